@@ -1,0 +1,4 @@
+examples = {}
+foreach file : run_command(list, '*/meson.build', check: true).stdout().split()
+  subdir(fs.parent(file))
+endforeach

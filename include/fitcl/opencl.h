@@ -1,0 +1,43 @@
+/* For callers with OpenCL code of their own. The only header that exposes OpenCL's types. */
+#ifndef FITCL_OPENCL_H
+#define FITCL_OPENCL_H
+
+#ifndef CL_TARGET_OPENCL_VERSION
+#define CL_TARGET_OPENCL_VERSION 120
+#endif
+#include <CL/cl.h>
+#include <fitcl/evaluator.h>
+
+FITCL_BEGIN_DECLARATIONS
+
+/*
+ * Devices from the caller's in-order queues, which are retained. Kernels then run in those queues,
+ * after whatever the caller has put there.
+ */
+FITCL_API fitcl_devices *fitcl_devices_from_queues(const cl_command_queue *queues, size_t count,
+                                                   fitcl_error *error);
+
+/* The queue of one of an evaluator's devices, borrowed. NULL for a device that is left out. */
+FITCL_API cl_command_queue fitcl_evaluator_queue(const fitcl_evaluator *evaluator, size_t device);
+
+/*
+ * Builds the caller's source in the context of that queue, with the library's cache, includes and
+ * error reports. `stage` gives source, path, options and defines. The caller releases the program.
+ */
+FITCL_API cl_program fitcl_evaluator_build(fitcl_evaluator *evaluator, size_t device,
+                                           const fitcl_stage *stage, fitcl_error *error);
+
+/*
+ * For a batch's `genome_buffer` and `fitness_buffer`. The device in whose context they lie scores
+ * the whole batch. Such a batch has no index list and no ragged genomes.
+ */
+static inline fitcl_buffer *fitcl_buffer_of(cl_mem buffer)
+{
+    return (fitcl_buffer *)buffer;
+}
+
+/* Fills `error` for a failed OpenCL `call` and returns the status that goes with `code`. */
+FITCL_API fitcl_status fitcl_fail_opencl(fitcl_error *error, cl_int code, const char *call);
+
+FITCL_END_DECLARATIONS
+#endif

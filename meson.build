@@ -1,0 +1,53 @@
+project(
+  'fitcl', 'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>=1.0',
+  default_options: ['c_std=c11', 'cpp_std=c++20', 'buildtype=release', 'optimization=2', 'warning_level=2'],
+)
+
+fs = import('fs')
+cc = meson.get_compiler('c')
+list = ['sh', '-c', 'for f in $0; do [ -e "$f" ] && echo "$f"; done; true']
+
+add_project_arguments('-D_GNU_SOURCE', '-DCL_TARGET_OPENCL_VERSION=120', language: 'c')
+strict_warnings = cc.get_supported_arguments(
+  '-Wpedantic', '-Wconversion', '-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes',
+  '-Wformat=2', '-Wundef', '-Wvla', '-Wwrite-strings', '-Wno-overlength-strings',
+)
+# Host code computes exact distances and reference values, so it never contracts into fma.
+source_arguments = strict_warnings + ['-ffp-contract=off']
+
+opencl = dependency('OpenCL')
+threads = dependency('threads')
+libm = cc.find_library('m', required: false)
+xxhash = dependency('libxxhash').partial_dependency(compile_args: true, includes: true)
+clblast = dependency('clblast', required: get_option('clblast'))
+mpi = dependency('mpi', language: 'c', required: get_option('mpi'))
+
+public_includes = include_directories('include')
+source_includes = include_directories('include', 'src')
+
+# embed.process('x.cl') gives the header "x.cl.h", which holds the file as the string x_cl.
+embed_program = executable('embed', 'scripts/embed.c', native: true)
+embed = generator(embed_program, output: '@PLAINNAME@.h', arguments: ['@OUTPUT@', '@INPUT@'])
+
+subdir('cl')
+subdir('src')
+
+if get_option('command') and cli_sources.length() > 0 and fs.exists('src/cli/main.c')
+  fitcl_command = executable('fitcl', 'src/cli/main.c', dependencies: cli_dep, c_args: source_arguments, install: true)
+else
+  fitcl_command = []
+endif
+
+check = dependency('check', required: get_option('tests'))
+if get_option('examples')
+  subdir('examples')
+endif
+if check.found() and get_option('command')
+  subdir('tests')
+endif
+if get_option('bench')
+  subdir('bench')
+endif

@@ -1,0 +1,32 @@
+/* The stage interface: how an operation adds its steps to a device's pipeline. */
+#ifndef FITCL_EVALUATOR_STAGE_H
+#define FITCL_EVALUATOR_STAGE_H
+
+#include "descriptor/operation.h"
+#include "runtime/runtime.h"
+
+const fitcl_descriptor *fitcl_target_descriptor(const fitcl_target *target);
+fitcl_queue *fitcl_target_queue(fitcl_target *target);
+
+/* How an earlier stage declared `buffer`, with its type and size filled in; NULL if none did. */
+const fitcl_argument *fitcl_target_find(const fitcl_target *target, const char *buffer);
+
+/* Appends a kernel or another operation. `stage` is copied. */
+fitcl_status fitcl_target_add(fitcl_target *target, const fitcl_stage *stage, fitcl_error *error);
+
+/* A step that enqueues commands by itself, such as a call of CLBlast. */
+typedef struct fitcl_native_step {
+    const char *name;
+    /* Genomes, data, scratch, results and inputs, each with a name and a type. Copied. */
+    fitcl_arguments arguments;
+    /* `buffers` follows `arguments`; genomes have no gaps. Runs on the device's thread. */
+    fitcl_status (*enqueue)(void *state, fitcl_queue *queue, const fitcl_slice *slice,
+                            const cl_mem *buffers, fitcl_error *error);
+    void *state;
+    void (*release)(void *state); /* called once, also when adding the step fails */
+} fitcl_native_step;
+
+fitcl_status fitcl_target_add_native(fitcl_target *target, const fitcl_native_step *step,
+                                     fitcl_error *error);
+
+#endif

@@ -1,0 +1,76 @@
+/* What the command and the evolvers know of a problem, built in or given as a fitness file. */
+#ifndef PROBLEMS_PROBLEM_H
+#define PROBLEMS_PROBLEM_H
+
+#include <fitcl/fitcl.h>
+
+typedef enum genome_kind {
+    GENOME_REALS,
+    GENOME_BITS,
+    GENOME_PERMUTATION,
+    GENOME_PROGRAM, /* ragged: see problems/symbolic.h */
+} genome_kind;
+
+/* The command line's PROBLEM. Zero means not given. Its strings outlive the problem. */
+typedef struct problem_request {
+    const char *name;
+    const char *instance;
+    const char *column;
+    size_t index; /* from 1 */
+    size_t hidden;
+    size_t objectives;
+    const char *fitness;     /* a file, in place of `name` */
+    const char *const *data; /* NAME=FILE each */
+    size_t data_count;
+    fitcl_type gene_type;                          /* of a fitness file's genes, if not reals */
+    void (*note)(const char *message, void *user); /* remarks for standard error */
+    void *user;
+} problem_request;
+
+typedef struct problem problem;
+
+typedef struct problem_kind {
+    const char *name;
+    const char *instance, *genome, *columns; /* as `fitcl problems` lists them */
+    /* Reads the instance and fills what it decides. `close` follows, also after a failure. */
+    fitcl_status (*open)(problem *self, fitcl_error *error);
+    /* Optional: checks `genes` and `gene_type` once they are known, and fills what follows. */
+    fitcl_status (*shape)(problem *self, fitcl_error *error);
+    /* The problem must outlive the evaluator. */
+    fitcl_evaluator *(*evaluator)(const problem *self, const fitcl_options *options,
+                                  fitcl_error *error);
+    void (*close)(problem *self);
+} problem_kind;
+
+struct problem {
+    const problem_kind *kind;
+    problem_request request;
+    void *state; /* the kind's own */
+
+    genome_kind genome;
+    fitcl_type gene_type; /* for reals and programs, the default until problem_shape */
+    size_t genes;         /* 0 until problem_shape where the instance does not say; 0 if ragged */
+    double low, high;     /* the usual bounds of real genes; equal when there are none */
+
+    /* The type and number of the columns are in the evaluator's statistics. */
+    size_t objectives; /* the first columns; more than 1 cannot be evolved */
+    bool maximize;
+    bool constrained; /* then column 1 must not exceed `constraint_limit` */
+    double constraint_limit;
+    bool has_perfect_score; /* then nothing beats a feasible 0 */
+    size_t grid_columns;    /* where the genome is a row-major picture */
+    uint64_t fingerprint;   /* of the instance's content: tells a checkpoint's problem */
+};
+
+/* The built-in problems in the order of their listing; NULL past the end. */
+const problem_kind *problem_kind_at(size_t index);
+
+/* problem_close follows, also after a failure. */
+fitcl_status problem_open(problem *self, const problem_request *request, fitcl_error *error);
+/* Fixes the gene count and, for reals and programs, the precision. Zero keeps what is there. */
+fitcl_status problem_shape(problem *self, size_t genes, fitcl_type precision, fitcl_error *error);
+fitcl_evaluator *problem_evaluator(const problem *self, const fitcl_options *options,
+                                   fitcl_error *error);
+void problem_close(problem *self);
+
+#endif

@@ -1,0 +1,130 @@
+/* Queues, programs, memory and launches: the library's only way to OpenCL. */
+#ifndef FITCL_RUNTIME_RUNTIME_H
+#define FITCL_RUNTIME_RUNTIME_H
+
+#include "base/error.h"
+
+#include <fitcl/opencl.h>
+
+/* One device with its context, shared by reference count. */
+typedef struct fitcl_device fitcl_device;
+fitcl_device *fitcl_devices_at(const fitcl_devices *devices, size_t index);
+
+/* An in-order queue on a device. One thread at a time may use it. */
+typedef struct fitcl_queue {
+    fitcl_device *device;
+    fitcl_device_info info; /* a copy, so that its owner can force the GPU variant */
+    fitcl_logger logger;
+    cl_device_id id;
+    cl_context context;
+    cl_command_queue handle;
+    bool is_pocl;
+    bool is_pocl3; /* aborts when threads run one program at once: see program.c */
+} fitcl_queue;
+
+/* Uses the caller's own queue where the device came with one, unless `separate` is set. */
+fitcl_status fitcl_queue_open(fitcl_queue *queue, fitcl_device *device, const fitcl_logger *logger,
+                              bool separate, fitcl_error *error);
+/* Waits for its commands. Accepts a queue that is all zero. */
+void fitcl_queue_close(fitcl_queue *queue);
+fitcl_status fitcl_queue_flush(fitcl_queue *queue, fitcl_error *error);
+fitcl_status fitcl_queue_finish(fitcl_queue *queue, fitcl_error *error);
+/* Holds later commands back until `event`, from another queue of the context, is complete. */
+fitcl_status fitcl_queue_await(fitcl_queue *queue, cl_event event, fitcl_error *error);
+/* An event that completes with all that was enqueued so far. */
+fitcl_status fitcl_queue_mark(fitcl_queue *queue, cl_event *event, fitcl_error *error);
+
+/* Of a complete command: fails if it did; otherwise its times by the device's clock, or zeros. */
+fitcl_status fitcl_event_times(cl_event event, double *start, double *end, fitcl_error *error);
+void fitcl_event_release(cl_event event);
+
+/* ---- Programs ---- */
+
+typedef struct fitcl_program fitcl_program;
+
+/*
+ * Builds a stage's source or file, with its options and defines, through the cache. `prelude`, if
+ * any, goes in front. FIT_GPU is defined as 0 or 1, and <fitcl/NAME> includes cl/NAME.
+ */
+fitcl_status fitcl_program_build(fitcl_queue *queue, const fitcl_stage *stage, const char *prelude,
+                                 fitcl_program **program, fitcl_error *error);
+void fitcl_program_destroy(fitcl_program *program);
+
+enum { FITCL_NAME_BYTES = 128 };
+
+typedef struct fitcl_parameter {
+    char kernel[FITCL_NAME_BYTES];
+    char name[FITCL_NAME_BYTES];
+    char type_name[FITCL_NAME_BYTES]; /* without the star */
+    cl_kernel_arg_address_qualifier address_space;
+    cl_kernel_arg_access_qualifier access;
+    fitcl_type type; /* FITCL_TYPE_DEFAULT for structs, void and images */
+    unsigned vector_width;
+    bool is_const;
+    bool is_image;
+} fitcl_parameter;
+
+typedef struct fitcl_kernel {
+    cl_kernel handle;
+    char name[FITCL_NAME_BYTES];
+    fitcl_kernel_info info;            /* `local_bytes` is what the source itself declares */
+    const fitcl_parameter *parameters; /* owned by the program, which must outlive the kernel */
+    unsigned parameter_count;
+} fitcl_kernel;
+
+fitcl_status fitcl_kernel_open(fitcl_kernel *kernel, fitcl_queue *queue,
+                               const fitcl_program *program, const char *name, fitcl_error *error);
+/* Accepts a kernel that is all zero. */
+void fitcl_kernel_close(fitcl_kernel *kernel);
+/* As clSetKernelArg: `value` is NULL for local memory. */
+fitcl_status fitcl_kernel_set(fitcl_kernel *kernel, unsigned index, size_t bytes, const void *value,
+                              fitcl_error *error);
+/* Enqueues only. `event` may be NULL. */
+fitcl_status fitcl_kernel_launch(fitcl_kernel *kernel, fitcl_queue *queue,
+                                 const fitcl_launch *launch, cl_event *event, fitcl_error *error);
+
+/* ---- Memory. Copies only enqueue, and do nothing for 0 bytes. `event` may be NULL. ---- */
+
+fitcl_status fitcl_memory_create(fitcl_queue *queue, size_t bytes, cl_mem *memory,
+                                 fitcl_error *error);
+/* Makes host memory visible to kernels without storage of its own, on devices that share it. */
+fitcl_status fitcl_memory_wrap(fitcl_queue *queue, const void *host, size_t bytes, bool writable,
+                               cl_mem *memory, fitcl_error *error);
+/* Accepts NULL. */
+void fitcl_memory_release(cl_mem memory);
+/* The size and context of a caller's buffer. */
+fitcl_status fitcl_memory_describe(cl_mem memory, size_t *bytes, cl_context *context,
+                                   fitcl_error *error);
+fitcl_status fitcl_memory_write(fitcl_queue *queue, cl_mem memory, size_t offset, const void *host,
+                                size_t bytes, cl_event *event, fitcl_error *error);
+/* Reading a writable wrap into its own host memory is how that memory becomes current. */
+fitcl_status fitcl_memory_read(fitcl_queue *queue, cl_mem memory, size_t offset, void *host,
+                               size_t bytes, cl_event *event, fitcl_error *error);
+
+/* Rows of equal length in a buffer. */
+typedef struct fitcl_rows {
+    cl_mem memory;
+    size_t first_row;
+    size_t stride; /* bytes */
+} fitcl_rows;
+fitcl_status fitcl_memory_copy_rows(fitcl_queue *queue, fitcl_rows to, fitcl_rows from,
+                                    size_t row_bytes, size_t rows, fitcl_error *error);
+
+/* Host memory that a device with its own memory can copy from and to while it computes. */
+typedef struct fitcl_pinned {
+    cl_mem memory;
+    void *host;
+} fitcl_pinned;
+fitcl_status fitcl_pinned_create(fitcl_queue *queue, size_t bytes, fitcl_pinned *pinned,
+                                 fitcl_error *error);
+void fitcl_pinned_release(fitcl_queue *queue, fitcl_pinned *pinned);
+
+/* `format` gives channels, type and width; the image is `rows` high. */
+fitcl_status fitcl_image_create(fitcl_queue *queue, const fitcl_argument *format, size_t rows,
+                                cl_mem *image, fitcl_error *error);
+fitcl_status fitcl_image_write(fitcl_queue *queue, cl_mem image, size_t columns, size_t rows,
+                               const void *host, cl_event *event, fitcl_error *error);
+fitcl_status fitcl_image_read(fitcl_queue *queue, cl_mem image, size_t columns, size_t rows,
+                              void *host, cl_event *event, fitcl_error *error);
+
+#endif

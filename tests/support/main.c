@@ -1,0 +1,56 @@
+#include "support.h"
+
+#include <ftw.h>
+#include <stdio.h>
+
+enum { SECONDS_PER_TEST = 300 }; /* cold compiles on a busy machine */
+
+static int skipped;
+
+TCase *test_case(Suite *suite, const char *name, const char *tags)
+{
+    TCase *added = tcase_create(name);
+    tcase_set_timeout(added, SECONDS_PER_TEST);
+    tcase_set_tags(added, tags);
+    suite_add_tcase(suite, added);
+    return added;
+}
+
+void test_skip(const char *name, const char *reason)
+{
+    if (getenv("CK_INCLUDE_TAGS"))
+        return;
+    printf("skipped %s: %s\n", name, reason);
+    skipped++;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
+{
+    (void)status, (void)kind, (void)walk;
+    return remove(path);
+}
+
+int main(int argc, char **argv)
+{
+    (void)argc;
+    char folder[4096];
+    const char *parent = getenv("TMPDIR");
+    snprintf(folder, sizeof folder, "%s/fitcl-test-XXXXXX", parent ? parent : "/tmp");
+    if (!mkdtemp(folder) || setenv("FITCL_TEST_FOLDER", folder, 1)) {
+        perror(folder);
+        return 1;
+    }
+
+    const char *slash = strrchr(argv[0], '/');
+    Suite *suite = suite_create(slash ? slash + 1 : argv[0]);
+    add_tests(suite);
+    fflush(stdout);
+    SRunner *runner = srunner_create(suite);
+    srunner_run_all(runner, CK_ENV);
+    int failed = srunner_ntests_failed(runner);
+    printf("cases: %d passed, %d failed, %d skipped\n", srunner_ntests_run(runner) - failed, failed,
+           skipped);
+    srunner_free(runner);
+    nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    return failed != 0;
+}
