@@ -31,7 +31,8 @@ typedef struct problem problem;
 
 typedef struct problem_kind {
     const char *name;
-    const char *instance, *genome, *columns; /* as `fitcl problems` lists them */
+    /* As `fitcl problems` lists them. Unless `instance` is "none", the request must name one. */
+    const char *instance, *genome, *columns;
     /* Reads the instance and fills what it decides. `close` follows, also after a failure. */
     fitcl_status (*open)(problem *self, fitcl_error *error);
     /* Optional: checks `genes` and `gene_type` once they are known, and fills what follows. */
@@ -39,7 +40,9 @@ typedef struct problem_kind {
     /* The problem must outlive the evaluator. */
     fitcl_evaluator *(*evaluator)(const problem *self, const fitcl_options *options,
                                   fitcl_error *error);
-    void (*close)(problem *self);
+    void (*close)(problem *self); /* optional */
+    /* In place of `evaluator`, where one descriptor is all there is. Its `user` is `self`. */
+    fitcl_status (*specialize)(fitcl_target *target, void *user, fitcl_error *error);
 } problem_kind;
 
 struct problem {
@@ -72,5 +75,19 @@ fitcl_status problem_shape(problem *self, size_t genes, fitcl_type precision, fi
 fitcl_evaluator *problem_evaluator(const problem *self, const fitcl_options *options,
                                    fitcl_error *error);
 void problem_close(problem *self);
+
+/*
+ * The descriptor of a kind with `specialize`, under the kind's name, for a registry or an
+ * evaluator. The problem must stay open, and where it is, while they live.
+ */
+fitcl_descriptor problem_descriptor(const problem *self);
+
+/* For the kinds. */
+
+/* Passes a remark to request.note, if there is one. */
+__attribute__((format(printf, 2, 3))) void problem_note(const problem *self, const char *format,
+                                                        ...);
+/* Mixes bytes into the fingerprint. */
+void problem_fingerprint(problem *self, const void *bytes, size_t size);
 
 #endif

@@ -1,0 +1,22 @@
+/* The numeric columns of a table problem's instance. */
+#ifndef PROBLEMS_SAMPLES_H
+#define PROBLEMS_SAMPLES_H
+
+#include "problems/problem.h"
+
+typedef struct problem_samples {
+    size_t rows, features; /* at least one row; a table of only a target has no features */
+    double *inputs;        /* rows x features: the columns but the target, in the file's order */
+    double *targets;       /* one per row; NULL without a target */
+    char **names;          /* of the features; NULL when the table has no header */
+} problem_samples;
+
+/*
+ * Reads request.instance and sets the problem's fingerprint. The target is request.column, a
+ * number from 1 or a name; by default the last numeric column. Free it, also after a failure.
+ */
+fitcl_status problem_samples_load(problem *self, bool with_target, problem_samples *samples,
+                                  fitcl_error *error);
+void problem_samples_free(problem_samples *samples);
+
+#endif
