@@ -1,0 +1,45 @@
+/* How a command declares its flags. */
+#ifndef CLI_FLAGS_H
+#define CLI_FLAGS_H
+
+#include <fitcl/base.h>
+
+typedef struct cli_list {
+    const char **items; /* the call's */
+    size_t count;
+} cli_list;
+
+/* Exactly one of the pointers to a value is set. A flag that is not given leaves it alone. */
+typedef struct cli_flag {
+    const char *name;        /* "--repeat". Without dashes, "KEYS.npy", it is an operand */
+    const char *placeholder; /* "N"; for a choice its words, "keep|fail" */
+    const char *help;        /* a phrase; it is wrapped as needed */
+
+    bool *on;          /* takes no value */
+    const char **text; /* not empty */
+    cli_list *list;    /* may be repeated */
+    int *choice;       /* the position of the word in `placeholder` */
+    size_t *count;     /* at least `minimum` and, if that is set, at most `maximum` */
+    uint64_t *word;
+    uint64_t *bytes; /* may have a suffix, as in 64M */
+    double *real;    /* finite; above 0 if `positive` */
+    double *range;   /* LOW,HIGH into two doubles */
+
+    size_t minimum, maximum;
+    bool positive;
+    bool required;
+    bool output; /* the text names a file to be written: refused at once if that cannot work */
+    bool *given; /* optional: set when the flag is there */
+} cli_flag;
+
+/* FLAG("--repeat", "N", "time N evaluations", .count = &repeat, .minimum = 1) */
+#define FLAG(flag, value, phrase, ...)                                                             \
+    {                                                                                              \
+        .name = (flag), .placeholder = (value), .help = (phrase), __VA_ARGS__                      \
+    }
+#define FLAGS_END                                                                                  \
+    {                                                                                              \
+        .name = NULL                                                                               \
+    }
+
+#endif

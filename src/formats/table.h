@@ -1,0 +1,53 @@
+/* Tables of numbers, from delimited text or .npy. docs/command.md has the rules. */
+#ifndef FORMATS_TABLE_H
+#define FORMATS_TABLE_H
+
+#include "formats/input.h"
+
+enum { TABLE_COLUMN_LIMIT = 1 << 26 };
+
+/* Zero means default throughout. */
+typedef struct table_request {
+    fitcl_type text_type; /* FITCL_F32, or the default FITCL_F64. An .npy keeps its own type */
+    size_t columns;       /* the expected number: only decides what could be read in two ways */
+    bool population;      /* a one-dimensional .npy is then one row, not one column */
+    bool finite;          /* refuses nan and inf by row and column */
+    void (*note)(const char *message, void *user); /* told of what was left out */
+    void *user;
+} table_request;
+
+/* The numeric columns of a file. Only an .npy can have no rows, and then it has a column. */
+typedef struct number_table {
+    const char *name; /* of the file, for messages */
+    fitcl_type type;
+    size_t rows, columns;
+    void *values; /* row-major */
+    bool from_npy;
+
+    size_t file_columns; /* text columns included */
+    bool *is_text;       /* for each of those; NULL when none is */
+    char **names;        /* for each of those; NULL without a header */
+} number_table;
+
+/* `request` may be NULL. table_free follows, also after a failure. */
+fitcl_status table_read(number_table *self, const char *path, const table_request *request,
+                        fitcl_error *error);
+/* The same for a file in memory, decoded or not, whose content it may change or take. */
+fitcl_status table_parse(number_table *self, input_file *file, const table_request *request,
+                         fitcl_error *error);
+void table_free(number_table *self);
+
+/*
+ * Changes the type of the values. A value that the type cannot hold (a fraction for an integer, 2
+ * for a bit, 1e300 for a float) is refused by row and column. Each row of bits starts a new word.
+ */
+fitcl_status table_convert(number_table *self, fitcl_type type, fitcl_error *error);
+
+/*
+ * Finds, as an index among the numeric columns, the one that a user means: a name from the header,
+ * or a position from 1 among all the file's columns. NULL means the last numeric one.
+ */
+fitcl_status table_find_column(const number_table *self, const char *wanted, size_t *column,
+                               fitcl_error *error);
+
+#endif
