@@ -8,8 +8,8 @@ FITCL_BEGIN_DECLARATIONS
 
 /* A row-major table that the function takes as a `global const T *`. It is copied. */
 typedef struct fitcl_data_set {
-    const char *name;
-    fitcl_type type; /* of `values`; default FITCL_F32. They are converted to T */
+    const char *name; /* default: that of its parameter */
+    fitcl_type type;  /* of `values`; default FITCL_F32. They are converted to T */
     const void *values;
     size_t rows;
     size_t columns; /* default 1 */
@@ -30,7 +30,8 @@ typedef struct fitcl_function {
     fitcl_type precision; /* of fit_real and the scores: FITCL_F64 for f64 genes, else FITCL_F32 */
     fitcl_data_sets data;
     fitcl_defines defines;
-    const char *options;
+    const char *options; /* for the OpenCL compiler */
+    size_t lanes;        /* on CPUs: 1 runs the source as written; else a power of two up to 128 */
 } fitcl_function;
 #define FITCL_FUNCTION(...) FITCL_STRUCT(fitcl_function, __VA_ARGS__)
 
