@@ -2,7 +2,7 @@
 #ifndef FORMATS_DIMACS_H
 #define FORMATS_DIMACS_H
 
-#include <fitcl/base.h>
+#include "formats/input.h"
 
 enum {
     CNF_MOST_VARIABLES = 50000000,
@@ -19,9 +19,8 @@ typedef struct cnf_formula {
     size_t hard_clauses;
 } cnf_formula;
 
-/* `name` is for messages. A failure leaves nothing to free. */
-fitcl_status cnf_parse(const char *text, size_t size, const char *name, cnf_formula *formula,
-                       fitcl_error *error);
+/* `file` is decoded text. A failure leaves nothing to free. */
+fitcl_status cnf_parse(const input_file *file, cnf_formula *formula, fitcl_error *error);
 void cnf_free(cnf_formula *formula);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef FORMATS_PISINGER_H
 #define FORMATS_PISINGER_H
 
-#include <fitcl/base.h>
+#include "formats/input.h"
 
 enum { KNAPSACK_MOST_ITEMS = 1000000 };
 
@@ -19,9 +19,9 @@ typedef struct knapsack_instance {
     size_t instances;                 /* in the file */
 } knapsack_instance;
 
-/* Reads instance `index`, from 1. `name` is for messages. A failure leaves nothing to free. */
-fitcl_status knapsack_parse(const char *text, size_t size, const char *name, size_t index,
-                            knapsack_instance *instance, fitcl_error *error);
+/* Reads instance `index`, from 1. `file` is decoded text. A failure leaves nothing to free. */
+fitcl_status knapsack_parse(const input_file *file, size_t index, knapsack_instance *instance,
+                            fitcl_error *error);
 void knapsack_free(knapsack_instance *instance);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef FORMATS_QAPLIB_H
 #define FORMATS_QAPLIB_H
 
-#include <fitcl/base.h>
+#include "formats/input.h"
 
 enum { QAP_LARGEST_SIZE = 5000 };
 
@@ -19,16 +19,14 @@ typedef struct qap_solution {
     uint32_t *permutation; /* as listed, but numbered from 0 */
 } qap_solution;
 
-/* `name` is for messages. A failure leaves nothing to free. */
-fitcl_status qap_parse(const char *text, size_t size, const char *name, qap_instance *instance,
-                       fitcl_error *error);
+/* `file` is decoded text. A failure leaves nothing to free. */
+fitcl_status qap_parse(const input_file *file, qap_instance *instance, fitcl_error *error);
 void qap_free(qap_instance *instance);
 
 /* The sum of a[i][j] b[p[i]][p[j]]. */
 int64_t qap_cost(const qap_instance *instance, const uint32_t *permutation);
 
-fitcl_status qap_solution_parse(const char *text, size_t size, const char *name,
-                                qap_solution *solution, fitcl_error *error);
+fitcl_status qap_solution_parse(const input_file *file, qap_solution *solution, fitcl_error *error);
 void qap_solution_free(qap_solution *solution);
 
 #endif

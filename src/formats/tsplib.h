@@ -2,7 +2,7 @@
 #ifndef FORMATS_TSPLIB_H
 #define FORMATS_TSPLIB_H
 
-#include <fitcl/base.h>
+#include "formats/input.h"
 
 enum {
     TSP_MOST_CITIES = 10000000,
@@ -39,18 +39,16 @@ typedef struct tsp_tours {
     uint32_t *order; /* count x cities, numbered from 0; each tour is a permutation */
 } tsp_tours;
 
-/* `name` is for messages. A failure leaves nothing to free. */
-fitcl_status tsp_parse(const char *text, size_t size, const char *name, tsp_instance *instance,
-                       fitcl_error *error);
+/* `file` is decoded text. A failure leaves nothing to free. */
+fitcl_status tsp_parse(const input_file *file, tsp_instance *instance, fitcl_error *error);
 void tsp_free(tsp_instance *instance);
 
 /* Exactly as TSPLIB defines it. */
 int64_t tsp_distance(const tsp_instance *instance, size_t from, size_t to);
 
 /* Whether the text starts with a TSPLIB keyword, as no table of numbers does. */
-bool tsp_is_tour(const char *text, size_t size);
-fitcl_status tsp_tours_parse(const char *text, size_t size, const char *name, tsp_tours *tours,
-                             fitcl_error *error);
+bool tsp_is_tour(const input_file *file);
+fitcl_status tsp_tours_parse(const input_file *file, tsp_tours *tours, fitcl_error *error);
 void tsp_tours_free(tsp_tours *tours);
 
 #endif
