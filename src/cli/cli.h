@@ -61,10 +61,17 @@ bool cli_shape_problem(cli_call *call);
 /* Finds call->devices, and fills `options` with them, the seed, the memory limit and a log. */
 bool cli_options(cli_call *call, fitcl_options *options);
 
+/* Prints the command's help. */
+void cli_print_help(const cli_command *command, const cli_section *sections, size_t count);
+/* Prints `text` from `column` on, in lines that start at `indent`, and ends the last of them. */
+void cli_print_wrapped(const char *text, int column, int indent);
+
 /* Prints the message and any build log. Returns CLI_FAILURE. */
 int cli_fail(const fitcl_error *error);
 /* Prints the message and points to --help. Returns CLI_USAGE. */
 __attribute__((format(printf, 2, 3))) int cli_usage(const cli_call *call, const char *format, ...);
+/* Passes on whether `status` is FITCL_OK. FITCL_ERROR_INVALID counts as wrong usage. */
+bool cli_accept(cli_call *call, fitcl_status status, const fitcl_error *error);
 /* A remark on standard error. It fits the `note` of requests; `user` is ignored. */
 void cli_note(const char *message, void *user);
 

@@ -5,7 +5,7 @@
 #include <fitcl/base.h>
 
 typedef struct cli_list {
-    const char **items; /* the call's */
+    const char **items; /* to be freed by the owner of the list */
     size_t count;
 } cli_list;
 
@@ -41,5 +41,19 @@ typedef struct cli_flag {
     {                                                                                              \
         .name = NULL                                                                               \
     }
+
+/* Flags that --help lists together. */
+typedef struct cli_section {
+    const char *title;
+    const cli_flag *flags;
+} cli_section;
+
+static inline bool flag_is_operand(const cli_flag *flag)
+{
+    return flag->name[0] != '-';
+}
+
+/* Stores `value` where the flag says. Wrong usage is FITCL_ERROR_INVALID. */
+fitcl_status flag_store(const cli_flag *flag, const char *value, fitcl_error *error);
 
 #endif

@@ -1,0 +1,186 @@
+/* cli_parse: the one option parser, and the flags that commands share. */
+#include "cli/cli.h"
+
+#include "cli/suggest.h"
+#include "formats/output.h"
+#include "formats/span.h"
+
+#include <string.h>
+
+enum { SECTION_LIMIT = 3 };
+
+typedef struct parser {
+    cli_section sections[SECTION_LIMIT];
+    size_t section_count;
+    uint64_t seen[SECTION_LIMIT]; /* a bit per flag, so a section has at most 64 */
+    char **next;
+} parser;
+
+/* The flags of all sections in turn. */
+typedef struct flag_cursor {
+    size_t section, position;
+    const cli_flag *flag;
+} flag_cursor;
+
+static bool next_flag(const parser *self, flag_cursor *cursor)
+{
+    cursor->position += cursor->flag != NULL;
+    for (; cursor->section < self->section_count; cursor->section++, cursor->position = 0) {
+        cursor->flag = &self->sections[cursor->section].flags[cursor->position];
+        if (cursor->flag->name)
+            return true;
+    }
+    return false;
+}
+
+static bool was_seen(const parser *self, flag_cursor cursor)
+{
+    return self->seen[cursor.section] >> cursor.position & 1;
+}
+
+static fitcl_status store(parser *self, flag_cursor cursor, const char *value, fitcl_error *error)
+{
+    const cli_flag *flag = cursor.flag;
+    if (was_seen(self, cursor) && !flag->list && !flag->on)
+        return fitcl_fail(error, FITCL_ERROR_INVALID, "%s is given twice", flag->name);
+    if (!flag->on && (!value || !*value))
+        return fitcl_fail(error, FITCL_ERROR_INVALID, "%s needs a value: %s", flag->name,
+                          flag->placeholder ? flag->placeholder : "it is empty");
+    self->seen[cursor.section] |= UINT64_C(1) << cursor.position;
+    return flag_store(flag, value, error);
+}
+
+static fitcl_status take_operand(parser *self, const char *argument, fitcl_error *error)
+{
+    for (flag_cursor cursor = {0}; next_flag(self, &cursor);)
+        if (flag_is_operand(cursor.flag) && (!was_seen(self, cursor) || cursor.flag->list))
+            return store(self, cursor, argument, error);
+    return fitcl_fail(error, FITCL_ERROR_INVALID, "unexpected \"%s\": no flag comes before it",
+                      span_show(span_of(argument)).text);
+}
+
+static fitcl_status take_flag(parser *self, const char *argument, fitcl_error *error)
+{
+    size_t length = strcspn(argument, "=");
+    const char *value = argument[length] ? argument + length + 1 : NULL;
+    suggestion guess = {.typed = argument};
+    suggestion_offer(&guess, "--help");
+    for (flag_cursor cursor = {0}; next_flag(self, &cursor);) {
+        const cli_flag *flag = cursor.flag;
+        if (!flag_is_operand(flag))
+            suggestion_offer(&guess, flag->name);
+        if (strncmp(flag->name, argument, length) != 0 || flag->name[length])
+            continue;
+        if (flag->on && value)
+            return fitcl_fail(error, FITCL_ERROR_INVALID, "%s takes no value", flag->name);
+        /* A value may start with one dash, as negative numbers and "-" do. */
+        if (!flag->on && !value && *self->next && strncmp(*self->next, "--", 2) != 0)
+            value = *self->next++;
+        return store(self, cursor, value, error);
+    }
+    return fitcl_fail(error, FITCL_ERROR_INVALID, "unknown flag %s%s",
+                      span_show((text_span){argument, length}).text, guess.text);
+}
+
+static fitcl_status take_arguments(parser *self, fitcl_error *error)
+{
+    fitcl_status status = FITCL_OK;
+    for (bool flags_ended = false; !status && *self->next;) {
+        const char *argument = *self->next++;
+        if (flags_ended || argument[0] != '-' || !argument[1])
+            status = take_operand(self, argument, error);
+        else if (strcmp(argument, "--") == 0)
+            flags_ended = true;
+        else
+            status = take_flag(self, argument, error);
+    }
+    for (flag_cursor cursor = {0}; !status && next_flag(self, &cursor);) {
+        const cli_flag *flag = cursor.flag;
+        if (flag->required && !was_seen(self, cursor))
+            status = fitcl_fail(error, FITCL_ERROR_INVALID, "%s%s%s is missing", flag->name,
+                                flag->placeholder ? " " : "",
+                                flag->placeholder ? flag->placeholder : "");
+    }
+    for (flag_cursor cursor = {0}; !status && next_flag(self, &cursor);)
+        if (cursor.flag->output && was_seen(self, cursor))
+            status = output_check(*cursor.flag->text, error);
+    return status;
+}
+
+static bool asks_for_help(char **arguments)
+{
+    for (; *arguments && strcmp(*arguments, "--") != 0; arguments++)
+        if (strcmp(*arguments, "--help") == 0 || strcmp(*arguments, "-h") == 0)
+            return true;
+    return false;
+}
+
+static bool parse(cli_call *call, const cli_flag *own, const cli_flag *problem_flags)
+{
+    const cli_flag everywhere[] = {
+        FLAG("--devices", "all|gpu|cpu|INDEX,...",
+             "where to run; default: $FITCL_DEVICES, or every GPU, or else the CPU",
+             .text = &call->selection),
+        FLAG("--seed", "N", "of all random numbers; default 0", .word = &call->seed,
+             .given = &call->seed_given),
+        FLAG("--memory-limit", "BYTES", "per device; K, M, G or T may follow, as in 512M",
+             .bytes = &call->memory_limit, .positive = true),
+        FLAG("--stats", "FILE.json", "write counts and timings", .text = &call->stats_path,
+             .output = true),
+        FLAGS_END,
+    };
+    parser self = {.next = call->arguments};
+    self.sections[self.section_count++] = (cli_section){"Flags", own};
+    if (call->command->takes_problem)
+        self.sections[self.section_count++] = (cli_section){"PROBLEM", problem_flags};
+    self.sections[self.section_count++] = (cli_section){"For every command", everywhere};
+
+    if (asks_for_help(call->arguments)) {
+        cli_print_help(call->command, self.sections, self.section_count);
+        call->status = CLI_SUCCESS;
+        return false;
+    }
+    fitcl_error error;
+    return cli_accept(call, take_arguments(&self, &error), &error);
+}
+
+bool cli_parse(cli_call *call, const cli_flag *flags)
+{
+    static const fitcl_type types[] = {FITCL_TYPE_DEFAULT, FITCL_F32, FITCL_F64, FITCL_I8,
+                                       FITCL_U8,           FITCL_I16, FITCL_U16, FITCL_I32,
+                                       FITCL_U32,          FITCL_BIT};
+    int precision = -1, gene_type = -1;
+    problem_request *request = &call->request;
+    const cli_flag problem_flags[] = {
+        FLAG("--problem", "NAME", "a built-in problem; `fitcl problems` lists them",
+             .text = &request->name),
+        FLAG("--instance", "FILE", "its instance or table", .text = &request->instance),
+        FLAG("--index", "K", "which instance of a knapsack file, from 1", .count = &request->index,
+             .minimum = 1),
+        FLAG("--column", "K|NAME", "a table's target, from 1; default: the last numeric column",
+             .text = &request->column),
+        FLAG("--hidden", "H", "hidden units of mlp", .count = &request->hidden, .minimum = 1),
+        FLAG("--objectives", "M", "objectives of dtlz2; default 3", .count = &request->objectives,
+             .minimum = 1),
+        FLAG("--fitness", "FILE.cl", "your own fitness function, in place of --problem",
+             .text = &request->fitness),
+        FLAG("--data", "NAME=FILE", "a table for it; one for each parameter after the genome",
+             .list = &call->data),
+        FLAG("--gene-type", "f32|f64|i8|u8|i16|u16|i32|u32|bit", "of its genes; default: reals",
+             .choice = &gene_type),
+        FLAG("--genes", "N", "genes per genome, where nothing else tells", .count = &call->genes,
+             .minimum = 1),
+        FLAG("--bounds", "LOW,HIGH", "the range of real genes", .range = call->bounds,
+             .given = &call->bounds_given),
+        FLAG("--precision", "f32|f64", "of real genes and scores", .choice = &precision),
+        FLAGS_END,
+    };
+    if (!parse(call, flags, problem_flags))
+        return false;
+    call->precision = types[precision + 1];
+    request->gene_type = types[gene_type + 1];
+    request->data = call->data.items;
+    request->data_count = call->data.count;
+    request->note = cli_note;
+    return true;
+}

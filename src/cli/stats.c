@@ -1,0 +1,150 @@
+#include "cli/stats.h"
+
+#include "formats/number.h"
+#include "formats/output.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* cJSON's allocator is process-wide, and so is this. */
+static bool allocation_failed;
+
+static void *allocate(size_t bytes)
+{
+    void *memory = malloc(bytes);
+    allocation_failed |= !memory;
+    return memory;
+}
+
+void json_watch_allocations(void)
+{
+    cJSON_InitHooks(&(cJSON_Hooks){.malloc_fn = allocate, .free_fn = free});
+}
+
+void json_add_number(cJSON *object, const char *name, fitcl_type type, const void *values,
+                     size_t index)
+{
+    if (isfinite(number_at(type, values, index)))
+        cJSON_AddRawToObject(object, name, number_format(type, values, index).text);
+    else
+        cJSON_AddNullToObject(object, name);
+}
+
+void json_add_count(cJSON *object, const char *name, uint64_t count)
+{
+    json_add_number(object, name, FITCL_U64, &count, 0);
+}
+
+void json_add_real(cJSON *object, const char *name, double real)
+{
+    json_add_number(object, name, FITCL_F64, &real, 0);
+}
+
+/* The bytes of the UTF-8 character at `text`, or 0 where there is none. */
+static size_t character_length(const unsigned char *text)
+{
+    static const uint32_t lowest[] = {0, 0, 0x80, 0x800, 0x10000};
+    if (text[0] < 0xc0 || text[0] >= 0xf8)
+        return text[0] < 0x80;
+    size_t length = text[0] < 0xe0 ? 2 : text[0] < 0xf0 ? 3 : 4;
+    uint32_t code = text[0] & 0x7fu >> length;
+    for (size_t at = 1; at < length; at++) {
+        if ((text[at] & 0xc0) != 0x80)
+            return 0;
+        code = code << 6 | (text[at] & 63);
+    }
+    bool surrogate = code >= 0xd800 && code < 0xe000;
+    return code >= lowest[length] && code <= 0x10ffff && !surrogate ? length : 0;
+}
+
+void json_add_text(cJSON *object, const char *name, const char *text)
+{
+    cJSON *item =
+        text ? cJSON_AddStringToObject(object, name, text) : cJSON_AddNullToObject(object, name);
+    for (char *at = cJSON_GetStringValue(item); at && *at;) {
+        size_t length = character_length((const unsigned char *)at);
+        if (length)
+            at += length;
+        else
+            *at++ = '?';
+    }
+}
+
+cJSON *json_append_object(cJSON *array)
+{
+    cJSON *object = array ? cJSON_CreateObject() : NULL;
+    cJSON_AddItemToArray(array, object);
+    return object;
+}
+
+fitcl_status json_write(const char *path, cJSON *document, fitcl_error *error)
+{
+    char *text = cJSON_Print(document);
+    cJSON_Delete(document);
+    fitcl_status status;
+    if (!text || allocation_failed) {
+        status = fitcl_fail(error, FITCL_ERROR_MEMORY, "out of memory");
+    } else {
+        size_t length = strlen(text);
+        text[length] = '\n';
+        status = output_write(path, text, length + 1, error);
+    }
+    cJSON_free(text);
+    return status;
+}
+
+static void add_device(cJSON *object, const fitcl_device_statistics *device)
+{
+    json_add_text(object, "name", device->device->name);
+    json_add_count(object, "index", device->device->index);
+    json_add_count(object, "individuals", device->individuals);
+    json_add_real(object, "seconds", device->seconds);
+    json_add_real(object, "transfer_seconds", device->transfer_seconds);
+    json_add_count(object, "chunks", device->chunks);
+    json_add_count(object, "allocated_bytes", device->allocated_bytes);
+    json_add_count(object, "lanes", device->lanes);
+    json_add_text(object, "reason", device->reason);
+    json_add_text(object, "left_out", device->left_out);
+}
+
+void stats_add_evaluation(cJSON *stats, const fitcl_evaluator *evaluator)
+{
+    const fitcl_statistics *overall = fitcl_evaluator_statistics(evaluator);
+    json_add_count(stats, "individuals", overall->individuals);
+    json_add_count(stats, "evaluated", overall->evaluated);
+    json_add_count(stats, "non_finite", overall->non_finite);
+    json_add_count(stats, "lanes", overall->lanes);
+    json_add_count(stats, "chunks", overall->chunks);
+    json_add_count(stats, "ranks", overall->ranks);
+    cJSON *devices = cJSON_AddArrayToObject(stats, "devices");
+    const fitcl_device_statistics *device;
+    for (size_t index = 0; (device = fitcl_evaluator_device(evaluator, index)); index++)
+        add_device(json_append_object(devices), device);
+}
+
+static int compare_times(const void *a, const void *b)
+{
+    double first = *(const double *)a, second = *(const double *)b;
+    return (first > second) - (first < second);
+}
+
+void stats_add_times(cJSON *stats, double *seconds, size_t count)
+{
+    qsort(seconds, count, sizeof *seconds, compare_times);
+    json_add_count(stats, "repeats", count);
+    json_add_real(stats, "seconds_median", (seconds[(count - 1) / 2] + seconds[count / 2]) / 2);
+    json_add_real(stats, "seconds_min", seconds[0]);
+    json_add_real(stats, "seconds_max", seconds[count - 1]);
+}
+
+int stats_write(cli_call *call, cJSON *stats)
+{
+    call->stats_written = true;
+    if (!call->stats_path) {
+        cJSON_Delete(stats);
+        return CLI_SUCCESS;
+    }
+    fitcl_error error;
+    return json_write(call->stats_path, stats, &error) ? cli_fail(&error) : CLI_SUCCESS;
+}
