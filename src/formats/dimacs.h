@@ -17,6 +17,7 @@ typedef struct cnf_formula {
     uint32_t *literals; /* 2 x the variable, numbered from 0, plus 1 when negated */
     uint64_t *weights;  /* per clause: CNF_HARD, or soft weights whose sum fits in 64 bits */
     size_t hard_clauses;
+    bool unterminated; /* the last clause has no closing 0, which DIMACS allows */
 } cnf_formula;
 
 /* `file` is decoded text. A failure leaves nothing to free. */

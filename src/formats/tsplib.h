@@ -45,8 +45,9 @@ void tsp_free(tsp_instance *instance);
 
 /* Exactly as TSPLIB defines it. */
 int64_t tsp_distance(const tsp_instance *instance, size_t from, size_t to);
+int64_t tsp_point_distance(tsp_metric metric, tsp_point a, tsp_point b);
 
-/* Whether the text starts with a TSPLIB keyword, as no table of numbers does. */
+/* Whether a TSPLIB section or tour header precedes the first number, as in no plain table. */
 bool tsp_is_tour(const input_file *file);
 fitcl_status tsp_tours_parse(const input_file *file, tsp_tours *tours, fitcl_error *error);
 void tsp_tours_free(tsp_tours *tours);
