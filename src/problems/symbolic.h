@@ -85,6 +85,9 @@ typedef struct symbolic_variables {
     const char *const *names; /* NULL for x0, x1... */
 } symbolic_variables;
 
+/* Whether the names are distinct single words that are neither numbers nor operations. */
+bool symbolic_names_are_usable(symbolic_variables variables);
+
 extern const problem_kind symbolic_problem;
 
 /* Of an open problem of that kind, which owns the names. */
