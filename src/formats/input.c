@@ -155,6 +155,10 @@ fitcl_status input_read(input_file *self, const char *path, fitcl_error *error)
 {
     bool standard = strcmp(path, "-") == 0;
     *self = (input_file){.name = standard ? "standard input" : path};
+    static bool standard_was_read;
+    if (standard && standard_was_read)
+        return fitcl_fail(error, FITCL_ERROR_INVALID, "only one file can be \"-\", standard input");
+    standard_was_read |= standard;
     int descriptor = standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
         return fail_reading(self, error);

@@ -37,46 +37,50 @@ static inline const char *take_digits(const char *at, const char *end, uint64_t 
     return at;
 }
 
-static bool add_exponent(const char *at, const char *end, int64_t *exponent)
+/* Returns `start` where no exponent follows. */
+static inline const char *take_exponent(const char *start, const char *end, int64_t *exponent)
 {
-    if ((*at | 32) != 'e' && (*at | 32) != 'd')
-        return false;
+    if (start == end || ((*start | 32) != 'e' && (*start | 32) != 'd'))
+        return start;
     bool negative;
-    at = take_sign(at + 1, end, &negative);
-    if (at == end)
-        return false;
+    const char *first = take_sign(start + 1, end, &negative), *at = first;
     int64_t value = 0;
-    for (; at < end; at++) {
-        if (!is_digit(*at))
-            return false;
+    for (; at < end && is_digit(*at); at++)
         if (value < INT64_MAX / 100) /* far beyond any double, and safe to add to */
             value = value * 10 + (*at - '0');
-    }
     *exponent += negative ? -value : value;
-    return true;
+    return at == first ? start : at;
 }
 
-static inline bool parse_decimal(text_span span, char point, decimal *parsed)
+/* Returns the end of the number, or NULL. */
+__attribute__((always_inline)) static inline const char *
+take_decimal(const char *start, const char *end, char point, decimal *parsed)
 {
-    const char *end = span.start + span.length;
-    const char *first = take_sign(span.start, end, &parsed->negative);
+    const char *first = take_sign(start, end, &parsed->negative);
     parsed->significand = 0;
     parsed->exponent = 0;
     const char *at = take_digits(first, end, &parsed->significand);
     size_t count = (size_t)(at - first);
-    if (at < end && *at == point) {
+    /* Only a point may lack the digits on one side: "1," is a number and a separator. */
+    if (at < end && *at == point && (point == '.' || (count && at + 1 < end && is_digit(at[1])))) {
         const char *fraction = at + 1;
         at = take_digits(fraction, end, &parsed->significand);
         count += (size_t)(at - fraction);
         parsed->exponent = fraction - at;
     }
     if (!count)
-        return false;
+        return NULL;
     for (; count > SIGNIFICAND_DIGITS && (*first == '0' || *first == point); first++)
         count -= *first == '0';
     parsed->digits = (text_span){first, (size_t)(at - first)};
     parsed->count = count;
-    return at == end || add_exponent(at, end, &parsed->exponent);
+    return take_exponent(at, end, &parsed->exponent);
+}
+
+static bool parse_decimal(text_span span, char point, decimal *parsed)
+{
+    return span.length && take_decimal(span.start, span.start + span.length, point, parsed) ==
+                              span.start + span.length;
 }
 
 static bool parse_special(text_span span, double *value)
@@ -90,13 +94,13 @@ static bool parse_special(text_span span, double *value)
 }
 
 /* Spelled without a decimal point, the number reads the same in every locale. */
-static double round_with_libc(const decimal *number, bool single)
+static double round_with_libc(decimal number, bool single)
 {
     char text[DECISIVE_DIGITS + 32];
     size_t length = 0;
     bool more = false;
-    for (size_t at = 0; at < number->digits.length; at++) {
-        char digit = number->digits.start[at];
+    for (size_t at = 0; at < number.digits.length; at++) {
+        char digit = number.digits.start[at];
         if (is_digit(digit) && length < DECISIVE_DIGITS)
             text[length++] = digit;
         else
@@ -104,7 +108,7 @@ static double round_with_libc(const decimal *number, bool single)
     }
     if (more)
         text[length++] = '1';
-    int64_t exponent = number->exponent + (int64_t)number->count - (int64_t)length;
+    int64_t exponent = number.exponent + (int64_t)number.count - (int64_t)length;
     snprintf(text + length, sizeof text - length, "e%" PRId64, exponent);
     return single ? strtof(text, NULL) : strtod(text, NULL);
 }
@@ -113,7 +117,8 @@ static double round_with_libc(const decimal *number, bool single)
  * One operation on exact operands rounds correctly. Doing it in a wider type and rounding again
  * does too, unless the wide result lies exactly between two doubles.
  */
-static inline bool round_quickly(const decimal *number, double *value)
+__attribute__((always_inline)) static inline bool round_quickly(const decimal *number,
+                                                                double *value)
 {
     static const long double powers[] = {
         1e0L,  1e1L,  1e2L,  1e3L,  1e4L,  1e5L,  1e6L,  1e7L,  1e8L,  1e9L,
@@ -140,19 +145,7 @@ static inline bool round_quickly(const decimal *number, double *value)
     return wide == *value || (double)mirrored != mirrored;
 }
 
-bool number_parse_real(text_span span, char point, double *value)
-{
-    decimal number;
-    if (!parse_decimal(span, point, &number))
-        return parse_special(span, value);
-    double magnitude;
-    if (!round_quickly(&number, &magnitude))
-        magnitude = round_with_libc(&number, false);
-    *value = number.negative ? -magnitude : magnitude;
-    return true;
-}
-
-static bool is_between_two_floats(double value)
+static inline bool is_between_two_floats(double value)
 {
     const uint64_t half = UINT64_C(1) << (DBL_MANT_DIG - FLT_MANT_DIG - 1);
     uint64_t bits;
@@ -160,19 +153,46 @@ static bool is_between_two_floats(double value)
     return (bits & (2 * half - 1)) == half;
 }
 
-bool number_parse_float(text_span span, char point, float *value)
+__attribute__((always_inline)) static inline double round_decimal(const decimal *number,
+                                                                  bool single)
+{
+    static const double signs[] = {1, -1}; /* a branch on random signs would mispredict */
+    double value;
+    if (!round_quickly(number, &value) || (single && is_between_two_floats(value)))
+        value = round_with_libc(*number, single);
+    return (single ? (float)value : value) * signs[number->negative];
+}
+
+const char *number_scan(const char *at, const char *end, char point, bool single, double *value)
 {
     decimal number;
-    double wide;
-    if (!parse_decimal(span, point, &number)) {
-        bool special = parse_special(span, &wide);
-        *value = (float)wide;
-        return special;
-    }
-    if (!round_quickly(&number, &wide) || is_between_two_floats(wide))
-        wide = round_with_libc(&number, true);
-    *value = (float)(number.negative ? -wide : wide);
+    at = take_decimal(at, end, point, &number);
+    if (!at)
+        return NULL;
+    *value = round_decimal(&number, single);
+    return isfinite(*value) ? at : NULL;
+}
+
+static bool parse_real(text_span span, char point, bool single, double *value)
+{
+    decimal number;
+    if (!parse_decimal(span, point, &number))
+        return parse_special(span, value);
+    *value = round_decimal(&number, single);
     return true;
+}
+
+bool number_parse_real(text_span span, char point, double *value)
+{
+    return parse_real(span, point, false, value);
+}
+
+bool number_parse_float(text_span span, char point, float *value)
+{
+    double wide;
+    bool parsed = parse_real(span, point, true, &wide);
+    *value = (float)wide;
+    return parsed;
 }
 
 static bool parse_whole(text_span span, uint64_t *magnitude, bool *negative)
@@ -256,6 +276,52 @@ double number_at(fitcl_type type, const void *values, size_t index)
         return ((const uint32_t *)values)[index / 32] >> index % 32 & 1;
     default:
         return NAN;
+    }
+}
+
+static inline bool is_whole_within(double value, double lowest, double beyond)
+{
+    return value >= lowest && value < beyond &&
+           (value >= 0x1p53 || (double)(int64_t)value == value);
+}
+
+#define STORE_WHOLE(T, lowest, beyond)                                                             \
+    (is_whole_within(value, lowest, beyond) && (((T *)values)[index] = (T)value, true))
+
+bool number_store(fitcl_type type, void *values, size_t index, double value)
+{
+    switch (type) {
+    case FITCL_F32:
+        ((float *)values)[index] = (float)value;
+        return !isinf((float)value) || isinf(value);
+    case FITCL_F64:
+        ((double *)values)[index] = value;
+        return true;
+    case FITCL_I8:
+        return STORE_WHOLE(int8_t, -0x1p7, 0x1p7);
+    case FITCL_U8:
+        return STORE_WHOLE(uint8_t, 0, 0x1p8);
+    case FITCL_I16:
+        return STORE_WHOLE(int16_t, -0x1p15, 0x1p15);
+    case FITCL_U16:
+        return STORE_WHOLE(uint16_t, 0, 0x1p16);
+    case FITCL_I32:
+        return STORE_WHOLE(int32_t, -0x1p31, 0x1p31);
+    case FITCL_U32:
+        return STORE_WHOLE(uint32_t, 0, 0x1p32);
+    case FITCL_I64:
+        return STORE_WHOLE(int64_t, -0x1p63, 0x1p63);
+    case FITCL_U64:
+        return STORE_WHOLE(uint64_t, 0, 0x1p64);
+    case FITCL_BIT: {
+        if (!is_whole_within(value, 0, 2))
+            return false;
+        uint32_t *word = (uint32_t *)values + index / 32;
+        *word = (*word & ~(UINT32_C(1) << index % 32)) | (uint32_t)value << index % 32;
+        return true;
+    }
+    default:
+        return false;
     }
 }
 

@@ -13,6 +13,12 @@
  */
 bool number_parse_real(text_span span, char point, double *value);
 bool number_parse_float(text_span span, char point, float *value);
+/*
+ * The fast path of bulk readers: reads the number that starts at `at`, and
+ * returns where it stops. NULL if there is no decimal number, or it overflows. With `single` the
+ * value is that of the nearest float.
+ */
+const char *number_scan(const char *at, const char *end, char point, bool single, double *value);
 /* Exact, and false beyond the type's range. A whole number may be written 12.0 or 1.2e1. */
 bool number_parse_integer(text_span span, int64_t *value);
 bool number_parse_unsigned(text_span span, uint64_t *value);
@@ -31,5 +37,7 @@ number_text number_format(fitcl_type type, const void *values, size_t index);
 
 /* The same element as a double; 64-bit integers may be rounded. */
 double number_at(fitcl_type type, const void *values, size_t index);
+/* The reverse. False if the type cannot hold the value; rounding to a finite float is allowed. */
+bool number_store(fitcl_type type, void *values, size_t index, double value);
 
 #endif

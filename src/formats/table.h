@@ -4,11 +4,11 @@
 
 #include "formats/input.h"
 
-enum { TABLE_COLUMN_LIMIT = 1 << 26 };
+enum { TABLE_COLUMN_LIMIT = 1 << 24, TABLE_TITLE_LIMIT = 200 };
 
 /* Zero means default throughout. */
 typedef struct table_request {
-    fitcl_type text_type; /* FITCL_F32, or the default FITCL_F64. An .npy keeps its own type */
+    fitcl_type text_type; /* as by table_convert; default FITCL_F64. An .npy keeps its own */
     size_t columns;       /* the expected number: only decides what could be read in two ways */
     bool population;      /* a one-dimensional .npy is then one row, not one column */
     bool finite;          /* refuses nan and inf by row and column */
@@ -32,7 +32,7 @@ typedef struct number_table {
 /* `request` may be NULL. table_free follows, also after a failure. */
 fitcl_status table_read(number_table *self, const char *path, const table_request *request,
                         fitcl_error *error);
-/* The same for a file in memory, decoded or not, whose content it may change or take. */
+/* The same for a file in memory, which it decodes if it is text and takes if not. */
 fitcl_status table_parse(number_table *self, input_file *file, const table_request *request,
                          fitcl_error *error);
 void table_free(number_table *self);

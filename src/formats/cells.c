@@ -1,0 +1,183 @@
+#include "formats/cells.h"
+
+#include "base/checked.h"
+#include "formats/number.h"
+
+#include <string.h>
+
+static bool is_padding(const cell_cursor *self, char character)
+{
+    return character != '\n' && is_blank(character) &&
+           (character != self->delimiter || character == ' ');
+}
+
+static const char *skip_padding(const cell_cursor *self, const char *at)
+{
+    while (is_padding(self, *at))
+        at++;
+    return at;
+}
+
+static bool ends_cell(const cell_cursor *self, char character)
+{
+    return character == self->delimiter || character == '\n' || character == '\0' ||
+           (self->delimiter == ' ' && is_blank(character));
+}
+
+/* "#N/A" and "#12" are cells. The fence comes along when text is copied from a web page. */
+static bool is_comment(const char *at)
+{
+    return (at[0] == '#' && (is_blank(at[1]) || !at[1])) || strncmp(at, "```", 3) == 0;
+}
+
+/* Bare separators and quotes are how spreadsheets save an empty row; a lone "" is an empty cell. */
+static bool is_empty_row(const cell_cursor *self, const char *at)
+{
+    bool separated = false, quoted = false;
+    for (; *at && *at != '\n'; at++) {
+        if (at[0] == '"' && at[1] == '"') {
+            quoted = true;
+            at++;
+        } else if (*at == self->delimiter) {
+            separated = true;
+        } else if (!is_blank(*at)) {
+            return false;
+        }
+    }
+    return separated || !quoted;
+}
+
+bool cells_next_row(cell_cursor *self)
+{
+    for (table_cell rest; cells_next(self, &rest);)
+        continue;
+    while (self->at < self->end) {
+        const char *first = skip_padding(self, self->at);
+        if (is_digit(*first) || (!is_comment(first) && !is_empty_row(self, first)))
+            return self->in_row = true;
+        self->at = strchrnul(first, '\n');
+        if (*self->at) {
+            self->at++;
+            self->line++;
+        }
+    }
+    return false;
+}
+
+/* A quote that is not closed at the end of a cell is an ordinary character. */
+static const char *find_closing_quote(const cell_cursor *self, const char *opening)
+{
+    const char *quote = strchr(opening + 1, '"');
+    while (quote && quote[1] == '"')
+        quote = strchr(quote + 2, '"');
+    if (!quote || ends_cell(self, quote[1]))
+        return quote;
+    return self->delimiter != ' ' && ends_cell(self, *skip_padding(self, quote + 1)) ? quote : NULL;
+}
+
+bool cells_next(cell_cursor *self, table_cell *cell)
+{
+    if (!self->in_row)
+        return false;
+    const char *start = skip_padding(self, self->at), *at = start;
+    const char *closing = *start == '"' ? find_closing_quote(self, start) : NULL;
+    if (closing) {
+        for (start++; at <= closing; at++)
+            self->line += *at == '\n';
+    } else {
+        while (!ends_cell(self, *at))
+            at++;
+    }
+    cell->text = span_trim((text_span){start, (size_t)((closing ? closing : at) - start)});
+    cell->quoted = closing != NULL;
+
+    at = skip_padding(self, at);
+    self->in_row = *at != '\n' && *at != '\0';
+    self->line += *at == '\n';
+    self->at = at + (*at == '\n' || (self->in_row && self->delimiter != ' '));
+    return true;
+}
+
+static bool is_number(text_span text)
+{
+    double ignored;
+    return number_parse_real(text, '.', &ignored) || number_parse_real(text, ',', &ignored);
+}
+
+static bool is_missing(text_span text)
+{
+    static const char *const words[] = {"na",   "n/a", "n.a.",    "<na>", "null",
+                                        "none", "nil", "missing", "?",    "-",
+                                        "--",   ".",   "#n/a",    "#nv",  "\\n"};
+    for (size_t index = 0; index < FITCL_COUNT_OF(words); index++)
+        if (span_is(text, words[index]))
+            return true;
+    /* A spreadsheet's errors in any language, and its column that was too narrow. */
+    return text.start[0] == '#' && text.length > 2 && strchr("!?#", text.start[text.length - 1]);
+}
+
+static bool is_grouped(text_span text)
+{
+    const char *at = text.start + (text.length && strchr("+-", text.start[0]));
+    const char *end = text.start + text.length, *first = at;
+    while (at < end && is_digit(*at))
+        at++;
+    if (at == first || at - first > 3 || at == end || !strchr(",.' _", *at))
+        return false;
+    char mark = *at;
+    for (first = at;
+         end - at >= 4 && *at == mark && is_digit(at[1]) && is_digit(at[2]) && is_digit(at[3]);)
+        at += 4;
+    if (at > first && at < end && *at != mark && strchr(",.", *at))
+        for (at++; at < end && is_digit(*at);)
+            at++;
+    return at > first && at == end;
+}
+
+static bool are_numbers(text_span text)
+{
+    text_span token;
+    while (span_token(&text, &token))
+        if (!is_number(token))
+            return false;
+    return true;
+}
+
+static text_span undecorate(text_span text)
+{
+    static const char *const marks[] = {"[",       "]", "(", ")", "{", "}",
+                                        "<",       ">", "$", "%", "=", "'",
+                                        "\"",      ",", ";", "-", " ", "\xe2\x82\xac" /* euro */,
+                                        "\xc2\xa3" /* pound */};
+    for (size_t before = 0; text.length != before;) {
+        before = text.length;
+        for (size_t index = 0; index < FITCL_COUNT_OF(marks); index++) {
+            size_t length = strlen(marks[index]);
+            if (span_starts_with(text, marks[index]))
+                text = (text_span){text.start + length, text.length - length};
+            if (text.length >= length &&
+                memcmp(text.start + text.length - length, marks[index], length) == 0)
+                text.length -= length;
+        }
+    }
+    return text;
+}
+
+cell_kind cell_classify(text_span text)
+{
+    if (!text.length)
+        return CELL_EMPTY;
+    if (is_number(text))
+        return CELL_NUMBER;
+    bool has_digit = false;
+    for (size_t at = 0; at < text.length && !has_digit; at++)
+        has_digit = is_digit(text.start[at]);
+    if (!has_digit || text.start[0] == '#')
+        return is_missing(text) ? CELL_MISSING : CELL_TEXT;
+    if (is_grouped(text))
+        return CELL_GROUPED;
+    if (are_numbers(text))
+        return CELL_SEVERAL;
+    text = undecorate(text);
+    return is_grouped(text) || are_numbers(text) ? CELL_DECORATED : CELL_TEXT;
+}
