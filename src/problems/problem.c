@@ -98,8 +98,8 @@ fitcl_status problem_shape(problem *self, size_t genes, fitcl_type precision, fi
 fitcl_descriptor problem_descriptor(const problem *self)
 {
     return *FITCL_DESCRIPTOR(.name = self->kind->name, .gene_type = self->gene_type,
-                             .genes = self->genes, .specialize = self->kind->specialize,
-                             .user = (void *)self);
+                             .genes = self->genes, .ragged = self->genome == GENOME_PROGRAM,
+                             .specialize = self->kind->specialize, .user = (void *)self);
 }
 
 #pragma weak fitcl_evaluator_create
