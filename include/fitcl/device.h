@@ -48,6 +48,7 @@ typedef struct fitcl_device_filter {
     const char *name;      /* part of the device's name, in any case */
     const char *extension; /* one whole extension name */
     bool fp64;
+    bool keep_duplicates; /* list a physical device once per platform that shows it */
     bool (*accept)(const fitcl_device_info *device, void *user); /* on the calling thread */
     void *user;
 } fitcl_device_filter;

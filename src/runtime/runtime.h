@@ -6,9 +6,20 @@
 
 #include <fitcl/opencl.h>
 
+/* FITCL_OK for CL_SUCCESS; otherwise fills `error`. */
+static inline fitcl_status fitcl_check_call(cl_int code, const char *call, fitcl_error *error)
+{
+    if (code == CL_SUCCESS)
+        return FITCL_OK;
+    return fitcl_fail_opencl(error, code, call) == FITCL_ERROR_MEMORY ? FITCL_ERROR_MEMORY
+                                                                      : FITCL_ERROR_DEVICE;
+}
+
 /* One device with its context, shared by reference count. */
 typedef struct fitcl_device fitcl_device;
 fitcl_device *fitcl_devices_at(const fitcl_devices *devices, size_t index);
+/* Another list of the same devices. */
+fitcl_devices *fitcl_devices_copy(const fitcl_devices *devices, fitcl_error *error);
 
 /* An in-order queue on a device. One thread at a time may use it. */
 typedef struct fitcl_queue {
@@ -43,12 +54,20 @@ void fitcl_event_release(cl_event event);
 typedef struct fitcl_program fitcl_program;
 
 /*
- * Builds a stage's source or file, with its options and defines, through the cache. `prelude`, if
- * any, goes in front. FIT_GPU is defined as 0 or 1, and <fitcl/NAME> includes cl/NAME.
+ * Builds a stage's source or file, with its options and defines, through the cache. `prelude` is
+ * NULL or #define lines; those that the source mentions go in front. FIT_GPU is defined as 0 or 1,
+ * and <fitcl/NAME> includes cl/NAME. Equal programs of one queue are built once and shared.
  */
 fitcl_status fitcl_program_build(fitcl_queue *queue, const fitcl_stage *stage, const char *prelude,
                                  fitcl_program **program, fitcl_error *error);
 void fitcl_program_destroy(fitcl_program *program);
+/* A new reference, for the caller to release. */
+fitcl_status fitcl_program_share(const fitcl_program *program, cl_program *handle,
+                                 fitcl_error *error);
+/* Asks the compiler, because PoCL accepts a struct argument of any size. */
+fitcl_status fitcl_program_type_has_size(fitcl_queue *queue, const fitcl_program *program,
+                                         const char *type_name, size_t bytes, bool *has_size,
+                                         fitcl_error *error);
 
 enum { FITCL_NAME_BYTES = 128 };
 
@@ -79,6 +98,9 @@ void fitcl_kernel_close(fitcl_kernel *kernel);
 /* As clSetKernelArg: `value` is NULL for local memory. */
 fitcl_status fitcl_kernel_set(fitcl_kernel *kernel, unsigned index, size_t bytes, const void *value,
                               fitcl_error *error);
+/* The local memory of one group, with the arguments as they are set now. */
+fitcl_status fitcl_kernel_local_bytes(const fitcl_kernel *kernel, const fitcl_queue *queue,
+                                      size_t *bytes, fitcl_error *error);
 /* Enqueues only. `event` may be NULL. */
 fitcl_status fitcl_kernel_launch(fitcl_kernel *kernel, fitcl_queue *queue,
                                  const fitcl_launch *launch, cl_event *event, fitcl_error *error);

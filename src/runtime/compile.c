@@ -1,0 +1,82 @@
+/* Running the compiler, and reporting what it says. */
+#include "base/checked.h"
+#include "runtime/program.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+cl_int fitcl_compile_text(const fitcl_queue *queue, const char *text, const char *options,
+                          cl_program *handle)
+{
+    cl_int code;
+    *handle = clCreateProgramWithSource(queue->context, 1, &text, NULL, &code);
+    return code ? code : clBuildProgram(*handle, 1, &queue->id, options, NULL, NULL);
+}
+
+static void fetch_log(fitcl_program *program, const fitcl_queue *queue)
+{
+    size_t size = 0;
+    if (!program->handle || clGetProgramBuildInfo(program->handle, queue->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size))
+        return;
+    char *log = calloc(size + 1, 1);
+    if (log && !clGetProgramBuildInfo(program->handle, queue->id, CL_PROGRAM_BUILD_LOG, size, log, NULL))
+        fitcl_text_printf(&program->log, "%s", log);
+    free(log);
+}
+
+static const char *first_error_line(const char *log)
+{
+    const char *found = strcasestr(log, "error:");
+    if (!found)
+        return log + strspn(log, " \n");
+    while (found > log && found[-1] != '\n')
+        found--;
+    return found;
+}
+
+static fitcl_status report_failure(const fitcl_program *program, const fitcl_queue *queue,
+                                   cl_int code, fitcl_error *error)
+{
+    if (code == CL_INVALID_BUILD_OPTIONS)
+        return fitcl_fail(error, FITCL_ERROR_BUILD, "the compiler refuses the options \"%s\"", program->options.data);
+    if (code != CL_BUILD_PROGRAM_FAILURE)
+        return fitcl_check_call(code, "clBuildProgram", error);
+
+    const char *log = program->log.length ? program->log.data : "the compiler gives no log";
+    const char *first = first_error_line(log);
+    fitcl_log(&queue->logger, FITCL_LOG_ERROR, "%s", log);
+    fitcl_fail(error, FITCL_ERROR_BUILD, "the source does not compile: %.*s",
+               (int)fitcl_min(strcspn(first, "\n"), 600), first);
+    if (error) {
+        error->opencl_code = code;
+        fitcl_copy_string(error->opencl_name, sizeof error->opencl_name, "CL_BUILD_PROGRAM_FAILURE");
+        fitcl_copy_string(error->log, sizeof error->log, first);
+    }
+    return FITCL_ERROR_BUILD;
+}
+
+fitcl_status fitcl_program_compile(fitcl_program *program, const fitcl_queue *queue,
+                                   fitcl_error *error)
+{
+    cl_int code = fitcl_compile_text(queue, program->source.text.data, program->options.data, &program->handle);
+    fetch_log(program, queue);
+    if (code != CL_SUCCESS)
+        return report_failure(program, queue, code, error);
+    return fitcl_program_read_signatures(program, error);
+}
+
+fitcl_status fitcl_program_type_has_size(fitcl_queue *queue, const fitcl_program *program,
+                                         const char *type_name, size_t bytes, bool *has_size,
+                                         fitcl_error *error)
+{
+    fitcl_text probe = {0};
+    fitcl_text_printf(&probe, "%s\ntypedef char fit_size_check[sizeof(%s) == %zu ? 1 : -1];\n",
+                      program->source.text.data, type_name, bytes);
+    cl_program handle = NULL;
+    cl_int code = probe.failed ? CL_OUT_OF_HOST_MEMORY : fitcl_compile_text(queue, probe.data, program->options.data, &handle);
+    if (handle)
+        clReleaseProgram(handle);
+    fitcl_text_free(&probe);
+    *has_size = code == CL_SUCCESS;
+    return code == CL_BUILD_PROGRAM_FAILURE ? FITCL_OK : fitcl_check_call(code, "clBuildProgram", error);
+}

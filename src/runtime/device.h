@@ -1,0 +1,40 @@
+/* The runtime's own view of a device and of a list of them. */
+#ifndef FITCL_RUNTIME_DEVICE_H
+#define FITCL_RUNTIME_DEVICE_H
+
+#include "base/arena.h"
+#include "runtime/runtime.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+struct fitcl_device {
+    atomic_size_t references;
+    cl_device_id id;
+    cl_platform_id platform;
+    fitcl_device_info info;
+    fitcl_arena strings;
+    bool usable;          /* available, with a compiler for OpenCL C 1.2 */
+    uint64_t bus_address; /* tells one card seen through two platforms; 0 when unknown */
+    bool is_pocl, is_pocl3;
+
+    pthread_mutex_t lock; /* for the context, which the first queue creates */
+    cl_context context;
+    cl_command_queue callers_queue;
+};
+
+struct fitcl_devices {
+    size_t count;
+    fitcl_device *items[];
+};
+
+fitcl_status fitcl_device_create(cl_device_id id, unsigned index, fitcl_device **device,
+                                 fitcl_error *error);
+fitcl_device *fitcl_device_retain(fitcl_device *device);
+void fitcl_device_release(fitcl_device *device);
+bool fitcl_device_has_extension(const fitcl_device_info *device, const char *extension);
+
+/* An empty list with room for `capacity` devices. */
+fitcl_devices *fitcl_devices_allocate(size_t capacity, fitcl_error *error);
+
+#endif

@@ -1,0 +1,192 @@
+/* Pasting included files into a source. */
+#include "base/checked.h"
+#include "base/error.h"
+#include "base/file.h"
+#include "library_kernels.h"
+#include "runtime/source.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <xxhash.h>
+
+enum { DEEPEST_NESTING = 32, LARGEST_SOURCE = 64 << 20, MOST_INCLUDES = 4096 };
+
+#define LIBRARY_FILE(name, text) {"fitcl/" name, text},
+static const struct {
+    const char *name, *text;
+} library_files[] = {library_kernels_h(LIBRARY_FILE)};
+
+typedef struct expansion {
+    fitcl_source *source;
+    const char *options;
+    size_t includes;
+    fitcl_error *error;
+} expansion;
+
+/* A file being pasted. Files are told apart by content, whatever path leads to them. */
+typedef struct open_file {
+    const struct open_file *parent;
+    const char *path, *text;
+    size_t depth;
+} open_file;
+
+static fitcl_status paste(expansion *state, const open_file *file);
+
+/* What follows "# word" on this line, or NULL. */
+static const char *after_directive(const char *line, const char *word)
+{
+    line += strspn(line, " \t");
+    if (*line != '#')
+        return NULL;
+    line += 1 + strspn(line + 1, " \t");
+    size_t length = strlen(word);
+    return strncmp(line, word, length) == 0 ? line + length + strspn(line + length, " \t") : NULL;
+}
+
+/* Whether a block comment is open at `end`, given whether one is at `at`. */
+static bool ends_in_comment(const char *at, const char *end, bool in_comment)
+{
+    for (char quote = 0; at < end; at++) {
+        if (in_comment) {
+            in_comment = !(at[0] == '*' && at[1] == '/');
+            at += !in_comment;
+        } else if (quote) {
+            if (*at == '\\')
+                at++;
+            else if (*at == quote)
+                quote = 0;
+        } else if (*at == '"' || *at == '\'') {
+            quote = *at;
+        } else if (at[0] == '/' && at[1] == '/') {
+            break;
+        } else if (at[0] == '/' && at[1] == '*') {
+            in_comment = true;
+            at++;
+        }
+    }
+    return in_comment;
+}
+
+static bool is_file_in(const char *folder, size_t length, const char *name, char path[PATH_MAX])
+{
+    struct stat found;
+    if (name[0] == '/')
+        length = 0;
+    int needed = snprintf(path, PATH_MAX, "%.*s%s%s", (int)length, folder, length ? "/" : "", name);
+    return needed < PATH_MAX && stat(path, &found) == 0 && S_ISREG(found.st_mode);
+}
+
+static bool find_file(const expansion *state, const open_file *from, const char *name, bool quoted,
+                      char path[PATH_MAX])
+{
+    const char *slash = strrchr(from->path, '/');
+    if (quoted && is_file_in(from->path, slash ? fitcl_max((size_t)(slash - from->path), 1) : 0, name, path))
+        return true;
+    for (const char *at = state->options; at && (at = strstr(at, "-I"));) {
+        bool starts_option = at == state->options || at[-1] == ' ';
+        at += 2 + strspn(at + 2, " ");
+        bool in_quotes = *at == '"';
+        if (starts_option && is_file_in(at + in_quotes, strcspn(at + in_quotes, in_quotes ? "\"" : " "), name, path))
+            return true;
+    }
+    return false;
+}
+
+static fitcl_status paste_nested(expansion *state, const open_file *from, const char *path,
+                                 const char *text)
+{
+    /* A file that includes itself has a guard, or could not compile at all. */
+    for (const open_file *outer = from; outer; outer = outer->parent)
+        if (strcmp(outer->text, text) == 0)
+            return FITCL_OK;
+    if (from->depth >= DEEPEST_NESTING || ++state->includes > MOST_INCLUDES ||
+        state->source->text.length > LARGEST_SOURCE)
+        return fitcl_fail(state->error, FITCL_ERROR_LIMIT,
+                          "%s: includes are limited to %d files, %d deep, and 64 MiB in all", path,
+                          MOST_INCLUDES, DEEPEST_NESTING);
+    return paste(state, &(open_file){from, path, text, from->depth + 1});
+}
+
+/* `operand` follows "#include". Sets `*rest` behind it if the file was found and pasted. */
+static fitcl_status include(expansion *state, const open_file *from, const char *operand,
+                            const char **rest)
+{
+    bool quoted = *operand == '"';
+    if (!quoted && *operand != '<')
+        return FITCL_OK;
+    char name[PATH_MAX], path[PATH_MAX];
+    size_t length = strcspn(operand + 1, quoted ? "\"\n" : ">\n");
+    if (length >= sizeof name || operand[1 + length] != (quoted ? '"' : '>'))
+        return FITCL_OK;
+    fitcl_copy_string(name, length + 1, operand + 1);
+
+    for (size_t i = 0; i < FITCL_COUNT_OF(library_files); i++) {
+        if (strcmp(library_files[i].name, name) == 0) {
+            *rest = operand + length + 2;
+            return paste_nested(state, from, name, library_files[i].text);
+        }
+    }
+    if (!find_file(state, from, name, quoted, path))
+        return FITCL_OK;
+    *rest = operand + length + 2;
+    fitcl_text text = {0};
+    fitcl_status status = fitcl_source_read(path, &text, state->error);
+    if (!status)
+        status = paste_nested(state, from, path, text.data);
+    fitcl_text_free(&text);
+    return status;
+}
+
+/* Once pasted there is no file for "#pragma once" to name, so it becomes a guard. */
+static void open_guard(fitcl_text *output, const open_file *file, size_t line)
+{
+    unsigned long long hash = XXH3_64bits(file->text, strlen(file->text));
+    fitcl_text_printf(output, "#ifndef FIT_ONCE_%llx\n#define FIT_ONCE_%llx", hash, hash);
+    fitcl_text_line_marker(output, line, file->path);
+}
+
+static fitcl_status paste(expansion *state, const open_file *file)
+{
+    fitcl_text *output = &state->source->text;
+    fitcl_text_line_marker(output, 1, file->path);
+    bool in_comment = false, guarded = false;
+    size_t number = 1;
+    for (const char *line = file->text; *line; number++) {
+        const char *end = line + strcspn(line, "\n"), *rest = NULL;
+        const char *operand = in_comment ? NULL : after_directive(line, "include");
+        const char *pragma = in_comment ? NULL : after_directive(line, "pragma");
+        if (operand) {
+            fitcl_status status = include(state, file, operand, &rest);
+            if (status)
+                return status;
+            if (rest)
+                fitcl_text_line_marker(output, number, file->path);
+            else
+                state->source->complete = false;
+        } else if (pragma && !guarded && strncmp(pragma, "once", 4) == 0) {
+            open_guard(output, file, number);
+            guarded = true;
+            rest = pragma + 4;
+        }
+        const char *kept = rest ? rest : line;
+        fitcl_text_append(output, kept, (size_t)(end - kept));
+        fitcl_text_append(output, "\n", 1);
+        in_comment = ends_in_comment(kept, end, in_comment);
+        line = end + (*end != '\0');
+    }
+    fitcl_text_printf(output, "%s", guarded ? "#endif\n" : "");
+    return FITCL_OK;
+}
+
+fitcl_status fitcl_source_expand(fitcl_source *source, const char *code, const char *path,
+                                 const char *options, fitcl_error *error)
+{
+    expansion state = {.source = source, .options = options, .error = error};
+    source->complete = true;
+    if (strncmp(code, "\xef\xbb\xbf", 3) == 0)
+        code += 3;
+    fitcl_status status = paste(&state, &(open_file){.path = path ? path : "source", .text = code});
+    return !status && source->text.failed ? fitcl_fail_memory(error) : status;
+}

@@ -1,0 +1,37 @@
+/* The runtime's own view of a program. */
+#ifndef FITCL_RUNTIME_PROGRAM_H
+#define FITCL_RUNTIME_PROGRAM_H
+
+#include "runtime/cache.h"
+#include "runtime/runtime.h"
+#include "runtime/source.h"
+
+struct fitcl_program {
+    cl_program handle;
+    fitcl_source source;
+    fitcl_text options;
+    fitcl_text log;        /* NVIDIA's tells the registers of each kernel */
+    fitcl_text parameters; /* fitcl_parameter records, kernel by kernel */
+
+    /* Its place among the programs that are alive in the process. */
+    fitcl_program *next;
+    const fitcl_queue *queue;
+    fitcl_cache_key key;
+    size_t references;
+    unsigned copy;
+};
+
+/* Compiles `text`. `*handle`, if set, is for the caller to release, also after a failure. */
+cl_int fitcl_compile_text(const fitcl_queue *queue, const char *text, const char *options,
+                          cl_program *handle);
+
+/* Fills `handle`, `log` and `parameters` by compiling the source. */
+fitcl_status fitcl_program_compile(fitcl_program *program, const fitcl_queue *queue,
+                                   fitcl_error *error);
+fitcl_status fitcl_program_read_signatures(fitcl_program *program, fitcl_error *error);
+
+/* Fills the same from the cache; false on a miss. */
+bool fitcl_binary_load(fitcl_program *program, const fitcl_queue *queue);
+void fitcl_binary_store(const fitcl_program *program, const fitcl_queue *queue);
+
+#endif

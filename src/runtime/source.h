@@ -1,0 +1,26 @@
+/* Assembling the one self-contained text that the compiler gets and the cache is keyed by. */
+#ifndef FITCL_RUNTIME_SOURCE_H
+#define FITCL_RUNTIME_SOURCE_H
+
+#include "base/text.h"
+
+#include <fitcl/descriptor.h>
+
+typedef struct fitcl_source {
+    fitcl_text text;
+    bool complete; /* false when an #include was left for the compiler to find */
+} fitcl_source;
+
+/*
+ * Appends `code` with its includes pasted in: <fitcl/NAME> from the library, others from the folder
+ * of `path` and the -I folders of `options`. #line markers keep each file's name and lines.
+ */
+fitcl_status fitcl_source_expand(fitcl_source *source, const char *code, const char *path,
+                                 const char *options, fitcl_error *error);
+
+/* The stage's expanded source behind its defines. See fitcl_program_build for `prelude`. */
+fitcl_status fitcl_source_assemble(fitcl_source *source, const fitcl_device_info *device,
+                                   const fitcl_stage *stage, const char *prelude,
+                                   fitcl_error *error);
+
+#endif
