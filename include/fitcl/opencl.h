@@ -20,6 +20,10 @@ FITCL_API fitcl_devices *fitcl_devices_from_queues(const cl_command_queue *queue
 /* The queue of one of an evaluator's devices, borrowed. NULL for a device that is left out. */
 FITCL_API cl_command_queue fitcl_evaluator_queue(const fitcl_evaluator *evaluator, size_t device);
 
+/* The queue of a run-length coder (rle.h), borrowed. */
+struct fitcl_rle;
+FITCL_API cl_command_queue fitcl_rle_queue(const struct fitcl_rle *rle);
+
 /*
  * Builds the caller's source in the context of that queue, with the library's cache, includes and
  * error reports. `stage` gives source, path, options and defines. The caller releases the program.

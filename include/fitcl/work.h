@@ -32,6 +32,8 @@ typedef struct fitcl_kernel_info {
     size_t local_bytes;          /* per group, whatever its size */
     size_t local_bytes_per_item; /* per work-item of the group, on top of that */
     unsigned registers;          /* per work-item; 0 when unknown */
+    size_t data_bytes;           /* of global memory that all individuals share; 0 when unknown */
+    size_t individual_bytes;     /* of global memory that each reads or writes alone */
 } fitcl_kernel_info;
 #define FITCL_KERNEL_INFO(...) FITCL_STRUCT(fitcl_kernel_info, __VA_ARGS__)
 
@@ -74,7 +76,10 @@ typedef struct fitcl_work {
     fitcl_tile tile;             /* gives FIT_TILE_X... and, without `group`, pins it to the tile */
     fitcl_workload workload;
     size_t private_bytes; /* of a work-item's arrays: CPUs keep a whole group's on one stack */
-    /* Adjusts or replaces the planned `launch` of each slice. Runs on the device's thread. */
+    /*
+     * Adjusts or replaces the planned `launch` of a slice, also of one that the engine only
+     * considers. Runs on the device's thread.
+     */
     fitcl_status (*compute)(const fitcl_slice *slice, fitcl_launch *launch, void *user,
                             fitcl_error *error);
     void *user;
