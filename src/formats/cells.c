@@ -98,6 +98,15 @@ bool cells_next(cell_cursor *self, table_cell *cell)
     return true;
 }
 
+size_t cells_count(cell_cursor *row)
+{
+    size_t cells = 0;
+    table_cell cell;
+    for (size_t column = 1; cells_next(row, &cell); column++)
+        cells = cell.text.length ? column : cells;
+    return cells;
+}
+
 static bool is_number(text_span text)
 {
     double ignored;

@@ -21,6 +21,8 @@ typedef struct table_cell {
 bool cells_next_row(cell_cursor *self);
 /* False at the end of the row. */
 bool cells_next(cell_cursor *self, table_cell *cell);
+/* Takes the rest of the row, and counts up to its last cell that is not empty. */
+size_t cells_count(cell_cursor *row);
 
 typedef enum cell_kind {
     CELL_EMPTY,

@@ -23,10 +23,4 @@ typedef struct table_layout {
 fitcl_status layout_find(table_layout *self, const input_file *file, size_t columns,
                          fitcl_error *error);
 
-/* Reads the file with a table_request's rules. Only table.c calls it. */
-fitcl_status table_parse_text(number_table *self, const input_file *file,
-                              const table_request *request, fitcl_error *error);
-/* Completes "2.5 is not ...", for a value that number_store refused. */
-const char *table_type_phrase(fitcl_type type);
-
 #endif

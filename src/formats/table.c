@@ -1,19 +1,14 @@
 #include "formats/table.h"
 
 #include "base/checked.h"
-#include "formats/layout.h"
 #include "formats/npy.h"
 #include "formats/number.h"
+#include "formats/table_text.h"
 
-#include <float.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-static fitcl_status fail_memory(const number_table *self, fitcl_error *error)
-{
-    return fitcl_fail(error, FITCL_ERROR_MEMORY, "out of memory while reading %s", self->name);
-}
 
 static size_t file_column(const number_table *self, size_t column)
 {
@@ -57,7 +52,7 @@ static fitcl_status take_other_floats(number_table *self, const npy_array *array
     self->type = half ? FITCL_F32 : FITCL_F64;
     self->values = malloc(fitcl_type_bytes(self->type, array->count) + 1);
     if (!self->values)
-        return fail_memory(self, error);
+        return table_fail_memory(self, error);
     for (size_t index = 0; index < array->count; index++)
         number_store(self->type, self->values, index,
                      half ? widen_half(((const uint16_t *)array->values)[index])
@@ -172,7 +167,7 @@ fitcl_status table_convert(number_table *self, fitcl_type type, fitcl_error *err
     size_t new_bytes = fitcl_type_bytes(type, self->columns);
     char *values = calloc(fitcl_max(self->rows, 1), new_bytes);
     if (!values)
-        return fail_memory(self, error);
+        return table_fail_memory(self, error);
     for (size_t row = 0; row < self->rows; row++) {
         const char *source = (const char *)self->values + row * old_bytes;
         for (size_t column = 0; column < self->columns; column++) {

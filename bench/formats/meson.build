@@ -1,0 +1,1 @@
+executable('bench_formats', 'bench_formats.c', dependencies: bench_dep)
