@@ -17,7 +17,7 @@ fitcl_status fitcl_target_add(fitcl_target *target, const fitcl_stage *stage, fi
 /* A step that enqueues commands by itself, such as a call of CLBlast. */
 typedef struct fitcl_native_step {
     const char *name;
-    /* Genomes, data, scratch, results and inputs, each with a name and a type. Copied. */
+    /* Any kinds that are buffers in global memory, each with a name. Copied. */
     fitcl_arguments arguments;
     /* `buffers` follows `arguments`; genomes have no gaps. Runs on the device's thread. */
     fitcl_status (*enqueue)(void *state, fitcl_queue *queue, const fitcl_slice *slice,

@@ -1,0 +1,124 @@
+/* Finishing a job on the caller's thread: duplicates, ragged results, conversion, non-finites. */
+#include "base/type.h"
+#include "evaluator/evaluator.h"
+
+#include <math.h>
+#include <string.h>
+
+static void copy_to_twins(const fitcl_job *job, const fitcl_sink *sink)
+{
+    for (size_t i = 0; i < job->twin_count; i++) {
+        size_t duplicate = job->twins[2 * i], scored = job->twins[2 * i + 1];
+        if (sink->pieces)
+            sink->pieces[duplicate] = sink->pieces[scored];
+        else
+            memcpy(sink->values + duplicate * sink->stride, sink->values + scored * sink->stride, sink->bytes);
+    }
+}
+
+/* Individuals that an index list leaves out get no elements. */
+static fitcl_status join_pieces(const fitcl_job *job, const fitcl_sink *sink, fitcl_error *error)
+{
+    size_t count = job->batch.count;
+    sink->offsets[0] = 0;
+    for (size_t i = 0; i < count; i++)
+        sink->offsets[i + 1] = sink->offsets[i] + sink->pieces[i].count;
+    if (sink->offsets[count] > sink->capacity) {
+        fitcl_fail(error, FITCL_ERROR_CAPACITY, "the output \"%s\" needs a capacity of %zu elements, and has %zu", sink->name, sink->offsets[count], sink->capacity);
+        if (error)
+            error->needed = sink->offsets[count];
+        return FITCL_ERROR_CAPACITY;
+    }
+    for (size_t i = 0; i < count; i++)
+        if (sink->pieces[i].count)
+            memcpy(sink->values + sink->offsets[i] * sink->bytes, sink->pieces[i].values, sink->pieces[i].count * sink->bytes);
+    return FITCL_OK;
+}
+
+static size_t asked_individual(const fitcl_job *job, size_t i)
+{
+    return job->batch.indices ? job->batch.indices[i] : i;
+}
+
+static char *fitness_of(const fitcl_job *job, size_t individual)
+{
+    return (char *)job->batch.fitness + individual * job->batch.fitness_stride;
+}
+
+static void convert(const fitcl_job *job)
+{
+    const fitcl_sink *results = &job->sinks[0];
+    for (size_t i = 0; i < job->asked; i++) {
+        size_t individual = asked_individual(job, i);
+        job->descriptor->convert(results->values + individual * results->stride, fitness_of(job, individual), individual, job->descriptor->user);
+    }
+}
+
+static double score_at(const char *bytes, fitcl_type type)
+{
+    float narrow;
+    double wide;
+    if (type == FITCL_F32)
+        return memcpy(&narrow, bytes, sizeof narrow), narrow;
+    return memcpy(&wide, bytes, sizeof wide), wide;
+}
+
+/* The usual case, in a loop that vectorises: one more in an exponent of all ones reaches the sign. */
+static bool all_finite(const char *bytes, size_t size, fitcl_type type)
+{
+    enum { BLOCK_WORDS = 16 };
+    const uint64_t exponents = type == FITCL_F32 ? 0x7f8000007f800000U : 0x7ff0000000000000U;
+    const uint64_t ones = type == FITCL_F32 ? 0x0080000000800000U : 0x0010000000000000U;
+    uint64_t sums = 0, block[BLOCK_WORDS];
+    for (size_t done = 0; done < size; done += sizeof block) {
+        if (size - done >= sizeof block)
+            memcpy(block, bytes + done, sizeof block);
+        else
+            memcpy(memset(block, 0, sizeof block), bytes + done, size - done);
+        for (size_t i = 0; i < BLOCK_WORDS; i++)
+            sums |= (block[i] & exponents) + ones;
+    }
+    return !(sums & (exponents + ones));
+}
+
+static fitcl_status apply_policy(fitcl_evaluator *evaluator, const fitcl_job *job, fitcl_error *error)
+{
+    fitcl_statistics *statistics = &evaluator->statistics;
+    const fitcl_type type = statistics->fitness_type;
+    const size_t score_bytes = fitcl_type_bytes(type, 1), row_bytes = score_bytes * statistics->fitness_columns;
+    if (!job->batch.indices && job->batch.fitness_stride == row_bytes && all_finite(job->batch.fitness, job->asked * row_bytes, type))
+        return FITCL_OK;
+    size_t first = SIZE_MAX;
+    for (size_t i = 0; i < job->asked; i++) {
+        char *row = fitness_of(job, asked_individual(job, i));
+        bool found = false;
+        for (char *score = row; score < row + row_bytes; score += score_bytes) {
+            if (isfinite(score_at(score, type)))
+                continue;
+            found = true;
+            if (evaluator->options.non_finite == FITCL_NON_FINITE_REPLACE)
+                fitcl_type_store(type, evaluator->options.replacement, score);
+        }
+        if (found && !statistics->non_finite++)
+            first = asked_individual(job, i);
+    }
+    if (statistics->non_finite && evaluator->options.non_finite == FITCL_NON_FINITE_FAIL)
+        return fitcl_fail(error, FITCL_ERROR_NON_FINITE, "individual %zu (counted from 0) has a non-finite score; %zu of %zu have one",
+                          first, statistics->non_finite, job->asked);
+    return FITCL_OK;
+}
+
+fitcl_status fitcl_job_gather(fitcl_evaluator *evaluator, fitcl_job *job, fitcl_error *error)
+{
+    for (size_t i = 0; i < job->sink_count; i++)
+        copy_to_twins(job, &job->sinks[i]);
+    if (job->descriptor->convert)
+        convert(job);
+    fitcl_status status = FITCL_OK;
+    if (job->asked && job->batch.fitness && fitcl_type_is_real(evaluator->statistics.fitness_type))
+        status = apply_policy(evaluator, job, error);
+    for (size_t i = 0; i < job->sink_count && !status; i++)
+        if (job->sinks[i].pieces)
+            status = join_pieces(job, &job->sinks[i], error);
+    return status;
+}

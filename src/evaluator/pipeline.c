@@ -1,0 +1,169 @@
+/* A pipeline's life. */
+#include "evaluator/target.h"
+
+#include "base/checked.h"
+#include "descriptor/argument.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+fitcl_binding *fitcl_pipeline_find(const fitcl_pipeline *pipeline, const char *buffer)
+{
+    for (fitcl_binding *binding = pipeline->bindings; binding; binding = binding->next)
+        if (fitcl_declares_buffer(&binding->argument) && strcmp(binding->argument.buffer, buffer) == 0)
+            return binding;
+    return NULL;
+}
+
+fitcl_status fitcl_blame_step(const fitcl_step *step, fitcl_status status, fitcl_error *error)
+{
+    if (!status || !error || *error->kernel)
+        return status;
+    fitcl_error_prefix(error, "%s \"%s\": ", step->native.enqueue ? "stage" : "kernel", step->name);
+    fitcl_copy_string(error->kernel, sizeof error->kernel, step->name);
+    return status;
+}
+
+fitcl_status fitcl_blame_binding(const fitcl_binding *binding, fitcl_status status, fitcl_error *error)
+{
+    if (!status || !error)
+        return status;
+    const fitcl_step *step = binding->step;
+    fitcl_error_prefix(error, "%s \"%s\", argument %u (%s): ", step->native.enqueue ? "stage" : "kernel",
+                       step->name, binding->argument.index, binding->argument.name);
+    fitcl_copy_string(error->kernel, sizeof error->kernel, step->name);
+    error->argument = (int)binding->argument.index;
+    return status;
+}
+
+void fitcl_pipeline_shrink(fitcl_pipeline *pipeline)
+{
+    for (int slot = 0; slot < FITCL_SLOTS; slot++) {
+        fitcl_store_release(pipeline->port, &pipeline->genomes[slot]);
+        fitcl_store_release(pipeline->port, &pipeline->indices[slot]);
+        fitcl_store_release(pipeline->port, &pipeline->offsets[slot]);
+        for (fitcl_binding *binding = pipeline->bindings; binding; binding = binding->next) {
+            if (fitcl_binding_is_sliced(binding))
+                fitcl_store_release(pipeline->port, &binding->stores[slot]);
+            binding->loaded_by[slot] = 0;
+        }
+    }
+}
+
+void fitcl_pipeline_clear(fitcl_pipeline *pipeline)
+{
+    fitcl_pipeline_shrink(pipeline);
+    for (fitcl_binding *binding = pipeline->bindings; binding; binding = binding->next)
+        if (!binding->inherited)
+            fitcl_store_release(pipeline->port, &binding->stores[0]);
+    for (fitcl_step *step = pipeline->steps; step; step = step->next) {
+        fitcl_kernel_close(&step->kernel);
+        fitcl_program_destroy(step->program);
+        if (step->native.release)
+            step->native.release(step->native.state);
+    }
+    fitcl_arena_free(&pipeline->arena);
+    pipeline->steps = NULL;
+    pipeline->bindings = NULL;
+    pipeline->step_count = pipeline->static_bytes = 0;
+    pipeline->granule = pipeline->least_wave = pipeline->widest_wave = 0;
+}
+
+void fitcl_pipeline_destroy(fitcl_pipeline *pipeline)
+{
+    if (pipeline)
+        fitcl_pipeline_clear(pipeline);
+    free(pipeline);
+}
+
+static void survey_genomes(fitcl_pipeline *pipeline, const fitcl_binding *genomes)
+{
+    bool has_stride = false;
+    for (size_t i = 0; i < genomes->step->binding_count; i++)
+        has_stride |= genomes->step->bindings[i].argument.kind == FITCL_GENOME_STRIDE;
+    pipeline->reads_genomes = true;
+    pipeline->takes_stride &= has_stride;
+
+    const fitcl_parameter *parameter = genomes->parameter;
+    size_t alignment = 0;
+    if (parameter && parameter->type)
+        alignment = fitcl_type_bytes(parameter->type, fitcl_round_up(parameter->vector_width, parameter->vector_width == 3 ? 4 : 1));
+    else if (parameter && strcmp(parameter->type_name, "void") != 0)
+        alignment = 16; /* a struct, whose members are unknown */
+    pipeline->genome_alignment = fitcl_max(pipeline->genome_alignment, alignment);
+}
+
+/* Sums up what the scheduler needs to know of the bindings. */
+static void survey(fitcl_pipeline *pipeline)
+{
+    pipeline->takes_stride = true;
+    pipeline->genome_alignment = fitcl_type_bytes(pipeline->descriptor->gene_type, 1);
+    for (fitcl_binding *binding = pipeline->bindings; binding; binding = binding->next) {
+        const fitcl_argument *argument = &binding->argument;
+        bool by_slice = argument->size.per_individual || argument->size.per_gene;
+        if (argument->kind == FITCL_GENOMES)
+            survey_genomes(pipeline, binding);
+        if (binding->columns)
+            pipeline->fitness = binding;
+        pipeline->reads_offsets |= argument->kind == FITCL_OFFSETS;
+        pipeline->reads_indices |= argument->kind == FITCL_INDICES;
+        if (argument->kind == FITCL_SEED)
+            pipeline->tells_twins_apart = "draws random numbers";
+        else if (argument->kind == FITCL_INDICES && !pipeline->tells_twins_apart)
+            pipeline->tells_twins_apart = "reads its individual's index";
+        else if (argument->kind == FITCL_GENERATION_DATA && by_slice)
+            pipeline->tells_twins_apart = "reads data per individual";
+    }
+    /* Native steps alone say nothing of how they fill the device. */
+    pipeline->granule = fitcl_max(pipeline->granule, 1);
+    if (!pipeline->least_wave)
+        pipeline->least_wave = pipeline->widest_wave = fitcl_max(fitcl_pipeline_device(pipeline)->compute_units, 1);
+}
+
+void fitcl_pipeline_supersede(fitcl_pipeline *pipeline, fitcl_pipeline *previous)
+{
+    for (fitcl_binding *binding = pipeline->bindings; binding; binding = binding->next) {
+        if (binding->inherited && previous)
+            fitcl_pipeline_find(previous, binding->argument.buffer)->inherited = true;
+        binding->inherited = false;
+    }
+    fitcl_pipeline_destroy(previous);
+}
+
+static fitcl_status build(fitcl_target *target, fitcl_error *error)
+{
+    fitcl_pipeline *pipeline = target->pipeline;
+    const fitcl_descriptor *descriptor = pipeline->descriptor;
+    if (descriptor->gene_type == FITCL_F64 && !fitcl_pipeline_device(pipeline)->fp64)
+        return fitcl_fail(error, FITCL_ERROR_UNSUPPORTED, "the genes are float64, and the device has no fp64");
+    fitcl_error trouble = {.argument = -1, .message = "the `specialize` callback failed"};
+    trouble.status = descriptor->specialize ? descriptor->specialize(target, descriptor->user, &trouble)
+                                            : fitcl_target_build(target, descriptor->stages, &trouble);
+    if (trouble.status)
+        return fitcl_error_pass(error, &trouble);
+    if (!target->built)
+        return fitcl_fail(error, FITCL_ERROR_INVALID, "the `specialize` callback returned without a successful fitcl_target_build");
+    survey(pipeline);
+    if (!pipeline->fitness)
+        return fitcl_fail(error, FITCL_ERROR_INVALID, "no stage has a FITCL_RESULT with columns per individual to serve as the fitness");
+    return FITCL_OK;
+}
+
+fitcl_status fitcl_pipeline_create(fitcl_port *port, const fitcl_descriptor *descriptor,
+                                   const fitcl_settings *wanted, fitcl_pipeline *previous,
+                                   fitcl_pipeline **pipeline, fitcl_error *error)
+{
+    fitcl_pipeline *created = calloc(1, sizeof *created);
+    if (!created)
+        return fitcl_fail_memory(error);
+    created->port = port;
+    created->descriptor = descriptor;
+    created->lanes = 1;
+    fitcl_status status = build(&(fitcl_target){.pipeline = created, .previous = previous, .wanted = wanted}, error);
+    if (status) {
+        fitcl_pipeline_destroy(created);
+        return status;
+    }
+    *pipeline = created;
+    return FITCL_OK;
+}

@@ -1,0 +1,112 @@
+/* A descriptor built for one device: steps in order, their arguments bound to memory. */
+#ifndef FITCL_EVALUATOR_PIPELINE_H
+#define FITCL_EVALUATOR_PIPELINE_H
+
+#include "base/arena.h"
+#include "base/text.h"
+#include "evaluator/settings.h"
+#include "evaluator/stage.h"
+#include "evaluator/store.h"
+
+enum { FITCL_MAX_STEPS = 64 };
+
+typedef struct fitcl_step fitcl_step;
+
+typedef struct fitcl_binding {
+    fitcl_argument argument; /* with index, type and buffer filled in */
+    fitcl_step *step;
+    const fitcl_parameter *parameter; /* NULL in a native step */
+    struct fitcl_binding *source;     /* what an input or a length names; a ragged one's offsets */
+    struct fitcl_binding *next;       /* in the whole pipeline */
+    size_t columns;                   /* of a result that the host can read by individual */
+
+    size_t elements;                 /* in the slice that was measured last */
+    fitcl_store stores[FITCL_SLOTS]; /* static data has only the first */
+    uint64_t loaded_by[FITCL_SLOTS]; /* the job whose per-generation data is there */
+    void *scalar;
+    bool replaced;  /* a scalar that fitcl_evaluator_set_data has changed */
+    bool torn; /* static data whose replacement failed */
+    bool inherited; /* static data that still belongs to the pipeline which this one replaces */
+} fitcl_binding;
+
+struct fitcl_step {
+    const char *name;
+    fitcl_step *next;
+    fitcl_binding *bindings; /* in the order of the kernel's parameters */
+    size_t binding_count;
+
+    fitcl_program *program;
+    fitcl_kernel kernel;
+    const fitcl_work *work;
+    fitcl_grid group;
+    fitcl_launch launch;       /* of the slice that was measured last */
+    size_t static_local_bytes; /* that the source declares */
+    const char *reason;        /* for the group */
+
+    fitcl_native_step native; /* in place of a kernel, when `enqueue` is set */
+    cl_mem *native_buffers;
+};
+
+typedef struct fitcl_pipeline {
+    fitcl_arena arena;
+    fitcl_port *port;
+    const fitcl_descriptor *descriptor;
+    fitcl_step *steps;
+    size_t step_count;
+    fitcl_binding *bindings;
+    fitcl_binding *fitness;
+    fitcl_store genomes[FITCL_SLOTS], indices[FITCL_SLOTS], offsets[FITCL_SLOTS];
+
+    bool reads_genomes, reads_indices, reads_offsets;
+    bool takes_stride;           /* every step that reads genomes copes with gaps between them */
+    size_t genome_alignment;     /* that the kernels' pointer types promise the compiler */
+    const char *tells_twins_apart; /* why equal genomes may score differently; NULL if they cannot */
+    size_t static_bytes;
+
+    size_t granule;                 /* individuals per group of the first kernel */
+    size_t least_wave, widest_wave; /* that give each compute unit a group: in any, in every step */
+    fitcl_settings settings;
+    size_t lanes;
+    char reason[512];
+} fitcl_pipeline;
+
+/*
+ * `wanted` and `previous` may be NULL. Static data and replaced scalars come from `previous`,
+ * which stays unharmed until the new pipeline supersedes it.
+ */
+fitcl_status fitcl_pipeline_create(fitcl_port *port, const fitcl_descriptor *descriptor,
+                                   const fitcl_settings *wanted, fitcl_pipeline *previous,
+                                   fitcl_pipeline **pipeline, fitcl_error *error);
+/* Takes over the data that it inherited, and destroys `previous`. */
+void fitcl_pipeline_supersede(fitcl_pipeline *pipeline, fitcl_pipeline *previous);
+void fitcl_pipeline_destroy(fitcl_pipeline *pipeline);
+/* Frees the memory of slices, and keeps static data. */
+void fitcl_pipeline_shrink(fitcl_pipeline *pipeline);
+
+/* The data, scratch or result of that name; NULL if there is none. */
+fitcl_binding *fitcl_pipeline_find(const fitcl_pipeline *pipeline, const char *buffer);
+
+/* Name the kernel, or the kernel and the argument, in `error`. Both return `status`. */
+fitcl_status fitcl_blame_step(const fitcl_step *step, fitcl_status status, fitcl_error *error);
+fitcl_status fitcl_blame_binding(const fitcl_binding *binding, fitcl_status status, fitcl_error *error);
+
+static inline const fitcl_device_info *fitcl_pipeline_device(const fitcl_pipeline *pipeline)
+{
+    return &pipeline->port->queues[0].info;
+}
+
+/* Saturates, so that an overflow fails the next limit. */
+static inline size_t fitcl_binding_bytes(const fitcl_binding *binding)
+{
+    size_t bytes = fitcl_type_bytes(binding->argument.type, binding->elements);
+    return bytes || !binding->elements ? bytes : SIZE_MAX;
+}
+
+/* Whether it has memory of its own in each slot. */
+static inline bool fitcl_binding_is_sliced(const fitcl_binding *binding)
+{
+    fitcl_argument_kind kind = binding->argument.kind;
+    return kind == FITCL_GENERATION_DATA || kind == FITCL_SCRATCH || kind == FITCL_RESULT;
+}
+
+#endif

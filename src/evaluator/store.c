@@ -1,0 +1,97 @@
+#include "evaluator/store.h"
+
+#include "base/checked.h"
+#include "descriptor/argument.h"
+
+#include <stdlib.h>
+
+enum { HOST_ALIGNMENT = 4096 }; /* what runtimes want before they wrap memory without a copy */
+
+static bool is_image(const fitcl_argument *format)
+{
+    return format && format->channels;
+}
+
+static size_t image_rows(const fitcl_argument *format, size_t bytes)
+{
+    size_t row_bytes = fitcl_type_bytes(format->type, format->columns * fitcl_channel_count(format->channels));
+    return bytes / fitcl_max(row_bytes, 1);
+}
+
+static void release_device(fitcl_port *port, fitcl_store *store)
+{
+    fitcl_memory_release(store->memory);
+    port->allocated_bytes -= store->bytes;
+    store->memory = NULL;
+    store->bytes = 0;
+}
+
+static void release_host(fitcl_port *port, fitcl_store *store)
+{
+    if (store->pinned.memory)
+        fitcl_pinned_release(&port->queues[0], &store->pinned);
+    else
+        free(store->host);
+    store->host = NULL;
+    store->host_bytes = 0;
+}
+
+fitcl_status fitcl_store_reserve(fitcl_port *port, fitcl_store *store, size_t bytes,
+                                 const fitcl_argument *format, fitcl_error *error)
+{
+    if (store->memory && bytes <= store->bytes)
+        return FITCL_OK;
+    release_device(port, store);
+    fitcl_queue *queue = &port->queues[0];
+    fitcl_status status = is_image(format) ? fitcl_image_create(queue, format, image_rows(format, bytes), &store->memory, error)
+                                           : fitcl_memory_create(queue, bytes, &store->memory, error);
+    if (status)
+        return status;
+    store->bytes = bytes;
+    port->allocations++;
+    port->allocated_bytes += bytes;
+    return FITCL_OK;
+}
+
+fitcl_status fitcl_store_reserve_host(fitcl_port *port, fitcl_store *store, size_t bytes,
+                                      fitcl_error *error)
+{
+    if (store->host && bytes <= store->host_bytes)
+        return FITCL_OK;
+    release_host(port, store);
+    if (port->staged) {
+        fitcl_status status = fitcl_pinned_create(&port->queues[0], bytes, &store->pinned, error);
+        if (status)
+            return status;
+        store->host = store->pinned.host;
+    } else if (!(store->host = aligned_alloc(HOST_ALIGNMENT, fitcl_round_up(fitcl_max(bytes, 1), HOST_ALIGNMENT)))) {
+        return fitcl_fail_memory(error);
+    }
+    store->host_bytes = bytes;
+    port->allocations++;
+    return FITCL_OK;
+}
+
+void fitcl_store_release(fitcl_port *port, fitcl_store *store)
+{
+    release_device(port, store);
+    release_host(port, store);
+}
+
+fitcl_status fitcl_store_write(fitcl_queue *queue, const fitcl_store *store,
+                               const fitcl_argument *format, const void *host, size_t bytes,
+                               cl_event *event, fitcl_error *error)
+{
+    if (is_image(format))
+        return fitcl_image_write(queue, store->memory, format->columns, image_rows(format, bytes), host, event, error);
+    return fitcl_memory_write(queue, store->memory, 0, host, bytes, event, error);
+}
+
+fitcl_status fitcl_store_read(fitcl_queue *queue, const fitcl_store *store,
+                              const fitcl_argument *format, void *host, size_t bytes,
+                              cl_event *event, fitcl_error *error)
+{
+    if (is_image(format))
+        return fitcl_image_read(queue, store->memory, format->columns, image_rows(format, bytes), host, event, error);
+    return fitcl_memory_read(queue, store->memory, 0, host, bytes, event, error);
+}

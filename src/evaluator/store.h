@@ -1,0 +1,42 @@
+/* A device's queues, and memory on it that grows but is never allocated again for the same need. */
+#ifndef FITCL_EVALUATOR_STORE_H
+#define FITCL_EVALUATOR_STORE_H
+
+#include "runtime/runtime.h"
+
+#include <stdatomic.h>
+
+/* A device with its own memory has two slices under way: one is copied while the other runs. */
+enum { FITCL_SLOTS = 2 };
+
+typedef struct fitcl_port {
+    fitcl_queue queues[FITCL_SLOTS]; /* one per slot */
+    bool staged;                     /* transfers go through pinned memory, and both slots serve */
+    uint64_t memory_limit;           /* the caller's, or 0 */
+    _Atomic uint64_t allocations, allocated_bytes;
+} fitcl_port;
+
+typedef struct fitcl_store {
+    cl_mem memory;
+    size_t bytes;
+    void *host; /* where its content is assembled or received */
+    size_t host_bytes;
+    fitcl_pinned pinned;
+} fitcl_store;
+
+/* Both keep what is large enough, and otherwise lose the content. `format` is NULL or an image. */
+fitcl_status fitcl_store_reserve(fitcl_port *port, fitcl_store *store, size_t bytes,
+                                 const fitcl_argument *format, fitcl_error *error);
+fitcl_status fitcl_store_reserve_host(fitcl_port *port, fitcl_store *store, size_t bytes,
+                                      fitcl_error *error);
+void fitcl_store_release(fitcl_port *port, fitcl_store *store);
+
+/* Enqueue a copy of the first `bytes`. */
+fitcl_status fitcl_store_write(fitcl_queue *queue, const fitcl_store *store,
+                               const fitcl_argument *format, const void *host, size_t bytes,
+                               cl_event *event, fitcl_error *error);
+fitcl_status fitcl_store_read(fitcl_queue *queue, const fitcl_store *store,
+                              const fitcl_argument *format, void *host, size_t bytes,
+                              cl_event *event, fitcl_error *error);
+
+#endif

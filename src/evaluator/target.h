@@ -1,0 +1,29 @@
+/* A pipeline under construction, and the parts of that job. */
+#ifndef FITCL_EVALUATOR_TARGET_H
+#define FITCL_EVALUATOR_TARGET_H
+
+#include "evaluator/pipeline.h"
+
+struct fitcl_target {
+    fitcl_pipeline *pipeline;
+    fitcl_pipeline *previous;
+    const fitcl_settings *wanted;
+    fitcl_stages stages; /* those being built, whose shapes and tiles every kernel may mention */
+    bool built;
+};
+
+/* Takes the pipeline back to no steps. */
+void fitcl_pipeline_clear(fitcl_pipeline *pipeline);
+
+/* Binds `arguments` to the step's parameters and to the buffers of earlier steps. */
+fitcl_status fitcl_step_bind(fitcl_pipeline *pipeline, fitcl_step *step, fitcl_arguments arguments,
+                             fitcl_error *error);
+/* Chooses the group size together with the local memory. */
+fitcl_status fitcl_step_plan(fitcl_target *target, fitcl_step *step, fitcl_error *error);
+/* Loads the step's static data and scalars. */
+fitcl_status fitcl_step_load(fitcl_target *target, fitcl_step *step, fitcl_error *error);
+
+/* The #define lines that the engine offers to a stage's source. */
+void fitcl_stage_prelude(const fitcl_target *target, const fitcl_stage *stage, fitcl_text *prelude);
+
+#endif
