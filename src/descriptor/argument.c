@@ -23,12 +23,14 @@ static bool depends_on_launch(const fitcl_size *size)
 static bool has_size(const fitcl_argument *argument)
 {
     const fitcl_size *size = &argument->size;
-    return argument->count || size->fixed || size->per_individual || size->device_maximum || depends_on_launch(size);
+    return argument->count || size->fixed || size->per_individual || size->device_maximum ||
+           depends_on_launch(size);
 }
 
 void fitcl_argument_fill_size(fitcl_argument *argument)
 {
-    size_t cells = fitcl_saturating_multiply(fitcl_max(argument->rows, 1), fitcl_max(argument->columns, 1));
+    size_t cells =
+        fitcl_saturating_multiply(fitcl_max(argument->rows, 1), fitcl_max(argument->columns, 1));
     size_t elements = fitcl_saturating_multiply(cells, fitcl_channel_count(argument->channels));
     bool shaped = argument->rows || argument->columns;
     bool per_individual = argument->kind == FITCL_RESULT || argument->kind == FITCL_SCRATCH ||
@@ -43,7 +45,9 @@ void fitcl_argument_fill_size(fitcl_argument *argument)
 
 static size_t row_bytes(const fitcl_argument *argument)
 {
-    return fitcl_type_bytes(argument->type, fitcl_saturating_multiply(fitcl_max(argument->columns, 1), fitcl_channel_count(argument->channels)));
+    return fitcl_type_bytes(argument->type,
+                            fitcl_saturating_multiply(fitcl_max(argument->columns, 1),
+                                                      fitcl_channel_count(argument->channels)));
 }
 
 void fitcl_argument_pack(const fitcl_argument *argument, void *destination, size_t bytes)
@@ -72,13 +76,15 @@ static const char *kind_rule(const fitcl_argument *argument)
 
 static const char *type_rule(const fitcl_argument *argument)
 {
-    bool from_host = is_data(argument) || (argument->kind == FITCL_SCALAR && (argument->values || argument->load));
+    bool from_host = is_data(argument) ||
+                     (argument->kind == FITCL_SCALAR && (argument->values || argument->load));
     if (argument->type && !fitcl_type_bytes(argument->type, 1))
         return "its `type` is not a fitcl_type";
     if (!argument->type && (from_host || argument->kind == FITCL_RESULT))
         return "it needs the `type` of its elements";
     bool is_whole_data = is_data(argument) && !argument->size.per_individual && !argument->rows;
-    if (argument->type == FITCL_BIT && !is_whole_data && argument->kind != FITCL_GENOMES && argument->kind != FITCL_INPUT)
+    if (argument->type == FITCL_BIT && !is_whole_data && argument->kind != FITCL_GENOMES &&
+        argument->kind != FITCL_INPUT)
         return "only genomes and plain data can be bits; use FITCL_U32 and count words";
     return NULL;
 }
@@ -89,7 +95,8 @@ static const char *loader_rule(const fitcl_argument *argument)
         return "it has both `values` and `load`; keep one";
     if (is_data(argument) && !argument->values && !argument->load)
         return "data needs `values` or a `load` callback";
-    if (!is_data(argument) && argument->kind != FITCL_SCALAR && (argument->values || argument->load))
+    if (!is_data(argument) && argument->kind != FITCL_SCALAR &&
+        (argument->values || argument->load))
         return "only data and scalars take `values` or `load`";
     if (argument->row_stride && (!argument->rows || argument->row_stride < row_bytes(argument)))
         return "`row_stride` needs `rows`, and must be at least the bytes of a row";
@@ -105,7 +112,8 @@ static const char *size_rule(const fitcl_argument *argument)
     if (size->device_maximum && argument->kind != FITCL_LOCAL)
         return "only local memory can be sized by the device's maximum";
     if (is_constant && (size->per_individual || depends_on_launch(size)))
-        return "static data and scalars have a fixed size; FITCL_GENERATION_DATA can be per individual";
+        return "static data and scalars have a fixed size; FITCL_GENERATION_DATA can be per "
+               "individual";
     if (argument->kind == FITCL_GENERATION_DATA && argument->values &&
         (depends_on_launch(size) || (size->per_individual && (size->fixed || argument->count))))
         return "`values` are either fixed in size or per individual; other sizes need `load`";
@@ -119,8 +127,10 @@ static const char *image_rule(const fitcl_argument *argument)
     size_t channel_bytes = fitcl_type_bytes(argument->type, 1);
     if (argument->channels < FITCL_CHANNELS_R || argument->channels > FITCL_CHANNELS_BGRA)
         return "its `channels` are not a fitcl_channels";
-    if (!fitcl_declares_buffer(argument) || !argument->rows || !argument->columns || argument->count || argument->offsets ||
-        (argument->size.fixed && argument->size.per_individual) || depends_on_launch(&argument->size))
+    if (!fitcl_declares_buffer(argument) || !argument->rows || !argument->columns ||
+        argument->count || argument->offsets ||
+        (argument->size.fixed && argument->size.per_individual) ||
+        depends_on_launch(&argument->size))
         return "an image is data, scratch or a result that is sized by `rows` and `columns` alone";
     if (!channel_bytes || channel_bytes > 4 || argument->type == FITCL_BIT)
         return "an image's `type` is float32 or an integer of 8, 16 or 32 bits";
@@ -131,7 +141,8 @@ static const char *image_rule(const fitcl_argument *argument)
 
 fitcl_status fitcl_argument_check(const fitcl_argument *argument, fitcl_error *error)
 {
-    static const char *(*const rules[])(const fitcl_argument *) = {kind_rule, type_rule, loader_rule, size_rule, image_rule};
+    static const char *(*const rules[])(const fitcl_argument *) = {
+        kind_rule, type_rule, loader_rule, size_rule, image_rule};
     for (size_t i = 0; i < FITCL_COUNT_OF(rules); i++) {
         const char *complaint = rules[i](argument);
         if (complaint)

@@ -28,13 +28,17 @@ static void copy_string(const fitcl_copier *copier, const char **string)
 static void *copy_list(const fitcl_copier *copier, any_list list, size_t size, const char *what,
                        item_copier copy_item, fitcl_status *status)
 {
-    char *items = list.count <= LONGEST_LIST ? fitcl_arena_allocate(copier->arena, list.count, size) : NULL;
+    char *items =
+        list.count <= LONGEST_LIST ? fitcl_arena_allocate(copier->arena, list.count, size) : NULL;
     if (list.count > LONGEST_LIST)
-        *status = fitcl_fail(copier->error, FITCL_ERROR_LIMIT, "%s: %zu are more than the limit of %d", what, list.count, LONGEST_LIST);
+        *status =
+            fitcl_fail(copier->error, FITCL_ERROR_LIMIT, "%s: %zu are more than the limit of %d",
+                       what, list.count, LONGEST_LIST);
     else
         *status = items ? FITCL_OK : fitcl_fail_memory(copier->error);
     for (size_t i = 0; i < list.count && !*status; i++) {
-        *status = fitcl_item_read(items + i * size, size, list.items, list.stride, i, what, copier->error);
+        *status = fitcl_item_read(items + i * size, size, list.items, list.stride, i, what,
+                                  copier->error);
         if (!*status)
             *status = copy_item(copier, items + i * size);
     }
@@ -62,12 +66,14 @@ static fitcl_status copy_argument(const fitcl_copier *copier, void *item)
     copy_string(copier, &argument->offsets);
     fitcl_argument_fill_size(argument);
 
-    bool owns_values = argument->kind == FITCL_SCALAR || (argument->kind == FITCL_DATA && copier->copies_data);
+    bool owns_values =
+        argument->kind == FITCL_SCALAR || (argument->kind == FITCL_DATA && copier->copies_data);
     if (!owns_values || !argument->values || fitcl_argument_check(argument, NULL))
         return finish(copier); /* binding reports what is wrong, by the kernel's names */
     if (argument->count)
-        return fitcl_fail(copier->error, FITCL_ERROR_INVALID,
-                          "`values` that are sized by a `count` callback cannot be copied; use `load`");
+        return fitcl_fail(
+            copier->error, FITCL_ERROR_INVALID,
+            "`values` that are sized by a `count` callback cannot be copied; use `load`");
     size_t bytes = fitcl_type_bytes(argument->type, argument->size.fixed);
     void *values = fitcl_arena_allocate(copier->arena, bytes, 1);
     if (values)
@@ -96,7 +102,8 @@ static fitcl_status copy_parameters(const fitcl_copier *copier, fitcl_stage *sta
 {
     const fitcl_operation *operation = stage->operation;
     void *copy;
-    fitcl_status status = copy_struct(copier, stage->parameters, operation->parameters_size, operation->name, &copy);
+    fitcl_status status =
+        copy_struct(copier, stage->parameters, operation->parameters_size, operation->name, &copy);
     for (size_t i = 0; i < operation->string_count && !status; i++)
         copy_string(copier, (const char **)((char *)copy + operation->string_offsets[i]));
     stage->parameters = copy;
@@ -106,7 +113,8 @@ static fitcl_status copy_parameters(const fitcl_copier *copier, fitcl_stage *sta
 fitcl_status fitcl_copy_stage(const fitcl_copier *copier, fitcl_stage *stage)
 {
     if (!stage->kernel == !stage->operation)
-        return fitcl_fail(copier->error, FITCL_ERROR_INVALID, "a stage needs either the name of a `kernel` or an `operation`");
+        return fitcl_fail(copier->error, FITCL_ERROR_INVALID,
+                          "a stage needs either the name of a `kernel` or an `operation`");
     copy_string(copier, &stage->kernel);
     copy_string(copier, &stage->source);
     copy_string(copier, &stage->path);
@@ -146,8 +154,10 @@ static const char *descriptor_complaint(const fitcl_descriptor *descriptor)
     if (!descriptor->stages.count == !descriptor->specialize)
         return "it needs either `stages` or a `specialize` callback";
     if (!descriptor->convert && (descriptor->fitness_type || descriptor->fitness_columns))
-        return "`fitness_type` and `fitness_columns` describe what `convert` gives, but it is not set";
-    if (descriptor->fitness_type == FITCL_BIT || (descriptor->fitness_type && !fitcl_type_bytes(descriptor->fitness_type, 1)))
+        return "`fitness_type` and `fitness_columns` describe what `convert` gives, but it is not "
+               "set";
+    if (descriptor->fitness_type == FITCL_BIT ||
+        (descriptor->fitness_type && !fitcl_type_bytes(descriptor->fitness_type, 1)))
         return "its `fitness_type` is not a type of numbers";
     return NULL;
 }
@@ -160,7 +170,8 @@ fitcl_status fitcl_copy_descriptor(const fitcl_copier *copier, fitcl_descriptor 
     if (complaint)
         return fitcl_fail(copier->error, FITCL_ERROR_INVALID, "descriptor: %s", complaint);
     if (descriptor->genes > MOST_GENES || descriptor->fitness_columns > MOST_GENES)
-        return fitcl_fail(copier->error, FITCL_ERROR_LIMIT, "descriptor: genes and columns are limited to %d", MOST_GENES);
+        return fitcl_fail(copier->error, FITCL_ERROR_LIMIT,
+                          "descriptor: genes and columns are limited to %d", MOST_GENES);
     copy_string(copier, &descriptor->name);
     copy_string(copier, &descriptor->source);
     copy_string(copier, &descriptor->path);

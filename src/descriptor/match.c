@@ -78,8 +78,10 @@ static const char *space_mismatch(const fitcl_argument *argument, const fitcl_pa
 static const char *type_mismatch(const fitcl_argument *argument, const fitcl_parameter *parameter)
 {
     if (fitcl_is_integer_builtin(argument)) {
-        bool is_wide_integer = fitcl_type_bytes(parameter->type, 1) >= 4 && !fitcl_type_is_real(parameter->type);
-        return is_wide_integer && parameter->vector_width == 1 ? NULL : "an int, uint, long or ulong";
+        bool is_wide_integer =
+            fitcl_type_bytes(parameter->type, 1) >= 4 && !fitcl_type_is_real(parameter->type);
+        return is_wide_integer && parameter->vector_width == 1 ? NULL
+                                                               : "an int, uint, long or ulong";
     }
     if (strcmp(parameter->type_name, "sampler_t") == 0)
         return "no sampler; declare samplers as constants in the source";

@@ -43,10 +43,12 @@ static fitcl_status fill_entry(entry *added, const fitcl_registry *registry,
     if (!descriptor->name || !*descriptor->name)
         return fitcl_fail(error, FITCL_ERROR_INVALID, "a registered descriptor needs a `name`");
     if (look_up(registry, descriptor->name))
-        return fitcl_fail(error, FITCL_ERROR_INVALID, "a descriptor named \"%s\" is already registered", descriptor->name);
+        return fitcl_fail(error, FITCL_ERROR_INVALID,
+                          "a descriptor named \"%s\" is already registered", descriptor->name);
     if (descriptor->release)
         return fitcl_fail(error, FITCL_ERROR_INVALID,
-                          "descriptor \"%s\": a registered one may serve many evaluators, so it cannot have `release`",
+                          "descriptor \"%s\": a registered one may serve many evaluators, so it "
+                          "cannot have `release`",
                           descriptor->name);
     return fitcl_copy_descriptor(&(fitcl_copier){&added->arena, true, error}, descriptor);
 }
@@ -85,8 +87,10 @@ const fitcl_descriptor *fitcl_registry_find(const fitcl_registry *registry, cons
         return found;
     fitcl_text names = {0};
     for (const entry *at = registry ? registry->first : NULL; at; at = at->next)
-        fitcl_text_printf(&names, "%s%s", names.length ? ", " : "; registered are ", at->descriptor.name);
-    fitcl_fail(error, FITCL_ERROR_INVALID, "no descriptor is named \"%s\"%s", name ? name : "", names.length ? names.data : "");
+        fitcl_text_printf(&names, "%s%s", names.length ? ", " : "; registered are ",
+                          at->descriptor.name);
+    fitcl_fail(error, FITCL_ERROR_INVALID, "no descriptor is named \"%s\"%s", name ? name : "",
+               names.length ? names.data : "");
     fitcl_text_free(&names);
     return NULL;
 }

@@ -7,21 +7,26 @@ const fitcl_statistics *fitcl_evaluator_statistics(const fitcl_evaluator *evalua
     return evaluator ? &evaluator->statistics : NULL;
 }
 
-const fitcl_device_statistics *fitcl_evaluator_device(const fitcl_evaluator *evaluator, size_t device)
+const fitcl_device_statistics *fitcl_evaluator_device(const fitcl_evaluator *evaluator,
+                                                      size_t device)
 {
-    return evaluator && device < evaluator->worker_count ? &evaluator->workers[device].statistics : NULL;
+    return evaluator && device < evaluator->worker_count ? &evaluator->workers[device].statistics
+                                                         : NULL;
 }
 
 cl_command_queue fitcl_evaluator_queue(const fitcl_evaluator *evaluator, size_t device)
 {
     const fitcl_device_statistics *statistics = fitcl_evaluator_device(evaluator, device);
-    return statistics && !statistics->left_out ? evaluator->workers[device].port.queues[0].handle : NULL;
+    return statistics && !statistics->left_out ? evaluator->workers[device].port.queues[0].handle
+                                               : NULL;
 }
 
-cl_program fitcl_evaluator_build(fitcl_evaluator *evaluator, size_t device, const fitcl_stage *stage, fitcl_error *error)
+cl_program fitcl_evaluator_build(fitcl_evaluator *evaluator, size_t device,
+                                 const fitcl_stage *stage, fitcl_error *error)
 {
     if (!stage || !fitcl_evaluator_queue(evaluator, device)) {
-        fitcl_fail(error, FITCL_ERROR_INVALID, "a build needs a stage, and a device that is in use");
+        fitcl_fail(error, FITCL_ERROR_INVALID,
+                   "a build needs a stage, and a device that is in use");
         return NULL;
     }
     /* The evaluator keeps the program, so that equal ones stay apart on PoCL 3.1. */
@@ -34,12 +39,14 @@ cl_program fitcl_evaluator_build(fitcl_evaluator *evaluator, size_t device, cons
     kept->next = worker->callers_programs;
     worker->callers_programs = kept;
     cl_program handle = NULL;
-    if (fitcl_program_build(&worker->port.queues[0], stage, NULL, &kept->program, error) || fitcl_program_share(kept->program, &handle, error))
+    if (fitcl_program_build(&worker->port.queues[0], stage, NULL, &kept->program, error) ||
+        fitcl_program_share(kept->program, &handle, error))
         fitcl_blame_worker(worker, error);
     return handle;
 }
 
-fitcl_status fitcl_evaluator_set_data(fitcl_evaluator *evaluator, const char *name, const void *values, size_t bytes, fitcl_error *error)
+fitcl_status fitcl_evaluator_set_data(fitcl_evaluator *evaluator, const char *name,
+                                      const void *values, size_t bytes, fitcl_error *error)
 {
     fitcl_status status = fitcl_require_idle(evaluator, error);
     if (status)
@@ -48,16 +55,20 @@ fitcl_status fitcl_evaluator_set_data(fitcl_evaluator *evaluator, const char *na
         return fitcl_fail(error, FITCL_ERROR_INVALID, "replacing data needs a name and values");
     for (size_t i = 0; i < evaluator->worker_count && !status; i++)
         if (fitcl_worker_in_use(&evaluator->workers[i]))
-            status = fitcl_pipeline_check_replacement(evaluator->workers[i].pipeline, name, bytes, error);
+            status = fitcl_pipeline_check_replacement(evaluator->workers[i].pipeline, name, bytes,
+                                                      error);
     /* After a failure the devices may disagree, so no batch runs until a replacement succeeds. */
     bool began = !status;
     for (size_t i = 0; i < evaluator->worker_count && !status; i++) {
         fitcl_worker *worker = &evaluator->workers[i];
-        if (fitcl_worker_in_use(worker) && (status = fitcl_pipeline_replace(worker->pipeline, name, values, error)))
+        if (fitcl_worker_in_use(worker) &&
+            (status = fitcl_pipeline_replace(worker->pipeline, name, values, error)))
             fitcl_blame_worker(worker, error);
     }
     for (size_t i = 0; began && i < evaluator->worker_count; i++) {
-        fitcl_binding *data = fitcl_worker_in_use(&evaluator->workers[i]) ? fitcl_pipeline_find(evaluator->workers[i].pipeline, name) : NULL;
+        fitcl_binding *data = fitcl_worker_in_use(&evaluator->workers[i])
+                                  ? fitcl_pipeline_find(evaluator->workers[i].pipeline, name)
+                                  : NULL;
         if (data)
             data->torn = status && data->argument.kind == FITCL_DATA;
     }

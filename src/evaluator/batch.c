@@ -13,7 +13,8 @@ static const char *layout_complaint(const fitcl_evaluator *evaluator, const fitc
     if (sources > 1 || (!sources && !all_empty))
         return "it needs exactly one of `genomes`, `pointers` and `genome_buffer`";
     if (descriptor->ragged != !!batch->offsets)
-        return descriptor->ragged ? "ragged genomes need `offsets`" : "it has `offsets`, but the descriptor is not ragged";
+        return descriptor->ragged ? "ragged genomes need `offsets`"
+                                  : "it has `offsets`, but the descriptor is not ragged";
     if (batch->stride && (batch->offsets || batch->pointers))
         return "`stride` goes neither with `offsets` nor with `pointers`";
     if (!batch->fitness && !batch->fitness_buffer)
@@ -25,18 +26,25 @@ static const char *layout_complaint(const fitcl_evaluator *evaluator, const fitc
     if (batch->indices || batch->offsets || evaluator->options.remove_duplicates)
         return "device buffers go with no index list, ragged genomes or removal of duplicates";
     fitcl_non_finite policy = evaluator->options.non_finite;
-    if (batch->fitness_buffer && (descriptor->convert || policy == FITCL_NON_FINITE_REPLACE || (policy && !batch->fitness)))
-        return "`convert` and the non-finite policy run on the host, so they cannot apply to a `fitness_buffer`";
+    if (batch->fitness_buffer &&
+        (descriptor->convert || policy == FITCL_NON_FINITE_REPLACE || (policy && !batch->fitness)))
+        return "`convert` and the non-finite policy run on the host, so they cannot apply to a "
+               "`fitness_buffer`";
     return NULL;
 }
 
-static fitcl_status fill_stride(size_t *stride, size_t item_bytes, size_t count, const char *name, fitcl_error *error)
+static fitcl_status fill_stride(size_t *stride, size_t item_bytes, size_t count, const char *name,
+                                fitcl_error *error)
 {
     *stride = *stride ? *stride : item_bytes;
     if (*stride < item_bytes)
-        return fitcl_fail(error, FITCL_ERROR_INVALID, "batch: `%s` is %zu, less than the %zu bytes of one individual's", name, *stride, item_bytes);
+        return fitcl_fail(error, FITCL_ERROR_INVALID,
+                          "batch: `%s` is %zu, less than the %zu bytes of one individual's", name,
+                          *stride, item_bytes);
     if (fitcl_saturating_multiply(*stride, count) > PTRDIFF_MAX)
-        return fitcl_fail(error, FITCL_ERROR_LIMIT, "batch: %zu individuals at a `%s` of %zu cannot be in memory", count, name, *stride);
+        return fitcl_fail(error, FITCL_ERROR_LIMIT,
+                          "batch: %zu individuals at a `%s` of %zu cannot be in memory", count,
+                          name, *stride);
     return FITCL_OK;
 }
 
@@ -44,14 +52,22 @@ static fitcl_status check_individuals(const fitcl_job *job, fitcl_error *error)
 {
     const fitcl_batch *batch = &job->batch;
     for (size_t i = 0; batch->offsets && i < batch->count; i++)
-        if (batch->offsets[i] > batch->offsets[i + 1] || batch->offsets[i + 1] > PTRDIFF_MAX / sizeof(double))
-            return fitcl_fail(error, FITCL_ERROR_INVALID, "batch: `offsets` go from %zu to %zu at individual %zu", batch->offsets[i], batch->offsets[i + 1], i);
-    for (size_t position = 0; (batch->indices || batch->pointers) && position < job->total; position++) {
+        if (batch->offsets[i] > batch->offsets[i + 1] ||
+            batch->offsets[i + 1] > PTRDIFF_MAX / sizeof(double))
+            return fitcl_fail(error, FITCL_ERROR_INVALID,
+                              "batch: `offsets` go from %zu to %zu at individual %zu",
+                              batch->offsets[i], batch->offsets[i + 1], i);
+    for (size_t position = 0; (batch->indices || batch->pointers) && position < job->total;
+         position++) {
         size_t individual = fitcl_job_individual(job, position);
         if (individual >= batch->count)
-            return fitcl_fail(error, FITCL_ERROR_INVALID, "batch: indices[%zu] is %zu, but there are %zu individuals", position, individual, batch->count);
-        if (batch->pointers && !batch->pointers[individual] && fitcl_job_genome_bytes(job, individual))
-            return fitcl_fail(error, FITCL_ERROR_INVALID, "batch: pointers[%zu] is NULL", individual);
+            return fitcl_fail(error, FITCL_ERROR_INVALID,
+                              "batch: indices[%zu] is %zu, but there are %zu individuals", position,
+                              individual, batch->count);
+        if (batch->pointers && !batch->pointers[individual] &&
+            fitcl_job_genome_bytes(job, individual))
+            return fitcl_fail(error, FITCL_ERROR_INVALID, "batch: pointers[%zu] is NULL",
+                              individual);
     }
     return FITCL_OK;
 }
@@ -73,50 +89,69 @@ static fitcl_status check_no_repeats(fitcl_job *job, fitcl_error *error)
     for (size_t i = 0; i < job->total; i++) {
         uint32_t individual = batch->indices[i];
         if (seen[individual / 64] >> individual % 64 & 1)
-            return fitcl_fail(error, FITCL_ERROR_INVALID, "batch: `indices` name individual %u twice", individual);
+            return fitcl_fail(error, FITCL_ERROR_INVALID,
+                              "batch: `indices` name individual %u twice", individual);
         seen[individual / 64] |= (uint64_t)1 << individual % 64;
     }
     return FITCL_OK;
 }
 
-static fitcl_status find_owner(fitcl_evaluator *evaluator, fitcl_buffer *buffer, size_t needed, const char *name,
-                               fitcl_worker **only, fitcl_error *error)
+static fitcl_status find_owner(fitcl_evaluator *evaluator, fitcl_buffer *buffer, size_t needed,
+                               const char *name, fitcl_worker **only, fitcl_error *error)
 {
     size_t bytes = 0;
     cl_context context = NULL;
-    fitcl_status status = buffer ? fitcl_memory_describe((cl_mem)buffer, &bytes, &context, error) : FITCL_OK;
+    fitcl_status status =
+        buffer ? fitcl_memory_describe((cl_mem)buffer, &bytes, &context, error) : FITCL_OK;
     if (status || !buffer)
         return status;
     if (bytes < needed)
-        return fitcl_fail(error, FITCL_ERROR_INVALID, "batch: `%s` has %zu bytes, and needs %zu", name, bytes, needed);
+        return fitcl_fail(error, FITCL_ERROR_INVALID, "batch: `%s` has %zu bytes, and needs %zu",
+                          name, bytes, needed);
     for (size_t i = 0; i < evaluator->worker_count; i++) {
         fitcl_worker *worker = &evaluator->workers[i];
-        if (fitcl_worker_in_use(worker) && worker->port.queues[0].context == context && (!*only || *only == worker)) {
+        if (fitcl_worker_in_use(worker) && worker->port.queues[0].context == context &&
+            (!*only || *only == worker)) {
             *only = worker;
             return FITCL_OK;
         }
     }
-    return fitcl_fail(error, FITCL_ERROR_INVALID, "batch: `%s` is not in the context of the evaluator's device", name);
+    return fitcl_fail(error, FITCL_ERROR_INVALID,
+                      "batch: `%s` is not in the context of the evaluator's device", name);
 }
 
-static fitcl_status describe_output(const fitcl_pipeline *pipeline, const fitcl_output *output, fitcl_sink *sink, fitcl_error *error)
+static fitcl_status describe_output(const fitcl_pipeline *pipeline, const fitcl_output *output,
+                                    fitcl_sink *sink, fitcl_error *error)
 {
-    const fitcl_binding *binding = output->name ? fitcl_pipeline_find(pipeline, output->name) : NULL;
+    const fitcl_binding *binding =
+        output->name ? fitcl_pipeline_find(pipeline, output->name) : NULL;
     if (!binding || binding->argument.kind != FITCL_RESULT)
-        return fitcl_fail(error, FITCL_ERROR_INVALID, "batch: no stage has a result named \"%s\"", output->name ? output->name : "");
+        return fitcl_fail(error, FITCL_ERROR_INVALID, "batch: no stage has a result named \"%s\"",
+                          output->name ? output->name : "");
     bool ragged = binding->argument.offsets;
     if (!ragged && !binding->columns)
-        return fitcl_fail(error, FITCL_ERROR_INVALID, "batch: the result \"%s\" is neither per individual nor ragged, so it cannot be read", output->name);
+        return fitcl_fail(
+            error, FITCL_ERROR_INVALID,
+            "batch: the result \"%s\" is neither per individual nor ragged, so it cannot be read",
+            output->name);
     if (ragged != !!output->offsets || (!output->values && (!ragged || output->capacity)))
-        return fitcl_fail(error, FITCL_ERROR_INVALID, "batch: the output \"%s\" needs `values`%s `offsets`", output->name, ragged ? ", `capacity` and" : " and no");
+        return fitcl_fail(error, FITCL_ERROR_INVALID,
+                          "batch: the output \"%s\" needs `values`%s `offsets`", output->name,
+                          ragged ? ", `capacity` and" : " and no");
     size_t bytes = fitcl_type_bytes(binding->argument.type, ragged ? 1 : binding->columns);
     if (sink->bytes && sink->bytes != bytes)
-        return fitcl_fail(error, FITCL_ERROR_INVALID, "batch: the result \"%s\" differs in size between devices", output->name);
-    *sink = (fitcl_sink){.values = output->values, .bytes = bytes, .stride = bytes, .capacity = output->capacity, .offsets = output->offsets};
+        return fitcl_fail(error, FITCL_ERROR_INVALID,
+                          "batch: the result \"%s\" differs in size between devices", output->name);
+    *sink = (fitcl_sink){.values = output->values,
+                         .bytes = bytes,
+                         .stride = bytes,
+                         .capacity = output->capacity,
+                         .offsets = output->offsets};
     return FITCL_OK;
 }
 
-static fitcl_status add_output(const fitcl_evaluator *evaluator, fitcl_job *job, size_t index, fitcl_error *error)
+static fitcl_status add_output(const fitcl_evaluator *evaluator, fitcl_job *job, size_t index,
+                               fitcl_error *error)
 {
     fitcl_output output;
     fitcl_sink sink = {0};
@@ -136,17 +171,21 @@ static fitcl_status add_output(const fitcl_evaluator *evaluator, fitcl_job *job,
 static fitcl_status add_sinks(const fitcl_evaluator *evaluator, fitcl_job *job, fitcl_error *error)
 {
     const fitcl_batch *batch = &job->batch;
-    fitcl_sink fitness = {.values = batch->fitness, .stride = batch->fitness_stride,
-                          .bytes = fitcl_type_bytes(evaluator->result_type, evaluator->result_columns)};
+    fitcl_sink fitness = {.values = batch->fitness,
+                          .stride = batch->fitness_stride,
+                          .bytes =
+                              fitcl_type_bytes(evaluator->result_type, evaluator->result_columns)};
     if (evaluator->descriptor.convert) {
         fitness.stride = fitness.bytes;
-        if (!(fitness.values = fitcl_spare_reserve(&job->spare_results, batch->count, fitness.bytes)))
+        if (!(fitness.values =
+                  fitcl_spare_reserve(&job->spare_results, batch->count, fitness.bytes)))
             return fitcl_fail_memory(error);
     }
     if (fitness.values)
         job->sinks[job->sink_count++] = fitness;
     if (batch->outputs.count > FITCL_MAX_OUTPUTS)
-        return fitcl_fail(error, FITCL_ERROR_LIMIT, "batch: outputs are limited to %d", FITCL_MAX_OUTPUTS);
+        return fitcl_fail(error, FITCL_ERROR_LIMIT, "batch: outputs are limited to %d",
+                          FITCL_MAX_OUTPUTS);
     fitcl_status status = FITCL_OK;
     for (size_t i = 0; i < batch->outputs.count && !status; i++)
         status = add_output(evaluator, job, i, error);
@@ -177,7 +216,8 @@ static void reset(const fitcl_evaluator *evaluator, fitcl_job *job)
     job->list = job->batch.indices;
     job->total = job->asked = job->list ? job->batch.index_count : job->batch.count;
     job->genes_before = NULL;
-    job->genome_bytes = fitcl_type_bytes(descriptor->gene_type, descriptor->ragged ? 1 : descriptor->genes);
+    job->genome_bytes =
+        fitcl_type_bytes(descriptor->gene_type, descriptor->ragged ? 1 : descriptor->genes);
     job->twin_count = job->sink_count = job->cursor = job->done = job->reported = 0;
     job->expected_seconds = 0;
     job->status = FITCL_OK;
@@ -185,20 +225,28 @@ static void reset(const fitcl_evaluator *evaluator, fitcl_job *job)
         memset(&job->shares[i], 0, offsetof(fitcl_share, failure));
 }
 
-static fitcl_status check_layout(fitcl_evaluator *evaluator, fitcl_job *job, fitcl_worker **only, fitcl_error *error)
+static fitcl_status check_layout(fitcl_evaluator *evaluator, fitcl_job *job, fitcl_worker **only,
+                                 fitcl_error *error)
 {
     fitcl_batch *batch = &job->batch;
     if (batch->count > UINT32_MAX)
-        return fitcl_fail(error, FITCL_ERROR_LIMIT, "batch: %zu individuals are more than the limit of 2^32 - 1", batch->count);
+        return fitcl_fail(error, FITCL_ERROR_LIMIT,
+                          "batch: %zu individuals are more than the limit of 2^32 - 1",
+                          batch->count);
     const char *complaint = layout_complaint(evaluator, batch);
     if (complaint)
         return fitcl_fail(error, FITCL_ERROR_INVALID, "batch: %s", complaint);
-    size_t fitness_bytes = fitcl_type_bytes(evaluator->statistics.fitness_type, evaluator->statistics.fitness_columns);
+    size_t fitness_bytes =
+        fitcl_type_bytes(evaluator->statistics.fitness_type, evaluator->statistics.fitness_columns);
     fitcl_status status;
     if ((status = fill_stride(&batch->stride, job->genome_bytes, batch->count, "stride", error)) ||
-        (status = fill_stride(&batch->fitness_stride, fitness_bytes, batch->count, "fitness_stride", error)) ||
-        (status = find_owner(evaluator, batch->genome_buffer, (batch->count - 1) * batch->stride + job->genome_bytes, "genome_buffer", only, error)) ||
-        (status = find_owner(evaluator, batch->fitness_buffer, batch->count * fitness_bytes, "fitness_buffer", only, error)) ||
+        (status = fill_stride(&batch->fitness_stride, fitness_bytes, batch->count, "fitness_stride",
+                              error)) ||
+        (status = find_owner(evaluator, batch->genome_buffer,
+                             (batch->count - 1) * batch->stride + job->genome_bytes,
+                             "genome_buffer", only, error)) ||
+        (status = find_owner(evaluator, batch->fitness_buffer, batch->count * fitness_bytes,
+                             "fitness_buffer", only, error)) ||
         (status = check_individuals(job, error)))
         return status;
     return batch->indices ? check_no_repeats(job, error) : FITCL_OK;

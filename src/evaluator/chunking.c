@@ -31,26 +31,36 @@ static uint64_t memory_limit(const fitcl_pass *pass)
     return asked && asked < most ? asked : most;
 }
 
-static fitcl_status check_memory(const fitcl_pass *pass, size_t count, size_t genomes, size_t others, fitcl_error *error)
+static fitcl_status check_memory(const fitcl_pass *pass, size_t count, size_t genomes,
+                                 size_t others, fitcl_error *error)
 {
     const fitcl_descriptor *descriptor = pass->job->descriptor;
     uint64_t largest = pass->queue->info.max_allocation_bytes;
     if (pass->route == FITCL_ROUTE_UPLOAD && count > 1)
         largest = fitcl_min(largest, LARGEST_UPLOAD);
-    if (genomes > largest || genomes / fitcl_max(fitcl_type_bytes(descriptor->gene_type, 1), 1) > INT32_MAX)
-        return fitcl_fail(error, FITCL_ERROR_LIMIT, "a genome of %zu bytes is above the limits of 2^31 - 1 genes and, on this device, %llu bytes",
+    if (genomes > largest ||
+        genomes / fitcl_max(fitcl_type_bytes(descriptor->gene_type, 1), 1) > INT32_MAX)
+        return fitcl_fail(error, FITCL_ERROR_LIMIT,
+                          "a genome of %zu bytes is above the limits of 2^31 - 1 genes and, on "
+                          "this device, %llu bytes",
                           genomes, (unsigned long long)largest);
     /* Ragged slices differ: one may need the most per individual, and another the most per gene. */
-    size_t copies = (size_t)(pass->worker->port.staged ? FITCL_SLOTS : 1) * (descriptor->ragged && count > 1 ? 2 : 1);
-    size_t needed = fitcl_saturating_add(pass->pipeline->static_bytes, fitcl_saturating_multiply(fitcl_saturating_add(genomes, others), copies));
+    size_t copies = (size_t)(pass->worker->port.staged ? FITCL_SLOTS : 1) *
+                    (descriptor->ragged && count > 1 ? 2 : 1);
+    size_t needed = fitcl_saturating_add(
+        pass->pipeline->static_bytes,
+        fitcl_saturating_multiply(fitcl_saturating_add(genomes, others), copies));
     if (needed > memory_limit(pass))
-        return fitcl_fail(error, FITCL_ERROR_LIMIT, "a single individual needs %zu bytes of device memory with the data, above the memory limit of %llu",
+        return fitcl_fail(error, FITCL_ERROR_LIMIT,
+                          "a single individual needs %zu bytes of device memory with the data, "
+                          "above the memory limit of %llu",
                           needed, (unsigned long long)memory_limit(pass));
     return FITCL_OK;
 }
 
 /* A failure other than FITCL_ERROR_LIMIT is none of the size's doing. */
-static fitcl_status judge(const fitcl_pass *pass, fitcl_range range, verdict *result, fitcl_error *error)
+static fitcl_status judge(const fitcl_pass *pass, fitcl_range range, verdict *result,
+                          fitcl_error *error)
 {
     const fitcl_slice slice = fitcl_slice_of(pass, range);
     size_t genomes = genome_span(pass, range), others = 0;
@@ -60,8 +70,9 @@ static fitcl_status judge(const fitcl_pass *pass, fitcl_range range, verdict *re
     bool bulky = (pass->route == FITCL_ROUTE_GATHER && genomes > GATHER_BYTES) ||
                  (pass->route == FITCL_ROUTE_UPLOAD && genomes > UPLOAD_BYTES) ||
                  (!pass->worker->port.staged && others > SHARED_SCRATCH_BYTES);
-    size_t busy = pass->queue->info.type == FITCL_DEVICE_CPU ? pass->pipeline->least_wave
-                                                            : fitcl_saturating_multiply(pass->pipeline->widest_wave, WAVES_TO_KEEP_BUSY);
+    size_t busy = pass->queue->info.type == FITCL_DEVICE_CPU
+                      ? pass->pipeline->least_wave
+                      : fitcl_saturating_multiply(pass->pipeline->widest_wave, WAVES_TO_KEEP_BUSY);
     *result = status ? TOO_LARGE : bulky && slice.count > busy ? POSSIBLE : COMFORTABLE;
     return status;
 }
@@ -92,7 +103,8 @@ static size_t end_by_time(const fitcl_pass *pass, fitcl_range range)
     size_t wave = pass->pipeline->least_wave, count = range.end - range.begin;
     if (pace->rate == 0) /* nothing is known yet: try a little first */
         return count / WAVES_TO_KEEP_BUSY > wave ? range.begin + wave : range.end;
-    size_t end = fitcl_job_cut(pass->job, range, pace->rate * pass->worker->evaluator->options.launch_seconds);
+    size_t end = fitcl_job_cut(pass->job, range,
+                               pace->rate * pass->worker->evaluator->options.launch_seconds);
     if (end == range.end)
         return end;
     return range.begin + fitcl_min(count, fitcl_max((end - range.begin) / wave, 1) * wave);
@@ -111,7 +123,8 @@ typedef struct reservation {
     fitcl_status status;
 } reservation;
 
-static void need(reservation *state, fitcl_store *store, size_t bytes, const fitcl_argument *format, bool on_device, bool on_host)
+static void need(reservation *state, fitcl_store *store, size_t bytes, const fitcl_argument *format,
+                 bool on_device, bool on_host)
 {
     fitcl_port *port = &state->pass->worker->port;
     bool lacks_device = on_device && (!store->memory || store->bytes < bytes);
@@ -120,7 +133,8 @@ static void need(reservation *state, fitcl_store *store, size_t bytes, const fit
     if (!state->grow)
         return;
     /* Ragged batches are never quite the same size twice. */
-    if (state->pass->job->descriptor->ragged && !port->memory_limit && !state->pass->worker->most_individuals && !(format && format->channels))
+    if (state->pass->job->descriptor->ragged && !port->memory_limit &&
+        !state->pass->worker->most_individuals && !(format && format->channels))
         bytes = fitcl_min(bytes + bytes / 2, state->pass->queue->info.max_allocation_bytes);
     if (lacks_device && !state->status)
         state->status = fitcl_store_reserve(port, store, bytes, format, state->pass->error);
@@ -134,16 +148,20 @@ static void visit_stores(reservation *state, fitcl_range range, unsigned slot)
     fitcl_pipeline *pipeline = pass->pipeline;
     size_t count = range.end - range.begin;
     bool uploads = pass->route == FITCL_ROUTE_UPLOAD;
-    need(state, &pipeline->genomes[slot], fitcl_packed_bytes(pass->job, range), NULL, uploads || fitcl_copies_buffer(pass, range),
-         uploads || pass->route == FITCL_ROUTE_GATHER);
-    need(state, &pipeline->indices[slot], count * sizeof(uint32_t), NULL, pipeline->reads_indices, pipeline->reads_indices);
-    need(state, &pipeline->offsets[slot], (count + 1) * sizeof(uint32_t), NULL, pipeline->reads_offsets, pipeline->reads_offsets);
+    need(state, &pipeline->genomes[slot], fitcl_packed_bytes(pass->job, range), NULL,
+         uploads || fitcl_copies_buffer(pass, range), uploads || pass->route == FITCL_ROUTE_GATHER);
+    need(state, &pipeline->indices[slot], count * sizeof(uint32_t), NULL, pipeline->reads_indices,
+         pipeline->reads_indices);
+    need(state, &pipeline->offsets[slot], (count + 1) * sizeof(uint32_t), NULL,
+         pipeline->reads_offsets, pipeline->reads_offsets);
     for (fitcl_binding *binding = pipeline->bindings; binding; binding = binding->next) {
         if (!fitcl_binding_is_sliced(binding))
             continue;
         size_t before = binding->stores[slot].bytes;
-        bool on_host = binding->argument.kind == FITCL_GENERATION_DATA || fitcl_outputs_need_host(pass, binding);
-        need(state, &binding->stores[slot], fitcl_binding_bytes(binding), &binding->argument, true, on_host);
+        bool on_host = binding->argument.kind == FITCL_GENERATION_DATA ||
+                       fitcl_outputs_need_host(pass, binding);
+        need(state, &binding->stores[slot], fitcl_binding_bytes(binding), &binding->argument, true,
+             on_host);
         if (binding->stores[slot].bytes != before)
             binding->loaded_by[slot] = 0;
     }
@@ -162,10 +180,13 @@ fitcl_status fitcl_slice_reserve(const fitcl_pass *pass, fitcl_range range)
     if (!fitcl_slice_cut_by_memory(pass, &largest)) {
         visit_stores(&state, largest, pass->slot->index);
         if (fitcl_copies_buffer(pass, range))
-            need(&state, &pass->pipeline->genomes[0], fitcl_packed_bytes(pass->job, largest), NULL, true, false);
+            need(&state, &pass->pipeline->genomes[0], fitcl_packed_bytes(pass->job, largest), NULL,
+                 true, false);
         const fitcl_slot *other = &pass->worker->slots[!pass->slot->index];
-        bool may_be_split = largest.end < pass->job->total || range.end - range.begin < pass->job->total;
-        if (fitcl_slots_in_use(pass->worker, pass->job) > 1 && may_be_split && other->range.begin == other->range.end)
+        bool may_be_split =
+            largest.end < pass->job->total || range.end - range.begin < pass->job->total;
+        if (fitcl_slots_in_use(pass->worker, pass->job) > 1 && may_be_split &&
+            other->range.begin == other->range.end)
             visit_stores(&state, largest, other->index);
     }
     verdict result;

@@ -15,23 +15,30 @@ enum { LARGEST_SCALAR = 1024 }; /* the least that a device allows for all argume
 static bool is_replaceable(const fitcl_binding *binding, const char *name)
 {
     const fitcl_argument *argument = &binding->argument;
-    return (argument->kind == FITCL_DATA || (argument->kind == FITCL_SCALAR && !argument->load)) && strcmp(argument->buffer, name) == 0;
+    return (argument->kind == FITCL_DATA || (argument->kind == FITCL_SCALAR && !argument->load)) &&
+           strcmp(argument->buffer, name) == 0;
 }
 
 /* Its equal in the pipeline that this one replaces. */
-static const fitcl_binding *find_predecessor(const fitcl_target *target, const fitcl_binding *binding)
+static const fitcl_binding *find_predecessor(const fitcl_target *target,
+                                             const fitcl_binding *binding)
 {
-    for (const fitcl_binding *old = target->previous ? target->previous->bindings : NULL; old; old = old->next)
-        if (is_replaceable(old, binding->argument.buffer) && old->argument.kind == binding->argument.kind &&
-            old->argument.channels == binding->argument.channels && fitcl_binding_bytes(old) == fitcl_binding_bytes(binding))
+    for (const fitcl_binding *old = target->previous ? target->previous->bindings : NULL; old;
+         old = old->next)
+        if (is_replaceable(old, binding->argument.buffer) &&
+            old->argument.kind == binding->argument.kind &&
+            old->argument.channels == binding->argument.channels &&
+            fitcl_binding_bytes(old) == fitcl_binding_bytes(binding))
             return old;
     return NULL;
 }
 
-static fitcl_status upload(fitcl_pipeline *pipeline, fitcl_binding *binding, const void *values, fitcl_error *error)
+static fitcl_status upload(fitcl_pipeline *pipeline, fitcl_binding *binding, const void *values,
+                           fitcl_error *error)
 {
     fitcl_queue *queue = &pipeline->port->queues[0];
-    fitcl_status status = fitcl_store_write(queue, &binding->stores[0], &binding->argument, values, fitcl_binding_bytes(binding), NULL, error);
+    fitcl_status status = fitcl_store_write(queue, &binding->stores[0], &binding->argument, values,
+                                            fitcl_binding_bytes(binding), NULL, error);
     return status ? status : fitcl_queue_finish(queue, error);
 }
 
@@ -63,9 +70,11 @@ static fitcl_status load_data(fitcl_target *target, fitcl_binding *binding, fitc
     binding->elements = fitcl_binding_elements(binding, &slice);
     size_t bytes = fitcl_binding_bytes(binding);
     pipeline->static_bytes = fitcl_saturating_add(pipeline->static_bytes, bytes);
-    uint64_t limit = pipeline->port->memory_limit ? pipeline->port->memory_limit : slice.device->global_bytes;
+    uint64_t limit =
+        pipeline->port->memory_limit ? pipeline->port->memory_limit : slice.device->global_bytes;
     if (pipeline->static_bytes > limit)
-        return fitcl_fail(error, FITCL_ERROR_LIMIT, "static data comes to %zu bytes, above the memory limit of %llu",
+        return fitcl_fail(error, FITCL_ERROR_LIMIT,
+                          "static data comes to %zu bytes, above the memory limit of %llu",
                           pipeline->static_bytes, (unsigned long long)limit);
     const fitcl_binding *old = find_predecessor(target, binding);
     if (old) {
@@ -74,19 +83,24 @@ static fitcl_status load_data(fitcl_target *target, fitcl_binding *binding, fitc
         binding->torn = old->torn;
         return FITCL_OK;
     }
-    fitcl_status status = fitcl_store_reserve(pipeline->port, &binding->stores[0], bytes, &binding->argument, error);
+    fitcl_status status =
+        fitcl_store_reserve(pipeline->port, &binding->stores[0], bytes, &binding->argument, error);
     return status ? status : fill_data(pipeline, binding, error);
 }
 
-static fitcl_status check_struct_size(fitcl_target *target, const fitcl_binding *binding, fitcl_error *error)
+static fitcl_status check_struct_size(fitcl_target *target, const fitcl_binding *binding,
+                                      fitcl_error *error)
 {
     const char *type_name = binding->parameter->type_name;
     size_t bytes = fitcl_binding_bytes(binding);
     bool has_size = false;
-    fitcl_status status = fitcl_program_type_has_size(fitcl_target_queue(target), binding->step->program, type_name, bytes, &has_size, error);
+    fitcl_status status = fitcl_program_type_has_size(
+        fitcl_target_queue(target), binding->step->program, type_name, bytes, &has_size, error);
     if (status || has_size)
         return status;
-    return fitcl_fail(error, FITCL_ERROR_SIGNATURE, "declared %s, whose size is not the %zu bytes of its value", type_name, bytes);
+    return fitcl_fail(error, FITCL_ERROR_SIGNATURE,
+                      "declared %s, whose size is not the %zu bytes of its value", type_name,
+                      bytes);
 }
 
 static fitcl_status load_scalar(fitcl_target *target, fitcl_binding *binding, fitcl_error *error)
@@ -95,7 +109,8 @@ static fitcl_status load_scalar(fitcl_target *target, fitcl_binding *binding, fi
     binding->elements = argument->size.fixed;
     size_t bytes = fitcl_binding_bytes(binding);
     if (!bytes || bytes > LARGEST_SCALAR)
-        return fitcl_fail(error, FITCL_ERROR_LIMIT, "a scalar has 1 to %d bytes, not %zu", LARGEST_SCALAR, bytes);
+        return fitcl_fail(error, FITCL_ERROR_LIMIT, "a scalar has 1 to %d bytes, not %zu",
+                          LARGEST_SCALAR, bytes);
     if (!(binding->scalar = fitcl_arena_allocate(&target->pipeline->arena, bytes, 1)))
         return fitcl_fail_memory(error);
     const fitcl_binding *old = find_predecessor(target, binding);
@@ -103,9 +118,13 @@ static fitcl_status load_scalar(fitcl_target *target, fitcl_binding *binding, fi
     if (binding->replaced || argument->values)
         memcpy(binding->scalar, binding->replaced ? old->scalar : argument->values, bytes);
     for (size_t i = 0; !binding->replaced && !argument->values && i < binding->elements; i++)
-        if (!fitcl_type_store(argument->type, argument->number, (char *)binding->scalar + fitcl_type_bytes(argument->type, i)))
-            return fitcl_fail(error, FITCL_ERROR_INVALID, "%s cannot hold the number %.17g", fitcl_type_name(argument->type), argument->number);
-    return binding->parameter && !binding->parameter->type ? check_struct_size(target, binding, error) : FITCL_OK;
+        if (!fitcl_type_store(argument->type, argument->number,
+                              (char *)binding->scalar + fitcl_type_bytes(argument->type, i)))
+            return fitcl_fail(error, FITCL_ERROR_INVALID, "%s cannot hold the number %.17g",
+                              fitcl_type_name(argument->type), argument->number);
+    return binding->parameter && !binding->parameter->type
+               ? check_struct_size(target, binding, error)
+               : FITCL_OK;
 }
 
 static size_t count_columns(const fitcl_pipeline *pipeline, const fitcl_binding *binding)
@@ -114,7 +133,9 @@ static size_t count_columns(const fitcl_pipeline *pipeline, const fitcl_binding 
     if (argument->offsets || (argument->size.per_gene && pipeline->descriptor->ragged))
         return 0;
     fitcl_slice slice = fitcl_sample_slice(pipeline, binding->step);
-    size_t columns = fitcl_saturating_add(argument->size.per_individual, fitcl_saturating_multiply(argument->size.per_gene, slice.genes));
+    size_t columns =
+        fitcl_saturating_add(argument->size.per_individual,
+                             fitcl_saturating_multiply(argument->size.per_gene, slice.genes));
     return columns || !argument->count ? columns : argument->count(&slice, argument->user);
 }
 
@@ -142,11 +163,15 @@ fitcl_status fitcl_pipeline_check_replacement(const fitcl_pipeline *pipeline, co
         if (!is_replaceable(binding, name))
             continue;
         if (fitcl_binding_bytes(binding) != bytes)
-            return fitcl_fail(error, FITCL_ERROR_INVALID, "\"%s\" has %zu bytes of %s, not %zu; another shape needs another evaluator",
-                              name, fitcl_binding_bytes(binding), fitcl_type_name(binding->argument.type), bytes);
+            return fitcl_fail(
+                error, FITCL_ERROR_INVALID,
+                "\"%s\" has %zu bytes of %s, not %zu; another shape needs another evaluator", name,
+                fitcl_binding_bytes(binding), fitcl_type_name(binding->argument.type), bytes);
         found = true;
     }
-    return found ? FITCL_OK : fitcl_fail(error, FITCL_ERROR_INVALID, "there is no static data or scalar named \"%s\"", name);
+    return found ? FITCL_OK
+                 : fitcl_fail(error, FITCL_ERROR_INVALID,
+                              "there is no static data or scalar named \"%s\"", name);
 }
 
 fitcl_status fitcl_pipeline_replace(fitcl_pipeline *pipeline, const char *name, const void *values,

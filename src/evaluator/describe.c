@@ -13,9 +13,13 @@ static void describe_step(const fitcl_step *step, const fitcl_device_info *devic
     }
     size_t local_bytes = step->static_local_bytes;
     for (size_t i = 0; i < step->binding_count; i++)
-        local_bytes += step->bindings[i].argument.kind == FITCL_LOCAL ? fitcl_binding_bytes(&step->bindings[i]) : 0;
-    fitcl_text_printf(text, "  kernel %s: %s work-items in groups of %s, %zu bytes of local memory\n    %s\n", step->name,
-                      fitcl_grid_format(step->launch.global).text, fitcl_grid_format(step->launch.group).text, local_bytes, step->reason);
+        local_bytes += step->bindings[i].argument.kind == FITCL_LOCAL
+                           ? fitcl_binding_bytes(&step->bindings[i])
+                           : 0;
+    fitcl_text_printf(
+        text, "  kernel %s: %s work-items in groups of %s, %zu bytes of local memory\n    %s\n",
+        step->name, fitcl_grid_format(step->launch.global).text,
+        fitcl_grid_format(step->launch.group).text, local_bytes, step->reason);
     fitcl_findings findings = {.struct_size = sizeof findings};
     if (!fitcl_launch_validate(device, &step->kernel.info, &step->launch, &findings, NULL))
         for (size_t i = 0; i < findings.errors + findings.warnings; i++)
@@ -27,7 +31,8 @@ static void describe_settings(const fitcl_settings *settings, fitcl_text *text)
     for (size_t i = 0; i < settings->count; i++) {
         const fitcl_setting *setting = &settings->items[i];
         if (setting->value != setting->preferred)
-            fitcl_text_printf(text, "  tuned: %s = %" PRId64 ", in place of %" PRId64 "\n", setting->name, setting->value, setting->preferred);
+            fitcl_text_printf(text, "  tuned: %s = %" PRId64 ", in place of %" PRId64 "\n",
+                              setting->name, setting->value, setting->preferred);
     }
 }
 
@@ -36,7 +41,10 @@ static void describe_worker(fitcl_worker *worker, size_t count, fitcl_text *text
     const fitcl_descriptor *descriptor = &worker->evaluator->descriptor;
     const fitcl_pipeline *pipeline = worker->pipeline;
     size_t genome_bytes = fitcl_type_bytes(descriptor->gene_type, fitcl_max(descriptor->genes, 1));
-    fitcl_job job = {.descriptor = descriptor, .total = count, .genome_bytes = genome_bytes, .batch.stride = genome_bytes};
+    fitcl_job job = {.descriptor = descriptor,
+                     .total = count,
+                     .genome_bytes = genome_bytes,
+                     .batch.stride = genome_bytes};
     fitcl_error error;
     const fitcl_pass pass = fitcl_pass_for(worker, &job, &worker->slots[0], &error);
     fitcl_range slice = {0, count};
@@ -45,9 +53,11 @@ static void describe_worker(fitcl_worker *worker, size_t count, fitcl_text *text
         return;
     }
     size_t chunks = fitcl_divide_up(count, slice.end);
-    fitcl_text_printf(text, "  %zu individuals in %zu chunk%s of up to %zu; genomes are %s\n", count, chunks, chunks == 1 ? "" : "s", slice.end,
+    fitcl_text_printf(text, "  %zu individuals in %zu chunk%s of up to %zu; genomes are %s\n",
+                      count, chunks, chunks == 1 ? "" : "s", slice.end,
                       worker->port.staged ? "copied through pinned memory" : "read in place");
-    fitcl_text_printf(text, "  lanes: %zu%s%s\n", pipeline->lanes, *pipeline->reason ? "; " : "", pipeline->reason);
+    fitcl_text_printf(text, "  lanes: %zu%s%s\n", pipeline->lanes, *pipeline->reason ? "; " : "",
+                      pipeline->reason);
     for (const fitcl_step *step = pipeline->steps; step; step = step->next)
         describe_step(step, fitcl_pipeline_device(pipeline), text);
     describe_settings(&pipeline->settings, text);
@@ -62,7 +72,8 @@ static void describe_all(fitcl_evaluator *evaluator, size_t count, fitcl_text *t
 {
     bool by_pace = !evaluator->options.weights;
     for (size_t i = 0; i < evaluator->worker_count; i++)
-        by_pace &= !fitcl_worker_in_use(&evaluator->workers[i]) || evaluator->workers[i].pace.rate > 0;
+        by_pace &=
+            !fitcl_worker_in_use(&evaluator->workers[i]) || evaluator->workers[i].pace.rate > 0;
     double sum = 0, so_far = 0;
     for (size_t i = 0; i < evaluator->worker_count; i++)
         sum += weight_of(&evaluator->workers[i], by_pace);
@@ -71,7 +82,8 @@ static void describe_all(fitcl_evaluator *evaluator, size_t count, fitcl_text *t
         so_far += weight_of(worker, by_pace);
         size_t share = (sum > 0 ? (size_t)((double)count * (so_far / sum)) : count) - dealt;
         dealt += share;
-        fitcl_text_printf(text, "device %u: %s\n", worker->statistics.device->index, worker->statistics.device->name);
+        fitcl_text_printf(text, "device %u: %s\n", worker->statistics.device->index,
+                          worker->statistics.device->name);
         if (!fitcl_worker_in_use(worker))
             fitcl_text_printf(text, "  left out: %s\n", worker->left_out);
         else if (!share)
@@ -80,10 +92,12 @@ static void describe_all(fitcl_evaluator *evaluator, size_t count, fitcl_text *t
             describe_worker(worker, share, text);
     }
     if (evaluator->worker_count > 1 && !evaluator->options.weights)
-        fitcl_text_printf(text, "The shares follow the devices' measured speed from the first batch on.\n");
+        fitcl_text_printf(
+            text, "The shares follow the devices' measured speed from the first batch on.\n");
 }
 
-size_t fitcl_evaluator_describe(fitcl_evaluator *evaluator, size_t count, char *text, size_t capacity)
+size_t fitcl_evaluator_describe(fitcl_evaluator *evaluator, size_t count, char *text,
+                                size_t capacity)
 {
     fitcl_text whole = {0};
     fitcl_error error;

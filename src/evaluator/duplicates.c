@@ -20,7 +20,8 @@ typedef struct content {
 
 static content content_of(const fitcl_job *job, size_t individual)
 {
-    content genome = {fitcl_job_genome(job, individual), fitcl_job_genome_bytes(job, individual), 0};
+    content genome = {fitcl_job_genome(job, individual), fitcl_job_genome_bytes(job, individual),
+                      0};
     size_t odd_bits = job->descriptor->gene_type == FITCL_BIT ? job->descriptor->genes % 32 : 0;
     if (odd_bits) {
         genome.size -= sizeof genome.last_bits;
@@ -32,14 +33,16 @@ static content content_of(const fitcl_job *job, size_t individual)
 
 static bool is_equal(content a, content b)
 {
-    return a.size == b.size && a.last_bits == b.last_bits && (!a.size || memcmp(a.bytes, b.bytes, a.size) == 0);
+    return a.size == b.size && a.last_bits == b.last_bits &&
+           (!a.size || memcmp(a.bytes, b.bytes, a.size) == 0);
 }
 
 /* The individual that came first with this genome. A new one is entered, and gives SIZE_MAX. */
 static size_t find_first(const fitcl_job *job, table_entry *table, size_t mask, size_t individual)
 {
     content genome = content_of(job, individual);
-    uint64_t hash = XXH3_64bits_withSeed(genome.size ? genome.bytes : "", genome.size, genome.last_bits);
+    uint64_t hash =
+        XXH3_64bits_withSeed(genome.size ? genome.bytes : "", genome.size, genome.last_bits);
     uint32_t tag = (uint32_t)(hash >> 32);
     for (size_t at = hash & mask;; at = (at + 1) & mask) {
         if (!table[at].successor) {

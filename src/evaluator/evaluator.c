@@ -13,10 +13,12 @@
 /* Well under the two seconds after which a display driver resets its GPU. */
 static const double DEFAULT_LAUNCH_SECONDS = 0.25;
 
-void fitcl_announce(const fitcl_evaluator *evaluator, const fitcl_worker *worker, fitcl_moment moment, uint64_t generation)
+void fitcl_announce(const fitcl_evaluator *evaluator, const fitcl_worker *worker,
+                    fitcl_moment moment, uint64_t generation)
 {
     if (evaluator->options.hook)
-        evaluator->options.hook(moment, worker ? worker->statistics.device : NULL, generation, evaluator->options.user);
+        evaluator->options.hook(moment, worker ? worker->statistics.device : NULL, generation,
+                                evaluator->options.user);
 }
 
 static void announce_to_devices(const fitcl_evaluator *evaluator, fitcl_moment moment)
@@ -49,30 +51,39 @@ fitcl_status fitcl_require_idle(const fitcl_evaluator *evaluator, fitcl_error *e
     if (!evaluator)
         return fitcl_fail(error, FITCL_ERROR_INVALID, "the evaluator is NULL");
     if (evaluator->in_flight)
-        return fitcl_fail(error, FITCL_ERROR_INVALID, "a batch is in flight; call fitcl_wait first");
+        return fitcl_fail(error, FITCL_ERROR_INVALID,
+                          "a batch is in flight; call fitcl_wait first");
     return FITCL_OK;
 }
 
 /* What would fail every batch should fail now. */
-static fitcl_status check_pipeline(const fitcl_evaluator *evaluator, fitcl_pipeline *pipeline, fitcl_error *error)
+static fitcl_status check_pipeline(const fitcl_evaluator *evaluator, fitcl_pipeline *pipeline,
+                                   fitcl_error *error)
 {
     const fitcl_binding *fitness = pipeline->fitness;
-    if (evaluator->result_type && (fitness->argument.type != evaluator->result_type || fitness->columns != evaluator->result_columns))
-        return fitcl_fail(error, FITCL_ERROR_INVALID, "the fitness is %zu x %s here, but %zu x %s on another device", fitness->columns,
-                          fitcl_type_name(fitness->argument.type), evaluator->result_columns, fitcl_type_name(evaluator->result_type));
+    if (evaluator->result_type && (fitness->argument.type != evaluator->result_type ||
+                                   fitness->columns != evaluator->result_columns))
+        return fitcl_fail(error, FITCL_ERROR_INVALID,
+                          "the fitness is %zu x %s here, but %zu x %s on another device",
+                          fitness->columns, fitcl_type_name(fitness->argument.type),
+                          evaluator->result_columns, fitcl_type_name(evaluator->result_type));
     if (evaluator->options.remove_duplicates && pipeline->tells_twins_apart)
-        return fitcl_fail(error, FITCL_ERROR_INVALID, "duplicates cannot be removed: the fitness %s, so equal genomes may score differently",
-                          pipeline->tells_twins_apart);
+        return fitcl_fail(
+            error, FITCL_ERROR_INVALID,
+            "duplicates cannot be removed: the fitness %s, so equal genomes may score differently",
+            pipeline->tells_twins_apart);
     const fitcl_slice sample = fitcl_sample_slice(pipeline, NULL);
     size_t bytes;
     return fitcl_pipeline_measure(pipeline, &sample, &bytes, error);
 }
 
-fitcl_status fitcl_worker_build(fitcl_worker *worker, const fitcl_settings *wanted, fitcl_error *error)
+fitcl_status fitcl_worker_build(fitcl_worker *worker, const fitcl_settings *wanted,
+                                fitcl_error *error)
 {
     fitcl_evaluator *evaluator = worker->evaluator;
     fitcl_pipeline *built = NULL;
-    fitcl_status status = fitcl_pipeline_create(&worker->port, &evaluator->descriptor, wanted, worker->pipeline, &built, error);
+    fitcl_status status = fitcl_pipeline_create(&worker->port, &evaluator->descriptor, wanted,
+                                                worker->pipeline, &built, error);
     if (status || (status = check_pipeline(evaluator, built, error))) {
         fitcl_pipeline_destroy(built);
         return status;
@@ -87,7 +98,8 @@ fitcl_status fitcl_worker_build(fitcl_worker *worker, const fitcl_settings *want
     evaluator->result_columns = built->fitness->columns;
     evaluator->statistics.lanes = 0;
     for (size_t i = 0; i < evaluator->worker_count; i++)
-        evaluator->statistics.lanes = fitcl_max(evaluator->statistics.lanes, evaluator->workers[i].statistics.lanes);
+        evaluator->statistics.lanes =
+            fitcl_max(evaluator->statistics.lanes, evaluator->workers[i].statistics.lanes);
     return FITCL_OK;
 }
 
@@ -97,10 +109,12 @@ static fitcl_status open_port(fitcl_worker *worker, fitcl_error *error)
     fitcl_device *device = fitcl_devices_at(evaluator->devices, worker->index);
     fitcl_port *port = &worker->port;
     const char *staging = getenv("FITCL_STAGING");
-    port->staged = !worker->statistics.device->shares_host_memory || evaluator->options.force_staging || (staging && strcmp(staging, "1") == 0);
+    port->staged = !worker->statistics.device->shares_host_memory ||
+                   evaluator->options.force_staging || (staging && strcmp(staging, "1") == 0);
     port->memory_limit = evaluator->options.memory_limit;
     for (unsigned slot = 0; slot < (port->staged ? FITCL_SLOTS : 1); slot++) {
-        fitcl_status status = fitcl_queue_open(&port->queues[slot], device, &evaluator->logger, slot > 0, error);
+        fitcl_status status =
+            fitcl_queue_open(&port->queues[slot], device, &evaluator->logger, slot > 0, error);
         if (status)
             return status;
         port->queues[slot].info.gpu_variant |= evaluator->options.force_gpu_variant;
@@ -139,7 +153,8 @@ static fitcl_status start_workers(fitcl_evaluator *evaluator, fitcl_error *error
     }
     for (size_t i = 0; any && i < evaluator->worker_count; i++)
         if (!fitcl_worker_in_use(&evaluator->workers[i]))
-            fitcl_log(&evaluator->logger, FITCL_LOG_WARNING, "left out: %s", evaluator->workers[i].left_out);
+            fitcl_log(&evaluator->logger, FITCL_LOG_WARNING, "left out: %s",
+                      evaluator->workers[i].left_out);
     return any ? FITCL_OK : fitcl_error_pass(error, &first);
 }
 
@@ -148,12 +163,15 @@ static fitcl_status check_options(fitcl_options *options, size_t devices, fitcl_
     double sum = 0;
     for (size_t i = 0; options->weights && i < devices; i++) {
         if (!(options->weights[i] >= 0) || !isfinite(sum += options->weights[i]))
-            return fitcl_fail(error, FITCL_ERROR_INVALID, "options: weight %zu is %g; weights are finite and not negative", i, options->weights[i]);
+            return fitcl_fail(error, FITCL_ERROR_INVALID,
+                              "options: weight %zu is %g; weights are finite and not negative", i,
+                              options->weights[i]);
     }
     if (options->weights && sum == 0)
         return fitcl_fail(error, FITCL_ERROR_INVALID, "options: all weights are 0");
     if (!(options->launch_seconds >= 0))
-        return fitcl_fail(error, FITCL_ERROR_INVALID, "options: `launch_seconds` is %g", options->launch_seconds);
+        return fitcl_fail(error, FITCL_ERROR_INVALID, "options: `launch_seconds` is %g",
+                          options->launch_seconds);
     if ((unsigned)options->non_finite > FITCL_NON_FINITE_FAIL)
         return fitcl_fail(error, FITCL_ERROR_INVALID, "options: `non_finite` is not a policy");
     if (options->launch_seconds == 0)
@@ -178,22 +196,27 @@ static fitcl_status allocate_workers(fitcl_evaluator *evaluator, fitcl_error *er
         worker->index = i;
         worker->weight = evaluator->options.weights ? evaluator->options.weights[i] : 1;
         worker->slots[1].index = 1;
-        worker->statistics = (fitcl_device_statistics){
-            .struct_size = sizeof worker->statistics, .device = fitcl_devices_info(evaluator->devices, i), .reason = ""};
+        worker->statistics =
+            (fitcl_device_statistics){.struct_size = sizeof worker->statistics,
+                                      .device = fitcl_devices_info(evaluator->devices, i),
+                                      .reason = ""};
         pthread_cond_init(&worker->wake, NULL);
     }
     return FITCL_OK;
 }
 
-static fitcl_status set_up(fitcl_evaluator *evaluator, const fitcl_options *given, fitcl_error *error)
+static fitcl_status set_up(fitcl_evaluator *evaluator, const fitcl_options *given,
+                           fitcl_error *error)
 {
     fitcl_options *options = &evaluator->options;
     const fitcl_descriptor *descriptor = &evaluator->descriptor;
     fitcl_status status = FITCL_STRUCT_READ(options, given, "options", error);
-    if (status || (status = fitcl_copy_descriptor(&(fitcl_copier){&evaluator->arena, false, error}, &evaluator->descriptor)))
+    if (status || (status = fitcl_copy_descriptor(&(fitcl_copier){&evaluator->arena, false, error},
+                                                  &evaluator->descriptor)))
         return status;
     evaluator->logger = (fitcl_logger){options->log, options->user};
-    evaluator->devices = options->devices ? fitcl_devices_copy(options->devices, error) : fitcl_devices_find(NULL, error);
+    evaluator->devices = options->devices ? fitcl_devices_copy(options->devices, error)
+                                          : fitcl_devices_find(NULL, error);
     if (!evaluator->devices)
         return FITCL_ERROR_NO_DEVICE;
     if ((status = check_options(options, fitcl_devices_count(evaluator->devices), error)) ||
@@ -204,14 +227,17 @@ static fitcl_status set_up(fitcl_evaluator *evaluator, const fitcl_options *give
     statistics->struct_size = sizeof *statistics;
     statistics->gene_type = descriptor->gene_type;
     statistics->genes = descriptor->genes;
-    statistics->fitness_type = descriptor->fitness_type ? descriptor->fitness_type : evaluator->result_type;
-    statistics->fitness_columns = descriptor->fitness_columns ? descriptor->fitness_columns : evaluator->result_columns;
+    statistics->fitness_type =
+        descriptor->fitness_type ? descriptor->fitness_type : evaluator->result_type;
+    statistics->fitness_columns =
+        descriptor->fitness_columns ? descriptor->fitness_columns : evaluator->result_columns;
     statistics->devices = evaluator->worker_count;
     statistics->ranks = 1;
     return FITCL_OK;
 }
 
-fitcl_evaluator *fitcl_evaluator_create(const fitcl_options *options, const fitcl_descriptor *descriptor, fitcl_error *error)
+fitcl_evaluator *fitcl_evaluator_create(const fitcl_options *options,
+                                        const fitcl_descriptor *descriptor, fitcl_error *error)
 {
     fitcl_descriptor given;
     if (FITCL_STRUCT_READ(&given, descriptor, "descriptor", error))

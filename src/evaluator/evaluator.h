@@ -95,11 +95,13 @@ void fitcl_worker_leave_out(fitcl_worker *worker, const fitcl_error *why);
 /* Names the device in `error`; in the message too, where there are several. */
 void fitcl_blame_worker(const fitcl_worker *worker, fitcl_error *error);
 /* Builds the worker's pipeline and makes it the current one. `wanted` may be NULL. */
-fitcl_status fitcl_worker_build(fitcl_worker *worker, const fitcl_settings *wanted, fitcl_error *error);
+fitcl_status fitcl_worker_build(fitcl_worker *worker, const fitcl_settings *wanted,
+                                fitcl_error *error);
 /* Fails for NULL, and while a batch is in flight. */
 fitcl_status fitcl_require_idle(const fitcl_evaluator *evaluator, fitcl_error *error);
 /* `worker` is NULL for the evaluator as a whole. */
-void fitcl_announce(const fitcl_evaluator *evaluator, const fitcl_worker *worker, fitcl_moment moment, uint64_t generation);
+void fitcl_announce(const fitcl_evaluator *evaluator, const fitcl_worker *worker,
+                    fitcl_moment moment, uint64_t generation);
 
 /* settings.c: what the tuner left in the cache; empty when there is nothing. */
 void fitcl_settings_recall(const fitcl_worker *worker, fitcl_settings *settings);

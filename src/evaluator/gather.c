@@ -12,7 +12,8 @@ static void copy_to_twins(const fitcl_job *job, const fitcl_sink *sink)
         if (sink->pieces)
             sink->pieces[duplicate] = sink->pieces[scored];
         else
-            memcpy(sink->values + duplicate * sink->stride, sink->values + scored * sink->stride, sink->bytes);
+            memcpy(sink->values + duplicate * sink->stride, sink->values + scored * sink->stride,
+                   sink->bytes);
     }
 }
 
@@ -24,14 +25,17 @@ static fitcl_status join_pieces(const fitcl_job *job, const fitcl_sink *sink, fi
     for (size_t i = 0; i < count; i++)
         sink->offsets[i + 1] = sink->offsets[i] + sink->pieces[i].count;
     if (sink->offsets[count] > sink->capacity) {
-        fitcl_fail(error, FITCL_ERROR_CAPACITY, "the output \"%s\" needs a capacity of %zu elements, and has %zu", sink->name, sink->offsets[count], sink->capacity);
+        fitcl_fail(error, FITCL_ERROR_CAPACITY,
+                   "the output \"%s\" needs a capacity of %zu elements, and has %zu", sink->name,
+                   sink->offsets[count], sink->capacity);
         if (error)
             error->needed = sink->offsets[count];
         return FITCL_ERROR_CAPACITY;
     }
     for (size_t i = 0; i < count; i++)
         if (sink->pieces[i].count)
-            memcpy(sink->values + sink->offsets[i] * sink->bytes, sink->pieces[i].values, sink->pieces[i].count * sink->bytes);
+            memcpy(sink->values + sink->offsets[i] * sink->bytes, sink->pieces[i].values,
+                   sink->pieces[i].count * sink->bytes);
     return FITCL_OK;
 }
 
@@ -50,7 +54,8 @@ static void convert(const fitcl_job *job)
     const fitcl_sink *results = &job->sinks[0];
     for (size_t i = 0; i < job->asked; i++) {
         size_t individual = asked_individual(job, i);
-        job->descriptor->convert(results->values + individual * results->stride, fitness_of(job, individual), individual, job->descriptor->user);
+        job->descriptor->convert(results->values + individual * results->stride,
+                                 fitness_of(job, individual), individual, job->descriptor->user);
     }
 }
 
@@ -63,7 +68,8 @@ static double score_at(const char *bytes, fitcl_type type)
     return memcpy(&wide, bytes, sizeof wide), wide;
 }
 
-/* The usual case, in a loop that vectorises: one more in an exponent of all ones reaches the sign. */
+/* The usual case, in a loop that vectorises: one more in an exponent of all ones reaches the sign.
+ */
 static bool all_finite(const char *bytes, size_t size, fitcl_type type)
 {
     enum { BLOCK_WORDS = 16 };
@@ -81,12 +87,15 @@ static bool all_finite(const char *bytes, size_t size, fitcl_type type)
     return !(sums & (exponents + ones));
 }
 
-static fitcl_status apply_policy(fitcl_evaluator *evaluator, const fitcl_job *job, fitcl_error *error)
+static fitcl_status apply_policy(fitcl_evaluator *evaluator, const fitcl_job *job,
+                                 fitcl_error *error)
 {
     fitcl_statistics *statistics = &evaluator->statistics;
     const fitcl_type type = statistics->fitness_type;
-    const size_t score_bytes = fitcl_type_bytes(type, 1), row_bytes = score_bytes * statistics->fitness_columns;
-    if (!job->batch.indices && job->batch.fitness_stride == row_bytes && all_finite(job->batch.fitness, job->asked * row_bytes, type))
+    const size_t score_bytes = fitcl_type_bytes(type, 1),
+                 row_bytes = score_bytes * statistics->fitness_columns;
+    if (!job->batch.indices && job->batch.fitness_stride == row_bytes &&
+        all_finite(job->batch.fitness, job->asked * row_bytes, type))
         return FITCL_OK;
     size_t first = SIZE_MAX;
     for (size_t i = 0; i < job->asked; i++) {
@@ -103,8 +112,10 @@ static fitcl_status apply_policy(fitcl_evaluator *evaluator, const fitcl_job *jo
             first = asked_individual(job, i);
     }
     if (statistics->non_finite && evaluator->options.non_finite == FITCL_NON_FINITE_FAIL)
-        return fitcl_fail(error, FITCL_ERROR_NON_FINITE, "individual %zu (counted from 0) has a non-finite score; %zu of %zu have one",
-                          first, statistics->non_finite, job->asked);
+        return fitcl_fail(
+            error, FITCL_ERROR_NON_FINITE,
+            "individual %zu (counted from 0) has a non-finite score; %zu of %zu have one", first,
+            statistics->non_finite, job->asked);
     return FITCL_OK;
 }
 

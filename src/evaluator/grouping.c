@@ -14,16 +14,22 @@ static size_t individuals_per_unit(const fitcl_work *work)
 }
 
 /* In local memory "per individual" counts those of the group: a fixed or a per-item number. */
-static fitcl_status fold_local_size(const fitcl_pipeline *pipeline, fitcl_binding *binding, fitcl_error *error)
+static fitcl_status fold_local_size(const fitcl_pipeline *pipeline, fitcl_binding *binding,
+                                    fitcl_error *error)
 {
     const fitcl_work *work = binding->step->work;
     fitcl_size *size = &binding->argument.size;
-    if ((size->per_gene && pipeline->descriptor->ragged) || ((size->per_gene || size->per_individual) && work->kind == FITCL_WORK_FIXED))
+    if ((size->per_gene && pipeline->descriptor->ragged) ||
+        ((size->per_gene || size->per_individual) && work->kind == FITCL_WORK_FIXED))
         return fitcl_fail(error, FITCL_ERROR_INVALID,
-                          "local memory per individual or gene needs genomes of one length and work that follows the population");
-    size_t each = fitcl_saturating_add(size->per_individual, fitcl_saturating_multiply(size->per_gene, pipeline->descriptor->genes));
+                          "local memory per individual or gene needs genomes of one length and "
+                          "work that follows the population");
+    size_t each = fitcl_saturating_add(
+        size->per_individual,
+        fitcl_saturating_multiply(size->per_gene, pipeline->descriptor->genes));
     size_t *term = work->kind == FITCL_WORK_POPULATION ? &size->per_item : &size->fixed;
-    *term = fitcl_saturating_add(*term, fitcl_saturating_multiply(each, individuals_per_unit(work)));
+    *term =
+        fitcl_saturating_add(*term, fitcl_saturating_multiply(each, individuals_per_unit(work)));
     size->fixed = fitcl_saturating_add(size->fixed, size->per_group);
     size->per_individual = size->per_gene = size->per_group = 0;
     return FITCL_OK;
@@ -31,23 +37,27 @@ static fitcl_status fold_local_size(const fitcl_pipeline *pipeline, fitcl_bindin
 
 static void add_bytes(size_t *sum, fitcl_type type, size_t elements)
 {
-    *sum = fitcl_saturating_add(*sum, fitcl_saturating_multiply(elements, fitcl_type_bytes(type, 1)));
+    *sum =
+        fitcl_saturating_add(*sum, fitcl_saturating_multiply(elements, fitcl_type_bytes(type, 1)));
 }
 
-static fitcl_status describe_memory(const fitcl_pipeline *pipeline, fitcl_step *step, fitcl_error *error)
+static fitcl_status describe_memory(const fitcl_pipeline *pipeline, fitcl_step *step,
+                                    fitcl_error *error)
 {
     fitcl_kernel_info *info = &step->kernel.info;
     step->static_local_bytes = info->local_bytes;
     for (size_t i = 0; i < step->binding_count; i++) {
         fitcl_binding *binding = &step->bindings[i];
-        const fitcl_binding *owner = binding->argument.kind == FITCL_INPUT ? binding->source : binding;
+        const fitcl_binding *owner =
+            binding->argument.kind == FITCL_INPUT ? binding->source : binding;
         const fitcl_argument *argument = &owner->argument;
         if (argument->kind == FITCL_LOCAL) {
             if (fitcl_blame_binding(binding, fold_local_size(pipeline, binding, error), error))
                 return FITCL_ERROR_INVALID;
             size_t cells = argument->size.per_tile_cell ? fitcl_tile_cells(step->work->tile) : 0;
             add_bytes(&info->local_bytes, argument->type, argument->size.fixed);
-            add_bytes(&info->local_bytes, argument->type, fitcl_saturating_multiply(cells, argument->size.per_tile_cell));
+            add_bytes(&info->local_bytes, argument->type,
+                      fitcl_saturating_multiply(cells, argument->size.per_tile_cell));
             add_bytes(&info->local_bytes_per_item, argument->type, argument->size.per_item);
         } else if (argument->kind == FITCL_DATA) {
             info->data_bytes += fitcl_binding_bytes(owner);
@@ -61,11 +71,13 @@ static fitcl_status describe_memory(const fitcl_pipeline *pipeline, fitcl_step *
 }
 
 /* Local memory that a callback sizes is known only for a given group: halve it until that fits. */
-static fitcl_status advise(const fitcl_pipeline *pipeline, fitcl_step *step, fitcl_advice *advice, fitcl_error *error)
+static fitcl_status advise(const fitcl_pipeline *pipeline, fitcl_step *step, fitcl_advice *advice,
+                           fitcl_error *error)
 {
     fitcl_slice slice = fitcl_sample_slice(pipeline, step);
     fitcl_kernel_info *info = &step->kernel.info;
-    bool pinned = step->work->group.rank || step->work->tile.interior.rank || info->required_group.rank;
+    bool pinned =
+        step->work->group.rank || step->work->tile.interior.rank || info->required_group.rank;
     for (;;) {
         fitcl_status status = fitcl_advise(slice.device, info, step->work, 0, advice, error);
         if (status)
@@ -85,7 +97,8 @@ static void offer_group(fitcl_target *target, fitcl_step *step)
     fitcl_slice slice = fitcl_sample_slice(target->pipeline, step);
     fitcl_grid groups[FITCL_MAX_CANDIDATES];
     int64_t totals[FITCL_MAX_CANDIDATES];
-    size_t offered = fitcl_group_candidates(slice.device, slice.kernel, step->work, groups, FITCL_MAX_CANDIDATES);
+    size_t offered = fitcl_group_candidates(slice.device, slice.kernel, step->work, groups,
+                                            FITCL_MAX_CANDIDATES);
     size_t count = 0;
     for (size_t i = 0; i < offered; i++) {
         slice.launch = (fitcl_launch){groups[i], groups[i]};
@@ -115,12 +128,15 @@ static void note_waves(fitcl_pipeline *pipeline, const fitcl_step *step)
     if (work->kind == FITCL_WORK_FIXED)
         return;
     size_t along = work->axis < work->extent.rank ? work->extent.size[work->axis] : 1;
-    size_t packs = work->kind == FITCL_WORK_POPULATION && work->axis < step->group.rank ? step->group.size[work->axis] / along : 1;
+    size_t packs = work->kind == FITCL_WORK_POPULATION && work->axis < step->group.rank
+                       ? step->group.size[work->axis] / along
+                       : 1;
     size_t granule = fitcl_saturating_multiply(fitcl_max(packs, 1), individuals_per_unit(work));
     fitcl_launch launch;
     size_t groups = 1;
     if (!fitcl_work_launch(work, step->group, granule, &launch, NULL))
-        groups = fitcl_max(fitcl_grid_total(launch.global) / fitcl_max(fitcl_grid_total(launch.group), 1), 1);
+        groups = fitcl_max(
+            fitcl_grid_total(launch.global) / fitcl_max(fitcl_grid_total(launch.group), 1), 1);
     size_t units = fitcl_max(fitcl_pipeline_device(pipeline)->compute_units, 1);
     size_t wave = fitcl_saturating_multiply(granule, fitcl_divide_up(units, groups));
     pipeline->granule = pipeline->granule ? pipeline->granule : granule;
@@ -136,12 +152,15 @@ static fitcl_status confirm_local_memory(fitcl_target *target, fitcl_step *step,
     fitcl_status status = fitcl_step_size_locals(step, &slice, error);
     for (size_t i = 0; i < step->binding_count && !status; i++)
         if (step->bindings[i].argument.kind == FITCL_LOCAL)
-            status = fitcl_kernel_set(&step->kernel, (unsigned)i, fitcl_binding_bytes(&step->bindings[i]), NULL, error);
+            status = fitcl_kernel_set(&step->kernel, (unsigned)i,
+                                      fitcl_binding_bytes(&step->bindings[i]), NULL, error);
     size_t used = 0;
     if (!status)
         status = fitcl_kernel_local_bytes(&step->kernel, fitcl_target_queue(target), &used, error);
     if (!status && used > slice.device->local_bytes)
-        return fitcl_fail(error, FITCL_ERROR_LIMIT, "with the runtime's padding a group needs %zu bytes of local memory, and the device has %llu",
+        return fitcl_fail(error, FITCL_ERROR_LIMIT,
+                          "with the runtime's padding a group needs %zu bytes of local memory, and "
+                          "the device has %llu",
                           used, (unsigned long long)slice.device->local_bytes);
     return status;
 }

@@ -32,17 +32,21 @@ fitcl_genome_route fitcl_genome_route_for(const fitcl_pipeline *pipeline, const 
     if (pipeline->port->staged)
         return FITCL_ROUTE_UPLOAD;
     bool aligned = (uintptr_t)job->batch.genomes % pipeline->genome_alignment == 0;
-    return !job->list && !job->batch.pointers && aligned && suits_kernels(pipeline, job) ? FITCL_ROUTE_WRAP : FITCL_ROUTE_GATHER;
+    return !job->list && !job->batch.pointers && aligned && suits_kernels(pipeline, job)
+               ? FITCL_ROUTE_WRAP
+               : FITCL_ROUTE_GATHER;
 }
 
 bool fitcl_copies_buffer(const fitcl_pass *pass, fitcl_range range)
 {
-    return pass->route == FITCL_ROUTE_BUFFER && (range.begin || (has_gaps(pass->job) && !suits_kernels(pass->pipeline, pass->job)));
+    return pass->route == FITCL_ROUTE_BUFFER &&
+           (range.begin || (has_gaps(pass->job) && !suits_kernels(pass->pipeline, pass->job)));
 }
 
 size_t fitcl_packed_bytes(const fitcl_job *job, fitcl_range range)
 {
-    return job->genome_bytes * (job->descriptor->ragged ? fitcl_job_genes(job, range) : range.end - range.begin);
+    return job->genome_bytes *
+           (job->descriptor->ragged ? fitcl_job_genes(job, range) : range.end - range.begin);
 }
 
 static void pack_genomes(const fitcl_job *job, fitcl_range range, char *packed)
@@ -62,15 +66,19 @@ static void pack_genomes(const fitcl_job *job, fitcl_range range, char *packed)
     }
 }
 
-static fitcl_status upload(const fitcl_pass *pass, const fitcl_store *store, const fitcl_argument *format, size_t bytes)
+static fitcl_status upload(const fitcl_pass *pass, const fitcl_store *store,
+                           const fitcl_argument *format, size_t bytes)
 {
-    return fitcl_store_write(pass->queue, store, format, store->host, bytes, fitcl_slot_event(pass->slot, true), pass->error);
+    return fitcl_store_write(pass->queue, store, format, store->host, bytes,
+                             fitcl_slot_event(pass->slot, true), pass->error);
 }
 
 static fitcl_status wrap(const fitcl_pass *pass, const void *host, size_t bytes)
 {
     static const max_align_t nothing;
-    fitcl_status status = fitcl_memory_wrap(pass->queue, bytes ? host : &nothing, bytes ? bytes : sizeof nothing, false, &pass->slot->wrap, pass->error);
+    fitcl_status status =
+        fitcl_memory_wrap(pass->queue, bytes ? host : &nothing, bytes ? bytes : sizeof nothing,
+                          false, &pass->slot->wrap, pass->error);
     pass->slot->genomes = pass->slot->wrap;
     return status;
 }
@@ -79,10 +87,12 @@ static fitcl_status use_buffer(const fitcl_pass *pass, const fitcl_store *store)
 {
     const fitcl_job *job = pass->job;
     fitcl_slot *slot = pass->slot;
-    const fitcl_rows callers = {(cl_mem)job->batch.genome_buffer, slot->range.begin, job->batch.stride};
+    const fitcl_rows callers = {(cl_mem)job->batch.genome_buffer, slot->range.begin,
+                                job->batch.stride};
     if (fitcl_copies_buffer(pass, slot->range))
-        return fitcl_memory_copy_rows(pass->queue, (fitcl_rows){store->memory, 0, job->genome_bytes}, callers, job->genome_bytes,
-                                      slot->range.end - slot->range.begin, pass->error);
+        return fitcl_memory_copy_rows(
+            pass->queue, (fitcl_rows){store->memory, 0, job->genome_bytes}, callers,
+            job->genome_bytes, slot->range.end - slot->range.begin, pass->error);
     slot->genomes = callers.memory;
     slot->genome_stride = callers.stride / element_bytes(job);
     return FITCL_OK;
@@ -144,10 +154,12 @@ static fitcl_status send_offsets(const fitcl_pass *pass, const fitcl_slice *slic
 static bool differs_by_slice(const fitcl_argument *argument)
 {
     const fitcl_size *size = &argument->size;
-    return argument->count || size->per_individual || size->per_gene || size->per_item || size->per_group;
+    return argument->count || size->per_individual || size->per_gene || size->per_item ||
+           size->per_group;
 }
 
-static fitcl_status send_generation_data(const fitcl_pass *pass, fitcl_binding *binding, const fitcl_slice *slice)
+static fitcl_status send_generation_data(const fitcl_pass *pass, fitcl_binding *binding,
+                                         const fitcl_slice *slice)
 {
     const fitcl_argument *argument = &binding->argument;
     unsigned slot = pass->slot->index;
@@ -162,7 +174,8 @@ static fitcl_status send_generation_data(const fitcl_pass *pass, fitcl_binding *
     else if (!each)
         fitcl_argument_pack(argument, store->host, bytes);
     for (size_t i = 0; !argument->load && each && i < slice->count; i++)
-        memcpy((char *)store->host + i * each, (const char *)argument->values + population_index(slice, i) * each, each);
+        memcpy((char *)store->host + i * each,
+               (const char *)argument->values + population_index(slice, i) * each, each);
     if (!status && !(status = upload(pass, store, argument, bytes)))
         binding->loaded_by[slot] = pass->job->id;
     return fitcl_blame_binding(binding, status, pass->error);

@@ -35,7 +35,7 @@ typedef struct fitcl_sink {
 typedef struct fitcl_share {
     fitcl_range ranges[FITCL_MAX_RANGES]; /* a stack; up for the taking once `failed` */
     size_t range_count;
-    bool takes_part; /* may claim more */
+    bool takes_part;   /* may claim more */
     bool can_stand_in; /* takes part once another device has failed */
     bool failed;
     size_t individuals, chunks;
@@ -55,16 +55,16 @@ typedef struct fitcl_job {
     fitcl_batch batch; /* with its strides filled in */
     uint64_t id;       /* from 1 */
     uint64_t generation;
-    size_t asked;         /* individuals, duplicates included */
-    size_t total;         /* positions */
-    const uint32_t *list; /* the individual at each position; NULL when they are the same */
+    size_t asked;               /* individuals, duplicates included */
+    size_t total;               /* positions */
+    const uint32_t *list;       /* the individual at each position; NULL when they are the same */
     const size_t *genes_before; /* ragged: by position, give or take a constant */
     const uint32_t *twins;      /* pairs of a duplicate and the individual that is scored for it */
     size_t twin_count;
     size_t genome_bytes; /* of one; of a gene when ragged */
     fitcl_sink sinks[FITCL_MAX_OUTPUTS + 1];
     size_t sink_count;
-    bool quiet;  /* the tuner's: no hooks, no progress */
+    bool quiet; /* the tuner's: no hooks, no progress */
     double submitted, expected_seconds;
 
     /* Under the evaluator's lock. */
@@ -98,7 +98,8 @@ static inline const char *fitcl_job_genome(const fitcl_job *job, size_t individu
     const fitcl_batch *batch = &job->batch;
     if (batch->pointers)
         return batch->pointers[individual];
-    size_t offset = batch->offsets ? batch->offsets[individual] * job->genome_bytes : individual * batch->stride;
+    size_t offset = batch->offsets ? batch->offsets[individual] * job->genome_bytes
+                                   : individual * batch->stride;
     return offset ? (const char *)batch->genomes + offset : batch->genomes;
 }
 
@@ -117,7 +118,8 @@ static inline size_t fitcl_job_genes(const fitcl_job *job, fitcl_range range)
 /* The measure by which devices share the job: individuals, and their lengths when ragged. */
 static inline double fitcl_job_work(const fitcl_job *job, fitcl_range range)
 {
-    return (double)(range.end - range.begin + (job->genes_before ? fitcl_job_genes(job, range) : 0));
+    return (double)(range.end - range.begin +
+                    (job->genes_before ? fitcl_job_genes(job, range) : 0));
 }
 
 /* The end of the start of `range` whose work comes closest to `work`. */

@@ -28,18 +28,25 @@ static fitcl_status set_integer(const fitcl_pass *pass, fitcl_binding *binding, 
                             bytes == sizeof narrow ? (const void *)&narrow : &wide, pass->error);
 }
 
-static fitcl_status set_argument(const fitcl_pass *pass, fitcl_binding *binding, const fitcl_slice *slice)
+static fitcl_status set_argument(const fitcl_pass *pass, fitcl_binding *binding,
+                                 const fitcl_slice *slice)
 {
     fitcl_kernel *kernel = &binding->step->kernel;
     const fitcl_argument *argument = &binding->argument;
     switch (argument->kind) {
     case FITCL_SCALAR: {
         size_t bytes = fitcl_binding_bytes(binding);
-        fitcl_status status = argument->load ? fitcl_binding_call_loader(binding, slice, binding->scalar, bytes, pass->error) : FITCL_OK;
-        return status ? status : fitcl_kernel_set(kernel, argument->index, bytes, binding->scalar, pass->error);
+        fitcl_status status =
+            argument->load
+                ? fitcl_binding_call_loader(binding, slice, binding->scalar, bytes, pass->error)
+                : FITCL_OK;
+        return status
+                   ? status
+                   : fitcl_kernel_set(kernel, argument->index, bytes, binding->scalar, pass->error);
     }
     case FITCL_LOCAL:
-        return fitcl_kernel_set(kernel, argument->index, fitcl_binding_bytes(binding), NULL, pass->error);
+        return fitcl_kernel_set(kernel, argument->index, fitcl_binding_bytes(binding), NULL,
+                                pass->error);
     case FITCL_COUNT:
         return set_integer(pass, binding, slice->count);
     case FITCL_GENERATION:
@@ -57,18 +64,21 @@ static fitcl_status set_argument(const fitcl_pass *pass, fitcl_binding *binding,
     }
 }
 
-static fitcl_status enqueue_kernel(const fitcl_pass *pass, fitcl_step *step, const fitcl_slice *slice)
+static fitcl_status enqueue_kernel(const fitcl_pass *pass, fitcl_step *step,
+                                   const fitcl_slice *slice)
 {
     for (size_t i = 0; i < step->binding_count; i++) {
         fitcl_status status = set_argument(pass, &step->bindings[i], slice);
         if (status)
             return fitcl_blame_binding(&step->bindings[i], status, pass->error);
     }
-    return fitcl_kernel_launch(&step->kernel, pass->queue, &step->launch, fitcl_slot_event(pass->slot, false), pass->error);
+    return fitcl_kernel_launch(&step->kernel, pass->queue, &step->launch,
+                               fitcl_slot_event(pass->slot, false), pass->error);
 }
 
 /* Its commands are timed as a whole, between two markers. */
-static fitcl_status enqueue_native(const fitcl_pass *pass, fitcl_step *step, const fitcl_slice *slice)
+static fitcl_status enqueue_native(const fitcl_pass *pass, fitcl_step *step,
+                                   const fitcl_slice *slice)
 {
     for (size_t i = 0; i < step->binding_count; i++)
         step->native_buffers[i] = memory_of(pass, &step->bindings[i]);
@@ -76,14 +86,16 @@ static fitcl_status enqueue_native(const fitcl_pass *pass, fitcl_step *step, con
     fitcl_timed_command *command = &pass->slot->commands[pass->slot->command_count - 1];
     fitcl_status status = fitcl_queue_mark(pass->queue, &command->after, pass->error);
     if (!status)
-        status = step->native.enqueue(step->native.state, pass->queue, slice, step->native_buffers, pass->error);
+        status = step->native.enqueue(step->native.state, pass->queue, slice, step->native_buffers,
+                                      pass->error);
     return status ? status : fitcl_queue_mark(pass->queue, event, pass->error);
 }
 
 fitcl_status fitcl_steps_enqueue(const fitcl_pass *pass, const fitcl_slice *slice)
 {
     for (fitcl_step *step = pass->pipeline->steps; step; step = step->next) {
-        fitcl_status status = step->native.enqueue ? enqueue_native(pass, step, slice) : enqueue_kernel(pass, step, slice);
+        fitcl_status status = step->native.enqueue ? enqueue_native(pass, step, slice)
+                                                   : enqueue_kernel(pass, step, slice);
         if (status)
             return fitcl_blame_step(step, status, pass->error);
     }

@@ -11,7 +11,8 @@ static fitcl_binding *binding_of(const fitcl_pass *pass, const fitcl_sink *sink)
 /* Whether the device can write the caller's array itself. */
 static bool is_direct(const fitcl_pass *pass, const fitcl_sink *sink)
 {
-    return !sink->pieces && !pass->worker->port.staged && !pass->job->list && sink->stride == sink->bytes;
+    return !sink->pieces && !pass->worker->port.staged && !pass->job->list &&
+           sink->stride == sink->bytes;
 }
 
 /* What is read with the slice: a ragged result's offsets tell how much of it there is. */
@@ -24,7 +25,8 @@ static fitcl_binding *fetched_for(const fitcl_pass *pass, const fitcl_sink *sink
 bool fitcl_outputs_need_host(const fitcl_pass *pass, const fitcl_binding *binding)
 {
     for (size_t i = 0; i < pass->job->sink_count; i++)
-        if (!is_direct(pass, &pass->job->sinks[i]) && fetched_for(pass, &pass->job->sinks[i]) == binding)
+        if (!is_direct(pass, &pass->job->sinks[i]) &&
+            fetched_for(pass, &pass->job->sinks[i]) == binding)
             return true;
     return false;
 }
@@ -36,10 +38,14 @@ static fitcl_status fetch(const fitcl_pass *pass, const fitcl_sink *sink)
     const fitcl_store *store = &binding->stores[pass->slot->index];
     size_t count = range.end - range.begin;
     if (sink->pieces && binding->elements <= count)
-        return fitcl_blame_binding(binding, fitcl_fail(pass->error, FITCL_ERROR_INVALID, "offsets need count + 1 elements"), pass->error);
+        return fitcl_blame_binding(
+            binding,
+            fitcl_fail(pass->error, FITCL_ERROR_INVALID, "offsets need count + 1 elements"),
+            pass->error);
     size_t bytes = sink->pieces ? (count + 1) * sizeof(uint32_t) : count * sink->bytes;
     void *host = is_direct(pass, sink) ? sink->values + range.begin * sink->stride : store->host;
-    return fitcl_store_read(pass->queue, store, &binding->argument, host, bytes, fitcl_slot_event(pass->slot, true), pass->error);
+    return fitcl_store_read(pass->queue, store, &binding->argument, host, bytes,
+                            fitcl_slot_event(pass->slot, true), pass->error);
 }
 
 fitcl_status fitcl_outputs_fetch(const fitcl_pass *pass)
@@ -50,8 +56,10 @@ fitcl_status fitcl_outputs_fetch(const fitcl_pass *pass)
         const fitcl_binding *fitness = pass->pipeline->fitness;
         const fitcl_range range = pass->slot->range;
         size_t bytes = fitcl_type_bytes(fitness->argument.type, fitness->columns);
-        status = fitcl_memory_copy_rows(pass->queue, (fitcl_rows){(cl_mem)job->batch.fitness_buffer, range.begin, bytes},
-                                        (fitcl_rows){fitness->stores[pass->slot->index].memory, 0, bytes}, bytes, range.end - range.begin, pass->error);
+        status = fitcl_memory_copy_rows(
+            pass->queue, (fitcl_rows){(cl_mem)job->batch.fitness_buffer, range.begin, bytes},
+            (fitcl_rows){fitness->stores[pass->slot->index].memory, 0, bytes}, bytes,
+            range.end - range.begin, pass->error);
     }
     for (size_t i = 0; i < job->sink_count && !status; i++)
         status = fetch(pass, &job->sinks[i]);
@@ -63,11 +71,13 @@ static void scatter(const fitcl_pass *pass, const fitcl_sink *sink)
     const fitcl_range range = pass->slot->range;
     const char *from = binding_of(pass, sink)->stores[pass->slot->index].host;
     if (!pass->job->list && sink->stride == sink->bytes) {
-        memcpy(sink->values + range.begin * sink->stride, from, (range.end - range.begin) * sink->bytes);
+        memcpy(sink->values + range.begin * sink->stride, from,
+               (range.end - range.begin) * sink->bytes);
         return;
     }
     for (size_t position = range.begin; position < range.end; position++, from += sink->bytes)
-        memcpy(sink->values + fitcl_job_individual(pass->job, position) * sink->stride, from, sink->bytes);
+        memcpy(sink->values + fitcl_job_individual(pass->job, position) * sink->stride, from,
+               sink->bytes);
 }
 
 static fitcl_status deliver_pieces(const fitcl_pass *pass, const fitcl_sink *sink)
@@ -79,9 +89,12 @@ static fitcl_status deliver_pieces(const fitcl_pass *pass, const fitcl_sink *sin
     size_t count = range.end - range.begin;
     for (size_t i = 0; i < count; i++)
         if (offsets[i] > offsets[i + 1] || offsets[i + 1] * sink->bytes > store->bytes)
-            return fitcl_blame_binding(binding,
-                fitcl_fail(pass->error, FITCL_ERROR_INVALID, "the offsets of individual %zu, %u and %u, fall or lie beyond its capacity",
-                           fitcl_job_individual(pass->job, range.begin + i), offsets[i], offsets[i + 1]),
+            return fitcl_blame_binding(
+                binding,
+                fitcl_fail(
+                    pass->error, FITCL_ERROR_INVALID,
+                    "the offsets of individual %zu, %u and %u, fall or lie beyond its capacity",
+                    fitcl_job_individual(pass->job, range.begin + i), offsets[i], offsets[i + 1]),
                 pass->error);
 
     pthread_mutex_lock(&pass->worker->evaluator->lock);
@@ -89,11 +102,13 @@ static fitcl_status deliver_pieces(const fitcl_pass *pass, const fitcl_sink *sin
     pthread_mutex_unlock(&pass->worker->evaluator->lock);
     if (!block)
         return fitcl_fail_memory(pass->error);
-    fitcl_status status = fitcl_store_read(pass->queue, store, NULL, block, offsets[count] * sink->bytes, NULL, pass->error);
+    fitcl_status status = fitcl_store_read(pass->queue, store, NULL, block,
+                                           offsets[count] * sink->bytes, NULL, pass->error);
     if (status || (status = fitcl_queue_finish(pass->queue, pass->error)))
         return status;
     for (size_t i = 0; i < count; i++)
-        sink->pieces[fitcl_job_individual(pass->job, range.begin + i)] = (fitcl_piece){block + offsets[i] * sink->bytes, offsets[i + 1] - offsets[i]};
+        sink->pieces[fitcl_job_individual(pass->job, range.begin + i)] =
+            (fitcl_piece){block + offsets[i] * sink->bytes, offsets[i + 1] - offsets[i]};
     return FITCL_OK;
 }
 

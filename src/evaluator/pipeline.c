@@ -10,7 +10,8 @@
 fitcl_binding *fitcl_pipeline_find(const fitcl_pipeline *pipeline, const char *buffer)
 {
     for (fitcl_binding *binding = pipeline->bindings; binding; binding = binding->next)
-        if (fitcl_declares_buffer(&binding->argument) && strcmp(binding->argument.buffer, buffer) == 0)
+        if (fitcl_declares_buffer(&binding->argument) &&
+            strcmp(binding->argument.buffer, buffer) == 0)
             return binding;
     return NULL;
 }
@@ -24,12 +25,14 @@ fitcl_status fitcl_blame_step(const fitcl_step *step, fitcl_status status, fitcl
     return status;
 }
 
-fitcl_status fitcl_blame_binding(const fitcl_binding *binding, fitcl_status status, fitcl_error *error)
+fitcl_status fitcl_blame_binding(const fitcl_binding *binding, fitcl_status status,
+                                 fitcl_error *error)
 {
     if (!status || !error)
         return status;
     const fitcl_step *step = binding->step;
-    fitcl_error_prefix(error, "%s \"%s\", argument %u (%s): ", step->native.enqueue ? "stage" : "kernel",
+    fitcl_error_prefix(error,
+                       "%s \"%s\", argument %u (%s): ", step->native.enqueue ? "stage" : "kernel",
                        step->name, binding->argument.index, binding->argument.name);
     fitcl_copy_string(error->kernel, sizeof error->kernel, step->name);
     error->argument = (int)binding->argument.index;
@@ -87,7 +90,9 @@ static void survey_genomes(fitcl_pipeline *pipeline, const fitcl_binding *genome
     const fitcl_parameter *parameter = genomes->parameter;
     size_t alignment = 0;
     if (parameter && parameter->type)
-        alignment = fitcl_type_bytes(parameter->type, fitcl_round_up(parameter->vector_width, parameter->vector_width == 3 ? 4 : 1));
+        alignment =
+            fitcl_type_bytes(parameter->type, fitcl_round_up(parameter->vector_width,
+                                                             parameter->vector_width == 3 ? 4 : 1));
     else if (parameter && strcmp(parameter->type_name, "void") != 0)
         alignment = 16; /* a struct, whose members are unknown */
     pipeline->genome_alignment = fitcl_max(pipeline->genome_alignment, alignment);
@@ -117,7 +122,8 @@ static void survey(fitcl_pipeline *pipeline)
     /* Native steps alone say nothing of how they fill the device. */
     pipeline->granule = fitcl_max(pipeline->granule, 1);
     if (!pipeline->least_wave)
-        pipeline->least_wave = pipeline->widest_wave = fitcl_max(fitcl_pipeline_device(pipeline)->compute_units, 1);
+        pipeline->least_wave = pipeline->widest_wave =
+            fitcl_max(fitcl_pipeline_device(pipeline)->compute_units, 1);
 }
 
 void fitcl_pipeline_supersede(fitcl_pipeline *pipeline, fitcl_pipeline *previous)
@@ -135,17 +141,23 @@ static fitcl_status build(fitcl_target *target, fitcl_error *error)
     fitcl_pipeline *pipeline = target->pipeline;
     const fitcl_descriptor *descriptor = pipeline->descriptor;
     if (descriptor->gene_type == FITCL_F64 && !fitcl_pipeline_device(pipeline)->fp64)
-        return fitcl_fail(error, FITCL_ERROR_UNSUPPORTED, "the genes are float64, and the device has no fp64");
+        return fitcl_fail(error, FITCL_ERROR_UNSUPPORTED,
+                          "the genes are float64, and the device has no fp64");
     fitcl_error trouble = {.argument = -1, .message = "the `specialize` callback failed"};
-    trouble.status = descriptor->specialize ? descriptor->specialize(target, descriptor->user, &trouble)
-                                            : fitcl_target_build(target, descriptor->stages, &trouble);
+    trouble.status = descriptor->specialize
+                         ? descriptor->specialize(target, descriptor->user, &trouble)
+                         : fitcl_target_build(target, descriptor->stages, &trouble);
     if (trouble.status)
         return fitcl_error_pass(error, &trouble);
     if (!target->built)
-        return fitcl_fail(error, FITCL_ERROR_INVALID, "the `specialize` callback returned without a successful fitcl_target_build");
+        return fitcl_fail(
+            error, FITCL_ERROR_INVALID,
+            "the `specialize` callback returned without a successful fitcl_target_build");
     survey(pipeline);
     if (!pipeline->fitness)
-        return fitcl_fail(error, FITCL_ERROR_INVALID, "no stage has a FITCL_RESULT with columns per individual to serve as the fitness");
+        return fitcl_fail(
+            error, FITCL_ERROR_INVALID,
+            "no stage has a FITCL_RESULT with columns per individual to serve as the fitness");
     return FITCL_OK;
 }
 
@@ -159,7 +171,8 @@ fitcl_status fitcl_pipeline_create(fitcl_port *port, const fitcl_descriptor *des
     created->port = port;
     created->descriptor = descriptor;
     created->lanes = 1;
-    fitcl_status status = build(&(fitcl_target){.pipeline = created, .previous = previous, .wanted = wanted}, error);
+    fitcl_status status =
+        build(&(fitcl_target){.pipeline = created, .previous = previous, .wanted = wanted}, error);
     if (status) {
         fitcl_pipeline_destroy(created);
         return status;

@@ -25,7 +25,7 @@ typedef struct fitcl_binding {
     uint64_t loaded_by[FITCL_SLOTS]; /* the job whose per-generation data is there */
     void *scalar;
     bool replaced;  /* a scalar that fitcl_evaluator_set_data has changed */
-    bool torn; /* static data whose replacement failed */
+    bool torn;      /* static data whose replacement failed */
     bool inherited; /* static data that still belongs to the pipeline which this one replaces */
 } fitcl_binding;
 
@@ -58,9 +58,10 @@ typedef struct fitcl_pipeline {
     fitcl_store genomes[FITCL_SLOTS], indices[FITCL_SLOTS], offsets[FITCL_SLOTS];
 
     bool reads_genomes, reads_indices, reads_offsets;
-    bool takes_stride;           /* every step that reads genomes copes with gaps between them */
-    size_t genome_alignment;     /* that the kernels' pointer types promise the compiler */
-    const char *tells_twins_apart; /* why equal genomes may score differently; NULL if they cannot */
+    bool takes_stride;       /* every step that reads genomes copes with gaps between them */
+    size_t genome_alignment; /* that the kernels' pointer types promise the compiler */
+    const char
+        *tells_twins_apart; /* why equal genomes may score differently; NULL if they cannot */
     size_t static_bytes;
 
     size_t granule;                 /* individuals per group of the first kernel */
@@ -88,7 +89,8 @@ fitcl_binding *fitcl_pipeline_find(const fitcl_pipeline *pipeline, const char *b
 
 /* Name the kernel, or the kernel and the argument, in `error`. Both return `status`. */
 fitcl_status fitcl_blame_step(const fitcl_step *step, fitcl_status status, fitcl_error *error);
-fitcl_status fitcl_blame_binding(const fitcl_binding *binding, fitcl_status status, fitcl_error *error);
+fitcl_status fitcl_blame_binding(const fitcl_binding *binding, fitcl_status status,
+                                 fitcl_error *error);
 
 static inline const fitcl_device_info *fitcl_pipeline_device(const fitcl_pipeline *pipeline)
 {

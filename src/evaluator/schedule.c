@@ -95,7 +95,8 @@ static bool portion_by_pace(fitcl_evaluator *evaluator, fitcl_job *job, double w
     }
     for (size_t i = 0; i < evaluator->worker_count; i++)
         paces[i].latency += i == best ? 0 : HANDOVER_SECONDS;
-    job->expected_seconds = fitcl_split_by_pace(paces, evaluator->worker_count, work, evaluator->portions);
+    job->expected_seconds =
+        fitcl_split_by_pace(paces, evaluator->worker_count, work, evaluator->portions);
 
     double one_individual = work / (double)job->total;
     for (size_t i = 0; i < evaluator->worker_count; i++) {
@@ -103,7 +104,8 @@ static bool portion_by_pace(fitcl_evaluator *evaluator, fitcl_job *job, double w
         double *portion = &evaluator->portions[i];
         if (i == best)
             *portion = fmax(*portion, one_individual);
-        else if (*portion > 0 && *portion < one_individual * fmax((double)worker->pipeline->granule / 2, 1))
+        else if (*portion > 0 &&
+                 *portion < one_individual * fmax((double)worker->pipeline->granule / 2, 1))
             *portion = 0;
         worker->idle_jobs = *portion > 0 ? 0 : worker->idle_jobs + 1;
         if (paces[i].rate > 0 && worker->idle_jobs >= IDLE_JOBS_BEFORE_PROBE)
@@ -113,7 +115,8 @@ static bool portion_by_pace(fitcl_evaluator *evaluator, fitcl_job *job, double w
 }
 
 /* Deals out a `fraction` of each portion; the rest goes to whoever is free. */
-static void deal_first_claims(fitcl_evaluator *evaluator, fitcl_job *job, double work, double fraction)
+static void deal_first_claims(fitcl_evaluator *evaluator, fitcl_job *job, double work,
+                              double fraction)
 {
     double sum = 0;
     for (size_t i = 0; i < evaluator->worker_count; i++)
@@ -121,7 +124,8 @@ static void deal_first_claims(fitcl_evaluator *evaluator, fitcl_job *job, double
     for (size_t i = 0; i < evaluator->worker_count; i++) {
         job->shares[i].takes_part = evaluator->portions[i] > 0;
         if (job->shares[i].takes_part && job->cursor < job->total)
-            take_unclaimed(&evaluator->workers[i], job, work * fraction * evaluator->portions[i] / sum);
+            take_unclaimed(&evaluator->workers[i], job,
+                           work * fraction * evaluator->portions[i] / sum);
     }
 }
 
@@ -141,7 +145,8 @@ fitcl_worker *fitcl_schedule_start(fitcl_evaluator *evaluator, fitcl_job *job, f
         waves += evaluator->portions[i] > 0 ? evaluator->workers[i].pipeline->least_wave : 0;
     }
     /* Correcting the split on the way takes further launches, which only a long batch repays. */
-    bool is_long = job->total >= 4 * waves && (!measured || job->expected_seconds > 40 * HANDOVER_SECONDS);
+    bool is_long =
+        job->total >= 4 * waves && (!measured || job->expected_seconds > 40 * HANDOVER_SECONDS);
     if (adapts && sharers > 1 && is_long)
         deal_first_claims(evaluator, job, work, measured ? 0.5 : 0.125);
     else
@@ -161,7 +166,8 @@ bool fitcl_schedule_has_work(const fitcl_worker *worker, const fitcl_job *job)
 {
     const fitcl_share *share = &job->shares[worker->index];
     return !job->status && share->takes_part &&
-           (share->range_count || job->cursor < job->total || find_abandoned(worker->evaluator, job));
+           (share->range_count || job->cursor < job->total ||
+            find_abandoned(worker->evaluator, job));
 }
 
 static double next_claim(const fitcl_worker *worker, const fitcl_job *job, fitcl_range from)
@@ -178,7 +184,9 @@ static double next_claim(const fitcl_worker *worker, const fitcl_job *job, fitcl
     }
     if (sharers < 2)
         return remaining;
-    double claim = all_measured ? fitcl_split_claim(&worker->pace, total_rate, remaining, job->expected_seconds) : remaining / sharers / 2;
+    double claim = all_measured ? fitcl_split_claim(&worker->pace, total_rate, remaining,
+                                                    job->expected_seconds)
+                                : remaining / sharers / 2;
     double one_individual = remaining / (double)(from.end - from.begin);
     return fmax(claim, one_individual * (double)worker->pipeline->least_wave);
 }
@@ -195,7 +203,8 @@ bool fitcl_schedule_claim(fitcl_worker *worker, fitcl_job *job)
         take(worker, job, range, next_claim(worker, job, *range));
         abandoned->range_count -= range->begin == range->end;
     } else {
-        take_unclaimed(worker, job, next_claim(worker, job, (fitcl_range){job->cursor, job->total}));
+        take_unclaimed(worker, job,
+                       next_claim(worker, job, (fitcl_range){job->cursor, job->total}));
     }
     return true;
 }

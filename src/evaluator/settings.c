@@ -8,7 +8,8 @@
 
 static void add_stage_to_key(fitcl_cache_key *key, const fitcl_stage *stage)
 {
-    const char *parts[] = {stage->operation ? stage->operation->name : stage->kernel, stage->source, stage->path, stage->options};
+    const char *parts[] = {stage->operation ? stage->operation->name : stage->kernel, stage->source,
+                           stage->path, stage->options};
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
         fitcl_cache_key_add_string(key, parts[i]);
     for (size_t i = 0; i < stage->defines.count; i++) {
@@ -41,7 +42,8 @@ void fitcl_settings_recall(const fitcl_worker *worker, fitcl_settings *settings)
     if (!fitcl_cache_load(key_of(worker), "tuned", &entry))
         return;
     char *rest = NULL;
-    for (char *line = strtok_r(entry.data, "\n", &rest); line && settings->count < FITCL_MAX_SETTINGS; line = strtok_r(NULL, "\n", &rest)) {
+    for (char *line = strtok_r(entry.data, "\n", &rest);
+         line && settings->count < FITCL_MAX_SETTINGS; line = strtok_r(NULL, "\n", &rest)) {
         fitcl_setting *setting = &settings->items[settings->count++];
         setting->value = strtoll(line, &line, 10);
         fitcl_copy_string(setting->name, sizeof setting->name, line + (*line == ' '));
@@ -55,8 +57,10 @@ bool fitcl_settings_remember(const fitcl_evaluator *evaluator, size_t device)
     fitcl_text entry = {0};
     fitcl_text_append(&entry, "", 0);
     for (size_t i = 0; i < settings->count; i++)
-        fitcl_text_printf(&entry, "%" PRId64 " %s\n", settings->items[i].value, settings->items[i].name);
-    bool stored = !entry.failed && fitcl_cache_store(key_of(&evaluator->workers[device]), "tuned", entry.data, entry.length);
+        fitcl_text_printf(&entry, "%" PRId64 " %s\n", settings->items[i].value,
+                          settings->items[i].name);
+    bool stored = !entry.failed && fitcl_cache_store(key_of(&evaluator->workers[device]), "tuned",
+                                                     entry.data, entry.length);
     fitcl_text_free(&entry);
     return stored;
 }
@@ -66,7 +70,8 @@ const fitcl_settings *fitcl_settings_offered(const fitcl_evaluator *evaluator, s
     return &evaluator->workers[device].pipeline->settings;
 }
 
-fitcl_status fitcl_settings_apply(fitcl_evaluator *evaluator, size_t device, const fitcl_settings *wanted, fitcl_error *error)
+fitcl_status fitcl_settings_apply(fitcl_evaluator *evaluator, size_t device,
+                                  const fitcl_settings *wanted, fitcl_error *error)
 {
     fitcl_status status = fitcl_require_idle(evaluator, error);
     if (!status && (status = fitcl_worker_build(&evaluator->workers[device], wanted, error)))

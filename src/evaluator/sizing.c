@@ -27,9 +27,11 @@ static size_t add_term(size_t sum, size_t factor, size_t count)
 static size_t constant_terms(const fitcl_binding *binding, const fitcl_slice *slice)
 {
     const fitcl_argument *argument = &binding->argument;
-    size_t sum = add_term(argument->size.fixed, 1, argument->count ? argument->count(slice, argument->user) : 0);
+    size_t sum = add_term(argument->size.fixed, 1,
+                          argument->count ? argument->count(slice, argument->user) : 0);
     if (argument->size.per_tile_cell)
-        sum = add_term(sum, argument->size.per_tile_cell, fitcl_tile_cells(binding->step->work->tile));
+        sum = add_term(sum, argument->size.per_tile_cell,
+                       fitcl_tile_cells(binding->step->work->tile));
     return sum;
 }
 
@@ -42,14 +44,16 @@ size_t fitcl_binding_elements(const fitcl_binding *binding, const fitcl_slice *s
         return sum;
     size_t items = fitcl_grid_total(slice->launch.global);
     sum = add_term(sum, size->per_item, items);
-    return add_term(sum, size->per_group, items / fitcl_max(fitcl_grid_total(slice->launch.group), 1));
+    return add_term(sum, size->per_group,
+                    items / fitcl_max(fitcl_grid_total(slice->launch.group), 1));
 }
 
 /* Planning has folded the terms per individual, gene and group into the other two. */
 static size_t local_elements(const fitcl_binding *binding, const fitcl_slice *slice)
 {
     size_t items = fitcl_grid_total(slice->launch.group);
-    return fitcl_max(add_term(constant_terms(binding, slice), binding->argument.size.per_item, items), 1);
+    return fitcl_max(
+        add_term(constant_terms(binding, slice), binding->argument.size.per_item, items), 1);
 }
 
 fitcl_status fitcl_step_size_locals(fitcl_step *step, const fitcl_slice *slice, fitcl_error *error)
@@ -66,13 +70,15 @@ fitcl_status fitcl_step_size_locals(fitcl_step *step, const fitcl_slice *slice, 
     }
     size_t available = (size_t)slice->device->local_bytes;
     if (used > available)
-        return fitcl_fail(error, FITCL_ERROR_LIMIT, "a group of %zu needs %zu bytes of local memory, and the device has %zu",
+        return fitcl_fail(error, FITCL_ERROR_LIMIT,
+                          "a group of %zu needs %zu bytes of local memory, and the device has %zu",
                           fitcl_grid_total(slice->launch.group), used, available);
     size_t spare = available - fitcl_min(available, used + locals * LOCAL_ALIGNMENT);
     for (size_t i = 0; greedy && i < step->binding_count; i++) {
         fitcl_binding *binding = &step->bindings[i];
         if (binding->argument.size.device_maximum)
-            binding->elements += spare / greedy / fitcl_max(fitcl_type_bytes(binding->argument.type, 1), 1);
+            binding->elements +=
+                spare / greedy / fitcl_max(fitcl_type_bytes(binding->argument.type, 1), 1);
     }
     return FITCL_OK;
 }
@@ -91,19 +97,27 @@ static fitcl_status plan_launch(fitcl_step *step, fitcl_slice *slice, fitcl_erro
     return status ? status : fitcl_step_size_locals(step, slice, error);
 }
 
-static fitcl_status check_buffer(const fitcl_binding *binding, const fitcl_slice *slice, fitcl_error *error)
+static fitcl_status check_buffer(const fitcl_binding *binding, const fitcl_slice *slice,
+                                 fitcl_error *error)
 {
     const fitcl_argument *argument = &binding->argument;
     const fitcl_device_info *device = slice->device;
-    if (binding->elements > INT32_MAX || fitcl_binding_bytes(binding) > device->max_allocation_bytes)
-        return fitcl_fail(error, FITCL_ERROR_LIMIT, "%zu elements are too many: a buffer is limited to 2^31 - 1, and to %llu bytes on this device",
+    if (binding->elements > INT32_MAX ||
+        fitcl_binding_bytes(binding) > device->max_allocation_bytes)
+        return fitcl_fail(error, FITCL_ERROR_LIMIT,
+                          "%zu elements are too many: a buffer is limited to 2^31 - 1, and to %llu "
+                          "bytes on this device",
                           binding->elements, (unsigned long long)device->max_allocation_bytes);
-    if (argument->channels && argument->size.per_individual && argument->rows * slice->count > device->max_image_height)
-        return fitcl_fail(error, FITCL_ERROR_LIMIT, "images on this device are limited to %zu rows", device->max_image_height);
+    if (argument->channels && argument->size.per_individual &&
+        argument->rows * slice->count > device->max_image_height)
+        return fitcl_fail(error, FITCL_ERROR_LIMIT, "images on this device are limited to %zu rows",
+                          device->max_image_height);
     size_t least = binding->columns * slice->count;
     if (binding->elements < least)
-        return fitcl_fail(error, FITCL_ERROR_INVALID, "its `count` callback gives %zu elements for %zu individuals, but %zu for one",
-                          binding->elements, slice->count, binding->columns);
+        return fitcl_fail(
+            error, FITCL_ERROR_INVALID,
+            "its `count` callback gives %zu elements for %zu individuals, but %zu for one",
+            binding->elements, slice->count, binding->columns);
     return FITCL_OK;
 }
 
@@ -113,7 +127,9 @@ static fitcl_status size_binding(const fitcl_pipeline *pipeline, fitcl_binding *
     const fitcl_descriptor *descriptor = pipeline->descriptor;
     switch (binding->argument.kind) {
     case FITCL_GENOMES:
-        binding->elements = descriptor->gene_type == FITCL_BIT ? slice->count * fitcl_round_up(descriptor->genes, 32) : slice->genes;
+        binding->elements = descriptor->gene_type == FITCL_BIT
+                                ? slice->count * fitcl_round_up(descriptor->genes, 32)
+                                : slice->genes;
         return FITCL_OK;
     case FITCL_INDICES:
     case FITCL_OFFSETS:
@@ -125,7 +141,9 @@ static fitcl_status size_binding(const fitcl_pipeline *pipeline, fitcl_binding *
     case FITCL_DATA:
         if (!binding->torn)
             return FITCL_OK;
-        return fitcl_fail(error, FITCL_ERROR_INVALID, "the replacement of \"%s\" failed; call fitcl_evaluator_set_data again", binding->argument.buffer);
+        return fitcl_fail(error, FITCL_ERROR_INVALID,
+                          "the replacement of \"%s\" failed; call fitcl_evaluator_set_data again",
+                          binding->argument.buffer);
     default:
         if (!fitcl_binding_is_sliced(binding))
             return FITCL_OK;
@@ -134,20 +152,25 @@ static fitcl_status size_binding(const fitcl_pipeline *pipeline, fitcl_binding *
     }
 }
 
-static fitcl_status check_constants(const fitcl_step *step, const fitcl_device_info *device, fitcl_error *error)
+static fitcl_status check_constants(const fitcl_step *step, const fitcl_device_info *device,
+                                    fitcl_error *error)
 {
     size_t bytes = 0;
     unsigned count = 0;
     for (size_t i = 0; i < step->binding_count; i++) {
         const fitcl_binding *binding = &step->bindings[i];
-        if (!binding->parameter || binding->parameter->address_space != CL_KERNEL_ARG_ADDRESS_CONSTANT)
+        if (!binding->parameter ||
+            binding->parameter->address_space != CL_KERNEL_ARG_ADDRESS_CONSTANT)
             continue;
         bytes = fitcl_saturating_add(bytes, fitcl_binding_bytes(binding));
         if (++count > device->max_constant_arguments || bytes > device->constant_bytes)
-            return fitcl_blame_binding(binding,
+            return fitcl_blame_binding(
+                binding,
                 fitcl_fail(error, FITCL_ERROR_LIMIT,
-                           "constant memory comes to %zu bytes in %u arguments, and the device allows %llu in %u; declare it global const",
-                           bytes, count, (unsigned long long)device->constant_bytes, device->max_constant_arguments),
+                           "constant memory comes to %zu bytes in %u arguments, and the device "
+                           "allows %llu in %u; declare it global const",
+                           bytes, count, (unsigned long long)device->constant_bytes,
+                           device->max_constant_arguments),
                 error);
     }
     return FITCL_OK;
@@ -156,7 +179,8 @@ static fitcl_status check_constants(const fitcl_step *step, const fitcl_device_i
 fitcl_status fitcl_pipeline_measure(fitcl_pipeline *pipeline, const fitcl_slice *slice,
                                     size_t *bytes, fitcl_error *error)
 {
-    *bytes = sizeof(uint32_t) * (pipeline->reads_indices * slice->count + pipeline->reads_offsets * (slice->count + 1));
+    *bytes = sizeof(uint32_t) * (pipeline->reads_indices * slice->count +
+                                 pipeline->reads_offsets * (slice->count + 1));
     for (fitcl_step *step = pipeline->steps; step; step = step->next) {
         fitcl_slice seen = *slice;
         seen.kernel = &step->kernel.info;
@@ -180,6 +204,7 @@ fitcl_status fitcl_binding_call_loader(const fitcl_binding *binding, const fitcl
     seen.kernel = &binding->step->kernel.info;
     seen.launch = binding->step->launch;
     fitcl_error trouble = {.argument = -1, .message = "its `load` callback failed"};
-    trouble.status = binding->argument.load(&seen, destination, bytes, binding->argument.user, &trouble);
+    trouble.status =
+        binding->argument.load(&seen, destination, bytes, binding->argument.user, &trouble);
     return trouble.status ? fitcl_error_pass(error, &trouble) : FITCL_OK;
 }

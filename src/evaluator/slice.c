@@ -3,7 +3,8 @@
 #include "base/clock.h"
 #include "evaluator/sizing.h"
 
-fitcl_pass fitcl_pass_for(fitcl_worker *worker, fitcl_job *job, fitcl_slot *slot, fitcl_error *error)
+fitcl_pass fitcl_pass_for(fitcl_worker *worker, fitcl_job *job, fitcl_slot *slot,
+                          fitcl_error *error)
 {
     return (fitcl_pass){
         .worker = worker,
@@ -78,22 +79,27 @@ fitcl_status fitcl_slice_start(const fitcl_pass *pass, fitcl_range range)
     return pass->worker->port.staged ? fitcl_queue_flush(pass->queue, pass->error) : FITCL_OK;
 }
 
-static fitcl_status time_command(const fitcl_timed_command *command, double *seconds, fitcl_error *error)
+static fitcl_status time_command(const fitcl_timed_command *command, double *seconds,
+                                 fitcl_error *error)
 {
     double start = 0, end = 0, ignored;
-    fitcl_status status = command->event ? fitcl_event_times(command->event, &start, &end, error) : FITCL_OK;
+    fitcl_status status =
+        command->event ? fitcl_event_times(command->event, &start, &end, error) : FITCL_OK;
     if (!status && command->after)
         status = fitcl_event_times(command->after, &ignored, &start, error);
     *seconds += end > start && start > 0 ? end - start : 0;
     return status;
 }
 
-fitcl_status fitcl_slice_finish(const fitcl_pass *pass, double *kernel_seconds, double *transfer_seconds)
+fitcl_status fitcl_slice_finish(const fitcl_pass *pass, double *kernel_seconds,
+                                double *transfer_seconds)
 {
     const fitcl_slot *slot = pass->slot;
     *kernel_seconds = *transfer_seconds = 0;
     fitcl_status status = fitcl_queue_finish(pass->queue, pass->error);
     for (size_t i = 0; i < slot->command_count && !status; i++)
-        status = time_command(&slot->commands[i], slot->commands[i].is_transfer ? transfer_seconds : kernel_seconds, pass->error);
+        status = time_command(&slot->commands[i],
+                              slot->commands[i].is_transfer ? transfer_seconds : kernel_seconds,
+                              pass->error);
     return status ? status : fitcl_outputs_deliver(pass);
 }

@@ -23,19 +23,23 @@ typedef struct fitcl_pass {
     fitcl_error *error;
 } fitcl_pass;
 
-fitcl_pass fitcl_pass_for(fitcl_worker *worker, fitcl_job *job, fitcl_slot *slot, fitcl_error *error);
+fitcl_pass fitcl_pass_for(fitcl_worker *worker, fitcl_job *job, fitcl_slot *slot,
+                          fitcl_error *error);
 
 /* A caller's buffers are touched only in the first queue, behind the caller's own commands. */
 static inline unsigned fitcl_slots_in_use(const fitcl_worker *worker, const fitcl_job *job)
 {
-    return worker->port.staged && !job->batch.genome_buffer && !job->batch.fitness_buffer ? FITCL_SLOTS : 1;
+    return worker->port.staged && !job->batch.genome_buffer && !job->batch.fitness_buffer
+               ? FITCL_SLOTS
+               : 1;
 }
 
 /* slice.c */
 /* Enqueues the start of `range`, as much as suits the device; `slot->range` says how much. */
 fitcl_status fitcl_slice_start(const fitcl_pass *pass, fitcl_range range);
 /* Waits for it and delivers its results. */
-fitcl_status fitcl_slice_finish(const fitcl_pass *pass, double *kernel_seconds, double *transfer_seconds);
+fitcl_status fitcl_slice_finish(const fitcl_pass *pass, double *kernel_seconds,
+                                double *transfer_seconds);
 /* Frees the slot. Its queue must be finished. */
 void fitcl_slot_clear(fitcl_slot *slot);
 fitcl_slice fitcl_slice_of(const fitcl_pass *pass, fitcl_range range);

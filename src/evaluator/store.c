@@ -14,7 +14,8 @@ static bool is_image(const fitcl_argument *format)
 
 static size_t image_rows(const fitcl_argument *format, size_t bytes)
 {
-    size_t row_bytes = fitcl_type_bytes(format->type, format->columns * fitcl_channel_count(format->channels));
+    size_t row_bytes =
+        fitcl_type_bytes(format->type, format->columns * fitcl_channel_count(format->channels));
     return bytes / fitcl_max(row_bytes, 1);
 }
 
@@ -43,8 +44,10 @@ fitcl_status fitcl_store_reserve(fitcl_port *port, fitcl_store *store, size_t by
         return FITCL_OK;
     release_device(port, store);
     fitcl_queue *queue = &port->queues[0];
-    fitcl_status status = is_image(format) ? fitcl_image_create(queue, format, image_rows(format, bytes), &store->memory, error)
-                                           : fitcl_memory_create(queue, bytes, &store->memory, error);
+    fitcl_status status =
+        is_image(format)
+            ? fitcl_image_create(queue, format, image_rows(format, bytes), &store->memory, error)
+            : fitcl_memory_create(queue, bytes, &store->memory, error);
     if (status)
         return status;
     store->bytes = bytes;
@@ -64,7 +67,8 @@ fitcl_status fitcl_store_reserve_host(fitcl_port *port, fitcl_store *store, size
         if (status)
             return status;
         store->host = store->pinned.host;
-    } else if (!(store->host = aligned_alloc(HOST_ALIGNMENT, fitcl_round_up(fitcl_max(bytes, 1), HOST_ALIGNMENT)))) {
+    } else if (!(store->host = aligned_alloc(
+                     HOST_ALIGNMENT, fitcl_round_up(fitcl_max(bytes, 1), HOST_ALIGNMENT)))) {
         return fitcl_fail_memory(error);
     }
     store->host_bytes = bytes;
@@ -83,7 +87,8 @@ fitcl_status fitcl_store_write(fitcl_queue *queue, const fitcl_store *store,
                                cl_event *event, fitcl_error *error)
 {
     if (is_image(format))
-        return fitcl_image_write(queue, store->memory, format->columns, image_rows(format, bytes), host, event, error);
+        return fitcl_image_write(queue, store->memory, format->columns, image_rows(format, bytes),
+                                 host, event, error);
     return fitcl_memory_write(queue, store->memory, 0, host, bytes, event, error);
 }
 
@@ -92,6 +97,7 @@ fitcl_status fitcl_store_read(fitcl_queue *queue, const fitcl_store *store,
                               cl_event *event, fitcl_error *error)
 {
     if (is_image(format))
-        return fitcl_image_read(queue, store->memory, format->columns, image_rows(format, bytes), host, event, error);
+        return fitcl_image_read(queue, store->memory, format->columns, image_rows(format, bytes),
+                                host, event, error);
     return fitcl_memory_read(queue, store->memory, 0, host, bytes, event, error);
 }

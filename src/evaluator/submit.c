@@ -26,7 +26,8 @@ static fitcl_status start_threads(fitcl_evaluator *evaluator, fitcl_error *error
         if (worker->has_thread || !fitcl_worker_in_use(worker))
             continue;
         pthread_sigmask(SIG_SETMASK, &blocked, &before);
-        worker->has_thread = pthread_create(&worker->thread, NULL, fitcl_worker_thread, worker) == 0;
+        worker->has_thread =
+            pthread_create(&worker->thread, NULL, fitcl_worker_thread, worker) == 0;
         pthread_sigmask(SIG_SETMASK, &before, NULL);
         if (!worker->has_thread)
             return fitcl_fail(error, FITCL_ERROR_MEMORY, "cannot start a thread for device %zu", i);
@@ -86,7 +87,8 @@ static void note_failure(fitcl_worker *worker, const fitcl_share *share)
 {
     fitcl_evaluator *evaluator = worker->evaluator;
     evaluator->statistics.devices_lost++;
-    fitcl_log(&evaluator->logger, FITCL_LOG_WARNING, "%s; its work was done on other devices", share->failure.message);
+    fitcl_log(&evaluator->logger, FITCL_LOG_WARNING, "%s; its work was done on other devices",
+              share->failure.message);
     size_t others = 0;
     for (size_t i = 0; i < evaluator->worker_count; i++)
         others += i != worker->index && fitcl_worker_in_use(&evaluator->workers[i]);
@@ -125,7 +127,8 @@ fitcl_status fitcl_wait(fitcl_evaluator *evaluator, fitcl_error *error)
         return fitcl_fail(error, FITCL_ERROR_INVALID, "there is no batch in flight to wait for");
     fitcl_job *job = await_oldest(evaluator);
     record_statistics(evaluator, job);
-    fitcl_status status = job->status ? fitcl_error_pass(error, &job->error) : fitcl_job_gather(evaluator, job, error);
+    fitcl_status status = job->status ? fitcl_error_pass(error, &job->error)
+                                      : fitcl_job_gather(evaluator, job, error);
     fitcl_arena_free(&job->arena);
     if (!job->quiet)
         fitcl_announce(evaluator, NULL, FITCL_AFTER_EVALUATION, job->generation);
@@ -137,7 +140,8 @@ fitcl_status fitcl_submit(fitcl_evaluator *evaluator, const fitcl_batch *batch, 
     if (!evaluator)
         return fitcl_require_idle(evaluator, error);
     if (evaluator->in_flight == FITCL_JOBS)
-        return fitcl_fail(error, FITCL_ERROR_LIMIT, "two batches are in flight already; call fitcl_wait first");
+        return fitcl_fail(error, FITCL_ERROR_LIMIT,
+                          "two batches are in flight already; call fitcl_wait first");
     return submit(evaluator, (submission){.batch = batch}, error);
 }
 
@@ -149,14 +153,17 @@ static fitcl_status submit_and_wait(fitcl_evaluator *evaluator, submission what,
     return status ? status : fitcl_wait(evaluator, error);
 }
 
-fitcl_status fitcl_evaluate(fitcl_evaluator *evaluator, const fitcl_batch *batch, fitcl_error *error)
+fitcl_status fitcl_evaluate(fitcl_evaluator *evaluator, const fitcl_batch *batch,
+                            fitcl_error *error)
 {
     return submit_and_wait(evaluator, (submission){.batch = batch, .caller_serves = true}, error);
 }
 
-fitcl_status fitcl_evaluate_on(fitcl_evaluator *evaluator, size_t device, const fitcl_batch *batch, fitcl_error *error)
+fitcl_status fitcl_evaluate_on(fitcl_evaluator *evaluator, size_t device, const fitcl_batch *batch,
+                               fitcl_error *error)
 {
-    return submit_and_wait(evaluator, (submission){batch, &evaluator->workers[device], true}, error);
+    return submit_and_wait(evaluator, (submission){batch, &evaluator->workers[device], true},
+                           error);
 }
 
 bool fitcl_poll(fitcl_evaluator *evaluator)

@@ -30,7 +30,8 @@ const fitcl_argument *fitcl_target_find(const fitcl_target *target, const char *
 void fitcl_target_explain(fitcl_target *target, size_t lanes, const char *reason)
 {
     target->pipeline->lanes = fitcl_max(lanes, 1);
-    fitcl_copy_string(target->pipeline->reason, sizeof target->pipeline->reason, reason ? reason : "");
+    fitcl_copy_string(target->pipeline->reason, sizeof target->pipeline->reason,
+                      reason ? reason : "");
 }
 
 static fitcl_copier copier_for(fitcl_target *target, fitcl_error *error)
@@ -42,7 +43,8 @@ static fitcl_status append_step(fitcl_pipeline *pipeline, const char *name, fitc
                                 fitcl_error *error)
 {
     if (pipeline->step_count == FITCL_MAX_STEPS)
-        return fitcl_fail(error, FITCL_ERROR_LIMIT, "an evaluation is limited to %d kernels", FITCL_MAX_STEPS);
+        return fitcl_fail(error, FITCL_ERROR_LIMIT, "an evaluation is limited to %d kernels",
+                          FITCL_MAX_STEPS);
     const char *kept = fitcl_arena_string(&pipeline->arena, name);
     if (!kept || !(*step = fitcl_arena_allocate(&pipeline->arena, 1, sizeof **step)))
         return fitcl_fail_memory(error);
@@ -66,13 +68,16 @@ static fitcl_status compile(fitcl_target *target, fitcl_step *step, const fitcl_
     fitcl_queue *queue = fitcl_target_queue(target);
     for (size_t i = 0; i < stage.arguments.count; i++)
         if (stage.arguments.items[i].type == FITCL_F64 && !queue->info.fp64)
-            return fitcl_fail(error, FITCL_ERROR_UNSUPPORTED, "an argument is float64, and the device has no fp64");
+            return fitcl_fail(error, FITCL_ERROR_UNSUPPORTED,
+                              "an argument is float64, and the device has no fp64");
     fitcl_text prelude = {0};
     fitcl_stage_prelude(target, given, &prelude);
-    fitcl_status status = prelude.failed ? fitcl_fail_memory(error)
-                                         : fitcl_program_build(queue, &stage, prelude.data, &step->program, error);
+    fitcl_status status =
+        prelude.failed ? fitcl_fail_memory(error)
+                       : fitcl_program_build(queue, &stage, prelude.data, &step->program, error);
     fitcl_text_free(&prelude);
-    return status ? status : fitcl_kernel_open(&step->kernel, queue, step->program, step->name, error);
+    return status ? status
+                  : fitcl_kernel_open(&step->kernel, queue, step->program, step->name, error);
 }
 
 static fitcl_status add_copied(fitcl_target *target, const fitcl_stage *stage, fitcl_error *error)
@@ -114,7 +119,8 @@ fitcl_status fitcl_target_add_native(fitcl_target *target, const fitcl_native_st
     }
     step->native = *native;
     step->kernel.info.struct_size = sizeof step->kernel.info;
-    step->native_buffers = fitcl_arena_allocate(copier.arena, native->arguments.count, sizeof(cl_mem));
+    step->native_buffers =
+        fitcl_arena_allocate(copier.arena, native->arguments.count, sizeof(cl_mem));
     if (!step->native_buffers)
         return fitcl_fail_memory(error);
     if (!(status = fitcl_copy_arguments(&copier, &step->native.arguments)) &&

@@ -49,7 +49,8 @@ static fitcl_status finish_slice(const fitcl_pass *pass)
     share->transfer_seconds += transfer_seconds;
     pthread_mutex_lock(&worker->evaluator->lock);
     job->done += range.end - range.begin;
-    fitcl_pace_record(&worker->pace, fitcl_job_work(job, range), fmax(wall_seconds, kernel_seconds), kernel_seconds + transfer_seconds);
+    fitcl_pace_record(&worker->pace, fitcl_job_work(job, range), fmax(wall_seconds, kernel_seconds),
+                      kernel_seconds + transfer_seconds);
     pthread_mutex_unlock(&worker->evaluator->lock);
     report_progress(worker->evaluator, job, range.end - range.begin);
     return FITCL_OK;
@@ -76,7 +77,8 @@ static fitcl_status start_slice(const fitcl_pass *pass)
 }
 
 /* After a failure `*newest` is the slot that was started last. */
-static fitcl_status run_slices(fitcl_worker *worker, fitcl_job *job, unsigned *newest, fitcl_error *error)
+static fitcl_status run_slices(fitcl_worker *worker, fitcl_job *job, unsigned *newest,
+                               fitcl_error *error)
 {
     unsigned slots = fitcl_slots_in_use(worker, job);
     for (unsigned turn = 0;; turn = (turn + 1) % slots) {
@@ -128,19 +130,22 @@ static fitcl_status run_with_retries(fitcl_worker *worker, fitcl_job *job, fitcl
         size_t most = worker->most_individuals ? worker->most_individuals : SIZE_MAX;
         /* The allocation that failed may have been for a larger slice than this one. */
         size_t smaller = fitcl_min(most, job->total) / 2;
-        if (!may_be_lack_of_memory(error) || !failed_count || !smaller || share->range_count + FITCL_SLOTS >= FITCL_MAX_RANGES) {
+        if (!may_be_lack_of_memory(error) || !failed_count || !smaller ||
+            share->range_count + FITCL_SLOTS >= FITCL_MAX_RANGES) {
             worker->most_individuals = at_first;
             return error->status;
         }
         worker->most_individuals = smaller;
-        fitcl_log(&worker->evaluator->logger, FITCL_LOG_DEBUG, "%s; trying slices of %zu", error->message, smaller);
+        fitcl_log(&worker->evaluator->logger, FITCL_LOG_DEBUG, "%s; trying slices of %zu",
+                  error->message, smaller);
     }
 }
 
 /* Whether another device might succeed where this one failed. */
 static bool is_fault_of_device(fitcl_status status)
 {
-    return status == FITCL_ERROR_DEVICE || status == FITCL_ERROR_MEMORY || status == FITCL_ERROR_LIMIT || status == FITCL_ERROR_UNSUPPORTED;
+    return status == FITCL_ERROR_DEVICE || status == FITCL_ERROR_MEMORY ||
+           status == FITCL_ERROR_LIMIT || status == FITCL_ERROR_UNSUPPORTED;
 }
 
 void fitcl_worker_serve(fitcl_worker *worker, fitcl_job *job)

@@ -25,7 +25,8 @@ static bool restore(fitcl_program *program, const fitcl_queue *queue, const fitc
     if (entry->length < sizeof header)
         return false;
     memcpy(&header, entry->data, sizeof header);
-    if (sizeof header + header.parameter_bytes + header.log_bytes + header.binary_bytes != entry->length)
+    if (sizeof header + header.parameter_bytes + header.log_bytes + header.binary_bytes !=
+        entry->length)
         return false;
     const char *parameters = entry->data + sizeof header;
     const char *log = parameters + header.parameter_bytes;
@@ -35,14 +36,17 @@ static bool restore(fitcl_program *program, const fitcl_queue *queue, const fitc
     if (program->parameters.failed || program->log.failed)
         return false;
     cl_int code;
-    program->handle = clCreateProgramWithBinary(queue->context, 1, &queue->id, &header.binary_bytes, &binary, NULL, &code);
-    return !code && !clBuildProgram(program->handle, 1, &queue->id, program->options.data, NULL, NULL);
+    program->handle = clCreateProgramWithBinary(queue->context, 1, &queue->id, &header.binary_bytes,
+                                                &binary, NULL, &code);
+    return !code &&
+           !clBuildProgram(program->handle, 1, &queue->id, program->options.data, NULL, NULL);
 }
 
 bool fitcl_binary_load(fitcl_program *program, const fitcl_queue *queue)
 {
     fitcl_text entry = {0};
-    bool restored = fitcl_cache_load(entry_key(program), "program", &entry) && restore(program, queue, &entry);
+    bool restored =
+        fitcl_cache_load(entry_key(program), "program", &entry) && restore(program, queue, &entry);
     fitcl_text_free(&entry);
     if (restored)
         return true;
@@ -59,18 +63,22 @@ void fitcl_binary_store(const fitcl_program *program, const fitcl_queue *queue)
     /* A caller's context may hold several devices; their programs are not cached. */
     cl_uint devices = 0;
     entry_header header = {program->parameters.length, program->log.length, 0};
-    if (clGetProgramInfo(program->handle, CL_PROGRAM_NUM_DEVICES, sizeof devices, &devices, NULL) || devices != 1 ||
-        clGetProgramInfo(program->handle, CL_PROGRAM_BINARY_SIZES, sizeof header.binary_bytes, &header.binary_bytes, NULL) ||
+    if (clGetProgramInfo(program->handle, CL_PROGRAM_NUM_DEVICES, sizeof devices, &devices, NULL) ||
+        devices != 1 ||
+        clGetProgramInfo(program->handle, CL_PROGRAM_BINARY_SIZES, sizeof header.binary_bytes,
+                         &header.binary_bytes, NULL) ||
         !header.binary_bytes)
         return;
     char *binary = calloc(header.binary_bytes, 1);
     fitcl_text entry = {0};
-    if (binary && !clGetProgramInfo(program->handle, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL)) {
+    if (binary &&
+        !clGetProgramInfo(program->handle, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL)) {
         fitcl_text_append(&entry, (const char *)&header, sizeof header);
         fitcl_text_append(&entry, program->parameters.data, header.parameter_bytes);
         fitcl_text_append(&entry, program->log.data, header.log_bytes);
         fitcl_text_append(&entry, binary, header.binary_bytes);
-        if (entry.failed || !fitcl_cache_store(entry_key(program), "program", entry.data, entry.length))
+        if (entry.failed ||
+            !fitcl_cache_store(entry_key(program), "program", entry.data, entry.length))
             fitcl_log(&queue->logger, FITCL_LOG_DEBUG, "the program cache cannot be written");
     }
     fitcl_text_free(&entry);

@@ -30,8 +30,12 @@ void fitcl_cache_key_add_string(fitcl_cache_key *key, const char *string)
 
 fitcl_cache_key fitcl_cache_key_for(const fitcl_device_info *device)
 {
-    const char *parts[] = {FITCL_VERSION,   device->platform, device->vendor,
-                           device->name,    device->version,  device->driver,
+    const char *parts[] = {FITCL_VERSION,
+                           device->platform,
+                           device->vendor,
+                           device->name,
+                           device->version,
+                           device->driver,
                            device->gpu_variant ? "gpu" : "cpu"};
     fitcl_cache_key key = {0, 0};
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
@@ -65,7 +69,8 @@ static bool find_entry(fitcl_cache_key key, const char *kind, char path[PATH_MAX
     if (!find_folder(path))
         return false;
     size_t length = strlen(path);
-    snprintf(path + length, PATH_MAX - length, "/%016" PRIx64 "%016" PRIx64 ".%.32s", key.high, key.low, kind);
+    snprintf(path + length, PATH_MAX - length, "/%016" PRIx64 "%016" PRIx64 ".%.32s", key.high,
+             key.low, kind);
     return true;
 }
 

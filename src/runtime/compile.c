@@ -16,10 +16,12 @@ cl_int fitcl_compile_text(const fitcl_queue *queue, const char *text, const char
 static void fetch_log(fitcl_program *program, const fitcl_queue *queue)
 {
     size_t size = 0;
-    if (!program->handle || clGetProgramBuildInfo(program->handle, queue->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size))
+    if (!program->handle ||
+        clGetProgramBuildInfo(program->handle, queue->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size))
         return;
     char *log = calloc(size + 1, 1);
-    if (log && !clGetProgramBuildInfo(program->handle, queue->id, CL_PROGRAM_BUILD_LOG, size, log, NULL))
+    if (log &&
+        !clGetProgramBuildInfo(program->handle, queue->id, CL_PROGRAM_BUILD_LOG, size, log, NULL))
         fitcl_text_printf(&program->log, "%s", log);
     free(log);
 }
@@ -38,7 +40,8 @@ static fitcl_status report_failure(const fitcl_program *program, const fitcl_que
                                    cl_int code, fitcl_error *error)
 {
     if (code == CL_INVALID_BUILD_OPTIONS)
-        return fitcl_fail(error, FITCL_ERROR_BUILD, "the compiler refuses the options \"%s\"", program->options.data);
+        return fitcl_fail(error, FITCL_ERROR_BUILD, "the compiler refuses the options \"%s\"",
+                          program->options.data);
     if (code != CL_BUILD_PROGRAM_FAILURE)
         return fitcl_check_call(code, "clBuildProgram", error);
 
@@ -49,7 +52,8 @@ static fitcl_status report_failure(const fitcl_program *program, const fitcl_que
                (int)fitcl_min(strcspn(first, "\n"), 600), first);
     if (error) {
         error->opencl_code = code;
-        fitcl_copy_string(error->opencl_name, sizeof error->opencl_name, "CL_BUILD_PROGRAM_FAILURE");
+        fitcl_copy_string(error->opencl_name, sizeof error->opencl_name,
+                          "CL_BUILD_PROGRAM_FAILURE");
         fitcl_copy_string(error->log, sizeof error->log, first);
     }
     return FITCL_ERROR_BUILD;
@@ -58,7 +62,8 @@ static fitcl_status report_failure(const fitcl_program *program, const fitcl_que
 fitcl_status fitcl_program_compile(fitcl_program *program, const fitcl_queue *queue,
                                    fitcl_error *error)
 {
-    cl_int code = fitcl_compile_text(queue, program->source.text.data, program->options.data, &program->handle);
+    cl_int code = fitcl_compile_text(queue, program->source.text.data, program->options.data,
+                                     &program->handle);
     fetch_log(program, queue);
     if (code != CL_SUCCESS)
         return report_failure(program, queue, code, error);
@@ -73,10 +78,13 @@ fitcl_status fitcl_program_type_has_size(fitcl_queue *queue, const fitcl_program
     fitcl_text_printf(&probe, "%s\ntypedef char fit_size_check[sizeof(%s) == %zu ? 1 : -1];\n",
                       program->source.text.data, type_name, bytes);
     cl_program handle = NULL;
-    cl_int code = probe.failed ? CL_OUT_OF_HOST_MEMORY : fitcl_compile_text(queue, probe.data, program->options.data, &handle);
+    cl_int code = probe.failed
+                      ? CL_OUT_OF_HOST_MEMORY
+                      : fitcl_compile_text(queue, probe.data, program->options.data, &handle);
     if (handle)
         clReleaseProgram(handle);
     fitcl_text_free(&probe);
     *has_size = code == CL_SUCCESS;
-    return code == CL_BUILD_PROGRAM_FAILURE ? FITCL_OK : fitcl_check_call(code, "clBuildProgram", error);
+    return code == CL_BUILD_PROGRAM_FAILURE ? FITCL_OK
+                                            : fitcl_check_call(code, "clBuildProgram", error);
 }

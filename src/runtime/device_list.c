@@ -53,12 +53,14 @@ static fitcl_status adopt_queue(fitcl_devices *devices, cl_command_queue queue, 
     if (!code)
         code = clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof context, &context, NULL);
     if (!code)
-        code = clGetCommandQueueInfo(queue, CL_QUEUE_PROPERTIES, sizeof properties, &properties, NULL);
+        code =
+            clGetCommandQueueInfo(queue, CL_QUEUE_PROPERTIES, sizeof properties, &properties, NULL);
     if (code)
         return fitcl_check_call(code, "clGetCommandQueueInfo", error);
     if (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)
         return fitcl_fail(error, FITCL_ERROR_INVALID,
-                          "queue %zu runs out of order; fitcl needs in-order queues", devices->count);
+                          "queue %zu runs out of order; fitcl needs in-order queues",
+                          devices->count);
 
     fitcl_device *device = NULL;
     fitcl_status status = fitcl_device_create(id, (unsigned)devices->count, &device, error);

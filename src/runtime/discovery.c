@@ -66,7 +66,8 @@ static bool has_twin(const fitcl_devices *chosen, const fitcl_device *device)
 {
     for (size_t i = 0; i < chosen->count; i++) {
         const fitcl_device *other = chosen->items[i];
-        bool both_cpus = other->info.type == FITCL_DEVICE_CPU && device->info.type == FITCL_DEVICE_CPU;
+        bool both_cpus =
+            other->info.type == FITCL_DEVICE_CPU && device->info.type == FITCL_DEVICE_CPU;
         bool same_card = device->bus_address && device->bus_address == other->bus_address;
         if (other->platform != device->platform && (both_cpus || same_card))
             return true;

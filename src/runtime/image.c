@@ -42,7 +42,8 @@ fitcl_status fitcl_image_create(fitcl_queue *queue, const fitcl_argument *format
 
     const cl_image_format pixels = {orders[format->channels].order,
                                     channel_type(format->type, format->normalized)};
-    const cl_image_desc shape = {.image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = format->columns, .image_height = rows};
+    const cl_image_desc shape = {
+        .image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = format->columns, .image_height = rows};
     cl_int code;
     *image = clCreateImage(queue->context, CL_MEM_READ_WRITE, &pixels, &shape, NULL, &code);
     if (code == CL_IMAGE_FORMAT_NOT_SUPPORTED || code == CL_INVALID_IMAGE_FORMAT_DESCRIPTOR)
@@ -57,7 +58,8 @@ fitcl_status fitcl_image_write(fitcl_queue *queue, cl_mem image, size_t columns,
                                const void *host, cl_event *event, fitcl_error *error)
 {
     const size_t origin[3] = {0}, region[] = {columns, rows, 1};
-    cl_int code = clEnqueueWriteImage(queue->handle, image, CL_FALSE, origin, region, 0, 0, host, 0, NULL, event);
+    cl_int code = clEnqueueWriteImage(queue->handle, image, CL_FALSE, origin, region, 0, 0, host, 0,
+                                      NULL, event);
     return fitcl_check_call(code, "clEnqueueWriteImage", error);
 }
 
@@ -65,6 +67,7 @@ fitcl_status fitcl_image_read(fitcl_queue *queue, cl_mem image, size_t columns, 
                               void *host, cl_event *event, fitcl_error *error)
 {
     const size_t origin[3] = {0}, region[] = {columns, rows, 1};
-    cl_int code = clEnqueueReadImage(queue->handle, image, CL_FALSE, origin, region, 0, 0, host, 0, NULL, event);
+    cl_int code = clEnqueueReadImage(queue->handle, image, CL_FALSE, origin, region, 0, 0, host, 0,
+                                     NULL, event);
     return fitcl_check_call(code, "clEnqueueReadImage", error);
 }

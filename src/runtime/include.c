@@ -82,13 +82,15 @@ static bool find_file(const expansion *state, const open_file *from, const char 
                       char path[PATH_MAX])
 {
     const char *slash = strrchr(from->path, '/');
-    if (quoted && is_file_in(from->path, slash ? fitcl_max((size_t)(slash - from->path), 1) : 0, name, path))
+    if (quoted &&
+        is_file_in(from->path, slash ? fitcl_max((size_t)(slash - from->path), 1) : 0, name, path))
         return true;
     for (const char *at = state->options; at && (at = strstr(at, "-I"));) {
         bool starts_option = at == state->options || at[-1] == ' ';
         at += 2 + strspn(at + 2, " ");
         bool in_quotes = *at == '"';
-        if (starts_option && is_file_in(at + in_quotes, strcspn(at + in_quotes, in_quotes ? "\"" : " "), name, path))
+        if (starts_option &&
+            is_file_in(at + in_quotes, strcspn(at + in_quotes, in_quotes ? "\"" : " "), name, path))
             return true;
     }
     return false;

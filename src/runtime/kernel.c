@@ -25,10 +25,12 @@ static void find_parameters(fitcl_kernel *kernel, const fitcl_program *program)
 }
 
 static fitcl_status ask(const fitcl_kernel *kernel, const fitcl_queue *queue,
-                        cl_kernel_work_group_info what, size_t size, void *value, fitcl_error *error)
+                        cl_kernel_work_group_info what, size_t size, void *value,
+                        fitcl_error *error)
 {
-    return fitcl_check_call(clGetKernelWorkGroupInfo(kernel->handle, queue->id, what, size, value, NULL),
-                            "clGetKernelWorkGroupInfo", error);
+    return fitcl_check_call(
+        clGetKernelWorkGroupInfo(kernel->handle, queue->id, what, size, value, NULL),
+        "clGetKernelWorkGroupInfo", error);
 }
 
 fitcl_status fitcl_kernel_local_bytes(const fitcl_kernel *kernel, const fitcl_queue *queue,
@@ -44,15 +46,19 @@ static fitcl_status read_limits(fitcl_kernel *kernel, const fitcl_queue *queue, 
 {
     fitcl_kernel_info *info = &kernel->info;
     size_t required[3] = {0};
-    fitcl_status status = ask(kernel, queue, CL_KERNEL_WORK_GROUP_SIZE, sizeof info->max_group_size, &info->max_group_size, error);
+    fitcl_status status = ask(kernel, queue, CL_KERNEL_WORK_GROUP_SIZE, sizeof info->max_group_size,
+                              &info->max_group_size, error);
     if (!status)
-        status = ask(kernel, queue, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, sizeof info->group_multiple, &info->group_multiple, error);
+        status = ask(kernel, queue, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE,
+                     sizeof info->group_multiple, &info->group_multiple, error);
     if (!status)
-        status = ask(kernel, queue, CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof required, required, error);
+        status =
+            ask(kernel, queue, CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof required, required, error);
     if (!status)
         status = fitcl_kernel_local_bytes(kernel, queue, &info->local_bytes, error);
     /* Oclgrind reports 1 x 1 x 1 for a kernel that requires nothing. */
-    bool unsure = required[0] * required[1] * required[2] == 1 && strcmp(queue->info.platform, "Oclgrind") == 0;
+    bool unsure = required[0] * required[1] * required[2] == 1 &&
+                  strcmp(queue->info.platform, "Oclgrind") == 0;
     if (required[0] && !unsure) {
         info->required_group.rank = required[2] > 1 ? 3 : required[1] > 1 ? 2 : 1;
         memcpy(info->required_group.size, required, sizeof required);
@@ -92,7 +98,8 @@ void fitcl_kernel_close(fitcl_kernel *kernel)
 fitcl_status fitcl_kernel_set(fitcl_kernel *kernel, unsigned index, size_t bytes, const void *value,
                               fitcl_error *error)
 {
-    fitcl_status status = fitcl_check_call(clSetKernelArg(kernel->handle, index, bytes, value), "clSetKernelArg", error);
+    fitcl_status status = fitcl_check_call(clSetKernelArg(kernel->handle, index, bytes, value),
+                                           "clSetKernelArg", error);
     if (status && error)
         error->argument = (int)index;
     return status;

@@ -64,7 +64,8 @@ fitcl_status fitcl_memory_write(fitcl_queue *queue, cl_mem memory, size_t offset
 {
     if (!bytes)
         return copy_nothing(event);
-    cl_int code = clEnqueueWriteBuffer(queue->handle, memory, CL_FALSE, offset, bytes, host, 0, NULL, event);
+    cl_int code =
+        clEnqueueWriteBuffer(queue->handle, memory, CL_FALSE, offset, bytes, host, 0, NULL, event);
     return fitcl_check_call(code, "clEnqueueWriteBuffer", error);
 }
 
@@ -73,7 +74,8 @@ fitcl_status fitcl_memory_read(fitcl_queue *queue, cl_mem memory, size_t offset,
 {
     if (!bytes)
         return copy_nothing(event);
-    cl_int code = clEnqueueReadBuffer(queue->handle, memory, CL_FALSE, offset, bytes, host, 0, NULL, event);
+    cl_int code =
+        clEnqueueReadBuffer(queue->handle, memory, CL_FALSE, offset, bytes, host, 0, NULL, event);
     return fitcl_check_call(code, "clEnqueueReadBuffer", error);
 }
 
@@ -83,14 +85,16 @@ fitcl_status fitcl_memory_copy_rows(fitcl_queue *queue, fitcl_rows to, fitcl_row
     if (!row_bytes || !rows)
         return FITCL_OK;
     if (to.stride == row_bytes && from.stride == row_bytes) {
-        cl_int code = clEnqueueCopyBuffer(queue->handle, from.memory, to.memory, from.first_row * row_bytes,
-                                          to.first_row * row_bytes, rows * row_bytes, 0, NULL, NULL);
+        cl_int code =
+            clEnqueueCopyBuffer(queue->handle, from.memory, to.memory, from.first_row * row_bytes,
+                                to.first_row * row_bytes, rows * row_bytes, 0, NULL, NULL);
         return fitcl_check_call(code, "clEnqueueCopyBuffer", error);
     }
     const size_t source[] = {0, from.first_row, 0}, destination[] = {0, to.first_row, 0};
     const size_t region[] = {row_bytes, rows, 1};
-    cl_int code = clEnqueueCopyBufferRect(queue->handle, from.memory, to.memory, source, destination, region,
-                                          from.stride, 0, to.stride, 0, 0, NULL, NULL);
+    cl_int code =
+        clEnqueueCopyBufferRect(queue->handle, from.memory, to.memory, source, destination, region,
+                                from.stride, 0, to.stride, 0, 0, NULL, NULL);
     return fitcl_check_call(code, "clEnqueueCopyBufferRect", error);
 }
 
@@ -98,12 +102,14 @@ fitcl_status fitcl_pinned_create(fitcl_queue *queue, size_t bytes, fitcl_pinned 
                                  fitcl_error *error)
 {
     *pinned = (fitcl_pinned){0};
-    fitcl_status status = create(queue, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes, NULL, &pinned->memory, error);
+    fitcl_status status = create(queue, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes, NULL,
+                                 &pinned->memory, error);
     if (status)
         return status;
     cl_int code;
-    pinned->host = clEnqueueMapBuffer(queue->handle, pinned->memory, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
-                                      fitcl_max(bytes, 1), 0, NULL, NULL, &code);
+    pinned->host =
+        clEnqueueMapBuffer(queue->handle, pinned->memory, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
+                           fitcl_max(bytes, 1), 0, NULL, NULL, &code);
     if ((status = fitcl_check_call(code, "clEnqueueMapBuffer", error)))
         fitcl_pinned_release(queue, pinned);
     return status;

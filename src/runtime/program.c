@@ -36,7 +36,8 @@ static fitcl_program *enter(fitcl_program *program)
 {
     pthread_mutex_lock(&living_lock);
     fitcl_program *found = living;
-    while (found && !(found->queue == program->queue && same_key(found, program) && found->source.complete))
+    while (found &&
+           !(found->queue == program->queue && same_key(found, program) && found->source.complete))
         found = found->next;
     if (!found) {
         found = program;
@@ -82,7 +83,8 @@ static void dump(const fitcl_program *program)
 {
     const char *folder = getenv("FITCL_DUMP");
     char path[PATH_MAX];
-    if (!folder || snprintf(path, sizeof path, "%s/%016" PRIx64 ".cl", folder, program->key.low) >= PATH_MAX)
+    if (!folder ||
+        snprintf(path, sizeof path, "%s/%016" PRIx64 ".cl", folder, program->key.low) >= PATH_MAX)
         return;
     FILE *file = fopen(path, "we");
     if (!file)
@@ -150,7 +152,8 @@ fitcl_status fitcl_program_build(fitcl_queue *queue, const fitcl_stage *stage, c
 fitcl_status fitcl_program_share(const fitcl_program *program, cl_program *handle,
                                  fitcl_error *error)
 {
-    fitcl_status status = fitcl_check_call(clRetainProgram(program->handle), "clRetainProgram", error);
+    fitcl_status status =
+        fitcl_check_call(clRetainProgram(program->handle), "clRetainProgram", error);
     *handle = status ? NULL : program->handle;
     return status;
 }

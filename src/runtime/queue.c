@@ -24,7 +24,8 @@ fitcl_status fitcl_queue_open(fitcl_queue *queue, fitcl_device *device, const fi
     cl_int code = CL_SUCCESS;
     cl_command_queue handle = separate ? NULL : device->callers_queue;
     if (!handle)
-        handle = clCreateCommandQueue(device->context, device->id, CL_QUEUE_PROFILING_ENABLE, &code);
+        handle =
+            clCreateCommandQueue(device->context, device->id, CL_QUEUE_PROFILING_ENABLE, &code);
     if ((status = fitcl_check_call(code, "clCreateCommandQueue", error)))
         return status;
     *queue = (fitcl_queue){
@@ -80,7 +81,8 @@ fitcl_status fitcl_queue_mark(fitcl_queue *queue, cl_event *event, fitcl_error *
 fitcl_status fitcl_event_times(cl_event event, double *start, double *end, fitcl_error *error)
 {
     cl_int state = CL_COMPLETE;
-    cl_int code = clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
+    cl_int code =
+        clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
     if (code != CL_SUCCESS)
         return fitcl_check_call(code, "clGetEventInfo", error);
     if (state < 0)

@@ -68,13 +68,16 @@ static cl_int read_parameter(cl_kernel kernel, cl_uint index, fitcl_parameter *p
     } queries[] = {
         {CL_KERNEL_ARG_NAME, sizeof parameter->name, parameter->name},
         {CL_KERNEL_ARG_TYPE_NAME, sizeof parameter->type_name, parameter->type_name},
-        {CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof parameter->address_space, &parameter->address_space},
+        {CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof parameter->address_space,
+         &parameter->address_space},
         {CL_KERNEL_ARG_ACCESS_QUALIFIER, sizeof parameter->access, &parameter->access},
         {CL_KERNEL_ARG_TYPE_QUALIFIER, sizeof qualifiers, &qualifiers},
     };
-    cl_int code = clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof parameter->kernel, parameter->kernel, NULL);
+    cl_int code = clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof parameter->kernel,
+                                  parameter->kernel, NULL);
     for (size_t i = 0; i < sizeof queries / sizeof *queries && !code; i++)
-        code = clGetKernelArgInfo(kernel, index, queries[i].what, queries[i].size, queries[i].value, NULL);
+        code = clGetKernelArgInfo(kernel, index, queries[i].what, queries[i].size, queries[i].value,
+                                  NULL);
     parameter->is_const = qualifiers & CL_KERNEL_ARG_TYPE_CONST;
     return code;
 }
@@ -91,9 +94,10 @@ static fitcl_status read_kernel(fitcl_program *program, cl_kernel kernel, fitcl_
         fitcl_text_append(&program->parameters, (const char *)&parameter, sizeof parameter);
     }
     if (code == CL_INVALID_VALUE)
-        return fitcl_fail(error, FITCL_ERROR_LIMIT,
-                          "the names of kernels, parameters and their types are limited to %d characters",
-                          FITCL_NAME_BYTES - 1);
+        return fitcl_fail(
+            error, FITCL_ERROR_LIMIT,
+            "the names of kernels, parameters and their types are limited to %d characters",
+            FITCL_NAME_BYTES - 1);
     if (program->parameters.failed)
         return fitcl_fail_memory(error);
     return fitcl_check_call(code, "clGetKernelArgInfo", error);

@@ -15,7 +15,8 @@ static fitcl_status append_define(fitcl_text *text, const fitcl_define *define, 
                           define->name ? define->name : "");
     if (define->text && (strpbrk(define->text, "\r\n") || strstr(define->text, "/*")))
         return fitcl_fail(error, FITCL_ERROR_INVALID,
-                          "the text of the define %s must be one line without a comment", define->name);
+                          "the text of the define %s must be one line without a comment",
+                          define->name);
     /* The empty line ends a text that closes with a backslash. */
     if (define->text)
         fitcl_text_printf(text, "#define %s %s\n\n", define->name, define->text);

@@ -5,7 +5,10 @@
 
 #include <CL/cl_ext.h>
 
-#define NAMED(code) {code, #code}
+#define NAMED(code)                                                                                \
+    {                                                                                              \
+        code, #code                                                                                \
+    }
 
 static const struct {
     cl_int code;
