@@ -4,13 +4,20 @@
 
 #include <stdio.h>
 
-static fitcl_access access_pattern(const fitcl_subject *subject, size_t local_bytes)
+/* What decides is the memory that is read again: the shared data, or else the whole batch. */
+static fitcl_access access_pattern(const fitcl_subject *subject, size_t count, size_t local_bytes)
 {
     const fitcl_work *work = &subject->work;
+    const fitcl_kernel_info *kernel = &subject->kernel;
     if (work->tile.interior.rank || (work->workload == FITCL_WORKLOAD_LOCAL_MEMORY && local_bytes))
         return FITCL_ACCESS_TILED;
-    return work->workload == FITCL_WORKLOAD_COMPUTE ? FITCL_ACCESS_CACHE_RESIDENT
-                                                    : FITCL_ACCESS_STREAMED;
+    size_t bytes = kernel->data_bytes;
+    if (bytes < kernel->individual_bytes)
+        bytes = fitcl_saturating_add(
+            bytes, fitcl_saturating_multiply(kernel->individual_bytes, count ? count : SIZE_MAX));
+    bool resident =
+        bytes ? bytes <= subject->device.cache_bytes : work->workload == FITCL_WORKLOAD_COMPUTE;
+    return resident ? FITCL_ACCESS_CACHE_RESIDENT : FITCL_ACCESS_STREAMED;
 }
 
 static void explain(const fitcl_subject *subject, const char *why, const fitcl_occupancy *occupancy,
@@ -50,7 +57,7 @@ fitcl_status fitcl_advise(const fitcl_device_info *device, const fitcl_kernel_in
     full.local_bytes = fitcl_subject_local_bytes(&subject, size);
     full.spare_local_bytes = fitcl_subject_spare_local_bytes(&subject, size);
     full.occupancy = occupancy.fraction;
-    full.access = access_pattern(&subject, full.local_bytes);
+    full.access = access_pattern(&subject, count, full.local_bytes);
     explain(&subject, choice.why, &occupancy, &full);
     return fitcl_struct_write(advice, &full, sizeof full, "fitcl_advice", error);
 }

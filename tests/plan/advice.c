@@ -82,6 +82,21 @@ START_TEST(spare_local_memory_is_the_most_that_keeps_the_occupancy)
 }
 END_TEST
 
+START_TEST(the_access_pattern_follows_what_fits_the_cache)
+{
+    const fitcl_kernel_info *table =
+        FITCL_KERNEL_INFO(.data_bytes = 2 << 20, .individual_bytes = 64);
+    const fitcl_kernel_info *genomes = FITCL_KERNEL_INFO(.individual_bytes = 1024);
+    ck_assert_int_eq(advise(&nvidia_gpu, table, NULL, 0).access, FITCL_ACCESS_CACHE_RESIDENT);
+    ck_assert_int_eq(advise(&intel_gpu, table, NULL, 0).access, FITCL_ACCESS_STREAMED);
+    ck_assert_int_eq(advise(&nvidia_gpu, genomes, NULL, 4096).access, FITCL_ACCESS_CACHE_RESIDENT);
+    ck_assert_int_eq(advise(&nvidia_gpu, genomes, NULL, 4097).access, FITCL_ACCESS_STREAMED);
+    ck_assert_int_eq(advise(&nvidia_gpu, genomes, NULL, 0).access, FITCL_ACCESS_STREAMED);
+    const fitcl_work *tiled = FITCL_WORK(.tile.interior = fitcl_grid_1d(64));
+    ck_assert_int_eq(advise(&nvidia_gpu, table, tiled, 0).access, FITCL_ACCESS_TILED);
+}
+END_TEST
+
 START_TEST(pinned_groups_stay_or_are_refused)
 {
     fitcl_tile tile = {fitcl_grid_2d(32, 16), 1};
@@ -174,6 +189,7 @@ void add_advice_tests(TCase *tests)
     tcase_add_test(tests, small_populations_spread_over_the_units_in_whole_warps);
     tcase_add_test(tests, group_size_and_local_memory_are_solved_together);
     tcase_add_test(tests, spare_local_memory_is_the_most_that_keeps_the_occupancy);
+    tcase_add_test(tests, the_access_pattern_follows_what_fits_the_cache);
     tcase_add_test(tests, pinned_groups_stay_or_are_refused);
     tcase_add_test(tests, groups_take_the_shape_of_the_work);
     tcase_add_test(tests, cpus_get_small_groups_that_fit_the_stack);
