@@ -1,0 +1,202 @@
+#include "base/checked.h"
+#include "base/clock.h"
+#include "base/error.h"
+#include "base/versioned.h"
+#include "tune/search.h"
+
+#include <fitcl/tune.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { DEFAULT_SECONDS = 20, MOST_RUNS = 255, POISON = 0xa5 };
+
+/* A turn repeats the batch for this long. */
+static const double TURN_SECONDS = 0.03;
+
+typedef struct tuner {
+    fitcl_evaluator *evaluator;
+    fitcl_tuning tuning;
+    fitcl_batch batch; /* the caller's genomes, with a `fitness` of the tuner's own */
+    size_t fitness_bytes;
+    size_t device;
+    void *untuned_fitness;
+    bool has_untuned_fitness;
+    fitcl_search search;
+} tuner;
+
+static fitcl_status apply(void *user, const fitcl_settings *wanted, fitcl_settings *offered,
+                          fitcl_error *error)
+{
+    tuner *self = user;
+    fitcl_status status = fitcl_settings_apply(self->evaluator, self->device, wanted, error);
+    if (!status)
+        *offered = *fitcl_settings_offered(self->evaluator, self->device);
+    return status;
+}
+
+/* Also the warm-up, in which a runtime may compile for the group size and buffers are made. */
+static fitcl_status check_scores(tuner *self, fitcl_error *error)
+{
+    memset(self->batch.fitness, POISON, self->fitness_bytes);
+    fitcl_status status = fitcl_evaluate_on(self->evaluator, self->device, &self->batch, error);
+    if (status)
+        return status;
+    if (!self->has_untuned_fitness)
+        memcpy(self->untuned_fitness, self->batch.fitness, self->fitness_bytes);
+    else if (memcmp(self->untuned_fitness, self->batch.fitness, self->fitness_bytes) != 0)
+        return fitcl_fail(error, FITCL_ERROR_INVALID,
+                          "the scores differ from the first untuned run's");
+    self->has_untuned_fitness = true;
+    return FITCL_OK;
+}
+
+static fitcl_status measure(void *user, double *seconds, fitcl_error *error)
+{
+    tuner *self = user;
+    fitcl_status status = check_scores(self, error);
+    if (status)
+        return status;
+    double runs[MOST_RUNS];
+    size_t count = 0;
+    double last = fitcl_now(), end = last + TURN_SECONDS;
+    do {
+        status = fitcl_evaluate_on(self->evaluator, self->device, &self->batch, error);
+        double finish = fitcl_now();
+        runs[count++] = finish - last;
+        last = finish;
+    } while (!status && count < MOST_RUNS && last < end);
+    *seconds = fitcl_median(runs, count);
+    return status;
+}
+
+static double read_clock(void *user)
+{
+    (void)user;
+    return fitcl_now();
+}
+
+static void report_trials(const tuner *self, bool remembered)
+{
+    for (size_t at = 0; at < self->search.count; at++) {
+        const fitcl_search_trial *tried = &self->search.trials[at];
+        char text[FITCL_MAX_SETTINGS * (sizeof tried->settings.items[0].name + 24)] = "";
+        size_t length = 0;
+        for (size_t index = 0; index < tried->settings.count; index++) {
+            const fitcl_setting *setting = &tried->settings.items[index];
+            length += (size_t)snprintf(text + length, sizeof text - length, "%s%s=%" PRId64,
+                                       index ? " " : "", setting->name, setting->value);
+        }
+        bool winner = at == self->search.winner;
+        fitcl_trial trial = {.struct_size = sizeof trial,
+                             .device =
+                                 fitcl_evaluator_device(self->evaluator, self->device)->device,
+                             .settings = text,
+                             .rejected = tried->rejected[0] ? tried->rejected : NULL,
+                             .seconds = tried->seconds,
+                             .untuned = at == 0,
+                             .winner = winner,
+                             .remembered = winner && remembered};
+        self->tuning.report(&trial, self->tuning.user);
+    }
+}
+
+static fitcl_status tune_device(tuner *self, double seconds, fitcl_error *error)
+{
+    fitcl_settings earlier = *fitcl_settings_offered(self->evaluator, self->device);
+    fitcl_tunable tunable = {apply, measure, read_clock, self};
+    self->has_untuned_fitness = false;
+    fitcl_status status = fitcl_search_run(&self->search, &tunable, &earlier, seconds, error);
+    if (status) {
+        fitcl_settings_apply(self->evaluator, self->device, &earlier, NULL);
+        return status;
+    }
+    bool remembered = fitcl_settings_remember(self->evaluator, self->device);
+    if (self->tuning.report)
+        report_trials(self, remembered);
+    return FITCL_OK;
+}
+
+static size_t devices_in_use_from(const fitcl_evaluator *evaluator, size_t first)
+{
+    size_t count = 0;
+    const fitcl_device_statistics *device;
+    while ((device = fitcl_evaluator_device(evaluator, first++)))
+        count += !device->left_out;
+    return count;
+}
+
+/* A device that needs less than its share of the time leaves the rest to those after it. */
+static fitcl_status tune_devices(tuner *self, fitcl_error *error)
+{
+    double deadline = fitcl_now() + self->tuning.seconds;
+    fitcl_status status = FITCL_OK;
+    size_t remaining;
+    for (; !status && (remaining = devices_in_use_from(self->evaluator, self->device));
+         self->device++)
+        if (!fitcl_evaluator_device(self->evaluator, self->device)->left_out)
+            status = tune_device(self, (deadline - fitcl_now()) / (double)remaining, error);
+    return status;
+}
+
+static fitcl_status read_request(tuner *self, const fitcl_batch *batch, const fitcl_tuning *tuning,
+                                 fitcl_error *error)
+{
+    fitcl_status status = FITCL_STRUCT_READ(&self->batch, batch, "fitcl_batch", error);
+    if (!status)
+        status = FITCL_STRUCT_READ(&self->tuning, tuning, "fitcl_tuning", error);
+    self->batch.fitness = NULL;
+    self->batch.fitness_stride = 0;
+    self->batch.fitness_buffer = NULL;
+    self->batch.outputs = (fitcl_outputs){0};
+    if (status)
+        return status;
+    if (isnan(self->tuning.seconds) || self->tuning.seconds < 0)
+        return fitcl_fail(error, FITCL_ERROR_INVALID,
+                          "tuning.seconds is %g; it must be positive, or 0 for the default",
+                          self->tuning.seconds);
+    if (self->tuning.seconds == 0)
+        self->tuning.seconds = DEFAULT_SECONDS;
+    if (!self->batch.count || (self->batch.indices && !self->batch.index_count))
+        return fitcl_fail(error, FITCL_ERROR_INVALID,
+                          "tuning needs a batch with individuals, like those of a real run");
+    if (self->batch.count > UINT32_MAX)
+        return fitcl_fail(error, FITCL_ERROR_LIMIT,
+                          "the batch has %zu individuals; the most is 2^32 - 1", self->batch.count);
+    return FITCL_OK;
+}
+
+static fitcl_status allocate_fitness(tuner *self, fitcl_error *error)
+{
+    const fitcl_statistics *shape = fitcl_evaluator_statistics(self->evaluator);
+    size_t row_bytes = fitcl_type_bytes(shape->fitness_type, shape->fitness_columns);
+    if (!row_bytes)
+        return fitcl_fail(error, FITCL_ERROR_UNSUPPORTED,
+                          "tuning compares scores, so it needs a fitness of fixed size");
+    self->fitness_bytes = fitcl_saturating_multiply(row_bytes, self->batch.count);
+    self->batch.fitness = calloc(self->batch.count, row_bytes);
+    self->untuned_fitness = calloc(self->batch.count, row_bytes);
+    return self->batch.fitness && self->untuned_fitness ? FITCL_OK : fitcl_fail_memory(error);
+}
+
+fitcl_status fitcl_tune(fitcl_evaluator *evaluator, const fitcl_batch *batch,
+                        const fitcl_tuning *tuning, fitcl_error *error)
+{
+    if (!evaluator)
+        return fitcl_fail(error, FITCL_ERROR_INVALID, "there is no evaluator to tune");
+    tuner *self = calloc(1, sizeof *self);
+    if (!self)
+        return fitcl_fail_memory(error);
+    self->evaluator = evaluator;
+    fitcl_status status = read_request(self, batch, tuning, error);
+    if (!status)
+        status = allocate_fitness(self, error);
+    if (!status)
+        status = tune_devices(self, error);
+    free(self->batch.fitness);
+    free(self->untuned_fitness);
+    free(self);
+    return status;
+}
