@@ -1,0 +1,3 @@
+examples += {
+  'automaton': executable('automaton', 'automaton.c', embed.process('automaton.cl'), dependencies: fitcl_dep),
+}
