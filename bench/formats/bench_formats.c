@@ -102,7 +102,7 @@ static void run(const workload *load, double *seconds)
     double *expected = bench_allocate(DISTINCT_ROWS * load->columns, sizeof *expected);
     size_t size;
     char *text = make_rows(load, expected, &size), path[64];
-    size_t copies = fitcl_divide_up(FILE_BYTES, size);
+    size_t copies = fitcl_divide_up(FILE_BYTES, fitcl_max(size, 1));
     FILE *file = tmpfile();
     require(file != NULL, "creating a temporary file");
     for (size_t copy = 0; copy < copies; copy++)

@@ -3,6 +3,7 @@
 
 #include "base/checked.h"
 #include "cli/suggest.h"
+#include "problems/fitness_file.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -103,6 +104,8 @@ bool cli_open_problem(cli_call *call)
         status = check_flags_apply(request, &error);
     if (!status)
         status = problem_open(&call->problem, request, &error);
+    if (!status && request->fitness)
+        fitness_file_set_precision(&call->problem, call->precision);
     return cli_accept(call, status, &error);
 }
 

@@ -74,13 +74,13 @@ static int run(cli_call *call)
     };
     if (!cli_parse(call, flags))
         return call->status;
-    if (!call->selection)
-        call->selection = "all";
-    fitcl_options options;
-    if (!cli_options(call, &options))
+    fitcl_error error;
+    const char *selection = call->selection ? call->selection : "all";
+    call->devices = fitcl_devices_find(
+        FITCL_DEVICE_FILTER(.selection = selection, .keep_duplicates = true), &error);
+    if (!call->devices && !cli_accept(call, error.status, &error))
         return call->status;
 
-    fitcl_error error;
     fitcl_devices *defaults = fitcl_devices_find(NULL, &error);
     if (!defaults)
         cli_note(error.message, NULL);

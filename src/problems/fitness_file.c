@@ -1,0 +1,167 @@
+#include "problems/fitness_file.h"
+
+#include "formats/span.h"
+#include "formats/table.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#pragma weak fitcl_evaluator_from_function
+
+typedef struct fitness_file {
+    input_file source;
+    fitcl_type precision;
+    size_t data_count;
+    fitcl_data_set data[]; /* owns the names and values */
+} fitness_file;
+
+static fitcl_status fail_memory(fitcl_error *error)
+{
+    return fitcl_fail(error, FITCL_ERROR_MEMORY, "out of memory");
+}
+
+static fitcl_status check_data_flag(const char *flag, fitcl_error *error)
+{
+    size_t length = strspn(flag, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789");
+    if (length && !is_digit(flag[0]) && flag[length] == '=' && flag[length + 1])
+        return FITCL_OK;
+    return fitcl_fail(
+        error, FITCL_ERROR_INVALID,
+        "--data takes NAME=FILE with a name as in C, such as xy=points.csv, not \"%s\"", flag);
+}
+
+static bool exceeds_exact_integers(const number_table *table)
+{
+    const double *values = table->values;
+    for (size_t index = 0; !table->from_npy && index < table->rows * table->columns; index++)
+        if (fabs(values[index]) >= 0x1p53)
+            return true;
+    return false;
+}
+
+/* Text is read as float64, unless that would round integers that a `long` parameter can hold. */
+static fitcl_status parse_table(const problem *self, input_file *file, number_table *table,
+                                fitcl_error *error)
+{
+    table_request request = {.note = self->request.note, .user = self->request.user};
+    fitcl_status status = table_parse(table, file, &request, error);
+    if (status || !exceeds_exact_integers(table))
+        return status;
+    for (fitcl_type type = FITCL_I64; type <= FITCL_U64; type++) {
+        number_table exact;
+        if (!table_parse(&exact, file, &(table_request){.text_type = type}, NULL)) {
+            table_free(table);
+            *table = exact;
+            break;
+        }
+        table_free(&exact);
+    }
+    return FITCL_OK;
+}
+
+static fitcl_status read_data(problem *self, const char *flag, fitcl_data_set *data,
+                              fitcl_error *error)
+{
+    const char *path = strchr(flag, '=') + 1;
+    data->name = strndup(flag, (size_t)(path - 1 - flag));
+    if (!data->name)
+        return fail_memory(error);
+    input_file file;
+    number_table table = {0};
+    fitcl_status status = input_read(&file, path, error);
+    if (!status)
+        status = parse_table(self, &file, &table, error);
+    if (!status && !table.rows)
+        status = fitcl_fail(error, FITCL_ERROR_FILE, "%s has no rows", file.name);
+    if (!status) {
+        *data = (fitcl_data_set){data->name, table.type, table.values, table.rows, table.columns};
+        problem_fingerprint(self, data->name, strlen(data->name));
+        problem_fingerprint(self, &(uint64_t){table.columns}, sizeof(uint64_t));
+        problem_fingerprint(self, table.values,
+                            fitcl_type_bytes(table.type, table.rows * table.columns));
+        table.values = NULL;
+    }
+    table_free(&table);
+    input_free(&file);
+    return status;
+}
+
+static fitcl_status open_fitness_file(problem *self, fitcl_error *error)
+{
+    const problem_request *request = &self->request;
+    fitcl_status status = FITCL_OK;
+    for (size_t index = 0; !status && index < request->data_count; index++)
+        status = check_data_flag(request->data[index], error);
+    if (status)
+        return status;
+    fitness_file *state = calloc(1, sizeof *state + request->data_count * sizeof *state->data);
+    self->state = state;
+    if (!state)
+        return fail_memory(error);
+    self->gene_type = request->gene_type ? request->gene_type : FITCL_F32;
+    self->genome = self->gene_type == FITCL_BIT ? GENOME_BITS : GENOME_REALS;
+
+    status = input_read_text(&state->source, request->fitness, error);
+    if (!status)
+        problem_fingerprint(self, state->source.bytes, state->source.size);
+    while (!status && state->data_count < request->data_count) {
+        size_t index = state->data_count++;
+        status = read_data(self, request->data[index], &state->data[index], error);
+    }
+    return status;
+}
+
+static fitcl_status keep_requested_gene_type(problem *self, fitcl_error *error)
+{
+    (void)error;
+    if (self->request.gene_type)
+        self->gene_type = self->request.gene_type;
+    return FITCL_OK;
+}
+
+void fitness_file_set_precision(problem *self, fitcl_type precision)
+{
+    fitness_file *state = self->state;
+    state->precision = precision;
+}
+
+fitcl_function fitness_file_function(const problem *self)
+{
+    const fitness_file *state = self->state;
+    return *FITCL_FUNCTION(.source = state->source.bytes, .path = state->source.name,
+                           .gene_type = self->gene_type, .genes = self->genes,
+                           .precision = state->precision,
+                           .data = FITCL_LIST(state->data, state->data_count));
+}
+
+static fitcl_evaluator *create_evaluator(const problem *self, const fitcl_options *options,
+                                         fitcl_error *error)
+{
+    fitcl_function function = fitness_file_function(self);
+    return fitcl_evaluator_from_function(options, &function, error);
+}
+
+static void close_fitness_file(problem *self)
+{
+    fitness_file *state = self->state;
+    if (!state)
+        return;
+    for (size_t index = 0; index < state->data_count; index++) {
+        free((void *)state->data[index].name);
+        free((void *)state->data[index].values);
+    }
+    input_free(&state->source);
+    free(state);
+}
+
+const problem_kind fitness_file_problem = {
+    .name = "fitness",
+    .instance = "none",
+    .genome = "reals, or as --gene-type says",
+    .columns = "what the function returns",
+    .open = open_fitness_file,
+    .shape = keep_requested_gene_type,
+    .evaluator = create_evaluator,
+    .close = close_fitness_file,
+};

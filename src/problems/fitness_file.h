@@ -1,0 +1,17 @@
+/* The problem of --fitness FILE.cl and its --data tables. */
+#ifndef PROBLEMS_FITNESS_FILE_H
+#define PROBLEMS_FITNESS_FILE_H
+
+#include "problems/problem.h"
+
+/* With an integer request.gene_type other than FITCL_BIT, its genome kind is still GENOME_REALS. */
+extern const problem_kind fitness_file_problem;
+
+/* Both take an open problem of that kind. */
+
+/* Makes the precision of the arithmetic independent of the gene type. */
+void fitness_file_set_precision(problem *self, fitcl_type precision);
+/* After problem_shape. It points into the problem. */
+fitcl_function fitness_file_function(const problem *self);
+
+#endif
