@@ -102,8 +102,6 @@ fitcl_descriptor problem_descriptor(const problem *self)
                              .specialize = self->kind->specialize, .user = (void *)self);
 }
 
-#pragma weak fitcl_evaluator_create
-
 fitcl_evaluator *problem_evaluator(const problem *self, const fitcl_options *options,
                                    fitcl_error *error)
 {

@@ -1,0 +1,123 @@
+/* The test functions of real genes. Each is a fitness function in cl/problems. */
+#include "base/checked.h"
+#include "problems/problem.h"
+
+#include "ackley.cl.h"
+#include "dtlz2.cl.h"
+#include "griewank.cl.h"
+#include "rastrigin.cl.h"
+#include "rosenbrock.cl.h"
+#include "sphere.cl.h"
+#include "zdt1.cl.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#pragma weak fitcl_evaluator_from_function
+
+enum { MOST_OBJECTIVES = 64 };
+
+typedef struct test_function {
+    const problem_kind *kind;
+    const char *source;
+    double low, high;
+    size_t objectives;
+    size_t fewest_genes;
+} test_function;
+
+static fitcl_status check_genes(problem *self, fitcl_error *error)
+{
+    const test_function *function = self->state;
+    size_t fewest = fitcl_max(function->fewest_genes, self->objectives);
+    if (self->genes < fewest)
+        return fitcl_fail(error, FITCL_ERROR_INVALID, "%s needs at least %zu genes, not %zu",
+                          self->kind->name, fewest, self->genes);
+    return FITCL_OK;
+}
+
+static fitcl_function describe(const problem *self)
+{
+    const test_function *function = self->state;
+    return *FITCL_FUNCTION(.source = function->source, .path = self->kind->name,
+                           .gene_type = self->gene_type, .genes = self->genes);
+}
+
+static fitcl_evaluator *create_plain(const problem *self, const fitcl_options *options,
+                                     fitcl_error *error)
+{
+    fitcl_function function = describe(self);
+    return fitcl_evaluator_from_function(options, &function, error);
+}
+
+static fitcl_evaluator *create_griewank(const problem *self, const fitcl_options *options,
+                                        fitcl_error *error)
+{
+    double *frequency = calloc(self->genes, sizeof *frequency);
+    if (!frequency) {
+        fitcl_fail(error, FITCL_ERROR_MEMORY, "out of memory for %zu genes", self->genes);
+        return NULL;
+    }
+    for (size_t j = 0; j < self->genes; j++)
+        frequency[j] = 1 / sqrt((double)j + 1);
+    fitcl_function function = describe(self);
+    function.data = FITCL_DATA_SETS(
+        {.name = "frequency", .type = FITCL_F64, .values = frequency, .rows = self->genes});
+    fitcl_evaluator *evaluator = fitcl_evaluator_from_function(options, &function, error);
+    free(frequency);
+    return evaluator;
+}
+
+static fitcl_evaluator *create_dtlz2(const problem *self, const fitcl_options *options,
+                                     fitcl_error *error)
+{
+    fitcl_function function = describe(self);
+    function.defines = FITCL_DEFINES({.name = "FIT_COLUMNS", .value = (int64_t)self->objectives});
+    return fitcl_evaluator_from_function(options, &function, error);
+}
+
+static fitcl_status open_continuous(problem *self, fitcl_error *error);
+
+#define CONTINUOUS_KIND(title, score, create)                                                      \
+    {                                                                                              \
+        .name = (title), .instance = "none", .genome = "reals", .columns = (score),                \
+        .open = open_continuous, .shape = check_genes, .evaluator = (create)                       \
+    }
+
+const problem_kind sphere_problem = CONTINUOUS_KIND("sphere", "value", create_plain);
+const problem_kind rastrigin_problem = CONTINUOUS_KIND("rastrigin", "value", create_plain);
+const problem_kind rosenbrock_problem = CONTINUOUS_KIND("rosenbrock", "value", create_plain);
+const problem_kind ackley_problem = CONTINUOUS_KIND("ackley", "value", create_plain);
+const problem_kind griewank_problem = CONTINUOUS_KIND("griewank", "value", create_griewank);
+const problem_kind zdt1_problem = CONTINUOUS_KIND("zdt1", "2 objectives", create_plain);
+const problem_kind dtlz2_problem =
+    CONTINUOUS_KIND("dtlz2", "3 objectives (--objectives M)", create_dtlz2);
+
+static const test_function FUNCTIONS[] = {
+    {&sphere_problem, sphere_cl, -5.12, 5.12, 1, 1},
+    {&rastrigin_problem, rastrigin_cl, -5.12, 5.12, 1, 1},
+    {&rosenbrock_problem, rosenbrock_cl, -5, 10, 1, 2},
+    {&ackley_problem, ackley_cl, -15, 30, 1, 1},
+    {&griewank_problem, griewank_cl, -600, 600, 1, 1},
+    {&zdt1_problem, zdt1_cl, 0, 1, 2, 2},
+    {&dtlz2_problem, dtlz2_cl, 0, 1, 3, 2},
+};
+
+static fitcl_status open_continuous(problem *self, fitcl_error *error)
+{
+    const test_function *function = FUNCTIONS;
+    while (function->kind != self->kind)
+        function++;
+    self->state = (void *)function;
+    self->genome = GENOME_REALS;
+    self->low = function->low;
+    self->high = function->high;
+    self->objectives = function->objectives;
+    self->has_perfect_score = function->objectives == 1;
+    if (self->kind != &dtlz2_problem || !self->request.objectives)
+        return FITCL_OK;
+    self->objectives = self->request.objectives;
+    if (self->objectives < 2 || self->objectives > MOST_OBJECTIVES)
+        return fitcl_fail(error, FITCL_ERROR_INVALID, "dtlz2 takes 2 to %d objectives, not %zu",
+                          MOST_OBJECTIVES, self->objectives);
+    return FITCL_OK;
+}

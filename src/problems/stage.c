@@ -1,0 +1,25 @@
+#include "problems/stage.h"
+
+#include <stdlib.h>
+
+/* Two sizes only, so that few programs serve all instances. */
+enum { SMALL_GROUP = 32, LARGE_GROUP = 128 };
+
+fitcl_status problem_read_instance(problem *self, size_t state_size, input_file *file,
+                                   fitcl_error *error)
+{
+    *file = (input_file){0};
+    self->state = calloc(1, state_size);
+    if (!self->state)
+        return fitcl_fail(error, FITCL_ERROR_MEMORY, "out of memory");
+    return input_read_text(file, self->request.instance, error);
+}
+
+size_t problem_group_size(const fitcl_target *target, size_t useful)
+{
+    const fitcl_device_info *device = fitcl_target_device(target);
+    if (!device->gpu_variant)
+        return 0;
+    return useful >= LARGE_GROUP && device->max_group_size >= LARGE_GROUP ? LARGE_GROUP
+                                                                          : SMALL_GROUP;
+}

@@ -1,0 +1,23 @@
+/* What the problems with kernels of their own share. */
+#ifndef PROBLEMS_STAGE_H
+#define PROBLEMS_STAGE_H
+
+#include "formats/input.h"
+#include "problems/problem.h"
+
+/* Gives the problem a zeroed state, and reads its instance as text. input_free follows. */
+fitcl_status problem_read_instance(problem *self, size_t state_size, input_file *file,
+                                   fitcl_error *error);
+
+/*
+ * The group size for a kernel's GPU form that has about `useful` work-items to keep busy: a power
+ * of two from 32 on. 0 where the device runs the CPU form.
+ */
+size_t problem_group_size(const fitcl_target *target, size_t useful);
+
+/* A group of exactly `items` for every `individuals`. */
+#define PROBLEM_GROUP_WORK(items, individuals)                                                     \
+    FITCL_WORK(.kind = FITCL_WORK_GROUP_PER_INDIVIDUAL, .individuals_per_unit = (individuals),     \
+               .group = {1, {(items), 1, 1}})
+
+#endif
