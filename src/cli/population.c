@@ -9,8 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#pragma weak problem_qap
-#pragma weak problem_check_qap_solution
 #pragma weak symbolic_variables_of
 
 static bool is_real(fitcl_type type)

@@ -129,8 +129,12 @@ static size_t normalize_one(const char *from, char **to)
             *(*to)++ = replacements[index].plain;
         return strlen(bytes);
     }
-    *(*to)++ = *from;
-    return 1;
+    /* East Asian keyboards type digits, signs and points in a full-width form. */
+    char narrow_form = (char)((from[2] & 63) + ' ');
+    bool wide = memcmp(from, "\xef\xbc", 2) == 0 && (from[2] & 0xc0) == 0x80 &&
+                strchr("0123456789+-.", narrow_form);
+    *(*to)++ = (char)(wide ? narrow_form : *from);
+    return wide ? 3 : 1;
 }
 
 static void normalize(input_file *self)

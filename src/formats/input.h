@@ -30,8 +30,8 @@ fitcl_status input_read_text(input_file *self, const char *path, fitcl_error *er
 /*
  * Turns text as people save it into a C string with line feeds: UTF-16 and UTF-32 become UTF-8;
  * byte-order marks and DOS's end mark go; CRLF and CR become LF; a no-break space becomes a blank
- * and a typeset minus "-". Anything that is not text is refused, by name where it has one.
- * Calling it twice does no harm.
+ * and a typeset minus "-", and full-width digits become plain. Anything that is not text is
+ * refused, by name where it has one. Calling it twice does no harm.
  */
 fitcl_status input_decode_text(input_file *self, fitcl_error *error);
 

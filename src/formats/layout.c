@@ -156,6 +156,8 @@ static bool is_title(const row_profile *row, const row_profile *usual, bool belo
         return true;
     if (row->texts <= usual->texts || row->texts < row->numbers)
         return false;
+    if (below_header)
+        return !row->numbers; /* units */
     bool words = row->start.delimiter == ' ' && 2 * row->numbers < usual->numbers;
     return row->cells != usual->cells || words;
 }

@@ -20,6 +20,14 @@ static bool next_sampled_row(const text_reader *self, cell_cursor *cursor, size_
            cells_next_row(cursor);
 }
 
+static bool has_amount(text_span text)
+{
+    for (text_span word; span_token(&text, &word);)
+        if (cell_classify(word) == CELL_NUMBER)
+            return true;
+    return false;
+}
+
 /* Sets file_columns and the votes, and tells how many rows voted. */
 static fitcl_status sample_columns(text_reader *self, size_t *rows)
 {
@@ -47,6 +55,7 @@ static fitcl_status sample_columns(text_reader *self, size_t *rows)
                 self->votes[column].numbers++;
             else if (kind == CELL_TEXT)
                 self->votes[column].texts++;
+            self->votes[column].has_amount |= kind == CELL_TEXT && has_amount(cell.text);
         }
     }
     return FITCL_OK;
@@ -91,7 +100,9 @@ static bool is_left_out(const text_reader *self, size_t column, size_t rows)
     if (self->table->names)
         return true;
     bool leading = self->table->columns == 0, last = column + 1 == self->table->file_columns;
-    return votes.texts ? rows > 1 || leading || last : rows > 1 && leading;
+    if (rows == 1)
+        return votes.texts && !votes.has_amount && (leading || last);
+    return votes.texts || leading;
 }
 
 fitcl_status text_choose_columns(text_reader *self)
@@ -175,9 +186,10 @@ void text_note_guesses(const text_reader *self)
     if (layout->assumed_pairs)
         note(self, "read each row as two numbers, not as one with a decimal comma%s",
              self->request->population ? "; --genes settles it" : "");
-    if (layout->data.delimiter == ';' && self->points.first.row && !self->points.is_decimal)
-        note(self, "read the point in \"%s\" as a decimal point",
-             span_show(self->points.first.text).text);
+    const mark_use *mark = self->commas.first.row ? &self->commas : &self->points;
+    if (layout->data.delimiter == ';' && mark->first.row && !mark->is_decimal)
+        note(self, "read \"%s\" as a number with decimals, not thousands",
+             span_show(mark->first.text).text);
     if (first_row_counts_columns(self->table))
         note(self, "read row %zu (0, 1...) as numbers; remove it if it is a header",
              layout->data.line);

@@ -6,6 +6,7 @@
 
 typedef struct column_votes {
     uint16_t numbers, texts;
+    bool has_amount; /* a text such as "about 5" */
 } column_votes;
 
 typedef struct cell_place {

@@ -26,7 +26,8 @@ static const table_case readable[] = {
     CASE("1 2\t3\n4 5\t6\n", "1 2 3/4 5 6"),
     CASE("1, 2\n3 ,\t4\n", "1 2/3 4"),
     CASE("1,5;2\n-3;4,25\n", "1.5 2/-3 4.25"),
-    CASE("1,250;2,500\n", "1.25 2.5"),
+    CASE("1,250;2,500\n", "1.25 2.5", .note = "not thousands"),
+    CASE("\xef\xbc\x91\xef\xbc\x8e\xef\xbc\x95 2\n", "1.5 2"),
     CASE("1,5\t2,250\n", "1.5 2.25"),
     CASE("1,5 200,5\n7 1,5\n", "1.5 200.5/7 1.5"),
     CASE("\"1,5\",\"2\"\n\"3\", \"4,25\"\n", "1.5 2/3 4.25"),
@@ -60,6 +61,7 @@ static const table_case readable[] = {
     CASE("Run;5\n1 2 3\n4 5 6\n7 8 9\n", "1 2 3/4 5 6/7 8 9", .note = "skipped 1 row"),
     CASE("x,y\ncm,cm\n1,2\n", "1 2", .note = "cm,cm"),
     CASE("| x | y |\n|---|---|\n| 1 | 2 |\n", "1 2", .note = "left out column 1"),
+    CASE("x,y\nkg,-\n1,2\n", "1 2", .note = "kg,-"),
     CASE("0,1,2\n0.5,1,1\n", "0 1 2/0.5 1 1", .note = "remove it if it is a header"),
 
     /* Columns that are left out. */
@@ -71,7 +73,8 @@ static const table_case readable[] = {
     CASE(",x,y\n0,1,2\n5,3,4\n", "1 2/3 4", .note = "row labels"),
     CASE(",0,1\n0,0.5,2\n1,3,4\n", "0.5 2/3 4", .note = "row labels"),
     CASE("\"x\" \"y\"\n\"1\" 5 6\n\"2\" 7 8\n", "5 6/7 8", .note = "row labels"),
-    CASE("1.250;2\n", "1.25 2", .note = "decimal point"),
+    CASE("1.250;2\n", "1.25 2", .note = "not thousands"),
+    CASE("best,1,2\n", "1 2", .note = "column 1"),
 };
 
 static const table_case refused[] = {
@@ -79,6 +82,8 @@ static const table_case refused[] = {
     CASE("x,y\n", "has no numbers"),
     CASE("1,,3\n", "row 1, column 2: the cell is empty"),
     CASE("1,abc,3\n", "row 1, column 2: \"abc\" is not a number"),
+    CASE("about 1,2,3\n", "row 1, column 1"),
+    CASE("x\nabout 1\n2\n3\n", "row 2, column 1"),
     CASE("1,2,3\n4,5\n", "row 2, column 3: the cell is missing"),
     CASE("1,2\n3,4,5\n6,7,8\n", "row 1, column 3"),
     CASE("1,2,3\n\n4,5,\n", "row 3, column 3"),
