@@ -10,15 +10,19 @@ const fitcl_statistics *fitcl_evaluator_statistics(const fitcl_evaluator *evalua
 const fitcl_device_statistics *fitcl_evaluator_device(const fitcl_evaluator *evaluator,
                                                       size_t device)
 {
-    return evaluator && device < evaluator->worker_count ? &evaluator->workers[device].statistics
-                                                         : NULL;
+    if (!evaluator || device >= evaluator->statistics.devices)
+        return NULL;
+    return device < evaluator->worker_count
+               ? &evaluator->workers[device].statistics
+               : &evaluator->delegate->devices[device - evaluator->worker_count];
 }
 
 cl_command_queue fitcl_evaluator_queue(const fitcl_evaluator *evaluator, size_t device)
 {
-    const fitcl_device_statistics *statistics = fitcl_evaluator_device(evaluator, device);
-    return statistics && !statistics->left_out ? evaluator->workers[device].port.queues[0].handle
-                                               : NULL;
+    if (!evaluator || device >= evaluator->worker_count)
+        return NULL;
+    const fitcl_worker *worker = &evaluator->workers[device];
+    return fitcl_worker_in_use(worker) ? worker->port.queues[0].handle : NULL;
 }
 
 cl_program fitcl_evaluator_build(fitcl_evaluator *evaluator, size_t device,
@@ -72,5 +76,7 @@ fitcl_status fitcl_evaluator_set_data(fitcl_evaluator *evaluator, const char *na
         if (data)
             data->torn = status && data->argument.kind == FITCL_DATA;
     }
+    if (!status && evaluator->delegate)
+        status = evaluator->delegate->replace(evaluator->delegate, name, values, bytes, error);
     return status;
 }

@@ -175,7 +175,7 @@ static fitcl_status add_sinks(const fitcl_evaluator *evaluator, fitcl_job *job, 
                           .stride = batch->fitness_stride,
                           .bytes =
                               fitcl_type_bytes(evaluator->result_type, evaluator->result_columns)};
-    if (evaluator->descriptor.convert) {
+    if (evaluator->descriptor.convert && !job->part) {
         fitness.stride = fitness.bytes;
         if (!(fitness.values =
                   fitcl_spare_reserve(&job->spare_results, batch->count, fitness.bytes)))
@@ -189,6 +189,11 @@ static fitcl_status add_sinks(const fitcl_evaluator *evaluator, fitcl_job *job, 
     fitcl_status status = FITCL_OK;
     for (size_t i = 0; i < batch->outputs.count && !status; i++)
         status = add_output(evaluator, job, i, error);
+    for (size_t i = 0; job->part && i < job->sink_count && !status; i++)
+        if (job->sinks[i].bytes != job->part->sink_bytes[i])
+            return fitcl_fail(error, FITCL_ERROR_INVALID,
+                              "batch: the result \"%s\" differs in size between ranks",
+                              i ? job->sinks[i].name : "fitness");
     return status;
 }
 
@@ -219,7 +224,7 @@ static void reset(const fitcl_evaluator *evaluator, fitcl_job *job)
     job->genome_bytes =
         fitcl_type_bytes(descriptor->gene_type, descriptor->ragged ? 1 : descriptor->genes);
     job->twin_count = job->sink_count = job->cursor = job->done = job->reported = 0;
-    job->expected_seconds = 0;
+    job->expected_seconds = job->elsewhere = 0;
     job->status = FITCL_OK;
     for (size_t i = 0; i < evaluator->worker_count; i++)
         memset(&job->shares[i], 0, offsetof(fitcl_share, failure));
@@ -236,8 +241,9 @@ static fitcl_status check_layout(fitcl_evaluator *evaluator, fitcl_job *job, fit
     const char *complaint = layout_complaint(evaluator, batch);
     if (complaint)
         return fitcl_fail(error, FITCL_ERROR_INVALID, "batch: %s", complaint);
-    size_t fitness_bytes =
-        fitcl_type_bytes(evaluator->statistics.fitness_type, evaluator->statistics.fitness_columns);
+    size_t fitness_bytes = job->part ? job->part->sink_bytes[0]
+                                     : fitcl_type_bytes(evaluator->statistics.fitness_type,
+                                                        evaluator->statistics.fitness_columns);
     fitcl_status status;
     if ((status = fill_stride(&batch->stride, job->genome_bytes, batch->count, "stride", error)) ||
         (status = fill_stride(&batch->fitness_stride, fitness_bytes, batch->count, "fitness_stride",
@@ -266,7 +272,8 @@ fitcl_status fitcl_job_prepare(fitcl_evaluator *evaluator, fitcl_job *job, const
         return status;
     if ((status = add_sinks(evaluator, job, error)) || !job->total)
         return status;
-    if (evaluator->options.remove_duplicates && (status = fitcl_job_remove_duplicates(job, error)))
+    if (evaluator->options.remove_duplicates && !job->part &&
+        (status = fitcl_job_remove_duplicates(job, error)))
         return status;
     return count_genes(job, error);
 }

@@ -293,6 +293,8 @@ void fitcl_evaluator_destroy(fitcl_evaluator *evaluator)
     if (!evaluator)
         return;
     stop_threads(evaluator);
+    if (evaluator->delegate)
+        evaluator->delegate->release(evaluator->delegate);
     if (evaluator->running) {
         announce_to_devices(evaluator, FITCL_AFTER_RUN);
         fitcl_announce(evaluator, NULL, FITCL_AFTER_RUN, evaluator->generation);

@@ -2,7 +2,7 @@
 #ifndef FITCL_EVALUATOR_EVALUATOR_H
 #define FITCL_EVALUATOR_EVALUATOR_H
 
-#include "evaluator/job.h"
+#include "evaluator/delegate.h"
 #include "evaluator/pipeline.h"
 #include "plan/split.h"
 
@@ -71,6 +71,7 @@ struct fitcl_evaluator {
     size_t worker_count;
     fitcl_pace *paces; /* room for the scheduler, by device */
     double *portions;
+    fitcl_delegate *delegate; /* NULL unless other ranks help */
 
     fitcl_type result_type; /* of the last result, before `convert` */
     size_t result_columns;

@@ -49,6 +49,13 @@ typedef struct fitcl_spare {
     size_t bytes;
 } fitcl_spare;
 
+/* Where a batch stands in the job of another evaluator. */
+typedef struct fitcl_part {
+    size_t first; /* individual i is indices[i] of that population, or first + i without indices */
+    const uint32_t *indices;
+    const size_t *sink_bytes; /* what that evaluator expects of the fitness and of each output */
+} fitcl_part;
+
 typedef struct fitcl_job {
     /* Settled at submission. */
     const fitcl_descriptor *descriptor;
@@ -64,7 +71,9 @@ typedef struct fitcl_job {
     size_t genome_bytes; /* of one; of a gene when ragged */
     fitcl_sink sinks[FITCL_MAX_OUTPUTS + 1];
     size_t sink_count;
-    bool quiet; /* the tuner's: no hooks, no progress */
+    const fitcl_part *part; /* NULL for a caller's own batch */
+    double elsewhere;       /* the fraction of the unclaimed work that a delegate will take */
+    bool quiet;             /* the tuner's: no hooks, no progress */
     double submitted, expected_seconds;
 
     /* Under the evaluator's lock. */

@@ -38,13 +38,13 @@ static void take_unclaimed(const fitcl_worker *worker, fitcl_job *job, double wo
     job->cursor = rest.begin;
 }
 
-/* The whole job at once, in the given proportions, so that it repeats exactly. */
+/* All that is unclaimed at once, in the given proportions, so that it repeats exactly. */
 static void deal_all(fitcl_evaluator *evaluator, fitcl_job *job, const double *portions)
 {
     double sum = 0, so_far = 0;
     for (size_t i = 0; i < evaluator->worker_count; i++)
         sum += portions[i];
-    const fitcl_range all = {0, job->total};
+    const fitcl_range all = {job->cursor, job->total};
     for (size_t i = 0; i < evaluator->worker_count; i++) {
         if (portions[i] <= 0)
             continue;
@@ -98,7 +98,7 @@ static bool portion_by_pace(fitcl_evaluator *evaluator, fitcl_job *job, double w
     job->expected_seconds =
         fitcl_split_by_pace(paces, evaluator->worker_count, work, evaluator->portions);
 
-    double one_individual = work / (double)job->total;
+    double one_individual = fitcl_job_work(job, (fitcl_range){0, job->total}) / (double)job->total;
     for (size_t i = 0; i < evaluator->worker_count; i++) {
         fitcl_worker *worker = &evaluator->workers[i];
         double *portion = &evaluator->portions[i];
@@ -131,11 +131,12 @@ static void deal_first_claims(fitcl_evaluator *evaluator, fitcl_job *job, double
 
 fitcl_worker *fitcl_schedule_start(fitcl_evaluator *evaluator, fitcl_job *job, fitcl_worker *only)
 {
-    double work = fitcl_job_work(job, (fitcl_range){0, job->total});
+    double work =
+        fitcl_job_work(job, (fitcl_range){job->cursor, job->total}) * (1 - job->elsewhere);
     portion_by_weight(evaluator);
     for (size_t i = 0; only && i < evaluator->worker_count; i++)
         evaluator->portions[i] = i == only->index;
-    bool adapts = !only && !evaluator->options.weights && evaluator->worker_count > 1 && job->total;
+    bool adapts = !only && !evaluator->options.weights && evaluator->worker_count > 1 && work > 0;
     bool measured = adapts && portion_by_pace(evaluator, job, work);
 
     size_t sharers = 0, waves = 0;
@@ -147,7 +148,9 @@ fitcl_worker *fitcl_schedule_start(fitcl_evaluator *evaluator, fitcl_job *job, f
     /* Correcting the split on the way takes further launches, which only a long batch repays. */
     bool is_long =
         job->total >= 4 * waves && (!measured || job->expected_seconds > 40 * HANDOVER_SECONDS);
-    if (adapts && sharers > 1 && is_long)
+    if (job->elsewhere > 0)
+        deal_first_claims(evaluator, job, work, 0.25);
+    else if (adapts && sharers > 1 && is_long)
         deal_first_claims(evaluator, job, work, measured ? 0.5 : 0.125);
     else
         deal_all(evaluator, job, evaluator->portions);
@@ -182,8 +185,10 @@ static double next_claim(const fitcl_worker *worker, const fitcl_job *job, fitcl
         all_measured &= evaluator->workers[i].pace.rate > 0;
         sharers++;
     }
-    if (sharers < 2)
+    if (sharers < 2 && job->elsewhere == 0)
         return remaining;
+    total_rate /= 1 - job->elsewhere;
+    sharers /= 1 - job->elsewhere;
     double claim = all_measured ? fitcl_split_claim(&worker->pace, total_rate, remaining,
                                                     job->expected_seconds)
                                 : remaining / sharers / 2;

@@ -26,6 +26,10 @@ fitcl_slice fitcl_slice_of(const fitcl_pass *pass, fitcl_range range)
     slice.genes = fitcl_job_genes(job, range);
     slice.first = job->list ? 0 : range.begin;
     slice.indices = job->list ? job->list + range.begin : NULL;
+    if (job->part) {
+        slice.first = job->part->indices ? 0 : job->part->first + range.begin;
+        slice.indices = job->part->indices ? job->part->indices + range.begin : NULL;
+    }
     return slice;
 }
 

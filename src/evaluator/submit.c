@@ -11,6 +11,7 @@ typedef struct submission {
     const fitcl_batch *batch;
     fitcl_worker *only; /* for the tuner; otherwise NULL */
     bool caller_serves; /* the caller will wait at once, so its thread can serve a device */
+    const fitcl_part *part;
 } submission;
 
 static fitcl_status start_threads(fitcl_evaluator *evaluator, fitcl_error *error)
@@ -40,8 +41,10 @@ static fitcl_status submit(fitcl_evaluator *evaluator, submission what, fitcl_er
     fitcl_job *job = &evaluator->jobs[(evaluator->oldest + evaluator->in_flight) % FITCL_JOBS];
     job->submitted = job->finished = fitcl_now();
     job->quiet = what.only != NULL;
+    job->part = what.part;
     fitcl_status status = fitcl_job_prepare(evaluator, job, what.batch, &what.only, error);
-    if (!status && (!what.caller_serves || (evaluator->worker_count > 1 && !what.only)))
+    fitcl_delegate *delegate = what.only ? NULL : evaluator->delegate;
+    if (!status && (!what.caller_serves || delegate || (evaluator->worker_count > 1 && !what.only)))
         status = start_threads(evaluator, error);
     if (status)
         return status;
@@ -51,13 +54,34 @@ static fitcl_status submit(fitcl_evaluator *evaluator, submission what, fitcl_er
         fitcl_announce(evaluator, NULL, FITCL_BEFORE_EVALUATION, evaluator->generation++);
 
     pthread_mutex_lock(&evaluator->lock);
+    if (delegate && job->total)
+        delegate->start(delegate, job);
+    /* A delegate that has claimed something needs the caller's thread for itself. */
+    what.caller_serves &= job->cursor == 0 && job->elsewhere == 0;
     fitcl_worker *busiest = fitcl_schedule_start(evaluator, job, what.only);
     if (what.caller_serves)
         busiest->borrowed = true;
     evaluator->in_flight++;
     fitcl_schedule_wake(evaluator, job);
     pthread_mutex_unlock(&evaluator->lock);
+    if (delegate)
+        delegate->advance(delegate);
     return FITCL_OK;
+}
+
+/* Call with the lock, which it drops meanwhile. */
+static void await_delegate(fitcl_evaluator *evaluator, const fitcl_job *job)
+{
+    pthread_mutex_unlock(&evaluator->lock);
+    double pause = evaluator->delegate->advance(evaluator->delegate), end = fitcl_now() + pause;
+    const struct timespec deadline = {(time_t)end, (long)(1e9 * (end - (double)(time_t)end))};
+    pthread_mutex_lock(&evaluator->lock);
+    if (fitcl_job_is_over(job))
+        return;
+    if (pause > 0)
+        pthread_cond_clockwait(&evaluator->changed, &evaluator->lock, CLOCK_MONOTONIC, &deadline);
+    else
+        pthread_cond_wait(&evaluator->changed, &evaluator->lock);
 }
 
 static fitcl_job *await_oldest(fitcl_evaluator *evaluator)
@@ -70,6 +94,8 @@ static fitcl_job *await_oldest(fitcl_evaluator *evaluator)
     while (!fitcl_job_is_over(job)) {
         if (borrowed && fitcl_schedule_has_work(borrowed, job))
             fitcl_worker_serve(borrowed, job);
+        else if (evaluator->delegate && !borrowed)
+            await_delegate(evaluator, job);
         else
             pthread_cond_wait(&evaluator->changed, &evaluator->lock);
     }
@@ -119,6 +145,8 @@ static void record_statistics(fitcl_evaluator *evaluator, const fitcl_job *job)
         else if (share->chunks && !share->failed)
             worker->failures = 0;
     }
+    if (evaluator->delegate)
+        evaluator->delegate->record(evaluator->delegate, job);
 }
 
 fitcl_status fitcl_wait(fitcl_evaluator *evaluator, fitcl_error *error)
@@ -127,9 +155,11 @@ fitcl_status fitcl_wait(fitcl_evaluator *evaluator, fitcl_error *error)
         return fitcl_fail(error, FITCL_ERROR_INVALID, "there is no batch in flight to wait for");
     fitcl_job *job = await_oldest(evaluator);
     record_statistics(evaluator, job);
-    fitcl_status status = job->status ? fitcl_error_pass(error, &job->error)
-                                      : fitcl_job_gather(evaluator, job, error);
-    fitcl_arena_free(&job->arena);
+    fitcl_status status = job->status ? fitcl_error_pass(error, &job->error) : FITCL_OK;
+    if (!job->part) {
+        status = status ? status : fitcl_job_gather(evaluator, job, error);
+        fitcl_arena_free(&job->arena);
+    }
     if (!job->quiet)
         fitcl_announce(evaluator, NULL, FITCL_AFTER_EVALUATION, job->generation);
     return status;
@@ -162,14 +192,23 @@ fitcl_status fitcl_evaluate(fitcl_evaluator *evaluator, const fitcl_batch *batch
 fitcl_status fitcl_evaluate_on(fitcl_evaluator *evaluator, size_t device, const fitcl_batch *batch,
                                fitcl_error *error)
 {
-    return submit_and_wait(evaluator, (submission){batch, &evaluator->workers[device], true},
+    return submit_and_wait(evaluator, (submission){batch, &evaluator->workers[device], true, NULL},
                            error);
+}
+
+fitcl_status fitcl_evaluate_part(fitcl_evaluator *evaluator, const fitcl_batch *batch,
+                                 const fitcl_part *part, const fitcl_job **job, fitcl_error *error)
+{
+    *job = &evaluator->jobs[evaluator->oldest];
+    return submit_and_wait(evaluator, (submission){batch, NULL, true, part}, error);
 }
 
 bool fitcl_poll(fitcl_evaluator *evaluator)
 {
     if (!evaluator)
         return true;
+    if (evaluator->delegate)
+        evaluator->delegate->advance(evaluator->delegate);
     pthread_mutex_lock(&evaluator->lock);
     bool over = !evaluator->in_flight || fitcl_job_is_over(&evaluator->jobs[evaluator->oldest]);
     pthread_mutex_unlock(&evaluator->lock);

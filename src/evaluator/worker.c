@@ -13,7 +13,7 @@ static bool is_busy(const fitcl_slot *slot)
 
 static void report_progress(fitcl_evaluator *evaluator, fitcl_job *job, size_t count)
 {
-    if (!evaluator->options.progress || job->quiet)
+    if (!evaluator->options.progress || job->quiet || job->part)
         return;
     pthread_mutex_lock(&evaluator->progress_lock);
     job->reported += count;
@@ -26,6 +26,14 @@ static void report_progress(fitcl_evaluator *evaluator, fitcl_job *job, size_t c
     pthread_mutex_lock(&evaluator->lock);
     fitcl_schedule_stop(job, &why);
     pthread_mutex_unlock(&evaluator->lock);
+}
+
+void fitcl_job_credit(fitcl_evaluator *evaluator, fitcl_job *job, size_t count)
+{
+    pthread_mutex_lock(&evaluator->lock);
+    job->done += count;
+    pthread_mutex_unlock(&evaluator->lock);
+    report_progress(evaluator, job, count);
 }
 
 static fitcl_status finish_slice(const fitcl_pass *pass)
@@ -48,11 +56,10 @@ static fitcl_status finish_slice(const fitcl_pass *pass)
     share->seconds += kernel_seconds;
     share->transfer_seconds += transfer_seconds;
     pthread_mutex_lock(&worker->evaluator->lock);
-    job->done += range.end - range.begin;
     fitcl_pace_record(&worker->pace, fitcl_job_work(job, range), fmax(wall_seconds, kernel_seconds),
                       kernel_seconds + transfer_seconds);
     pthread_mutex_unlock(&worker->evaluator->lock);
-    report_progress(worker->evaluator, job, range.end - range.begin);
+    fitcl_job_credit(worker->evaluator, job, range.end - range.begin);
     return FITCL_OK;
 }
 
