@@ -16,6 +16,11 @@ enum {
     COALESCED_ROW = 32,
     PADDING_SHARE = 8, /* a dimension may be padded by one part in this many */
     GROUPS_PER_CORE = 4,
+    NARROWEST_VECTOR = 4, /* floats */
+    CPU_STREAMING_GROUP = 128,
+    SMALL_BATCH = 64, /* individuals */
+    /* A work-item that moves this much takes far longer than the start of its group. */
+    HEAVY_ITEM_BYTES = 256,
 };
 
 /* An occupancy this close to the best is as good. */
@@ -102,17 +107,29 @@ static fitcl_status list_groups(const fitcl_subject *subject, group_list *list, 
     return check_group(subject, list->items[0], error);
 }
 
-static fitcl_group_choice preferred_on_cpu(const fitcl_work *work)
+/*
+ * Starting a group costs about as much as a few trivial work-items, while a large group of heavy
+ * ones leaves cores idle in a small batch. Some runtimes vectorise across a group's work-items.
+ */
+static fitcl_group_choice preferred_on_cpu(const fitcl_subject *subject)
 {
+    const fitcl_work *work = &subject->work;
     if (work->kind == FITCL_WORK_GROUP_PER_INDIVIDUAL)
         return (fitcl_group_choice){fitcl_grid_1d(1), "since a core runs a group's work-items in "
                                                       "turn and gains nothing from barriers"};
-    size_t size = 16;
-    if (work->workload == FITCL_WORKLOAD_MEMORY || fitcl_grid_total(work->extent) >= 64)
-        size = 64;
-    return (fitcl_group_choice){
-        fitcl_grid_1d(fitcl_max(size / work->individuals_per_unit, 1)),
-        "enough work to outweigh a group's start, while small batches still reach every core"};
+    size_t size = fitcl_max(subject->device.float_lanes, NARROWEST_VECTOR);
+    const char *why = "small, so that even a small batch reaches every core";
+    size_t items_per_pack = fitcl_grid_total(work->extent);
+    if (work->workload == FITCL_WORKLOAD_MEMORY || items_per_pack >= SMALL_BATCH) {
+        size = CPU_STREAMING_GROUP;
+        why = "enough light work-items to outweigh the start of a group";
+    } else if (work->workload != FITCL_WORKLOAD_COMPUTE &&
+               subject->kernel.individual_bytes / items_per_pack < HEAVY_ITEM_BYTES) {
+        size = fitcl_max(size, SMALL_BATCH * items_per_pack / subject->device.compute_units);
+        why = "as many as still let a small batch reach every core";
+    }
+    size = fitcl_min(size, CPU_STREAMING_GROUP) / work->individuals_per_unit;
+    return (fitcl_group_choice){fitcl_grid_1d(fitcl_max(size, 1)), why};
 }
 
 static fitcl_group_choice preferred_on_gpu(const fitcl_subject *subject)
@@ -180,8 +197,8 @@ static size_t nearest_well_occupied(const fitcl_subject *subject, const group_li
 static fitcl_group_choice choose_from(const fitcl_subject *subject, const group_list *list,
                                       size_t count)
 {
-    fitcl_group_choice choice = fitcl_subject_has_warps(subject) ? preferred_on_gpu(subject)
-                                                                 : preferred_on_cpu(&subject->work);
+    fitcl_group_choice choice =
+        fitcl_subject_has_warps(subject) ? preferred_on_gpu(subject) : preferred_on_cpu(subject);
     size_t preferred = fitcl_grid_total(choice.group);
     size_t wanted = list->count - 1;
     if (fitcl_grid_total(list->items[wanted]) <= preferred / 2)

@@ -16,8 +16,11 @@
 static const double EXPLORING_SHARE = 0.7;
 /* A gain below this is noise, and not worth leaving the planner's choice for. */
 static const double SMALLEST_GAIN = 1.015;
-/* After n turns, a trial races on while it is within this / n of the leader. */
-static const double RACING_MARGIN = 0.5;
+/*
+ * After n turns a trial races on while it trails the leader by at most LAST + FIRST / n^2. A busy
+ * machine can double the time of a whole turn.
+ */
+static const double FIRST_MARGIN = 1.2, LAST_MARGIN = 0.05;
 
 /* Even a leader without rivals takes this many, in case its first turn was luck. */
 enum { FEWEST_TURNS = 3 };
@@ -26,6 +29,7 @@ typedef struct searcher {
     fitcl_search *search;
     const fitcl_tunable *tunable;
     double exploring_deadline, racing_deadline;
+    size_t turns_taken; /* by the trials that are kept */
     fitcl_error error;
 } searcher;
 
@@ -35,10 +39,10 @@ static int compare_doubles(const void *a, const void *b)
     return (left > right) - (left < right);
 }
 
-double fitcl_median(double *values, size_t count)
+double fitcl_typical_seconds(double *values, size_t count)
 {
     qsort(values, count, sizeof *values, compare_doubles);
-    return values[(count - 1) / 2];
+    return values[(count - 1) / 3];
 }
 
 static double now(const searcher *self)
@@ -102,7 +106,7 @@ static fitcl_status take_turn(searcher *self, fitcl_search_trial *trial)
     }
     if (!status) {
         trial->turns[trial->turn_count++] = seconds;
-        trial->seconds = fitcl_median(trial->turns, trial->turn_count);
+        trial->seconds = fitcl_typical_seconds(trial->turns, trial->turn_count);
     } else if (status != FITCL_ERROR_CANCELLED && trial != self->search->trials) {
         fitcl_copy_string(trial->rejected, sizeof trial->rejected, self->error.message);
         trial->seconds = 0;
@@ -127,6 +131,7 @@ static fitcl_status try_settings(searcher *self, const fitcl_settings *wanted)
         trial->seconds * SMALLEST_GAIN < search->trials[search->winner].seconds)
         search->winner = search->count;
     search->count++;
+    self->turns_taken++;
     return FITCL_OK;
 }
 
@@ -186,7 +191,8 @@ static fitcl_status explore(searcher *self)
 /* The trials that are due their next turn after `turns`. Gains count from the untuned one. */
 static size_t list_racers(fitcl_search *search, size_t turns, fitcl_search_trial **racers)
 {
-    double bound = search->trials[search->winner].seconds * (1 + RACING_MARGIN / (double)turns);
+    double margin = LAST_MARGIN + FIRST_MARGIN / (double)(turns * turns);
+    double bound = search->trials[search->winner].seconds * (1 + margin);
     size_t count = 0, contenders = 0;
     for (size_t at = 0; at < search->count; at++) {
         fitcl_search_trial *trial = &search->trials[at];
@@ -205,13 +211,15 @@ static fitcl_status race(searcher *self)
         size_t count = list_racers(self->search, turns, racers);
         for (size_t at = 0; at < count; at++) {
             if (now(self) >= self->racing_deadline) {
-                find_leader(self->search, turns);
+                if (self->search->trials[self->search->winner].rejected[0])
+                    find_leader(self->search, turns);
                 return FITCL_OK;
             }
             /* Back and forth, so that a drifting machine favours nobody. */
             fitcl_status status = take_turn(self, racers[turns % 2 ? count - 1 - at : at]);
             if (status)
                 return status;
+            self->turns_taken++;
         }
         if (count)
             find_leader(self->search, turns + 1);
@@ -219,16 +227,18 @@ static fitcl_status race(searcher *self)
     return FITCL_OK;
 }
 
-/* A race may crown a trial whose neighbours are untried. */
+/*
+ * A race may crown a trial whose neighbours are untried, or show that the leader which others were
+ * dropped for had been lucky. So both go on until neither has a turn to give.
+ */
 static fitcl_status explore_and_race(searcher *self)
 {
-    fitcl_status status = explore(self);
-    size_t raced = 0;
-    while (!status && raced < self->search->count) {
-        raced = self->search->count;
-        status = race(self);
+    fitcl_status status = FITCL_OK;
+    for (size_t before = 0; !status && before < self->turns_taken;) {
+        before = self->turns_taken;
+        status = explore(self);
         if (!status)
-            status = explore(self);
+            status = race(self);
     }
     return status;
 }

@@ -4,7 +4,7 @@
 
 #include "evaluator/settings.h"
 
-enum { FITCL_MAX_TRIALS = 128, FITCL_MAX_TURNS = 9 };
+enum { FITCL_MAX_TRIALS = 128, FITCL_MAX_TURNS = 16 };
 
 /* What the search times. */
 typedef struct fitcl_tunable {
@@ -21,7 +21,7 @@ typedef struct fitcl_search_trial {
     fitcl_settings settings;
     double turns[FITCL_MAX_TURNS];
     size_t turn_count;
-    double seconds;     /* the median turn */
+    double seconds;     /* of a typical turn */
     char rejected[256]; /* empty unless it was */
 } fitcl_search_trial;
 
@@ -35,7 +35,7 @@ typedef struct fitcl_search {
 fitcl_status fitcl_search_run(fitcl_search *search, const fitcl_tunable *tunable,
                               const fitcl_settings *earlier, double seconds, fitcl_error *error);
 
-/* Sorts `values`, of which there is at least one. */
-double fitcl_median(double *values, size_t count);
+/* Below the median, since a disturbance only ever slows a run. Sorts `values`; count > 0. */
+double fitcl_typical_seconds(double *values, size_t count);
 
 #endif

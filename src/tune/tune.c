@@ -4,6 +4,7 @@
 #include "base/versioned.h"
 #include "tune/search.h"
 
+#include <fitcl/opencl.h>
 #include <fitcl/tune.h>
 #include <inttypes.h>
 #include <math.h>
@@ -68,7 +69,7 @@ static fitcl_status measure(void *user, double *seconds, fitcl_error *error)
         runs[count++] = finish - last;
         last = finish;
     } while (!status && count < MOST_RUNS && last < end);
-    *seconds = fitcl_median(runs, count);
+    *seconds = fitcl_typical_seconds(runs, count);
     return status;
 }
 
@@ -119,12 +120,12 @@ static fitcl_status tune_device(tuner *self, double seconds, fitcl_error *error)
     return FITCL_OK;
 }
 
-static size_t devices_in_use_from(const fitcl_evaluator *evaluator, size_t first)
+/* A device that is left out, or that belongs to another rank, has no queue here. */
+static size_t tunable_devices(fitcl_evaluator *evaluator, size_t first, size_t end)
 {
     size_t count = 0;
-    const fitcl_device_statistics *device;
-    while ((device = fitcl_evaluator_device(evaluator, first++)))
-        count += !device->left_out;
+    for (size_t device = first; device < end; device++)
+        count += fitcl_evaluator_queue(evaluator, device) != NULL;
     return count;
 }
 
@@ -132,12 +133,15 @@ static size_t devices_in_use_from(const fitcl_evaluator *evaluator, size_t first
 static fitcl_status tune_devices(tuner *self, fitcl_error *error)
 {
     double deadline = fitcl_now() + self->tuning.seconds;
+    size_t end = fitcl_evaluator_statistics(self->evaluator)->devices;
+    if (!tunable_devices(self->evaluator, 0, end))
+        return fitcl_fail(error, FITCL_ERROR_NO_DEVICE, "no device is left to tune");
     fitcl_status status = FITCL_OK;
-    size_t remaining;
-    for (; !status && (remaining = devices_in_use_from(self->evaluator, self->device));
-         self->device++)
-        if (!fitcl_evaluator_device(self->evaluator, self->device)->left_out)
+    for (; self->device < end && !status; self->device++) {
+        size_t remaining = tunable_devices(self->evaluator, self->device, end);
+        if (fitcl_evaluator_queue(self->evaluator, self->device))
             status = tune_device(self, (deadline - fitcl_now()) / (double)remaining, error);
+    }
     return status;
 }
 

@@ -130,6 +130,12 @@ START_TEST(cpus_get_small_groups_that_fit_the_stack)
     fitcl_device_info forced = many_core_cpu;
     forced.gpu_variant = true;
     assert_group(&many_core_cpu, NULL, FITCL_WORK(.individuals_per_unit = 64), "1");
+    assert_group(&many_core_cpu, NULL, NULL, "8");
+    assert_group(&many_core_cpu, NULL, FITCL_WORK(.workload = FITCL_WORKLOAD_MEMORY), "128");
+    fitcl_device_info two_cores = many_core_cpu;
+    two_cores.compute_units = 2;
+    assert_group(&two_cores, NULL, NULL, "32");
+    assert_group(&two_cores, FITCL_KERNEL_INFO(.individual_bytes = 512), NULL, "8");
     assert_group(&forced, NULL, NULL, "128");
     assert_group(&forced, NULL, FITCL_WORK(.private_bytes = 64 << 10), "4");
     assert_group(&nvidia_gpu, NULL, FITCL_WORK(.private_bytes = 64 << 10), "128");
