@@ -10,25 +10,15 @@
  * CPU: a work-item per 32 x LANES individuals. The sums are sliced too, with a vector per digit.
  * GPU: a group per 32 individuals. It tests GROUP clauses at once, then adds up their weights.
  *
- * From the host: LANES and GROUP.
+ * From the host: GROUP, and LANES, which is 1 or 16.
  */
 
 #define INLINE static __attribute__((always_inline))
 
-#if FIT_GPU
-
-typedef uint slice;
-
+#if LANES == 16
+typedef uint16 slice;
 #else
-
-#define PASTE(a, b) a##b
-#define WIDE(name, lanes) PASTE(name, lanes)
-#if LANES == 1
 typedef uint slice;
-#else
-typedef WIDE(uint, LANES) slice;
-#endif
-
 #endif
 
 /* A bit for each individual that leaves the clause unsatisfied. */
@@ -98,7 +88,7 @@ static void transpose(slice *rows)
     uint mask = 0xffff;
 #pragma unroll
     for (uint width = 16; width > 0; width /= 2, mask ^= mask << width) {
-#pragma unroll 4
+#pragma unroll 1
         for (uint pair = 0; pair < 16; pair++) {
             uint row = pair + (pair & -width);
             slice swapped = (rows[row] >> width ^ rows[row + width]) & mask;
@@ -156,7 +146,9 @@ static void store_sums(sliced_sum *sum, ulong total, uint members, global ulong 
 {
     square halves[2];
     slice carry = 0;
+#pragma unroll 1
     for (uint part = 0; part < 2; part++) {
+#pragma unroll 1
         for (uint row = 0, digit = 32 * part; row < 32; row++, digit++) {
             slice waiting = total >> digit & 1 ? sum->waiting[digit] : (slice)0;
             carry = add_to_digit(&sum->digits[digit], waiting, carry);
@@ -186,12 +178,14 @@ kernel void maxsat(global const uint *genomes, uint stride, uint count, uint wor
         for (uint member = members; member < 32 * LANES; member++)
             bits.words[member] = 0;
         transpose(bits.rows);
+#pragma unroll 1
         for (uint row = 0; row < 32; row++) {
             truths[64 * word + 2 * row] = bits.rows[row];
             truths[64 * word + 2 * row + 1] = ~bits.rows[row];
         }
     }
 
+#pragma unroll 1
     for (uint column = 0, clause = 0; column < 2; column++) {
         sliced_sum sum;
         for (uint digit = 0; digit < 64; digit++)

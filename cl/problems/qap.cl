@@ -5,11 +5,12 @@
  * the diagonal; then `triangular` lets row i start at column i, which halves the work.
  * Genes are clamped and sums wrap, so a genome that is no permutation does no harm.
  *
- * CPU: a work-item per individual. It takes BAND rows at a time, which share each p[j];
- *      `a` is indexed [band][column][row of the band], with rows of zeros to fill the last band.
- * GPU: a group per individual, each ROW_ITEMS neighbours sweeping one row; BAND is 1.
+ * CPU: a work-item per individual. It transposes a band of 8 rows of b into private memory, where
+ *      one load then fetches b[p[i]][p[j]] for all 8. `a` is indexed [band][column][row of the band],
+ *      with rows of zeros to fill the last band. `b` ends in 3 spare entries.
+ * GPU: a group per individual, each ROW_ITEMS neighbours sweeping one row of both matrices.
  *
- * From the host: BAND and GROUP.
+ * From the host: GROUP, and COLUMNS, a multiple of 4 that is at least `size`.
  */
 
 #if FIT_GPU
@@ -40,6 +41,36 @@ kernel void qap(global const ushort *genomes, uint stride, uint count, uint size
 
 #else
 
+#define INLINE static __attribute__((always_inline))
+
+/* Shuffles that stay within each half of a vector, which CPUs do in one step. */
+INLINE int8 low_singles(int8 x, int8 y)
+{
+    return (int8)(x.s0, y.s0, x.s1, y.s1, x.s4, y.s4, x.s5, y.s5);
+}
+
+INLINE int8 high_singles(int8 x, int8 y)
+{
+    return (int8)(x.s2, y.s2, x.s3, y.s3, x.s6, y.s6, x.s7, y.s7);
+}
+
+INLINE void transpose_band(global const int *const *rows, size_t size, int8 *columns)
+{
+    for (size_t k = 0; k < size; k += 4) {
+        int8 pairs[4];
+#pragma unroll
+        for (uint row = 0; row < 4; row++)
+            pairs[row] = (int8)(vload4(0, rows[row] + k), vload4(0, rows[row + 4] + k));
+        int8 even_low = low_singles(pairs[0], pairs[2]), odd_low = low_singles(pairs[1], pairs[3]);
+        int8 even_high = high_singles(pairs[0], pairs[2]);
+        int8 odd_high = high_singles(pairs[1], pairs[3]);
+        columns[k] = low_singles(even_low, odd_low);
+        columns[k + 1] = high_singles(even_low, odd_low);
+        columns[k + 2] = low_singles(even_high, odd_high);
+        columns[k + 3] = high_singles(even_high, odd_high);
+    }
+}
+
 kernel void qap(global const ushort *genomes, uint stride, uint count, uint size,
                 global const int *a, global const int *b, uint triangular, global long *costs)
 {
@@ -47,22 +78,22 @@ kernel void qap(global const ushort *genomes, uint stride, uint count, uint size
     if (individual >= count)
         return;
     global const ushort *p = genomes + individual * stride;
-    ulong cost = 0;
-    for (uint i = 0; i < size; i += BAND) {
-        global const int *rows[BAND], *band = a + (size_t)i * size;
+    int8 columns[COLUMNS];
+    ulong8 sums = 0;
+    for (uint i = 0; i < size; i += 8) {
+        global const int *rows[8];
 #pragma unroll
-        for (uint row = 0; row < BAND; row++)
+        for (uint row = 0; row < 8; row++)
             rows[row] = b + min((uint)p[min(i + row, size - 1)], size - 1) * size;
-            /* Vectorising across j would take gathers, which are slower than these loads. */
-#pragma unroll 1
-        for (size_t j = triangular ? i : 0; j < size; j++) {
-            size_t column = min((uint)p[j], size - 1);
-#pragma unroll
-            for (uint row = 0; row < BAND; row++)
-                cost += (long)band[j * BAND + row] * rows[row][column];
-        }
+        transpose_band(rows, size, columns);
+        global const int8 *band = (global const int8 *)(a + i * size);
+#pragma unroll 2
+        for (size_t j = triangular ? i : 0; j < size; j++)
+            sums += as_ulong8(convert_long8(band[j]) *
+                              convert_long8(columns[min((uint)p[j], size - 1)]));
     }
-    costs[individual] = cost;
+    ulong4 four = sums.lo + sums.hi;
+    costs[individual] = four.x + four.y + four.z + four.w;
 }
 
 #endif

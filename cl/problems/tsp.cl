@@ -5,27 +5,22 @@
  *   LATTICE  a word per city, with x and y as 15-bit integers; it has an entry for any ushort
  *   POINTS   `axes` doubles per city
  *
- * Each form says how to locate cities, and how far apart two places are. No gene can reach beyond
- * the table, so a genome that is no tour does no harm.
+ * No gene can reach beyond the table, so a genome that is no tour does no harm.
  *
- * CPU: a work-item per tour, which takes 16 legs at a time in vectors.
+ * CPU: a work-item per tour. It looks up a stretch of cities one by one, and then measures their
+ *      legs in vectors: gathering straight into vectors is slower.
  * GPU: a group per tour, whose work-items take the legs in turn.
  *
- * From the host: the form's name, ENTRY, GENE, GROUP, and the values of `metric`.
+ * From the host: the form's name, ENTRY, GENE, GROUP, STRETCH, and the values of `metric`.
  */
 #pragma OPENCL FP_CONTRACT OFF
 
 #define INLINE static __attribute__((always_inline))
 
-#if FIT_GPU
+#if FIT_GPU || defined(MATRIX)
 #define WIDE(name) name
-#define GATHER(type, table, at) ((table)[at])
 #else
 #define WIDE(name) name##16
-#define GATHER_FOUR(table, at) (table)[(at).x], (table)[(at).y], (table)[(at).z], (table)[(at).w]
-#define GATHER(type, table, at)                                                                    \
-    ((type##16)(GATHER_FOUR(table, (at).s0123), GATHER_FOUR(table, (at).s4567),                    \
-                GATHER_FOUR(table, (at).s89ab), GATHER_FOUR(table, (at).scdef)))
 #endif
 
 typedef struct instance {
@@ -33,74 +28,80 @@ typedef struct instance {
     uint cities, metric, axes;
 } instance;
 
+/* Each form has PARTS numbers for a city's place, and measures how far apart two places are. */
 #if defined(MATRIX)
 
 #define PARTS 1
-typedef WIDE(uint) part;
+typedef uint part, parts;
+typedef long legs;
 
-INLINE void locate(instance map, WIDE(uint) city, part *place)
+INLINE part locate(instance map, uint city, uint which)
 {
-    *place = min(city, map.cities - 1);
+    return min(city, map.cities - 1);
 }
 
-INLINE WIDE(long) apart(instance map, const part *from, const part *to)
+INLINE legs apart(instance map, const parts *from, const parts *to)
 {
-    WIDE(uint) cell = *from * map.cities + *to;
-    return WIDE(convert_long)(GATHER(int, map.table, cell));
+    return map.table[*from * map.cities + *to];
 }
 
 #elif defined(LATTICE)
 
 #define PARTS 1
-typedef WIDE(int) part;
+typedef int part;
+typedef WIDE(int) parts;
+typedef WIDE(uint) legs; /* 65,536 of the longest add up to less than 2^32 */
 
-INLINE void locate(instance map, WIDE(uint) city, part *place)
+INLINE part locate(instance map, uint city, uint which)
 {
-    *place = GATHER(int, map.table, city);
+    return map.table[city];
 }
 
 /* The float root is only a guess, either right or one short. Integers decide which. */
-INLINE WIDE(long) apart(instance map, const part *from, const part *to)
+INLINE legs apart(instance map, const parts *from, const parts *to)
 {
-    part x = (*from & 0xffff) - (*to & 0xffff), y = (*from >> 16) - (*to >> 16);
-    part square = x * x + y * y;
+    parts x = (*from & 0xffff) - (*to & 0xffff), y = (*from >> 16) - (*to >> 16);
+    parts square = x * x + y * y;
     bool ceiling = map.metric == CEILING;
-    part guess = WIDE(convert_int)(sqrt(WIDE(convert_float)(square)) + (ceiling ? 0.5f : 0.0f));
-    part reach = guess * (guess + (ceiling ? 0 : 1));
-    return WIDE(convert_long)(square > reach ? guess + 1 : guess);
+    parts guess = WIDE(convert_int)(sqrt(WIDE(convert_float)(square)) + (ceiling ? 0.5f : 0.0f));
+    parts reach = guess * (guess + (ceiling ? 0 : 1));
+    return WIDE(as_uint)(square > reach ? guess + 1 : guess);
 }
 
 #elif defined(POINTS)
 
 #define PARTS 3
-typedef WIDE(double) part;
+typedef double part;
+typedef WIDE(double) parts;
+typedef WIDE(long) legs;
 
-INLINE void locate(instance map, WIDE(uint) city, part *place)
+INLINE part locate(instance map, uint city, uint which)
 {
-    WIDE(uint) first = min(city, map.cities - 1) * map.axes;
-    place[0] = GATHER(double, map.table, first);
-    place[1] = GATHER(double, map.table + 1, first);
-    place[2] = map.axes == 3 ? GATHER(double, map.table + 2, first) : (part)0;
+    return which < 2 || map.axes == 3 ? map.table[min(city, map.cities - 1) * map.axes + which] : 0;
 }
 
-INLINE WIDE(long) rounded_up(part value)
+/* Adding 2^52 rounds to the nearest whole number, and leaves that in the low bits. */
+INLINE legs rounded(parts value, bool up)
 {
-    part whole = WIDE(convert_double)(WIDE(convert_long)(value));
-    return WIDE(convert_long)(whole < value ? whole + 1 : whole);
+    parts shifted = value + 0x1p52, nearest = shifted - 0x1p52;
+    legs whole = WIDE(as_long)(shifted) - as_long(0x1p52);
+    if (up)
+        return nearest < value ? whole + 1 : whole;
+    return nearest > value ? whole - 1 : whole;
 }
 
-INLINE WIDE(long) apart(instance map, const part *from, const part *to)
+INLINE legs apart(instance map, const parts *from, const parts *to)
 {
-    part x = from[0] - to[0], y = from[1] - to[1], z = from[2] - to[2];
+    parts x = from[0] - to[0], y = from[1] - to[1], z = from[2] - to[2];
     if (map.metric == EUCLIDEAN)
-        return WIDE(convert_long)(sqrt(x * x + y * y + z * z) + 0.5);
+        return rounded(sqrt(x * x + y * y + z * z) + 0.5, false);
     if (map.metric == CEILING)
-        return rounded_up(sqrt(x * x + y * y));
+        return rounded(sqrt(x * x + y * y), true);
     if (map.metric == ATT)
-        return rounded_up(sqrt((x * x + y * y) / 10));
+        return rounded(sqrt((x * x + y * y) / 10), true);
     if (map.metric == MANHATTAN)
-        return WIDE(convert_long)(fabs(x) + fabs(y) + fabs(z) + 0.5);
-    return WIDE(convert_long)(max(max(fabs(x), fabs(y)), fabs(z)) + 0.5);
+        return rounded(fabs(x) + fabs(y) + fabs(z) + 0.5, false);
+    return rounded(max(max(fabs(x), fabs(y)), fabs(z)) + 0.5, false);
 }
 
 #endif
@@ -116,9 +117,11 @@ kernel void tsp(global const GENE *genomes, uint stride, uint count, global cons
     uint id = get_local_id(0);
     long length = 0;
     for (uint stop = id; stop < cities; stop += GROUP) {
-        part from[PARTS], to[PARTS];
-        locate(map, tour[stop], from);
-        locate(map, tour[stop + 1 < cities ? stop + 1 : 0], to);
+        parts from[PARTS], to[PARTS];
+        for (uint which = 0; which < PARTS; which++) {
+            from[which] = locate(map, tour[stop], which);
+            to[which] = locate(map, tour[stop + 1 < cities ? stop + 1 : 0], which);
+        }
         length += apart(map, from, to);
     }
     shares[id] = length;
@@ -133,41 +136,75 @@ kernel void tsp(global const GENE *genomes, uint stride, uint count, global cons
 
 #else
 
-/* The next 16 stops. Past its end the tour stays at the last city, which adds nothing. */
-INLINE uint16 load_stops(global const GENE *tour, uint first, uint cities)
+#if defined(MATRIX)
+
+/* Cache misses set the pace. With few instructions between them, more are in flight. */
+INLINE long tour_length(instance map, global const GENE *tour)
 {
-    if (first + 16 <= cities)
-        return convert_uint16(vload16(0, tour + first));
-    uint rest[16];
-    for (uint i = 0; i < 16; i++)
-        rest[i] = tour[min(first + i, cities - 1)];
-    return vload16(0, rest);
+    uint cities = map.cities, stop = 0;
+    uint16 last = cities - 1; /* Oclgrind miscomputes min() of a vector and a scalar */
+    long length = 0;
+    for (; stop + 16 < cities; stop += 16) {
+        uint16 from = min(convert_uint16(vload16(0, tour + stop)), last);
+        uint16 to = min(convert_uint16(vload16(0, tour + stop + 1)), last);
+        uint cells[16];
+        vstore16(from * cities + to, 0, cells);
+#pragma unroll
+        for (uint i = 0; i < 16; i++)
+            length += map.table[cells[i]];
+    }
+    for (; stop < cities; stop++) {
+        part from = locate(map, tour[stop], 0);
+        part to = locate(map, tour[stop + 1 < cities ? stop + 1 : 0], 0);
+        length += apart(map, &from, &to);
+    }
+    return length;
 }
+
+#else
+
+INLINE long tour_length(instance map, global const GENE *tour)
+{
+    part places[PARTS][1 + STRETCH + 16];
+    legs sums = 0;
+    for (uint first = 0; first < map.cities; first += STRETCH) {
+        uint stops = min(map.cities - first, (uint)STRETCH);
+        global const GENE *stretch = tour + first;
+#pragma unroll 8
+        for (size_t stop = 0; stop < stops; stop++)
+#pragma unroll
+            for (uint which = 0; which < PARTS; which++)
+                places[which][1 + stop] = locate(map, stretch[stop], which);
+        /* The stretch starts from the city before it, and fills its last vector by standing still. */
+#pragma unroll
+        for (uint which = 0; which < PARTS; which++) {
+            places[which][0] = locate(map, tour[(first ? first : map.cities) - 1], which);
+            vstore16((parts)places[which][stops], 0, &places[which][1 + stops]);
+        }
+        for (uint stop = 0; stop < stops; stop += 16) {
+            parts from[PARTS], to[PARTS];
+#pragma unroll
+            for (uint which = 0; which < PARTS; which++) {
+                from[which] = vload16(0, &places[which][stop]);
+                to[which] = vload16(0, &places[which][stop + 1]);
+            }
+            sums += apart(map, from, to);
+        }
+    }
+    long8 eight = convert_long8(sums.lo + sums.hi);
+    long4 four = eight.lo + eight.hi;
+    return four.x + four.y + four.z + four.w;
+}
+
+#endif
 
 kernel void tsp(global const GENE *genomes, uint stride, uint count, global const ENTRY *table,
                 uint cities, uint metric, uint axes, global long *lengths)
 {
     size_t individual = get_global_id(0);
-    if (individual >= count)
-        return;
     instance map = {table, cities, metric, axes};
-    global const GENE *tour = genomes + individual * stride;
-    part from[PARTS], to[PARTS], earlier[PARTS];
-    locate(map, tour[cities - 1], earlier);
-    long8 sums = 0;
-    for (uint first = 0; first < cities; first += 16) {
-        locate(map, load_stops(tour, first, cities), to);
-#pragma unroll
-        for (uint i = 0; i < PARTS; i++) {
-            from[i] = to[i].sf0123456789abcde;
-            from[i].s0 = earlier[i].sf;
-            earlier[i] = to[i];
-        }
-        long16 legs = apart(map, from, to);
-        sums += legs.lo + legs.hi;
-    }
-    long4 four = sums.lo + sums.hi;
-    lengths[individual] = four.x + four.y + four.z + four.w;
+    if (individual < count)
+        lengths[individual] = tour_length(map, genomes + individual * stride);
 }
 
 #endif

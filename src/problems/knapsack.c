@@ -91,6 +91,7 @@ static fitcl_status specialize_knapsack(fitcl_target *target, void *user, fitcl_
         return fitcl_fail(error, FITCL_ERROR_MEMORY, "out of memory for the items");
     fill_factors(instance, digits, lanes, factors);
 
+    fitcl_work work = problem_work(group, group ? 1 : CPU_TEAM, 0);
     fitcl_stage stage = {
         .kernel = "knapsack",
         .source = knapsack_cl,
@@ -99,7 +100,7 @@ static fitcl_status specialize_knapsack(fitcl_target *target, void *user, fitcl_
             {.name = "DIGIT_BITS", .value = DIGIT_BITS}, {.name = "LANES", .value = (int64_t)lanes},
             {.name = "TEAM", .value = CPU_TEAM}, {.name = "GROUP", .value = (int64_t)group},
             {.name = "SCORE", .text = fitcl_type_kernel_name(score)}),
-        .work = group ? PROBLEM_GROUP_WORK(group, 1) : FITCL_WORK(.individuals_per_unit = CPU_TEAM),
+        .work = &work,
         .arguments = FITCL_ARGUMENTS(
             FITCL_ARG("genomes", FITCL_GENOMES), FITCL_ARG("stride", FITCL_GENOME_STRIDE),
             FITCL_ARG("count", FITCL_COUNT),

@@ -99,8 +99,7 @@ static fitcl_status build(fitcl_target *target, const cnf_formula *sorted, fitcl
     size_t group = problem_group_size(target, clauses);
     size_t lanes = group || sorted->variables > MOST_WIDE_VARIABLES ? 1 : CPU_LANES;
     size_t pack = 32 * lanes;
-    fitcl_work work = *PROBLEM_GROUP_WORK(group ? group : 1, pack);
-    work.private_bytes = group ? 0 : SLICES_ON_STACK * lanes * sizeof(uint32_t);
+    fitcl_work work = problem_work(group, pack, SLICES_ON_STACK * lanes * sizeof(uint32_t));
     fitcl_target_explain(target, pack, "one bit of each individual shares a word or a vector");
 
     fitcl_stage stage = {

@@ -8,7 +8,11 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { CPU_BAND = 4 }; /* with more rows, their pointers no longer stay in registers */
+enum {
+    CPU_BAND = 8,
+    SPARE_ENTRIES = 3,
+    USUAL_COLUMNS = 256, /* one program then serves all of QAPLIB */
+};
 
 typedef enum folding { FOLD_NONE, FOLD_A, FOLD_B } folding;
 
@@ -74,26 +78,28 @@ static fitcl_status specialize_qap(fitcl_target *target, void *user, fitcl_error
     const qap_instance *instance = problem_qap(user);
     size_t size = instance->size, group = problem_group_size(target, size * size / 16);
     size_t band = group ? 1 : CPU_BAND, a_count = fitcl_round_up(size, band) * size;
-    int32_t *a = calloc(a_count + size * size, sizeof *a);
+    size_t b_count = size * size + SPARE_ENTRIES, columns = fitcl_round_up(size, USUAL_COLUMNS);
+    int32_t *a = calloc(a_count + b_count, sizeof *a);
     if (!a)
         return fitcl_fail(error, FITCL_ERROR_MEMORY, "out of memory for the matrices");
     int32_t *b = a + a_count;
     folding fold = choose_folding(instance);
     lay_out(instance, fold, band, a, b);
 
+    fitcl_work work = problem_work(group, 1, columns * band * sizeof *b);
     fitcl_stage stage = {
         .kernel = "qap",
         .source = qap_cl,
         .path = "qap.cl",
-        .defines = FITCL_DEFINES({.name = "BAND", .value = (int64_t)band},
+        .defines = FITCL_DEFINES({.name = "COLUMNS", .value = (int64_t)columns},
                                  {.name = "GROUP", .value = (int64_t)group}),
-        .work = group ? PROBLEM_GROUP_WORK(group, 1) : NULL,
+        .work = &work,
         .arguments = FITCL_ARGUMENTS(
             FITCL_ARG("genomes", FITCL_GENOMES), FITCL_ARG("stride", FITCL_GENOME_STRIDE),
             FITCL_ARG("count", FITCL_COUNT),
             FITCL_ARG("size", FITCL_SCALAR, .number = (double)size),
             FITCL_ARG("a", FITCL_DATA, .type = FITCL_I32, .values = a, .size.fixed = a_count),
-            FITCL_ARG("b", FITCL_DATA, .type = FITCL_I32, .values = b, .size.fixed = size * size),
+            FITCL_ARG("b", FITCL_DATA, .type = FITCL_I32, .values = b, .size.fixed = b_count),
             FITCL_ARG("triangular", FITCL_SCALAR, .number = fold != FOLD_NONE),
             FITCL_ARG("costs", FITCL_RESULT, .type = FITCL_I64)),
     };

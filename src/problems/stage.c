@@ -23,3 +23,10 @@ size_t problem_group_size(const fitcl_target *target, size_t useful)
     return useful >= LARGE_GROUP && device->max_group_size >= LARGE_GROUP ? LARGE_GROUP
                                                                           : SMALL_GROUP;
 }
+
+fitcl_work problem_work(size_t group, size_t individuals, size_t private_bytes)
+{
+    return *FITCL_WORK(.kind = FITCL_WORK_GROUP_PER_INDIVIDUAL, .individuals_per_unit = individuals,
+                       .group = {1, {group ? group : 1, 1, 1}},
+                       .private_bytes = group ? 0 : private_bytes);
+}

@@ -15,9 +15,10 @@ fitcl_status problem_read_instance(problem *self, size_t state_size, input_file 
  */
 size_t problem_group_size(const fitcl_target *target, size_t useful);
 
-/* A group of exactly `items` for every `individuals`. */
-#define PROBLEM_GROUP_WORK(items, individuals)                                                     \
-    FITCL_WORK(.kind = FITCL_WORK_GROUP_PER_INDIVIDUAL, .individuals_per_unit = (individuals),     \
-               .group = {1, {(items), 1, 1}})
+/*
+ * A group of `group` work-items for every `individuals`. The CPU form, where `group` is 0, has one
+ * work-item in it: PoCL would give each of several a copy of the `private_bytes` of arrays.
+ */
+fitcl_work problem_work(size_t group, size_t individuals, size_t private_bytes);
 
 #endif

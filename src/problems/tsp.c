@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 enum {
+    STRETCH = 256,
     SHORT_GENES = UINT16_MAX + 1,
     LATTICE_EXTENT = 32767,  /* the square of any distance then fits in an int */
     CACHED_MATRIX = 8 << 20, /* bytes; beyond this, computing distances beats fetching them */
@@ -161,6 +162,7 @@ static fitcl_status build(fitcl_target *target, const problem *self, tsp_table t
     table.fill(state, entries);
 
     size_t group = problem_group_size(target, self->genes / 4);
+    fitcl_work work = problem_work(group, 1, 2 * STRETCH * sizeof(tsp_point));
     fitcl_stage stage = {
         .kernel = "tsp",
         .source = tsp_cl,
@@ -169,11 +171,11 @@ static fitcl_status build(fitcl_target *target, const problem *self, tsp_table t
                                  {.name = "ENTRY", .text = fitcl_type_kernel_name(table.type)},
                                  {.name = "GENE", .text = fitcl_type_kernel_name(self->gene_type)},
                                  {.name = "GROUP", .value = (int64_t)group},
-                                 {.name = "EUCLIDEAN", .value = TSP_EUCLIDEAN},
+                                 {.name = "STRETCH", .value = STRETCH}, {.name = "EUCLIDEAN", .value = TSP_EUCLIDEAN},
                                  {.name = "MANHATTAN", .value = TSP_MANHATTAN},
                                  {.name = "CEILING", .value = TSP_CEILING},
                                  {.name = "ATT", .value = TSP_ATT}),
-        .work = group ? PROBLEM_GROUP_WORK(group, 1) : NULL,
+        .work = &work,
         .arguments = FITCL_ARGUMENTS(
             FITCL_ARG("genomes", FITCL_GENOMES), FITCL_ARG("stride", FITCL_GENOME_STRIDE),
             FITCL_ARG("count", FITCL_COUNT),
