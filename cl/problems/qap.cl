@@ -6,9 +6,9 @@
  * Genes are clamped and sums wrap, so a genome that is no permutation does no harm.
  *
  * CPU: a work-item per individual. It transposes a band of 8 rows of b into private memory, where
- *      one load then fetches b[p[i]][p[j]] for all 8. `a` is indexed [band][column][row of the band],
- *      with rows of zeros to fill the last band. `b` ends in 3 spare entries.
- * GPU: a group per individual, each ROW_ITEMS neighbours sweeping one row of both matrices.
+ *      one load then fetches b[p[i]][p[j]] for all 8. `a` is indexed [band][column][row of the
+ * band], with rows of zeros to fill the last band. `b` ends in 3 spare entries. GPU: a group per
+ * individual, each ROW_ITEMS neighbours sweeping one row of both matrices.
  *
  * From the host: GROUP, and COLUMNS, a multiple of 4 that is at least `size`.
  */

@@ -175,7 +175,8 @@ INLINE long tour_length(instance map, global const GENE *tour)
 #pragma unroll
             for (uint which = 0; which < PARTS; which++)
                 places[which][1 + stop] = locate(map, stretch[stop], which);
-        /* The stretch starts from the city before it, and fills its last vector by standing still. */
+                /* The stretch starts from the city before it, and fills its last vector by standing
+                 * still. */
 #pragma unroll
         for (uint which = 0; which < PARTS; which++) {
             places[which][0] = locate(map, tour[(first ? first : map.cities) - 1], which);

@@ -159,7 +159,7 @@ static fitcl_status read_points(text_scanner *scanner, tsp_instance *instance, u
 {
     if (check_room(scanner, instance->cities, 3 * instance->cities, error))
         return FITCL_ERROR_FILE;
-    tsp_point *points = malloc((instance->cities + 1) * sizeof *points);
+    tsp_point *points = calloc(instance->cities + 1, sizeof *points);
     if (!points)
         return fitcl_fail(error, FITCL_ERROR_MEMORY, "%s: out of memory", scanner->name);
     if (read_point_lines(scanner, instance->cities, points, axes, error)) {

@@ -8,7 +8,7 @@
 /* `target` is table->columns where there is none. */
 static bool copy_names(const number_table *table, size_t target, problem_samples *samples)
 {
-    samples->names = calloc(samples->features + 1, sizeof *samples->names);
+    samples->names = calloc(table->file_columns, sizeof *samples->names);
     if (!samples->names)
         return false;
     char **next = samples->names;
