@@ -1,0 +1,165 @@
+/* Part of math.cl: exponentials, logarithms and the functions made of them. */
+
+/*
+ * e^r 2^k, where `rounded` is k + FITCL_EXP_ROUNDER and k has the sign of x. 2^k comes in two
+ * factors, so that overflow and gradual underflow need no branch.
+ */
+#define FITCL_EXP_ROUNDER (FITCL_ROUNDER + 2 * FITCL_BIAS)
+FITCL_INLINE fitcl_real fitcl_exp_scale(fitcl_real r, fitcl_real rounded, fitcl_real x)
+{
+    fitcl_real far = FITCL_BITS(x) >= FITCL_SIGN ? FITCL_SPLAT(1 / FITCL_HALF_RANGE)
+                                                 : FITCL_SPLAT(FITCL_HALF_RANGE);
+    fitcl_real near = FITCL_REAL((FITCL_BITS(rounded) << FITCL_FRACTION_BITS) - FITCL_BITS(far));
+    return FITCL_SERIES(r, FITCL_EXP_SERIES, 1, 1) * near * far;
+}
+
+FITCL_INLINE fitcl_real fitcl_exp(fitcl_real x)
+{
+    x = fitcl_at_least(fitcl_at_most(x, FITCL_EXP_LIMIT), -FITCL_EXP_LIMIT);
+    fitcl_real rounded = FITCL_MAD(x, FITCL_LOG2_E, FITCL_EXP_ROUNDER);
+    fitcl_real k = rounded - FITCL_EXP_ROUNDER;
+    return fitcl_exp_scale(FITCL_MAD(k, -FITCL_LN2_TAIL, FITCL_MAD(k, -FITCL_LN2, x)), rounded, x);
+}
+
+/* e^(head + tail), for a tail within the rounding error of the head. */
+FITCL_INLINE fitcl_real fitcl_exp_of_sum(fitcl_real head, fitcl_real tail)
+{
+    fitcl_real x = fitcl_at_least(fitcl_at_most(head, FITCL_EXP_LIMIT), -FITCL_EXP_LIMIT);
+    fitcl_real rounded = FITCL_MAD(x, FITCL_LOG2_E, FITCL_EXP_ROUNDER);
+    fitcl_real k = rounded - FITCL_EXP_ROUNDER;
+    tail = FITCL_MAD(k, -FITCL_LN2_TAIL, x == head ? tail : FITCL_SPLAT(0));
+    return fitcl_exp_scale(FITCL_MAD(k, -FITCL_LN2, x) + tail, rounded, x);
+}
+
+FITCL_INLINE fitcl_real fitcl_exp2(fitcl_real x)
+{
+    x = fitcl_at_least(fitcl_at_most(x, FITCL_EXP2_LIMIT), -FITCL_EXP2_LIMIT);
+    fitcl_real rounded = x + FITCL_EXP_ROUNDER;
+    return fitcl_exp_scale((x - (rounded - FITCL_EXP_ROUNDER)) * FITCL_LN2, rounded, x);
+}
+
+FITCL_INLINE fitcl_real fitcl_exp10(fitcl_real x)
+{
+    fitcl_real head = x * FITCL_LN10;
+    return fitcl_exp_of_sum(head, FITCL_MAD(x, FITCL_LN10_TAIL, FITCL_MAD(x, FITCL_LN10, -head)));
+}
+
+/* (e^x - 1) / 2^shift, where that power of two keeps e^x / 2^shift a normal number. */
+FITCL_INLINE fitcl_real fitcl_expm1_shifted(fitcl_real x, int shift)
+{
+    fitcl_scalar rounder = FITCL_ROUNDER + (FITCL_BIAS - shift);
+    fitcl_real rounded = FITCL_MAD(x, FITCL_LOG2_E, rounder), k = rounded - rounder;
+    fitcl_real r = FITCL_MAD(k, -FITCL_LN2_TAIL, FITCL_MAD(k, -FITCL_LN2, x));
+    fitcl_real growth = FITCL_MAD(r * r, FITCL_SERIES(r, FITCL_EXPM1_SERIES), r);
+    fitcl_real scale = FITCL_REAL(FITCL_BITS(rounded) << FITCL_FRACTION_BITS);
+    return FITCL_MAD(scale, growth, scale - 1.0f / (1 << shift));
+}
+
+/* From here on, e^-x is lost beside 1 in either precision. */
+#define FITCL_SATURATION 40
+
+FITCL_INLINE fitcl_real fitcl_expm1(fitcl_real x)
+{
+    fitcl_real held = fitcl_at_least(fitcl_at_most(x, FITCL_SINH_LIMIT), -FITCL_SATURATION);
+    return fitcl_fabs(x) < FITCL_NEGLIGIBLE ? x : 4 * fitcl_expm1_shifted(held, 2);
+}
+
+FITCL_INLINE fitcl_real fitcl_tanh(fitcl_real x)
+{
+    fitcl_real growth = fitcl_expm1_shifted(fitcl_at_most(fitcl_fabs(x + x), FITCL_SATURATION), 0);
+    return FITCL_REAL(FITCL_BITS(growth / (growth + 2)) | (FITCL_BITS(x) & FITCL_SIGN));
+}
+
+FITCL_INLINE fitcl_real fitcl_sinh(fitcl_real x)
+{
+    fitcl_real quarter = fitcl_expm1_shifted(fitcl_at_most(fitcl_fabs(x), FITCL_SINH_LIMIT), 2);
+    fitcl_real size = FITCL_MAD(quarter, 2, quarter / (quarter + 0.25f) * 0.5f);
+    return fitcl_fabs(x) < FITCL_NEGLIGIBLE ? x : fitcl_copysign(size, x);
+}
+
+FITCL_INLINE fitcl_real fitcl_cosh(fitcl_real x)
+{
+    fitcl_real quarter =
+        fitcl_expm1_shifted(fitcl_at_most(fitcl_fabs(x), FITCL_SINH_LIMIT), 2) + 0.25f;
+    return FITCL_MAD(quarter, 2, 0.125f / quarter);
+}
+
+FITCL_INLINE fitcl_real fitcl_erf(fitcl_real x)
+{
+    fitcl_real size = fitcl_at_most(fitcl_fabs(x), FITCL_ERF_LIMIT);
+    return fitcl_copysign(fitcl_expm1_shifted(size * FITCL_SERIES(size, FITCL_ERF_SERIES), 0), x);
+}
+
+/* Whether any lane is zero, subnormal, negative or not finite. */
+FITCL_INLINE bool fitcl_any_irregular(fitcl_real x)
+{
+    return fitcl_any_reaches(FITCL_BITS(x) - FITCL_WORD(FITCL_SMALLEST_NORMAL),
+                             FITCL_WORD(INFINITY) - FITCL_WORD(FITCL_SMALLEST_NORMAL));
+}
+
+/* Writes a positive normal x as (1 + f) 2^exponent, 1 + f within a factor sqrt 2 of 1. Returns f.
+ */
+FITCL_INLINE fitcl_real fitcl_split(fitcl_real x, fitcl_real *exponent)
+{
+    fitcl_bits moved = FITCL_BITS(x) + (FITCL_WORD(1) - FITCL_WORD(FITCL_SQRT1_2));
+    fitcl_bits biased = moved >> FITCL_FRACTION_BITS | FITCL_WORD(FITCL_ROUNDER);
+    *exponent = FITCL_REAL(biased) - (FITCL_ROUNDER + FITCL_BIAS);
+    return FITCL_REAL((moved & (FITCL_WORD(FITCL_SMALLEST_NORMAL) - 1)) +
+                      FITCL_WORD(FITCL_SQRT1_2)) -
+           1;
+}
+
+/* The same for any positive finite x. */
+FITCL_INLINE fitcl_real fitcl_split_subnormal(fitcl_real x, fitcl_real *exponent)
+{
+    fitcl_real f = fitcl_split(x < FITCL_SMALLEST_NORMAL ? x * 0x1p60f : x, exponent);
+    *exponent -= x < FITCL_SMALLEST_NORMAL ? FITCL_SPLAT(60) : FITCL_SPLAT(0);
+    return f;
+}
+
+/* The same for any x. Where the logarithm is not finite, `exponent` is that logarithm. */
+FITCL_INLINE fitcl_real fitcl_split_any(fitcl_real x, fitcl_real *exponent)
+{
+    if (!FITCL_RARELY(fitcl_any_irregular(x)))
+        return fitcl_split(x, exponent);
+    fitcl_real f = fitcl_split_subnormal(x, exponent);
+    fitcl_real limit = x == 0 ? FITCL_SPLAT(-INFINITY) : x > 0 ? x : FITCL_SPLAT(NAN);
+    *exponent = x > 0 && x < INFINITY ? *exponent : limit;
+    return f;
+}
+
+/* f - ln(1 + f), from ln(1 + f) = 2 atanh s and 2 s = f - s f. */
+FITCL_INLINE fitcl_real fitcl_log_deficit(fitcl_real f)
+{
+    fitcl_real s = f / (2 + f), square = s * s;
+    return s * FITCL_MAD(-square, FITCL_SERIES(square, FITCL_LOG_SERIES), f);
+}
+
+FITCL_INLINE fitcl_real fitcl_log(fitcl_real x)
+{
+    fitcl_real exponent, f = fitcl_split_any(x, &exponent);
+    return FITCL_MAD(exponent, FITCL_LN2, f - fitcl_log_deficit(f));
+}
+
+FITCL_INLINE fitcl_real fitcl_log2(fitcl_real x)
+{
+    fitcl_real exponent, f = fitcl_split_any(x, &exponent);
+    return FITCL_MAD(f - fitcl_log_deficit(f), FITCL_LOG2_E, exponent);
+}
+
+FITCL_INLINE fitcl_real fitcl_log10(fitcl_real x)
+{
+    fitcl_real exponent, f = fitcl_split_any(x, &exponent);
+    fitcl_real tail =
+        fitcl_fabs(exponent) < INFINITY ? exponent * FITCL_LOG10_2_TAIL : FITCL_SPLAT(0);
+    return FITCL_MAD(exponent, FITCL_LOG10_2,
+                     FITCL_MAD(f - fitcl_log_deficit(f), FITCL_LOG10_E, tail));
+}
+
+FITCL_INLINE fitcl_real fitcl_log1p(fitcl_real x)
+{
+    fitcl_real sum = 1 + x, exponent, f = fitcl_split_any(sum, &exponent);
+    fitcl_real tail = FITCL_MAD(exponent, FITCL_LN2_TAIL, (x - (sum - 1)) / sum);
+    tail = fitcl_fabs(exponent) < INFINITY ? tail : FITCL_SPLAT(0);
+    return x == 0 ? x : FITCL_MAD(exponent, FITCL_LN2, f - (fitcl_log_deficit(f) - tail));
+}

@@ -1,0 +1,191 @@
+/* Part of math.cl: the vector type, and the functions that are exact. */
+#if FITCL_MATH_LANES * FITCL_MATH_BITS < FITCL_VECTOR_BITS
+#define FITCL_PART_LANES FITCL_MATH_LANES
+#else
+#define FITCL_PART_LANES (FITCL_VECTOR_BITS / FITCL_MATH_BITS)
+#endif
+#define FITCL_PARTS (FITCL_MATH_LANES / FITCL_PART_LANES)
+#define FITCL_SIGN ((fitcl_word)1 << (FITCL_MATH_BITS - 1))
+#define FITCL_WORD(constant) __builtin_astype((fitcl_scalar)(constant), fitcl_word)
+
+/* A part is one of the machine's own vectors. */
+#define fitcl_part FITCL_JOIN(fitcl_real, _part)
+#define fitcl_pieces FITCL_JOIN(fitcl_real, _pieces)
+#if FITCL_MATH_LANES == 1
+typedef fitcl_scalar fitcl_real, fitcl_part;
+typedef fitcl_word fitcl_bits;
+#else
+typedef fitcl_scalar fitcl_real __attribute__((ext_vector_type(FITCL_MATH_LANES)));
+typedef fitcl_word fitcl_bits __attribute__((ext_vector_type(FITCL_MATH_LANES)));
+typedef fitcl_scalar fitcl_part __attribute__((ext_vector_type(FITCL_PART_LANES)));
+#endif
+typedef union {
+    fitcl_real whole;
+    fitcl_part parts[FITCL_PARTS];
+    fitcl_scalar lanes[FITCL_MATH_LANES];
+} fitcl_pieces;
+
+/* One rounding where the hardware can. There is no fma() for wide vectors. */
+FITCL_INLINE fitcl_real fitcl_mad(fitcl_real a, fitcl_real b, fitcl_real c)
+{
+#pragma OPENCL FP_CONTRACT ON
+    return a * b + c;
+}
+
+/* Whether any lane reaches `limit`. A 64-bit limit must be zero in its low half. */
+FITCL_INLINE bool fitcl_any_reaches(fitcl_bits bits, fitcl_word limit)
+{
+#if FITCL_MATH_LANES == 1
+    return bits >= limit;
+#else
+    /* By 32-bit halves, since AVX2 has no 64-bit maximum. */
+    typedef uint halves __attribute__((ext_vector_type(sizeof(fitcl_part) / sizeof(uint))));
+    typedef fitcl_word words __attribute__((ext_vector_type(FITCL_PART_LANES)));
+    fitcl_pieces pieces = {FITCL_REAL(bits)};
+    halves most = __builtin_astype(pieces.parts[0], halves);
+#pragma unroll
+    for (int i = 1; i < FITCL_PARTS; i++) {
+        halves next = __builtin_astype(pieces.parts[i], halves);
+        most = next > most ? next : most;
+    }
+#if __has_builtin(__builtin_reduce_or) && FITCL_MATH_INLINE
+    return __builtin_reduce_or(__builtin_astype(most, words) >= limit) != 0;
+#else
+    return any(__builtin_astype(most, words) >= limit);
+#endif
+#endif
+}
+
+FITCL_INLINE fitcl_real fitcl_fabs(fitcl_real x)
+{
+    return FITCL_REAL(FITCL_BITS(x) & ~FITCL_SIGN);
+}
+
+FITCL_INLINE fitcl_real fitcl_copysign(fitcl_real x, fitcl_real sign)
+{
+    return FITCL_REAL((FITCL_BITS(x) & ~FITCL_SIGN) | (FITCL_BITS(sign) & FITCL_SIGN));
+}
+
+FITCL_INLINE fitcl_real fitcl_fmin(fitcl_real x, fitcl_real y)
+{
+    return y != y ? x : x <= y ? x : y;
+}
+
+FITCL_INLINE fitcl_real fitcl_fmax(fitcl_real x, fitcl_real y)
+{
+    return y != y ? x : x >= y ? x : y;
+}
+
+FITCL_INLINE fitcl_real fitcl_min(fitcl_real x, fitcl_real y)
+{
+    return y < x ? y : x;
+}
+
+FITCL_INLINE fitcl_real fitcl_max(fitcl_real x, fitcl_real y)
+{
+    return x < y ? y : x;
+}
+
+/* These two let a NaN through. */
+FITCL_INLINE fitcl_real fitcl_at_most(fitcl_real x, fitcl_scalar limit)
+{
+    return limit < x ? FITCL_SPLAT(limit) : x;
+}
+
+FITCL_INLINE fitcl_real fitcl_at_least(fitcl_real x, fitcl_scalar limit)
+{
+    return limit > x ? FITCL_SPLAT(limit) : x;
+}
+
+#define FITCL_BY_PARTS(call)                                                                       \
+    _Pragma("unroll") for (int i = 0; i < FITCL_PARTS; i++) a.parts[i] = call;                     \
+    return a.whole
+#define FITCL_FORWARD_1(name)                                                                      \
+    FITCL_INLINE fitcl_real fitcl_##name(fitcl_real x)                                             \
+    {                                                                                              \
+        fitcl_pieces a = {x};                                                                      \
+        FITCL_BY_PARTS(name(a.parts[i]));                                                          \
+    }
+#define FITCL_FORWARD_2(name)                                                                      \
+    FITCL_INLINE fitcl_real fitcl_##name(fitcl_real x, fitcl_real y)                               \
+    {                                                                                              \
+        fitcl_pieces a = {x}, b = {y};                                                             \
+        FITCL_BY_PARTS(name(a.parts[i], b.parts[i]));                                              \
+    }
+
+FITCL_INLINE fitcl_real fitcl_fma(fitcl_real x, fitcl_real y, fitcl_real z)
+{
+#if FITCL_MATH_INLINE
+    return fitcl_mad(x, y, z);
+#else
+    fitcl_pieces a = {x}, b = {y}, c = {z};
+    FITCL_BY_PARTS(fma(a.parts[i], b.parts[i], c.parts[i]));
+#endif
+}
+
+/* clang-format off */
+FITCL_FORWARD_1(sqrt) FITCL_FORWARD_1(floor) FITCL_FORWARD_1(ceil) FITCL_FORWARD_1(trunc)
+FITCL_FORWARD_1(rint)
+#if !FITCL_MATH_INLINE
+FITCL_FORWARD_1(sin) FITCL_FORWARD_1(cos) FITCL_FORWARD_1(tan) FITCL_FORWARD_1(asin)
+FITCL_FORWARD_1(acos) FITCL_FORWARD_1(atan) FITCL_FORWARD_2(atan2) FITCL_FORWARD_1(exp)
+FITCL_FORWARD_1(exp2) FITCL_FORWARD_1(exp10) FITCL_FORWARD_1(expm1) FITCL_FORWARD_1(sinh)
+FITCL_FORWARD_1(cosh) FITCL_FORWARD_1(tanh) FITCL_FORWARD_1(erf) FITCL_FORWARD_1(log)
+FITCL_FORWARD_1(log2) FITCL_FORWARD_1(log10) FITCL_FORWARD_1(log1p) FITCL_FORWARD_2(pow)
+FITCL_FORWARD_1(cbrt) FITCL_FORWARD_2(hypot) FITCL_FORWARD_2(fmod)
+#endif
+
+FITCL_INLINE fitcl_real fitcl_round(fitcl_real x)
+/* clang-format on */
+{
+    fitcl_real below_half = FITCL_REAL(FITCL_BITS(FITCL_SPLAT(0.5f)) - 1);
+    return fitcl_trunc(x + fitcl_copysign(below_half, x));
+}
+
+FITCL_INLINE fitcl_real fitcl_rsqrt(fitcl_real x)
+{
+    return 1 / fitcl_sqrt(x);
+}
+
+FITCL_INLINE fitcl_real fitcl_fdim(fitcl_real x, fitcl_real y)
+{
+    return x <= y ? FITCL_SPLAT(0) : x - y;
+}
+
+FITCL_INLINE fitcl_real fitcl_sign(fitcl_real x)
+{
+    return x > 0 || x < 0 ? fitcl_copysign(FITCL_SPLAT(1), x) : x == 0 ? x : FITCL_SPLAT(0);
+}
+
+FITCL_INLINE fitcl_real fitcl_step(fitcl_real edge, fitcl_real x)
+{
+    return x < edge ? FITCL_SPLAT(0) : FITCL_SPLAT(1);
+}
+
+FITCL_INLINE fitcl_real fitcl_clamp(fitcl_real x, fitcl_real low, fitcl_real high)
+{
+    return fitcl_fmin(fitcl_fmax(x, low), high);
+}
+
+FITCL_INLINE fitcl_real fitcl_mix(fitcl_real x, fitcl_real y, fitcl_real share)
+{
+    return fitcl_mad(y - x, share, x);
+}
+
+FITCL_INLINE fitcl_real fitcl_smoothstep(fitcl_real low, fitcl_real high, fitcl_real x)
+{
+    fitcl_real t = fitcl_clamp((x - low) / (high - low), FITCL_SPLAT(0), FITCL_SPLAT(1));
+    return t * t * FITCL_MAD(t, -2, 3);
+}
+
+FITCL_INLINE fitcl_real fitcl_degrees(fitcl_real x)
+{
+    return x * (180 / FITCL_PI);
+}
+
+FITCL_INLINE fitcl_real fitcl_radians(fitcl_real x)
+{
+    return x * (FITCL_PI / 180);
+}
+
+#undef FITCL_PART_LANES
