@@ -8,7 +8,7 @@ FITCL_BEGIN_DECLARATIONS
 
 /* A row-major table that the function takes as a `global const T *`. It is copied. */
 typedef struct fitcl_data_set {
-    const char *name; /* default: that of its parameter */
+    const char *name; /* gives NAME_rows and NAME_cols, and serves fitcl_evaluator_set_data */
     fitcl_type type;  /* of `values`; default FITCL_F32. They are converted to T */
     const void *values;
     size_t rows;
@@ -31,7 +31,7 @@ typedef struct fitcl_function {
     fitcl_data_sets data;
     fitcl_defines defines;
     const char *options; /* for the OpenCL compiler */
-    size_t lanes;        /* on CPUs: 1 runs the source as written; else a power of two up to 128 */
+    size_t lanes;        /* on CPUs: 1 runs the source as written; else 4, 8... 128 */
 } fitcl_function;
 #define FITCL_FUNCTION(...) FITCL_STRUCT(fitcl_function, __VA_ARGS__)
 

@@ -13,7 +13,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#pragma weak fitcl_compare_forms
 
 enum { REPEAT_LIMIT = 10000000, CHECK_SAMPLE = 256 };
 

@@ -13,7 +13,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#pragma weak fitcl_evaluator_from_function
 
 enum { MOST_OBJECTIVES = 64 };
 

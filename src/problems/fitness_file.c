@@ -7,7 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#pragma weak fitcl_evaluator_from_function
 
 typedef struct fitness_file {
     input_file source;

@@ -8,7 +8,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#pragma weak fitcl_evaluator_from_function
 
 typedef struct value_range {
     double low, high;

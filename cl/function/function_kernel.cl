@@ -1,0 +1,158 @@
+/*
+ * The kernel around a fitness function. It comes before the user's source, out of reach of its
+ * macros; the host appends fit_call, which calls fitness() or term().
+ *
+ * fitness(): a work-item scores FIT_LANES individuals.
+ * term(), where FIT_ROWS is not 0: the rows are cut into blocks of FIT_BLOCK_ROWS. On a CPU a
+ * work-item reduces one block for its individuals. On a GPU a group of FIT_GROUP does so for one
+ * individual, with neighbouring work-items on neighbouring rows. function_finish.cl does the rest.
+ */
+#include <fitcl/function_total.cl>
+
+/* Few enough that adding them up plainly loses little. */
+#define FIT_RUN_ROWS 32
+#define FIT_ROW_STEP (FIT_GPU ? FIT_GROUP : 1)
+#define FIT_EACH_COLUMN _Pragma("unroll 8") for (int column = 0; column < FIT_SCORES; column++)
+
+FIT_INLINE void fit_call(fit_genome fit_g, int fit_row, fit_reals *fit_scores FIT_DATA_PARAMETERS);
+
+FIT_INLINE void fit_score_row(fit_genome g, int row, fit_reals *scores FIT_DATA_PARAMETERS)
+{
+    FIT_EACH_COLUMN scores[column] = 0;
+    fit_call(g, row, scores FIT_DATA_ARGUMENTS);
+}
+
+FIT_INLINE void fit_reduce_rows(fit_genome g, uint row, uint end,
+                                fit_reals *totals FIT_DATA_PARAMETERS)
+{
+    fit_reals lost[FIT_SCORES], run[FIT_SCORES], shares[FIT_SCORES];
+    FIT_EACH_COLUMN
+    {
+        totals[column] = fit_neutral(column);
+        lost[column] = 0;
+    }
+    while (row < end) {
+        FIT_EACH_COLUMN run[column] = fit_neutral(column);
+        for (uint stop = min(end, row + FIT_RUN_ROWS * FIT_ROW_STEP); row < stop;
+             row += FIT_ROW_STEP) {
+            fit_score_row(g, row, shares FIT_DATA_ARGUMENTS);
+            FIT_EACH_COLUMN run[column] = fit_combine(column, run[column], shares[column]);
+        }
+        FIT_EACH_COLUMN fit_accumulate(column, &totals[column], &lost[column], run[column]);
+    }
+    FIT_EACH_COLUMN totals[column] = fit_settled(totals[column], lost[column]);
+}
+
+FIT_INLINE void fit_store(const fit_reals *scores, uint remaining, global fit_real *results)
+{
+#if FIT_LANES > 1
+    typedef fit_reals unaligned __attribute__((aligned(sizeof(fit_real))));
+    if (FIT_SCORES == 1 && remaining >= FIT_LANES) {
+        *(global unaligned *)results = scores[0];
+        return;
+    }
+#endif
+    for (int column = 0; column < FIT_SCORES; column++) {
+        union {
+            fit_reals whole;
+            fit_real lanes[FIT_LANES];
+        } score = {scores[column]};
+        for (uint lane = 0; lane < min(remaining, (uint)FIT_LANES); lane++)
+            results[lane * FIT_SCORES + column] = score.lanes[lane];
+    }
+}
+
+#if FIT_LOADS == FIT_LOAD_TILE
+/* The group reads its genomes in order. FIT_PITCH keeps their rows in different banks. */
+FIT_INLINE void fit_load_tile(fit_slice slice, local FIT_STORED *tile)
+{
+    ulong first = get_group_id(0) * FIT_GROUP;
+    uint cells =
+        first < slice.count ? min(slice.count - first, (ulong)FIT_GROUP) * FIT_ELEMENTS : 0;
+#pragma unroll 8
+    for (uint cell = get_local_id(0); cell < cells; cell += FIT_GROUP) {
+        uint row = cell / FIT_ELEMENTS, element = cell % FIT_ELEMENTS;
+        tile[row * FIT_PITCH + element] = slice.genomes[(first + row) * slice.stride + element];
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+}
+#endif
+
+#if FIT_GPU && FIT_ROWS
+/* Leaves the group's totals with its first work-item. */
+FIT_INLINE void fit_reduce_group(fit_real *totals, local fit_real *shared)
+{
+    uint item = get_local_id(0);
+    for (int column = 0; column < FIT_SCORES; column++) {
+        shared[item] = totals[column];
+        for (uint reach = FIT_GROUP / 2; reach; reach /= 2) {
+            barrier(CLK_LOCAL_MEM_FENCE);
+            if (item < reach)
+                shared[item] = fit_combine(column, shared[item], shared[item + reach]);
+        }
+        totals[column] = shared[item];
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+}
+#endif
+
+/* The types are macros, because the engine checks parameters by the names of their types. */
+kernel void fit_score(global const FIT_STORED *restrict fit_genomes, ulong fit_stride,
+                      uint fit_count,
+#if FIT_DRAWS
+                      ulong fit_seed, ulong fit_generation,
+#endif
+#if FIT_DRAWS == FIT_OWN_DRAWS
+                      global const uint *fit_indices,
+#endif
+                      global FIT_RESULT *restrict fit_results FIT_DATA_PARAMETERS)
+{
+    fit_slice slice = {fit_genomes, fit_stride, fit_count};
+#if FIT_DRAWS
+    slice.seed = fit_seed;
+    slice.generation = fit_generation;
+#endif
+#if FIT_DRAWS == FIT_OWN_DRAWS
+    slice.indices = fit_indices;
+#endif
+#if FIT_LOADS == FIT_LOAD_TILE
+    local FIT_STORED tile[FIT_GROUP * FIT_PITCH];
+    fit_load_tile(slice, tile);
+#elif FIT_GPU && FIT_ROWS
+    local fit_real shared[FIT_GROUP];
+#endif
+
+    /* Neighbouring units share a block of rows, and so the cache that holds it. */
+    ulong unit = FIT_GPU && FIT_ROWS ? get_group_id(0) : get_global_id(0);
+    ulong packs = ((ulong)fit_count + FIT_LANES - 1) / FIT_LANES,
+          block = FIT_ROWS ? unit / packs : 0;
+    ulong first = (unit - block * packs) * FIT_LANES, row = block * FIT_BLOCK_ROWS;
+    if (FIT_ROWS ? row >= FIT_ROWS : first >= fit_count)
+        return;
+
+#if FIT_LANES > 1
+    fit_column columns[FIT_KEPT_WORDS];
+    struct fit_pack pack;
+    fit_genome g = &pack;
+    fit_open_pack(g, slice, first, columns);
+#elif FIT_LOADS == FIT_LOAD_TILE
+    fit_genome g = {tile + get_local_id(0) * FIT_PITCH, slice, first};
+#else
+    fit_genome g = {fit_genomes + (FIT_LOADS == FIT_LOAD_TRANSPOSED ? first : first * fit_stride),
+                    slice, first};
+#endif
+
+    fit_reals scores[FIT_SCORES];
+#if FIT_ROWS
+    uint end = min(row + FIT_BLOCK_ROWS, (ulong)FIT_ROWS);
+    fit_reduce_rows(g, row + (FIT_GPU ? get_local_id(0) : 0), end, scores FIT_DATA_ARGUMENTS);
+#else
+    fit_score_row(g, 0, scores FIT_DATA_ARGUMENTS);
+#endif
+#if FIT_GPU && FIT_ROWS
+    fit_reduce_group(scores, shared);
+    if (get_local_id(0) == 0)
+#endif
+        fit_store(scores, fit_count - first,
+                  fit_results + (block * fit_count + first) * FIT_SCORES);
+}

@@ -1,0 +1,152 @@
+/* The names of the language for FIT_LANES individuals per work-item, one in each vector lane. */
+#include <fitcl/function_common.cl>
+
+#define FITCL_MATH_LANES FIT_LANES
+#define FITCL_MATH_BITS 32
+#include <fitcl/math.cl>
+#if FIT_PRECISION == 64
+#define FITCL_MATH_LANES FIT_LANES
+#define FITCL_MATH_BITS 64
+#include <fitcl/math.cl>
+#endif
+
+#define FIT_VECTOR(type) typedef type fit_##type##s __attribute__((ext_vector_type(FIT_LANES)))
+FIT_VECTOR(char);
+FIT_VECTOR(uchar);
+FIT_VECTOR(short);
+FIT_VECTOR(ushort);
+FIT_VECTOR(int);
+FIT_VECTOR(uint);
+FIT_VECTOR(long);
+FIT_VECTOR(ulong);
+FIT_VECTOR(float);
+FIT_VECTOR(double);
+typedef fit_real fit_reals __attribute__((ext_vector_type(FIT_LANES)));
+typedef FIT_INT fit_int_genes __attribute__((ext_vector_type(FIT_LANES)));
+typedef FIT_STORED fit_stored_genes __attribute__((ext_vector_type(FIT_LANES)));
+
+#define FIT_CONVERT(vector, type) __builtin_convertvector(vector, type)
+#define FIT_TRUTH(comparison) FIT_CONVERT(comparison, fit_ints)
+#define FIT_EACH_LANE(type, value)                                                                 \
+    ({                                                                                             \
+        type fit_each = 0;                                                                         \
+        _Pragma("unroll") for (int fit_lane = 0; fit_lane < FIT_LANES; fit_lane++)                 \
+            fit_each[fit_lane] = value;                                                            \
+        fit_each;                                                                                  \
+    })
+
+FIT_INLINE bool fit_any(fit_ints truths)
+{
+    return fitcl_any_reaches(__builtin_astype(truths, fit_uints), 1U << 31);
+}
+
+#define FIT_INTEGER_FUNCTIONS(type)                                                                \
+    FITCL_INLINE type fitcl_min(type x, type y)                                                    \
+    {                                                                                              \
+        return y < x ? y : x;                                                                      \
+    }                                                                                              \
+    FITCL_INLINE type fitcl_max(type x, type y)                                                    \
+    {                                                                                              \
+        return x < y ? y : x;                                                                      \
+    }                                                                                              \
+    FITCL_INLINE type fitcl_clamp(type x, type low, type high)                                     \
+    {                                                                                              \
+        return fitcl_min(fitcl_max(x, low), high);                                                 \
+    }
+#define FIT_REAL_TESTS(type)                                                                       \
+    FITCL_INLINE fit_ints fitcl_isnan(type x)                                                      \
+    {                                                                                              \
+        return FIT_TRUTH(x != x);                                                                  \
+    }                                                                                              \
+    FITCL_INLINE fit_ints fitcl_isinf(type x)                                                      \
+    {                                                                                              \
+        return FIT_TRUTH(fitcl_fabs(x) == INFINITY);                                               \
+    }                                                                                              \
+    FITCL_INLINE fit_ints fitcl_isfinite(type x)                                                   \
+    {                                                                                              \
+        return FIT_TRUTH(fitcl_fabs(x) < INFINITY);                                                \
+    }
+
+/* clang-format off */
+FIT_INTEGER_FUNCTIONS(fit_ints) FIT_INTEGER_FUNCTIONS(fit_uints)
+FIT_INTEGER_FUNCTIONS(fit_longs) FIT_INTEGER_FUNCTIONS(fit_ulongs)
+FIT_REAL_TESTS(fit_floats)
+#if FIT_PRECISION == 64
+FIT_REAL_TESTS(fit_doubles)
+#endif
+
+FIT_INLINE fit_uints fitcl_abs(fit_ints x)
+/* clang-format on */
+{
+    fit_uints bits = __builtin_astype(x, fit_uints);
+    return x < 0 ? -bits : bits;
+}
+
+#include <fitcl/function_transpose.cl>
+
+/* The genes at j, given the words that hold them. */
+FIT_INLINE fit_stored_genes fit_unpack(fit_words words, int j)
+{
+#if FIT_GENE_BITS >= 32
+    return __builtin_astype(words, fit_stored_genes);
+#else
+    fit_words moved = words >> (uint)j % FIT_GENES_PER_WORD * FIT_GENE_BITS;
+    return FIT_CONVERT(FIT_GENE_BITS == 1 ? moved & 1 : moved, fit_stored_genes);
+#endif
+}
+
+FITCL_INLINE fit_stored_genes fit_stored_gene(fit_genome g, int j)
+{
+    return fit_unpack(fit_word(g, (uint)j / FIT_GENES_PER_WORD), j);
+}
+
+FITCL_INLINE fit_stored_genes fit_stored_gene(fit_genome g, fit_ints j)
+{
+    return FIT_EACH_LANE(
+        fit_stored_genes,
+        FIT_GENE_IN(fit_lane_genome(g, fit_lane)[FIT_ELEMENT_OF(j[fit_lane])], j[fit_lane]));
+}
+
+#define fit_gene(g, j) FIT_CONVERT(fit_stored_gene(g, j), fit_reals)
+#define fit_int_gene(g, j) FIT_CONVERT(fit_stored_gene(g, j), fit_int_genes)
+
+/* fit_draw for every lane. */
+FIT_INLINE fit_reals fit_draws(const fit_slice *slice, fit_uints individuals, uint stream,
+                               fit_uints draws, bool normal)
+{
+    fit_uints x = draws, y = stream, z = individuals, w = slice->generation;
+    uint2 key = (uint2)((uint)slice->seed, (uint)(slice->seed >> 32));
+#pragma unroll
+    for (int pass = 0; pass < FITCL_PHILOX_ROUNDS; pass++, key += FITCL_PHILOX_KEY_STEP) {
+        fit_uints high =
+            FIT_CONVERT(FIT_CONVERT(x, fit_ulongs) * FITCL_PHILOX_FIRST_FACTOR >> 32, fit_uints);
+        fit_uints low = x * (uint)FITCL_PHILOX_FIRST_FACTOR;
+        x = FIT_CONVERT(FIT_CONVERT(z, fit_ulongs) * FITCL_PHILOX_SECOND_FACTOR >> 32, fit_uints) ^
+            y ^ key.x;
+        y = z * (uint)FITCL_PHILOX_SECOND_FACTOR;
+        z = high ^ w ^ key.y;
+        w = low;
+    }
+    fit_floats value = FIT_CONVERT(x >> 8, fit_floats) * 0x1p-24f;
+    if (normal)
+        value = fitcl_sqrt(-2 * fitcl_log(1 - value)) *
+                fitcl_cos(FITCL_TURN * (FIT_CONVERT(y >> 8, fit_floats) * 0x1p-24f));
+    return FIT_CONVERT(value, fit_reals);
+}
+
+#define FIT_DRAW_FUNCTIONS(name, normal)                                                           \
+    FITCL_INLINE fit_reals fit_##name(fit_genome g, fit_uints draws)                               \
+    {                                                                                              \
+        return fit_draws(&g->slice, g->indices, FITCL_STREAM_FITNESS, draws, normal);              \
+    }                                                                                              \
+    FITCL_INLINE fit_reals fit_shared_##name(fit_genome g, fit_uints draws)                        \
+    {                                                                                              \
+        return fit_draws(&g->slice, 0, FITCL_STREAM_SHARED, draws, normal);                        \
+    }                                                                                              \
+    FITCL_INLINE fit_real fit_shared_##name(fit_genome g, uint draw)                               \
+    {                                                                                              \
+        return fit_draw(&g->slice, 0, FITCL_STREAM_SHARED, draw, normal);                          \
+    }
+
+FIT_DRAW_FUNCTIONS(uniform, false)
+FIT_DRAW_FUNCTIONS(normal, true)

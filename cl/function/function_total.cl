@@ -1,0 +1,49 @@
+/*
+ * Reducing term() over rows, in an order that depends only on their number. FIT_REDUCTIONS lists
+ * the reduction of each of the FIT_SCORES columns, or one for all. A NaN always reaches the result.
+ */
+#define FIT_SUM 0
+#define FIT_MEAN 1
+#define FIT_MIN 2
+#define FIT_MAX 3
+
+constant int fit_reductions[] = {FIT_REDUCTIONS};
+
+static inline int fit_reduction(int column)
+{
+    return fit_reductions[sizeof fit_reductions == sizeof(int) ? 0 : column];
+}
+
+static inline fit_reals fit_neutral(int column)
+{
+    int reduction = fit_reduction(column);
+    return (fit_reals)(reduction == FIT_MIN ? INFINITY : reduction == FIT_MAX ? -INFINITY : 0.0f);
+}
+
+static inline __attribute__((always_inline)) fit_reals fit_combine(int column, fit_reals total,
+                                                                   fit_reals value)
+{
+    if (fit_reduction(column) == FIT_MIN)
+        return value < total || value != value ? value : total;
+    if (fit_reduction(column) == FIT_MAX)
+        return value > total || value != value ? value : total;
+    return total + value;
+}
+
+/* Knuth's two-sum: `lost` gathers what the additions round away. */
+static inline __attribute__((always_inline)) void fit_accumulate(int column, fit_reals *total,
+                                                                 fit_reals *lost, fit_reals value)
+{
+    fit_reals sum = fit_combine(column, *total, value);
+    if (fit_reduction(column) <= FIT_MEAN) {
+        fit_reals added = sum - *total;
+        *lost += (*total - (sum - added)) + (value - added);
+    }
+    *total = sum;
+}
+
+/* An infinite total leaves a NaN in `lost`. */
+static inline __attribute__((always_inline)) fit_reals fit_settled(fit_reals total, fit_reals lost)
+{
+    return lost == lost ? total + lost : total;
+}

@@ -1,0 +1,214 @@
+/*
+ * From one genome per row to one individual per lane. A genome is moved as 32-bit words (64-bit
+ * ones for such genes), 16 bytes of each row at a time: the loads put the rows side by side, and
+ * shuffles that stay within 16 bytes do the rest.
+ *
+ * FIT_LOAD_WHOLE transposes the genomes before the function runs. FIT_LOAD_WINDOW keeps a few
+ * blocks and fetches others on demand, which bounds the memory for long genomes.
+ */
+#if FIT_GENE_BITS == 64
+typedef ulong fit_one_word;
+#define FIT_QUAD_WORDS 2
+#else
+typedef uint fit_one_word;
+#define FIT_QUAD_WORDS 4
+#endif
+#define FIT_WORD_BYTES (16 / FIT_QUAD_WORDS)
+#define FIT_GENES_PER_WORD (8 * FIT_WORD_BYTES / FIT_GENE_BITS)
+#define FIT_GENOME_BYTES (FIT_ELEMENTS * (ulong)sizeof(FIT_STORED))
+#define FIT_WORDS ((uint)((FIT_GENOME_BYTES + FIT_WORD_BYTES - 1) / FIT_WORD_BYTES))
+#define FIT_LINE_BYTES 64
+
+#if FIT_LANES * FIT_WORD_BYTES * 8 < FITCL_VECTOR_BITS
+#define FIT_PART_LANES FIT_LANES
+#else
+#define FIT_PART_LANES (FITCL_VECTOR_BITS / 8 / FIT_WORD_BYTES)
+#endif
+#define FIT_PARTS (FIT_LANES / FIT_PART_LANES)
+#define FIT_PART_QUADS (FIT_PART_LANES / FIT_QUAD_WORDS)
+
+#define FIT_BLOCK_WORDS (FIT_BLOCK_BYTES / FIT_WORD_BYTES)
+#define FIT_BLOCK_BYTES 128
+#define FIT_WINDOW_BLOCKS 4
+#define FIT_BLOCKS_AHEAD 2
+#if FIT_LOADS == FIT_LOAD_WHOLE
+#define FIT_KEPT_WORDS FIT_WORDS
+#else
+#define FIT_KEPT_WORDS (FIT_WINDOW_BLOCKS * FIT_BLOCK_WORDS)
+#endif
+
+#if defined(__x86_64__) || defined(__aarch64__)
+#define FIT_PREFETCH(address) __builtin_prefetch((const void *)(ulong)(address), 0, 2)
+#else
+#define FIT_PREFETCH(address)
+#endif
+
+typedef fit_one_word fit_words __attribute__((ext_vector_type(FIT_LANES)));
+typedef fit_one_word fit_part __attribute__((ext_vector_type(FIT_PART_LANES)));
+typedef uint4 fit_quad __attribute__((aligned(1)));
+typedef uint fit_quads __attribute__((ext_vector_type(4 * FIT_PART_QUADS)));
+typedef union {
+    fit_words whole;
+    fit_part parts[FIT_PARTS];
+    uchar bytes[FIT_LANES][FIT_WORD_BYTES];
+} fit_column;
+
+typedef struct fit_pack {
+    fit_slice slice;
+    global const FIT_STORED *first; /* the genome of lane 0 */
+    uint last_lane;                 /* the lanes behind it repeat its individual */
+    fit_uints indices;              /* in the population */
+    fit_column *columns;
+    uint blocks[FIT_WINDOW_BLOCKS], oldest;
+} * fit_genome;
+
+FIT_INLINE global const FIT_STORED *fit_lane_genome(fit_genome g, uint lane)
+{
+    return g->first + min(lane, g->last_lane) * g->slice.stride;
+}
+
+/* The same shuffle in each 16 bytes of two parts. */
+#define FIT_PICK(i, quad)                                                                          \
+    ((i) % FIT_QUAD_WORDS + (quad)*FIT_QUAD_WORDS + (i) / FIT_QUAD_WORDS * FIT_PART_LANES)
+#if FIT_QUAD_WORDS == 4
+#define FIT_PICKS(quad, a, b, c, d)                                                                \
+    FIT_PICK(a, quad), FIT_PICK(b, quad), FIT_PICK(c, quad), FIT_PICK(d, quad)
+#else
+#define FIT_PICKS(quad, a, b, c, d) FIT_PICK(a, quad), FIT_PICK(b, quad)
+#endif
+#define FIT_QUAD(quad) (*(global const fit_quad *)(rows[(quad)*FIT_QUAD_WORDS + row] + offset))
+#if FIT_PART_QUADS == 1
+#define FIT_SHUFFLE(x, y, a, b, c, d) __builtin_shufflevector(x, y, FIT_PICKS(0, a, b, c, d))
+#define FIT_SIDE_BY_SIDE FIT_QUAD(0)
+#elif FIT_PART_QUADS == 2
+#define FIT_SHUFFLE(x, y, a, b, c, d)                                                              \
+    __builtin_shufflevector(x, y, FIT_PICKS(0, a, b, c, d), FIT_PICKS(1, a, b, c, d))
+#define FIT_SIDE_BY_SIDE (fit_quads)(FIT_QUAD(0), FIT_QUAD(1))
+#else
+#define FIT_SHUFFLE(x, y, a, b, c, d)                                                              \
+    __builtin_shufflevector(x, y, FIT_PICKS(0, a, b, c, d), FIT_PICKS(1, a, b, c, d),              \
+                            FIT_PICKS(2, a, b, c, d), FIT_PICKS(3, a, b, c, d))
+#define FIT_SIDE_BY_SIDE (fit_quads)(FIT_QUAD(0), FIT_QUAD(1), FIT_QUAD(2), FIT_QUAD(3))
+#endif
+
+/* Transposes the 16 bytes at `offset` in each row. */
+FIT_INLINE void fit_transpose_quads(global const uchar **rows, ulong offset, fit_column *columns,
+                                    uint part)
+{
+    fit_part in[FIT_QUAD_WORDS];
+#pragma unroll
+    for (int row = 0; row < FIT_QUAD_WORDS; row++)
+        in[row] = __builtin_astype(FIT_SIDE_BY_SIDE, fit_part);
+#if FIT_QUAD_WORDS == 4
+    fit_part low = FIT_SHUFFLE(in[0], in[1], 0, 4, 1, 5),
+             high = FIT_SHUFFLE(in[0], in[1], 2, 6, 3, 7);
+    fit_part next_low = FIT_SHUFFLE(in[2], in[3], 0, 4, 1, 5),
+             next_high = FIT_SHUFFLE(in[2], in[3], 2, 6, 3, 7);
+    columns[0].parts[part] = FIT_SHUFFLE(low, next_low, 0, 1, 4, 5);
+    columns[1].parts[part] = FIT_SHUFFLE(low, next_low, 2, 3, 6, 7);
+    columns[2].parts[part] = FIT_SHUFFLE(high, next_high, 0, 1, 4, 5);
+    columns[3].parts[part] = FIT_SHUFFLE(high, next_high, 2, 3, 6, 7);
+#else
+    columns[0].parts[part] = FIT_SHUFFLE(in[0], in[1], 0, 2, 0, 0);
+    columns[1].parts[part] = FIT_SHUFFLE(in[0], in[1], 1, 3, 0, 0);
+#endif
+}
+
+/* Transposes `bytes` of each genome from `start` on, and reads nothing behind them. */
+FIT_INLINE void fit_transpose(fit_genome g, ulong start, uint bytes, fit_column *columns)
+{
+    uint words = bytes / FIT_WORD_BYTES, done = words < FIT_QUAD_WORDS ? 0 : words;
+#pragma nounroll
+    for (uint part = 0; part < FIT_PARTS; part++) {
+        global const uchar *rows[FIT_PART_LANES];
+#pragma unroll
+        for (uint row = 0; row < FIT_PART_LANES; row++)
+            rows[row] =
+                (global const uchar *)fit_lane_genome(g, part * FIT_PART_LANES + row) + start;
+        for (uint word = 0; word + FIT_QUAD_WORDS <= done; word += FIT_QUAD_WORDS)
+            fit_transpose_quads(rows, word * FIT_WORD_BYTES, columns + word, part);
+        if (done % FIT_QUAD_WORDS)
+            fit_transpose_quads(rows, (done - FIT_QUAD_WORDS) * FIT_WORD_BYTES,
+                                columns + done - FIT_QUAD_WORDS, part);
+#if FIT_LOADS == FIT_LOAD_WINDOW
+#pragma unroll
+        for (uint row = 0; row < FIT_PART_LANES; row++)
+#pragma unroll
+            for (uint line = 0; line < FIT_BLOCK_BYTES; line += FIT_LINE_BYTES)
+                FIT_PREFETCH(rows[row] + FIT_BLOCKS_AHEAD * FIT_BLOCK_BYTES + line);
+#endif
+    }
+    for (uint word = done; word * FIT_WORD_BYTES < bytes; word++) {
+        uint elements =
+            min(bytes - word * FIT_WORD_BYTES, (uint)FIT_WORD_BYTES) / sizeof(FIT_STORED);
+        ulong first = (start + word * FIT_WORD_BYTES) / sizeof(FIT_STORED);
+        columns[word].whole = 0;
+        for (uint lane = 0; lane < FIT_LANES; lane++)
+            for (uint i = 0; i < elements; i++)
+                ((FIT_STORED *)columns[word].bytes[lane])[i] = fit_lane_genome(g, lane)[first + i];
+    }
+}
+
+FIT_INLINE void fit_open_pack(fit_genome g, fit_slice slice, uint first, fit_column *columns)
+{
+    g->slice = slice;
+    g->first = slice.genomes + first * slice.stride;
+    g->last_lane = min(slice.count - first, (uint)FIT_LANES) - 1;
+    g->columns = columns;
+#if FIT_DRAWS == FIT_OWN_DRAWS
+    g->indices = FIT_EACH_LANE(fit_uints, slice.indices[first + min((uint)fit_lane, g->last_lane)]);
+#endif
+#if FIT_LOADS == FIT_LOAD_WHOLE
+    fit_transpose(g, 0, FIT_GENOME_BYTES, columns);
+#else
+    g->oldest = 0;
+#pragma unroll
+    for (int slot = 0; slot < FIT_WINDOW_BLOCKS; slot++)
+        g->blocks[slot] = UINT_MAX;
+#endif
+}
+
+#if FIT_LOADS == FIT_LOAD_WHOLE
+FIT_INLINE fit_words fit_word(fit_genome g, uint word)
+{
+    return g->columns[word].whole;
+}
+#else
+static __attribute__((noinline)) uint fit_fetch_block(fit_genome g, uint block)
+{
+    uint slot = g->oldest++ % FIT_WINDOW_BLOCKS;
+    g->blocks[slot] = block;
+    ulong start = (ulong)block * FIT_BLOCK_BYTES;
+    if (start + FIT_BLOCK_BYTES <= FIT_GENOME_BYTES)
+        fit_transpose(g, start, FIT_BLOCK_BYTES, g->columns + slot * FIT_BLOCK_WORDS);
+    else if (start < FIT_GENOME_BYTES)
+        fit_transpose(g, start, FIT_GENOME_BYTES % FIT_BLOCK_BYTES,
+                      g->columns + slot * FIT_BLOCK_WORDS);
+    return slot;
+}
+
+FIT_INLINE fit_words fit_word(fit_genome g, uint word)
+{
+    uint block = word / FIT_BLOCK_WORDS, slot = FIT_WINDOW_BLOCKS;
+#pragma unroll
+    for (uint held = 0; held < FIT_WINDOW_BLOCKS; held++)
+        slot = g->blocks[held] == block ? held : slot;
+    if (FITCL_RARELY(slot == FIT_WINDOW_BLOCKS))
+        slot = fit_fetch_block(g, block);
+    return g->columns[slot * FIT_BLOCK_WORDS + word % FIT_BLOCK_WORDS].whole;
+}
+#endif
+
+/* While gene j is in use, asks for the matching share of the next work-item's genomes. */
+FIT_INLINE int fit_look_ahead(fit_genome g, int j)
+{
+#if FIT_LOADS == FIT_LOAD_WHOLE && !FIT_ROWS
+    ulong share = (ulong)FIT_LANES * FIT_GENE_BITS / 8;
+    ulong next = (ulong)(g->first + FIT_LANES * g->slice.stride) + j * share;
+#pragma unroll
+    for (uint line = 0; line < share; line += FIT_LINE_BYTES)
+        if (share >= FIT_LINE_BYTES / 2)
+            FIT_PREFETCH(next + line);
+#endif
+    return j;
+}

@@ -1,0 +1,189 @@
+#include "base/checked.h"
+#include "base/error.h"
+#include "base/versioned.h"
+#include "function/data_sets.h"
+
+#include <fitcl/compare.h>
+#include <math.h>
+
+/* The sample is scored through an index list, so each individual keeps its own random draws. */
+typedef struct comparison {
+    fitcl_arena arena;
+    fitcl_batch batch;
+    fitcl_difference worst;
+} comparison;
+
+static fitcl_status choose_sample(comparison *self, const fitcl_batch *given, size_t sample,
+                                  fitcl_error *error)
+{
+    fitcl_batch *batch = &self->batch;
+    fitcl_status status = FITCL_STRUCT_READ(batch, given, "batch", error);
+    if (status)
+        return status;
+    if (!given || batch->genome_buffer)
+        return fitcl_fail(error, FITCL_ERROR_INVALID,
+                          "a comparison needs a batch with its genomes in host memory");
+    size_t offered = batch->indices ? batch->index_count : batch->count;
+    if (batch->count > UINT32_MAX || offered > UINT32_MAX)
+        return fitcl_fail(error, FITCL_ERROR_LIMIT, "a batch is limited to %u individuals",
+                          UINT32_MAX);
+    size_t count = sample ? fitcl_min(sample, offered) : offered;
+    uint32_t *indices = fitcl_arena_allocate(&self->arena, count + 1, sizeof *indices);
+    if (!indices)
+        return fitcl_fail_memory(error);
+    for (size_t i = 0; i < count; i++)
+        indices[i] =
+            batch->indices ? batch->indices[i * offered / count] : (uint32_t)(i * offered / count);
+    batch->indices = indices;
+    batch->index_count = count;
+    batch->fitness_stride = 0;
+    batch->fitness_buffer = NULL;
+    batch->outputs = (fitcl_outputs){0};
+    return FITCL_OK;
+}
+
+/* Leaves the scores in a new `batch.fitness`. */
+static fitcl_status score(comparison *self, fitcl_evaluator *evaluator, fitcl_error *error)
+{
+    const fitcl_statistics *shape = fitcl_evaluator_statistics(evaluator);
+    self->batch.fitness =
+        fitcl_arena_allocate(&self->arena, self->batch.count + 1,
+                             fitcl_type_bytes(shape->fitness_type, shape->fitness_columns));
+    return self->batch.fitness ? fitcl_evaluate(evaluator, &self->batch, error)
+                               : fitcl_fail_memory(error);
+}
+
+/* Returns whether the two differ. */
+static bool note_column(fitcl_difference *worst, size_t individual, size_t column, double value,
+                        double expected)
+{
+    bool equal = value == expected || (isnan(value) && isnan(expected));
+    double absolute = equal                                   ? 0
+                      : isfinite(value) && isfinite(expected) ? fabs(value - expected)
+                                                              : INFINITY;
+    double relative =
+        equal || isinf(absolute) ? absolute : absolute / fmax(fabs(value), fabs(expected));
+    if (relative > worst->relative || (!worst->compared && !column)) {
+        worst->individual = individual;
+        worst->column = column;
+        worst->value = value;
+        worst->expected = expected;
+        worst->absolute = absolute;
+        worst->relative = relative;
+    }
+    return !equal;
+}
+
+static const void *genome_of(const fitcl_batch *batch, const fitcl_statistics *shape, size_t index,
+                             size_t *genes)
+{
+    *genes = batch->offsets ? batch->offsets[index + 1] - batch->offsets[index] : shape->genes;
+    if (batch->pointers)
+        return batch->pointers[index];
+    size_t stride = batch->stride ? batch->stride : fitcl_type_bytes(shape->gene_type, *genes);
+    return (const char *)batch->genomes +
+           (batch->offsets ? fitcl_type_bytes(shape->gene_type, batch->offsets[index])
+                           : index * stride);
+}
+
+static fitcl_status compare(comparison *self, fitcl_evaluator *evaluator, fitcl_reference reference,
+                            void *user, fitcl_error *error)
+{
+    fitcl_status status = score(self, evaluator, error);
+    if (status)
+        return status;
+    const fitcl_statistics *shape = fitcl_evaluator_statistics(evaluator);
+    size_t columns = shape->fitness_columns;
+    double *expected = fitcl_arena_allocate(&self->arena, columns, sizeof *expected);
+    if (!expected)
+        return fitcl_fail_memory(error);
+    self->worst.lanes = shape->lanes;
+    for (size_t i = 0; i < self->batch.index_count; i++, self->worst.compared++) {
+        size_t index = self->batch.indices[i], genes;
+        const void *genome = genome_of(&self->batch, shape, index, &genes);
+        reference(genome, genes, index, expected, user);
+        bool differs = false;
+        for (size_t column = 0; column < columns; column++)
+            differs |= note_column(&self->worst, index, column,
+                                   fitcl_element_value(self->batch.fitness, shape->fitness_type,
+                                                       index * columns + column),
+                                   expected[column]);
+        self->worst.different += differs;
+    }
+    return FITCL_OK;
+}
+
+static fitcl_status conclude(comparison *self, fitcl_status status, fitcl_difference *worst,
+                             fitcl_error *error)
+{
+    fitcl_arena_free(&self->arena);
+    return status
+               ? status
+               : fitcl_struct_write(worst, &self->worst, sizeof self->worst, "difference", error);
+}
+
+fitcl_status fitcl_compare_reference(fitcl_evaluator *evaluator, fitcl_reference reference,
+                                     void *user, const fitcl_batch *batch, size_t sample,
+                                     fitcl_difference *worst, fitcl_error *error)
+{
+    if (!evaluator || !reference)
+        return fitcl_fail(error, FITCL_ERROR_INVALID,
+                          "a comparison needs an evaluator and a reference function");
+    comparison self = {0};
+    fitcl_status status = choose_sample(&self, batch, sample, error);
+    return conclude(&self, status ? status : compare(&self, evaluator, reference, user, error),
+                    worst, error);
+}
+
+typedef struct stored_scores {
+    const void *values;
+    const fitcl_statistics *shape;
+} stored_scores;
+
+static void recall(const void *genome, size_t genes, size_t index, double *columns, void *user)
+{
+    (void)genome, (void)genes;
+    const stored_scores *stored = user;
+    size_t count = stored->shape->fitness_columns;
+    for (size_t column = 0; column < count; column++)
+        columns[column] = fitcl_element_value(stored->values, stored->shape->fitness_type,
+                                              index * count + column);
+}
+
+static fitcl_status compare_forms(comparison *self, const fitcl_options *options,
+                                  fitcl_function function, fitcl_error *error)
+{
+    fitcl_error failure;
+    fitcl_evaluator *usual = fitcl_evaluator_from_function(options, &function, &failure);
+    function.lanes = 1;
+    fitcl_evaluator *scalar =
+        usual ? fitcl_evaluator_from_function(options, &function, &failure) : NULL;
+    fitcl_status status = scalar ? score(self, scalar, error) : fitcl_error_pass(error, &failure);
+    if (scalar && !status)
+        status = compare(self, usual, recall,
+                         &(stored_scores){self->batch.fitness, fitcl_evaluator_statistics(scalar)},
+                         error);
+    fitcl_evaluator_destroy(scalar);
+    fitcl_evaluator_destroy(usual);
+    return status;
+}
+
+fitcl_status fitcl_compare_forms(const fitcl_options *options, const fitcl_function *function,
+                                 const fitcl_batch *batch, size_t sample, fitcl_difference *worst,
+                                 fitcl_error *error)
+{
+    comparison self = {0};
+    fitcl_options own_options;
+    fitcl_function own_function;
+    fitcl_status status = FITCL_STRUCT_READ(&own_options, options, "options", error);
+    if (status || (status = FITCL_STRUCT_READ(&own_function, function, "function", error)))
+        return status;
+    /* Non-finite scores are compared like any others. */
+    own_options.non_finite = FITCL_NON_FINITE_KEEP;
+    own_options.struct_size = sizeof own_options;
+    own_function.struct_size = sizeof own_function;
+    status = choose_sample(&self, batch, sample, error);
+    return conclude(&self,
+                    status ? status : compare_forms(&self, &own_options, own_function, error),
+                    worst, error);
+}

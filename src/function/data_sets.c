@@ -1,0 +1,141 @@
+#include "function/data_sets.h"
+
+#include "base/checked.h"
+#include "base/error.h"
+#include "base/type.h"
+#include "base/versioned.h"
+
+#include <math.h>
+#include <string.h>
+
+double fitcl_element_value(const void *values, fitcl_type type, size_t index)
+{
+    switch (type) {
+    case FITCL_F32:
+        return ((const float *)values)[index];
+    case FITCL_F64:
+        return ((const double *)values)[index];
+    case FITCL_I8:
+        return ((const int8_t *)values)[index];
+    case FITCL_U8:
+        return ((const uint8_t *)values)[index];
+    case FITCL_I16:
+        return ((const int16_t *)values)[index];
+    case FITCL_U16:
+        return ((const uint16_t *)values)[index];
+    case FITCL_I32:
+        return ((const int32_t *)values)[index];
+    case FITCL_U32:
+        return ((const uint32_t *)values)[index];
+    case FITCL_I64:
+        return (double)((const int64_t *)values)[index];
+    case FITCL_U64:
+        return (double)((const uint64_t *)values)[index];
+    default:
+        return ((const uint32_t *)values)[index / 32] >> index % 32 & 1;
+    }
+}
+
+static fitcl_status check_set(const fitcl_data_set *sets, size_t index, fitcl_error *error)
+{
+    const fitcl_data_set *set = &sets[index];
+    if (!fitcl_is_identifier(set->name))
+        return fitcl_fail(error, FITCL_ERROR_INVALID,
+                          "data set %zu: its name \"%s\" must be an identifier, as in NAME_rows",
+                          index, set->name ? set->name : "");
+    for (size_t i = 0; i < index; i++)
+        if (strcmp(sets[i].name, set->name) == 0)
+            return fitcl_fail(error, FITCL_ERROR_INVALID, "two data sets are named %s", set->name);
+    if (!set->values || !set->rows || !fitcl_type_bytes(set->type, 1))
+        return fitcl_fail(error, FITCL_ERROR_INVALID,
+                          "data set %s needs values of a known type, and at least one row",
+                          set->name);
+    if (fitcl_saturating_multiply(set->rows, set->columns) > INT32_MAX)
+        return fitcl_fail(error, FITCL_ERROR_LIMIT,
+                          "data set %s: an int must reach every value, so the limit is %d",
+                          set->name, INT32_MAX);
+    return FITCL_OK;
+}
+
+fitcl_status fitcl_data_sets_read(fitcl_data_set *sets, fitcl_data_sets given, fitcl_arena *arena,
+                                  fitcl_error *error)
+{
+    if (given.count > MOST_DATA_SETS)
+        return fitcl_fail(error, FITCL_ERROR_LIMIT, "a fitness function is limited to %d data sets",
+                          MOST_DATA_SETS);
+    for (size_t i = 0; i < given.count; i++) {
+        fitcl_data_set *set = &sets[i];
+        fitcl_status status = FITCL_ITEM_READ(set, given, i, "data set", error);
+        if (status)
+            return status;
+        set->type = set->type ? set->type : FITCL_F32;
+        set->columns = fitcl_max(set->columns, 1);
+        if ((status = check_set(sets, i, error)))
+            return status;
+        if (!(set->name = fitcl_arena_string(arena, set->name)))
+            return fitcl_fail_memory(error);
+    }
+    return FITCL_OK;
+}
+
+/* False where `type` cannot hold the value: exactly for integers, at all for reals. */
+static bool convert_value(const fitcl_data_set *set, size_t index, fitcl_type type,
+                          void *destination)
+{
+    if (set->type >= FITCL_I64 && set->type != FITCL_BIT && type >= FITCL_I64) {
+        int64_t bits = ((const int64_t *)set->values)[index];
+        memcpy(destination, &bits, sizeof bits);
+        return bits >= 0;
+    }
+    double value = fitcl_element_value(set->values, set->type, index);
+    return fitcl_type_store(type, value, destination) &&
+           !(type == FITCL_F32 && isfinite(value) && isinf((float)value));
+}
+
+static fitcl_status convert_set(fitcl_data_set *set, fitcl_type type, fitcl_arena *arena,
+                                fitcl_error *error)
+{
+    size_t count = set->rows * set->columns, size = fitcl_type_bytes(type, 1);
+    char *converted = fitcl_arena_allocate(arena, count, size);
+    if (!converted)
+        return fitcl_fail_memory(error);
+    for (size_t i = 0; i < count; i++)
+        if (!convert_value(set, i, type, converted + i * size))
+            return fitcl_fail(error, FITCL_ERROR_INVALID,
+                              "data set %s, row %zu, column %zu (from 1): its parameter's type %s "
+                              "cannot hold %.15g",
+                              set->name, i / set->columns + 1, i % set->columns + 1,
+                              fitcl_type_kernel_name(type),
+                              fitcl_element_value(set->values, set->type, i));
+    set->values = converted;
+    set->type = type;
+    return FITCL_OK;
+}
+
+fitcl_status fitcl_data_sets_convert(fitcl_data_set *sets, size_t count,
+                                     const function_interface *interface, fitcl_arena *arena,
+                                     fitcl_error *error)
+{
+    const token *entry = interface->entry;
+    if (count < interface->data_count)
+        return fitcl_fail(
+            error, FITCL_ERROR_SIGNATURE,
+            "%s:%u: %s() takes %zu data sets but is given %zu: there is none for `%s`", entry->file,
+            entry->line, entry->text, interface->data_count, count,
+            interface->data[count].name->text);
+    if (count > interface->data_count)
+        return fitcl_fail(
+            error, FITCL_ERROR_SIGNATURE,
+            "%s:%u: %s() takes %zu data sets but is given %zu: there is no parameter for %s",
+            entry->file, entry->line, entry->text, interface->data_count, count,
+            sets[interface->data_count].name);
+    if (interface->by_rows && !count)
+        return fitcl_fail(error, FITCL_ERROR_SIGNATURE,
+                          "%s:%u: term() needs a data set, whose rows it is reduced over",
+                          entry->file, entry->line);
+    fitcl_status status = FITCL_OK;
+    for (size_t i = 0; i < count && !status; i++)
+        if (sets[i].type != interface->data[i].element)
+            status = convert_set(&sets[i], interface->data[i].element, arena, error);
+    return status;
+}

@@ -1,0 +1,21 @@
+/* The caller's tables, checked and in the types that the function's parameters have. */
+#ifndef FITCL_FUNCTION_DATA_SETS_H
+#define FITCL_FUNCTION_DATA_SETS_H
+
+#include "function/interface.h"
+
+#include <fitcl/function.h>
+
+/* Fills `sets`, of MOST_DATA_SETS, with the defaults in place and the names in `arena`. */
+fitcl_status fitcl_data_sets_read(fitcl_data_set *sets, fitcl_data_sets given, fitcl_arena *arena,
+                                  fitcl_error *error);
+
+/* Points each set at values of its parameter's type. Converted ones live in `arena`. */
+fitcl_status fitcl_data_sets_convert(fitcl_data_set *sets, size_t count,
+                                     const function_interface *interface, fitcl_arena *arena,
+                                     fitcl_error *error);
+
+/* Element `index` of an array of any type. */
+double fitcl_element_value(const void *values, fitcl_type type, size_t index);
+
+#endif

@@ -1,0 +1,137 @@
+#include "function/layout.h"
+
+#include "base/checked.h"
+
+#include <string.h>
+
+enum {
+    FEWEST_LANES = 4,
+    /* A chain of dependent steps needs this many machine vectors in flight to fill the pipelines.
+     */
+    VECTORS_IN_FLIGHT = 4,
+    STACK_BUDGET = 1 << 20,
+    WHOLE_GENOME_BYTES = 1024, /* longer ones that are read once go through the window */
+    WINDOW_BYTES = 512,
+
+    DIRECT_GENOME_BYTES = 16, /* neighbours share their cache lines anyway */
+    TILE_GROUP = 64,
+    TILE_BUDGET = 40 << 10,
+    ROW_GROUP = 128,
+    WARP = 32,
+
+    CPU_BLOCK_ROWS = 512,
+    CPU_BLOCKS = 256,
+    GPU_ITEM_ROWS = 16,
+    GPU_BLOCKS = 1024,
+};
+
+/* Depends on nothing but the kind of device and the number of rows: it fixes the order of sums. */
+static void cut_rows(function_layout *layout, const fitcl_device_info *device)
+{
+    size_t least = CPU_BLOCK_ROWS, most_blocks = CPU_BLOCKS;
+    if (device->gpu_variant) {
+        layout->group = ROW_GROUP;
+        while (layout->group > device->max_group_size ||
+               (layout->group > WARP && layout->group / 2 >= layout->rows))
+            layout->group /= 2;
+        least = layout->group * GPU_ITEM_ROWS;
+        most_blocks = GPU_BLOCKS;
+    }
+    layout->block_rows = fitcl_round_up(fitcl_divide_up(layout->rows, most_blocks), least);
+    layout->blocks = fitcl_divide_up(layout->rows, layout->block_rows);
+}
+
+static void lay_out_for_gpu(function_layout *layout, const translation *function,
+                            fitcl_target *target)
+{
+    const fitcl_device_info *device = fitcl_target_device(target);
+    layout->reason = "a GPU runs one individual per work-item";
+    if (layout->rows) /* the whole group reads the same gene */
+        return;
+    /* An odd number of words from row to row spreads a column over all banks. */
+    size_t size = fitcl_type_bytes(function->gene_type, 1), word = fitcl_max(size, 4);
+    layout->pitch = (fitcl_divide_up(layout->elements * size, word) | 1) * word / size;
+    bool tile_fits =
+        TILE_GROUP * layout->pitch * size <= fitcl_min(TILE_BUDGET, device->local_bytes) &&
+        TILE_GROUP <= device->max_group_size && TILE_GROUP * layout->private_bytes <= STACK_BUDGET;
+    const int64_t candidates[] = {LOAD_DIRECT, LOAD_TRANSPOSED, LOAD_TILE};
+    load_kind preferred = layout->elements * size <= DIRECT_GENOME_BYTES ? LOAD_DIRECT
+                          : tile_fits                                    ? LOAD_TILE
+                                                                         : LOAD_TRANSPOSED;
+    layout->loads =
+        (load_kind)fitcl_target_choose(target, "loads", preferred, candidates, 2U + tile_fits);
+    layout->group = layout->loads == LOAD_TILE ? TILE_GROUP : 0;
+}
+
+static void lay_out_lanes(function_layout *layout, const translation *function,
+                          fitcl_target *target, size_t most_lanes)
+{
+    const fitcl_device_info *device = fitcl_target_device(target);
+    size_t real_bytes = fitcl_type_bytes(function->precision, 1),
+           genome_bytes = fitcl_type_bytes(function->gene_type, function->genes);
+    size_t lane_bytes = fitcl_saturating_add(
+        function->tree.lane_bytes, 4 * real_bytes * function->interface.columns + WINDOW_BYTES);
+    size_t native = FEWEST_LANES;
+    while (2 * native * real_bytes <= device->float_lanes * sizeof(float))
+        native *= 2;
+    /* Other compilers may know only the widths of the standard. */
+    if (!strstr(device->platform, "Portable Computing Language") &&
+        !strstr(device->platform, "Intel"))
+        most_lanes = fitcl_min(most_lanes, function->wanted_lanes ? most_lanes : STANDARD_LANES);
+    while (most_lanes >= FEWEST_LANES && most_lanes > STACK_BUDGET / lane_bytes)
+        most_lanes /= 2;
+    if (most_lanes < FEWEST_LANES) {
+        layout->reason = "the private arrays are too large to hold for several individuals";
+        return;
+    }
+
+    bool whole_fits = genome_bytes <= STACK_BUDGET / fitcl_min(native, most_lanes);
+    bool streams =
+        function->tree.streams_genes && !layout->rows && genome_bytes > WHOLE_GENOME_BYTES;
+    const int64_t loads[] = {LOAD_WINDOW, LOAD_WHOLE};
+    layout->loads = (load_kind)fitcl_target_choose(
+        target, "loads", whole_fits && !streams ? LOAD_WHOLE : LOAD_WINDOW, loads, 1U + whole_fits);
+    while (layout->loads == LOAD_WHOLE && most_lanes * genome_bytes > STACK_BUDGET)
+        most_lanes /= 2;
+
+    int64_t widths[4];
+    size_t count = 0;
+    for (size_t lanes = fitcl_min(native, most_lanes);
+         lanes <= most_lanes && count < FITCL_COUNT_OF(widths); lanes *= 2)
+        widths[count++] = (int64_t)lanes;
+    int64_t preferred = (int64_t)fitcl_min(VECTORS_IN_FLIGHT * native, most_lanes);
+    layout->lanes = function->wanted_lanes
+                        ? most_lanes
+                        : (size_t)fitcl_target_choose(target, "lanes", preferred, widths, count);
+    layout->private_bytes =
+        function->tree.shared_bytes +
+        layout->lanes * (lane_bytes + (layout->loads == LOAD_WHOLE ? genome_bytes : 0));
+    layout->reason = "an individual in each vector lane";
+}
+
+function_layout fitcl_choose_layout(const translation *function, fitcl_target *target,
+                                    size_t most_lanes)
+{
+    const fitcl_device_info *device = fitcl_target_device(target);
+    /* On a CPU, larger groups would only multiply the private memory on the stack. */
+    function_layout layout = {.lanes = 1, .group = 1, .blocks = 1, .block_rows = 1};
+    layout.elements =
+        function->gene_type == FITCL_BIT ? fitcl_divide_up(function->genes, 32) : function->genes;
+    layout.private_bytes =
+        fitcl_saturating_add(function->tree.lane_bytes, function->tree.shared_bytes);
+    if (function->interface.by_rows) {
+        layout.rows = function->data[0].rows;
+        cut_rows(&layout, device);
+    }
+    if (device->gpu_variant)
+        lay_out_for_gpu(&layout, function, target);
+    else if (function->refusal.reason[0])
+        layout.reason = function->refusal.reason;
+    else if (function->wanted_lanes == 1)
+        layout.reason = "one lane was asked for";
+    else if (most_lanes == 1 || !device->fp64)
+        layout.reason = "the device's compiler does not take the vector form";
+    else
+        lay_out_lanes(&layout, function, target, most_lanes);
+    return layout;
+}
