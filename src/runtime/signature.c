@@ -41,6 +41,14 @@ static bool resolve_typedef(const char *source, char name[FITCL_NAME_BYTES])
     return *found;
 }
 
+/* PoCL's headers rename every built-in function, and with them a parameter such as `length`. */
+static void strip_pocl_prefix(char *name)
+{
+    size_t length = strlen("_cl_");
+    if (strncmp(name, "_cl_", length) == 0)
+        memmove(name, name + length, strlen(name + length) + 1);
+}
+
 static void classify(fitcl_parameter *parameter, const char *source)
 {
     char *name = parameter->type_name;
@@ -78,6 +86,7 @@ static cl_int read_parameter(cl_kernel kernel, cl_uint index, fitcl_parameter *p
     for (size_t i = 0; i < sizeof queries / sizeof *queries && !code; i++)
         code = clGetKernelArgInfo(kernel, index, queries[i].what, queries[i].size, queries[i].value,
                                   NULL);
+    strip_pocl_prefix(parameter->name);
     parameter->is_const = qualifiers & CL_KERNEL_ARG_TYPE_CONST;
     return code;
 }
