@@ -173,7 +173,7 @@ fitcl_status qap_solution_parse(const input_file *file, qap_solution *solution, 
                           header.size, header.following - header.extra);
 
     solution->size = header.size;
-    solution->permutation = calloc(header.size + 1, sizeof *solution->permutation);
+    solution->permutation = calloc(QAP_LARGEST_SIZE, sizeof *solution->permutation);
     if (!solution->permutation)
         return fitcl_fail(error, FITCL_ERROR_MEMORY, "%s: out of memory", file->name);
     fitcl_status status = read_solution(&scanner, header.extra, solution, error);
