@@ -73,7 +73,7 @@ static size_t width_for(size_t extent, size_t limit, size_t row)
 }
 
 /* Spreads at most `size` work-items over the dimensions, the first of which is contiguous. */
-static fitcl_grid shape_group(const fitcl_subject *subject, size_t size)
+static fitcl_grid shape_group(const fitcl_subject *subject, size_t size, size_t widest)
 {
     const fitcl_work *work = &subject->work;
     fitcl_grid group = fitcl_grid_widen(fitcl_grid_1d(1), work->extent.rank);
@@ -83,7 +83,8 @@ static fitcl_grid shape_group(const fitcl_subject *subject, size_t size)
     }
     for (unsigned dimension = 0; dimension < group.rank; dimension++) {
         bool open = work->kind == FITCL_WORK_POPULATION && dimension == work->axis;
-        size_t limit = fitcl_min(size, subject->device.max_group_extent[dimension]);
+        size_t limit =
+            fitcl_min(dimension ? size : widest, subject->device.max_group_extent[dimension]);
         size_t row = dimension == 0 && fitcl_subject_has_warps(subject) ? COALESCED_ROW : 1;
         group.size[dimension] =
             width_for(open ? LARGEST_GROUP : work->extent.size[dimension], limit, row);
@@ -94,12 +95,12 @@ static fitcl_grid shape_group(const fitcl_subject *subject, size_t size)
 
 static fitcl_status list_groups(const fitcl_subject *subject, group_list *list, fitcl_error *error)
 {
-    list->items[0] = shape_group(subject, 1);
+    list->items[0] = shape_group(subject, 1, 1);
     list->count = 1;
     size_t largest = fitcl_subject_on_cpu(subject) ? LARGEST_CPU_GROUP : LARGEST_GROUP;
     size_t private_bytes = fitcl_subject_on_cpu(subject) ? subject->work.private_bytes : 0;
     for (size_t size = 2; size <= largest && private_bytes <= STACK_GOAL / size; size *= 2) {
-        fitcl_grid group = shape_group(subject, size);
+        fitcl_grid group = shape_group(subject, size, size);
         bool grown = fitcl_grid_total(group) > fitcl_grid_total(list->items[list->count - 1]);
         if (grown && !check_group(subject, group, NULL))
             list->items[list->count++] = group;
@@ -258,4 +259,24 @@ size_t fitcl_group_candidates(const fitcl_device_info *device, const fitcl_kerne
     for (size_t at = first; at <= last; at++)
         groups[at - first] = list.items[at];
     return last - first + 1;
+}
+
+size_t fitcl_group_reshapes(const fitcl_device_info *device, const fitcl_kernel_info *kernel,
+                            const fitcl_work *work, fitcl_grid group, fitcl_grid *groups,
+                            size_t capacity)
+{
+    fitcl_subject subject;
+    if (!capacity || fitcl_subject_read(&subject, device, kernel, work, NULL))
+        return 0;
+    groups[0] = group;
+    size_t count = 1, total = fitcl_grid_total(group);
+    if (pinned_group(&subject).group.rank)
+        return count;
+    for (size_t width = group.size[0] / 2; width >= NARROWEST_VECTOR && count < capacity;
+         width /= 2) {
+        fitcl_grid narrower = shape_group(&subject, total, width);
+        if (narrower.size[0] == width && fitcl_grid_total(narrower) == total)
+            groups[count++] = narrower;
+    }
+    return count;
 }

@@ -20,4 +20,9 @@ fitcl_status fitcl_group_choose(const fitcl_subject *subject, size_t count,
 size_t fitcl_group_candidates(const fitcl_device_info *device, const fitcl_kernel_info *kernel,
                               const fitcl_work *work, fitcl_grid *groups, size_t capacity);
 
+/* The same for one of those candidates: itself, then ever narrower shapes with its total. */
+size_t fitcl_group_reshapes(const fitcl_device_info *device, const fitcl_kernel_info *kernel,
+                            const fitcl_work *work, fitcl_grid group, fitcl_grid *groups,
+                            size_t capacity);
+
 #endif

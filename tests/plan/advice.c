@@ -189,6 +189,18 @@ START_TEST(candidates_are_whole_warps_or_the_pinned_group)
 }
 END_TEST
 
+START_TEST(a_flat_group_can_be_reshaped_unless_pinned)
+{
+    fitcl_grid shapes[16], flat = fitcl_grid_3d(32, 4, 1);
+    fitcl_work work = *FITCL_WORK(.extent = fitcl_grid_2d(96, 96), .axis = 2);
+    ck_assert_uint_eq(fitcl_group_reshapes(&amd_gpu, NULL, &work, flat, shapes, 16), 4);
+    assert_grid(shapes[2], "8 x 16 x 1");
+    work.group = flat;
+    ck_assert_uint_eq(fitcl_group_reshapes(&amd_gpu, NULL, &work, flat, shapes, 16), 1);
+    ck_assert_uint_eq(fitcl_group_reshapes(&amd_gpu, NULL, NULL, fitcl_grid_1d(64), shapes, 16), 1);
+}
+END_TEST
+
 void add_advice_tests(TCase *tests)
 {
     tcase_add_test(tests, the_hint_sizes_groups_on_a_gpu);
@@ -201,5 +213,6 @@ void add_advice_tests(TCase *tests)
     tcase_add_test(tests, cpus_get_small_groups_that_fit_the_stack);
     tcase_add_test(tests, nonsense_is_refused_by_name);
     tcase_add_test(tests, an_older_result_struct_is_not_overrun);
+    tcase_add_test(tests, a_flat_group_can_be_reshaped_unless_pinned);
     tcase_add_test(tests, candidates_are_whole_warps_or_the_pinned_group);
 }

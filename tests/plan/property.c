@@ -120,6 +120,25 @@ static bool covers(const scene *given, fitcl_launch launch)
     return launch.global.rank == launch.group.rank;
 }
 
+static bool runs(const scene *given, fitcl_grid group)
+{
+    fitcl_launch launch;
+    return !fitcl_work_launch(&given->work, group, given->count, &launch, NULL) &&
+           fits(given, launch.group, STACK_BYTES) && covers(given, launch);
+}
+
+static bool reshapes_are_sound(const scene *given, fitcl_grid group, size_t capacity)
+{
+    fitcl_grid shapes[16];
+    size_t count =
+        fitcl_group_reshapes(&given->device, &given->kernel, &given->work, group, shapes, capacity);
+    for (size_t at = 1; at < count; at++)
+        if (!runs(given, shapes[at]) || shapes[at].size[0] >= shapes[at - 1].size[0] ||
+            fitcl_grid_total(shapes[at]) != fitcl_grid_total(group))
+            return false;
+    return count >= 1 && count <= capacity && fitcl_grid_equal(shapes[0], group);
+}
+
 static const char *fault_in_candidates(const scene *given, size_t capacity)
 {
     fitcl_advice advice = {.struct_size = sizeof advice};
@@ -130,12 +149,12 @@ static const char *fault_in_candidates(const scene *given, size_t capacity)
         fitcl_group_candidates(&given->device, &given->kernel, &given->work, groups, capacity);
     bool has_advised = false;
     for (size_t at = 0; at < count; at++) {
-        fitcl_launch launch;
-        if (fitcl_work_launch(&given->work, groups[at], given->count, &launch, NULL) ||
-            !fits(given, launch.group, STACK_BYTES) || !covers(given, launch))
+        if (!runs(given, groups[at]))
             return "a candidate breaks a limit or misses an individual";
         if (at && fitcl_grid_total(groups[at]) <= fitcl_grid_total(groups[at - 1]))
             return "the candidates' totals do not rise";
+        if (!reshapes_are_sound(given, groups[at], capacity))
+            return "a reshaped candidate breaks a limit or misses an individual";
         has_advised |= fitcl_grid_equal(groups[at], advice.launch.group);
     }
     return has_advised && count <= capacity ? NULL : "the advised group is no candidate";
