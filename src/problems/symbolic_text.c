@@ -26,7 +26,8 @@ enum { MOST_NAMES = 1024 };
 
 static symbolic_operation operation_named(text_span word)
 {
-    for (int operation = SYMBOLIC_FIRST_UNARY; operation <= SYMBOLIC_LAST; operation++)
+    for (symbolic_operation operation = SYMBOLIC_FIRST_UNARY; operation <= SYMBOLIC_LAST;
+         operation++)
         if (span_is(word, WORDS[operation]))
             return operation;
     return SYMBOLIC_UNKNOWN;

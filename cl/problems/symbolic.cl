@@ -1,0 +1,127 @@
+/*
+ * The squared error of postfix programs; follows row_blocks.cl.
+ *
+ * `decode` checks each program once and rewrites it as steps. `interpret` trusts those steps, and
+ * runs them on a block of rows at a time with the top of the stack in registers. All work-items of
+ * a group run the same program, so a GPU never diverges.
+ *
+ * The host defines the operations and limits of symbolic.h, without their prefix.
+ */
+#pragma OPENCL FP_CONTRACT OFF
+
+/* A step is two words. A leaf and the binary operation after it become one, which pushes nothing.
+ */
+#define WITH_CONSTANT(operation) ((operation) + (LAST + 1 - FIRST_BINARY))
+#define WITH_VARIABLE(operation) ((operation) + 2 * (LAST + 1 - FIRST_BINARY))
+
+static bool is_whole_number(REAL gene, uint low, uint end)
+{
+    return gene >= low && gene < end && gene == (REAL)(uint)gene;
+}
+
+/* Returns the number of steps: 0 for a malformed program. A constant's operand is its position. */
+static uint decode_program(global const REAL *genes, uint gene_count, uint features,
+                           global uint *steps)
+{
+    if (gene_count % 2 != 0 || gene_count > 2 * MAX_INSTRUCTIONS)
+        return 0;
+    uint depth = 0, written = 0, previous = 0;
+    for (uint position = 0; position < gene_count; position += 2) {
+        if (!is_whole_number(genes[position], CONSTANT, LAST + 1))
+            return 0;
+        uint operation = (uint)genes[position];
+        uint arity = (operation >= FIRST_UNARY) + (operation >= FIRST_BINARY);
+        if (depth < arity || depth - arity == MAX_DEPTH ||
+            (operation == VARIABLE && !is_whole_number(genes[position + 1], 0, features)))
+            return 0;
+        depth = depth - arity + 1;
+        if (arity == 2 && previous < FIRST_UNARY) {
+            steps[2 * written - 2] =
+                previous == CONSTANT ? WITH_CONSTANT(operation) : WITH_VARIABLE(operation);
+        } else {
+            steps[2 * written] = operation;
+            steps[2 * written + 1] =
+                operation == VARIABLE ? (uint)genes[position + 1] : position + 1;
+            written++;
+        }
+        previous = operation;
+    }
+    return depth == 1 ? written : 0;
+}
+
+kernel void decode(global const REAL *genomes, global const uint *offsets, uint count,
+                   uint features, global uint *steps, global uint *step_counts)
+{
+    size_t individual = get_global_id(0);
+    if (individual >= count)
+        return;
+    uint first = offsets[individual];
+    step_counts[individual] =
+        decode_program(genomes + first, offsets[individual + 1] - first, features, steps + first);
+}
+
+#define UNARY(operation, value)                                                                    \
+    case operation:                                                                                \
+        top = (value);                                                                             \
+        break
+#define BINARY(operation, sign)                                                                    \
+    case operation:                                                                                \
+        top = *--below sign top;                                                                   \
+        break;                                                                                     \
+    case WITH_CONSTANT(operation):                                                                 \
+        top = top sign genes[operand];                                                             \
+        break;                                                                                     \
+    case WITH_VARIABLE(operation):                                                                 \
+        top = top sign inputs.first[operand * inputs.step];                                        \
+        break
+
+INLINE BLOCK run(global const uint *step, uint step_count, global const REAL *genes,
+                 row_block inputs, BLOCK *below)
+{
+    BLOCK top = 0;
+    for (global const uint *end = step + 2 * step_count; step != end; step += 2) {
+        uint operand = step[1];
+        switch (step[0]) {
+        case CONSTANT:
+            *below++ = top;
+            top = genes[operand];
+            break;
+        case VARIABLE:
+            *below++ = top;
+            top = inputs.first[operand * inputs.step];
+            break;
+            UNARY(NEGATE, -top);
+            UNARY(ABS, fitcl_fabs(top));
+            UNARY(SQUARE, top * top);
+            UNARY(SQRT, fitcl_sqrt(top));
+            UNARY(SIN, fitcl_sin(top));
+            UNARY(COS, fitcl_cos(top));
+            UNARY(EXP, fitcl_exp(top));
+            UNARY(LOG, fitcl_log(top));
+            UNARY(TANH, fitcl_tanh(top));
+            BINARY(ADD, +);
+            BINARY(SUBTRACT, -);
+            BINARY(MULTIPLY, *);
+            BINARY(DIVIDE, /);
+        }
+    }
+    return top;
+}
+
+SEGMENT_KERNEL void interpret(global const REAL *genomes, global const uint *offsets,
+                              global const uint *steps, global const uint *step_counts,
+                              global const REAL *table, uint rows, uint features,
+                              uint segment_blocks, global REAL *segment_sums)
+{
+    local REAL item_sums[GROUP];
+    BLOCK stack[MAX_DEPTH];
+    uint first = offsets[get_group_id(0)], step_count = step_counts[get_group_id(0)];
+    BLOCK sums = step_count > 0 ? 0 : NAN;
+    uint end = step_count > 0 ? end_block(rows, segment_blocks) : 0;
+    for (uint block = first_block(segment_blocks); block < end; block += GROUP) {
+        row_block inputs = row_block_at(table, rows, features, block);
+        BLOCK predicted = run(steps + first, step_count, genomes + first, inputs, stack);
+        sums += squared_error(predicted, inputs.first[features * inputs.step], rows, block);
+    }
+    store_segment_sum(sums, item_sums, segment_sums);
+}

@@ -1,0 +1,4 @@
+examples += {'symbolic': executable(
+  'symbolic', 'symbolic.c', embed.process('postfix.cl'),
+  dependencies: [fitcl_dep, libm],
+)}
