@@ -1,0 +1,194 @@
+/* Rank 0's side of the messages: a range of a job goes out, and its results come back. */
+#include "mpi/team.h"
+
+#include <string.h>
+
+/* An order's blocks. Each lies in the caller's memory where it can, and else in the parcel's. */
+typedef struct packing {
+    fitcl_mpi_parcel *parcel;
+    const void *blocks[FITCL_MPI_BLOCKS];
+    bool failed;
+} packing;
+
+static void lend(packing *self, size_t block, const void *data, size_t bytes)
+{
+    self->blocks[block] = data;
+    self->parcel->order.block_bytes[block] = bytes;
+}
+
+static char *reserve(packing *self, size_t block, size_t bytes)
+{
+    char *data = fitcl_spare_reserve(&self->parcel->blocks[block], bytes, 1);
+    self->failed |= !data;
+    lend(self, block, data, bytes);
+    return data;
+}
+
+static void pack_names(packing *self)
+{
+    const fitcl_job *job = self->parcel->job;
+    size_t bytes = 0;
+    for (size_t i = 1; i < job->sink_count; i++)
+        bytes += strlen(job->sinks[i].name) + 1;
+    char *names = reserve(self, FITCL_MPI_NAMES, bytes);
+    for (size_t i = 1; names && i < job->sink_count; i++)
+        names = stpcpy(names, job->sinks[i].name) + 1;
+}
+
+static void pack_genomes(packing *self)
+{
+    const fitcl_job *job = self->parcel->job;
+    const fitcl_range range = self->parcel->range;
+    const bool ragged = job->descriptor->ragged;
+    size_t count = range.end - range.begin;
+    size_t bytes = job->genome_bytes * (ragged ? fitcl_job_genes(job, range) : count);
+    if (ragged)
+        lend(self, FITCL_MPI_OFFSETS, job->genes_before + range.begin,
+             (count + 1) * sizeof(size_t));
+    if (!job->list && !job->batch.pointers && (ragged || job->batch.stride == job->genome_bytes)) {
+        lend(self, FITCL_MPI_VALUES, fitcl_job_genome(job, range.begin), bytes);
+        return;
+    }
+    char *packed = reserve(self, FITCL_MPI_VALUES, bytes);
+    for (size_t position = range.begin; packed && position < range.end; position++) {
+        size_t individual = fitcl_job_individual(job, position);
+        size_t size = fitcl_job_genome_bytes(job, individual);
+        if (size)
+            packed = mempcpy(packed, fitcl_job_genome(job, individual), size);
+    }
+}
+
+static void pack_feed(packing *self, size_t block, const fitcl_mpi_feed *feed)
+{
+    const fitcl_job *job = self->parcel->job;
+    const fitcl_range range = self->parcel->range;
+    size_t bytes = feed->bytes * (feed->per_individual ? range.end - range.begin : 1);
+    if (!feed->per_individual || !job->list) {
+        lend(self, block, feed->values + (feed->per_individual ? range.begin * feed->bytes : 0),
+             bytes);
+        return;
+    }
+    char *rows = reserve(self, block, bytes);
+    for (size_t position = range.begin; rows && position < range.end; position++)
+        rows = mempcpy(rows, feed->values + job->list[position] * feed->bytes, feed->bytes);
+}
+
+static void pack(packing *self, const fitcl_mpi_feeds *feeds)
+{
+    const fitcl_job *job = self->parcel->job;
+    const fitcl_range range = self->parcel->range;
+    fitcl_mpi_order *order = &self->parcel->order;
+    *order = (fitcl_mpi_order){.task = FITCL_MPI_SCORE,
+                               .generation = job->generation,
+                               .population = job->batch.count,
+                               .first = range.begin,
+                               .count = range.end - range.begin,
+                               .sink_count = job->sink_count};
+    for (size_t i = 0; i < job->sink_count; i++) {
+        order->sink_bytes[i] = job->sinks[i].bytes;
+        order->ragged[i] = job->sinks[i].pieces != NULL;
+    }
+    pack_names(self);
+    pack_genomes(self);
+    if (job->list)
+        lend(self, FITCL_MPI_INDICES, job->list + range.begin, order->count * sizeof *job->list);
+    for (size_t i = 0; i < feeds->count; i++)
+        pack_feed(self, FITCL_MPI_FEEDS + i, &feeds->items[i]);
+}
+
+fitcl_status fitcl_mpi_order_post(const fitcl_mpi_team *team, int rank, fitcl_mpi_parcel *parcel,
+                                  fitcl_error *error)
+{
+    packing packed = {.parcel = parcel};
+    pack(&packed, &team->feeds);
+    const fitcl_mpi_order *order = &parcel->order;
+    size_t count = fitcl_wire_requests(sizeof *order);
+    for (size_t i = 0; i < FITCL_MPI_BLOCKS; i++)
+        count += fitcl_wire_requests(order->block_bytes[i]);
+    MPI_Request *next = fitcl_spare_reserve(&parcel->requests, count, sizeof(MPI_Request));
+    if (packed.failed || !next)
+        return fitcl_fail_memory(error);
+    parcel->request_count = (int)count;
+    next = fitcl_wire_post(team->wire, rank, FITCL_WIRE_HEAD, order, sizeof *order, next);
+    for (size_t i = 0; i < FITCL_MPI_BLOCKS; i++)
+        next = fitcl_wire_post(team->wire, rank, FITCL_WIRE_BLOCK, packed.blocks[i],
+                               order->block_bytes[i], next);
+    return FITCL_OK;
+}
+
+/* False when memory ran out, here and below. */
+static bool receive_rows(fitcl_mpi_team *team, int rank, const fitcl_mpi_parcel *parcel,
+                         const fitcl_sink *sink, size_t bytes)
+{
+    const fitcl_range range = parcel->range;
+    const bool direct = !parcel->job->list && sink->stride == sink->bytes;
+    char *rows = direct ? sink->values + range.begin * sink->stride
+                        : fitcl_spare_reserve(&team->rows, bytes, 1);
+    fitcl_wire_receive(team->wire, rank, FITCL_WIRE_BLOCK, rows, bytes);
+    for (size_t position = range.begin; rows && !direct && position < range.end; position++)
+        memcpy(sink->values + fitcl_job_individual(parcel->job, position) * sink->stride,
+               rows + (position - range.begin) * sink->bytes, sink->bytes);
+    return rows != NULL;
+}
+
+static bool receive_pieces(const fitcl_mpi_team *team, int rank, const fitcl_mpi_parcel *parcel,
+                           const fitcl_sink *sink, size_t bytes)
+{
+    pthread_mutex_lock(&team->evaluator->lock);
+    uint32_t *lengths = fitcl_arena_allocate(&parcel->job->arena, bytes, 1);
+    pthread_mutex_unlock(&team->evaluator->lock);
+    fitcl_wire_receive(team->wire, rank, FITCL_WIRE_BLOCK, lengths, bytes);
+    if (!lengths)
+        return false;
+    const char *values = (const char *)(lengths + parcel->order.count);
+    for (size_t i = 0; i < parcel->order.count; i++) {
+        sink->pieces[fitcl_job_individual(parcel->job, parcel->range.begin + i)] =
+            (fitcl_piece){values, lengths[i]};
+        values += lengths[i] * sink->bytes;
+    }
+    return true;
+}
+
+fitcl_status fitcl_mpi_reply_receive(fitcl_mpi_team *team, fitcl_mpi_member *member,
+                                     const fitcl_mpi_parcel *parcel, fitcl_error *error)
+{
+    if (team->reply.status) {
+        fitcl_wire_receive(team->wire, member->rank, FITCL_WIRE_BLOCK, error, sizeof *error);
+        return team->reply.status;
+    }
+    fitcl_wire_receive(team->wire, member->rank, FITCL_WIRE_BLOCK, member->latest,
+                       member->device_count * sizeof *member->latest);
+    bool complete = true;
+    for (size_t i = 0; i < parcel->job->sink_count; i++) {
+        const fitcl_sink *sink = &parcel->job->sinks[i];
+        size_t bytes = team->reply.block_bytes[i];
+        complete &= sink->pieces ? receive_pieces(team, member->rank, parcel, sink, bytes)
+                                 : receive_rows(team, member->rank, parcel, sink, bytes);
+    }
+    return complete ? FITCL_OK : fitcl_fail_memory(error);
+}
+
+fitcl_status fitcl_mpi_order_replacement(const fitcl_mpi_team *team, const char *name,
+                                         const void *values, size_t bytes, fitcl_error *error)
+{
+    const fitcl_mpi_order order = {
+        .task = FITCL_MPI_REPLACE,
+        .block_bytes = {[FITCL_MPI_NAMES] = strlen(name) + 1, [FITCL_MPI_VALUES] = bytes}};
+    for (size_t i = 0; i < team->member_count; i++) {
+        int rank = team->members[i].rank;
+        fitcl_wire_send(team->wire, rank, FITCL_WIRE_HEAD, &order, sizeof order);
+        fitcl_wire_send(team->wire, rank, FITCL_WIRE_BLOCK, name, strlen(name) + 1);
+        fitcl_wire_send(team->wire, rank, FITCL_WIRE_BLOCK, values, bytes);
+    }
+    fitcl_status status = FITCL_OK;
+    for (size_t i = 0; i < team->member_count; i++) {
+        int rank = team->members[i].rank;
+        fitcl_mpi_reply reply;
+        fitcl_wire_receive(team->wire, rank, FITCL_WIRE_HEAD, &reply, sizeof reply);
+        if (reply.status)
+            fitcl_wire_receive(team->wire, rank, FITCL_WIRE_BLOCK, status ? NULL : error,
+                               sizeof *error);
+        status = status ? status : reply.status;
+    }
+    return status;
+}

@@ -1,0 +1,98 @@
+/* Rank 0's view of the other ranks, and its evaluator's delegate. Only the caller's thread is here.
+ */
+#ifndef FITCL_MPI_TEAM_H
+#define FITCL_MPI_TEAM_H
+
+#include "mpi/feeds.h"
+#include "mpi/wire.h"
+
+/* A rank's next order travels while it works on one. */
+enum { FITCL_MPI_ORDERS_AWAY = 2 };
+
+/* An order that has not been answered, with the memory that its sends read. */
+typedef struct fitcl_mpi_parcel {
+    fitcl_job *job;
+    fitcl_range range;
+    double sent; /* 0 if the rank was busy then */
+    fitcl_mpi_order order;
+    fitcl_spare blocks[FITCL_MPI_BLOCKS], requests;
+    int request_count;
+} fitcl_mpi_parcel;
+
+/* A rank's part in a job. */
+typedef struct fitcl_mpi_stake {
+    fitcl_range unsent;
+    bool claims_more;
+    size_t devices_lost;
+} fitcl_mpi_stake;
+
+typedef struct fitcl_mpi_member {
+    int rank;
+    size_t device_count;
+    fitcl_mpi_card *cards;
+    fitcl_mpi_tally *tallies[FITCL_JOBS], *latest; /* by device */
+    size_t wave;
+    double weight;
+
+    fitcl_pace pace; /* by its own clock */
+    double round_trip;
+    unsigned idle_jobs;
+    fitcl_mpi_stake stakes[FITCL_JOBS];
+    fitcl_mpi_parcel parcels[FITCL_MPI_ORDERS_AWAY];
+    size_t oldest, away;
+} fitcl_mpi_member;
+
+typedef struct fitcl_mpi_team {
+    fitcl_delegate delegate;
+    fitcl_evaluator *evaluator;
+    MPI_Comm wire; /* MPI_COMM_NULL once the others have left */
+    int finalize_key;
+    fitcl_arena arena;
+    fitcl_mpi_feeds feeds;
+    fitcl_mpi_member *members; /* from rank 1 on */
+    size_t member_count;
+    fitcl_pace *paces; /* room for planning a job: the members, then rank 0 */
+    double *portions;
+
+    size_t away;
+    MPI_Request listening; /* for `reply`, while anything is away */
+    fitcl_mpi_reply reply;
+    fitcl_spare rows;
+    double last_event;
+} fitcl_mpi_team;
+
+static inline size_t fitcl_mpi_job_index(const fitcl_mpi_team *team, const fitcl_job *job)
+{
+    return (size_t)(job - team->evaluator->jobs);
+}
+
+/* team.c */
+/* Hands the team, and the wire with it, to its evaluator. */
+void fitcl_mpi_team_install(fitcl_mpi_team *team);
+/* For a team that was not installed. Accepts NULL. */
+void fitcl_mpi_team_free(fitcl_mpi_team *team);
+
+/* claims.c: who scores what. */
+/* Individuals that give each compute unit of the evaluator's devices a group. */
+size_t fitcl_mpi_wave(const fitcl_evaluator *evaluator);
+double fitcl_mpi_weight(const fitcl_evaluator *evaluator);
+/* These two need the evaluator's lock. */
+void fitcl_mpi_claim_first(fitcl_mpi_team *team, fitcl_job *job);
+/* The range of the member's next order; empty when there is none for now. */
+fitcl_range fitcl_mpi_claim_next(fitcl_mpi_team *team, fitcl_mpi_member *member, fitcl_job *job);
+/* Learns the member's speed from `team->reply`. */
+void fitcl_mpi_measure(const fitcl_mpi_team *team, fitcl_mpi_member *member,
+                       const fitcl_mpi_parcel *parcel);
+
+/* orders.c */
+/* Starts to send the parcel's range of its job. Sends nothing when it fails. */
+fitcl_status fitcl_mpi_order_post(const fitcl_mpi_team *team, int rank, fitcl_mpi_parcel *parcel,
+                                  fitcl_error *error);
+/* Receives what follows `team->reply`, and puts the results where the job wants them. */
+fitcl_status fitcl_mpi_reply_receive(fitcl_mpi_team *team, fitcl_mpi_member *member,
+                                     const fitcl_mpi_parcel *parcel, fitcl_error *error);
+/* Has every rank replace data. Returns the first failure. */
+fitcl_status fitcl_mpi_order_replacement(const fitcl_mpi_team *team, const char *name,
+                                         const void *values, size_t bytes, fitcl_error *error);
+
+#endif
