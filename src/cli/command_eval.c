@@ -4,6 +4,7 @@
 #include "base/checked.h"
 #include "base/clock.h"
 #include "cli/population.h"
+#include "cli/ranks.h"
 #include "cli/stats.h"
 #include "formats/npy.h"
 #include "formats/number.h"
@@ -13,14 +14,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-
 enum { REPEAT_LIMIT = 10000000, CHECK_SAMPLE = 256 };
 
 typedef struct eval_job {
     cli_call *call;
     const char *population_path, *output_path, *non_finite;
     size_t repeat;
-    bool dedup, check, has_tolerance;
+    bool dedup, mpi, check, has_tolerance;
     double tolerance;
 
     fitcl_options options;
@@ -41,6 +41,8 @@ static bool parse_flags(eval_job *job)
         FLAG("--repeat", "N", "time N whole evaluations after one warm-up; see --stats",
              .count = &job->repeat, .minimum = 1, .maximum = REPEAT_LIMIT),
         FLAG("--dedup", NULL, "score equal genomes once", .on = &job->dedup),
+        FLAG("--mpi", NULL, "under mpirun: spread the work over the ranks; rank 0 prints",
+             .on = &job->mpi),
         FLAG("--non-finite", "keep|fail|VALUE",
              "what becomes of a score that is nan or infinite; default keep",
              .text = &job->non_finite),
@@ -80,7 +82,7 @@ static bool prepare(eval_job *job)
     cli_call *call = job->call;
     fitcl_error error;
     fitcl_options policy = {0};
-    if (!parse_flags(job) ||
+    if (!parse_flags(job) || (job->mpi && !ranks_begin(call)) ||
         !cli_accept(call, choose_policy(job->non_finite, &policy, &error), &error) ||
         !cli_open_problem(call))
         return false;
@@ -197,7 +199,7 @@ static fitcl_status write_scores(const eval_job *job, fitcl_error *error)
 static int score(eval_job *job)
 {
     fitcl_error error;
-    job->evaluator = problem_evaluator(&job->call->problem, &job->options, &error);
+    job->evaluator = ranks_evaluator(job->call, &job->options, &error);
     if (!job->evaluator)
         return cli_fail(&error);
     job->stats = cJSON_CreateObject();
@@ -216,7 +218,7 @@ static int run(cli_call *call)
     fitcl_evaluator_destroy(job.evaluator);
     population_free(&job.population);
     free(job.batch.fitness);
-    return status;
+    return ranks_end(status);
 }
 
 const cli_command command_eval = {

@@ -1,5 +1,6 @@
 #include "cli/stats.h"
 
+#include "cli/ranks.h"
 #include "formats/number.h"
 #include "formats/output.h"
 
@@ -94,10 +95,11 @@ fitcl_status json_write(const char *path, cJSON *document, fitcl_error *error)
     return status;
 }
 
-static void add_device(cJSON *object, const fitcl_device_statistics *device)
+static void add_device(cJSON *object, const fitcl_device_statistics *device, size_t rank)
 {
     json_add_text(object, "name", device->device->name);
     json_add_count(object, "index", device->device->index);
+    json_add_count(object, "rank", rank);
     json_add_count(object, "individuals", device->individuals);
     json_add_real(object, "seconds", device->seconds);
     json_add_real(object, "transfer_seconds", device->transfer_seconds);
@@ -120,7 +122,7 @@ void stats_add_evaluation(cJSON *stats, const fitcl_evaluator *evaluator)
     cJSON *devices = cJSON_AddArrayToObject(stats, "devices");
     const fitcl_device_statistics *device;
     for (size_t index = 0; (device = fitcl_evaluator_device(evaluator, index)); index++)
-        add_device(json_append_object(devices), device);
+        add_device(json_append_object(devices), device, ranks_owner(evaluator, index));
 }
 
 static int compare_times(const void *a, const void *b)

@@ -1,0 +1,32 @@
+/*
+ * fitcl eval --mpi. The command does not link MPI: it hands over to fitcl-mpi, which is the same
+ * program with mpi/ranks.c added. Without ranks_begin the other calls work on this process alone.
+ */
+#ifndef CLI_RANKS_H
+#define CLI_RANKS_H
+
+#include "cli/cli.h"
+
+/*
+ * After cli_parse. True on rank 0 alone. The other ranks return once they have done their part,
+ * with rank 0's exit status in call->status.
+ */
+bool ranks_begin(cli_call *call);
+/* Like problem_evaluator. It may put this rank's share of the devices in `options`. */
+fitcl_evaluator *ranks_evaluator(cli_call *call, fitcl_options *options, fitcl_error *error);
+/* The rank that has one of the evaluator's devices. */
+size_t ranks_owner(const fitcl_evaluator *evaluator, size_t device);
+/* Once the evaluator is destroyed: ends all ranks with `status`, and returns it. */
+int ranks_end(int status);
+
+/* What fitcl-mpi adds. */
+typedef struct ranks_backend {
+    bool (*begin)(cli_call *call);
+    fitcl_evaluator *(*evaluator)(cli_call *call, fitcl_options *options, fitcl_error *error);
+    int (*owner)(const fitcl_evaluator *evaluator, size_t device);
+    void (*end)(int status);
+} ranks_backend;
+
+extern const ranks_backend ranks_on_mpi __attribute__((weak));
+
+#endif
