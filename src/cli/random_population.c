@@ -7,8 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#pragma weak symbolic_variables_of
-
 enum {
     WORD_BITS = 32,
     PROGRAM_TERMS = 6, /* each is "leaf unary binary", after a first leaf */

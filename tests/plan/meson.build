@@ -4,4 +4,8 @@ test_programs += {
     dependencies: support_dep,
   ),
   'tiles': executable('test_tiles', 'test_tiles.c', embed.process('stencil.cl'), dependencies: support_dep),
+  'plan-commands': executable(
+    'test_commands', 'test_commands.c', '../../src/cli/population.c', '../../src/cli/random_population.c',
+    dependencies: support_dep,
+  ),
 }
