@@ -7,6 +7,8 @@ support_dep = declare_dependency(
   dependencies: [check, tools_dep],
 )
 
+shared_module('keep-buffers', 'support/keep_buffers.c', dependencies: opencl.partial_dependency(includes: true, compile_args: true))
+
 test_environment = environment({
   'FITCL_BUILD': meson.project_build_root(),
   'FITCL_SOURCE': meson.project_source_root(),

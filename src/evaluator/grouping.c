@@ -92,33 +92,49 @@ static fitcl_status advise(const fitcl_pipeline *pipeline, fitcl_step *step, fit
     }
 }
 
-static void offer_group(fitcl_target *target, fitcl_step *step)
+static size_t width_of(fitcl_grid group)
+{
+    return group.size[0];
+}
+
+/* Offers those of `groups` whose local memory fits as "SETTING.N", each known by its `value_of`. */
+static void offer_shapes(fitcl_target *target, fitcl_step *step, const char *setting,
+                         size_t (*value_of)(fitcl_grid), fitcl_grid *groups, size_t offered)
 {
     fitcl_slice slice = fitcl_sample_slice(target->pipeline, step);
-    fitcl_grid groups[FITCL_MAX_CANDIDATES];
-    int64_t totals[FITCL_MAX_CANDIDATES];
-    size_t offered = fitcl_group_candidates(slice.device, slice.kernel, step->work, groups,
-                                            FITCL_MAX_CANDIDATES);
+    int64_t values[FITCL_MAX_CANDIDATES];
     size_t count = 0;
     for (size_t i = 0; i < offered; i++) {
         slice.launch = (fitcl_launch){groups[i], groups[i]};
         if (fitcl_step_size_locals(step, &slice, NULL))
             continue;
         groups[count] = groups[i];
-        totals[count++] = (int64_t)fitcl_grid_total(groups[i]);
+        values[count++] = (int64_t)value_of(groups[i]);
     }
     if (count < 2)
         return;
     char name[32];
-    snprintf(name, sizeof name, "group.%zu", target->pipeline->step_count - 1);
-    int64_t advised = (int64_t)fitcl_grid_total(step->group);
-    int64_t chosen = fitcl_target_choose(target, name, advised, totals, count);
+    snprintf(name, sizeof name, "%s.%zu", setting, target->pipeline->step_count - 1);
+    int64_t advised = (int64_t)value_of(step->group);
+    int64_t chosen = fitcl_target_choose(target, name, advised, values, count);
     for (size_t i = 0; i < count && chosen != advised; i++) {
-        if (totals[i] == chosen) {
+        if (values[i] == chosen) {
             step->group = groups[i];
-            step->reason = "The tuner measured this group size as the fastest.";
+            step->reason = "The tuner measured this group as the fastest.";
         }
     }
+}
+
+static void offer_group(fitcl_target *target, fitcl_step *step)
+{
+    const fitcl_device_info *device = fitcl_pipeline_device(target->pipeline);
+    const fitcl_kernel_info *kernel = &step->kernel.info;
+    fitcl_grid groups[FITCL_MAX_CANDIDATES];
+    size_t count = fitcl_group_candidates(device, kernel, step->work, groups, FITCL_MAX_CANDIDATES);
+    offer_shapes(target, step, "group", fitcl_grid_total, groups, count);
+    count =
+        fitcl_group_reshapes(device, kernel, step->work, step->group, groups, FITCL_MAX_CANDIDATES);
+    offer_shapes(target, step, "width", width_of, groups, count);
 }
 
 /* Records how many individuals make a group, and how many give every compute unit one. */

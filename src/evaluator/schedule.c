@@ -110,8 +110,8 @@ static bool portion_by_pace(fitcl_evaluator *evaluator, fitcl_job *job, double w
         worker->idle_jobs = *portion > 0 ? 0 : worker->idle_jobs + 1;
         if (paces[i].rate > 0 && worker->idle_jobs >= IDLE_JOBS_BEFORE_PROBE) {
             *portion = fmin(work / 2, fmax(paces[i].rate * job->expected_seconds, one_individual));
- worker->idle_jobs = 0;
-}
+            worker->idle_jobs = 0;
+        }
     }
     return true;
 }

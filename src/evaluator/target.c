@@ -134,7 +134,8 @@ static void forget_group_settings(fitcl_settings *settings)
 {
     size_t kept = 0;
     for (size_t i = 0; i < settings->count; i++)
-        if (strncmp(settings->items[i].name, "group.", strlen("group.")) != 0)
+        if (strncmp(settings->items[i].name, "group.", strlen("group.")) != 0 &&
+            strncmp(settings->items[i].name, "width.", strlen("width.")) != 0)
             settings->items[kept++] = settings->items[i];
     settings->count = kept;
 }

@@ -10,8 +10,9 @@ kernel void loaders(uint count, ulong generation, ulong seed, global const uint 
     if (i >= count)
         return;
     const long columns[] = {
-        generation, seed, indices[i], grid[grid_rows * grid_cols - 1], loaded[4],
-        bonus[0], own[2 * i + 1], made[i], factor, first + i,
+        generation, seed,      indices[i],     grid[grid_rows * grid_cols - 1],
+        loaded[4],  bonus[0],  own[2 * i + 1], made[i],
+        factor,     first + i,
     };
     for (int c = 0; c < 10; c++)
         out[10 * i + c] = columns[c];
@@ -26,7 +27,8 @@ kernel void allocators(uint count, local int *each, uint each_length, local char
         return;
     each[each_length - 1] = rest[rest_length - 1] = 1;
     scratch[scratch_length - 1 - group] = 1;
-    const int columns[] = {each_length, rest_length, scratch_length, get_local_size(0), get_global_size(0)};
+    const int columns[] = {each_length, rest_length, scratch_length, get_local_size(0),
+                           get_global_size(0)};
     for (int c = 0; c < 5; c++)
         out[5 * group + c] = columns[c];
 }

@@ -12,7 +12,6 @@ kernel void scale(global const short *genomes, global const uint *offsets, uint 
         scaled[j] = genomes[j] * factor[0];
 }
 
-
 kernel void add(global const int *scaled, global const uint *starts, uint count, global int *sums)
 {
     size_t i = get_global_id(0);

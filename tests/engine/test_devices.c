@@ -32,7 +32,8 @@ START_TEST(a_device_reports_its_limits)
     clGetDeviceInfo(id, CL_DEVICE_NAME, sizeof name, name, NULL);
     ck_assert_uint_eq(info->local_bytes, local_bytes);
     assert_contains(name, info->name);
-    ck_assert(info->compute_units && info->max_group_size && info->max_group_extent[2] && info->max_allocation_bytes);
+    ck_assert(info->compute_units && info->max_group_size && info->max_group_extent[2] &&
+              info->max_allocation_bytes);
     ck_assert_ptr_null(fitcl_devices_info(devices, fitcl_devices_count(devices)));
     fitcl_devices_destroy(devices);
 }
@@ -58,12 +59,19 @@ START_TEST(each_filter_narrows_the_list)
         with_fp64 += device->fp64;
     }
     unsigned index = first->index;
-    ck_assert_uint_eq(count_devices(FITCL_DEVICE_FILTER(.selection = "all", .vendor = first->vendor)), same_vendor);
-    ck_assert_uint_eq(count_devices(FITCL_DEVICE_FILTER(.selection = "all", .name = first->name)), same_name);
+    ck_assert_uint_eq(
+        count_devices(FITCL_DEVICE_FILTER(.selection = "all", .vendor = first->vendor)),
+        same_vendor);
+    ck_assert_uint_eq(count_devices(FITCL_DEVICE_FILTER(.selection = "all", .name = first->name)),
+                      same_name);
     ck_assert_uint_eq(count_devices(FITCL_DEVICE_FILTER(.types = first->type)), same_type);
-    ck_assert_uint_eq(count_devices(FITCL_DEVICE_FILTER(.selection = "all", .fp64 = true)), with_fp64);
-    ck_assert_uint_eq(count_devices(FITCL_DEVICE_FILTER(.selection = "all", .extension = "cl_khr_fp64")), with_fp64);
-    ck_assert_uint_eq(count_devices(FITCL_DEVICE_FILTER(.selection = "all", .extension = "cl_khr_fp6")), 0);
+    ck_assert_uint_eq(count_devices(FITCL_DEVICE_FILTER(.selection = "all", .fp64 = true)),
+                      with_fp64);
+    ck_assert_uint_eq(
+        count_devices(FITCL_DEVICE_FILTER(.selection = "all", .extension = "cl_khr_fp64")),
+        with_fp64);
+    ck_assert_uint_eq(
+        count_devices(FITCL_DEVICE_FILTER(.selection = "all", .extension = "cl_khr_fp6")), 0);
     ck_assert_uint_eq(count_devices(FITCL_DEVICE_FILTER(.vendor = "no such vendor")), 0);
     ck_assert_uint_eq(count_devices(FITCL_DEVICE_FILTER(.accept = has_index, .user = &index)), 1);
     fitcl_devices_destroy(all);
@@ -85,8 +93,12 @@ END_TEST
 
 START_TEST(a_wrong_selection_is_refused_by_its_cause)
 {
-    const char *cases[][2] = {{"fast", "expected all, gpu, cpu"}, {"0,", "expected all"}, {"-1", "expected all"},
-                              {"0,0", "named twice"}, {"99", "no device 99"}, {"99999999999999999999", "there is no device"}};
+    const char *cases[][2] = {{"fast", "expected all, gpu, cpu"},
+                              {"0,", "expected all"},
+                              {"-1", "expected all"},
+                              {"0,0", "named twice"},
+                              {"99", "no device 99"},
+                              {"99999999999999999999", "there is no device"}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         fitcl_error error;
         setenv("FITCL_DEVICES", cases[i][0], 1);

@@ -17,7 +17,8 @@ static fitcl_evaluator *create(const fitcl_options *options, fitcl_stage stage, 
     stage.kernel = "answer";
     stage.work = FITCL_WORK(.kind = FITCL_WORK_FIXED, .group = {1, {1, 1, 1}});
     stage.arguments = FITCL_ARGUMENTS(FITCL_ARG("out", FITCL_RESULT, .type = FITCL_I32));
-    return fitcl_evaluator_create(options, FITCL_DESCRIPTOR(.genes = 1, .stages = FITCL_LIST(&stage, 1)), error);
+    return fitcl_evaluator_create(
+        options, FITCL_DESCRIPTOR(.genes = 1, .stages = FITCL_LIST(&stage, 1)), error);
 }
 
 static int32_t answer_of(fitcl_stage stage)
@@ -26,7 +27,10 @@ static int32_t answer_of(fitcl_stage stage)
     fitcl_evaluator *evaluator = create(NULL, stage, &error);
     assert_ok(evaluator, error);
     int32_t answer = -1;
-    assert_ok(!fitcl_evaluate(evaluator, FITCL_BATCH(.genomes = &(float){0}, .count = 1, .fitness = &answer), &error), error);
+    assert_ok(!fitcl_evaluate(evaluator,
+                              FITCL_BATCH(.genomes = &(float){0}, .count = 1, .fitness = &answer),
+                              &error),
+              error);
     fitcl_evaluator_destroy(evaluator);
     return answer;
 }
@@ -55,9 +59,12 @@ static size_t count_cache_entries(void)
 START_TEST(the_cache_follows_includes_options_and_defines)
 {
     use_own_cache();
-    const char *path = test_write_text("main.cl", "#include \"part.h\"\n#include \"part.h\"\n" ANSWER_KERNEL);
-    test_write_text("part.h", "#pragma once\r\nconstant int base = 1;\r\n#define ANSWER (base + A + B)\r\n");
-    fitcl_stage stage = {.path = path, .options = "-DA=10", .defines = FITCL_DEFINES({.name = "B", .value = -100})};
+    const char *path =
+        test_write_text("main.cl", "#include \"part.h\"\n#include \"part.h\"\n" ANSWER_KERNEL);
+    test_write_text("part.h",
+                    "#pragma once\r\nconstant int base = 1;\r\n#define ANSWER (base + A + B)\r\n");
+    fitcl_stage stage = {
+        .path = path, .options = "-DA=10", .defines = FITCL_DEFINES({.name = "B", .value = -100})};
     ck_assert_int_eq(answer_of(stage), -89);
     ck_assert_int_eq(answer_of(stage), -89);
     ck_assert_uint_eq(count_cache_entries(), 1);
@@ -131,10 +138,13 @@ static void keep_errors(fitcl_log_level level, const char *message, void *user)
 START_TEST(a_failed_build_names_the_users_file_and_line)
 {
     test_write_text("part.h", "\n\nint broken(void) { return first_mistake; }\n");
-    const char *path = test_write_text("my \"fitness\".cl", "#include \"part.h\"\n#define ANSWER second_mistake\n\n" ANSWER_KERNEL);
+    const char *path =
+        test_write_text("my \"fitness\".cl",
+                        "#include \"part.h\"\n#define ANSWER second_mistake\n\n" ANSWER_KERNEL);
     fitcl_text log = {0};
     fitcl_error error;
-    ck_assert_ptr_null(create(FITCL_OPTIONS(.log = keep_errors, .user = &log), (fitcl_stage){.path = path}, &error));
+    ck_assert_ptr_null(create(FITCL_OPTIONS(.log = keep_errors, .user = &log),
+                              (fitcl_stage){.path = path}, &error));
     ck_assert_int_eq(error.status, FITCL_ERROR_BUILD);
     assert_contains(error.message, "part.h:3:");
     assert_contains(error.log, "my \"fitness\".cl:4:");
@@ -158,7 +168,8 @@ START_TEST(what_cannot_be_a_program_is_refused_by_its_cause)
         {{.source = "kernel void other(void) {}"}, "no kernel \"answer\"; it has other"},
         {{.source = PLAIN.source, .options = "-no-such-option"}, "-no-such-option"},
         {{.source = PLAIN.source, .defines = FITCL_DEFINES({.name = "A B"})}, "not an identifier"},
-        {{.source = PLAIN.source, .defines = FITCL_DEFINES({.name = "A", .text = "1\n#error"})}, "one line"},
+        {{.source = PLAIN.source, .defines = FITCL_DEFINES({.name = "A", .text = "1\n#error"})},
+         "one line"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         fitcl_error error;
@@ -173,14 +184,19 @@ START_TEST(includes_are_pasted_only_where_they_count)
     const char *path = test_write_text("loop.h", "#include \"loop.h\"\nint pasted;\n");
     fitcl_source source = {0};
     fitcl_error error;
-    assert_ok(!fitcl_source_expand(&source, "/*\n#include \"missing.h\"\n*/ // /*\n #  include \"loop.h\"", path, NULL, &error), error);
+    assert_ok(!fitcl_source_expand(&source,
+                                   "/*\n#include \"missing.h\"\n*/ // /*\n #  include \"loop.h\"",
+                                   path, NULL, &error),
+              error);
     assert_contains(source.text.data, "int pasted;");
     ck_assert(source.complete);
 
     char options[4200];
     snprintf(options, sizeof options, "-DX -I \"%s\"", test_temporary(""));
     fitcl_text_free(&source.text);
-    assert_ok(!fitcl_source_expand(&source, "#include <loop.h>\n#include NAMED_BY_MACRO\n", NULL, options, &error), error);
+    assert_ok(!fitcl_source_expand(&source, "#include <loop.h>\n#include NAMED_BY_MACRO\n", NULL,
+                                   options, &error),
+              error);
     assert_contains(source.text.data, "int pasted;");
     ck_assert(!source.complete);
     fitcl_text_free(&source.text);

@@ -8,11 +8,15 @@
 
 START_TEST(devices_that_share_by_pace_finish_together)
 {
-    const fitcl_pace paces[] = {{.rate = 4000, .latency = 0.01}, {.rate = 1000, .latency = 0.1}, {.rate = 0}, {.rate = 1e6, .latency = 5}};
+    const fitcl_pace paces[] = {{.rate = 4000, .latency = 0.01},
+                                {.rate = 1000, .latency = 0.1},
+                                {.rate = 0},
+                                {.rate = 1e6, .latency = 5}};
     double shares[4];
     /* 4000 (t - 0.01) + 1000 (t - 0.1) = 4860 gives t = 1. */
     ck_assert_double_eq_tol(fitcl_split_by_pace(paces, 4, 4860, shares), 1, 1e-9);
-    ck_assert(fabs(shares[0] - 3960) < 1e-6 && fabs(shares[1] - 900) < 1e-6 && shares[2] == 0 && shares[3] == 0);
+    ck_assert(fabs(shares[0] - 3960) < 1e-6 && fabs(shares[1] - 900) < 1e-6 && shares[2] == 0 &&
+              shares[3] == 0);
     fitcl_split_by_pace(paces, 4, 100, shares);
     ck_assert(fabs(shares[0] - 100) < 1e-6 && shares[1] == 0);
 }
@@ -92,7 +96,8 @@ END_TEST
 START_TEST(a_population_streams_through_a_memory_limit)
 {
     enum { LIMIT = 64 << 10 };
-    fitcl_evaluator *evaluator = checksum_evaluator(FITCL_OPTIONS(.memory_limit = LIMIT, .force_staging = _i), FITCL_I32, 100);
+    fitcl_evaluator *evaluator = checksum_evaluator(
+        FITCL_OPTIONS(.memory_limit = LIMIT, .force_staging = _i), FITCL_I32, 100);
     population made = population_make(FITCL_I32, 100, 5003, 0, 1);
     population_score(evaluator, &made);
     ck_assert_uint_ge(fitcl_evaluator_statistics(evaluator)->chunks, 5003 * 400 / LIMIT);
@@ -102,7 +107,8 @@ START_TEST(a_population_streams_through_a_memory_limit)
 
     fitcl_error error;
     evaluator = checksum_evaluator(FITCL_OPTIONS(.memory_limit = 300), FITCL_I32, 100);
-    ck_assert_int_eq(fitcl_evaluate(evaluator, BATCH_OF(made, .indices = NULL), &error), FITCL_ERROR_LIMIT);
+    ck_assert_int_eq(fitcl_evaluate(evaluator, BATCH_OF(made, .indices = NULL), &error),
+                     FITCL_ERROR_LIMIT);
     assert_contains(error.message, "above the memory limit of 300");
     population_free(&made);
     fitcl_evaluator_destroy(evaluator);
@@ -111,7 +117,8 @@ END_TEST
 
 START_TEST(launches_are_cut_to_the_time_limit)
 {
-    fitcl_evaluator *evaluator = checksum_evaluator(FITCL_OPTIONS(.launch_seconds = 1e-9), FITCL_I32, 4);
+    fitcl_evaluator *evaluator =
+        checksum_evaluator(FITCL_OPTIONS(.launch_seconds = 1e-9), FITCL_I32, 4);
     size_t wave = evaluator->workers[0].pipeline->least_wave;
     population made = population_make(FITCL_I32, 4, 10 * wave * evaluator->worker_count, 0, 1);
     population_score(evaluator, &made);
@@ -126,12 +133,15 @@ START_TEST(a_population_above_four_gibibytes_is_scored)
 {
     /* Pages that are never written take no memory. */
     enum { GENES = 1 << 16, COUNT = 17000 };
-    population made = {FITCL_I32, GENES, COUNT, GENES * sizeof(int32_t), NULL, test_poisoned(COUNT, 24)};
-    made.genomes = mmap(NULL, COUNT * made.stride, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    population made = {
+        FITCL_I32, GENES, COUNT, GENES * sizeof(int32_t), NULL, test_poisoned(COUNT, 24)};
+    made.genomes = mmap(NULL, COUNT * made.stride, PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     ck_assert(made.genomes != MAP_FAILED);
     for (int32_t i = 0; i < COUNT; i++)
         ((int32_t *)(made.genomes + (size_t)i * made.stride))[1] = i;
-    fitcl_evaluator *evaluator = checksum_evaluator(FITCL_OPTIONS(.force_staging = _i), FITCL_I32, GENES);
+    fitcl_evaluator *evaluator =
+        checksum_evaluator(FITCL_OPTIONS(.force_staging = _i), FITCL_I32, GENES);
     fitcl_error error;
     assert_ok(!fitcl_evaluate(evaluator, BATCH_OF(made, .indices = NULL), &error), error);
     for (int64_t i = 0; i < COUNT; i++)
@@ -145,7 +155,8 @@ END_TEST
 START_TEST(duplicates_are_scored_once)
 {
     const fitcl_type type = _i ? FITCL_BIT : FITCL_I32;
-    fitcl_evaluator *evaluator = checksum_evaluator(FITCL_OPTIONS(.remove_duplicates = true), type, 64);
+    fitcl_evaluator *evaluator =
+        checksum_evaluator(FITCL_OPTIONS(.remove_duplicates = true), type, 64);
     population made = population_make(type, 64, 999, 4, 1);
     for (size_t i = 0; i < made.count; i++) {
         /* 111 genomes that differ only in their last element. */
@@ -167,7 +178,10 @@ START_TEST(genomes_whose_hashes_collide_are_told_apart)
     uint32_t *genomes = test_poisoned(COUNT, sizeof *genomes);
     for (uint32_t i = 0; i < COUNT; i++)
         genomes[i] = i;
-    fitcl_job job = {.descriptor = FITCL_DESCRIPTOR(.gene_type = FITCL_BIT, .genes = 32), .batch = {.genomes = genomes, .stride = 4}, .total = COUNT, .genome_bytes = 4};
+    fitcl_job job = {.descriptor = FITCL_DESCRIPTOR(.gene_type = FITCL_BIT, .genes = 32),
+                     .batch = {.genomes = genomes, .stride = 4},
+                     .total = COUNT,
+                     .genome_bytes = 4};
     ck_assert(!fitcl_job_remove_duplicates(&job, NULL) && job.total == COUNT);
     /* Bits beyond the last gene do not count. */
     job.descriptor = FITCL_DESCRIPTOR(.gene_type = FITCL_BIT, .genes = 5);
@@ -184,10 +198,12 @@ START_TEST(four_devices_survive_two_hundred_batches_of_varying_size)
     double weights[256];
     for (size_t i = 0; i < 256; i++)
         weights[i] = (double)(i + 1);
-    fitcl_evaluator *evaluator = checksum_evaluator(FITCL_OPTIONS(.devices = devices, .weights = _i ? weights : NULL), FITCL_I32, 3);
+    fitcl_evaluator *evaluator = checksum_evaluator(
+        FITCL_OPTIONS(.devices = devices, .weights = _i ? weights : NULL), FITCL_I32, 3);
     uint64_t seed = 9;
     for (size_t round = 0; round < 200; round++) {
-        population made = population_make(FITCL_I32, 3, 1 + seeded_below(&seed, 100 * (round + 1)), 0, round);
+        population made =
+            population_make(FITCL_I32, 3, 1 + seeded_below(&seed, 100 * (round + 1)), 0, round);
         population_score(evaluator, &made);
         population_free(&made);
     }
@@ -202,7 +218,8 @@ void add_tests(Suite *suite)
     tcase_add_test(shares, devices_that_share_by_pace_finish_together);
     tcase_add_test(shares, a_pace_follows_the_device_and_forgets_a_disturbance);
     tcase_add_loop_test(shares, fixed_weights_decide_the_shares, 0, 2);
-    tcase_add_test(shares, a_device_that_would_slow_a_small_batch_gets_none_until_it_is_tried_again);
+    tcase_add_test(shares,
+                   a_device_that_would_slow_a_small_batch_gets_none_until_it_is_tried_again);
     tcase_add_test(shares, ragged_genomes_are_shared_by_length);
     tcase_add_test(shares, genomes_whose_hashes_collide_are_told_apart);
     tcase_add_loop_test(shares, four_devices_survive_two_hundred_batches_of_varying_size, 0, 2);
@@ -212,5 +229,6 @@ void add_tests(Suite *suite)
     tcase_add_test(chunks, launches_are_cut_to_the_time_limit);
     tcase_add_loop_test(chunks, duplicates_are_scored_once, 0, 2);
 
-    tcase_add_loop_test(test_case(suite, "huge", "slow"), a_population_above_four_gibibytes_is_scored, 0, 2);
+    tcase_add_loop_test(test_case(suite, "huge", "slow"),
+                        a_population_above_four_gibibytes_is_scored, 0, 2);
 }

@@ -22,29 +22,47 @@ static void make_genomes(void)
     memset(scores, 0xa5, sizeof scores);
 }
 
-static fitcl_evaluator *create(const fitcl_options *options, fitcl_argument wire, fitcl_error *error)
+static fitcl_evaluator *create(const fitcl_options *options, fitcl_argument wire,
+                               fitcl_error *error)
 {
-    const fitcl_argument count = FITCL_ARG("count", FITCL_COUNT), starts = FITCL_ARG("starts", FITCL_INPUT);
+    const fitcl_argument count = FITCL_ARG("count", FITCL_COUNT),
+                         starts = FITCL_ARG("starts", FITCL_INPUT);
     const fitcl_stage stages[] = {
         {.kernel = "scale",
-         .arguments = FITCL_ARGUMENTS(FITCL_ARG("genomes", FITCL_GENOMES), FITCL_ARG("offsets", FITCL_OFFSETS), count,
-                                      FITCL_ARG("factor", FITCL_DATA, .type = FITCL_I32, .values = &(int32_t){FACTOR}, .size.fixed = 1),
-                                      FITCL_ARG("scaled", FITCL_RESULT, .type = FITCL_I32, .size.per_gene = 1, .offsets = "starts"),
-                                      FITCL_ARG("starts", FITCL_SCRATCH, .size = {.fixed = 1, .per_individual = 1}))},
-        {.kernel = "add", .arguments = FITCL_ARGUMENTS(wire, starts, count, FITCL_ARG("sums", FITCL_RESULT, .type = FITCL_I32))},
+         .arguments = FITCL_ARGUMENTS(
+             FITCL_ARG("genomes", FITCL_GENOMES), FITCL_ARG("offsets", FITCL_OFFSETS), count,
+             FITCL_ARG("factor", FITCL_DATA, .type = FITCL_I32, .values = &(int32_t){FACTOR},
+                       .size.fixed = 1),
+             FITCL_ARG("scaled", FITCL_RESULT, .type = FITCL_I32, .size.per_gene = 1,
+                       .offsets = "starts"),
+             FITCL_ARG("starts", FITCL_SCRATCH, .size = {.fixed = 1, .per_individual = 1}))},
+        {.kernel = "add",
+         .arguments = FITCL_ARGUMENTS(wire, starts, count,
+                                      FITCL_ARG("sums", FITCL_RESULT, .type = FITCL_I32))},
         {.kernel = "finish",
-         .arguments = FITCL_ARGUMENTS(FITCL_ARG("factor", FITCL_INPUT), FITCL_ARG("sums", FITCL_INPUT), starts, count,
-                                      FITCL_ARG("length", FITCL_LENGTH, .buffer = "scaled"), FITCL_ARG("scores", FITCL_RESULT, .type = FITCL_I32))},
+         .arguments =
+             FITCL_ARGUMENTS(FITCL_ARG("factor", FITCL_INPUT), FITCL_ARG("sums", FITCL_INPUT),
+                             starts, count, FITCL_ARG("length", FITCL_LENGTH, .buffer = "scaled"),
+                             FITCL_ARG("scores", FITCL_RESULT, .type = FITCL_I32))},
     };
-    return fitcl_evaluator_create(options, FITCL_DESCRIPTOR(.source = stages_cl, .gene_type = FITCL_I16, .ragged = true, .stages = FITCL_LIST(stages, 3)), error);
+    return fitcl_evaluator_create(options,
+                                  FITCL_DESCRIPTOR(.source = stages_cl, .gene_type = FITCL_I16,
+                                                   .ragged = true, .stages = FITCL_LIST(stages, 3)),
+                                  error);
 }
 
 static const fitcl_argument RIGHT_WIRE = FITCL_ARG("scaled", FITCL_INPUT);
 
-static fitcl_status evaluate(fitcl_evaluator *evaluator, size_t capacity, const uint32_t *indices, size_t index_count, fitcl_error *error)
+static fitcl_status evaluate(fitcl_evaluator *evaluator, size_t capacity, const uint32_t *indices,
+                             size_t index_count, fitcl_error *error)
 {
-    return fitcl_evaluate(evaluator, FITCL_BATCH(.genomes = genes, .count = COUNT, .fitness = scores, .offsets = offsets, .indices = indices, .index_count = index_count,
-                                                 .outputs = FITCL_OUTPUTS({.name = "sums", .values = sums}, {"scaled", scaled, capacity, scaled_offsets})), error);
+    return fitcl_evaluate(
+        evaluator,
+        FITCL_BATCH(.genomes = genes, .count = COUNT, .fitness = scores, .offsets = offsets,
+                    .indices = indices, .index_count = index_count,
+                    .outputs = FITCL_OUTPUTS({.name = "sums", .values = sums},
+                                             {"scaled", scaled, capacity, scaled_offsets})),
+        error);
 }
 
 static void check_individual(size_t i)
@@ -62,7 +80,10 @@ START_TEST(later_stages_and_the_host_read_earlier_results)
 {
     make_genomes();
     fitcl_error error;
-    fitcl_evaluator *evaluator = create(FITCL_OPTIONS(.memory_limit = _i & 1 ? 2400 : 0, .remove_duplicates = _i == 3, .force_staging = _i & 2), RIGHT_WIRE, &error);
+    fitcl_evaluator *evaluator =
+        create(FITCL_OPTIONS(.memory_limit = _i & 1 ? 2400 : 0, .remove_duplicates = _i == 3,
+                             .force_staging = _i & 2),
+               RIGHT_WIRE, &error);
     assert_ok(evaluator, error);
     assert_ok(!evaluate(evaluator, COUNT * LONGEST, NULL, 0, &error), error);
     for (size_t i = 0; i < COUNT; i++)
@@ -98,10 +119,14 @@ START_TEST(a_wrong_wiring_is_refused_at_creation)
         fitcl_argument wire;
         const char *cause;
     } cases[] = {
-        {FITCL_ARG("scaled", FITCL_INPUT, .buffer = "scores"), "no earlier stage declares a buffer \"scores\"; so far there are factor, scaled, starts"},
-        {FITCL_ARG("scaled", FITCL_INPUT, .buffer = "sums"), "no earlier stage declares a buffer \"sums\""},
-        {FITCL_ARG("scaled", FITCL_INPUT, .buffer = "starts"), "declared global const int*, but the buffer that it reads is uint32"},
-        {FITCL_ARG("scaled", FITCL_DATA, .type = FITCL_I32, .values = sums, .size.fixed = 1), "declared already"},
+        {FITCL_ARG("scaled", FITCL_INPUT, .buffer = "scores"),
+         "no earlier stage declares a buffer \"scores\"; so far there are factor, scaled, starts"},
+        {FITCL_ARG("scaled", FITCL_INPUT, .buffer = "sums"),
+         "no earlier stage declares a buffer \"sums\""},
+        {FITCL_ARG("scaled", FITCL_INPUT, .buffer = "starts"),
+         "declared global const int*, but the buffer that it reads is uint32"},
+        {FITCL_ARG("scaled", FITCL_DATA, .type = FITCL_I32, .values = sums, .size.fixed = 1),
+         "declared already"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         fitcl_error error;
@@ -114,7 +139,8 @@ END_TEST
 
 void add_tests(Suite *suite)
 {
-    tcase_add_loop_test(test_case(suite, "sharing", "split grind"), later_stages_and_the_host_read_earlier_results, 0, 4);
+    tcase_add_loop_test(test_case(suite, "sharing", "split grind"),
+                        later_stages_and_the_host_read_earlier_results, 0, 4);
 
     TCase *refusals = test_case(suite, "refusals", "");
     tcase_add_test(refusals, too_little_capacity_reports_the_size_needed);

@@ -36,7 +36,7 @@ WRAP_ALLOCATOR(calloc, (size_t a, size_t b), (a, b))
 WRAP_ALLOCATOR(realloc, (void *a, size_t b), (a, b))
 WRAP_ALLOCATOR(aligned_alloc, (size_t a, size_t b), (a, b))
 
-WRAP(int, pthread_create, (pthread_t *a, const pthread_attr_t *b, void *(*c)(void *), void *d))
+WRAP(int, pthread_create, (pthread_t * a, const pthread_attr_t *b, void *(*c)(void *), void *d))
 {
     return allocation_fails() ? EAGAIN : __real_pthread_create(a, b, c, d);
 }
@@ -78,7 +78,9 @@ WRAP(cl_int, clFinish, (cl_command_queue queue))
 #define EVENTS cl_uint count, const cl_event *list, cl_event *event
 #define WAITS count, list, event
 #define TRANSFER cl_command_queue q, cl_mem a, cl_bool b, size_t c, size_t d, void *e, EVENTS
-#define PIXELS cl_command_queue q, cl_mem a, cl_bool b, const size_t *c, const size_t *d, size_t e, size_t f, void *g, EVENTS
+#define PIXELS                                                                                     \
+    cl_command_queue q, cl_mem a, cl_bool b, const size_t *c, const size_t *d, size_t e, size_t f, \
+        void *g, EVENTS
 WRAP_COMMAND(clEnqueueReadBuffer, false, (TRANSFER), (q, a, b, c, d, e, WAITS))
 WRAP_COMMAND(clEnqueueWriteBuffer, false, (TRANSFER), (q, a, b, c, d, e, WAITS))
 WRAP_COMMAND(clEnqueueReadImage, false, (PIXELS), (q, a, b, c, d, e, f, g, WAITS))
@@ -86,7 +88,8 @@ WRAP_COMMAND(clEnqueueWriteImage, false, (PIXELS), (q, a, b, c, d, e, f, g, WAIT
 WRAP_COMMAND(clEnqueueMarkerWithWaitList, false, (cl_command_queue q, EVENTS), (q, WAITS))
 WRAP_COMMAND(clEnqueueBarrierWithWaitList, false, (cl_command_queue q, EVENTS), (q, WAITS))
 WRAP_COMMAND(clEnqueueNDRangeKernel, q == inject.dead_queue,
-             (cl_command_queue q, cl_kernel a, cl_uint b, const size_t *c, const size_t *d, const size_t *e, EVENTS),
+             (cl_command_queue q, cl_kernel a, cl_uint b, const size_t *c, const size_t *d,
+              const size_t *e, EVENTS),
              (q, a, b, c, d, e, WAITS))
 
 #define WRAP_CREATOR(name, own_failure, parameters, arguments)                                     \
@@ -108,21 +111,35 @@ static bool refuses_buffer(cl_mem_flags flags, size_t bytes)
     return inject.largest_buffer && bytes > inject.largest_buffer;
 }
 
-WRAP_CREATOR(clCreateContext, false, (const void *a, cl_uint b, const void *c, void *d, void *e, cl_int *code), (a, b, c, d, e, code))
-WRAP_CREATOR(clCreateCommandQueue, false, (cl_context a, cl_device_id b, cl_ulong c, cl_int *code), (a, b, c, code))
-WRAP_CREATOR(clCreateBuffer, refuses_buffer(b, c), (cl_context a, cl_mem_flags b, size_t c, void *d, cl_int *code), (a, b, c, d, code))
-WRAP_CREATOR(clCreateImage, false, (cl_context a, cl_mem_flags b, const void *c, const void *d, void *e, cl_int *code), (a, b, c, d, e, code))
-WRAP_CREATOR(clCreateProgramWithSource, false, (cl_context a, cl_uint b, const char **c, const size_t *d, cl_int *code), (a, b, c, d, code))
-WRAP_CREATOR(clCreateProgramWithBinary, false, (cl_context a, cl_uint b, const void *c, const size_t *d, const void *e, cl_int *f, cl_int *code), (a, b, c, d, e, f, code))
+WRAP_CREATOR(clCreateContext, false,
+             (const void *a, cl_uint b, const void *c, void *d, void *e, cl_int *code),
+             (a, b, c, d, e, code))
+WRAP_CREATOR(clCreateCommandQueue, false, (cl_context a, cl_device_id b, cl_ulong c, cl_int *code),
+             (a, b, c, code))
+WRAP_CREATOR(clCreateBuffer, refuses_buffer(b, c),
+             (cl_context a, cl_mem_flags b, size_t c, void *d, cl_int *code), (a, b, c, d, code))
+WRAP_CREATOR(clCreateImage, false,
+             (cl_context a, cl_mem_flags b, const void *c, const void *d, void *e, cl_int *code),
+             (a, b, c, d, e, code))
+WRAP_CREATOR(clCreateProgramWithSource, false,
+             (cl_context a, cl_uint b, const char **c, const size_t *d, cl_int *code),
+             (a, b, c, d, code))
+WRAP_CREATOR(clCreateProgramWithBinary, false,
+             (cl_context a, cl_uint b, const void *c, const size_t *d, const void *e, cl_int *f,
+              cl_int *code),
+             (a, b, c, d, e, f, code))
 WRAP_CREATOR(clCreateKernel, false, (cl_program a, const char *b, cl_int *code), (a, b, code))
 
-WRAP(void *, clEnqueueMapBuffer, (cl_command_queue q, cl_mem a, cl_bool b, cl_map_flags c, size_t d, size_t e, EVENTS, cl_int *code))
+WRAP(void *, clEnqueueMapBuffer,
+     (cl_command_queue q, cl_mem a, cl_bool b, cl_map_flags c, size_t d, size_t e, EVENTS,
+      cl_int *code))
 {
     *code = injected();
     return *code ? NULL : __real_clEnqueueMapBuffer(q, a, b, c, d, e, WAITS, code);
 }
 
-WRAP(cl_int, clCreateKernelsInProgram, (cl_program program, cl_uint count, cl_kernel *kernels, cl_uint *needed))
+WRAP(cl_int, clCreateKernelsInProgram,
+     (cl_program program, cl_uint count, cl_kernel *kernels, cl_uint *needed))
 {
     cl_int code = injected();
     code = code ? code : __real_clCreateKernelsInProgram(program, count, kernels, needed);
@@ -130,7 +147,8 @@ WRAP(cl_int, clCreateKernelsInProgram, (cl_program program, cl_uint count, cl_ke
     return code;
 }
 
-WRAP(cl_int, clBuildProgram, (cl_program a, cl_uint b, const cl_device_id *c, const char *d, void *e, void *f))
+WRAP(cl_int, clBuildProgram,
+     (cl_program a, cl_uint b, const cl_device_id *c, const char *d, void *e, void *f))
 {
     cl_int code = inject.builds_to_fail-- > 0 ? CL_BUILD_PROGRAM_FAILURE : injected();
     return code ? code : __real_clBuildProgram(a, b, c, d, e, f);
@@ -171,7 +189,8 @@ static cl_platform_id real_platform(cl_platform_id platform)
 }
 
 WRAP_CALL(clGetPlatformInfo, (cl_platform_id platform, QUERY), (real_platform(platform), ASKED))
-WRAP_CALL(clGetDeviceIDs, (cl_platform_id platform, cl_device_type a, cl_uint b, cl_device_id *c, cl_uint *d),
+WRAP_CALL(clGetDeviceIDs,
+          (cl_platform_id platform, cl_device_type a, cl_uint b, cl_device_id *c, cl_uint *d),
           (real_platform(listed_platform = platform), a, b, c, d))
 
 WRAP(cl_int, clGetDeviceInfo, (cl_device_id device, QUERY))
@@ -180,7 +199,8 @@ WRAP(cl_int, clGetDeviceInfo, (cl_device_id device, QUERY))
     code = code ? code : __real_clGetDeviceInfo(device, ASKED);
     if (!code && what == CL_DEVICE_PLATFORM && listed_platform == SECOND_PLATFORM)
         *(cl_platform_id *)value = SECOND_PLATFORM;
-    char *fp64 = !code && value && what == CL_DEVICE_EXTENSIONS ? strstr(value, "cl_khr_fp64") : NULL;
+    char *fp64 =
+        !code && value && what == CL_DEVICE_EXTENSIONS ? strstr(value, "cl_khr_fp64") : NULL;
     if (fp64 && inject.fp64_to_hide-- > 0)
         *fp64 = 'x';
     return code;

@@ -15,7 +15,7 @@ typedef struct injector {
     _Atomic(cl_command_queue) dead_queue; /* whose launches fail */
     size_t largest_buffer;                /* 0 for no limit */
     atomic_int builds_to_fail;
-    int fp64_to_hide; /* from this many devices */
+    int fp64_to_hide;     /* from this many devices */
     bool second_platform; /* shows the same devices again */
 
     atomic_long objects; /* OpenCL objects created and not released */

@@ -65,7 +65,10 @@ START_TEST(a_dead_devices_slices_are_redone_and_the_caller_is_told)
 {
     /* The device that has to stand in has no share of its own. */
     const double weights[] = {1, _i & 1};
-    fitcl_evaluator *evaluator = checksum_evaluator(FITCL_OPTIONS(.weights = weights, .memory_limit = 8192, .force_staging = _i & 2, .log = keep_warnings), FITCL_I32, 4);
+    fitcl_evaluator *evaluator =
+        checksum_evaluator(FITCL_OPTIONS(.weights = weights, .memory_limit = 8192,
+                                         .force_staging = _i & 2, .log = keep_warnings),
+                           FITCL_I32, 4);
     population made = population_make(FITCL_I32, 4, 3001, 0, 1);
     population_score(evaluator, &made);
     inject.dead_queue = fitcl_evaluator_queue(evaluator, 0);
@@ -78,7 +81,8 @@ START_TEST(a_dead_devices_slices_are_redone_and_the_caller_is_told)
 
     inject.dead_queue = fitcl_evaluator_queue(evaluator, 1);
     fitcl_error error;
-    ck_assert_int_eq(fitcl_evaluate(evaluator, BATCH_OF(made, .indices = NULL), &error), FITCL_ERROR_DEVICE);
+    ck_assert_int_eq(fitcl_evaluate(evaluator, BATCH_OF(made, .indices = NULL), &error),
+                     FITCL_ERROR_DEVICE);
     ck_assert_str_eq(error.opencl_name, "CL_DEVICE_NOT_AVAILABLE");
     ck_assert_str_eq(error.kernel, "checksum");
     inject.dead_queue = NULL;
@@ -91,7 +95,8 @@ END_TEST
 
 START_TEST(running_out_of_memory_shrinks_the_chunks)
 {
-    fitcl_evaluator *evaluator = checksum_evaluator(FITCL_OPTIONS(.force_staging = _i), FITCL_I32, 4);
+    fitcl_evaluator *evaluator =
+        checksum_evaluator(FITCL_OPTIONS(.force_staging = _i), FITCL_I32, 4);
     population made = population_make(FITCL_I32, 4, 10007, 0, 1);
     inject.largest_buffer = 100 * CHECKSUM_COLUMNS * sizeof(int64_t);
     population_score(evaluator, &made);
@@ -104,7 +109,8 @@ START_TEST(running_out_of_memory_shrinks_the_chunks)
 
     evaluator = checksum_evaluator(FITCL_OPTIONS(.force_staging = _i), FITCL_I32, 4);
     inject.largest_buffer = 1;
-    ck_assert_int_eq(fitcl_evaluate(evaluator, BATCH_OF(made, .indices = NULL), NULL), FITCL_ERROR_MEMORY);
+    ck_assert_int_eq(fitcl_evaluate(evaluator, BATCH_OF(made, .indices = NULL), NULL),
+                     FITCL_ERROR_MEMORY);
     inject.largest_buffer = 0;
     population_score(evaluator, &made);
     ck_assert_uint_lt(fitcl_evaluator_statistics(evaluator)->chunks, 100);

@@ -8,7 +8,8 @@ typedef enum outcome { RIGHT, REFUSED, WRONG } outcome;
 
 enum { COUNT = 12, GENES = 2 * COUNT };
 
-static const int32_t genes[GENES] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 1, 2, 3, 4, 5, 6, 7, 8, 13, 14, 15, 16};
+static const int32_t genes[GENES] = {1, 2, 3, 4, 5, 6, 7, 8, 9,  10, 11, 12,
+                                     1, 2, 3, 4, 5, 6, 7, 8, 13, 14, 15, 16};
 
 static outcome refusal(const fitcl_error *error)
 {
@@ -25,12 +26,17 @@ static outcome score_ragged(fitcl_evaluator *evaluator, bool asynchronous, int32
     size_t offsets[COUNT + 1], starts[COUNT + 1];
     for (size_t i = 0; i <= COUNT; i++)
         offsets[i] = 2 * i;
-    const fitcl_batch *batch = FITCL_BATCH(.genomes = own, .count = COUNT, .fitness = scores, .offsets = offsets, .outputs = FITCL_OUTPUTS({"doubled", doubled, GENES, starts}));
+    const fitcl_batch *batch =
+        FITCL_BATCH(.genomes = own, .count = COUNT, .fitness = scores, .offsets = offsets,
+                    .outputs = FITCL_OUTPUTS({"doubled", doubled, GENES, starts}));
     fitcl_error error = {0};
-    bool failed = asynchronous ? fitcl_submit(evaluator, batch, &error) || fitcl_wait(evaluator, &error) : fitcl_evaluate(evaluator, batch, &error);
+    bool failed = asynchronous
+                      ? fitcl_submit(evaluator, batch, &error) || fitcl_wait(evaluator, &error)
+                      : fitcl_evaluate(evaluator, batch, &error);
     outcome result = failed ? refusal(&error) : RIGHT;
     for (size_t i = 0; !failed && i < COUNT; i++)
-        if (scores[i] != bonus + 2 * (genes[2 * i] + genes[2 * i + 1]) || doubled[starts[i] + 1] != 2 * genes[2 * i + 1])
+        if (scores[i] != bonus + 2 * (genes[2 * i] + genes[2 * i + 1]) ||
+            doubled[starts[i] + 1] != 2 * genes[2 * i + 1])
             result = WRONG;
     free(own);
     free(scores);
@@ -40,14 +46,24 @@ static outcome score_ragged(fitcl_evaluator *evaluator, bool asynchronous, int32
 static outcome run_descriptor(const fitcl_options *options, bool asynchronous)
 {
     fitcl_error error = {0};
-    fitcl_evaluator *evaluator = fitcl_evaluator_create(options, FITCL_DESCRIPTOR(.source = sweep_cl, .gene_type = FITCL_I32, .ragged = true, .stages = FITCL_STAGES({
-        .kernel = "twice",
-        .arguments = FITCL_ARGUMENTS(FITCL_ARG("genomes", FITCL_GENOMES), FITCL_ARG("offsets", FITCL_OFFSETS), FITCL_ARG("count", FITCL_COUNT),
-                                     FITCL_ARG("bonus", FITCL_DATA, .type = FITCL_I32, .values = &(int32_t){0}, .size.fixed = 1),
-                                     FITCL_ARG("doubled", FITCL_RESULT, .type = FITCL_I32, .size.per_gene = 1, .offsets = "starts"),
-                                     FITCL_ARG("starts", FITCL_SCRATCH, .size = {.fixed = 1, .per_individual = 1}),
-                                     FITCL_ARG("scores", FITCL_RESULT, .type = FITCL_I32)),
-    })), &error);
+    fitcl_evaluator *evaluator = fitcl_evaluator_create(
+        options,
+        FITCL_DESCRIPTOR(.source = sweep_cl, .gene_type = FITCL_I32, .ragged = true,
+                         .stages = FITCL_STAGES({
+                             .kernel = "twice",
+                             .arguments = FITCL_ARGUMENTS(
+                                 FITCL_ARG("genomes", FITCL_GENOMES),
+                                 FITCL_ARG("offsets", FITCL_OFFSETS),
+                                 FITCL_ARG("count", FITCL_COUNT),
+                                 FITCL_ARG("bonus", FITCL_DATA, .type = FITCL_I32,
+                                           .values = &(int32_t){0}, .size.fixed = 1),
+                                 FITCL_ARG("doubled", FITCL_RESULT, .type = FITCL_I32,
+                                           .size.per_gene = 1, .offsets = "starts"),
+                                 FITCL_ARG("starts", FITCL_SCRATCH,
+                                           .size = {.fixed = 1, .per_individual = 1}),
+                                 FITCL_ARG("scores", FITCL_RESULT, .type = FITCL_I32)),
+                         })),
+        &error);
     if (!evaluator)
         return refusal(&error);
     const int32_t bonus = 100;
@@ -56,7 +72,8 @@ static outcome run_descriptor(const fitcl_options *options, bool asynchronous)
 
     /* Once the fault is over, the same evaluator must work. */
     inject.armed = false;
-    if ((!replaced && fitcl_evaluator_set_data(evaluator, "bonus", &bonus, sizeof bonus, &error)) || score_ragged(evaluator, false, bonus) != RIGHT)
+    if ((!replaced && fitcl_evaluator_set_data(evaluator, "bonus", &bonus, sizeof bonus, &error)) ||
+        score_ragged(evaluator, false, bonus) != RIGHT)
         result = WRONG;
     fitcl_evaluator_destroy(evaluator);
     return result;
@@ -72,7 +89,12 @@ static outcome run_staged_on_two_devices(void)
     static const double weights[] = {1, 1};
     fitcl_error error = {0};
     fitcl_devices *pair = fitcl_devices_find(FITCL_DEVICE_FILTER(.selection = "0,1"), &error);
-    outcome result = pair ? run_descriptor(FITCL_OPTIONS(.devices = pair, .weights = weights, .memory_limit = 300, .remove_duplicates = true, .force_staging = true), true) : refusal(&error);
+    outcome result =
+        pair
+            ? run_descriptor(FITCL_OPTIONS(.devices = pair, .weights = weights, .memory_limit = 300,
+                                           .remove_duplicates = true, .force_staging = true),
+                             true)
+            : refusal(&error);
     fitcl_devices_destroy(pair);
     return result;
 }
@@ -87,7 +109,8 @@ static void sweep(outcome (*run)(void))
         outcome result = run();
         inject.armed = false;
         ck_assert_msg(result != WRONG, "a wrong answer after call %zu failed", inject.failing);
-        ck_assert_msg(inject.objects == 0, "%ld OpenCL objects leak after call %zu failed", (long)inject.objects, inject.failing);
+        ck_assert_msg(inject.objects == 0, "%ld OpenCL objects leak after call %zu failed",
+                      (long)inject.objects, inject.failing);
         refusals += result == REFUSED;
         if (inject.calls <= inject.failing)
             break;
@@ -121,5 +144,6 @@ void add_tests(Suite *suite)
     TCase *sweeps = test_case(suite, "sweeps", "");
     tcase_add_loop_test(sweeps, any_one_failure_gives_a_right_answer_or_a_clear_error, 0, 2);
     tcase_add_test(sweeps, a_runtime_that_dies_at_any_call_gives_a_clear_error);
-    tcase_add_test(test_case(suite, "source", ""), any_one_failure_in_a_build_from_source_is_survived);
+    tcase_add_test(test_case(suite, "source", ""),
+                   any_one_failure_in_a_build_from_source_is_survived);
 }

@@ -1,0 +1,4 @@
+executable(
+  'bench_engine', 'main.c', 'bare.c', 'balance.c', 'bounds.c', 'overhead.c', 'start.c', embed.process('engine.cl', 'squares_function.cl'),
+  dependencies: bench_dep,
+)
