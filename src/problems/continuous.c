@@ -1,8 +1,9 @@
 /* The test functions of real genes. Each is a fitness function in cl/problems. */
 #include "base/checked.h"
-#include "problems/problem.h"
+#include "problems/stage.h"
 
 #include "ackley.cl.h"
+#include "along_genes.cl.h"
 #include "dtlz2.cl.h"
 #include "griewank.cl.h"
 #include "rastrigin.cl.h"
@@ -12,9 +13,15 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-
-enum { MOST_OBJECTIVES = 64 };
+enum {
+    MOST_OBJECTIVES = 64,
+    LONG_GENOME = 17,       /* genes: from here on along_genes.cl can take over */
+    GENES_PER_ITEM = 65536, /* there, on a CPU: streams long enough to be prefetched */
+    MOST_STREAMS = 4,
+    LANES = 16,
+};
 
 typedef struct test_function {
     const problem_kind *kind;
@@ -46,6 +53,48 @@ static fitcl_evaluator *create_plain(const problem *self, const fitcl_options *o
 {
     fitcl_function function = describe(self);
     return fitcl_evaluator_from_function(options, &function, error);
+}
+
+static fitcl_status specialize_along_genes(fitcl_target *target, void *user, fitcl_error *error)
+{
+    const problem *self = user;
+    const fitcl_device_info *device = fitcl_target_device(target);
+    if (self->gene_type == FITCL_F64 && !device->fp64)
+        return fitcl_fail(error, FITCL_ERROR_UNSUPPORTED,
+                          "f64 genes need fp64, which the device lacks");
+    size_t group = problem_group_size(target, SIZE_MAX);
+    size_t team = group
+                      ? group / LANES
+                      : fitcl_round_up(fitcl_divide_up(GENES_PER_ITEM, self->genes), MOST_STREAMS);
+    fitcl_work work = problem_work(group, team, 0);
+    fitcl_target_explain(target, group ? 1 : LANES,
+                         "the lanes hold neighbouring genes of one individual");
+    fitcl_stage stage = {
+        .kernel = "along_genes",
+        .source = along_genes_cl,
+        .path = "along_genes.cl",
+        .defines = FITCL_DEFINES(
+            {.name = "ROSENBROCK", .value = strcmp(self->kind->name, "rosenbrock") == 0},
+            {.name = "REAL", .text = fitcl_type_kernel_name(self->gene_type)},
+            {.name = "FUSED", .value = device->fma}, {.name = "GROUP", .value = (int64_t)group},
+            {.name = "TEAM", .value = (int64_t)team}),
+        .work = &work,
+        .arguments = FITCL_ARGUMENTS(FITCL_ARG("genomes", FITCL_GENOMES),
+                                     FITCL_ARG("stride", FITCL_GENOME_STRIDE),
+                                     FITCL_ARG("count", FITCL_COUNT),
+                                     FITCL_ARG("scores", FITCL_RESULT, .type = self->gene_type)),
+    };
+    return fitcl_target_build(target, FITCL_STAGES(stage), error);
+}
+
+static fitcl_evaluator *create_polynomial(const problem *self, const fitcl_options *options,
+                                          fitcl_error *error)
+{
+    if (self->genes < LONG_GENOME)
+        return create_plain(self, options, error);
+    fitcl_descriptor descriptor = problem_descriptor(self);
+    descriptor.specialize = specialize_along_genes;
+    return fitcl_evaluator_create(options, &descriptor, error);
 }
 
 static fitcl_evaluator *create_griewank(const problem *self, const fitcl_options *options,
@@ -82,9 +131,9 @@ static fitcl_status open_continuous(problem *self, fitcl_error *error);
         .open = open_continuous, .shape = check_genes, .evaluator = (create)                       \
     }
 
-const problem_kind sphere_problem = CONTINUOUS_KIND("sphere", "value", create_plain);
+const problem_kind sphere_problem = CONTINUOUS_KIND("sphere", "value", create_polynomial);
 const problem_kind rastrigin_problem = CONTINUOUS_KIND("rastrigin", "value", create_plain);
-const problem_kind rosenbrock_problem = CONTINUOUS_KIND("rosenbrock", "value", create_plain);
+const problem_kind rosenbrock_problem = CONTINUOUS_KIND("rosenbrock", "value", create_polynomial);
 const problem_kind ackley_problem = CONTINUOUS_KIND("ackley", "value", create_plain);
 const problem_kind griewank_problem = CONTINUOUS_KIND("griewank", "value", create_griewank);
 const problem_kind zdt1_problem = CONTINUOUS_KIND("zdt1", "2 objectives", create_plain);

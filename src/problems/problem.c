@@ -7,15 +7,11 @@
 #include <string.h>
 #include <xxhash.h>
 
-extern const problem_kind tsp_problem __attribute__((weak)), qap_problem __attribute__((weak)),
-    maxsat_problem __attribute__((weak)), knapsack_problem __attribute__((weak)),
-    sphere_problem __attribute__((weak)), rastrigin_problem __attribute__((weak)),
-    rosenbrock_problem __attribute__((weak)), ackley_problem __attribute__((weak)),
-    griewank_problem __attribute__((weak)), zdt1_problem __attribute__((weak)),
-    dtlz2_problem __attribute__((weak)), linear_problem __attribute__((weak)),
-    kmeans_problem __attribute__((weak));
-extern const problem_kind mlp_problem __attribute__((weak)), symbolic_problem __attribute__((weak)),
-    nonogram_problem __attribute__((weak)), fitness_file_problem __attribute__((weak));
+extern const problem_kind tsp_problem, qap_problem, maxsat_problem, knapsack_problem,
+    sphere_problem, rastrigin_problem, rosenbrock_problem, ackley_problem, griewank_problem,
+    zdt1_problem, dtlz2_problem, linear_problem, kmeans_problem, mlp_problem, symbolic_problem,
+    fitness_file_problem;
+extern const problem_kind nonogram_problem __attribute__((weak));
 
 static const problem_kind *const KINDS[] = {
     &tsp_problem,      &qap_problem,       &maxsat_problem,     &knapsack_problem,

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { GENES = 6, ROWS = 11, MOST_COLUMNS = 3 };
+enum { GENES = 6, ROWS = 11, MOST_COLUMNS = 3, FUNCTIONS_IN_F64 = 3 };
 
 /* The table has a target in its second column. Its cells are exact in any precision. */
 static double cell(size_t row, size_t column)
@@ -109,13 +109,13 @@ typedef struct textbook_problem {
 static const double PROBE[GENES] = {0.125, 0.75, 0.375, 0.875, 0.0625, 0.5625};
 
 static const textbook_problem PROBLEMS[] = {
+    {"ackley", ackley, 0, {3.6709146970443425}},
+    {"griewank", griewank, 0, {0.26342218973113485}},
+    {"dtlz2", dtlz2, 0, {0.50728232820773977, 1.224687876711325, 0.26367676334992335}},
     {"sphere", sphere, 0, {0}},
     {"rastrigin", rastrigin, 0, {54.733619688134524}},
     {"rosenbrock", rosenbrock, 0, {194.13140869140625}},
-    {"ackley", ackley, 0, {3.6709146970443425}},
-    {"griewank", griewank, 0, {0.26342218973113485}},
     {"zdt1", zdt1, 0, {0.125, 4.8790537842155679}},
-    {"dtlz2", dtlz2, 0, {0.50728232820773977, 1.224687876711325, 0.26367676334992335}},
     {"linear", linear, GENES, {0}},
     {"kmeans", kmeans, 2, {0}},
 };
@@ -189,10 +189,63 @@ START_TEST(each_function_has_its_textbook_value_in_f32)
 }
 END_TEST
 
+/* Whole genes from -3 to 3 make every sum exact, in any order. */
+static void check_long_genomes(const char *name, size_t genes, fitcl_type precision, size_t count)
+{
+    trial subject;
+    trial_open(&subject, (problem_request){.name = name});
+    trial_start(&subject, genes, precision, NULL);
+    size_t stride = genes + 1, total = count * stride - 1, width = fitcl_type_bytes(precision, 1);
+    void *genomes = test_poisoned(total, width);
+    uint64_t seed = 4;
+    for (size_t i = 0; i < total; i++) {
+        double gene = i % stride == genes ? NAN : (double)seeded_below(&seed, 7) - 3;
+        if (precision == FITCL_F32)
+            ((float *)genomes)[i] = (float)gene;
+        else
+            ((double *)genomes)[i] = gene;
+    }
+    void *scores = trial_score(&subject, genomes, count, stride * width);
+    bool valley = strcmp(name, "rosenbrock") == 0;
+    for (size_t i = 0; i < count; i++) {
+        double expected = 0;
+        for (size_t at = i * stride; at < i * stride + genes - valley; at++) {
+            double x = number_at(precision, genomes, at);
+            expected +=
+                valley ? 100 * pow(number_at(precision, genomes, at + 1) - x * x, 2) + pow(x - 1, 2)
+                       : x * x;
+        }
+        if (number_at(precision, scores, i) != expected)
+            ck_abort_msg("%s, individual %zu: not %g", name, i, expected);
+    }
+    free(scores);
+    free(genomes);
+    trial_close(&subject);
+}
+
+START_TEST(long_genomes_count_each_term_once)
+{
+    check_long_genomes("rosenbrock", 43, FITCL_F32, 9);
+    check_long_genomes("sphere", 32, FITCL_F64, 9);
+}
+END_TEST
+
+START_TEST(long_genomes_do_not_depend_on_the_split)
+{
+    check_long_genomes("rosenbrock", 43, FITCL_F32, 5003);
+}
+END_TEST
+
 void add_real_tests(Suite *suite)
 {
-    tcase_add_loop_test(test_case(suite, "reals", "slow"),
-                        each_function_has_its_textbook_value_in_f64, 0, FITCL_COUNT_OF(PROBLEMS));
-    tcase_add_loop_test(test_case(suite, "tiny reals", "grind"),
-                        each_function_has_its_textbook_value_in_f32, 0, FITCL_COUNT_OF(PROBLEMS));
+    /* Each function is a program to compile, so f64 is left to the first few, which have constants.
+     */
+    TCase *doubles = test_case(suite, "reals", "slow");
+    tcase_add_loop_test(doubles, each_function_has_its_textbook_value_in_f64, 0, FUNCTIONS_IN_F64);
+    TCase *tiny = test_case(suite, "tiny reals", "grind");
+    tcase_add_loop_test(tiny, each_function_has_its_textbook_value_in_f32, 0,
+                        FITCL_COUNT_OF(PROBLEMS));
+    tcase_add_test(tiny, long_genomes_count_each_term_once);
+    tcase_add_test(test_case(suite, "split reals", "split"),
+                   long_genomes_do_not_depend_on_the_split);
 }
