@@ -1,0 +1,3 @@
+examples += {
+  'nonogram': executable('nonogram', 'nonogram.c', embed.process('nonogram_rules.cl'), dependencies: [fitcl_dep, libm]),
+}
