@@ -18,15 +18,13 @@
 #include <fitcl/rle_look_back.cl>
 
 /* A tile whose masks and ranks are in local memory from word `marks_at`. */
-INLINE tile_marks place_tile(const encoding *job, uint index, uint marks_at)
+INLINE void place_tile(const encoding *job, tile_marks *tile, uint index, uint marks_at)
 {
-    tile_marks tile;
-    tile.begin = min(index * job->tile_keys, job->count);
-    tile.end = min(tile.begin + job->tile_keys, job->count);
-    tile.masks = job->memory + marks_at + 1;
-    tile.ranks = tile.masks + job->tile_keys / word_keys(job);
-    tile.open_froms = tile.ranks + LANES;
-    return tile;
+    tile->begin = min(index * job->tile_keys, job->count);
+    tile->end = min(tile->begin + job->tile_keys, job->count);
+    tile->masks = job->memory + marks_at + 1;
+    tile->ranks = tile->masks + job->tile_keys / word_keys(job);
+    tile->open_froms = tile->ranks + LANES;
 }
 
 INLINE summary summarize(const encoding *job, const tile_marks *tile)
@@ -57,15 +55,15 @@ INLINE summary summarize_and_look_back(const encoding *job, uint index, summary 
     uint window = 0, unknown = index + 1;
     do {
         const uint next = unknown - 1;
-        const tile_marks tile =
-            place_tile(job, next, next == index ? job->call.marks_at : job->call.spare_marks_at);
+        tile_marks tile;
+        place_tile(job, &tile, next, next == index ? job->call.marks_at : job->call.spare_marks_at);
         const summary found = summarize(job, &tile);
         if (single)
             publish(job, next, found, 1);
         if (next == index) {
             own = found;
             /* Dense tiles take long to write, so few are ever between their two publications. */
-            const bool dense = reaches(&tile, own.runs, job->call.dense_threshold);
+            const bool dense = reaches(&tile, runs_of(own), job->call.dense_threshold);
             window = dense ? job->call.dense_window : job->call.window;
         } else {
             *before = combine(*before, found);
@@ -83,22 +81,23 @@ INLINE void encode_tile(const encoding *job)
     const summary own = summarize_and_look_back(job, index, &before);
     if (pass == RLE_EMIT_PASS)
         before = load_summary(job->scratch, index);
-    if (pass == RLE_SUMMARIZE_PASS && LANE == 0)
+    if (LANE == 0 && pass == RLE_SUMMARIZE_PASS)
         store_summary(job->scratch, index, own);
     if (pass == RLE_ONLY_PASS) {
         publish(job, index, combine(before, own), INCLUSIVE);
-        if (index == get_num_groups(0) - 1 && LANE == 0)
-            job->scratch[RLE_TOTAL] = before.runs + own.runs;
+        if (LANE == 0 && index == get_num_groups(0) - 1)
+            job->scratch[RLE_TOTAL] = runs_of(before) + runs_of(own);
     }
 
-    const tile_marks tile = place_tile(job, index, job->call.marks_at);
+    tile_marks tile;
+    place_tile(job, &tile, index, job->call.marks_at);
     const bool emits = pass != RLE_SUMMARIZE_PASS;
     /* Where only the device knows the count, there can be tiles beyond the keys. */
     if (emits && (tile.begin < tile.end || index == 0))
-        write_offsets(job, &tile, before.runs);
+        write_offsets(job, &tile, runs_of(before));
     if (emits)
         check_boundaries(job);
-    write_runs(job, &tile, emits ? own.runs : 0, before);
+    write_runs(job, &tile, emits ? runs_of(own) : 0, before);
 }
 
 /* One kernel for all passes, because each kernel costs a CPU runtime a compilation. */
@@ -149,7 +148,7 @@ kernel void rle_scan(uint tiles, global uint *scratch, local uint4 *memory)
         sum = combine(sum, total);
     } while ((first += LANES) < tiles);
     for (uint word = LANE; word < RLE_HEADER_WORDS; word += LANES)
-        scratch[word] = word == RLE_TOTAL ? sum.runs : 0;
+        scratch[word] = word == RLE_TOTAL ? runs_of(sum) : 0;
 }
 
 #include <fitcl/rle_decode.cl>

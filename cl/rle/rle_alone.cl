@@ -42,9 +42,11 @@ INLINE uint lane_bits(char16 flags)
 INLINE uint equal_16(global const key *keys)
 {
 #if RLE_KEY_BITS == 128
-    const ulong16 low = LOAD_16(global, ulong, keys) ^ LOAD_16(global, ulong, keys + 1);
-    const ulong16 high = LOAD_16(global, ulong, keys + 8) ^ LOAD_16(global, ulong, keys + 9);
-    return lane_bits(convert_char16((ulong16)(low.even | low.odd, high.even | high.odd) == 0));
+    /* Each key is a vector by itself. */
+    uint equal = 0;
+    for (uint i = 0; i < 16; i++)
+        equal |= (uint)!differ(keys[i], keys[i + 1]) << i;
+    return equal;
 #else
     return lane_bits(convert_char16(LOAD_16(global, KEY, keys) == LOAD_16(global, KEY, keys + 1)));
 #endif
@@ -237,9 +239,9 @@ INLINE void write_by_staging(const encoding *job, const tile_marks *tile, summar
 {
     local uint *edges = job->memory + job->call.staging_at;
     const uint words = words_of(tile);
-    edges[0] = before.open_from;
+    edges[0] = open_from_of(before);
     for (size_t word = 0; word < words;) {
-        const uint first_run = before.runs + tile->ranks[word];
+        const uint first_run = runs_of(before) + tile->ranks[word];
         uint staged = 0;
         for (; word < words && staged < job->call.staging_depth; word++) {
             const uint mask = tile->masks[word];
@@ -268,6 +270,7 @@ INLINE void write_runs(const encoding *job, const tile_marks *tile, uint runs, s
         if (!tile->masks[word])
             continue;
         write_from_mask(job, tile, word, before);
-        before.open_from = tile->begin + (word + 1) * RLE_WORD_KEYS - clz(tile->masks[word]);
+        before = make_summary(runs_of(before),
+                              tile->begin + (word + 1) * RLE_WORD_KEYS - clz(tile->masks[word]));
     }
 }

@@ -122,10 +122,10 @@ INLINE void expand(const expansion *tile, uint run, uint position)
         const uint length = run + LANE < tile->runs ? tile->lengths[run + LANE] : 0;
         summary total;
         const summary before = scan_group(make_summary(length, 0), tile->memory + LANES, &total);
-        tile->memory[LANE] = position + before.runs + length;
+        tile->memory[LANE] = position + runs_of(before) + length;
         group_barrier();
         const uint from = max(position, tile->begin);
-        position += total.runs;
+        position += runs_of(total);
         fill(tile, tile->values + run, from, min(position, tile->end));
         group_barrier();
     }

@@ -29,21 +29,30 @@ typedef key stored_keys;
  * A stretch of keys: how many runs end in it, and the length of its open last run. The length is
  * kept as the position where that run starts, or 0 if it starts earlier. That turns
  * `c2 > 0 ? o2 : o1 + o2` into a maximum, so summaries can be combined in any order.
+ * It is no struct because Oclgrind cannot run inlined functions that return one.
  */
-typedef struct {
-    uint runs, open_from;
-} summary;
+typedef uint2 summary;
+
+INLINE uint runs_of(summary value)
+{
+    return value.x;
+}
+
+INLINE uint open_from_of(summary value)
+{
+    return value.y;
+}
 
 INLINE summary make_summary(uint runs, uint open_from)
 {
-    summary made = {runs, open_from};
-    return made;
+    return (summary)(runs, open_from);
 }
 
 /* Decoding sums lengths that come from outside, so the sum must not wrap. */
 INLINE summary combine(summary a, summary b)
 {
-    return make_summary(a.runs + min(b.runs, ~a.runs), max(a.open_from, b.open_from));
+    return make_summary(runs_of(a) + min(runs_of(b), ~runs_of(a)),
+                        max(open_from_of(a), open_from_of(b)));
 }
 
 INLINE global uint *tile_words(global uint *scratch, uint tile)
@@ -58,8 +67,8 @@ INLINE summary load_summary(global uint *scratch, uint tile)
 
 INLINE void store_summary(global uint *scratch, uint tile, summary value)
 {
-    tile_words(scratch, tile)[0] = value.runs;
-    tile_words(scratch, tile)[1] = value.open_from;
+    tile_words(scratch, tile)[0] = runs_of(value);
+    tile_words(scratch, tile)[1] = open_from_of(value);
 }
 
 /* The lowest `count` bits, for a count of 0 to 32. */

@@ -25,8 +25,8 @@ INLINE void publish(const encoding *job, uint tile, summary value, uint state)
 {
     const bool withheld = job->call.withheld_tile && tile % job->call.withheld_tile == 0;
     if (LANE == 0 && !withheld) {
-        atomic_max(tile_words(job->scratch, tile) + 1, value.open_from + state);
-        atomic_max(tile_words(job->scratch, tile), value.runs + state);
+        atomic_max(tile_words(job->scratch, tile) + 1, open_from_of(value) + state);
+        atomic_max(tile_words(job->scratch, tile), runs_of(value) + state);
     }
 }
 
@@ -44,8 +44,8 @@ INLINE uint poll(const encoding *job, uint unknown, uint span, summary *before)
     local uint *control = job->memory, *polled = job->memory + job->call.polled_at;
     if (LANE == 0) {
         control[CONTROL_TAKEN] = span;
-        control[CONTROL_RUNS] = before->runs;
-        control[CONTROL_OPEN_FROM] = before->open_from;
+        control[CONTROL_RUNS] = runs_of(*before);
+        control[CONTROL_OPEN_FROM] = open_from_of(*before);
     }
     group_barrier();
     for (uint back = LANE; back < span; back += LANES) {

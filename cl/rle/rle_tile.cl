@@ -34,7 +34,7 @@ INLINE uint word_keys(const encoding *job)
 
 INLINE void count_for_tests(const encoding *job, uint counter, uint amount)
 {
-    if (job->call.counting && LANE == 0)
+    if (LANE == 0 && job->call.counting)
         atomic_add(job->scratch + counter, amount);
 }
 
@@ -116,10 +116,11 @@ INLINE void write_run(const encoding *job, uint run, uint start, uint end)
 INLINE void write_from_mask(const encoding *job, const tile_marks *tile, uint word, summary before)
 {
     const uint mask = tile->masks[word], position = tile->begin + word * word_keys(job);
-    uint run = before.runs + tile->ranks[word];
+    uint run = runs_of(before) + tile->ranks[word];
     for (uint kept = kept_mask(job, tile, word); kept; kept &= kept - 1) {
         const uint bit = lowest_bit(kept);
-        write_run(job, run++, run_start(mask, bit, position, before.open_from), position + bit + 1);
+        write_run(job, run++, run_start(mask, bit, position, open_from_of(before)),
+                  position + bit + 1);
     }
 }
 

@@ -30,7 +30,7 @@ INLINE void mark_heads(const encoding *job, const tile_marks *tile)
     group_barrier();
 
     uint mask = ends_all << pairs % 32;
-    if (pairs && !in_place) {
+    if (!in_place && pairs) {
         key last = staged[padded(first)];
         for (uint pair = 0; pair < pairs; pair++) {
             const key next = staged[padded(first + pair + 1)];
@@ -52,8 +52,8 @@ INLINE summary rank_heads(const encoding *job, const tile_marks *tile)
         make_summary(popcount(kept_mask(job, tile, LANE)), run_start(mask, 32, position, 0));
     summary total;
     const summary before = scan_group(own, job->memory + job->call.scan_at, &total);
-    tile->ranks[LANE] = before.runs;
-    tile->open_froms[LANE] = before.open_from;
+    tile->ranks[LANE] = runs_of(before);
+    tile->open_froms[LANE] = open_from_of(before);
     return total;
 }
 
@@ -87,8 +87,8 @@ INLINE void write_runs(const encoding *job, const tile_marks *tile, uint runs, s
         group_barrier();
         for (uint index = LANE; index < min(room, runs - done); index += LANES) {
             const uint start = staged[padded(index)] >> 16, end = staged[padded(index)] & 0xffff;
-            write_run(job, before.runs + done + index,
-                      start ? tile->begin + start : before.open_from, tile->begin + end);
+            write_run(job, runs_of(before) + done + index,
+                      start ? tile->begin + start : open_from_of(before), tile->begin + end);
         }
         count_for_tests(job, RLE_STAGING_ROUNDS, runs > 0);
         group_barrier();

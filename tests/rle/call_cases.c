@@ -28,9 +28,9 @@ START_TEST(floats_are_compared_by_their_bits)
         assert_ok(!fitcl_rle_encode(rle, &encoding, &runs, &error), error);
         ck_assert_uint_eq(runs, 2);
         ck_assert(memcmp(starts, ((uint32_t[]){0, 4}), 8) == 0);
-        ck_assert(memcmp(lengths, ((uint32_t[]){2, 2}), 8);
+        ck_assert(memcmp(lengths, ((uint32_t[]){2, 2}), 8) == 0);
     }
-    fitcl_rle_destroy(rle) == 0);
+    fitcl_rle_destroy(rle);
 }
 END_TEST
 

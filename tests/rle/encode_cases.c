@@ -247,28 +247,33 @@ START_TEST(every_field_of_a_policy_has_its_effect)
 }
 END_TEST
 
+/* Oclgrind is slow, so the widths take turns at what does not depend on them. */
 START_TEST(each_kernel_runs_on_a_little_input)
 {
     subject self = {.rle = open_coder(), .key_bits = WIDTHS[_i], .seed = 1};
     const bool alone = !fitcl_rle_last_call(self.rle)->device->gpu_variant;
-    for (unsigned index = 0; index < 2; index++) {
-        fitcl_rle_policy policy = test_policy(alone, index);
-        policy.items_per_work_item = alone ? 128 : 3;
-        policy.head_mask_threshold = 100;
-        policy.patience = 1;
-        use_policy(&self, policy);
-        self.rle->withheld_tile = 2;
-        check_array(&self, 300, index ? 30 : 1);
-    }
-    use_policy(&self, test_policy(alone, 0));
-    check_shape(
-        &self,
-        FITCL_ENCODING(.count = 150, .genomes = 2, .segments = FITCL_RLE_COLUMNS, .columns = 5),
-        self.key_bits == 1 ? 96 + 75 : 150, 3);
-    check_ragged(&self, 12, 30, 2);
-    uint8_t *keys = make_keys(self.key_bits, 150, 2, 1);
-    self.rle->decoding_group_size = self.policy.group_size;
-    check_decoding(self.rle, self.key_bits, keys, 150);
+    fitcl_rle_policy policy = test_policy(alone, (unsigned)_i / 2 % 2);
+    policy.items_per_work_item = alone ? 128 : 2;
+    policy.head_mask_threshold = 200;
+    policy.patience = 1;
+    use_policy(&self, policy);
+    self.rle->withheld_tile = 2;
+    self.rle->decoding_group_size = policy.group_size;
+
+    /* A dense tile, a sparse one, and a tail. */
+    const size_t count = 2 * self.tile + 3, tile_bytes = self.tile * self.key_bits / 8;
+    uint8_t *keys = make_keys(self.key_bits, count, 1, 1);
+    memset(keys + tile_bytes, 0, tile_bytes - self.key_bits / 8);
+    check_encoding(self.rle, FITCL_ENCODING(.key_bits = self.key_bits, .keys.host = keys,
+                                            .count = count, .policy = policy));
+    check_decoding(self.rle, self.key_bits, keys, count);
+    if (self.key_bits == 1)
+        check_shape(
+            &self,
+            FITCL_ENCODING(.count = 50, .genomes = 2, .segments = FITCL_RLE_COLUMNS, .columns = 5),
+            32 + 25, 3);
+    if (self.key_bits == 32)
+        check_ragged(&self, 8, self.tile / 2, 2);
     free(keys);
     fitcl_rle_destroy(self.rle);
 }

@@ -34,8 +34,8 @@ START_TEST(puzzles_read_alike_however_they_are_saved)
         assert_ok(!parse(texts[i], &puzzle, &error), error);
         ck_assert(puzzle.width == 4 && puzzle.height == 3);
         ck_assert(memcmp(puzzle.offsets, ((uint32_t[]){0, 2, 2, 4, 6, 7, 8, 10}), 32) == 0);
-        ck_assert(memcmp(puzzle.clues, ((uint32_t[]){1, 2, 2, 1, 1, 1, 1, 1, 1, 1}), 40);
-                  nonogram_free(&puzzle) == 0);
+        ck_assert(memcmp(puzzle.clues, ((uint32_t[]){1, 2, 2, 1, 1, 1, 1, 1, 1, 1}), 40) == 0);
+        nonogram_free(&puzzle);
     }
 }
 END_TEST
