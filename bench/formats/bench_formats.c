@@ -111,7 +111,7 @@ static void run(const workload *load, double *seconds)
     free(text);
     snprintf(path, sizeof path, "/dev/fd/%d", fileno(file));
 
-    struct rusage usage;
+    struct rusage usage = {0};
     for (int turn = 0; turn < READS; turn++) {
         pid_t child = fork();
         if (child == 0) {

@@ -1,0 +1,3 @@
+foreach name : ['usage', 'eval']
+  test_programs += {name: executable('test_' + name, 'test_' + name + '.c', dependencies: support_dep)}
+endforeach
