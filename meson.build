@@ -37,6 +37,14 @@ subdir('src')
 
 if get_option('command') and cli_sources.length() > 0 and fs.exists('src/cli/main.c')
   fitcl_command = executable('fitcl', 'src/cli/main.c', dependencies: cli_dep, c_args: source_arguments, install: true)
+  if mpi.found()
+    # `fitcl eval --mpi` hands over to this twin, so that fitcl itself needs no MPI.
+    executable(
+      'fitcl-mpi', 'src/cli/mpi/ranks.c',
+      objects: fitcl_command.extract_all_objects(recursive: false),
+      dependencies: [tools_dep, internal_mpi_dep], c_args: source_arguments, install: true,
+    )
+  endif
 else
   fitcl_command = []
 endif

@@ -17,7 +17,7 @@ workload workload_make(size_t count, size_t genes);
 void workload_free(workload *made);
 /* `rounds` has an entry for each device; NULL means one round on all. */
 fitcl_evaluator *squares_evaluator(const fitcl_options *options, size_t genes, const int *rounds);
-void workload_run(void *made);
+void workload_run(void *user);
 /* Ends the program unless the scores are those of plain C. */
 void workload_check(const workload *made);
 
@@ -36,7 +36,7 @@ typedef struct bare {
 cl_device_id bare_device(void);
 /* Loads the program from `binary_path` if there is such a file; a path without one gets it. */
 bare bare_open(workload *made, size_t group, const char *binary_path);
-void bare_run(void *opened);
+void bare_run(void *user);
 void bare_close(bare *opened);
 void bare_require(cl_int code, const char *call);
 

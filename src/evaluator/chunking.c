@@ -91,7 +91,7 @@ fitcl_status fitcl_slice_cut_by_memory(const fitcl_pass *pass, fitcl_range *rang
         judge(pass, (fitcl_range){range->begin, range->begin + middle}, &result, NULL);
         *(result == COMFORTABLE ? &good : &bad) = middle;
     }
-    size_t granule = pass->pipeline->granule;
+    size_t granule = fitcl_max(pass->pipeline->granule, 1);
     range->end = range->begin + (good > granule ? good / granule * granule : good);
     return judge(pass, *range, &result, pass->error);
 }

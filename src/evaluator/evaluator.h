@@ -116,6 +116,6 @@ fitcl_status fitcl_job_gather(fitcl_evaluator *evaluator, fitcl_job *job, fitcl_
 
 /* worker.c: does what the job has for this worker. Call with the lock, which it drops meanwhile. */
 void fitcl_worker_serve(fitcl_worker *worker, fitcl_job *job);
-void *fitcl_worker_thread(void *worker);
+void *fitcl_worker_thread(void *argument);
 
 #endif

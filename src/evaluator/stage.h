@@ -26,7 +26,7 @@ typedef struct fitcl_native_step {
     void (*release)(void *state); /* called once, also when adding the step fails */
 } fitcl_native_step;
 
-fitcl_status fitcl_target_add_native(fitcl_target *target, const fitcl_native_step *step,
+fitcl_status fitcl_target_add_native(fitcl_target *target, const fitcl_native_step *native,
                                      fitcl_error *error);
 
 #endif
