@@ -72,10 +72,11 @@ INLINE REAL finish(reals sums, global const REAL *genome)
         reals lanes = (reals)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
         sums = lanes < (REAL)(16 - TERMS % 16) ? sums : add_terms(sums, genome + TERMS - 16);
     }
-    VECTOR(REAL, 8) eight = sums.lo + sums.hi;
-    VECTOR(REAL, 4) four = eight.lo + eight.hi;
-    VECTOR(REAL, 2) two = four.lo + four.hi;
-    return two.x + two.y;
+    REAL parts[16]; /* as Oclgrind loses track of .lo and .hi */
+    vstore16(sums, 0, parts);
+    vstore8(vload8(0, parts) + vload8(1, parts), 0, parts);
+    vstore4(vload4(0, parts) + vload4(1, parts), 0, parts);
+    return (parts[0] + parts[2]) + (parts[1] + parts[3]);
 }
 
 kernel void along_genes(global const REAL *genomes, uint stride, uint count, global REAL *scores)

@@ -54,13 +54,22 @@ INLINE int8 high_singles(int8 x, int8 y)
     return (int8)(x.s2, y.s2, x.s3, y.s3, x.s6, y.s6, x.s7, y.s7);
 }
 
+/* Through memory, as Oclgrind crashes on (int8)(low, high). */
+INLINE int8 joined(int4 low, int4 high)
+{
+    int both[8];
+    vstore4(low, 0, both);
+    vstore4(high, 1, both);
+    return vload8(0, both);
+}
+
 INLINE void transpose_band(global const int *const *rows, size_t size, int8 *columns)
 {
     for (size_t k = 0; k < size; k += 4) {
         int8 pairs[4];
 #pragma unroll
         for (uint row = 0; row < 4; row++)
-            pairs[row] = (int8)(vload4(0, rows[row] + k), vload4(0, rows[row + 4] + k));
+            pairs[row] = joined(vload4(0, rows[row] + k), vload4(0, rows[row + 4] + k));
         int8 even_low = low_singles(pairs[0], pairs[2]), odd_low = low_singles(pairs[1], pairs[3]);
         int8 even_high = high_singles(pairs[0], pairs[2]);
         int8 odd_high = high_singles(pairs[1], pairs[3]);
@@ -92,8 +101,8 @@ kernel void qap(global const ushort *genomes, uint stride, uint count, uint size
             sums += as_ulong8(convert_long8(band[j]) *
                               convert_long8(columns[min((uint)p[j], size - 1)]));
     }
-    ulong4 four = sums.lo + sums.hi;
-    costs[individual] = four.x + four.y + four.z + four.w;
+    costs[individual] =
+        sums.s0 + sums.s1 + sums.s2 + sums.s3 + sums.s4 + sums.s5 + sums.s6 + sums.s7;
 }
 
 #endif

@@ -192,9 +192,11 @@ INLINE long tour_length(instance map, global const GENE *tour)
             sums += apart(map, from, to);
         }
     }
-    long8 eight = convert_long8(sums.lo + sums.hi);
-    long4 four = eight.lo + eight.hi;
-    return four.x + four.y + four.z + four.w;
+    long lanes[16], length = 0;
+    vstore16(convert_long16(sums), 0, lanes);
+    for (uint lane = 0; lane < 16; lane++)
+        length += lanes[lane];
+    return length;
 }
 
 #endif
