@@ -32,10 +32,18 @@ source_includes = include_directories('include', 'src')
 embed_program = executable('embed', 'scripts/embed.c', native: true)
 embed = generator(embed_program, output: '@PLAINNAME@.h', arguments: ['@OUTPUT@', '@INPUT@'])
 
+# As another project's subproject, only the libraries are built.
+with_command = get_option('command') and not meson.is_subproject()
+
 subdir('cl')
 subdir('src')
 
-if get_option('command') and cli_sources.length() > 0 and fs.exists('src/cli/main.c')
+install_subdir('include/fitcl', install_dir: get_option('includedir'), exclude_files: mpi.found() ? [] : ['mpi.h'])
+
+if with_command
+  if fs.exists('docs/fitcl.1')
+    install_man('docs/fitcl.1')
+  endif
   fitcl_command = executable('fitcl', 'src/cli/main.c', dependencies: cli_dep, c_args: source_arguments, install: true)
   if mpi.found()
     # `fitcl eval --mpi` hands over to this twin, so that fitcl itself needs no MPI.
@@ -45,17 +53,15 @@ if get_option('command') and cli_sources.length() > 0 and fs.exists('src/cli/mai
       dependencies: [tools_dep, internal_mpi_dep], c_args: source_arguments, install: true,
     )
   endif
-else
-  fitcl_command = []
 endif
 
 check = dependency('check', required: get_option('tests'))
-if get_option('examples')
+if with_command and get_option('examples')
   subdir('examples')
 endif
-if check.found() and get_option('command')
+if with_command and check.found()
   subdir('tests')
 endif
-if get_option('bench')
+if with_command and get_option('bench')
   subdir('bench')
 endif

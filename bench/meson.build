@@ -1,6 +1,21 @@
 openmp = dependency('openmp', language: 'c')
-plain_c_arguments = ['-O3', '-march=native', '-ffp-contract=fast']
+plain_c_arguments = ['-O3', '-march=' + get_option('bench_cpu'), '-ffp-contract=fast']
 best_c_arguments = plain_c_arguments + ['-ffast-math'] + cc.get_supported_arguments('-mprefer-vector-width=512')
+
+# The CUDA peers hold code for each major generation of GPU, so they are built only on request.
+nvcc = find_program('nvcc', required: false)
+cudart = dependency('', required: false)
+if nvcc.found()
+  cudart = cc.find_library('cudart', dirs: fs.parent(fs.parent(nvcc.full_path())) / 'lib64', required: false)
+  cuda = generator(
+    nvcc,
+    output: '@BASENAME@.o',
+    arguments: [
+      '-O3', '-std=c++20', '-arch=all-major', '-Xcompiler', '-fPIC,-fno-exceptions,-fno-threadsafe-statics',
+      '-I', meson.project_source_root() / 'include', '-c', '@INPUT@', '-o', '@OUTPUT@',
+    ],
+  )
+endif
 
 bench_dep = declare_dependency(
   link_with: static_library('bench-support', 'support/bench.c', include_directories: source_includes),

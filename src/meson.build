@@ -15,6 +15,8 @@ libfitcl = both_libraries(
   install: true,
 )
 
+import('pkgconfig').generate(libfitcl, description: 'Scores genetic-algorithm populations on OpenCL devices')
+
 # What users link.
 fitcl_dep = declare_dependency(link_with: libfitcl.get_shared_lib(), include_directories: public_includes)
 meson.override_dependency('fitcl', fitcl_dep)
@@ -30,7 +32,7 @@ if fs.exists('mpi/meson.build')
   subdir('mpi')
 endif
 
-if get_option('command')
+if with_command
   tool_dependencies = [dependency('zlib'), dependency('libcjson'), opencl, threads, libm, xxhash]
   tool_arguments = source_arguments + ['-DXXH_INLINE_ALL']
   format_sources = files(run_command(list, 'formats/*.c', check: true).stdout().split())

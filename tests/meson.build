@@ -1,11 +1,12 @@
-support_dep = declare_dependency(
+support_only_dep = declare_dependency(
   link_with: static_library(
     'test-support', 'support/main.c', 'support/files.c', 'support/process.c',
     dependencies: check, include_directories: source_includes,
   ),
   include_directories: include_directories('support'),
-  dependencies: [check, tools_dep],
+  dependencies: check,
 )
+support_dep = declare_dependency(dependencies: [support_only_dep, tools_dep])
 
 shared_module('keep-buffers', 'support/keep_buffers.c', dependencies: opencl.partial_dependency(includes: true, compile_args: true))
 

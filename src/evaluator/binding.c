@@ -17,11 +17,11 @@ static fitcl_status find_index(const fitcl_step *step, const fitcl_argument *arg
                               *index, kernel->parameter_count);
         return FITCL_OK;
     }
-    for (*index = 0; *index < kernel->parameter_count; ++*index)
+    for (*index = 0; kernel->parameters && *index < kernel->parameter_count; ++*index)
         if (strcmp(kernel->parameters[*index].name, argument->name) == 0)
             return FITCL_OK;
     fitcl_text names = {0};
-    for (unsigned i = 0; i < kernel->parameter_count; i++)
+    for (unsigned i = 0; kernel->parameters && i < kernel->parameter_count; i++)
         fitcl_text_printf(&names, "%s%s", i ? ", " : "; it has ", kernel->parameters[i].name);
     fitcl_fail(error, FITCL_ERROR_SIGNATURE, "there is no argument \"%s\"%s", argument->name,
                names.length ? names.data : "");

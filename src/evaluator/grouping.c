@@ -145,7 +145,7 @@ static void note_waves(fitcl_pipeline *pipeline, const fitcl_step *step)
         return;
     size_t along = work->axis < work->extent.rank ? work->extent.size[work->axis] : 1;
     size_t packs = work->kind == FITCL_WORK_POPULATION && work->axis < step->group.rank
-                       ? step->group.size[work->axis] / along
+                       ? step->group.size[work->axis] / fitcl_max(along, 1)
                        : 1;
     size_t granule = fitcl_saturating_multiply(fitcl_max(packs, 1), individuals_per_unit(work));
     fitcl_launch launch;
