@@ -5,6 +5,9 @@
 
 enum { LINE_BYTES = 64, LINE_WORDS = LINE_BYTES / 4, LINE_KEYS = LINE_BYTES / sizeof(key) };
 
+/* A core reads memory faster from several places at once, as it prefetches for each of them. */
+enum { STREAMS = 4 };
+
 #if defined(__clang__) && defined(__SSE2__)
 #define X86_BUILTINS 1
 typedef char x86_bytes __attribute__((vector_size(16)));
@@ -18,11 +21,9 @@ typedef char x86_bytes __attribute__((vector_size(16)));
     (((space struct __attribute__((packed, may_alias)) { type vector; } *)(address))->vector)
 #define LOAD_16(space, type, address) UNALIGNED(space, VECTOR_16(type), address)
 #define STORE_8(value, address) (UNALIGNED(local, uint8, address) = (value))
-#define PREFETCH(address) __builtin_prefetch((const void *)(uintptr_t)(address), 0, 2)
 #else
 #define LOAD_16(space, type, address) vload16(0, (space const type *)(address))
 #define STORE_8(value, address) vstore8(value, 0, address)
-#define PREFETCH(address)
 #endif
 #define VECTOR_16(type) type##16
 
@@ -104,11 +105,17 @@ INLINE void mark_heads(const encoding *job, const tile_marks *tile)
 {
     uint words = 0;
     if (!job->call.genes && tile->begin < tile->end) {
-        words = (min(tile->end, job->count - 1) - tile->begin) / RLE_WORD_KEYS;
+        const size_t keys = min(tile->end, job->count - 1) - tile->begin;
+        const size_t stream_words = keys / RLE_WORD_KEYS / STREAMS;
         const ulong place = job->origin + tile->begin;
-        for (size_t word = 0; word < words; word++) {
-            tile->masks[word] = compare_word(job, place + word * RLE_WORD_KEYS);
+        for (size_t step = 0; step < stream_words; step++) {
+#pragma unroll
+            for (size_t stream = 0; stream < STREAMS; stream++) {
+                const size_t word = stream * stream_words + step;
+                tile->masks[word] = compare_word(job, place + word * RLE_WORD_KEYS);
+            }
         }
+        words = STREAMS * stream_words;
     }
     mark_lines(job, tile, tile->begin + words * RLE_WORD_KEYS);
 }
@@ -121,9 +128,12 @@ INLINE uint words_of(const tile_marks *tile)
 INLINE summary rank_heads(const encoding *job, const tile_marks *tile)
 {
     uint runs = 0, words = words_of(tile);
-    for (size_t word = 0; word < words; word++) {
-        tile->ranks[word] = runs;
-        runs += popcount(kept_mask(job, tile, word));
+    if (job->call.non_trivial) {
+        for (size_t word = 0; word < words; runs += popcount(kept_mask(job, tile, word++)))
+            tile->ranks[word] = runs;
+    } else {
+        for (size_t word = 0; word < words; runs += popcount(tile->masks[word++]))
+            tile->ranks[word] = runs;
     }
     while (words && !tile->masks[words - 1])
         words--;

@@ -16,7 +16,7 @@ enum {
     LEAST_ITEMS_ALONE = 1024,
     LEAST_WINDOW = 8,
     /* A tile has to stay in a core's second-level cache from marking to writing. */
-    CPU_TILE_BYTES = 128 * 1024,
+    CPU_TILE_BYTES = 256 * 1024,
     CPU_TILE_KEYS = 65536,
     GPU_ITEM_BYTES = 64,
 };
@@ -51,7 +51,7 @@ static void fill_defaults(fitcl_rle_policy *policy, const fitcl_device_info *dev
         fill(&policy->staging_depth, 2048);
         /* No more tiles are under way than there are cores. */
         fill(&policy->window, 2 + least(device->compute_units, 14));
-        fill(&policy->head_mask_threshold, 8);
+        fill(&policy->head_mask_threshold, 4);
     } else {
         fill(&policy->items_per_work_item, least(GPU_ITEM_BYTES / key_bytes, RLE_WORD_KEYS));
         fill(&policy->staging_depth, 16);
