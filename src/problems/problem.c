@@ -10,8 +10,7 @@
 extern const problem_kind tsp_problem, qap_problem, maxsat_problem, knapsack_problem,
     sphere_problem, rastrigin_problem, rosenbrock_problem, ackley_problem, griewank_problem,
     zdt1_problem, dtlz2_problem, linear_problem, kmeans_problem, mlp_problem, symbolic_problem,
-    fitness_file_problem;
-extern const problem_kind nonogram_problem __attribute__((weak));
+    nonogram_problem, fitness_file_problem;
 
 static const problem_kind *const KINDS[] = {
     &tsp_problem,      &qap_problem,       &maxsat_problem,     &knapsack_problem,
@@ -22,10 +21,7 @@ static const problem_kind *const KINDS[] = {
 
 const problem_kind *problem_kind_at(size_t index)
 {
-    for (size_t i = 0; i < FITCL_COUNT_OF(KINDS); i++)
-        if (KINDS[i] && index-- == 0)
-            return KINDS[i];
-    return NULL;
+    return index < FITCL_COUNT_OF(KINDS) ? KINDS[index] : NULL;
 }
 
 static fitcl_status find_kind(const char *name, const problem_kind **kind, fitcl_error *error)
