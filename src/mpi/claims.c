@@ -9,6 +9,8 @@
 
 /* Below this, correcting the split on the way costs more messages than it repays. */
 static const double LONG_BATCH_SECONDS = 10e-3;
+/* Waking sleepers costs less than this. What is beyond it has another cause, such as the caller. */
+static const double LONGEST_DELAY = 2e-3;
 static const double FIRST_FRACTION = 0.25;
 /* Rank 0's devices always keep a claim on the rest, so the scheduler can divide by it. */
 static const double LEAST_FRACTION = 1e-3;
@@ -65,14 +67,20 @@ static bool portion_by_pace(fitcl_mpi_team *team, fitcl_job *job, double work)
             return false;
     }
     job->expected_seconds = fitcl_split_by_pace(team->paces, count + 1, work, team->portions);
+    const fitcl_pace own = team->paces[count];
+    const bool pays = job->expected_seconds + team->delay < own.latency + work / own.rate;
+    team->portions[count] = pays ? team->portions[count] : work;
     for (size_t i = 0; i < count; i++) {
         fitcl_mpi_member *member = &team->members[i];
+        team->portions[i] = pays ? team->portions[i] : 0;
         member->idle_jobs = team->portions[i] > 0 ? 0 : member->idle_jobs + 1;
         /* What made it look slow may have passed. */
         if (member->idle_jobs >= IDLE_JOBS_BEFORE_PROBE) {
             team->portions[i] = work / (double)count;
             member->idle_jobs = 0;
         }
+        if (team->portions[i] > 0)
+            team->foreseen[fitcl_mpi_job_index(team, job)] = job->expected_seconds;
     }
     return true;
 }
@@ -201,6 +209,15 @@ fitcl_range fitcl_mpi_claim_next(fitcl_mpi_team *team, fitcl_mpi_member *member,
     size_t begin = unsent->begin;
     unsent->begin += order_length(team, member, job, *unsent);
     return (fitcl_range){begin, unsent->begin};
+}
+
+void fitcl_mpi_review(fitcl_mpi_team *team, const fitcl_job *job)
+{
+    double *foreseen = &team->foreseen[fitcl_mpi_job_index(team, job)];
+    double late = fmin(fmax(job->finished - job->submitted - *foreseen, 0), LONGEST_DELAY);
+    if (*foreseen > 0 && !job->status)
+        team->delay += (late - team->delay) / 4;
+    *foreseen = 0;
 }
 
 void fitcl_mpi_measure(const fitcl_mpi_team *team, fitcl_mpi_member *member,

@@ -162,6 +162,7 @@ static void record(fitcl_delegate *delegate, const fitcl_job *job)
     fitcl_statistics *overall = &team->evaluator->statistics;
     fitcl_device_statistics *device = delegate->devices;
     const size_t job_index = fitcl_mpi_job_index(team, job);
+    fitcl_mpi_review(team, job);
     for (size_t i = 0; i < team->member_count; i++) {
         fitcl_mpi_member *member = &team->members[i];
         overall->devices_lost += member->stakes[job_index].devices_lost;

@@ -53,6 +53,8 @@ typedef struct fitcl_mpi_team {
     size_t member_count;
     fitcl_pace *paces; /* room for planning a job: the members, then rank 0 */
     double *portions;
+    double foreseen[FITCL_JOBS]; /* the seconds of a job that was spread by pace; else 0 */
+    double delay;                /* by which such jobs have lately taken longer */
 
     size_t away;
     MPI_Request listening; /* for `reply`, while anything is away */
@@ -80,6 +82,8 @@ double fitcl_mpi_weight(const fitcl_evaluator *evaluator);
 void fitcl_mpi_claim_first(fitcl_mpi_team *team, fitcl_job *job);
 /* The range of the member's next order; empty when there is none for now. */
 fitcl_range fitcl_mpi_claim_next(fitcl_mpi_team *team, fitcl_mpi_member *member, fitcl_job *job);
+/* Learns from how long a finished job took. */
+void fitcl_mpi_review(fitcl_mpi_team *team, const fitcl_job *job);
 /* Learns the member's speed from `team->reply`. */
 void fitcl_mpi_measure(const fitcl_mpi_team *team, fitcl_mpi_member *member,
                        const fitcl_mpi_parcel *parcel);
