@@ -11,6 +11,7 @@
 
 /* A step is two words. A leaf and the binary operation after it become one, which pushes nothing.
  */
+#define END 0
 #define WITH_CONSTANT(operation) ((operation) + (LAST + 1 - FIRST_BINARY))
 #define WITH_VARIABLE(operation) ((operation) + 2 * (LAST + 1 - FIRST_BINARY))
 
@@ -49,15 +50,23 @@ static uint decode_program(global const REAL *genes, uint gene_count, uint featu
     return depth == 1 ? written : 0;
 }
 
+/* A program has a word for each of its genes, and two for END. */
+static size_t first_step(global const uint *offsets, size_t individual)
+{
+    return offsets[individual] + 2 * individual;
+}
+
 kernel void decode(global const REAL *genomes, global const uint *offsets, uint count,
-                   uint features, global uint *steps, global uint *step_counts)
+                   uint features, global uint *steps)
 {
     size_t individual = get_global_id(0);
     if (individual >= count)
         return;
     uint first = offsets[individual];
-    step_counts[individual] =
-        decode_program(genomes + first, offsets[individual + 1] - first, features, steps + first);
+    steps += first_step(offsets, individual);
+    uint length = decode_program(genomes + first, offsets[individual + 1] - first, features, steps);
+    steps[2 * length] = END;
+    steps[2 * length + 1] = 0;
 }
 
 #define UNARY(operation, value)                                                                    \
@@ -75,13 +84,32 @@ kernel void decode(global const REAL *genomes, global const uint *offsets, uint 
         top = top sign inputs.first[operand * inputs.step];                                        \
         break
 
-INLINE BLOCK run(global const uint *step, uint step_count, global const REAL *genes,
-                 row_block inputs, BLOCK *below)
+/* Inlined on a CPU, these would push the top of the stack out of its registers at every step. */
+#if FIT_GPU
+#define APART INLINE
+#else
+#define APART static __attribute__((noinline))
+#endif
+
+APART void apply_function(uint operation, BLOCK *value)
+{
+    BLOCK x = *value;
+    *value = operation == SIN   ? fitcl_sin(x)
+             : operation == COS ? fitcl_cos(x)
+             : operation == EXP ? fitcl_exp(x)
+             : operation == LOG ? fitcl_log(x)
+                                : fitcl_tanh(x);
+}
+
+/* `below` has room for MAX_DEPTH + 1 blocks. */
+INLINE BLOCK run(global const uint *step, global const REAL *genes, row_block inputs, BLOCK *below)
 {
     BLOCK top = 0;
-    for (global const uint *end = step + 2 * step_count; step != end; step += 2) {
+    for (;; step += 2) {
         uint operand = step[1];
         switch (step[0]) {
+        case END:
+            return top;
         case CONSTANT:
             *below++ = top;
             top = genes[operand];
@@ -90,37 +118,44 @@ INLINE BLOCK run(global const uint *step, uint step_count, global const REAL *ge
             *below++ = top;
             top = inputs.first[operand * inputs.step];
             break;
+        case SIN:
+        case COS:
+        case EXP:
+        case LOG:
+        case TANH:
+            *below = top;
+            apply_function(step[0], below);
+            top = *below;
+            break;
             UNARY(NEGATE, -top);
             UNARY(ABS, fitcl_fabs(top));
             UNARY(SQUARE, top * top);
             UNARY(SQRT, fitcl_sqrt(top));
-            UNARY(SIN, fitcl_sin(top));
-            UNARY(COS, fitcl_cos(top));
-            UNARY(EXP, fitcl_exp(top));
-            UNARY(LOG, fitcl_log(top));
-            UNARY(TANH, fitcl_tanh(top));
             BINARY(ADD, +);
             BINARY(SUBTRACT, -);
             BINARY(MULTIPLY, *);
             BINARY(DIVIDE, /);
+        default:
+            __builtin_unreachable();
         }
     }
-    return top;
 }
 
 SEGMENT_KERNEL void interpret(global const REAL *genomes, global const uint *offsets,
-                              global const uint *steps, global const uint *step_counts,
-                              global const REAL *table, uint rows, uint features,
-                              uint segment_blocks, global REAL *segment_sums)
+                              global const uint *steps, global const REAL *table, uint rows,
+                              uint features, uint segment_blocks, global REAL *segment_sums)
 {
     local REAL item_sums[GROUP];
-    BLOCK stack[MAX_DEPTH];
-    uint first = offsets[get_group_id(0)], step_count = step_counts[get_group_id(0)];
-    BLOCK sums = step_count > 0 ? 0 : NAN;
-    uint end = step_count > 0 ? end_block(rows, segment_blocks) : 0;
+    BLOCK stack[MAX_DEPTH + 1];
+    size_t individual = get_group_id(0);
+    global const REAL *genes = genomes + offsets[individual];
+    steps += first_step(offsets, individual);
+    bool malformed = steps[0] == END;
+    BLOCK sums = malformed ? NAN : 0;
+    uint end = malformed ? 0 : end_block(rows, segment_blocks);
     for (uint block = first_block(segment_blocks); block < end; block += GROUP) {
         row_block inputs = row_block_at(table, rows, features, block);
-        BLOCK predicted = run(steps + first, step_count, genomes + first, inputs, stack);
+        BLOCK predicted = run(steps, genes, inputs, stack);
         sums += squared_error(predicted, inputs.first[features * inputs.step], rows, block);
     }
     store_segment_sum(sums, item_sums, segment_sums);

@@ -59,12 +59,11 @@ static fitcl_status build_stages(fitcl_target *target, const row_blocks *blocks,
             FITCL_ARG("genomes", FITCL_GENOMES), FITCL_ARG("offsets", FITCL_OFFSETS),
             FITCL_ARG("count", FITCL_COUNT),
             FITCL_ARG("features", FITCL_SCALAR, .number = (double)features),
-            FITCL_ARG("steps", FITCL_SCRATCH, .type = FITCL_U32, .size.per_gene = 1),
-            FITCL_ARG("step_counts", FITCL_SCRATCH, .type = FITCL_U32, .size.per_individual = 1))};
+            FITCL_ARG("steps", FITCL_SCRATCH, .type = FITCL_U32, .size = {.per_individual = 2, .per_gene = 1}))};
     return row_blocks_build(
         blocks, target, &decode, "interpret",
         FITCL_ARGUMENTS(FITCL_ARG("genomes", FITCL_GENOMES), FITCL_ARG("offsets", FITCL_OFFSETS),
-                        FITCL_ARG("steps", FITCL_INPUT), FITCL_ARG("step_counts", FITCL_INPUT),
+                        FITCL_ARG("steps", FITCL_INPUT),
                         blocks->table, blocks->rows,
                         FITCL_ARG("features", FITCL_SCALAR, .number = (double)features),
                         blocks->segment_blocks, blocks->sums),
@@ -102,7 +101,7 @@ static fitcl_status specialize(fitcl_target *target, void *user, fitcl_error *er
     row_blocks blocks;
     fitcl_status status = row_blocks_open(&blocks, target, &request, error);
     blocks.work.private_bytes =
-        fitcl_type_bytes(self->gene_type, SYMBOLIC_MAX_DEPTH * blocks.lanes);
+        fitcl_type_bytes(self->gene_type, (SYMBOLIC_MAX_DEPTH + 1) * blocks.lanes);
     if (!status)
         status = build_stages(target, &blocks, state->samples.features, error);
     row_blocks_close(&blocks);

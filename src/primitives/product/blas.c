@@ -115,7 +115,7 @@ static fitcl_status set_parameters(const fitcl_blas *blas, const fitcl_queue *qu
 }
 
 /* A plain product is a batch of one: a second routine would be a second long compile. */
-static fitcl_status enqueue(const fitcl_blas *blas, fitcl_queue *queue, const fitcl_blas_call *call,
+fitcl_status fitcl_blas_multiply(const fitcl_blas *blas, fitcl_queue *queue, const fitcl_blas_call *call,
                             fitcl_error *error)
 {
     size_t rows = call->rows, inner = call->inner, columns = call->columns;
@@ -144,27 +144,22 @@ static fitcl_status enqueue(const fitcl_blas *blas, fitcl_queue *queue, const fi
 
 /*
  * PoCL 3 aborts in pocl_release_dlhandle_cache when several devices run one program at varying
- * sizes. CLBlast's program cannot be made to differ per device, so they take turns.
+ * sizes. CLBlast's program cannot be made to differ per device, so there they take turns.
  */
-static fitcl_status multiply_alone(const fitcl_blas *blas, fitcl_queue *queue,
-                                   const fitcl_blas_call *call, fitcl_error *error)
-{
-    pthread_rwlock_wrlock(&clblast_lock);
-    fitcl_status status = enqueue(blas, queue, call, error);
-    fitcl_status finished = fitcl_queue_finish(queue, status ? NULL : error);
-    pthread_rwlock_unlock(&clblast_lock);
-    return status ? status : finished;
-}
-
-fitcl_status fitcl_blas_multiply(const fitcl_blas *blas, fitcl_queue *queue,
-                                 const fitcl_blas_call *call, fitcl_error *error)
+void fitcl_blas_begin(const fitcl_queue *queue)
 {
     if (queue->is_pocl3)
-        return multiply_alone(blas, queue, call, error);
-    pthread_rwlock_rdlock(&clblast_lock);
-    fitcl_status status = enqueue(blas, queue, call, error);
+        pthread_rwlock_wrlock(&clblast_lock);
+    else
+        pthread_rwlock_rdlock(&clblast_lock);
+}
+
+fitcl_status fitcl_blas_end(fitcl_queue *queue, fitcl_status status, fitcl_error *error)
+{
+    fitcl_status finished =
+        queue->is_pocl3 ? fitcl_queue_finish(queue, status ? NULL : error) : FITCL_OK;
     pthread_rwlock_unlock(&clblast_lock);
-    return status;
+    return status ? status : finished;
 }
 
 /* CLBlast compiles at its first call: that is better spent here than in a timed slice. */
@@ -182,8 +177,10 @@ static fitcl_status multiply_zeros(const fitcl_blas *blas, fitcl_queue *queue, f
         status = fitcl_memory_create(queue, bytes, &call.product, error);
     if (!status)
         status = fitcl_memory_write(queue, call.left, 0, zeros, bytes, NULL, error);
-    if (!status)
-        status = fitcl_blas_multiply(blas, queue, &call, error);
+    if (!status) {
+        fitcl_blas_begin(queue);
+        status = fitcl_blas_end(queue, fitcl_blas_multiply(blas, queue, &call, error), error);
+    }
     fitcl_status finished = fitcl_queue_finish(queue, status ? NULL : error);
     fitcl_memory_release(call.left);
     fitcl_memory_release(call.product);
@@ -267,6 +264,17 @@ fitcl_status fitcl_blas_multiply(const fitcl_blas *blas, fitcl_queue *queue,
 void fitcl_blas_close(fitcl_blas *blas)
 {
     (void)blas;
+}
+
+void fitcl_blas_begin(const fitcl_queue *queue)
+{
+    (void)queue;
+}
+
+fitcl_status fitcl_blas_end(fitcl_queue *queue, fitcl_status status, fitcl_error *error)
+{
+    (void)queue, (void)error;
+    return status;
 }
 
 #endif

@@ -35,4 +35,8 @@ typedef struct fitcl_blas_call {
 fitcl_status fitcl_blas_multiply(const fitcl_blas *blas, fitcl_queue *queue,
                                  const fitcl_blas_call *call, fitcl_error *error);
 
+/* Products are enqueued between these two. The second passes on a `status` that is a failure. */
+void fitcl_blas_begin(const fitcl_queue *queue);
+fitcl_status fitcl_blas_end(fitcl_queue *queue, fitcl_status status, fitcl_error *error);
+
 #endif

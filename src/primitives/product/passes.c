@@ -215,12 +215,13 @@ static fitcl_status enqueue(void *state, fitcl_queue *queue, const fitcl_slice *
 {
     product_step *step = state;
     fitcl_status status = FITCL_OK;
+    fitcl_blas_begin(queue);
     for (size_t first = 0; !status && first < slice->count; first += step->individuals_per_pass) {
         size_t count = fitcl_min(step->individuals_per_pass, slice->count - first);
         status = run_pass(
             step, queue, (product_pass){.first = first, .count = count, .buffers = buffers}, error);
     }
-    return status;
+    return fitcl_blas_end(queue, status, error);
 }
 
 static void release(void *state)
