@@ -55,16 +55,16 @@ static fitcl_status build_stages(fitcl_target *target, const row_blocks *blocks,
 {
     const fitcl_stage decode = {
         .kernel = "decode",
-        .arguments = FITCL_ARGUMENTS(
-            FITCL_ARG("genomes", FITCL_GENOMES), FITCL_ARG("offsets", FITCL_OFFSETS),
-            FITCL_ARG("count", FITCL_COUNT),
-            FITCL_ARG("features", FITCL_SCALAR, .number = (double)features),
-            FITCL_ARG("steps", FITCL_SCRATCH, .type = FITCL_U32, .size = {.per_individual = 2, .per_gene = 1}))};
+        .arguments =
+            FITCL_ARGUMENTS(FITCL_ARG("genomes", FITCL_GENOMES),
+                            FITCL_ARG("offsets", FITCL_OFFSETS), FITCL_ARG("count", FITCL_COUNT),
+                            FITCL_ARG("features", FITCL_SCALAR, .number = (double)features),
+                            FITCL_ARG("steps", FITCL_SCRATCH, .type = FITCL_U32,
+                                      .size = {.per_individual = 2, .per_gene = 1}))};
     return row_blocks_build(
         blocks, target, &decode, "interpret",
         FITCL_ARGUMENTS(FITCL_ARG("genomes", FITCL_GENOMES), FITCL_ARG("offsets", FITCL_OFFSETS),
-                        FITCL_ARG("steps", FITCL_INPUT),
-                        blocks->table, blocks->rows,
+                        FITCL_ARG("steps", FITCL_INPUT), blocks->table, blocks->rows,
                         FITCL_ARG("features", FITCL_SCALAR, .number = (double)features),
                         blocks->segment_blocks, blocks->sums),
         error);

@@ -115,8 +115,8 @@ static fitcl_status set_parameters(const fitcl_blas *blas, const fitcl_queue *qu
 }
 
 /* A plain product is a batch of one: a second routine would be a second long compile. */
-fitcl_status fitcl_blas_multiply(const fitcl_blas *blas, fitcl_queue *queue, const fitcl_blas_call *call,
-                            fitcl_error *error)
+fitcl_status fitcl_blas_multiply(const fitcl_blas *blas, fitcl_queue *queue,
+                                 const fitcl_blas_call *call, fitcl_error *error)
 {
     size_t rows = call->rows, inner = call->inner, columns = call->columns;
     /* A row-major product is the column-major product of the transposes, in reverse order. */

@@ -20,7 +20,7 @@ enum {
 
     MOST_BLOCK_ELEMENTS = INT_MAX,     /* CLBlast indexes with int */
     MOST_INDIVIDUALS_PER_PASS = 32768, /* a batch is the third dimension of a GPU's grid */
-    PANEL_BYTES = 384 << 10,           /* of the right matrix: stays in a core's second cache */
+    PANEL_BYTES = 512 << 10,           /* of the right matrix: stays in a core's second cache */
     LEAST_PANEL_WORK = 1 << 25,        /* multiplications that are worth three launches */
 
     CPU_PATCH_LINES = 16,
