@@ -20,14 +20,15 @@ INLINE BLOCK add_unit(BLOCK output, BLOCK sum, global const REAL *genome, uint u
 }
 
 /* `units` is a constant, up to TILE_UNITS. */
-INLINE void weigh_inputs(BLOCK *weighed, global const REAL *weights, row_block inputs, uint units)
+INLINE void weigh_inputs(BLOCK *weighed, global const REAL *weights, global const BLOCK *inputs,
+                         size_t pitch, uint units)
 {
     BLOCK sums[TILE_UNITS];
 #pragma unroll
     for (uint unit = 0; unit < TILE_UNITS; unit++)
         sums[unit] = 0;
     for (size_t input = 0; input < INPUTS; input++) {
-        BLOCK values = inputs.first[input * inputs.step];
+        BLOCK values = inputs[input * pitch];
 #pragma unroll
         for (size_t unit = 0; unit < TILE_UNITS; unit++)
             if (unit < units)
@@ -38,16 +39,16 @@ INLINE void weigh_inputs(BLOCK *weighed, global const REAL *weights, row_block i
         weighed[unit] = sums[unit];
 }
 
-INLINE BLOCK predict(global const REAL *genome, row_block inputs)
+INLINE BLOCK predict(global const REAL *genome, global const BLOCK *inputs, size_t pitch)
 {
     BLOCK output = genome[OUTPUT_BIAS];
     for (uint first = 0; first < HIDDEN; first += TILE_UNITS) {
         BLOCK sums[TILE_UNITS];
         uint units = min(HIDDEN - first, (uint)TILE_UNITS);
         if (units == TILE_UNITS)
-            weigh_inputs(sums, genome + first * INPUTS, inputs, TILE_UNITS);
+            weigh_inputs(sums, genome + first * INPUTS, inputs, pitch, TILE_UNITS);
         else
-            weigh_inputs(sums, genome + first * INPUTS, inputs, HIDDEN % TILE_UNITS);
+            weigh_inputs(sums, genome + first * INPUTS, inputs, pitch, HIDDEN % TILE_UNITS);
 #if FIT_GPU
 #pragma unroll
 #endif
@@ -58,11 +59,11 @@ INLINE BLOCK predict(global const REAL *genome, row_block inputs)
     return output;
 }
 
-INLINE BLOCK predict_from_sums(global const REAL *genome, global const BLOCK *sums, size_t step)
+INLINE BLOCK predict_from_sums(global const REAL *genome, global const BLOCK *sums, size_t pitch)
 {
     BLOCK output = genome[OUTPUT_BIAS];
     for (uint unit = 0; unit < HIDDEN; unit++)
-        output = add_unit(output, sums[unit * step], genome, unit);
+        output = add_unit(output, sums[unit * pitch], genome, unit);
     return output;
 }
 
@@ -74,20 +75,19 @@ SEGMENT_KERNEL void mlp(global const REAL *genomes, ulong stride, global const R
                         global REAL *segment_sums)
 {
     local REAL item_sums[GROUP];
-    size_t individual = get_group_id(0);
+    size_t individual = get_group_id(0), pitch = column_pitch(rows);
     global const REAL *genome = genomes + individual * stride;
     BLOCK sums = 0;
     uint end = end_block(rows, segment_blocks);
     for (uint block = first_block(segment_blocks); block < end; block += GROUP) {
-        row_block inputs = row_block_at(table, rows, INPUTS, block);
+        global const BLOCK *inputs = blocks_at(table, INPUTS, block);
 #if FROM_PRODUCT
-        global const BLOCK *own =
-            (global const BLOCK *)hidden_sums + individual * HIDDEN * inputs.step;
-        BLOCK predicted = predict_from_sums(genome, own + block, inputs.step);
+        global const BLOCK *own = (global const BLOCK *)hidden_sums + individual * HIDDEN * pitch;
+        BLOCK predicted = predict_from_sums(genome, own + block, pitch);
 #else
-        BLOCK predicted = predict(genome, inputs);
+        BLOCK predicted = predict(genome, inputs, pitch);
 #endif
-        sums += squared_error(predicted, inputs.first[INPUTS * inputs.step], rows, block);
+        sums += squared_error(predicted, inputs[INPUTS * pitch], rows, block);
     }
     store_segment_sum(sums, item_sums, segment_sums);
 }

@@ -24,20 +24,15 @@ INLINE uint block_count(uint rows)
     return (rows + LANES - 1) / LANES;
 }
 
-/* The blocks of the same rows: that of column c is first[c * step]. The target comes last. */
-typedef struct row_block {
-    global const BLOCK *first;
-    size_t step;
-} row_block;
-
-INLINE row_block row_block_at(global const REAL *table, uint rows, uint features, uint block)
+/* The block of the first column. Those of the others, and last the target's, follow at a pitch. */
+INLINE global const BLOCK *blocks_at(global const REAL *table, uint features, size_t block)
 {
-    global const BLOCK *blocks = (global const BLOCK *)table;
-#if COLUMN_MAJOR
-    return (row_block){blocks + block, block_count(rows)};
-#else
-    return (row_block){blocks + (size_t)block * (features + 1), 1};
-#endif
+    return (global const BLOCK *)table + (COLUMN_MAJOR ? block : block * (features + 1));
+}
+
+INLINE size_t column_pitch(uint rows)
+{
+    return COLUMN_MAJOR ? block_count(rows) : 1;
 }
 
 INLINE uint first_block(uint segment_blocks)

@@ -81,7 +81,7 @@ kernel void decode(global const REAL *genomes, global const uint *offsets, uint 
         top = top sign genes[operand];                                                             \
         break;                                                                                     \
     case WITH_VARIABLE(operation):                                                                 \
-        top = top sign inputs.first[operand * inputs.step];                                        \
+        top = top sign inputs[operand * pitch];                                                    \
         break
 
 /* Inlined on a CPU, these would push the top of the stack out of its registers at every step. */
@@ -102,7 +102,8 @@ APART void apply_function(uint operation, BLOCK *value)
 }
 
 /* `below` has room for MAX_DEPTH + 1 blocks. */
-INLINE BLOCK run(global const uint *step, global const REAL *genes, row_block inputs, BLOCK *below)
+INLINE BLOCK run(global const uint *step, global const REAL *genes, global const BLOCK *inputs,
+                 size_t pitch, BLOCK *below)
 {
     BLOCK top = 0;
     for (;; step += 2) {
@@ -116,7 +117,7 @@ INLINE BLOCK run(global const uint *step, global const REAL *genes, row_block in
             break;
         case VARIABLE:
             *below++ = top;
-            top = inputs.first[operand * inputs.step];
+            top = inputs[operand * pitch];
             break;
         case SIN:
         case COS:
@@ -147,16 +148,16 @@ SEGMENT_KERNEL void interpret(global const REAL *genomes, global const uint *off
 {
     local REAL item_sums[GROUP];
     BLOCK stack[MAX_DEPTH + 1];
-    size_t individual = get_group_id(0);
+    size_t individual = get_group_id(0), pitch = column_pitch(rows);
     global const REAL *genes = genomes + offsets[individual];
     steps += first_step(offsets, individual);
     bool malformed = steps[0] == END;
     BLOCK sums = malformed ? NAN : 0;
     uint end = malformed ? 0 : end_block(rows, segment_blocks);
     for (uint block = first_block(segment_blocks); block < end; block += GROUP) {
-        row_block inputs = row_block_at(table, rows, features, block);
-        BLOCK predicted = run(steps, genes, inputs, stack);
-        sums += squared_error(predicted, inputs.first[features * inputs.step], rows, block);
+        global const BLOCK *inputs = blocks_at(table, features, block);
+        BLOCK predicted = run(steps, genes, inputs, pitch, stack);
+        sums += squared_error(predicted, inputs[features * pitch], rows, block);
     }
     store_segment_sum(sums, item_sums, segment_sums);
 }

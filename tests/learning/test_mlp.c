@@ -110,7 +110,7 @@ END_TEST
 void add_tests(Suite *suite)
 {
     tcase_add_test(test_case(suite, "refusals", ""), impossible_networks_are_refused);
-    tcase_add_test(test_case(suite, "splits", "split"), networks_match_plain_c_for_any_split);
+    tcase_add_test(test_case(suite, "splits", ""), networks_match_plain_c_for_any_split);
     tcase_add_test(test_case(suite, "small", "grind slow"), a_small_network_matches_plain_c);
     TCase *forms = test_case(suite, "forms", "slow");
     tcase_add_loop_test(forms, every_form_matches_plain_c, 0, fitcl_product_available() ? 4 : 3);

@@ -168,9 +168,24 @@ START_TEST(every_pairing_and_layout_matches_plain_c)
 }
 END_TEST
 
-START_TEST(small_products_match_plain_c)
+/* Slices of ever new sizes on several devices are what PoCL 3 aborts on. */
+START_TEST(devices_share_populations_of_many_sizes)
 {
-    check_cases(CASES, 3, make_operands(FITCL_F32, 2, 240), NULL);
+    operands data = make_operands(FITCL_F32, 300, ELEMENTS);
+    fitcl_evaluator *evaluator = create(CASES, 1, &data, NULL);
+    size_t bytes = CASES->shape.rows * CASES->shape.columns * sizeof(float);
+    const fitcl_batch *whole = FITCL_BATCH(.genomes = data.values[GENOMES], .count = data.count);
+    void *expected = evaluate_poisoned(evaluator, whole);
+    assert_product(CASES, &data, expected);
+    for (size_t count = 1; count < data.count; count++) {
+        void *product =
+            evaluate_poisoned(evaluator, FITCL_BATCH(.genomes = whole->genomes, .count = count));
+        ck_assert(memcmp(product, expected, count * bytes) == 0);
+        free(product);
+    }
+    fitcl_evaluator_destroy(evaluator);
+    free(expected);
+    free_operands(&data);
 }
 END_TEST
 
@@ -293,6 +308,67 @@ START_TEST(the_last_evaluator_lets_go_of_the_context)
 }
 END_TEST
 
+/* Two matrices of 11 columns side by side in a padded block, whose patches are not whole. */
+enum { MATRIX_ROWS = 35, MATRIX_COLUMNS = 11, CELLS = MATRIX_ROWS * MATRIX_COLUMNS, SIDE = 40 };
+
+/* `user` says whether the matrices are stored transposed. */
+static fitcl_status build_round_trip(fitcl_target *target, void *user, fitcl_error *error)
+{
+    bool transposed = *(bool *)user, gpu = fitcl_target_device(target)->gpu_variant;
+    const uint64_t across[8] = {
+        0, MATRIX_COLUMNS, 2, MATRIX_COLUMNS, transposed ? MATRIX_ROWS : 1, CELLS};
+    const uint64_t down[8] = {0, SIDE, 1, MATRIX_ROWS, transposed ? 1 : MATRIX_COLUMNS};
+    fitcl_argument packing[] = {
+        FITCL_ARG("loose", FITCL_GENOMES),
+        FITCL_ARG("block", FITCL_RESULT, .type = FITCL_F32, .columns = SIDE * SIDE),
+        FITCL_ARG("across", FITCL_SCALAR, .type = FITCL_U64, .values = across, .size.fixed = 8),
+        FITCL_ARG("down", FITCL_SCALAR, .type = FITCL_U64, .values = down, .size.fixed = 8),
+        FITCL_ARG("width", FITCL_SCALAR, .number = SIDE),
+        FITCL_ARG("lines", FITCL_SCALAR, .number = SIDE)};
+    const fitcl_stage pack = {
+        .kernel = "pack",
+        .source = "#include <fitcl/repack.cl>\n",
+        .defines = FITCL_DEFINES({"REAL", .text = "float"}, {"REAL8", .text = "float8"},
+                                 {"PATCH_LINES", .value = 16}, {"PATCH_WIDTH", .value = 32}),
+        .work = FITCL_WORK(.kind = FITCL_WORK_FIXED, .extent = {2, {gpu ? 64 : 2, gpu ? 16 : 3, 1}},
+                           .group = {2, {gpu ? 32 : 1, gpu ? 8 : 1, 1}}),
+        .arguments = FITCL_LIST(packing, 6)};
+    fitcl_stage unpack = pack;
+    unpack.kernel = "unpack";
+    unpack.arguments = FITCL_ARGUMENTS(
+        FITCL_ARG("loose", FITCL_RESULT, .type = FITCL_F32, .columns = 2 * CELLS),
+        FITCL_ARG("block", FITCL_INPUT), packing[2], packing[3], packing[4], packing[5]);
+    return fitcl_target_build(target, FITCL_STAGES(pack, unpack), error);
+}
+
+/* Oclgrind would take minutes over one tile of CLBlast's, so it gets the copies alone. */
+START_TEST(packing_pads_with_zeros_and_unpacking_undoes_it)
+{
+    bool transposed = _i;
+    fitcl_error error;
+    fitcl_evaluator *evaluator = fitcl_evaluator_create(
+        NULL,
+        FITCL_DESCRIPTOR(.genes = 2 * CELLS, .specialize = build_round_trip, .user = &transposed),
+        &error);
+    assert_ok(evaluator, error);
+    float *loose = random_reals(FITCL_F32, 2 * CELLS, 4), *block = test_poisoned(SIDE * SIDE, 4);
+    float *back = evaluate_poisoned(
+        evaluator, FITCL_BATCH(.genomes = loose, .count = 1,
+                               .outputs = FITCL_OUTPUTS({.name = "block", .values = block})));
+    for (size_t i = 0; i < SIDE * SIDE; i++) {
+        size_t row = i / SIDE, matrix = i % SIDE / MATRIX_COLUMNS;
+        size_t cell =
+            position(row, i % SIDE % MATRIX_COLUMNS, MATRIX_ROWS, MATRIX_COLUMNS, 0, transposed);
+        ck_assert(block[i] == (row < MATRIX_ROWS && matrix < 2 ? loose[matrix * CELLS + cell] : 0));
+    }
+    ck_assert_mem_eq(back, loose, 2 * CELLS * sizeof *loose);
+    fitcl_evaluator_destroy(evaluator);
+    free(back);
+    free(block);
+    free(loose);
+}
+END_TEST
+
 static const float TABLE[12];
 #define LEFT FITCL_ARG("left", FITCL_GENOMES)
 #define RIGHT(...) FITCL_ARG("right", FITCL_DATA, .values = TABLE, __VA_ARGS__)
@@ -366,6 +442,8 @@ END_TEST
 void add_tests(Suite *suite)
 {
     tcase_add_test(test_case(suite, "refusals", ""), wrong_shapes_and_wiring_are_refused);
+    tcase_add_loop_test(test_case(suite, "copies", "grind"),
+                        packing_pads_with_zeros_and_unpacking_undoes_it, 0, 2);
     if (!fitcl_product_available()) {
         test_skip("products", "built without CLBlast");
         return;
@@ -374,8 +452,8 @@ void add_tests(Suite *suite)
     tcase_add_loop_test(layouts, every_pairing_and_layout_matches_plain_c, 0, 3);
     tcase_add_test(layouts, products_of_several_panels_match_plain_c);
     tcase_add_test(layouts, populations_of_several_passes_match_plain_c);
-    tcase_add_test(test_case(suite, "small", "grind"), small_products_match_plain_c);
-    tcase_add_loop_test(test_case(suite, "splits", "split slow"), no_split_changes_a_bit, 0, 3);
+    tcase_add_loop_test(layouts, no_split_changes_a_bit, 0, 3);
+    tcase_add_test(test_case(suite, "splits", "split"), devices_share_populations_of_many_sizes);
     TCase *lifetime = test_case(suite, "lifetime", "");
     tcase_add_test(lifetime, a_product_takes_an_earlier_one_and_follows_new_data);
     tcase_add_test(lifetime, the_last_evaluator_lets_go_of_the_context);
