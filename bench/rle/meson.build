@@ -15,27 +15,12 @@ rle_peers = static_library(
 )
 executable('bench_rle', 'bench_rle.c', link_with: rle_peers, dependencies: [bench_dep, openmp])
 
-# `meson compile -C build bench_rle_cub`. It holds code for each major generation of GPU.
-nvcc = find_program('nvcc', required: false)
-if nvcc.found()
-  cuda_root = fs.parent(fs.parent(nvcc.full_path()))
-  cudart = cc.find_library('cudart', dirs: cuda_root / 'lib64', required: false)
-  if cudart.found()
-    cub_object = custom_target(
-      input: 'cub.cu',
-      output: 'cub.o',
-      command: [
-        nvcc, '-O3', '-std=c++20', '-arch=all-major', '-Xcompiler', '-fPIC',
-        '-I', meson.project_source_root() / 'include', '-c', '@INPUT@', '-o', '@OUTPUT@',
-      ],
-      depend_files: 'peers.h',
-    )
-    executable(
-      'bench_rle_cub', 'bench_rle.c', cub_object,
-      c_args: '-DWITH_CUB',
-      link_with: rle_peers,
-      dependencies: [bench_dep, openmp, cudart],
-      build_by_default: false,
-    )
-  endif
+if cudart.found()
+  executable(
+    'bench_rle_cub', 'bench_rle.c', cuda.process('cub.cu'),
+    c_args: '-DWITH_CUB',
+    link_with: rle_peers,
+    dependencies: [bench_dep, openmp, cudart],
+    build_by_default: false,
+  )
 endif

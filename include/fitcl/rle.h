@@ -153,11 +153,11 @@ typedef struct fitcl_runs {
     fitcl_rle_policy policy;
 } fitcl_runs;
 
-FITCL_API extern const fitcl_operation fitcl_runs_operation;
+FITCL_API const fitcl_operation *fitcl_runs_operation(void);
 /* FITCL_STAGES(FITCL_RUNS(.segments = FITCL_RLE_ROWS, .columns = 28), {.kernel = "score"...}) */
 #define FITCL_RUNS(...)                                                                            \
     {                                                                                              \
-        .operation = &fitcl_runs_operation, .parameters = FITCL_STRUCT(fitcl_runs, __VA_ARGS__)    \
+        .operation = fitcl_runs_operation(), .parameters = FITCL_STRUCT(fitcl_runs, __VA_ARGS__)   \
     }
 
 FITCL_END_DECLARATIONS

@@ -7,6 +7,7 @@
 #include "formats/output.h"
 
 #include <fitcl/opencl.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -231,12 +232,26 @@ static int convert(rle_run *self)
     return write_statistics(self);
 }
 
+/* Identifies the file, or if there is none yet its folder, and then returns its name in that. */
+static const char *identify(const char *path, struct stat *found)
+{
+    if (stat(path, found) == 0)
+        return "";
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%.*s.", (int)(name - path), path);
+    if (stat(folder, found) == 0)
+        return name;
+    *found = (struct stat){0};
+    return path;
+}
+
 static bool same_file(const char *one, const char *other)
 {
     struct stat a, b;
-    if (stat(one, &a) != 0 || stat(other, &b) != 0)
-        return strcmp(one, other) == 0;
-    return S_ISREG(a.st_mode) && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+    const char *first_name = identify(one, &a), *second_name = identify(other, &b);
+    return strcmp(first_name, second_name) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino &&
+           !S_ISCHR(a.st_mode);
 }
 
 static int check_paths(rle_run *self, const char *output)

@@ -232,6 +232,29 @@ START_TEST(a_device_with_its_own_memory_gets_copies)
 }
 END_TEST
 
+START_TEST(the_most_keys_that_are_allowed_are_encoded)
+{
+    uint32_t *bits = calloc(FITCL_RLE_MAX_COUNT / 32 + 1, sizeof *bits), lengths[3];
+    ck_assert_ptr_nonnull(bits);
+    bits[FITCL_RLE_MAX_COUNT / 32] = 1U << 29;
+    fitcl_rle *rle = open_coder();
+    fitcl_error error;
+    size_t runs;
+    const fitcl_rle_policy policy = {.form = _i ? FITCL_RLE_MULTI_PASS : FITCL_RLE_SINGLE_PASS,
+                                     .group_size = 1};
+    assert_ok(!fitcl_rle_encode(
+                  rle,
+                  FITCL_ENCODING(.key_bits = 1, .keys.host = bits, .count = FITCL_RLE_MAX_COUNT,
+                                 .lengths.host = lengths, .capacity = 3, .policy = policy),
+                  &runs, &error),
+              error);
+    ck_assert(runs == 3 && lengths[0] == FITCL_RLE_MAX_COUNT - 2 && lengths[1] == 1 &&
+              lengths[2] == 1);
+    fitcl_rle_destroy(rle);
+    free(bits);
+}
+END_TEST
+
 void add_call_cases(Suite *suite)
 {
     TCase *calls = test_case(suite, "calls", "");
@@ -241,6 +264,7 @@ void add_call_cases(Suite *suite)
     tcase_add_test(calls, wrong_encodings_are_refused_by_their_cause);
     tcase_add_test(calls, buffers_on_the_callers_queue_make_a_round_trip);
     tcase_add_test(calls, a_device_with_its_own_memory_gets_copies);
-    tcase_add_loop_test(test_case(suite, "measured", "slow"),
-                        the_default_form_is_measured_once_for_a_size, 0, 2);
+    TCase *large = test_case(suite, "large", "slow");
+    tcase_add_loop_test(large, the_most_keys_that_are_allowed_are_encoded, 0, 2);
+    tcase_add_loop_test(large, the_default_form_is_measured_once_for_a_size, 0, 2);
 }

@@ -85,8 +85,9 @@ START_TEST(wrong_usage_loses_no_file)
                 "KEYS.npy");
     assert_exit(RUN_FITCL("rle", "decode", "--values", values, "--lengths", lengths), 2,
                 "--output");
-    assert_exit(RUN_FITCL("rle", "encode", keys, "--values", values, "--lengths", values), 2,
-                "twice");
+    assert_exit(RUN_FITCL("rle", "encode", keys, "--values", values, "--lengths",
+                          test_temporary("./v.npy")),
+                2, "twice");
     assert_exit(RUN_FITCL("rle", "encode", keys, "--values", keys, "--lengths", lengths), 2,
                 "twice");
     assert_exit(RUN_FITCL("rle", "encode", keys, "--values", values, "--lengths", lengths,

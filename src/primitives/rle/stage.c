@@ -178,7 +178,7 @@ static fitcl_status expand(fitcl_target *target, const fitcl_stage *stage, fitcl
     own_names names;
     declare_outputs(runs, step, &names, arguments);
     const fitcl_native_step native = {
-        .name = fitcl_runs_operation.name,
+        .name = fitcl_runs_operation()->name,
         .arguments = FITCL_LIST(arguments, step->ragged ? ARGUMENTS : BOUNDARIES),
         .enqueue = enqueue,
         .state = step,
@@ -191,10 +191,14 @@ static const size_t string_offsets[] = {offsetof(fitcl_runs, input), offsetof(fi
                                         offsetof(fitcl_runs, lengths),
                                         offsetof(fitcl_runs, offsets)};
 
-const fitcl_operation fitcl_runs_operation = {
-    .name = "run-length encoding",
-    .parameters_size = sizeof(fitcl_runs),
-    .string_offsets = string_offsets,
-    .string_count = FITCL_COUNT_OF(string_offsets),
-    .expand = expand,
-};
+const fitcl_operation *fitcl_runs_operation(void)
+{
+    static const fitcl_operation operation = {
+        .name = "run-length encoding",
+        .parameters_size = sizeof(fitcl_runs),
+        .string_offsets = string_offsets,
+        .string_count = FITCL_COUNT_OF(string_offsets),
+        .expand = expand,
+    };
+    return &operation;
+}
