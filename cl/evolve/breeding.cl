@@ -1,0 +1,161 @@
+/*
+ * What the breeding kernels share. The host puts this file in front of one of the others.
+ *
+ * Each defines `breed`, which makes child i from member i and mates that win tournaments, or from
+ * nothing when `fresh`. TEAM neighbouring work-items share a child and take its genes in turn, so
+ * that a GPU's loads coalesce; on a CPU a team is one work-item. The whole team draws the same
+ * numbers, and a gene's own draw depends only on its position, so TEAM does not change the child.
+ */
+
+/* As in evolve/standing.h. */
+typedef struct {
+    ulong violation, cost, born;
+} standing;
+
+/*
+ * As in evolve/kernels.h. The members that a child meets lie at random distances from its parent,
+ * the same for all children. For each child they are as random as any, while neighbouring children
+ * read neighbouring memory and every member enters the same number of tournaments.
+ */
+typedef struct {
+    ulong last; /* the generation that `newcomers` are the children of */
+    uint size, elements, fresh, unused;
+    uint keys[4];
+    uint entrants[4], plus, minus; /* each below `size`; the last two differ */
+} breeding_round;
+
+/*
+ * A member that was born in the last generation is still among the `newcomers`. Its team moves it
+ * to `members` while breeding, which saves a launch; meanwhile nobody reads it there.
+ */
+typedef struct {
+    global GENE *members;
+    global const GENE *newcomers;
+    global const standing *standings;
+    breeding_round round;
+} population;
+
+#define BREED_PARAMETERS                                                                           \
+    global GENE *restrict members, global const GENE *restrict newcomers,                          \
+        global GENE *restrict children, global const standing *restrict standings,                 \
+        breeding_round round
+#define POPULATION                                                                                 \
+    {                                                                                              \
+        members, newcomers, standings, round                                                       \
+    }
+
+#define INLINE static inline __attribute__((always_inline))
+
+INLINE uint team_child(void)
+{
+    return get_global_id(0) / TEAM;
+}
+
+INLINE uint team_rank(void)
+{
+    return get_global_id(0) % TEAM;
+}
+
+/* Turns a child's key plus a position into that position's draw, in a uint or a vector of them. */
+#define SCRAMBLE(bits)                                                                             \
+    do {                                                                                           \
+        (bits) = ((bits) ^ (bits) >> 16) * 0x7feb352du;                                            \
+        (bits) = ((bits) ^ (bits) >> 15) * 0x846ca68bu;                                            \
+        (bits) ^= (bits) >> 16;                                                                    \
+    } while (0)
+
+INLINE uint draw_at(uint key, uint position)
+{
+    uint bits = key + position;
+    SCRAMBLE(bits);
+    return bits;
+}
+
+/* A child's random numbers: xoshiro128+, started from the generation's keys. */
+typedef struct {
+    uint a, b, c, d;
+} dice;
+
+INLINE dice dice_for(const population *all, uint child)
+{
+    const uint *keys = all->round.keys;
+    return (dice){draw_at(keys[0], child), draw_at(keys[1], child), draw_at(keys[2], child),
+                  draw_at(keys[3], child)};
+}
+
+INLINE uint roll(dice *state)
+{
+    uint result = state->a + state->d, shifted = state->b << 9;
+    state->c ^= state->a;
+    state->d ^= state->b;
+    state->b ^= state->c;
+    state->a ^= state->d;
+    state->c ^= shifted;
+    state->d = state->d << 11 | state->d >> 21;
+    return result;
+}
+
+INLINE uint roll_below(dice *state, uint bound)
+{
+    return (uint)((ulong)roll(state) * bound >> 32);
+}
+
+INLINE float roll_between(dice *state, float low, float high)
+{
+    return low + (high - low) * ((float)(roll(state) >> 8) * 0x1p-24f);
+}
+
+/* In 1 to `most`, with each power of two about as likely as the next. */
+INLINE uint roll_scale(dice *state, uint most)
+{
+    uint halvings = roll_below(state, 32 - clz(most));
+    return 1 + roll_below(state, most >> halvings);
+}
+
+INLINE global const GENE *genome_of(const population *all, uint member)
+{
+    bool newcomer = all->standings[member].born == all->round.last;
+    return (newcomer ? all->newcomers : all->members) + (size_t)member * all->round.elements;
+}
+
+INLINE uint member_at(const population *all, uint parent, uint distance)
+{
+    return parent + distance - (parent + distance >= all->round.size ? all->round.size : 0);
+}
+
+/* The best of the first `entrants`, at most four. */
+INLINE global const GENE *tournament(const population *all, uint parent, uint entrants)
+{
+    uint winner = member_at(all, parent, all->round.entrants[0]);
+    standing held = all->standings[winner];
+#pragma unroll
+    for (uint entrant = 1; entrant < 4; entrant++) {
+        if (entrant >= entrants)
+            break;
+        uint rival = member_at(all, parent, all->round.entrants[entrant]);
+        standing offered = all->standings[rival];
+        bool beaten = (offered.violation < held.violation) |
+                      ((offered.violation == held.violation) & (offered.cost < held.cost));
+        winner = beaten ? rival : winner;
+        held.violation = beaten ? offered.violation : held.violation;
+        held.cost = beaten ? offered.cost : held.cost;
+    }
+    return genome_of(all, winner);
+}
+
+INLINE void move_in(const population *all, uint member)
+{
+    if (all->standings[member].born != all->round.last)
+        return;
+    size_t row = (size_t)member * all->round.elements;
+    for (size_t j = team_rank(); j < all->round.elements; j += TEAM)
+        all->members[row + j] = all->newcomers[row + j];
+}
+
+/* Brings `members` up to date without breeding, for the host to read. */
+kernel void settle(BREED_PARAMETERS)
+{
+    population all = POPULATION;
+    if (team_child() < round.size)
+        move_in(&all, team_child());
+}

@@ -1,0 +1,280 @@
+#include "evolve/checkpoint.h"
+
+#include "base/checked.h"
+#include "evolve/evolve.h"
+#include "formats/input.h"
+#include "formats/number.h"
+#include "formats/output.h"
+#include "problems/symbolic.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#define XXH_STATIC_LINKING_ONLY
+#include <xxhash.h>
+
+#define MAGIC "fitcl checkpoint"
+
+/* Version 1. Every release reads it: a change to this struct or to `sections_of` is a version 2. */
+typedef struct file_header {
+    char magic[sizeof MAGIC - 1];
+    uint64_t version;
+    char problem[32];
+    uint64_t fingerprint, genome, gene_type, genes, score_type, columns;
+    uint64_t method, size, seed;
+    double low, high;
+    evolve_goal goal;
+    uint64_t generation, started, progressed;
+    standing leader, best;
+    uint64_t samples;
+} file_header;
+_Static_assert(sizeof(file_header) == 248 && sizeof(evolve_sample) == 24, "the format is fixed");
+
+typedef struct section {
+    void *bytes;
+    size_t size;
+} section;
+
+typedef struct sections {
+    section items[5];
+} sections;
+
+/* What follows the header. The file ends with the XXH64 of all that comes before. */
+static sections sections_of(const evolve_state *state)
+{
+    size_t size = state->settings.size;
+    return (sections){{
+        {(void *)state->history, state->samples * sizeof *state->history},
+        {state->standings, size * sizeof *state->standings},
+        {state->best_score, evolve_score_bytes(state)},
+        {state->best_genome, evolve_genome_bytes(state)},
+        {state->genomes, fitcl_saturating_multiply(size, evolve_genome_bytes(state))},
+    }};
+}
+
+static file_header header_of(const evolve_state *state)
+{
+    file_header header = {
+        .version = CHECKPOINT_VERSION,
+        .fingerprint = state->fingerprint,
+        .genome = state->genome,
+        .gene_type = state->gene_type,
+        .genes = state->genes,
+        .score_type = state->score_type,
+        .columns = state->columns,
+        .method = state->settings.method,
+        .size = state->settings.size,
+        .seed = state->settings.seed,
+        .low = state->settings.low,
+        .high = state->settings.high,
+        .goal = state->goal,
+        .generation = state->generation,
+        .started = state->started,
+        .progressed = state->progressed,
+        .leader = state->leader,
+        .best = state->best,
+        .samples = state->samples,
+    };
+    memcpy(header.magic, MAGIC, sizeof header.magic);
+    memcpy(header.problem, state->problem, sizeof header.problem);
+    return header;
+}
+
+static void adopt_header(evolve_state *state, const file_header *header)
+{
+    *state = (evolve_state){
+        .fingerprint = header->fingerprint,
+        .genome = (genome_kind)header->genome,
+        .gene_type = (fitcl_type)header->gene_type,
+        .genes = (size_t)header->genes,
+        .score_type = (fitcl_type)header->score_type,
+        .columns = (size_t)header->columns,
+        .settings = {(evolve_method)header->method, (size_t)header->size, header->seed, header->low,
+                     header->high},
+        .goal = header->goal,
+        .generation = header->generation,
+        .started = header->started,
+        .progressed = header->progressed,
+        .leader = header->leader,
+        .best = header->best,
+        .samples = (size_t)header->samples,
+    };
+    for (size_t i = 0; i + 1 < sizeof state->problem && header->problem[i]; i++)
+        state->problem[i] = isprint((unsigned char)header->problem[i]) ? header->problem[i] : '?';
+}
+
+fitcl_status checkpoint_write(const evolve_state *state, const char *path, fitcl_error *error)
+{
+    output_file file;
+    fitcl_status status = output_open(&file, path, error);
+    if (status)
+        return status;
+    file_header header = header_of(state);
+    XXH64_state_t hash;
+    XXH64_reset(&hash, 0);
+    XXH64_update(&hash, &header, sizeof header);
+    fwrite(&header, sizeof header, 1, file.stream);
+    sections body = sections_of(state);
+    for (size_t i = 0; i < FITCL_COUNT_OF(body.items); i++) {
+        XXH64_update(&hash, body.items[i].bytes, body.items[i].size);
+        fwrite(body.items[i].bytes, 1, body.items[i].size, file.stream);
+    }
+    uint64_t checksum = XXH64_digest(&hash);
+    fwrite(&checksum, sizeof checksum, 1, file.stream);
+    return output_commit(&file, error);
+}
+
+static fitcl_status damaged(const char *name, const char *symptom, fitcl_error *error)
+{
+    return fitcl_fail(error, FITCL_ERROR_FILE, "checkpoint %s is damaged: %s", name, symptom);
+}
+
+static bool within(uint64_t value, uint64_t least, uint64_t most)
+{
+    return least <= value && value <= most;
+}
+
+static bool is_possible(const file_header *header)
+{
+    return header->genome <= GENOME_PROGRAM && within(header->gene_type, FITCL_F32, FITCL_BIT) &&
+           within(header->genes, 1, EVOLVE_MOST_GENES) &&
+           within(header->score_type, FITCL_F32, FITCL_U64) &&
+           within(header->columns, 1, EVOLVE_MOST_COLUMNS) &&
+           within(header->method, EVOLVE_GENETIC, EVOLVE_DIFFERENTIAL) &&
+           within(header->size, EVOLVE_LEAST_SIZE, EVOLVE_MOST_SIZE) &&
+           within(header->samples, 1, EVOLVE_HISTORY_CAPACITY) &&
+           within(header->progressed, header->started, header->generation) &&
+           header->generation < UINT64_MAX && header->goal.seconds > 0;
+}
+
+static fitcl_status parse_header(file_header *header, const char *bytes, size_t size,
+                                 const char *name, fitcl_error *error)
+{
+    uint64_t checksum;
+    if (size == 0)
+        return damaged(name, "it is empty", error);
+    if (memcmp(bytes, MAGIC, fitcl_min(size, sizeof header->magic)) != 0)
+        return fitcl_fail(error, FITCL_ERROR_FILE, "%s is not a fitcl checkpoint", name);
+    if (size < sizeof *header + sizeof checksum)
+        return damaged(name, "it is cut short", error);
+    memcpy(header, bytes, sizeof *header);
+    memcpy(&checksum, bytes + size - sizeof checksum, sizeof checksum);
+    if (checksum != XXH64(bytes, size - sizeof checksum, 0))
+        return damaged(name, "its checksum does not match, so it was changed or cut short", error);
+    if (header->version != CHECKPOINT_VERSION)
+        return fitcl_fail(error, FITCL_ERROR_FILE,
+                          "checkpoint %s has format version %llu, but this fitcl reads version %d",
+                          name, (unsigned long long)header->version, CHECKPOINT_VERSION);
+    return is_possible(header) ? FITCL_OK : damaged(name, "its header cannot be right", error);
+}
+
+fitcl_status checkpoint_parse(evolve_state *state, const void *bytes, size_t size, const char *name,
+                              fitcl_error *error)
+{
+    *state = (evolve_state){0};
+    file_header header;
+    fitcl_status status = parse_header(&header, bytes, size, name, error);
+    if (status)
+        return status;
+    adopt_header(state, &header);
+    sections body = sections_of(state);
+    size_t expected = sizeof header + sizeof(uint64_t);
+    for (size_t i = 0; i < FITCL_COUNT_OF(body.items); i++)
+        expected = fitcl_saturating_add(expected, body.items[i].size);
+    if (size != expected)
+        return damaged(name, "its length does not fit its header", error);
+    status = evolve_state_allocate(state, error);
+    if (status)
+        return status;
+
+    body = sections_of(state);
+    const char *next = (const char *)bytes + sizeof header;
+    for (size_t i = 0; i < FITCL_COUNT_OF(body.items); i++) {
+        memcpy(body.items[i].bytes, next, body.items[i].size);
+        next += body.items[i].size;
+    }
+    return FITCL_OK;
+}
+
+fitcl_status checkpoint_read(evolve_state *state, const char *path, fitcl_error *error)
+{
+    *state = (evolve_state){0};
+    input_file file;
+    fitcl_status status = input_read(&file, path, error);
+    if (!status)
+        status = checkpoint_parse(state, file.bytes, file.size, file.name, error);
+    input_free(&file);
+    return status;
+}
+
+fitcl_status checkpoint_check_problem(const evolve_state *state, const problem *subject,
+                                      const char *name, fitcl_error *error)
+{
+    const problem_request *request = &subject->request;
+    const char *source = request->fitness ? request->fitness : request->instance;
+    if (strcmp(state->problem, subject->kind->name) != 0)
+        return fitcl_fail(error, FITCL_ERROR_FILE,
+                          "checkpoint %s belongs to another problem: %s, not %s", name,
+                          state->problem, subject->kind->name);
+    if (state->fingerprint != subject->fingerprint)
+        return fitcl_fail(error, FITCL_ERROR_FILE,
+                          "checkpoint %s belongs to another problem: its instance, data or options "
+                          "differ from those of %s",
+                          name, source ? source : subject->kind->name);
+    return FITCL_OK;
+}
+
+/* `seen` has room for a flag per gene. */
+static bool is_valid_genome(const evolve_state *state, const problem *subject, const void *genome,
+                            bool *seen)
+{
+    fitcl_type type = state->gene_type;
+    if (state->genome == GENOME_PROGRAM)
+        return symbolic_is_well_formed(evolve_program(state, genome),
+                                       symbolic_variables_of(subject).count);
+    if (state->genome == GENOME_BITS)
+        return state->genes % 32 == 0 ||
+               ((const uint32_t *)genome)[state->genes / 32] >> state->genes % 32 == 0;
+    memset(seen, 0, state->genes);
+    for (size_t j = 0; j < state->genes; j++) {
+        double value = number_at(type, genome, j);
+        if (state->genome == GENOME_REALS) {
+            if (!(value >= state->settings.low && value <= state->settings.high))
+                return false;
+        } else if (!(value >= 0 && value < (double)state->genes) || seen[(size_t)value]) {
+            return false;
+        } else {
+            seen[(size_t)value] = true;
+        }
+    }
+    return true;
+}
+
+fitcl_status checkpoint_check_content(const evolve_state *state, const problem *subject,
+                                      const char *name, fitcl_error *error)
+{
+    evolve_state planned;
+    fitcl_status status = evolve_state_plan(&planned, subject, state->settings, error);
+    if (status == FITCL_ERROR_INVALID)
+        return damaged(name, "its settings cannot be right", error);
+    if (status)
+        return status;
+    if (planned.genome != state->genome || planned.gene_type != state->gene_type ||
+        planned.genes != state->genes)
+        return fitcl_fail(
+            error, FITCL_ERROR_FILE,
+            "checkpoint %s belongs to another problem: it has %zu %s genes, not %zu %s", name,
+            state->genes, fitcl_type_name(state->gene_type), planned.genes,
+            fitcl_type_name(planned.gene_type));
+
+    /* The kernels index memory by a permutation's values, so a checksum is not enough. */
+    bool *seen = malloc(state->genes);
+    if (!seen)
+        return fitcl_fail(error, FITCL_ERROR_MEMORY, "out of memory while checking %s", name);
+    bool valid = is_valid_genome(state, subject, state->best_genome, seen);
+    for (size_t i = 0; valid && i < state->settings.size; i++)
+        valid = is_valid_genome(
+            state, subject, (const char *)state->genomes + i * evolve_genome_bytes(state), seen);
+    free(seen);
+    return valid ? FITCL_OK : damaged(name, "it holds a genome that cannot be right", error);
+}

@@ -1,0 +1,24 @@
+/* A run's state in a file. docs/evolving.md gives the layout. */
+#ifndef EVOLVE_CHECKPOINT_H
+#define EVOLVE_CHECKPOINT_H
+
+#include "evolve/state.h"
+
+enum { CHECKPOINT_VERSION = 1 };
+
+/* Replaces the file in one step, so that it is whole whenever the process ends. */
+fitcl_status checkpoint_write(const evolve_state *state, const char *path, fitcl_error *error);
+
+/* After either, also a failed one, evolve_state_free follows. `name` is for messages. */
+fitcl_status checkpoint_read(evolve_state *state, const char *path, fitcl_error *error);
+fitcl_status checkpoint_parse(evolve_state *state, const void *bytes, size_t size, const char *name,
+                              fitcl_error *error);
+
+/* Refuses the checkpoint of another problem or instance. The problem need not be shaped yet. */
+fitcl_status checkpoint_check_problem(const evolve_state *state, const problem *subject,
+                                      const char *name, fitcl_error *error);
+/* Once it is shaped: refuses settings and genomes that a run on it cannot have had. */
+fitcl_status checkpoint_check_content(const evolve_state *state, const problem *subject,
+                                      const char *name, fitcl_error *error);
+
+#endif
