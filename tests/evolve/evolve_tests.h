@@ -1,0 +1,33 @@
+/* The parts of test_evolve, and what they share. */
+#ifndef TESTS_EVOLVE_EVOLVE_TESTS_H
+#define TESTS_EVOLVE_EVOLVE_TESTS_H
+
+#include "base/checked.h"
+#include "made_instances.h"
+#include "support.h"
+
+void add_ranking_tests(Suite *suite);
+void add_breeding_tests(Suite *suite);
+void add_checkpoint_tests(Suite *suite);
+void add_command_tests(Suite *suite);
+void add_process_tests(Suite *suite);
+void add_embedding_tests(Suite *suite);
+
+/* Each size is a build of the problem's kernel, so the tests keep to these. */
+enum { GENES = 13, CITIES = 36, ITEMS = 70 };
+#define RASTRIGIN "--problem", "rastrigin", "--genes", "13"
+
+/* Writes the temporary file `name` and returns its path. `optimum` may be NULL. */
+const char *made_instance(const char *name, instance_maker make, size_t size, double *optimum);
+/* A table of width, z and y = width * width + z. */
+const char *made_table(void);
+
+/* Runs `fitcl evolve` with the words of `problem` and then of `flags`, each up to a NULL. */
+test_process run_evolve(const char *const *problem, const char *const *flags);
+#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+#define assert_succeeded(process)                                                                  \
+    ck_assert_msg((process).status == 0, "status %d: %s", (process).status, (process).errors)
+void assert_same_file(const char *first, const char *second);
+
+#endif

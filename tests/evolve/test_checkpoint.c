@@ -1,0 +1,180 @@
+#include "evolve_tests.h"
+
+#include "evolve/checkpoint.h"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+/* A run of 4 members over 5 generations on the instance beside it. Neither file may ever change. */
+#define FIXTURE test_source_path("tests/evolve/version1.checkpoint")
+#define FIXTURE_PROBLEM                                                                            \
+    WORDS("--problem", "tsp", "--instance", test_source_path("tests/evolve/version1.tsp"))
+
+enum { VERSION_AT = 16, SIZE_AT = 112, CHECKSUM_BYTES = 8 };
+
+static void assert_resumes_exactly(const char *const *words)
+{
+    const char *whole = test_temporary("whole"), *half = test_temporary("half");
+    const char *best = test_temporary("best"), *again = test_temporary("again");
+    test_process unbroken = run_evolve(words, WORDS("--seed", "3", "--size", "21", "--generations",
+                                                    "700", "--checkpoint", whole, "--best", best));
+    assert_succeeded(unbroken);
+    test_process first = run_evolve(
+        words, WORDS("--seed", "3", "--size", "21", "--generations", "33", "--checkpoint", half));
+    assert_succeeded(first);
+    test_process second = run_evolve(words, WORDS("--resume", half, "--generations", "700",
+                                                  "--checkpoint", half, "--best", again));
+    assert_succeeded(second);
+    ck_assert_str_eq(second.output, unbroken.output);
+    assert_same_file(whole, half);
+    assert_same_file(best, again);
+}
+
+START_TEST(a_resumed_run_equals_an_unbroken_one)
+{
+    assert_resumes_exactly(WORDS(RASTRIGIN));
+    assert_resumes_exactly(WORDS("--problem", "knapsack", "--instance",
+                                 made_instance("items", make_knapsack, ITEMS, NULL)));
+    assert_resumes_exactly(FIXTURE_PROBLEM);
+    assert_resumes_exactly(WORDS("--problem", "symbolic", "--instance", made_table()));
+}
+END_TEST
+
+START_TEST(a_checkpoint_brings_its_genes_bounds_method_and_goal)
+{
+    const char *saved = test_temporary("saved"), *again = test_temporary("again");
+    test_process first =
+        run_evolve(WORDS(RASTRIGIN), WORDS("--bounds", "0.1,0.7", "--method", "ga", "--generations",
+                                           "9", "--checkpoint", saved));
+    assert_succeeded(first);
+    test_process second = run_evolve(WORDS("--problem", "rastrigin"),
+                                     WORDS("--resume", saved, "--checkpoint", again));
+    ck_assert_str_eq(second.output, first.output);
+    assert_same_file(saved, again);
+    second = run_evolve(WORDS(RASTRIGIN),
+                        WORDS("--resume", saved, "--bounds", "0.1,0.7", "--seed", "0"));
+    ck_assert_str_eq(second.output, first.output);
+
+    static const char *const CHANGES[][3] = {{"--seed", "1", "--seed 0"},
+                                             {"--size", "9", "--size 256"},
+                                             {"--method", "de", "--method ga"},
+                                             {"--bounds", "0,1", "--bounds 0.1,0.7"}};
+    for (size_t i = 0; i < FITCL_COUNT_OF(CHANGES); i++) {
+        test_process changed =
+            run_evolve(WORDS(RASTRIGIN), WORDS("--resume", saved, CHANGES[i][0], CHANGES[i][1]));
+        ck_assert_int_eq(changed.status, 2);
+        assert_contains(changed.errors, CHANGES[i][2]);
+    }
+    second = run_evolve(WORDS("--problem", "rastrigin", "--genes", "14"), WORDS("--resume", saved));
+    ck_assert_int_eq(second.status, 1);
+    assert_contains(second.errors, "it has 13 float32 genes, not 14");
+}
+END_TEST
+
+START_TEST(format_version_1_still_resumes)
+{
+    evolve_state state;
+    fitcl_error error;
+    assert_ok(!checkpoint_read(&state, FIXTURE, &error), error);
+    ck_assert_str_eq(state.problem, "tsp");
+    ck_assert(state.generation == 5 && state.settings.size == 4 && state.settings.seed == 11 &&
+              state.genes == CITIES);
+    int64_t saved = *(const int64_t *)state.best_score;
+    evolve_state_free(&state);
+
+    const char *best = test_temporary("best.csv");
+    test_process same = run_evolve(FIXTURE_PROBLEM, WORDS("--resume", FIXTURE, "--best", best));
+    assert_succeeded(same);
+    ck_assert_int_eq(strtoll(same.output, NULL, 10), saved);
+    test_process scored = RUN_FITCL("eval", "--problem", "tsp", "--instance", FIXTURE_PROBLEM[3],
+                                    "--population", best);
+    ck_assert_str_eq(scored.output, same.output);
+    test_process further =
+        run_evolve(FIXTURE_PROBLEM, WORDS("--resume", FIXTURE, "--generations", "200"));
+    assert_succeeded(further);
+    ck_assert_int_le(strtoll(further.output, NULL, 10), saved);
+}
+END_TEST
+
+static void assert_unreadable(const char *bytes, size_t size)
+{
+    evolve_state state;
+    fitcl_error error;
+    ck_assert_int_eq(checkpoint_parse(&state, bytes, size, "the-file", &error), FITCL_ERROR_FILE);
+    assert_contains(error.message, "the-file");
+    evolve_state_free(&state);
+}
+
+START_TEST(every_cut_and_every_changed_byte_is_refused_by_name)
+{
+    size_t size;
+    char *bytes = (char *)test_read(FIXTURE, &size);
+    for (size_t at = 0; at < size; at++) {
+        assert_unreadable(bytes, at);
+        bytes[at] ^= 0x10;
+        assert_unreadable(bytes, size);
+        bytes[at] ^= 0x10;
+    }
+    assert_unreadable(bytes, size + 1);
+}
+END_TEST
+
+static void assert_refused(const char *const *words, const char *path, const char *reason)
+{
+    test_process process = run_evolve(words, WORDS("--resume", path));
+    ck_assert_int_eq(process.status, 1);
+    ck_assert_str_eq(process.output, "");
+    assert_contains(process.errors, path);
+    assert_contains(process.errors, reason);
+}
+
+/* The fixture with one byte changed, from its end if `at` is negative, and a checksum to match. */
+static const char *resealed(long at, char value)
+{
+    size_t size;
+    char *bytes = (char *)test_read(FIXTURE, &size);
+    bytes[at < 0 ? (long)size + at : at] = value;
+    uint64_t checksum = XXH64(bytes, size - CHECKSUM_BYTES, 0);
+    memcpy(bytes + size - CHECKSUM_BYTES, &checksum, CHECKSUM_BYTES);
+    return test_write("resealed", bytes, size);
+}
+
+START_TEST(a_checkpoint_that_cannot_be_used_says_why)
+{
+    assert_refused(WORDS(RASTRIGIN), FIXTURE, "another problem: tsp, not rastrigin");
+    assert_refused(WORDS("--problem", "tsp", "--instance",
+                         made_instance("other.tsp", make_lattice_tour, CITIES, NULL)),
+                   FIXTURE, "other.tsp");
+    assert_refused(FIXTURE_PROBLEM, test_temporary("missing"), "No such file");
+    assert_refused(FIXTURE_PROBLEM, test_write_text("text", "1,2,3\n"), "not a fitcl checkpoint");
+    assert_refused(FIXTURE_PROBLEM, resealed(VERSION_AT, 2), "format version 2");
+    assert_refused(FIXTURE_PROBLEM, resealed(SIZE_AT + 2, 99), "length does not fit");
+    assert_refused(FIXTURE_PROBLEM, resealed(SIZE_AT + 5, 1), "header cannot be right");
+    assert_refused(FIXTURE_PROBLEM, resealed(-CHECKSUM_BYTES - 1, 1),
+                   "genome that cannot be right");
+}
+END_TEST
+
+START_TEST(one_device_and_several_give_the_same_run)
+{
+    const char *one = test_temporary("one"), *all = test_temporary("all");
+    test_process process = run_evolve(WORDS(RASTRIGIN, "--size", "3001", "--generations", "25"),
+                                      WORDS("--devices", "0", "--checkpoint", one));
+    assert_succeeded(process);
+    process = run_evolve(WORDS(RASTRIGIN, "--size", "3001", "--generations", "25"),
+                         WORDS("--checkpoint", all));
+    assert_succeeded(process);
+    assert_same_file(one, all);
+}
+END_TEST
+
+void add_checkpoint_tests(Suite *suite)
+{
+    TCase *checkpoints = test_case(suite, "checkpoint", "");
+    tcase_add_test(checkpoints, a_resumed_run_equals_an_unbroken_one);
+    tcase_add_test(checkpoints, a_checkpoint_brings_its_genes_bounds_method_and_goal);
+    tcase_add_test(checkpoints, format_version_1_still_resumes);
+    tcase_add_test(checkpoints, every_cut_and_every_changed_byte_is_refused_by_name);
+    tcase_add_test(checkpoints, a_checkpoint_that_cannot_be_used_says_why);
+    tcase_add_test(test_case(suite, "devices", "split"), one_device_and_several_give_the_same_run);
+}
