@@ -12,14 +12,14 @@ INLINE uint bits_below(uint word, uint end)
 kernel void breed(BREED_PARAMETERS, uint bits)
 {
     population all = POPULATION;
-    uint size = round.size, elements = round.elements;
+    uint size = brood.size, elements = brood.elements;
     uint index = team_child();
     if (index >= size)
         return;
-    dice state = dice_for(&all, index);
+    dice state = DICE_FOR(index);
     uint key = roll(&state);
     global uint *child = children + (size_t)index * elements;
-    if (round.fresh) {
+    if (brood.fresh) {
         /* Every other child is sparse, as good answers to packing and covering problems are. */
         uint halvings = index % 2 ? roll_scale(&state, 33 - clz(bits)) : 0;
         for (uint j = team_rank(); j < elements; j += TEAM) {
@@ -55,13 +55,13 @@ kernel void breed(BREED_PARAMETERS, uint bits)
  * keeps the chosen ones that still fit, and then adds any other that does. One work-item per child:
  * all of them read the same item at the same time.
  */
-kernel void repair(BREED_PARAMETERS, global const uint *restrict ranked_items,
-                   global const ulong *restrict ranked_weights, uint items, ulong capacity)
+kernel void repair(BREED_PARAMETERS, global const uint *ranked_items,
+                   global const ulong *ranked_weights, uint items, ulong capacity)
 {
     uint index = get_global_id(0);
-    if (index >= round.size)
+    if (index >= brood.size)
         return;
-    global uint *child = children + (size_t)index * round.elements;
+    global uint *child = children + (size_t)index * brood.elements;
     ulong room = capacity;
     for (uint adding = 0; adding < 2; adding++)
         for (uint rank = 0; rank < items; rank++) {

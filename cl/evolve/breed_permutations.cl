@@ -15,18 +15,18 @@ INLINE void shuffle_into(global GENE *child, uint genes, dice *state)
     }
 }
 
-kernel void breed(BREED_PARAMETERS, global GENE *restrict inverses)
+kernel void breed(BREED_PARAMETERS, global GENE *inverses)
 {
     population all = POPULATION;
-    uint size = round.size, elements = round.elements;
+    uint size = brood.size, elements = brood.elements;
     /* Surplus work-items get no genes instead of returning: all must reach the barrier. */
     uint index = min(team_child(), size - 1);
     uint first = team_child() < size ? team_rank() : elements;
-    dice state = dice_for(&all, index);
+    dice state = DICE_FOR(index);
     global GENE *child = children + (size_t)index * elements;
     global GENE *place_in_mate = inverses + (size_t)index * elements;
     global const GENE *parent = genome_of(&all, index), *mate = tournament(&all, index, 2);
-    if (!round.fresh && team_child() < size) {
+    if (!brood.fresh && team_child() < size) {
         move_in(&all, index);
         for (uint j = first; j < elements; j += TEAM)
             place_in_mate[mate[j]] = j;
@@ -34,7 +34,7 @@ kernel void breed(BREED_PARAMETERS, global GENE *restrict inverses)
 #if TEAM > 1
     barrier(CLK_GLOBAL_MEM_FENCE);
 #endif
-    if (round.fresh) {
+    if (brood.fresh) {
         if (first == 0)
             shuffle_into(child, elements, &state);
         return;

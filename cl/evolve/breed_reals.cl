@@ -170,14 +170,14 @@ INLINE void change_single(const recipe *made, global GENE *child, uint j)
 kernel void breed(BREED_PARAMETERS, REAL low, REAL high, uint differential)
 {
     population all = POPULATION;
-    uint size = round.size, elements = round.elements;
+    uint size = brood.size, elements = brood.elements;
     uint index = team_child();
     if (index >= size)
         return;
-    dice state = dice_for(&all, index);
+    dice state = DICE_FOR(index);
     size_t row = elements;
     global GENE *child = children + row * index;
-    if (round.fresh) {
+    if (brood.fresh) {
         scatter(child, elements, roll(&state), low, high);
         return;
     }
@@ -185,13 +185,13 @@ kernel void breed(BREED_PARAMETERS, REAL low, REAL high, uint differential)
     move_in(&all, index);
     recipe made = {.parent = genome_of(&all, index), .low = low, .high = high};
     if (differential)
-        plan_differential(&made, &state, index + round.last, elements);
+        plan_differential(&made, &state, index + brood.last, elements);
     else
-        plan_genetic(&made, &state, index + round.last);
+        plan_genetic(&made, &state, index + brood.last);
     made.mate = made.plus = made.minus = tournament(&all, index, made.entrants);
     if (differential) {
-        made.plus = genome_of(&all, member_at(&all, index, round.plus));
-        made.minus = genome_of(&all, member_at(&all, index, round.minus));
+        made.plus = genome_of(&all, member_at(&all, index, brood.plus));
+        made.minus = genome_of(&all, member_at(&all, index, brood.minus));
     }
 
     /* With `start` as a constant, each of the three loops holds only its own pointers. */

@@ -248,7 +248,7 @@ kernel void breed(BREED_PARAMETERS, global GENE *scratch, global const DISTANCES
                   global const uint *neighbours)
 {
     population all = POPULATION;
-    uint size = round.size, elements = round.elements;
+    uint size = brood.size, elements = brood.elements;
     uint index = get_global_id(0);
     if (index >= size)
         return;
@@ -260,8 +260,8 @@ kernel void breed(BREED_PARAMETERS, global GENE *scratch, global const DISTANCES
     for (uint j = 0; j < elements; j++)
         AT(self->listed, j) = 0;
 
-    dice state = dice_for(&all, index);
-    if (round.fresh) {
+    dice state = DICE_FOR(index);
+    if (brood.fresh) {
         wander(self, &state);
     } else {
         move_in(&all, index);

@@ -22,7 +22,7 @@ typedef struct {
     uint size, elements, fresh, unused;
     uint keys[4];
     uint entrants[4], plus, minus; /* each below `size`; the last two differ */
-} breeding_round;
+} brood_plan;
 
 /*
  * A member that was born in the last generation is still among the `newcomers`. Its team moves it
@@ -32,16 +32,15 @@ typedef struct {
     global GENE *members;
     global const GENE *newcomers;
     global const standing *standings;
-    breeding_round round;
+    brood_plan brood;
 } population;
 
 #define BREED_PARAMETERS                                                                           \
-    global GENE *restrict members, global const GENE *restrict newcomers,                          \
-        global GENE *restrict children, global const standing *restrict standings,                 \
-        breeding_round round
+    global GENE *members, global const GENE *newcomers, global GENE *children,                     \
+        global const standing *standings, brood_plan brood
 #define POPULATION                                                                                 \
     {                                                                                              \
-        members, newcomers, standings, round                                                       \
+        members, newcomers, standings, brood                                                       \
     }
 
 #define INLINE static inline __attribute__((always_inline))
@@ -76,12 +75,12 @@ typedef struct {
     uint a, b, c, d;
 } dice;
 
-INLINE dice dice_for(const population *all, uint child)
-{
-    const uint *keys = all->round.keys;
-    return (dice){draw_at(keys[0], child), draw_at(keys[1], child), draw_at(keys[2], child),
-                  draw_at(keys[3], child)};
-}
+/* Not a function: Oclgrind cannot run one that returns a struct once it is inlined. */
+#define DICE_FOR(child)                                                                            \
+    {                                                                                              \
+        draw_at(brood.keys[0], child), draw_at(brood.keys[1], child),                              \
+            draw_at(brood.keys[2], child), draw_at(brood.keys[3], child)                           \
+    }
 
 INLINE uint roll(dice *state)
 {
@@ -114,25 +113,25 @@ INLINE uint roll_scale(dice *state, uint most)
 
 INLINE global const GENE *genome_of(const population *all, uint member)
 {
-    bool newcomer = all->standings[member].born == all->round.last;
-    return (newcomer ? all->newcomers : all->members) + (size_t)member * all->round.elements;
+    bool newcomer = all->standings[member].born == all->brood.last;
+    return (newcomer ? all->newcomers : all->members) + (size_t)member * all->brood.elements;
 }
 
 INLINE uint member_at(const population *all, uint parent, uint distance)
 {
-    return parent + distance - (parent + distance >= all->round.size ? all->round.size : 0);
+    return parent + distance - (parent + distance >= all->brood.size ? all->brood.size : 0);
 }
 
 /* The best of the first `entrants`, at most four. */
 INLINE global const GENE *tournament(const population *all, uint parent, uint entrants)
 {
-    uint winner = member_at(all, parent, all->round.entrants[0]);
+    uint winner = member_at(all, parent, all->brood.entrants[0]);
     standing held = all->standings[winner];
 #pragma unroll
     for (uint entrant = 1; entrant < 4; entrant++) {
         if (entrant >= entrants)
             break;
-        uint rival = member_at(all, parent, all->round.entrants[entrant]);
+        uint rival = member_at(all, parent, all->brood.entrants[entrant]);
         standing offered = all->standings[rival];
         bool beaten = (offered.violation < held.violation) |
                       ((offered.violation == held.violation) & (offered.cost < held.cost));
@@ -145,10 +144,10 @@ INLINE global const GENE *tournament(const population *all, uint parent, uint en
 
 INLINE void move_in(const population *all, uint member)
 {
-    if (all->standings[member].born != all->round.last)
+    if (all->standings[member].born != all->brood.last)
         return;
-    size_t row = (size_t)member * all->round.elements;
-    for (size_t j = team_rank(); j < all->round.elements; j += TEAM)
+    size_t row = (size_t)member * all->brood.elements;
+    for (size_t j = team_rank(); j < all->brood.elements; j += TEAM)
         all->members[row + j] = all->newcomers[row + j];
 }
 
@@ -156,6 +155,6 @@ INLINE void move_in(const population *all, uint member)
 kernel void settle(BREED_PARAMETERS)
 {
     population all = POPULATION;
-    if (team_child() < round.size)
+    if (team_child() < brood.size)
         move_in(&all, team_child());
 }

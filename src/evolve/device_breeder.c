@@ -30,29 +30,29 @@ static fitcl_status read_genomes(const device_breeder *self, cl_mem buffer, size
                    "clEnqueueReadBuffer", error);
 }
 
-static breeding_round draw_round(const evolve_state *state)
+static brood_plan plan_brood(const evolve_state *state)
 {
-    breeding_round round = {.last = state->generation - 1,
+    brood_plan brood = {.last = state->generation - 1,
                             .fresh = state->generation == state->started};
     fitcl_random random =
         fitcl_random_start(state->settings.seed, state->generation, 0, BREEDING_STREAM);
-    fitcl_random_bits(&random, round.keys);
+    fitcl_random_bits(&random, brood.keys);
     uint32_t others = (uint32_t)state->settings.size - 1;
-    for (size_t i = 0; i < FITCL_COUNT_OF(round.entrants); i++)
-        round.entrants[i] = 1 + fitcl_random_below(&random, others);
-    round.plus = 1 + fitcl_random_below(&random, others);
-    round.minus = (round.plus + 1 + fitcl_random_below(&random, others)) % (others + 1);
-    return round;
+    for (size_t i = 0; i < FITCL_COUNT_OF(brood.entrants); i++)
+        brood.entrants[i] = 1 + fitcl_random_below(&random, others);
+    brood.plus = 1 + fitcl_random_below(&random, others);
+    brood.minus = (brood.plus + 1 + fitcl_random_below(&random, others)) % (others + 1);
+    return brood;
 }
 
 static fitcl_status breed(breeder *interface, fitcl_batch *batch, fitcl_error *error)
 {
     device_breeder *self = (device_breeder *)interface;
     const breeding_kernels *kernels = &self->kernels;
-    breeding_round round = draw_round(self->state);
-    fitcl_status status = breeding_kernels_launch(kernels, kernels->breed, round, error);
+    brood_plan brood = plan_brood(self->state);
+    fitcl_status status = breeding_kernels_launch(kernels, kernels->breed, brood, error);
     if (!status && kernels->repair)
-        status = breeding_kernels_launch(kernels, kernels->repair, round, error);
+        status = breeding_kernels_launch(kernels, kernels->repair, brood, error);
     if (status)
         return status;
     if (!self->host_children) {
@@ -88,7 +88,7 @@ static fitcl_status fetch(breeder *interface, bool population, fitcl_error *erro
     if (!population)
         return checked(clFinish(kernels->queue), "clFinish", error);
     fitcl_status status = breeding_kernels_launch(
-        kernels, kernels->settle, (breeding_round){.last = state->generation}, error);
+        kernels, kernels->settle, (brood_plan){.last = state->generation}, error);
     return status ? status
                   : read_genomes(self, kernels->members, 0, state->settings.size, CL_TRUE,
                                  state->genomes, error);

@@ -238,13 +238,13 @@ fitcl_status breeding_kernels_build(breeding_kernels *self, const problem *subje
 }
 
 fitcl_status breeding_kernels_launch(const breeding_kernels *self, cl_kernel kernel,
-                                     breeding_round round, fitcl_error *error)
+                                     brood_plan brood, fitcl_error *error)
 {
-    round.size = self->size;
-    round.elements = self->elements;
+    brood.size = self->size;
+    brood.elements = self->elements;
     const kernel_argument shared[SHARED_PARAMETERS] = {VALUE(self->members), VALUE(self->newcomers),
                                                        VALUE(self->children),
-                                                       VALUE(self->standings), VALUE(round)};
+                                                       VALUE(self->standings), VALUE(brood)};
     fitcl_status status = bind_arguments(kernel, 0, shared, SHARED_PARAMETERS, error);
     if (status)
         return status;

@@ -7,12 +7,12 @@
 #include <fitcl/opencl.h>
 
 /* cl/evolve/breeding.cl has the same struct, and explains it. */
-typedef struct breeding_round {
+typedef struct brood_plan {
     cl_ulong last;
     cl_uint size, elements, fresh, unused;
     cl_uint keys[4];
     cl_uint entrants[4], plus, minus;
-} breeding_round;
+} brood_plan;
 
 enum { MOST_BREEDING_BUFFERS = 7 };
 
@@ -41,9 +41,9 @@ typedef struct breeding_kernels {
  */
 fitcl_status breeding_kernels_build(breeding_kernels *self, const problem *subject,
                                     const evolve_state *state, fitcl_error *error);
-/* Enqueues one of the three on the buffers as they are now. Fills the sizes in `round`. */
+/* Enqueues one of the three on the buffers as they are now. Fills the sizes in `brood`. */
 fitcl_status breeding_kernels_launch(const breeding_kernels *self, cl_kernel kernel,
-                                     breeding_round round, fitcl_error *error);
+                                     brood_plan brood, fitcl_error *error);
 void breeding_kernels_release(breeding_kernels *self);
 
 #endif
