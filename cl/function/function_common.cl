@@ -10,6 +10,8 @@
  */
 #include <fitcl/random.cl>
 
+/* Oclgrind ignores -w, and prints the count of warnings. */
+#pragma clang diagnostic ignored "-Wconstant-logical-operand"
 #pragma OPENCL FP_CONTRACT ON
 
 #define FIT_SHARED_DRAWS 1

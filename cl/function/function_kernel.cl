@@ -11,6 +11,8 @@
 
 /* Few enough that adding them up plainly loses little. */
 #define FIT_RUN_ROWS 32
+/* Oclgrind cannot run what `restrict` on an inlined function leaves behind. */
+#define FIT_DATA_PARAMETERS FIT_DATA()
 #define FIT_ROW_STEP (FIT_GPU ? FIT_GROUP : 1)
 #define FIT_EACH_COLUMN _Pragma("unroll 8") for (int column = 0; column < FIT_SCORES; column++)
 
@@ -105,7 +107,7 @@ kernel void fit_score(global const FIT_STORED *restrict fit_genomes, ulong fit_s
 #if FIT_DRAWS == FIT_OWN_DRAWS
                       global const uint *fit_indices,
 #endif
-                      global FIT_RESULT *restrict fit_results FIT_DATA_PARAMETERS)
+                      global FIT_RESULT *restrict fit_results FIT_DATA(restrict))
 {
     fit_slice slice = {fit_genomes, fit_stride, fit_count};
 #if FIT_DRAWS
@@ -123,7 +125,7 @@ kernel void fit_score(global const FIT_STORED *restrict fit_genomes, ulong fit_s
 #endif
 
     /* Neighbouring units share a block of rows, and so the cache that holds it. */
-    ulong unit = FIT_GPU && FIT_ROWS ? get_group_id(0) : get_global_id(0);
+    ulong unit = FIT_GPU && FIT_ROWS > 0 ? get_group_id(0) : get_global_id(0);
     ulong packs = ((ulong)fit_count + FIT_LANES - 1) / FIT_LANES,
           block = FIT_ROWS ? unit / packs : 0;
     ulong first = (unit - block * packs) * FIT_LANES, row = block * FIT_BLOCK_ROWS;
@@ -134,7 +136,8 @@ kernel void fit_score(global const FIT_STORED *restrict fit_genomes, ulong fit_s
     fit_column columns[FIT_KEPT_WORDS];
     struct fit_pack pack;
     fit_genome g = &pack;
-    fit_open_pack(g, slice, first, columns);
+    fit_window window;
+    fit_open_pack(g, slice, first, columns, &window);
 #elif FIT_LOADS == FIT_LOAD_TILE
     fit_genome g = {tile + get_local_id(0) * FIT_PITCH, slice, first};
 #else

@@ -5,6 +5,10 @@
  *
  * FIT_LOAD_WHOLE transposes the genomes before the function runs. FIT_LOAD_WINDOW keeps a few
  * blocks and fetches others on demand, which bounds the memory for long genomes.
+ *
+ * The hardware cannot foresee these reads, and a burst of prefetches would stall. So a whole pack
+ * prefetches FIT_EARLY_HALVES halves of the next while it transposes, and the rest while the
+ * function loops over the genes.
  */
 #if FIT_GENE_BITS == 64
 typedef ulong fit_one_word;
@@ -30,6 +34,7 @@ typedef uint fit_one_word;
 #define FIT_BLOCK_WORDS (FIT_BLOCK_BYTES / FIT_WORD_BYTES)
 #define FIT_BLOCK_BYTES 128
 #define FIT_WINDOW_BLOCKS 4
+#define FIT_WINDOW_HINTS 16
 #define FIT_BLOCKS_AHEAD 2
 #if FIT_LOADS == FIT_LOAD_WHOLE
 #define FIT_KEPT_WORDS FIT_WORDS
@@ -38,7 +43,7 @@ typedef uint fit_one_word;
 #endif
 
 #if defined(__x86_64__) || defined(__aarch64__)
-#define FIT_PREFETCH(address) __builtin_prefetch((const void *)(ulong)(address), 0, 2)
+#define FIT_PREFETCH(address) __builtin_prefetch((const void *)(address))
 #else
 #define FIT_PREFETCH(address)
 #endif
@@ -53,13 +58,21 @@ typedef union {
     uchar bytes[FIT_LANES][FIT_WORD_BYTES];
 } fit_column;
 
+/* Any block can lie in any slot. `hints`, by the low bits of a block's number, saves the search. */
+typedef struct fit_window {
+    uint blocks[FIT_WINDOW_BLOCKS], oldest;
+    struct {
+        uint block, first_column;
+    } hints[FIT_WINDOW_HINTS];
+} fit_window;
+
 typedef struct fit_pack {
     fit_slice slice;
     global const FIT_STORED *first; /* the genome of lane 0 */
     uint last_lane;                 /* the lanes behind it repeat its individual */
     fit_uints indices;              /* in the population */
     fit_column *columns;
-    uint blocks[FIT_WINDOW_BLOCKS], oldest;
+    fit_window *window;
 } * fit_genome;
 
 FIT_INLINE global const FIT_STORED *fit_lane_genome(fit_genome g, uint lane)
@@ -114,6 +127,25 @@ FIT_INLINE void fit_transpose_quads(global const uchar **rows, ulong offset, fit
 #endif
 }
 
+FIT_INLINE void fit_prefetch(ulong address, uint bytes)
+{
+#pragma unroll
+    for (uint line = 0; line < bytes; line += FIT_LINE_BYTES)
+        FIT_PREFETCH(address + line);
+}
+
+FIT_INLINE ulong fit_next_pack(fit_genome g)
+{
+    return (ulong)g->first + FIT_LANES * g->slice.stride * sizeof(FIT_STORED);
+}
+
+FIT_INLINE void fit_prefetch_early(fit_genome g, uint transposed_bytes)
+{
+    if (FIT_LOADS == FIT_LOAD_WHOLE)
+        fit_prefetch(fit_next_pack(g) + transposed_bytes / 2 * FIT_EARLY_HALVES,
+                     FIT_PART_LANES * 16 / 2 * FIT_EARLY_HALVES);
+}
+
 /* Transposes `bytes` of each genome from `start` on, and reads nothing behind them. */
 FIT_INLINE void fit_transpose(fit_genome g, ulong start, uint bytes, fit_column *columns)
 {
@@ -125,18 +157,13 @@ FIT_INLINE void fit_transpose(fit_genome g, ulong start, uint bytes, fit_column 
         for (uint row = 0; row < FIT_PART_LANES; row++)
             rows[row] =
                 (global const uchar *)fit_lane_genome(g, part * FIT_PART_LANES + row) + start;
-        for (uint word = 0; word + FIT_QUAD_WORDS <= done; word += FIT_QUAD_WORDS)
+        for (uint word = 0; word + FIT_QUAD_WORDS <= done; word += FIT_QUAD_WORDS) {
             fit_transpose_quads(rows, word * FIT_WORD_BYTES, columns + word, part);
+            fit_prefetch_early(g, (part * FIT_WORDS + word) * FIT_PART_LANES * FIT_WORD_BYTES);
+        }
         if (done % FIT_QUAD_WORDS)
             fit_transpose_quads(rows, (done - FIT_QUAD_WORDS) * FIT_WORD_BYTES,
                                 columns + done - FIT_QUAD_WORDS, part);
-#if FIT_LOADS == FIT_LOAD_WINDOW
-#pragma unroll
-        for (uint row = 0; row < FIT_PART_LANES; row++)
-#pragma unroll
-            for (uint line = 0; line < FIT_BLOCK_BYTES; line += FIT_LINE_BYTES)
-                FIT_PREFETCH(rows[row] + FIT_BLOCKS_AHEAD * FIT_BLOCK_BYTES + line);
-#endif
     }
     for (uint word = done; word * FIT_WORD_BYTES < bytes; word++) {
         uint elements =
@@ -149,22 +176,25 @@ FIT_INLINE void fit_transpose(fit_genome g, ulong start, uint bytes, fit_column 
     }
 }
 
-FIT_INLINE void fit_open_pack(fit_genome g, fit_slice slice, uint first, fit_column *columns)
+FIT_INLINE void fit_open_pack(fit_genome g, fit_slice slice, uint first, fit_column *columns,
+                              fit_window *window)
 {
     g->slice = slice;
     g->first = slice.genomes + first * slice.stride;
     g->last_lane = min(slice.count - first, (uint)FIT_LANES) - 1;
     g->columns = columns;
+    g->window = window;
 #if FIT_DRAWS == FIT_OWN_DRAWS
     g->indices = FIT_EACH_LANE(fit_uints, slice.indices[first + min((uint)fit_lane, g->last_lane)]);
 #endif
 #if FIT_LOADS == FIT_LOAD_WHOLE
     fit_transpose(g, 0, FIT_GENOME_BYTES, columns);
 #else
-    g->oldest = 0;
-#pragma unroll
+    window->oldest = 0;
     for (int slot = 0; slot < FIT_WINDOW_BLOCKS; slot++)
-        g->blocks[slot] = UINT_MAX;
+        window->blocks[slot] = UINT_MAX;
+    for (int hint = 0; hint < FIT_WINDOW_HINTS; hint++)
+        window->hints[hint].block = UINT_MAX;
 #endif
 }
 
@@ -174,41 +204,57 @@ FIT_INLINE fit_words fit_word(fit_genome g, uint word)
     return g->columns[word].whole;
 }
 #else
-static __attribute__((noinline)) uint fit_fetch_block(fit_genome g, uint block)
+/* Takes no pack, whose fields can thus stay in the caller's registers. */
+static __attribute__((noinline)) void fit_find_block(global const FIT_STORED *first, ulong stride,
+                                                     uint last_lane, fit_column *columns,
+                                                     fit_window *window, uint block)
 {
-    uint slot = g->oldest++ % FIT_WINDOW_BLOCKS;
-    g->blocks[slot] = block;
-    ulong start = (ulong)block * FIT_BLOCK_BYTES;
-    if (start + FIT_BLOCK_BYTES <= FIT_GENOME_BYTES)
-        fit_transpose(g, start, FIT_BLOCK_BYTES, g->columns + slot * FIT_BLOCK_WORDS);
-    else if (start < FIT_GENOME_BYTES)
-        fit_transpose(g, start, FIT_GENOME_BYTES % FIT_BLOCK_BYTES,
-                      g->columns + slot * FIT_BLOCK_WORDS);
-    return slot;
+    struct fit_pack pack = {.slice.stride = stride, .first = first, .last_lane = last_lane};
+    uint slot = 0;
+    while (slot < FIT_WINDOW_BLOCKS && window->blocks[slot] != block)
+        slot++;
+    if (slot == FIT_WINDOW_BLOCKS) {
+        slot = window->oldest++ % FIT_WINDOW_BLOCKS;
+        window->hints[window->blocks[slot] % FIT_WINDOW_HINTS].block = UINT_MAX;
+        window->blocks[slot] = block;
+        ulong start = (ulong)block * FIT_BLOCK_BYTES;
+        if (start + FIT_BLOCK_BYTES <= FIT_GENOME_BYTES)
+            fit_transpose(&pack, start, FIT_BLOCK_BYTES, columns + slot * FIT_BLOCK_WORDS);
+        else if (start < FIT_GENOME_BYTES)
+            fit_transpose(&pack, start, FIT_GENOME_BYTES % FIT_BLOCK_BYTES,
+                          columns + slot * FIT_BLOCK_WORDS);
+    }
+    window->hints[block % FIT_WINDOW_HINTS].block = block;
+    window->hints[block % FIT_WINDOW_HINTS].first_column = slot * FIT_BLOCK_WORDS;
 }
 
 FIT_INLINE fit_words fit_word(fit_genome g, uint word)
 {
-    uint block = word / FIT_BLOCK_WORDS, slot = FIT_WINDOW_BLOCKS;
-#pragma unroll
-    for (uint held = 0; held < FIT_WINDOW_BLOCKS; held++)
-        slot = g->blocks[held] == block ? held : slot;
-    if (FITCL_RARELY(slot == FIT_WINDOW_BLOCKS))
-        slot = fit_fetch_block(g, block);
-    return g->columns[slot * FIT_BLOCK_WORDS + word % FIT_BLOCK_WORDS].whole;
+    uint block = word / FIT_BLOCK_WORDS, hint = block % FIT_WINDOW_HINTS;
+    if (FITCL_RARELY(g->window->hints[hint].block != block))
+        fit_find_block(g->first, g->slice.stride, g->last_lane, g->columns, g->window, block);
+    return g->columns[g->window->hints[hint].first_column + word % FIT_BLOCK_WORDS].whole;
 }
 #endif
 
-/* While gene j is in use, asks for the matching share of the next work-item's genomes. */
+/* While gene j is in use, asks for a matching share of the memory that will be transposed next. */
 FIT_INLINE int fit_look_ahead(fit_genome g, int j)
 {
-#if FIT_LOADS == FIT_LOAD_WHOLE && !FIT_ROWS
-    ulong share = (ulong)FIT_LANES * FIT_GENE_BITS / 8;
-    ulong next = (ulong)(g->first + FIT_LANES * g->slice.stride) + j * share;
+    const uint share = FIT_LANES * FIT_GENE_BITS / 8;
+    if (FIT_ROWS > 0 || share < FIT_LINE_BYTES / 2)
+        return j;
+#if FIT_LOADS == FIT_LOAD_WHOLE
+    const uint early = share / 2 * FIT_EARLY_HALVES;
+    fit_prefetch(fit_next_pack(g) + (ulong)early * FIT_GENES + (ulong)(uint)j * (share - early),
+                 share - early);
+#else
 #pragma unroll
-    for (uint line = 0; line < share; line += FIT_LINE_BYTES)
-        if (share >= FIT_LINE_BYTES / 2)
-            FIT_PREFETCH(next + line);
+    for (uint line = 0; line < share; line += FIT_LINE_BYTES) {
+        ulong place = (ulong)(uint)j * share + line, run = place / FIT_BLOCK_BYTES;
+        ulong row = (ulong)g->first + run % FIT_LANES * g->slice.stride * sizeof(FIT_STORED);
+        FIT_PREFETCH(row + (run / FIT_LANES + FIT_BLOCKS_AHEAD) * FIT_BLOCK_BYTES +
+                     place % FIT_BLOCK_BYTES);
+    }
 #endif
     return j;
 }

@@ -24,8 +24,12 @@
 
 #if defined(__AVX512F__)
 #define FITCL_VECTOR_BITS 512
-#elif defined(__AVX__) || defined(__SPIR__)
+#elif defined(__AVX__)
 #define FITCL_VECTOR_BITS 256
+#elif defined(__SPIR__) &&                                                                         \
+    defined(FITCL_DEVICE_FLOAT_LANES) /* the target does not name the machine */
+#define FITCL_VECTOR_BITS                                                                          \
+    (FITCL_DEVICE_FLOAT_LANES >= 16 ? 512 : FITCL_DEVICE_FLOAT_LANES >= 8 ? 256 : 128)
 #else
 #define FITCL_VECTOR_BITS 128
 #endif

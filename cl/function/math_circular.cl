@@ -1,46 +1,42 @@
 /* Part of math.cl: the circular functions and their inverses. */
 
-FITCL_INLINE fitcl_real fitcl_minus_pi_times(fitcl_real x, fitcl_real k)
-{
-    x = FITCL_MAD(k, -FITCL_PI_FIRST, x);
-    return FITCL_MAD(k, -FITCL_PI_THIRD, FITCL_MAD(k, -FITCL_PI_SECOND, x));
-}
-
 /*
+ * sin(x - k pi), negated where the top bit of `flip` is set. The last piece of pi is too small to
+ * matter in the square, which shortens the chain of dependent steps.
+ *
  * Adding zero keeps the sign of -0. No result may exceed 1, or acos(cos(x)) would be NaN: the float
  * series is bent so that none does, and doubles are held there.
  */
-FITCL_INLINE fitcl_real fitcl_reduced_sin(fitcl_real r)
+FITCL_INLINE fitcl_real fitcl_reduced_sin(fitcl_real x, fitcl_real k, fitcl_bits flip)
 {
-    fitcl_real sine = FITCL_MAD(r, FITCL_SERIES(r * r, FITCL_SINE_SERIES, 0), r);
+    fitcl_real rough = FITCL_MAD(k, -FITCL_PI_SECOND, FITCL_MAD(k, -FITCL_PI_FIRST, x));
+    fitcl_real r = FITCL_REAL(FITCL_BITS(FITCL_MAD(k, -FITCL_PI_THIRD, rough)) ^ flip);
+    fitcl_real sine = FITCL_MAD(r, FITCL_SERIES(rough * rough, FITCL_SINE_SERIES, 0), r);
     return FITCL_MATH_BITS == 32 ? sine : fitcl_at_least(fitcl_at_most(sine, 1), -1);
-}
-
-FITCL_INLINE fitcl_real fitcl_negated_if_odd(fitcl_real x, fitcl_real rounded)
-{
-    return FITCL_REAL(FITCL_BITS(x) ^ FITCL_BITS(rounded) << (FITCL_MATH_BITS - 1));
 }
 
 FITCL_INLINE fitcl_real fitcl_near_sin(fitcl_real x)
 {
     fitcl_real rounded = FITCL_MAD(x, FITCL_1_PI, FITCL_ROUNDER);
-    fitcl_real r = fitcl_minus_pi_times(x, rounded - FITCL_ROUNDER);
-    return fitcl_negated_if_odd(fitcl_reduced_sin(r), rounded);
+    return fitcl_reduced_sin(x, rounded - FITCL_ROUNDER,
+                             FITCL_BITS(rounded) << (FITCL_MATH_BITS - 1));
 }
 
+/* From `whole` up, sums round to integers. So k is the odd multiple of 1/2 nearest to |x| / pi. */
 FITCL_INLINE fitcl_real fitcl_near_cos(fitcl_real x)
 {
-    x = fitcl_fabs(x);
-    fitcl_real rounded = FITCL_MAD(x, FITCL_1_PI, 0.5f) + FITCL_ROUNDER;
-    fitcl_real r = fitcl_minus_pi_times(x, rounded - FITCL_ROUNDER - 0.5f);
-    return fitcl_negated_if_odd(fitcl_reduced_sin(r), rounded);
+    fitcl_scalar whole = FITCL_ROUNDER / 1.5f;
+    fitcl_real sum = FITCL_MAD(fitcl_fabs(x), FITCL_1_PI, whole - 0.5f);
+    fitcl_real rounded = sum > whole ? sum : FITCL_SPLAT(whole);
+    return fitcl_reduced_sin(-fitcl_fabs(x), (whole - 0.5f) - rounded,
+                             FITCL_BITS(rounded) << (FITCL_MATH_BITS - 1));
 }
 
 FITCL_INLINE fitcl_real fitcl_near_tan(fitcl_real x)
 {
     fitcl_real rounded = FITCL_MAD(x, 2 * FITCL_1_PI, FITCL_ROUNDER);
-    fitcl_real r = fitcl_minus_pi_times(x, (rounded - FITCL_ROUNDER) * 0.5f);
-    fitcl_real sine = fitcl_reduced_sin(r), cosine = fitcl_sqrt(FITCL_MAD(-sine, sine, 1));
+    fitcl_real sine = fitcl_reduced_sin(x, (rounded - FITCL_ROUNDER) * 0.5f, (fitcl_bits)0);
+    fitcl_real cosine = fitcl_sqrt(FITCL_MAD(-sine, sine, 1));
     fitcl_bits odd = FITCL_BITS(rounded) & 1;
     return (odd != 0 ? -cosine : sine) / (odd != 0 ? sine : cosine);
 }

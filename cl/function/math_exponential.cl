@@ -120,8 +120,6 @@ FITCL_INLINE fitcl_real fitcl_split_subnormal(fitcl_real x, fitcl_real *exponent
 /* The same for any x. Where the logarithm is not finite, `exponent` is that logarithm. */
 FITCL_INLINE fitcl_real fitcl_split_any(fitcl_real x, fitcl_real *exponent)
 {
-    if (!FITCL_RARELY(fitcl_any_irregular(x)))
-        return fitcl_split(x, exponent);
     fitcl_real f = fitcl_split_subnormal(x, exponent);
     fitcl_real limit = x == 0 ? FITCL_SPLAT(-INFINITY) : x > 0 ? x : FITCL_SPLAT(NAN);
     *exponent = x > 0 && x < INFINITY ? *exponent : limit;
@@ -135,31 +133,47 @@ FITCL_INLINE fitcl_real fitcl_log_deficit(fitcl_real f)
     return s * FITCL_MAD(-square, FITCL_SERIES(square, FITCL_LOG_SERIES), f);
 }
 
-FITCL_INLINE fitcl_real fitcl_log(fitcl_real x)
+FITCL_INLINE fitcl_real fitcl_split_log(fitcl_real x, fitcl_real f, fitcl_real exponent)
 {
-    fitcl_real exponent, f = fitcl_split_any(x, &exponent);
     return FITCL_MAD(exponent, FITCL_LN2, f - fitcl_log_deficit(f));
 }
 
-FITCL_INLINE fitcl_real fitcl_log2(fitcl_real x)
+FITCL_INLINE fitcl_real fitcl_split_log2(fitcl_real x, fitcl_real f, fitcl_real exponent)
 {
-    fitcl_real exponent, f = fitcl_split_any(x, &exponent);
     return FITCL_MAD(f - fitcl_log_deficit(f), FITCL_LOG2_E, exponent);
 }
 
-FITCL_INLINE fitcl_real fitcl_log10(fitcl_real x)
+FITCL_INLINE fitcl_real fitcl_split_log10(fitcl_real x, fitcl_real f, fitcl_real exponent)
 {
-    fitcl_real exponent, f = fitcl_split_any(x, &exponent);
     fitcl_real tail =
         fitcl_fabs(exponent) < INFINITY ? exponent * FITCL_LOG10_2_TAIL : FITCL_SPLAT(0);
     return FITCL_MAD(exponent, FITCL_LOG10_2,
                      FITCL_MAD(f - fitcl_log_deficit(f), FITCL_LOG10_E, tail));
 }
 
-FITCL_INLINE fitcl_real fitcl_log1p(fitcl_real x)
+FITCL_INLINE fitcl_real fitcl_split_log1p(fitcl_real x, fitcl_real f, fitcl_real exponent)
 {
-    fitcl_real sum = 1 + x, exponent, f = fitcl_split_any(sum, &exponent);
-    fitcl_real tail = FITCL_MAD(exponent, FITCL_LN2_TAIL, (x - (sum - 1)) / sum);
+    fitcl_real sum = 1 + x, tail = FITCL_MAD(exponent, FITCL_LN2_TAIL, (x - (sum - 1)) / sum);
     tail = fitcl_fabs(exponent) < INFINITY ? tail : FITCL_SPLAT(0);
     return x == 0 ? x : FITCL_MAD(exponent, FITCL_LN2, f - (fitcl_log_deficit(f) - tail));
 }
+
+/* The rare case is a call of its own, so that the compiler can lift the usual one out of a loop. */
+#define FITCL_LOGARITHM(name, operand)                                                             \
+    FITCL_OUT_OF_LINE fitcl_real fitcl_irregular_##name(fitcl_real x)                              \
+    {                                                                                              \
+        fitcl_real exponent, f = fitcl_split_any(operand, &exponent);                              \
+        return fitcl_split_##name(x, f, exponent);                                                 \
+    }                                                                                              \
+    FITCL_INLINE fitcl_real fitcl_##name(fitcl_real x)                                             \
+    {                                                                                              \
+        if (FITCL_RARELY(fitcl_any_irregular(operand)))                                            \
+            return fitcl_irregular_##name(x);                                                      \
+        fitcl_real exponent, f = fitcl_split(operand, &exponent);                                  \
+        return fitcl_split_##name(x, f, exponent);                                                 \
+    }
+
+FITCL_LOGARITHM(log, x)
+FITCL_LOGARITHM(log2, x)
+FITCL_LOGARITHM(log10, x)
+FITCL_LOGARITHM(log1p, 1 + x)

@@ -68,12 +68,14 @@ FITCL_INLINE fitcl_real fitcl_copysign(fitcl_real x, fitcl_real sign)
 
 FITCL_INLINE fitcl_real fitcl_fmin(fitcl_real x, fitcl_real y)
 {
-    return y != y ? x : x <= y ? x : y;
+    y = y != y ? x : y;
+    return x < y ? x : y;
 }
 
 FITCL_INLINE fitcl_real fitcl_fmax(fitcl_real x, fitcl_real y)
 {
-    return y != y ? x : x >= y ? x : y;
+    y = y != y ? x : y;
+    return x > y ? x : y;
 }
 
 FITCL_INLINE fitcl_real fitcl_min(fitcl_real x, fitcl_real y)

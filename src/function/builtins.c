@@ -77,6 +77,16 @@ const builtin *fitcl_builtin_find(const char *name)
     return fitcl_conversion_type(name) ? &conversion : NULL;
 }
 
+bool fitcl_builtin_is_costly(const builtin *called)
+{
+    /* pow is mostly a square. */
+    const token name = {.text = called->name};
+    return called->kind >= BUILTIN_DRAW ||
+           (called->kind == BUILTIN_REAL &&
+            !fitcl_token_among(
+                &name, "fabs fmin fmax floor ceil trunc rint fma mad mix step copysign pow"));
+}
+
 fitcl_type fitcl_conversion_type(const char *name)
 {
     if (strncmp(name, "convert_", strlen("convert_")) != 0 &&

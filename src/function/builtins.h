@@ -31,6 +31,9 @@ typedef struct builtin {
 const builtin *fitcl_builtin_find(const char *name);
 const builtin *fitcl_builtin_at(size_t index);
 
+/* Whether it takes more than a few instructions. */
+bool fitcl_builtin_is_costly(const builtin *called);
+
 /* The scalar type T of convert_T, convert_T_sat or as_T; FITCL_TYPE_DEFAULT for other names. */
 fitcl_type fitcl_conversion_type(const char *name);
 /* The type of M_PI, INFINITY and the like; FITCL_TYPE_DEFAULT for other names. */

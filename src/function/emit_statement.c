@@ -1,10 +1,13 @@
 /* Statements and functions for all lanes at once. Control flow is the same in every lane. */
+#include "function/builtins.h"
 #include "function/emitter.h"
 
 #include <string.h>
 
 /* Clang stops at 256, and macros add a few. */
 enum { DEEPEST_BRACKETS = 200 };
+/* Weights stand for operations, roughly. */
+enum { MOST_UNROLLED = 9, HEAVIEST_UNROLLED = 800, BUILTIN_WEIGHT = 15, CALL_WEIGHT = 80 };
 
 static void emit_statement(emitter *state, const node *statement);
 
@@ -47,10 +50,61 @@ static void emit_body(emitter *state, const node *body)
     EMIT(state, "%s", body->kind == NODE_BLOCK ? "" : "}\n");
 }
 
+static size_t weight_of(const node *at)
+{
+    size_t weight = 0;
+    for (; at; at = at->next) {
+        weight +=
+            at->kind == NODE_BUILTIN && at->builtin->kind == BUILTIN_REAL ? BUILTIN_WEIGHT : 1;
+        if (at->kind >= NODE_LOOP)
+            return HEAVIEST_UNROLLED;
+        if (at->kind == NODE_CALL)
+            weight += CALL_WEIGHT;
+        for (size_t i = 0; i < OPERANDS; i++)
+            weight += weight_of(at->operands[i]);
+    }
+    return weight;
+}
+
+/* The passes of `for (int i = a; i < b; i += c)` with constant a, b and c; 0 for any other loop. */
+static int64_t passes_of(const node *loop)
+{
+    const node *test = loop->operands[0], *step = loop->operands[2];
+    step = step && step->kind == NODE_POSTFIX ? step->operands[1] : step;
+    if (!step || step->kind != NODE_ASSIGNMENT || test->kind != NODE_COMPARISON ||
+        test->text[0] != '<')
+        return 0;
+    const variable *counter = test->operands[0]->variable;
+    const node *next = step->operands[1];
+    int64_t end, stride;
+    if (!counter || counter != step->operands[0]->variable || !counter->starts_known ||
+        next->kind != NODE_BINARY || next->text[0] != '+' ||
+        !fitcl_node_value(test->operands[1], &end) ||
+        !fitcl_node_value(next->operands[1], &stride) || stride < 1 || counter->value < 0 ||
+        end < counter->value)
+        return 0;
+    return (end - counter->value) / stride + 1;
+}
+
+/*
+ * The compiler takes wide vectors for too much code to unroll. But only then can it keep small
+ * arrays in registers, and lift work on the genes out of an outer loop.
+ */
+static bool is_worth_unrolling(const node *loop)
+{
+    int64_t passes = passes_of(loop);
+    return passes > 0 && passes <= MOST_UNROLLED &&
+           (size_t)passes * weight_of(loop->operands[1]) <= HEAVIEST_UNROLLED;
+}
+
 static void emit_control(emitter *state, const node *statement)
 {
     node_kind kind = statement->kind;
     bool repeats = kind == NODE_LOOP || kind == NODE_DO;
+    if (kind == NODE_LOOP && is_worth_unrolling(statement)) {
+        EMIT(state, "_Pragma(\"unroll\") ");
+        repeats = false;
+    }
     state->loops += repeats;
     if (kind == NODE_DO) {
         EMIT(state, "do ");

@@ -1,4 +1,5 @@
 /* Parsing expressions. */
+#include "base/type.h"
 #include "function/builtins.h"
 #include "function/parser.h"
 
@@ -185,6 +186,8 @@ static node *parse_choice(parser *state)
     node *value = parse_binary(state, 0);
     const token *place = state->at;
     if (fitcl_parser_accept(state, "?")) {
+        if (fitcl_type_is_real(value->type.element))
+            fitcl_parser_stop(state, place, "OpenCL takes no real number as the condition of `%s`");
         node *yes = fitcl_parse_expression(state);
         fitcl_parser_expect(state, ":");
         value = fitcl_choice(state, place, value, yes, parse_choice(state));

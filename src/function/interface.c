@@ -127,7 +127,7 @@ static fitcl_status read_parameters(function_interface *self, const token_list *
     size_t index = 0;
     for (; !status && (index == 0 || fitcl_token_is(end, ",")); index++) {
         const token *first = end + 1;
-        if (!(end = find_among(first, last, ", ) {")))
+        if (!(end = find_among(first, last, ", ) {")) || fitcl_token_is(end, "{"))
             return FAIL_AT(error, self->entry, "the parameters of %s() are not closed",
                            self->entry->text);
         if (index > self->by_rows)

@@ -11,6 +11,7 @@ enum {
     VECTORS_IN_FLIGHT = 4,
     STACK_BUDGET = 1 << 20,
     WHOLE_GENOME_BYTES = 1024, /* longer ones that are read once go through the window */
+    LIGHT_GENOME_BYTES = 256,
     WINDOW_BYTES = 512,
 
     DIRECT_GENOME_BYTES = 16, /* neighbours share their cache lines anyway */
@@ -99,7 +100,14 @@ static void lay_out_lanes(function_layout *layout, const translation *function,
     for (size_t lanes = fitcl_min(native, most_lanes);
          lanes <= most_lanes && count < FITCL_COUNT_OF(widths); lanes *= 2)
         widths[count++] = (int64_t)lanes;
-    int64_t preferred = (int64_t)fitcl_min(VECTORS_IN_FLIGHT * native, most_lanes);
+    /* Little work for each gene leaves memory as the limit: a smaller pack stays in the cache. */
+    const syntax_tree *tree = &function->tree;
+    bool is_light =
+        tree->loops_over_genes && tree->streams_genes && !tree->is_costly && !layout->rows;
+    size_t vectors =
+        is_light && genome_bytes > LIGHT_GENOME_BYTES ? VECTORS_IN_FLIGHT / 2 : VECTORS_IN_FLIGHT;
+    layout->early_halves = is_light ? 1 : tree->loops_over_genes || layout->rows ? 0 : 2;
+    int64_t preferred = (int64_t)fitcl_min(vectors * native, most_lanes);
     layout->lanes = function->wanted_lanes
                         ? most_lanes
                         : (size_t)fitcl_target_choose(target, "lanes", preferred, widths, count);

@@ -19,6 +19,7 @@ typedef struct function_layout {
     size_t group;                    /* 0 leaves it to the planner */
     size_t elements, pitch;          /* of a genome, and of its row in a tile */
     size_t rows, block_rows, blocks; /* for term() */
+    unsigned early_halves;           /* see cl/function/function_transpose.cl */
     size_t private_bytes;
     const char *reason;
 } function_layout;

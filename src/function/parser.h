@@ -30,7 +30,6 @@ variable *fitcl_parser_find(const parser *state, const token *name);
 node *fitcl_node(parser *state, node_kind kind, value_type type, const token *place, node *first,
                  node *second, node *third);
 node *fitcl_literal(parser *state, const token *place, const char *text, fitcl_type type);
-bool fitcl_node_value(const node *expression, int64_t *value);
 
 /* typing.c: each builds a node by the rules of C */
 fitcl_type fitcl_common_type(fitcl_type first, fitcl_type second);

@@ -15,9 +15,9 @@ typedef struct argument_list {
 
 static void write_data_macros(const function_interface *interface, fitcl_text *source)
 {
-    fitcl_text_printf(source, "#define FIT_DATA_PARAMETERS ");
+    fitcl_text_printf(source, "#define FIT_DATA(qualifier) ");
     for (size_t i = 0; i < interface->data_count; i++)
-        fitcl_text_printf(source, ", %s const %s *restrict fit_data%zu",
+        fitcl_text_printf(source, ", %s const %s *qualifier fit_data%zu",
                           interface->data[i].is_constant ? "constant" : "global",
                           fitcl_type_kernel_name(interface->data[i].element), i);
     fitcl_text_printf(source, "\n#define FIT_DATA_ARGUMENTS ");
@@ -25,10 +25,11 @@ static void write_data_macros(const function_interface *interface, fitcl_text *s
         fitcl_text_printf(source, ", fit_data%zu", i);
 }
 
-static void write_source(const translation *function, const function_layout *layout, bool gpu,
-                         fitcl_text *source)
+static void write_source(const translation *function, const function_layout *layout,
+                         const fitcl_device_info *device, fitcl_text *source)
 {
     fitcl_type genes = function->gene_type;
+    fitcl_text_printf(source, "#define FITCL_DEVICE_FLOAT_LANES %u\n", device->float_lanes);
     fitcl_text_printf(source, "#define FIT_PRECISION %zu\n#define FIT_RESULT %s\n",
                       8 * fitcl_type_bytes(function->precision, 1),
                       fitcl_type_kernel_name(function->precision));
@@ -48,11 +49,13 @@ static void write_source(const translation *function, const function_layout *lay
                       "#define FIT_SCORES %zu\n#define FIT_REDUCTIONS %s\n#define FIT_DRAWS %d\n",
                       function->interface.columns, function->interface.reductions,
                       (int)function->interface.draws);
+    fitcl_text_printf(source, "#define FIT_EARLY_HALVES %u\n", layout->early_halves);
     write_data_macros(&function->interface, source);
-    fitcl_text_printf(
-        source, "\n#include <fitcl/function_%s.cl>\n#include <fitcl/function_kernel.cl>\n%s",
-        layout->lanes > 1 ? "lanes" : "scalar",
-        layout->lanes > 1 ? function->vector_form.data : function->as_written[gpu].data);
+    fitcl_text_printf(source,
+                      "\n#include <fitcl/function_%s.cl>\n#include <fitcl/function_kernel.cl>\n%s",
+                      layout->lanes > 1 ? "lanes" : "scalar",
+                      layout->lanes > 1 ? function->vector_form.data
+                                        : function->as_written[device->gpu_variant].data);
 }
 
 static void add(argument_list *list, fitcl_argument argument)
@@ -165,7 +168,7 @@ fitcl_status fitcl_function_specialize(fitcl_target *target, void *user, fitcl_e
         function_layout layout = fitcl_choose_layout(function, target, most_lanes);
         fitcl_text source = {0};
         fitcl_error failure;
-        write_source(function, &layout, device->gpu_variant, &source);
+        write_source(function, &layout, device, &source);
         fitcl_status status = source.failed
                                   ? fitcl_fail_memory(&failure)
                                   : build_stages(function, &layout, source.data, target, &failure);

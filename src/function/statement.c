@@ -309,8 +309,11 @@ static node **parse_declaration(parser *state, node **link, const token *entry)
         }
         *link = parse_variable(state, type);
         variable *declared = (*link)->variable;
-        if (declared && (type.is_const || type.space == SPACE_CONSTANT) && (*link)->operands[0])
-            declared->is_known = fitcl_node_value((*link)->operands[0], &declared->value);
+        if (declared && (*link)->operands[0]) {
+            declared->starts_known = fitcl_node_value((*link)->operands[0], &declared->value);
+            declared->is_known =
+                declared->starts_known && (type.is_const || type.space == SPACE_CONSTANT);
+        }
         link = &(*link)->next;
     } while (fitcl_parser_accept(state, ","));
     fitcl_parser_expect(state, ";");

@@ -41,8 +41,8 @@ typedef struct variable {
     value_type type;
     node *sizes; /* of an array: a list */
     size_t elements;
-    int64_t value; /* where `is_known` */
-    bool is_type_name, is_enumerator, is_known, varies;
+    int64_t value; /* where `starts_known`; for good where `is_known` */
+    bool is_type_name, is_enumerator, starts_known, is_known, varies;
     bool may_move; /* a pointer that need not be at the start of a table */
     struct routine *routine;
 } variable;
@@ -52,6 +52,7 @@ enum {
     EFFECT_TRAPS = 1,         /* reads memory or divides: safe if at least one lane gets there */
     EFFECT_TRAPS_BY_LANE = 2, /* needs to know which lanes get there */
     EFFECT_WRITES = 4,
+    EFFECT_COSTS = 8, /* harmless, but more than a few instructions */
 };
 
 typedef struct routine {
@@ -112,12 +113,15 @@ typedef struct syntax_tree {
     size_t lane_bytes; /* of the private arrays that vary, for one individual */
     size_t shared_bytes;
     bool streams_genes; /* no gene is read in a nested loop or at a looked-up position */
+    bool loops_over_genes;
+    bool is_costly; /* some loop draws, or calls a function such as sin */
 } syntax_tree;
 
 /* `entry` names the function that the kernel calls. The tree lives in `arena`. */
 void fitcl_parse(const token *tokens, const char *entry, fitcl_type precision, fitcl_type gene_type,
                  fitcl_arena *arena, syntax_tree *tree, fitcl_refusal *refusal);
 
+bool fitcl_node_value(const node *expression, int64_t *value);
 /* The value of a constant integer expression that runs to a TOKEN_END or a semicolon. */
 bool fitcl_evaluate_tokens(const token *tokens, fitcl_arena *arena, int64_t *value);
 

@@ -174,13 +174,13 @@ static bool make_scalar_forms(translation *self)
     return !forms[0].failed && !forms[1].failed;
 }
 
-/* Literals such as 0.5 take fit_real's precision. */
+/* Literals such as 0.5 take fit_real's precision. Runtimes would print the count of warnings. */
 static const char *compiler_options(translation *self, const char *given)
 {
     fitcl_text options = {0};
     given = given ? given : "";
     bool reassociates = strstr(given, "-cl-unsafe-math") || strstr(given, "-cl-finite-math");
-    fitcl_text_printf(&options, "%s%s%s",
+    fitcl_text_printf(&options, "%s%s%s%s", strstr(given, "-Werror") ? "" : "-w ",
                       self->precision == FITCL_F32 ? "-cl-single-precision-constant " : "",
                       reassociates ? "-DFITCL_MATH_BUILT_IN " : "", given);
     const char *kept =

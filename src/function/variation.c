@@ -107,10 +107,12 @@ static void visit_builtin(analysis *state, node *call)
 {
     builtin_kind kind = call->builtin->kind;
     call->varies |= kind == BUILTIN_GENE || kind == BUILTIN_INT_GENE || kind == BUILTIN_DRAW;
+    call->effects |= call->varies && fitcl_builtin_is_costly(call->builtin) ? EFFECT_COSTS : 0;
     const node *position = call->operands[0]->next;
     if ((kind != BUILTIN_GENE && kind != BUILTIN_INT_GENE) || position->kind == NODE_LITERAL)
         return;
     call->effects |= trap_effects(position->varies);
+    state->tree->loops_over_genes |= state->loops > 0;
     if (state->loops > 1 || position->effects & EFFECT_TRAPS)
         state->tree->streams_genes = false;
 }
@@ -183,6 +185,7 @@ static void apply(analysis *state, node *at, bool masked)
             fitcl_refuse(state->refusal, at->place,
                          "the condition of this `%s` depends on the individual", at->text);
         at->effects |= at->kind >= NODE_LOOP ? EFFECT_TRAPS : 0;
+        state->tree->is_costly |= at->kind >= NODE_LOOP && at->effects & EFFECT_COSTS;
     }
 }
 
