@@ -1,0 +1,223 @@
+/* What is refused, and what runs as written. No device is needed. */
+#include "function/translation.h"
+#include "language.cl.h"
+#include "support.h"
+
+#include <stdio.h>
+
+#define HEAD "fit_real fitness(fit_genome g, global const int *t) { fit_real x = fit_gene(g, 0);\n"
+#define BODY(statements) HEAD statements " return x; }"
+
+static const double values[] = {1, 2, 3};
+static const fitcl_data_set one_set[] = {{"t", FITCL_F64, values, 3, 1}};
+
+/* Leaves the reason for a scalar form, or else the error, in `message`. */
+static fitcl_status translate(fitcl_function function, fitcl_error *outcome)
+{
+    static translation translated;
+    fitcl_arena converted = {0};
+    function.gene_type = function.precision = FITCL_F32;
+    function.genes = 7;
+    function.data = function.data.items ? function.data : (fitcl_data_sets)FITCL_LIST(one_set, 1);
+    translated = (translation){0};
+    fitcl_status status = fitcl_translate(&translated, &function, &converted, outcome);
+    if (!status)
+        fitcl_copy_string(outcome->message, sizeof outcome->message, translated.refusal.reason);
+    fitcl_translation_free(&translated);
+    fitcl_arena_free(&converted);
+    return status;
+}
+
+static const struct example {
+    const char *source, *words;
+} readings[] =
+    {
+        {BODY("if (t[0] > 1) x = 2;"), NULL},
+        {BODY("x += (t[0] > 1) + (t[1] > 1); // if (x) sizeof\n"), NULL},
+        {"#if 0\nstruct it's\n#elif FIT_GENES == 7 && t_rows == 3\n" BODY("") "\n#endif", NULL},
+        {"#ifndef M_PI\nstruct\n#endif\n#define A B\n#define B(v) \\\r\n (v + 1)\n" BODY(
+             "x = A(B(x));"),
+         NULL},
+        {"#ifndef __GUARD__\n#define __GUARD__\n#define x x\n" BODY(
+             "\n#pragma unroll\nfor (;;) break;") "\n#endif",
+         NULL},
+        {"fit_real term(fit_genome g, int j) { return j; }\n" BODY("x += term(g, 1);"), NULL},
+        {BODY("if (x > 0) x = 1;"), "source:2: the condition of this `if`"},
+        {BODY("int n = x; for (int i = 0; i < n; i++) x++;"), "this `for`"},
+        {BODY("float a = 0, b = 0; while (a < 1) { a = b; b = x; }"), "this `while`"},
+        {BODY("float a[2] = {0}, *p = a; p[1] = x; switch ((int)a[0]) { default:; }"),
+         "this `switch`"},
+        {"int sign_of(float v) { if (v < 0) return -1; return 1; }\n" BODY("x = sign_of(x);"),
+         "source:1:"},
+        {BODY("x = ((x > 1) + (x > 0)) == 2 ? x : 0;"), "used as a number"},
+        {"#define ABOVE(a) (a > 0)\n" BODY("x *= ABOVE(x);"), "source:3: a comparison"},
+        {BODY("int c = !x;"), "used as a number"},
+        {BODY("x = isnan(x);"), "used as a number"},
+        {BODY("int n = 0; x = x > 0 ? n++ : 1;"), "side effect"},
+        {BODY("int n = 0; x > 0 || (n = 1);"), "side effect"},
+        {"int next(int *n) { return ++*n; }\n" BODY("int n = 0; x = x > 0 && next(&n) ? 1 : 2;"),
+         "side effect"},
+        {"int at(global const int *t, int k) { return t[k]; }\n" BODY("x = x > 0 ? at(t, x) : 0;"),
+         "`at` looks up"},
+        {BODY("float a[4]; a[(int)x] = 1;"), "element that is written"},
+        {BODY("float a, b; *(x > 0 ? &a : &b) = 1;"), "choice of an array"},
+        {BODY("x = *(int *)&x;"), "pointer changes its type"},
+        {BODY("x = sizeof(x);"), "`sizeof`"},
+        {BODY("x = dot(x, x);"), "`dot`"},
+        {BODY("x = any((int)x);"), "`any`"},
+        {BODY("x = x.s0;"), "`.`"},
+        {BODY("x = get_global_id(0);"), "`get_global_id`"},
+        {BODY("goto end; end:"), "`goto`"},
+        {"#ifdef __AVX2__\n#endif\n" BODY(""), "whether __AVX2__ is defined"},
+        {"#if __OPENCL_VERSION__ > 100\n#endif\n" BODY(""), "value of __OPENCL_VERSION__"},
+        {"#pragma OPENCL FP_CONTRACT OFF\n" BODY(""), "#pragma"},
+        {"#include <elsewhere.h>\n" BODY(""), "#include"},
+},
+  mistakes[] = {
+      {"", "defines neither"},
+      {"float fitness(float x) { return x; }", "defines neither"},
+      {BODY("") "fit_real term(fit_genome g, int row) { return 0; }", "both fitness() and term()"},
+      {"fit_real fitness(fit_genome g) { return 0; }", "no parameter for t"},
+      {"fit_real fitness(fit_genome g, global int *t, global int *u) {}", "none for `u`"},
+      {"\nfit_real fitness(fit_genome g, const float *t) {}", "source:2: the parameter `t`"},
+      {"fit_real term(fit_genome g, global const float *t) {}", "must be `int row`"},
+      {"fit_real fitness(fit_genome g, global int *t {", "not closed"},
+      {"#define FIT_COLUMNS 2\n" BODY(""), "fit_real *score"},
+      {"#define FIT_COLUMNS 0\n" BODY(""), "FIT_COLUMNS must be"},
+      {"#define FIT_REDUCE mean\n" BODY(""), "FIT_REDUCE must be"},
+      {"#define FIT_REDUCE FIT_SUM, FIT_MAX\n" BODY(""), "FIT_REDUCE must be"},
+      {"#define A(x) x x x x x x x x\n#define B(x) A(A(A(x)))\nB(B(B(B(1))))", "limited to"},
+};
+
+START_TEST(only_provable_source_gets_vectors)
+{
+    for (const struct example *at = readings; at < readings + sizeof readings / sizeof *readings;
+         at++) {
+        fitcl_error outcome = {0};
+        assert_ok(!translate((fitcl_function){.source = at->source}, &outcome), outcome);
+        ck_assert_msg(at->words ? strstr(outcome.message, at->words) != NULL : !outcome.message[0],
+                      "%s\ngives \"%s\"", at->source, outcome.message);
+    }
+}
+END_TEST
+
+START_TEST(a_wrong_interface_is_explained)
+{
+    for (const struct example *at = mistakes; at < mistakes + sizeof mistakes / sizeof *mistakes;
+         at++) {
+        fitcl_error outcome;
+        ck_assert_msg(translate((fitcl_function){.source = at->source}, &outcome), "%s",
+                      at->source);
+        assert_contains(outcome.message, at->words);
+    }
+}
+END_TEST
+
+START_TEST(options_and_defines_reach_the_analysis)
+{
+    fitcl_function function = {.source = BODY("if (WHAT > 0) x = 1;"), .options = "-w -D WHAT=x"};
+    fitcl_error outcome;
+    ck_assert(!translate(function, &outcome));
+    assert_contains(outcome.message, "this `if`");
+    function.options = NULL;
+    function.defines = FITCL_DEFINES({"WHAT", .text = "t[1]"});
+    ck_assert(!translate(function, &outcome));
+    ck_assert_str_eq(outcome.message, "");
+}
+END_TEST
+
+START_TEST(data_that_cannot_be_passed_is_refused)
+{
+    const struct {
+        fitcl_data_set set;
+        const char *words;
+    } cases[] = {
+        {{"t", FITCL_F64, (const double[]){1, 2, 3, 4.5}, 2, 2},
+         "row 2, column 2 (from 1): its parameter's type int cannot hold 4.5"},
+        {{"t", FITCL_U32, (const uint32_t[]){1U << 31}, 1, 1}, "cannot hold 2147483648"},
+        {{"t\n#", FITCL_F64, values, 1, 1}, "must be an identifier"},
+        {{"t", FITCL_F64, values, 0, 1}, "at least one row"},
+        {{"t", FITCL_F64, values, SIZE_MAX, 2}, "the limit is"},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        fitcl_error outcome;
+        ck_assert(translate(
+            (fitcl_function){.source = BODY(""), .data = FITCL_LIST(&cases[i].set, 1)}, &outcome));
+        assert_contains(outcome.message, cases[i].words);
+    }
+}
+END_TEST
+
+START_TEST(wrong_fields_are_refused)
+{
+    const struct {
+        const fitcl_function *function;
+        const char *words;
+    } cases[] = {
+        {NULL, "`genes`"},
+        {FITCL_FUNCTION(.genes = 1), "no source"},
+        {FITCL_FUNCTION(.genes = SIZE_MAX), "limited to"},
+        {FITCL_FUNCTION(.genes = 1, .gene_type = (fitcl_type)99), "`gene_type`"},
+        {FITCL_FUNCTION(.genes = 1, .precision = FITCL_I32), "`precision`"},
+        {FITCL_FUNCTION(.genes = 1, .lanes = 12), "`lanes`"},
+        {FITCL_FUNCTION(.genes = 1, .source = "fit_real term(fit_genome g, int row) {}"),
+         "needs a data set"},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        fitcl_error error;
+        ck_assert_ptr_null(fitcl_evaluator_from_function(NULL, cases[i].function, &error));
+        assert_contains(error.message, cases[i].words);
+    }
+}
+END_TEST
+
+START_TEST(deep_and_long_code_runs_as_written)
+{
+    static const char *const pieces[] = {
+        "(", "-", "x + ", "t[0] ? x : ", "x = ", "{", "if (1) ", "sin(", "t["};
+    for (size_t i = 0; i < sizeof pieces / sizeof *pieces; i++) {
+        fitcl_text source = {0};
+        fitcl_text_printf(&source, HEAD);
+        for (int copy = 0; copy < 20000; copy++)
+            fitcl_text_printf(&source, "%s ", pieces[i]);
+        fitcl_error outcome = {0};
+        assert_ok(!translate((fitcl_function){.source = source.data}, &outcome), outcome);
+        assert_contains(outcome.message, " too ");
+        fitcl_text_free(&source);
+    }
+}
+END_TEST
+
+START_TEST(damaged_source_gets_an_answer)
+{
+    static const char letters[] = "(){}[],;*&?:=#\"/\\\n x1";
+    const fitcl_data_set sets[] = {{"table", FITCL_F64, values, 1, 2},
+                                   {"steps", FITCL_F64, values, 3, 1}};
+    char source[sizeof language_cl];
+    uint64_t state = 1;
+    size_t explained = 0;
+    for (int trial = 0; trial < 600; trial++) {
+        memcpy(source, language_cl, sizeof source);
+        source[seeded_below(&state, sizeof source - 1)] =
+            letters[seeded_below(&state, sizeof letters)];
+        fitcl_error outcome = {0};
+        fitcl_status status =
+            translate((fitcl_function){.source = source, .data = FITCL_LIST(sets, 2)}, &outcome);
+        ck_assert(!status || (status == FITCL_ERROR_SIGNATURE && outcome.message[0]));
+        explained += outcome.message[0] != 0;
+    }
+    ck_assert_uint_gt(explained, 300);
+}
+END_TEST
+
+void add_tests(Suite *suite)
+{
+    TCase *analysis = test_case(suite, "analysis", "");
+    tcase_add_test(analysis, only_provable_source_gets_vectors);
+    tcase_add_test(analysis, a_wrong_interface_is_explained);
+    tcase_add_test(analysis, options_and_defines_reach_the_analysis);
+    tcase_add_test(analysis, data_that_cannot_be_passed_is_refused);
+    tcase_add_test(analysis, wrong_fields_are_refused);
+    tcase_add_test(analysis, deep_and_long_code_runs_as_written);
+    tcase_add_test(analysis, damaged_source_gets_an_answer);
+}
