@@ -1,0 +1,246 @@
+/*
+ * bench_functions [WORKLOAD | break_even]...
+ *
+ * Each .cl file here runs as a fitness function with default settings, from row-major genomes in
+ * host memory to scores in host memory. It takes turns with the same source as
+ *
+ *   Plain C        -O3 -march=native under `omp parallel for`
+ *   Best C         that with -ffast-math, and so libmvec; the faster of `for` and `for simd`
+ *   simple kernel  one work-item per individual, through a descriptor (the first four workloads)
+ *
+ * All must agree with Plain C. The columns t and y are a noisy sine wave over [0, 5]. break_even
+ * looks for the smallest batch, in powers of two, from which fitcl beats Plain C.
+ */
+#include "bench.h"
+#include "seeded.h"
+#include "simple.cl.h"
+#include "workload.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { TURNS = 5, SLOW_TURNS = 1, REFERENCE_WORKLOADS = 4, BYTE_VALUES = 32 };
+static const double AGREEMENT = 1e-3, GOAL = 2;
+
+#define X(name) extern const workload name##_plain, name##_best;
+WORKLOADS
+#undef X
+#define X(name) {&name##_plain, &name##_best},
+static const workload *const workloads[][2] = {WORKLOADS};
+enum { WORKLOAD_COUNT = sizeof workloads / sizeof *workloads };
+
+typedef struct inputs {
+    const workload *shape;
+    size_t count;
+    void *genomes, *t, *y;
+} inputs;
+
+typedef struct contender {
+    const inputs *given;
+    workload_loop *loop;
+    fitcl_evaluator *evaluator;
+    void *scores;
+} contender;
+
+static fitcl_type type_of(size_t bytes)
+{
+    return bytes == 1 ? FITCL_U8 : bytes == sizeof(float) ? FITCL_F32 : FITCL_F64;
+}
+
+static void store(void *values, size_t bytes, size_t index, double value)
+{
+    if (bytes == 1)
+        ((uint8_t *)values)[index] = (uint8_t)value;
+    else if (bytes == sizeof(float))
+        ((float *)values)[index] = (float)value;
+    else
+        ((double *)values)[index] = value;
+}
+
+static inputs make_inputs(const workload *shape)
+{
+    size_t rows = shape->rows ? shape->rows : 1, genes = shape->count * shape->genes;
+    inputs made = {shape, shape->count, bench_allocate(genes, shape->gene_bytes),
+                   bench_allocate(rows, shape->real_bytes),
+                   bench_allocate(rows, shape->real_bytes)};
+    bool are_parameters = shape->rows || shape->genes == 4;
+    double low = shape->gene_bytes == 1 ? 0 : are_parameters ? 0.1 : -5.12;
+    double high = shape->gene_bytes == 1 ? BYTE_VALUES : are_parameters ? 2.1 : 5.12;
+    uint64_t state = 1;
+    for (size_t i = 0; i < genes; i++)
+        store(made.genomes, shape->gene_bytes, i, seeded_uniform(&state, low, high));
+    for (size_t row = 0; row < rows; row++) {
+        double t = 5.0 * (double)row / (double)rows;
+        store(made.t, shape->real_bytes, row, t);
+        store(made.y, shape->real_bytes, row, sin(2 * t) + seeded_uniform(&state, -0.1, 0.1));
+    }
+    return made;
+}
+
+static void free_inputs(inputs *given)
+{
+    free(given->genomes);
+    free(given->t);
+    free(given->y);
+}
+
+static fitcl_evaluator *function_evaluator(const inputs *given)
+{
+    const workload *shape = given->shape;
+    fitcl_type real = type_of(shape->real_bytes);
+    const fitcl_data_set data[] = {{"t", real, given->t, shape->rows, 1},
+                                   {"y", real, given->y, shape->rows, 1}};
+    fitcl_error error;
+    fitcl_evaluator *evaluator = fitcl_evaluator_from_function(
+        NULL,
+        FITCL_FUNCTION(.source = shape->source, .gene_type = type_of(shape->gene_bytes),
+                       .genes = shape->genes, .data = FITCL_LIST(data, shape->rows ? 2 : 0)),
+        &error);
+    bench_require(evaluator != NULL, &error);
+    return evaluator;
+}
+
+static fitcl_evaluator *simple_evaluator(const inputs *given)
+{
+    const workload *shape = given->shape;
+    size_t length = sizeof simple_cl + strlen(shape->source), rows = shape->rows ? shape->rows : 1;
+    char *source = bench_allocate(length, 1);
+    snprintf(source, length, "%s%s", simple_cl, shape->source);
+    const fitcl_stage stage = {
+        .kernel = "simple",
+        .source = source,
+        .defines = FITCL_DEFINES({"BY_ROWS", .value = shape->by_rows},
+                                 {"TAKES_DATA", .value = shape->rows > 0}),
+        .arguments = FITCL_ARGUMENTS(
+            FITCL_ARG("genomes", FITCL_GENOMES), FITCL_ARG("count", FITCL_COUNT),
+            FITCL_ARG("t", FITCL_DATA, .type = FITCL_F32, .values = given->t, .rows = rows),
+            FITCL_ARG("y", FITCL_DATA, .type = FITCL_F32, .values = given->y, .rows = rows),
+            FITCL_ARG("scores", FITCL_RESULT, .type = FITCL_F32))};
+    fitcl_error error;
+    fitcl_evaluator *evaluator = fitcl_evaluator_create(
+        NULL, FITCL_DESCRIPTOR(.genes = shape->genes, .stages = FITCL_LIST(&stage, 1)), &error);
+    bench_require(evaluator != NULL, &error);
+    free(source);
+    return evaluator;
+}
+
+static void run(void *user)
+{
+    const contender *self = user;
+    const inputs *given = self->given;
+    fitcl_error error;
+    if (self->loop)
+        self->loop(given->genomes, given->count, given->t, given->y, self->scores);
+    else
+        bench_require(!fitcl_evaluate(self->evaluator,
+                                      FITCL_BATCH(.genomes = given->genomes, .count = given->count,
+                                                  .fitness = self->scores),
+                                      &error),
+                      &error);
+}
+
+static contender enter(const inputs *given, workload_loop *loop, fitcl_evaluator *evaluator)
+{
+    return (contender){given, loop, evaluator,
+                       bench_allocate(given->shape->count, given->shape->real_bytes)};
+}
+
+static void leave(contender *self)
+{
+    fitcl_evaluator_destroy(self->evaluator);
+    free(self->scores);
+}
+
+static double score_of(const contender *self, size_t i)
+{
+    return self->given->shape->real_bytes == sizeof(float) ? ((float *)self->scores)[i]
+                                                           : ((double *)self->scores)[i];
+}
+
+static void require_agreement(const bench_contender *checked, const contender *plain)
+{
+    for (size_t i = 0; i < plain->given->count; i++) {
+        double value = score_of(checked->user, i), expected = score_of(plain, i);
+        if (!(fabs(value - expected) <= AGREEMENT * fabs(expected))) {
+            fprintf(stderr, "%s scores individual %zu as %.9g, Plain C as %.9g\n", checked->name, i,
+                    value, expected);
+            exit(1);
+        }
+    }
+}
+
+/* Returns fitcl's speed over Best C's. */
+static double race(size_t index)
+{
+    enum { FITCL, BEST, BEST_SIMD, PLAIN, SIMPLE, ALL };
+    const workload *shape = workloads[index][0], *best = workloads[index][1];
+    bool with_simple = index < REFERENCE_WORKLOADS;
+    inputs given = make_inputs(shape);
+    contender entered[ALL] = {
+        enter(&given, NULL, function_evaluator(&given)), enter(&given, best->parallel, NULL),
+        enter(&given, best->parallel_simd, NULL), enter(&given, shape->parallel, NULL),
+        enter(&given, NULL, with_simple ? simple_evaluator(&given) : NULL)};
+    bench_contender timed[ALL] = {{.name = "fitcl"},
+                                  {.name = "Best C, parallel for"},
+                                  {.name = "Best C, parallel for simd"},
+                                  {.name = "Plain C"},
+                                  {.name = "simple kernel"}};
+    for (size_t i = 0; i < ALL; i++)
+        timed[i] = (bench_contender){timed[i].name, run, &entered[i], 0};
+    printf("%s: %zu x %zu %s, %zu rows, %zu lanes\n", shape->name, shape->count, shape->genes,
+           fitcl_type_name(type_of(shape->gene_bytes)), shape->rows,
+           fitcl_evaluator_device(entered[FITCL].evaluator, 0)->lanes);
+    bench_race(timed, PLAIN, TURNS);
+    bench_race(timed + PLAIN, 1U + with_simple, SLOW_TURNS);
+    for (size_t i = 0; i < SIMPLE + (size_t)with_simple; i++)
+        require_agreement(&timed[i], &entered[PLAIN]);
+    double ratio = fmin(timed[BEST].seconds, timed[BEST_SIMD].seconds) / timed[FITCL].seconds;
+    bench_report_ratio("over Best C", ratio, shape->floor);
+    bench_report_ratio("over Plain C", timed[PLAIN].seconds / timed[FITCL].seconds, 0);
+    for (size_t i = 0; i < ALL; i++)
+        leave(&entered[i]);
+    free_inputs(&given);
+    return ratio;
+}
+
+static void report_break_even(const workload *shape)
+{
+    inputs given = make_inputs(shape);
+    contender fitcl = enter(&given, NULL, function_evaluator(&given)),
+              plain = enter(&given, shape->parallel, NULL);
+    size_t wins = 0;
+    for (given.count = 1; given.count <= shape->count && wins < 2; given.count *= 2) {
+        printf("%s, a batch of %zu\n", shape->name, given.count);
+        bench_contender timed[] = {{"fitcl", run, &fitcl, 0}, {"Plain C", run, &plain, 0}};
+        bench_race(timed, 2, SLOW_TURNS);
+        wins = timed[0].seconds < timed[1].seconds ? wins + 1 : 0;
+    }
+    if (wins)
+        printf("%s: fitcl beats Plain C from a batch of %zu\n", shape->name, given.count >> wins);
+    else
+        printf("%s: fitcl does not beat Plain C\n", shape->name);
+    leave(&fitcl);
+    leave(&plain);
+    free_inputs(&given);
+}
+
+int main(int argc, char **argv)
+{
+    bench_print_devices();
+    double logarithms = 0;
+    size_t raced = 0;
+    for (size_t i = 0; i < WORKLOAD_COUNT; i++) {
+        if (bench_selected(argc, argv, workloads[i][0]->name)) {
+            logarithms += log(race(i));
+            raced++;
+        }
+    }
+    if (raced > 1)
+        printf("geometric mean of %zu over Best C: %.2fx (goal %.2fx)\n", raced,
+               exp(logarithms / (double)raced), GOAL);
+    for (size_t i = 0; i < REFERENCE_WORKLOADS && bench_selected(argc, argv, "break_even"); i++)
+        report_break_even(workloads[i][0]);
+    return 0;
+}
