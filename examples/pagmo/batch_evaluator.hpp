@@ -36,7 +36,6 @@ class batch_evaluator
                 FITCL_BATCH(.genomes = genomes.data(), .count = count, .fitness = scores.data()),
                 &error))
             throw std::runtime_error(error.message);
-        problem.increment_fevals(count);
         return scores;
     }
 
