@@ -24,7 +24,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { WAVE_GENES = 16, POINTS = 1024, TURNS = 7 };
+enum { WAVE_GENES = 16, POINTS = 1024, TURNS = 9 };
 
 static const char UNDER_MPIRUN[] = "BENCH_MPI_RANK";
 static int rank;
@@ -138,22 +138,28 @@ static void race(pair *self, size_t count)
     bench_require(memcmp(alone, joined, count * sizeof(float)) == 0, &error);
 }
 
+/* Unlike the ratio, this does not depend on how fast each core happened to run. */
+static void report_use(const fitcl_evaluator *evaluator)
+{
+    const double seconds = fitcl_evaluator_statistics(evaluator)->seconds;
+    for (size_t owner = 0; owner < 2; owner++) {
+        const fitcl_device_statistics *device = fitcl_evaluator_device(evaluator, owner);
+        printf("  rank %zu, last batch: %zu individuals, in kernels %.0f%% of the time\n", owner,
+               device->individuals, 100 * device->seconds / seconds);
+    }
+}
+
 static void measure_scaling(void)
 {
     pair both;
-    const size_t counts[] = {32768, 4096, 256};
+    const size_t counts[] = {131072, 32768, 4096, 256};
     bool leads = join(&both, waves_evaluator(), waves_evaluator());
     for (size_t i = 0; leads && i < sizeof counts / sizeof *counts; i++) {
         printf("%zu individuals, %d waves over %d points\n", counts[i], WAVE_GENES / 2, POINTS);
         race(&both, counts[i]);
         bench_report_ratio("two ranks over one", both.alone_seconds / both.joined_seconds,
                            i == 0 ? 1.8 : 0);
-        for (size_t owner = 0; owner < 2; owner++) {
-            const fitcl_device_statistics *device =
-                fitcl_evaluator_device(both.joined.evaluator, owner);
-            printf("  rank %zu, last batch: %zu individuals in %zu launches, %.3f ms\n", owner,
-                   device->individuals, device->chunks, 1e3 * device->seconds);
-        }
+        report_use(both.joined.evaluator);
     }
     part(&both);
 }

@@ -6,8 +6,6 @@
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-#include <xxhash.h>
 
 /* A launcher may show each rank other cards. Only ranks that see the same ones must share. */
 static int view_of(const fitcl_devices *found)
@@ -15,8 +13,9 @@ static int view_of(const fitcl_devices *found)
     uint64_t hash = 0;
     for (size_t i = 0; found && i < found->count; i++) {
         const fitcl_device *device = found->items[i];
-        hash = XXH64(&device->bus_address, sizeof device->bus_address, hash);
-        hash = XXH64(device->info.name, strlen(device->info.name), hash);
+        hash = hash * 1000003 + device->bus_address;
+        for (const char *letter = device->info.name; *letter; letter++)
+            hash = hash * 31 + (unsigned char)*letter;
     }
     return (int)(hash % INT_MAX);
 }

@@ -16,6 +16,12 @@ libfitcl_mpi = both_libraries(
   install: true,
 )
 
+import('pkgconfig').generate(
+  libfitcl_mpi,
+  description: 'Spreads fitcl evaluations over MPI ranks; compile with mpicc',
+  requires: 'fitcl',
+)
+
 # What users link.
 fitcl_mpi_dep = declare_dependency(link_with: libfitcl_mpi.get_shared_lib(), dependencies: [fitcl_dep, mpi])
 meson.override_dependency('fitcl-mpi', fitcl_mpi_dep)

@@ -3,6 +3,8 @@
 bool fitcl_mpi_takes(const fitcl_device_type *types, size_t count, size_t device, size_t place,
                      size_t ranks)
 {
+    if (device >= count || place >= ranks)
+        return false;
     const bool is_cpu = types[device] == FITCL_DEVICE_CPU;
     size_t cards = 0, alike_before = 0;
     for (size_t i = 0; i < count; i++) {

@@ -7,6 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* A thread that sleeps on a core which runs kernels may not get it back for milliseconds. */
+static const double SENDING_SPIN_SECONDS = 1e-3;
+
 static fitcl_mpi_team *team_of(fitcl_delegate *delegate)
 {
     return (fitcl_mpi_team *)delegate;
@@ -108,18 +111,16 @@ static void book_reply(fitcl_mpi_team *team, fitcl_mpi_member *member)
     settle(team->evaluator, parcel->job, status ? &error : NULL);
 }
 
-/* The member whose reply has begun to arrive; NULL if there is none. */
-static fitcl_mpi_member *next_to_answer(fitcl_mpi_team *team)
+/* The rank whose reply has begun to arrive; 0 if there is none. */
+static int next_to_answer(fitcl_mpi_team *team)
 {
-    if (!team->away)
-        return NULL;
     if (team->listening == MPI_REQUEST_NULL)
         MPI_Irecv(&team->reply, sizeof team->reply, MPI_BYTE, MPI_ANY_SOURCE, FITCL_WIRE_HEAD,
                   team->wire, &team->listening);
     int arrived;
     MPI_Status status;
     MPI_Test(&team->listening, &arrived, &status);
-    return arrived ? &team->members[status.MPI_SOURCE - 1] : NULL;
+    return arrived ? status.MPI_SOURCE : 0;
 }
 
 /* Whether a rank is waiting for the rest of an order, which moves only while MPI is called. */
@@ -147,13 +148,19 @@ static double advance(fitcl_delegate *delegate)
     fitcl_mpi_team *team = team_of(delegate);
     for (size_t i = 0; i < team->member_count; i++)
         supply_all_jobs(team, &team->members[i]);
-    for (fitcl_mpi_member *member; (member = next_to_answer(team));) {
-        book_reply(team, member);
-        supply_all_jobs(team, member);
+    while (team->away) {
+        int rank = next_to_answer(team);
+        double quiet = fitcl_now() - team->last_event;
+        if (rank) {
+            book_reply(team, &team->members[rank - 1]);
+            supply_all_jobs(team, &team->members[rank - 1]);
+        } else if (!is_sending(team)) {
+            return fitcl_wire_pause(quiet);
+        } else if (quiet > SENDING_SPIN_SECONDS) {
+            return fitcl_wire_pause(quiet / 8);
+        }
     }
-    if (!team->away)
-        return 0;
-    return fitcl_wire_pause(is_sending(team) ? 0 : fitcl_now() - team->last_event);
+    return 0;
 }
 
 static void record(fitcl_delegate *delegate, const fitcl_job *job)

@@ -53,15 +53,21 @@ void fitcl_wire_sleep(double seconds)
     nanosleep(&(struct timespec){.tv_nsec = (long)(1e9 * seconds)}, NULL);
 }
 
-/* MPI_Wait spins, which takes a core from the kernels of another rank. */
-void fitcl_wire_await(MPI_Request *request)
+/* MPI_Wait alone would spin, which takes a core from the kernels of another rank. */
+static void sleep_until_done(MPI_Request request)
 {
     const double start = fitcl_now();
-    for (int done; MPI_Test(request, &done, MPI_STATUS_IGNORE) == MPI_SUCCESS && !done;) {
+    for (int done; !MPI_Request_get_status(request, &done, MPI_STATUS_IGNORE) && !done;) {
         double waited = fitcl_now() - start;
         if (waited > SPIN_SECONDS)
             fitcl_wire_sleep(fitcl_wire_pause(waited));
     }
+}
+
+void fitcl_wire_await(MPI_Request *request)
+{
+    sleep_until_done(*request);
+    MPI_Test(request, &(int){0}, MPI_STATUS_IGNORE); /* frees it */
 }
 
 size_t fitcl_wire_requests(size_t bytes)
@@ -89,7 +95,8 @@ void fitcl_wire_send(MPI_Comm wire, int rank, fitcl_wire_tag tag, const void *da
         MPI_Request request;
         MPI_Isend((const char *)data + done, segment_at(done, bytes), MPI_BYTE, rank, (int)tag,
                   wire, &request);
-        fitcl_wire_await(&request);
+        sleep_until_done(request);
+        MPI_Wait(&request, MPI_STATUS_IGNORE);
     }
 }
 
@@ -100,7 +107,8 @@ void fitcl_wire_receive(MPI_Comm wire, int rank, fitcl_wire_tag tag, void *data,
         MPI_Request request;
         MPI_Irecv(data ? (char *)data + done : dropped, segment_at(done, bytes), MPI_BYTE, rank,
                   (int)tag, wire, &request);
-        fitcl_wire_await(&request);
+        sleep_until_done(request);
+        MPI_Wait(&request, MPI_STATUS_IGNORE);
     }
 }
 

@@ -74,7 +74,7 @@ void subject_draw(subject *self, uint64_t seed)
     /* Drawn from as many genomes as there are individuals, about a third are duplicates. */
     for (size_t i = 0; i < self->count; i++)
         draw_genome(self, i, self->seed + seeded_below(&state, self->count));
-    if (seeded_below(&state, 3) == 0)
+    if (self->count > 1 && seeded_below(&state, 3) == 0)
         draw_indices(self, &state);
 }
 

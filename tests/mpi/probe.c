@@ -46,7 +46,7 @@ void probe_create(probe *self)
                                   FITCL_ARG("scores", FITCL_RESULT, .type = FITCL_F32))})),
         &error);
     self->genomes = calloc(self->count * self->genes + 1, sizeof(float));
-    self->scores = calloc(self->count + 1, sizeof(double));
+    self->scores = calloc(2 * self->count + 1, sizeof(float)); /* two batches, or doubles */
     REQUIRE(self->genomes && self->scores);
     for (size_t i = 0; rank == 0 && i < self->count; i++) {
         self->genomes[i * self->genes] = (float)(i % 4099);

@@ -28,8 +28,9 @@ static void broadcast(void *data, size_t bytes)
 {
     MPI_Request request;
     MPI_Ibcast(data, (int)bytes, MPI_BYTE, 0, MPI_COMM_WORLD, &request);
-    for (int done; MPI_Test(&request, &done, MPI_STATUS_IGNORE) == MPI_SUCCESS && !done;)
+    for (int done; !MPI_Request_get_status(request, &done, MPI_STATUS_IGNORE) && !done;)
         usleep(PAUSE_MICROSECONDS);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
 }
 
 static void brief(briefing *news)
