@@ -79,7 +79,8 @@ SEGMENT_KERNEL void mlp(global const REAL *genomes, ulong stride, global const R
     global const REAL *genome = genomes + individual * stride;
     BLOCK sums = 0;
     uint end = end_block(rows, segment_blocks);
-    for (uint block = first_block(segment_blocks); block < end; block += GROUP) {
+    for (uint start = first_block(segment_blocks); start < end; start += GROUP) {
+        uint block = own_block(start, rows);
         global const BLOCK *inputs = blocks_at(table, INPUTS, block);
 #if FROM_PRODUCT
         global const BLOCK *own = (global const BLOCK *)hidden_sums + individual * HIDDEN * pitch;
@@ -87,7 +88,7 @@ SEGMENT_KERNEL void mlp(global const REAL *genomes, ulong stride, global const R
 #else
         BLOCK predicted = predict(genome, inputs, pitch);
 #endif
-        sums += squared_error(predicted, inputs[INPUTS * pitch], rows, block);
+        sums += squared_error(predicted, inputs[INPUTS * pitch], rows, start);
     }
     store_segment_sum(sums, item_sums, segment_sums);
 }

@@ -35,9 +35,19 @@ INLINE size_t column_pitch(uint rows)
     return COLUMN_MAJOR ? block_count(rows) : 1;
 }
 
+/*
+ * A group goes over its segment in rounds of GROUP blocks. All work-items make every round, since
+ * PoCL 3.1 miscompiles a uniform loop within one that some of them leave early.
+ */
 INLINE uint first_block(uint segment_blocks)
 {
-    return get_group_id(1) * segment_blocks + get_local_id(0);
+    return get_group_id(1) * segment_blocks;
+}
+
+/* A work-item beyond the table repeats the last block, and squared_error drops its values. */
+INLINE uint own_block(uint start, uint rows)
+{
+    return min(start + (uint)get_local_id(0), block_count(rows) - 1);
 }
 
 INLINE uint end_block(uint rows, uint segment_blocks)
@@ -51,15 +61,15 @@ typedef union lane_values {
 } lane_values;
 
 /* Leaves out the lanes beyond the last row, whatever they hold. */
-INLINE BLOCK squared_error(BLOCK predicted, BLOCK target, uint rows, uint block)
+INLINE BLOCK squared_error(BLOCK predicted, BLOCK target, uint rows, uint start)
 {
     BLOCK squares = (predicted - target) * (predicted - target);
-    uint used = rows - block * LANES;
-    if (used >= LANES)
+    if ((start + GROUP) * LANES <= rows)
         return squares;
     lane_values last = {squares};
-    for (uint lane = used; lane < LANES; lane++)
-        last.lane[lane] = 0;
+    uint first_row = (start + (uint)get_local_id(0)) * LANES;
+    for (uint lane = 0; lane < LANES; lane++)
+        last.lane[lane] = first_row + lane < rows ? last.lane[lane] : 0;
     return last.all;
 }
 

@@ -154,10 +154,11 @@ SEGMENT_KERNEL void interpret(global const REAL *genomes, global const uint *off
     bool malformed = steps[0] == END;
     BLOCK sums = malformed ? NAN : 0;
     uint end = malformed ? 0 : end_block(rows, segment_blocks);
-    for (uint block = first_block(segment_blocks); block < end; block += GROUP) {
+    for (uint start = first_block(segment_blocks); start < end; start += GROUP) {
+        uint block = own_block(start, rows);
         global const BLOCK *inputs = blocks_at(table, features, block);
         BLOCK predicted = run(steps, genes, inputs, pitch, stack);
-        sums += squared_error(predicted, inputs[features * pitch], rows, block);
+        sums += squared_error(predicted, inputs[features * pitch], rows, start);
     }
     store_segment_sum(sums, item_sums, segment_sums);
 }

@@ -24,11 +24,11 @@ typedef struct fitcl_product {
     size_t left_stride, right_stride;
 } fitcl_product;
 
-FITCL_API extern const fitcl_operation fitcl_product_operation;
+FITCL_API const fitcl_operation *fitcl_product_operation(void);
 /* A stage: FITCL_PRODUCT(FITCL_ARGUMENTS(...), .rows = 64, .inner = 256, .columns = 1024) */
 #define FITCL_PRODUCT(matrices, ...)                                                               \
     {                                                                                              \
-        .arguments = matrices, .operation = &fitcl_product_operation,                              \
+        .arguments = matrices, .operation = fitcl_product_operation(),                             \
         .parameters = FITCL_STRUCT(fitcl_product, __VA_ARGS__)                                     \
     }
 

@@ -67,7 +67,8 @@ END_TEST
 static const mlp_case FORMS[] = {
     {1, 5, 13, FITCL_F32, false, MLP_BY_DEVICE},
     {333, 19, 24, FITCL_F64, false, MLP_BY_DEVICE},
-    {2501, 5, 13, FITCL_F32, true, MLP_BY_DEVICE},
+    {2051, 5, 13, FITCL_F32, true, MLP_BY_DEVICE},
+    {333, 70, 9, FITCL_F64, true, MLP_BY_DEVICE},
     {1101, 5, 13, FITCL_F32, true, MLP_PRODUCT_STAGE},
 };
 
@@ -113,6 +114,6 @@ void add_tests(Suite *suite)
     tcase_add_test(test_case(suite, "splits", ""), networks_match_plain_c_for_any_split);
     tcase_add_test(test_case(suite, "small", "grind slow"), a_small_network_matches_plain_c);
     TCase *forms = test_case(suite, "forms", "slow");
-    tcase_add_loop_test(forms, every_form_matches_plain_c, 0, fitcl_product_available() ? 4 : 3);
+    tcase_add_loop_test(forms, every_form_matches_plain_c, 0, fitcl_product_available() ? 5 : 4);
     tcase_add_test(forms, the_command_scores_a_known_network);
 }

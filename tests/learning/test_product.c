@@ -128,7 +128,7 @@ static fitcl_evaluator *create(const product_case *cases, size_t count, const op
         arguments[i][1] = operand("right", cases[i].right, data, declared);
         arguments[i][2] = (fitcl_argument)FITCL_ARG("product", FITCL_RESULT, .buffer = NAMES[i]);
         stages[i] = (fitcl_stage){.arguments = FITCL_LIST(arguments[i], 3),
-                                  .operation = &fitcl_product_operation,
+                                  .operation = fitcl_product_operation(),
                                   .parameters = &cases[i].shape};
     }
     fitcl_error error;

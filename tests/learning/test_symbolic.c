@@ -113,8 +113,8 @@ END_TEST
 
 START_TEST(every_form_matches_plain_c)
 {
-    static const size_t rows[] = {1, 128, 2051, 4100};
-    check_every_step(rows[_i], _i == 3 ? FITCL_F64 : FITCL_F32, _i == 2);
+    static const size_t rows[] = {1, 2051, 128, 301, 4100, 1111};
+    check_every_step(rows[_i], _i >= 4 ? FITCL_F64 : FITCL_F32, _i % 2 == 1);
 }
 END_TEST
 
@@ -328,7 +328,7 @@ void add_tests(Suite *suite)
     tcase_add_test(bounds, malformed_genes_score_nan);
     tcase_add_test(bounds, a_table_of_several_segments_stays_in_bounds);
     TCase *forms = test_case(suite, "forms", "slow");
-    tcase_add_loop_test(forms, every_form_matches_plain_c, 0, 4);
+    tcase_add_loop_test(forms, every_form_matches_plain_c, 0, 6);
     tcase_add_test(forms, a_long_table_is_summed_accurately);
     tcase_add_test(forms, the_longest_program_runs_and_a_longer_one_does_not);
     tcase_add_test(forms, a_population_without_genes_scores_nan);

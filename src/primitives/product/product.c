@@ -219,5 +219,9 @@ static fitcl_status expand(fitcl_target *target, const fitcl_stage *stage, fitcl
     return status ? status : fitcl_product_add_step(target, &shape, matrices, error);
 }
 
-const fitcl_operation fitcl_product_operation = {
-    .name = "product", .parameters_size = sizeof(fitcl_product), .expand = expand};
+const fitcl_operation *fitcl_product_operation(void)
+{
+    static const fitcl_operation operation = {
+        .name = "product", .parameters_size = sizeof(fitcl_product), .expand = expand};
+    return &operation;
+}
