@@ -210,6 +210,8 @@ static fitcl_status read_lines(program_reader reader, size_t *instructions, fitc
     symbolic_population *population = reader.population;
     population->count = 0;
     for (text_span line, word; scanner_line(&reader.scanner, &line);) {
+        if (population->count == 0 && span_starts_with(line, "sep="))
+            continue; /* a spreadsheet's hint */
         if (has_decimal_commas(line))
             return scanner_fail(&reader.scanner, error, "write numbers with a decimal point");
         bool has_words = false;

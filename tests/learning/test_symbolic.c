@@ -269,9 +269,10 @@ START_TEST(text_reads_back)
 {
     const char *clean = "x0 2.5 * sin\n()\n-3 x2 - neg\nx1 ? +\n";
     assert_written(clean, POSITIONS, false, clean);
-    assert_written("\xef\xbb\xbf# best\r\nx0,2.5,*,SIN,,\r\n\r\n()\r\n\"-3\";x2;-;neg # odd\r\n"
-                   " x1\t? +",
-                   POSITIONS, false, clean);
+    assert_written(
+        "\xef\xbb\xbfsep=,\r\n# best\r\nx0,2.5,*,SIN,,\r\n\r\n()\r\n\"-3\";x2;-;neg # odd\r\n"
+        " x1\t? +",
+        POSITIONS, false, clean);
     const symbolic_variables named = {2, (const char *const[]){"speed", "t.max"}};
     assert_written("x1 speed /", named, false, "t.max speed /\n");
     const symbolic_variables from_one = {2, (const char *const[]){"x1", "x2"}};
