@@ -11,10 +11,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-extern const cli_command command_devices, command_problems;
-extern const cli_command command_eval __attribute__((weak)), command_evolve __attribute__((weak)),
-    command_rle __attribute__((weak)), command_occupancy __attribute__((weak)),
-    command_plan __attribute__((weak)), command_tune __attribute__((weak));
+extern const cli_command command_devices, command_problems, command_eval, command_evolve,
+    command_rle, command_occupancy, command_plan, command_tune;
 
 static const cli_command *const commands[] = {
     &command_devices, &command_problems,  &command_eval, &command_evolve,
@@ -27,8 +25,7 @@ static void print_overview(void)
          "Usage:\n  fitcl COMMAND [FLAG]...\n  fitcl COMMAND --help\n  fitcl --version\n\n"
          "Commands:");
     for (size_t index = 0; index < FITCL_COUNT_OF(commands); index++)
-        if (commands[index])
-            cli_print_wrapped(commands[index]->summary, printf("  %s", commands[index]->name), 14);
+        cli_print_wrapped(commands[index]->summary, printf("  %s", commands[index]->name), 14);
     puts("\nExamples:\n"
          "  echo 1,2,3 | fitcl eval --problem sphere --population -\n"
          "  fitcl eval --fitness model.cl --data xy=points.csv --population genomes.npy\n"
@@ -52,8 +49,6 @@ static int dispatch(cli_call *call, const char *name)
 {
     suggestion guess = {.typed = name};
     for (size_t index = 0; index < FITCL_COUNT_OF(commands); index++) {
-        if (!commands[index])
-            continue;
         if (strcmp(commands[index]->name, name) == 0) {
             call->command = commands[index];
             return run_command(call);

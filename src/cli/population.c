@@ -9,8 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#pragma weak symbolic_variables_of
-
 static bool is_real(fitcl_type type)
 {
     return type == FITCL_F32 || type == FITCL_F64;

@@ -209,8 +209,8 @@ START_TEST(random_tables_survive_every_dialect)
     for (int index = 0; index < ROWS * COLUMNS; index++) {
         values[index] = seeded_below(&state, 4) ? seeded_uniform(&state, -1e3, 1e3) : index;
         char *cell = end;
-        end += sprintf(end, "%s%.17g%s%s", quote, values[index], quote,
-                       (index + 1) % COLUMNS ? delimiter : "\r\n");
+        end += snprintf(end, 32, "%s%.17g%s%s", quote, values[index], quote,
+                        (index + 1) % COLUMNS ? delimiter : "\r\n");
         if (comma && strchr(cell, '.'))
             *strchr(cell, '.') = ',';
     }
