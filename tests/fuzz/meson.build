@@ -1,0 +1,17 @@
+if not get_option('fuzz')
+  subdir_done()
+endif
+
+# The readers alone, so that an instrumented build takes seconds. The linker drops the functions
+# that lead from them into the rest of the project.
+executable(
+  'fuzz_readers', 'fuzz_readers.c', 'readers.c', 'seeds.c', format_sources,
+  files(
+    '../../src/base/error.c', '../../src/base/text.c', '../../src/base/type.c',
+    '../../src/evolve/checkpoint.c', '../../src/evolve/state.c', '../../src/problems/symbolic_text.c',
+  ),
+  c_args: tool_arguments + ['-DFITCL_VERSION="fuzz"', '-ffunction-sections', '-fdata-sections', '-fsanitize=fuzzer-no-link'],
+  link_args: ['-fsanitize=fuzzer', '-Wl,--gc-sections,-z,start-stop-gc'],
+  include_directories: [source_includes, include_directories('../support')],
+  dependencies: [dependency('zlib'), libm, xxhash],
+)
