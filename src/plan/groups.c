@@ -18,7 +18,8 @@ enum {
     GROUPS_PER_CORE = 4,
     NARROWEST_VECTOR = 4, /* floats */
     CPU_STREAMING_GROUP = 128,
-    SMALL_BATCH = 64, /* individuals */
+    CPU_LIGHT_GROUP = 16, /* individuals: even trivial ones run no faster in larger groups */
+    SMALL_BATCH = 64,     /* individuals */
     /* A work-item that moves this much takes far longer than the start of its group. */
     HEAVY_ITEM_BYTES = 256,
 };
@@ -126,8 +127,10 @@ static fitcl_group_choice preferred_on_cpu(const fitcl_subject *subject)
         why = "enough light work-items to outweigh the start of a group";
     } else if (work->workload != FITCL_WORKLOAD_COMPUTE &&
                subject->kernel.individual_bytes / items_per_pack < HEAVY_ITEM_BYTES) {
-        size = fitcl_max(size, SMALL_BATCH * items_per_pack / subject->device.compute_units);
-        why = "as many as still let a small batch reach every core";
+        size_t individuals =
+            fitcl_min(SMALL_BATCH / subject->device.compute_units, CPU_LIGHT_GROUP);
+        size = fitcl_max(size, individuals * items_per_pack);
+        why = "which repays the start of a group and still spreads a small batch over the cores";
     }
     size = fitcl_min(size, CPU_STREAMING_GROUP) / work->individuals_per_unit;
     return (fitcl_group_choice){fitcl_grid_1d(fitcl_max(size, 1)), why};

@@ -134,7 +134,7 @@ START_TEST(cpus_get_small_groups_that_fit_the_stack)
     assert_group(&many_core_cpu, NULL, FITCL_WORK(.workload = FITCL_WORKLOAD_MEMORY), "128");
     fitcl_device_info two_cores = many_core_cpu;
     two_cores.compute_units = 2;
-    assert_group(&two_cores, NULL, NULL, "32");
+    assert_group(&two_cores, NULL, NULL, "16");
     assert_group(&two_cores, FITCL_KERNEL_INFO(.individual_bytes = 512), NULL, "8");
     assert_group(&forced, NULL, NULL, "128");
     assert_group(&forced, NULL, FITCL_WORK(.private_bytes = 64 << 10), "4");
