@@ -199,12 +199,24 @@ INLINE void write_lengths(const encoding *job, global uint *lengths, local uint 
         lengths[run] = edges[run + 1] - edges[run];
 }
 
+/* `keys` need only be aligned as a key is. */
+INLINE uint16 load_line(global const void *keys)
+{
+#if X86_BUILTINS
+    return UNALIGNED(global, uint16, keys);
+#else
+    global const uchar *bytes = keys;
+    return (uint16)(as_uint4(vload16(0, bytes)), as_uint4(vload16(1, bytes)),
+                    as_uint4(vload16(2, bytes)), as_uint4(vload16(3, bytes)));
+#endif
+}
+
 INLINE uint16 gather_line(const encoding *job, local const uint *ends)
 {
     const ulong before = job->origin - 1;
-#if RLE_KEY_BITS > 1 && X86_BUILTINS
+#if RLE_KEY_BITS > 1
     if (ends[LINE_KEYS - 1] - ends[0] == LINE_KEYS - 1)
-        return UNALIGNED(global, uint16, job->keys + (before + ends[0]));
+        return load_line(job->keys + (before + ends[0]));
 #endif
     union {
         key keys[LINE_KEYS];
@@ -262,9 +274,40 @@ INLINE void write_by_staging(const encoding *job, const tile_marks *tile, summar
         edges[0] = edges[staged];
         count_for_tests(job, RLE_STAGING_ROUNDS, 1);
     }
-#if X86_BUILTINS
-    __builtin_ia32_sfence();
-#endif
+}
+
+/* Where each key closes a run, as in data without order, there are no positions to stage. */
+INLINE void write_distinct(const encoding *job, const tile_marks *tile, summary before)
+{
+    const uint runs = tile->end - tile->begin;
+    global const key *keys = (global const key *)job->keys + (job->origin + tile->begin);
+    global key *values = job->values + runs_of(before);
+    size_t run = 0;
+#pragma nounroll
+    for (; run < elements_before_line(values, sizeof(key), runs); run++)
+        values[run] = keys[run];
+    for (; run + LINE_KEYS <= runs; run += LINE_KEYS)
+        store_line(job, values + run, load_line(keys + run));
+#pragma nounroll
+    for (; run < runs; run++)
+        values[run] = keys[run];
+
+    global uint *lengths = job->lengths + runs_of(before);
+    lengths[0] = tile->begin + 1 - open_from_of(before);
+#pragma nounroll
+    for (run = 1; run <= elements_before_line(lengths + 1, sizeof(uint), runs - 1); run++)
+        lengths[run] = 1;
+    for (; run + LINE_WORDS <= runs; run += LINE_WORDS)
+        store_line(job, lengths + run, 1);
+#pragma nounroll
+    for (; run < runs; run++)
+        lengths[run] = 1;
+}
+
+INLINE bool is_plain_copy(const encoding *job, const tile_marks *tile, uint runs, summary before)
+{
+    return RLE_KEY_BITS > 1 && runs == tile->end - tile->begin && !job->call.genes && job->values &&
+           job->lengths && !job->starts && runs_of(before) + runs <= job->call.capacity;
 }
 
 INLINE void write_runs(const encoding *job, const tile_marks *tile, uint runs, summary before)
@@ -273,7 +316,14 @@ INLINE void write_runs(const encoding *job, const tile_marks *tile, uint runs, s
         return;
     /* Staging takes each run's start from the end of the last, which needs all runs. */
     if (!job->call.non_trivial && reaches(tile, runs, job->call.head_mask_threshold)) {
-        write_by_staging(job, tile, before);
+        if (is_plain_copy(job, tile, runs, before))
+            write_distinct(job, tile, before);
+        else
+            write_by_staging(job, tile, before);
+#if X86_BUILTINS
+        /* Nothing else orders streaming stores before the end of the kernel. */
+        __builtin_ia32_sfence();
+#endif
         return;
     }
     for (uint word = 0; word < words_of(tile); word++) {

@@ -101,6 +101,18 @@ static void for_each_policy(int variant, unsigned policies, void (*check)(subjec
     fitcl_rle_destroy(self.rle);
 }
 
+/* The first run that the second tile closes is long, and all others are single keys. */
+static void check_distinct_after_a_run(subject *self)
+{
+    const size_t count = 3 * self->tile, key_bytes = self->key_bits / 8;
+    uint8_t *keys = make_keys(self->key_bits, count, 1, self->seed++);
+    for (size_t i = 5; i < self->tile; i++)
+        memcpy(keys + i * key_bytes, keys + self->tile * key_bytes, key_bytes);
+    check_encoding(self->rle, FITCL_ENCODING(.key_bits = self->key_bits, .keys.host = keys,
+                                             .count = count, .policy = self->policy));
+    free(keys);
+}
+
 static void check_edges(subject *self)
 {
     const size_t tile = self->tile, counts[] = {0, 1, 2, 33, tile - 1, tile, tile + 1};
@@ -111,6 +123,7 @@ static void check_edges(subject *self)
     check_array(self, 3 * tile + 1, -(int)tile);
     check_array(self, 3 * tile + 5, -(int)tile - 1);
     check_array(self, 3 * tile + 5, ONE_RUN);
+    check_distinct_after_a_run(self);
     for (int mean = 2; mean < 2000; mean *= 7)
         check_array(self, tile + seeded_below(&self->seed, 2 * tile), mean);
 
@@ -147,10 +160,12 @@ END_TEST
 static void check_misalignments(subject *self)
 {
     for (size_t first = 0; first < 64; first++)
-        check_shape(self,
-                    FITCL_ENCODING(.keys.first = first, .count = 700, .values.first = 63 - first,
-                                   .lengths.first = first, .starts.first = first / 2),
-                    first + 700, 1 + (int)first % 2);
+        for (int mean = 1; mean <= 2; mean++)
+            check_shape(self,
+                        FITCL_ENCODING(.keys.first = first, .count = 700,
+                                       .values.first = 63 - first, .lengths.first = first,
+                                       .starts.first = mean == 1 ? 0 : first),
+                        first + 700, mean);
     uint8_t *bytes = make_keys(8, 16 * 301, 40, 1);
     for (size_t shift = 0; shift < 16; shift++)
         check_encoding(self->rle,

@@ -128,19 +128,23 @@ void check_encoding(fitcl_rle *rle, const fitcl_encoding *given)
         {"starts", &encoding.starts, expected.starts, expected.runs, sizeof(uint32_t)},
         {"offsets", &encoding.offsets, expected.offsets, expected.segments + 1, sizeof(uint32_t)},
     };
-    const size_t wanted = encoding.genomes ? 4 : 3;
-    for (size_t i = 0; i < wanted; i++)
-        outputs[i].output->host = test_poisoned(
-            outputs[i].output->first + outputs[i].count + GUARD_ELEMENTS, outputs[i].size);
+    /* The plain encoding, of values and lengths alone, has a path of its own. */
+    const bool wanted[] = {true, true,
+                           encoding.non_trivial || encoding.starts.first || encoding.genomes % 2,
+                           encoding.genomes};
+    for (size_t i = 0; i < 4; i++)
+        if (wanted[i])
+            outputs[i].output->host = test_poisoned(
+                outputs[i].output->first + outputs[i].count + GUARD_ELEMENTS, outputs[i].size);
     encoding.capacity = expected.runs + GUARD_ELEMENTS;
 
     fitcl_error error;
     size_t runs = SIZE_MAX;
     assert_ok(!fitcl_rle_encode(rle, &encoding, &runs, &error), error);
     const char *wrong = runs == expected.runs ? NULL : "runs";
-    for (size_t i = 0; i < wanted; i++)
-        if (!holds(outputs[i].output->host, outputs[i].output->first, outputs[i].expected,
-                   outputs[i].count, outputs[i].size))
+    for (size_t i = 0; i < 4; i++)
+        if (wanted[i] && !holds(outputs[i].output->host, outputs[i].output->first,
+                                outputs[i].expected, outputs[i].count, outputs[i].size))
             wrong = wrong ? wrong : outputs[i].name;
     char policy[512];
     fitcl_rle_policy_print(&fitcl_rle_last_call(rle)->policy, policy, sizeof policy);

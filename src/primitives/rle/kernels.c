@@ -216,7 +216,8 @@ static fitcl_status measure(fitcl_queue *queue, const fitcl_rle_job *job, fitcl_
     }
     if (status)
         return status;
-    *faster = forms[best[1] < best[0]];
+    /* The form that reads the keys twice has to win by more than the noise of a busy machine. */
+    *faster = forms[best[1] < 0.9 * best[0]];
     fitcl_log(&queue->logger, FITCL_LOG_DEBUG,
               "%s: %u keys take %.3g ms to encode in a single pass, %.3g ms in several",
               queue->info.name, job->call.count, 1e3 * best[0], 1e3 * best[1]);
