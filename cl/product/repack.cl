@@ -88,59 +88,61 @@ static bool is_adjacent_run(ulong8 across, uint position, long start)
            locate(across, position + RUN - 1) == start + RUN - 1;
 }
 
-/* Returns the number of this work-item's lines. */
-static uint locate_lines(ulong8 down, uint lines, long *starts)
+#define INLINE static inline __attribute__((always_inline))
+
+/* Each moves between `cell` of the block and `loose + at`. */
+INLINE void move_run(global REAL *loose, long at, bool padding, global REAL *cell, bool packing)
 {
-    uint first = get_global_id(1) * PATCH_LINES;
+    if (packing)
+        vstore8(padding ? (REAL8)0 : vload8(0, loose + at), 0, cell);
+    else if (!padding)
+        vstore8(vload8(0, cell), 0, loose + at);
+}
+
+INLINE void move_element(global REAL *loose, long at, bool padding, global REAL *cell, bool packing)
+{
+    if (packing)
+        *cell = padding ? 0 : loose[at];
+    else if (!padding)
+        loose[at] = *cell;
+}
+
+INLINE void move_patch(global REAL *loose, global REAL *block, ulong8 across, ulong8 down,
+                       uint width, uint lines, bool packing)
+{
+    uint left = get_global_id(0) * PATCH_WIDTH, top = get_global_id(1) * PATCH_LINES;
+    uint height = min(lines - top, (uint)PATCH_LINES);
+    long starts[PATCH_LINES];
     for (uint y = 0; y < PATCH_LINES; y++)
-        starts[y] = locate(down, first + y);
-    return min(lines - first, (uint)PATCH_LINES);
+        starts[y] = locate(down, top + y);
+    block += top * width;
+    for (uint x = left; x < min(left + PATCH_WIDTH, width); x += RUN) {
+        long start = locate(across, x);
+        if (is_adjacent_run(across, x, start)) {
+            for (uint y = 0; y < height; y++)
+                move_run(loose, starts[y] + start, starts[y] == PADDING, block + y * width + x,
+                         packing);
+            continue;
+        }
+        for (uint position = x; position < x + RUN; position++) {
+            start = locate(across, position);
+            for (uint y = 0; y < height; y++)
+                move_element(loose, starts[y] + start, start == PADDING || starts[y] == PADDING,
+                             block + y * width + position, packing);
+        }
+    }
 }
 
 kernel void pack(global const REAL *loose, global REAL *block, ulong8 across, ulong8 down,
                  uint width, uint lines)
 {
-    long starts[PATCH_LINES];
-    uint height = locate_lines(down, lines, starts), first = get_global_id(0) * PATCH_WIDTH;
-    block += get_global_id(1) * PATCH_LINES * width;
-    for (uint x = first; x < min(first + PATCH_WIDTH, width); x += RUN) {
-        long start = locate(across, x);
-        if (is_adjacent_run(across, x, start)) {
-            for (uint y = 0; y < height; y++)
-                vstore8(starts[y] == PADDING ? (REAL8)0 : vload8(0, loose + starts[y] + start), 0,
-                        block + y * width + x);
-            continue;
-        }
-        for (uint position = x; position < x + RUN; position++) {
-            start = locate(across, position);
-            for (uint y = 0; y < height; y++)
-                block[y * width + position] =
-                    start == PADDING || starts[y] == PADDING ? 0 : loose[starts[y] + start];
-        }
-    }
+    move_patch((global REAL *)loose, block, across, down, width, lines, true);
 }
 
 kernel void unpack(global REAL *loose, global const REAL *block, ulong8 across, ulong8 down,
                    uint width, uint lines)
 {
-    long starts[PATCH_LINES];
-    uint height = locate_lines(down, lines, starts), first = get_global_id(0) * PATCH_WIDTH;
-    block += get_global_id(1) * PATCH_LINES * width;
-    for (uint x = first; x < min(first + PATCH_WIDTH, width); x += RUN) {
-        long start = locate(across, x);
-        if (is_adjacent_run(across, x, start)) {
-            for (uint y = 0; y < height; y++)
-                if (starts[y] != PADDING)
-                    vstore8(vload8(0, block + y * width + x), 0, loose + starts[y] + start);
-            continue;
-        }
-        for (uint position = x; position < x + RUN; position++) {
-            start = locate(across, position);
-            for (uint y = 0; y < height; y++)
-                if (start != PADDING && starts[y] != PADDING)
-                    loose[starts[y] + start] = block[y * width + position];
-        }
-    }
+    move_patch(loose, (global REAL *)block, across, down, width, lines, false);
 }
 
 #endif

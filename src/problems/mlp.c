@@ -117,7 +117,7 @@ static fitcl_status build(fitcl_target *target, const problem *self, bool from_p
     return status;
 }
 
-/* On a CPU the lane kernel beats CLBlast at every shape, as it never stores the hidden layer. */
+/* On a CPU the lane kernel beats CLBlast, as it never stores the hidden layer. */
 static bool product_pays(const problem *self, const fitcl_device_info *device)
 {
     const problem_samples *samples = &((const network *)self->state)->samples;
