@@ -53,8 +53,24 @@ FIT_INLINE bool fit_any(fit_ints truths)
     {                                                                                              \
         return fitcl_min(fitcl_max(x, low), high);                                                 \
     }
-#define FIT_REAL_TESTS(type)                                                                       \
-    FITCL_INLINE fit_ints fitcl_isnan(type x)                                                      \
+/* The test of a steady limit leaves the loop, if the empty statement keeps it a branch. */
+#if FITCL_MATH_INLINE
+#define FIT_KEEP_BRANCH __asm__ volatile("")
+#else
+#define FIT_KEEP_BRANCH
+#endif
+#define FIT_STEADY_LIMIT(name, type, beats)                                                        \
+    FITCL_INLINE type fit_steady_##name(type x, type limit)                                        \
+    {                                                                                              \
+        if (FITCL_RARELY(fit_any(FIT_TRUTH(limit != limit)))) {                                    \
+            FIT_KEEP_BRANCH;                                                                       \
+            limit = limit != limit ? x : limit;                                                    \
+        }                                                                                          \
+        return x beats limit ? x : limit;                                                          \
+    }
+#define FIT_REAL_FUNCTIONS(type)                                                                   \
+    FIT_STEADY_LIMIT(fmin, type, <)                                                                \
+    FIT_STEADY_LIMIT(fmax, type, >) FITCL_INLINE fit_ints fitcl_isnan(type x)                      \
     {                                                                                              \
         return FIT_TRUTH(x != x);                                                                  \
     }                                                                                              \
@@ -70,9 +86,9 @@ FIT_INLINE bool fit_any(fit_ints truths)
 /* clang-format off */
 FIT_INTEGER_FUNCTIONS(fit_ints) FIT_INTEGER_FUNCTIONS(fit_uints)
 FIT_INTEGER_FUNCTIONS(fit_longs) FIT_INTEGER_FUNCTIONS(fit_ulongs)
-FIT_REAL_TESTS(fit_floats)
+FIT_REAL_FUNCTIONS(fit_floats)
 #if FIT_PRECISION == 64
-FIT_REAL_TESTS(fit_doubles)
+FIT_REAL_FUNCTIONS(fit_doubles)
 #endif
 
 FIT_INLINE fit_uints fitcl_abs(fit_ints x)

@@ -187,6 +187,20 @@ static const node *emit_subscripts(emitter *state, const node *lookup, fitcl_tex
     return base;
 }
 
+/* `pointer` is the temporary that holds `base`, or 0. */
+static void emit_table(emitter *state, const node *base, unsigned pointer)
+{
+    if (base->varies && base->type.space != SPACE_PRIVATE) {
+        EMIT(state, "((");
+        fitcl_emit_type(state, base->type, false);
+        EMIT(state, ")t%u[fit_lane])", pointer);
+    } else if (pointer) {
+        EMIT(state, "t%u", pointer);
+    } else {
+        fitcl_emit_name(state, base->variable);
+    }
+}
+
 static void emit_lookup(emitter *state, const node *lookup)
 {
     fitcl_text subscripts = {0};
@@ -197,19 +211,10 @@ static void emit_lookup(emitter *state, const node *lookup)
     open_each_lane(state, lookup);
     if (pointer && state->mask)
         EMIT(state, "!t%u[fit_lane] ? 0 : ", state->mask);
-    bool by_address = base->varies && base->type.space != SPACE_PRIVATE;
-    if (by_address) {
-        EMIT(state, "((");
-        fitcl_emit_type(state, base->type, false);
-        EMIT(state, ")t%u[fit_lane])", pointer);
-    } else if (pointer) {
-        EMIT(state, "t%u", pointer);
-    } else {
-        fitcl_emit_name(state, base->variable);
-    }
+    emit_table(state, base, pointer);
     state->output->failed |= subscripts.failed;
     EMIT(state, "%s%s)); })", subscripts.failed ? "" : subscripts.data,
-         base->varies && !by_address ? "[fit_lane]" : "");
+         base->varies && base->type.space == SPACE_PRIVATE ? "[fit_lane]" : "");
     fitcl_text_free(&subscripts);
 }
 
@@ -266,6 +271,15 @@ static const char *replacement_of(const emitter *state, const node *call)
     return call->varies ? called->replacement : NULL;
 }
 
+/* fmin or fmax in a loop that does not change the limit. */
+static bool has_steady_limit(const emitter *state, const node *call, const char *replacement)
+{
+    const node *limit = call->operands[0]->next;
+    return replacement && call->varies && state->loops &&
+           fitcl_token_among(call->place, "fmin fmax") && limit->kind == NODE_VARIABLE &&
+           limit->variable->is_outside_loops && !limit->variable->is_assigned;
+}
+
 static void emit_builtin(emitter *state, const node *call)
 {
     const node *first = call->operands[0];
@@ -280,7 +294,11 @@ static void emit_builtin(emitter *state, const node *call)
     } else if (call->varies && !replacement) {
         emit_call_by_lane(state, call);
     } else {
-        EMIT(state, "%s%s(", replacement ? "fitcl_" : "", replacement ? replacement : call->text);
+        EMIT(state, "%s%s(",
+             has_steady_limit(state, call, replacement) ? "fit_steady_"
+             : replacement                              ? "fitcl_"
+                                                        : "",
+             replacement ? replacement : call->text);
         bool is_power = replacement && strcmp(replacement, "pow") == 0;
         for (const node *argument = first; argument; argument = argument->next) {
             fitcl_emit_value(state, argument, call->varies && (argument == first || !is_power));

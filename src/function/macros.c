@@ -124,6 +124,8 @@ static bool read_arguments(macro_table *table, const macro *called, token_list *
 
 static size_t parameter_index(const macro *called, const token *name)
 {
+    if (!called->parameters)
+        return called->parameter_count;
     if (called->variadic && fitcl_token_is(name, "__VA_ARGS__"))
         return called->parameter_count - 1;
     size_t index = 0;

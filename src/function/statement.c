@@ -142,7 +142,7 @@ static node *parse_braces(parser *state, const variable *array, size_t *count)
     fitcl_parser_descend(state);
     fitcl_parser_expect(state, "{");
     do {
-        if (items && fitcl_token_is(state->at, "}"))
+        if (link != &items && fitcl_token_is(state->at, "}"))
             break;
         *link = fitcl_token_is(state->at, "{")
                     ? parse_braces(state, array, &(size_t){0})

@@ -43,6 +43,7 @@ typedef struct variable {
     size_t elements;
     int64_t value; /* where `starts_known`; for good where `is_known` */
     bool is_type_name, is_enumerator, starts_known, is_known, varies;
+    bool is_assigned, is_outside_loops;
     bool may_move; /* a pointer that need not be at the start of a table */
     struct routine *routine;
 } variable;

@@ -124,7 +124,7 @@ node *fitcl_assignment(parser *state, const token *place, node *target, node *va
         (target->kind != NODE_INDEX || target->type.space != SPACE_PRIVATE))
         return fitcl_parser_stop(state, place, "`%s` writes to something that is not private");
     if (target->kind == NODE_VARIABLE)
-        target->variable->may_move = true;
+        target->variable->may_move = target->variable->is_assigned = true;
     value = fitcl_converted(state, value, target->type);
     node *assignment = fitcl_node(state, NODE_ASSIGNMENT, target->type, place, target, value, NULL);
     assignment->effects |= EFFECT_WRITES;

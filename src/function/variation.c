@@ -2,6 +2,8 @@
  * Which values differ between individuals. A variable varies everywhere if it does anywhere, and a
  * parameter if any call makes it so. Marks are only ever added, so the passes come to rest.
  */
+/* NOLINTBEGIN(clang-analyzer-core.NullDereference): the kind of a node says which operands it has
+ */
 #include "base/checked.h"
 #include "base/type.h"
 #include "function/builtins.h"
@@ -126,6 +128,7 @@ bool fitcl_division_may_trap(const node *value)
 static void visit_declaration(analysis *state, const node *declaration)
 {
     variable *declared = declaration->variable;
+    declared->is_outside_loops = !state->loops;
     if (declaration->operands[0])
         flow(state, declaration->operands[0], declared);
     if (declared->type.shape != SHAPE_ARRAY || declared->type.space != SPACE_PRIVATE)
@@ -193,10 +196,11 @@ static void apply(analysis *state, node *at, bool masked)
 static void visit(analysis *state, node *at, bool masked)
 {
     state->loops += at->kind >= NODE_LOOP;
+    bool splits_lanes = false;
     for (size_t i = 0; i < OPERANDS; i++) {
         for (node *operand = at->operands[i]; operand; operand = operand->next) {
-            visit(state, operand,
-                  masked || (i > 0 && at->kind == NODE_CHOICE && at->operands[0]->varies));
+            visit(state, operand, masked || splits_lanes);
+            splits_lanes |= i == 0 && at->kind == NODE_CHOICE && operand->varies;
             at->varies |= operand->varies;
             state->changed |= (at->effects | operand->effects) != at->effects;
             at->effects |= operand->effects;
@@ -225,3 +229,4 @@ void fitcl_find_variation(syntax_tree *tree, fitcl_refusal *refusal)
             visit(&state, declaration, false);
     }
 }
+/* NOLINTEND(clang-analyzer-core.NullDereference) */

@@ -113,7 +113,8 @@ void fitness(fit_genome g, fit_real *score, global const float *table, global co
         later = late;
         late = GENE(j);
     }
+    fit_real limit = sqrt(GENE(2) + 3); /* NaN for some */
     while (j--)
-        score[20] += sin(table[j]) * cos(GENE(j));
+        score[20] += sin(table[j]) * fmin(cos(GENE(j)), limit) + fmax(GENE(j), limit);
     /* Column 21 is never set. */
 }

@@ -44,6 +44,7 @@ static void reference(const void *genome, size_t genes, size_t index, double *sc
 {
     (void)index;
     fitcl_type type = *(const fitcl_type *)user;
+    ck_assert_uint_gt(genes, 0);
     score[0] = score[1] = 0;
     for (size_t j = 0; j < genes; j++) {
         score[0] += fitcl_element_value(genome, type, j) * (double)(j % 7 + 1) -

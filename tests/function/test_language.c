@@ -21,7 +21,7 @@ typedef const float *fit_genome;
 #define constant static const
 #include "language.cl"
 
-static const float table[3][2] = {{0.3F, 1.7F}, {-2.1F, 0.9F}, {3.5F, 6}};
+static const float table[] = {0.3F, 1.7F, -2.1F, 0.9F, 3.5F, 6};
 static const int steps[] = {0, 4, 2000000000};
 
 static fitcl_function language(size_t lanes)
@@ -38,7 +38,7 @@ static void assert_scores_of_c(const float *genomes, const float *scores, size_t
 {
     for (size_t i = 0; i < count; i++) {
         float expected[FIT_COLUMNS] = {0};
-        fitness(genomes + i * GENES, expected, table[0], steps);
+        fitness(genomes + i * GENES, expected, table, steps);
         for (size_t column = 0; column < FIT_COLUMNS; column++)
             if (!(fabs(scores[i * FIT_COLUMNS + column] - expected[column]) <=
                   1e-5 * (1 + fabs(expected[column]))))
