@@ -97,7 +97,7 @@ static void splice(program *tree, subtree cut, const symbolic_instruction *code,
     tree->length += length - cut.length;
 }
 
-static void cross(const evolve_state *state, fitcl_random *random, program *child)
+static size_t tournament(const evolve_state *state, fitcl_random *random)
 {
     size_t winner = 0;
     for (int round = 0; round < ENTRANTS; round++) {
@@ -105,8 +105,13 @@ static void cross(const evolve_state *state, fitcl_random *random, program *chil
         if (round == 0 || standing_beats(state->standings[rival], state->standings[winner]))
             winner = rival;
     }
+    return winner;
+}
+
+static void cross(const evolve_state *state, fitcl_random *random, program *child)
+{
     program mate;
-    load_member(state, winner, &mate);
+    load_member(state, tournament(state, random), &mate);
     subtree graft = draw_subtree(random, &mate);
     splice(child, draw_subtree(random, child), mate.code + graft.first, graft.length);
 }
@@ -155,7 +160,9 @@ static fitcl_status breed(breeder *interface, fitcl_batch *batch, fitcl_error *e
         if (state->generation == state->started) {
             grow(self, &random, 1 + fitcl_random_below(&random, FRESH_LENGTH), &child);
         } else {
-            load_member(state, i, &child);
+            /* Most changes ruin a program, so good ones need more than one attempt each. */
+            bool adopted = fitcl_random_below(&random, 4) == 0;
+            load_member(state, adopted ? tournament(state, &random) : i, &child);
             vary(self, &random, &child);
         }
         for (uint32_t j = 0; j < child.length; j++)
