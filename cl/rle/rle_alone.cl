@@ -199,15 +199,22 @@ INLINE void write_lengths(const encoding *job, global uint *lengths, local uint 
         lengths[run] = edges[run + 1] - edges[run];
 }
 
+typedef union {
+    key keys[LINE_KEYS];
+    uint16 words;
+} key_line;
+
 /* `keys` need only be aligned as a key is. */
-INLINE uint16 load_line(global const void *keys)
+INLINE uint16 load_line(global const key *keys)
 {
 #if X86_BUILTINS
     return UNALIGNED(global, uint16, keys);
 #else
-    global const uchar *bytes = keys;
-    return (uint16)(as_uint4(vload16(0, bytes)), as_uint4(vload16(1, bytes)),
-                    as_uint4(vload16(2, bytes)), as_uint4(vload16(3, bytes)));
+    key_line line;
+#pragma unroll
+    for (uint i = 0; i < LINE_KEYS; i++)
+        line.keys[i] = keys[i];
+    return line.words;
 #endif
 }
 
@@ -218,10 +225,7 @@ INLINE uint16 gather_line(const encoding *job, local const uint *ends)
     if (ends[LINE_KEYS - 1] - ends[0] == LINE_KEYS - 1)
         return load_line(job->keys + (before + ends[0]));
 #endif
-    union {
-        key keys[LINE_KEYS];
-        uint16 words;
-    } line;
+    key_line line;
 #pragma unroll
     for (uint i = 0; i < LINE_KEYS; i++)
         line.keys[i] = load_key(job, before + ends[i]);
