@@ -8,7 +8,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-
 typedef struct value_range {
     double low, high;
 } value_range;
