@@ -176,6 +176,9 @@ const char *number_scan(const char *at, const char *end, char point, bool single
 static bool parse_real(text_span span, char point, bool single, double *value)
 {
     decimal number;
+    *value = NAN;
+    if (!span.length)
+        return false;
     if (!parse_decimal(span, point, &number))
         return parse_special(span, value);
     *value = round_decimal(&number, single);
@@ -241,6 +244,8 @@ bool number_parse_unsigned(text_span span, uint64_t *value)
 
 bool number_may_be_grouped(text_span span, char mark)
 {
+    if (!span.length)
+        return false;
     bool negative;
     uint64_t ignored = 0;
     const char *end = span.start + span.length, *first = take_sign(span.start, end, &negative);

@@ -39,6 +39,10 @@ bool span_is(text_span span, const char *word)
 
 bool span_token(text_span *rest, text_span *token)
 {
+    if (!rest->length) {
+        *token = *rest;
+        return false;
+    }
     size_t first = 0;
     while (first < rest->length && is_blank(rest->start[first]))
         first++;
@@ -52,6 +56,8 @@ bool span_token(text_span *rest, text_span *token)
 
 text_span span_field(text_span *rest, char separator)
 {
+    if (!rest->length)
+        return *rest;
     const char *found = memchr(rest->start, separator, rest->length);
     text_span field = {rest->start, found ? (size_t)(found - rest->start) : rest->length};
     size_t taken = field.length + (found != NULL);

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+/* A zeroed span is an empty one. */
 typedef struct text_span {
     const char *start;
     size_t length;

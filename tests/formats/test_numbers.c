@@ -84,6 +84,9 @@ START_TEST(what_is_no_number_is_refused)
     double value;
     for (size_t index = 0; index < FITCL_COUNT_OF(texts); index++)
         ck_assert_msg(!number_parse_real(span_of(texts[index]), '.', &value), "%s", texts[index]);
+    text_span none = {0}, token;
+    ck_assert(!number_parse_real(none, '.', &value) && !number_may_be_grouped(none, ','));
+    ck_assert(!span_token(&none, &token) && span_field(&none, ',').length == 0);
     ck_assert(!number_parse_real(span_of("1,"), ',', &value));
     ck_assert(number_parse_real(span_of("-1,5D2"), ',', &value) && value == -150);
     ck_assert(number_parse_real(span_of("NaN"), '.', &value) && isnan(value));
