@@ -9,7 +9,7 @@ enum {
     /* A chain of dependent steps needs this many machine vectors in flight to fill the pipelines.
      */
     VECTORS_IN_FLIGHT = 4,
-    STACK_BUDGET = 1 << 20,
+    STACK_BUDGET = 1100 << 10,
     WHOLE_GENOME_BYTES = 1024, /* longer ones that are read once go through the window */
     LIGHT_GENOME_BYTES = 256,
     WINDOW_BYTES = 512,
@@ -64,6 +64,22 @@ static void lay_out_for_gpu(function_layout *layout, const translation *function
     layout->group = layout->loads == LOAD_TILE ? TILE_GROUP : 0;
 }
 
+/* So little work for each gene that memory is the limit. */
+static bool is_light(const syntax_tree *tree)
+{
+    return tree->loops_over_genes && tree->streams_genes && !tree->is_costly;
+}
+
+static size_t vectors_for(const syntax_tree *tree, size_t genome_bytes)
+{
+    /* A smaller pack stays in the cache. */
+    if (is_light(tree) && genome_bytes > LIGHT_GENOME_BYTES)
+        return VECTORS_IN_FLIGHT / 2;
+    bool waits =
+        !tree->is_costly && !tree->loops_over_genes && tree->vectors_to_fill > VECTORS_IN_FLIGHT;
+    return waits ? 2 * VECTORS_IN_FLIGHT : VECTORS_IN_FLIGHT;
+}
+
 static void lay_out_lanes(function_layout *layout, const translation *function,
                           fitcl_target *target, size_t most_lanes)
 {
@@ -72,6 +88,7 @@ static void lay_out_lanes(function_layout *layout, const translation *function,
            genome_bytes = fitcl_type_bytes(function->gene_type, function->genes);
     size_t lane_bytes = fitcl_saturating_add(
         function->tree.lane_bytes, 4 * real_bytes * function->interface.columns + WINDOW_BYTES);
+    size_t budget = STACK_BUDGET - fitcl_min(function->tree.shared_bytes, STACK_BUDGET);
     size_t native = FEWEST_LANES;
     while (2 * native * real_bytes <= device->float_lanes * sizeof(float))
         native *= 2;
@@ -79,20 +96,20 @@ static void lay_out_lanes(function_layout *layout, const translation *function,
     if (!strstr(device->platform, "Portable Computing Language") &&
         !strstr(device->platform, "Intel"))
         most_lanes = fitcl_min(most_lanes, function->wanted_lanes ? most_lanes : STANDARD_LANES);
-    while (most_lanes >= FEWEST_LANES && most_lanes > STACK_BUDGET / lane_bytes)
+    while (most_lanes >= FEWEST_LANES && most_lanes > budget / lane_bytes)
         most_lanes /= 2;
     if (most_lanes < FEWEST_LANES) {
         layout->reason = "the private arrays are too large to hold for several individuals";
         return;
     }
 
-    bool whole_fits = genome_bytes <= STACK_BUDGET / fitcl_min(native, most_lanes);
+    bool whole_fits = genome_bytes + lane_bytes <= budget / fitcl_min(native, most_lanes);
     bool streams =
         function->tree.streams_genes && !layout->rows && genome_bytes > WHOLE_GENOME_BYTES;
     const int64_t loads[] = {LOAD_WINDOW, LOAD_WHOLE};
     layout->loads = (load_kind)fitcl_target_choose(
         target, "loads", whole_fits && !streams ? LOAD_WHOLE : LOAD_WINDOW, loads, 1U + whole_fits);
-    while (layout->loads == LOAD_WHOLE && most_lanes * genome_bytes > STACK_BUDGET)
+    while (layout->loads == LOAD_WHOLE && most_lanes * (genome_bytes + lane_bytes) > budget)
         most_lanes /= 2;
 
     int64_t widths[4];
@@ -100,13 +117,9 @@ static void lay_out_lanes(function_layout *layout, const translation *function,
     for (size_t lanes = fitcl_min(native, most_lanes);
          lanes <= most_lanes && count < FITCL_COUNT_OF(widths); lanes *= 2)
         widths[count++] = (int64_t)lanes;
-    /* Little work for each gene leaves memory as the limit: a smaller pack stays in the cache. */
     const syntax_tree *tree = &function->tree;
-    bool is_light =
-        tree->loops_over_genes && tree->streams_genes && !tree->is_costly && !layout->rows;
-    size_t vectors =
-        is_light && genome_bytes > LIGHT_GENOME_BYTES ? VECTORS_IN_FLIGHT / 2 : VECTORS_IN_FLIGHT;
-    layout->early_halves = is_light ? 1 : tree->loops_over_genes || layout->rows ? 0 : 2;
+    size_t vectors = layout->rows ? VECTORS_IN_FLIGHT : vectors_for(tree, genome_bytes);
+    layout->early_halves = layout->rows ? 0 : is_light(tree) ? 1 : tree->loops_over_genes ? 0 : 2;
     int64_t preferred = (int64_t)fitcl_min(vectors * native, most_lanes);
     layout->lanes = function->wanted_lanes
                         ? most_lanes

@@ -167,9 +167,9 @@ static node *declaration_of(parser *state, variable *declared, node *value)
 static node *parse_variable(parser *state, value_type type)
 {
     bool at_top = !state->function;
-    if (at_top && (type.shape != SHAPE_SCALAR || !(type.is_const || type.space == SPACE_CONSTANT)))
-        fitcl_parser_stop(state, state->at, "`%s` is outside any function and not a constant");
-    type.space = at_top ? SPACE_CONSTANT : type.space;
+    if (at_top && (type.shape != SHAPE_SCALAR || type.space != SPACE_CONSTANT))
+        fitcl_parser_stop(state, state->at, "`%s` is outside any function and not `constant`");
+
     variable *declared = declare(state, type);
     read_sizes(state, declared);
     if (!fitcl_parser_accept(state, "="))

@@ -41,6 +41,7 @@ typedef struct variable {
     value_type type;
     node *sizes; /* of an array: a list */
     size_t elements;
+    size_t ready;  /* latency.c: the step at which its value is there */
     int64_t value; /* where `starts_known`; for good where `is_known` */
     bool is_type_name, is_enumerator, starts_known, is_known, varies;
     bool is_assigned, is_outside_loops;
@@ -114,6 +115,7 @@ typedef struct syntax_tree {
     size_t lane_bytes; /* of the private arrays that vary, for one individual */
     size_t shared_bytes;
     bool streams_genes; /* no gene is read in a nested loop or at a looked-up position */
+    size_t vectors_to_fill;
     bool loops_over_genes;
     bool is_costly; /* some loop draws, or calls a function such as sin */
 } syntax_tree;
@@ -128,6 +130,9 @@ bool fitcl_evaluate_tokens(const token *tokens, fitcl_arena *arena, int64_t *val
 
 /* Marks what varies, and refuses what cannot be done for several individuals at once. */
 void fitcl_find_variation(syntax_tree *tree, fitcl_refusal *refusal);
+
+/* The machine vectors in flight that the innermost loops need to hide their latency; 0 for none. */
+size_t fitcl_vectors_to_fill(const node *first);
 
 /* Whether this reads an element that is not the same one for all individuals. */
 bool fitcl_is_lookup(const node *value);

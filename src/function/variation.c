@@ -228,5 +228,6 @@ void fitcl_find_variation(syntax_tree *tree, fitcl_refusal *refusal)
         for (node *declaration = tree->top; declaration; declaration = declaration->next)
             visit(&state, declaration, false);
     }
+    tree->vectors_to_fill = fitcl_vectors_to_fill(tree->top);
 }
 /* NOLINTEND(clang-analyzer-core.NullDereference) */

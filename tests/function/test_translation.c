@@ -11,10 +11,11 @@
 static const double values[] = {1, 2, 3};
 static const fitcl_data_set one_set[] = {{"t", FITCL_F64, values, 3, 1}};
 
+static translation translated;
+
 /* Leaves the reason for a scalar form, or else the error, in `message`. */
 static fitcl_status translate(fitcl_function function, fitcl_error *outcome)
 {
-    static translation translated;
     fitcl_arena converted = {0};
     function.gene_type = function.precision = FITCL_F32;
     function.genes = 7;
@@ -67,6 +68,8 @@ static const struct example {
         {BODY("x = any((int)x);"), "`any`"},
         {BODY("x = x.s0;"), "`.`"},
         {BODY("x = get_global_id(0);"), "`get_global_id`"},
+        {"const float k = 1;\n" BODY(""), "not `constant`"},
+        {BODY("x = x ? 1 : 2;"), "no real number"},
         {BODY("goto end; end:"), "`goto`"},
         {"#ifdef __AVX2__\n#endif\n" BODY(""), "whether __AVX2__ is defined"},
         {"#if __OPENCL_VERSION__ > 100\n#endif\n" BODY(""), "value of __OPENCL_VERSION__"},
@@ -109,6 +112,24 @@ START_TEST(a_wrong_interface_is_explained)
         ck_assert_msg(translate((fitcl_function){.source = at->source}, &outcome), "%s",
                       at->source);
         assert_contains(outcome.message, at->words);
+    }
+}
+END_TEST
+
+START_TEST(a_chain_of_steps_asks_for_more_vectors)
+{
+    const struct {
+        const char *source;
+        size_t vectors;
+    } cases[] = {
+        {BODY("for (int i = 0; i < 99; i++) x = (x * x + 1) * x;"), 8},
+        {BODY("float y = x; for (int i = 0; i < 99; i++) { x = x * x + 1; y *= y; }"), 4},
+        {BODY(""), 0},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        fitcl_error outcome;
+        ck_assert(!translate((fitcl_function){.source = cases[i].source}, &outcome));
+        ck_assert_uint_eq(translated.tree.vectors_to_fill, cases[i].vectors);
     }
 }
 END_TEST
@@ -215,6 +236,7 @@ void add_tests(Suite *suite)
     TCase *analysis = test_case(suite, "analysis", "");
     tcase_add_test(analysis, only_provable_source_gets_vectors);
     tcase_add_test(analysis, a_wrong_interface_is_explained);
+    tcase_add_test(analysis, a_chain_of_steps_asks_for_more_vectors);
     tcase_add_test(analysis, options_and_defines_reach_the_analysis);
     tcase_add_test(analysis, data_that_cannot_be_passed_is_refused);
     tcase_add_test(analysis, wrong_fields_are_refused);
