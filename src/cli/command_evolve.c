@@ -1,20 +1,21 @@
 /* fitcl evolve */
 #include "cli/cli.h"
 
+#include "base/checked.h"
 #include "base/clock.h"
 #include "cli/interrupt.h"
 #include "cli/progress.h"
 #include "cli/stats.h"
+#include "evolve/best.h"
 #include "evolve/checkpoint.h"
 #include "evolve/evolve.h"
 #include "evolve/plot.h"
-#include "formats/npy.h"
-#include "formats/number.h"
 #include "formats/output.h"
+#include "formats/span.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { DEFAULT_GENERATIONS = 1000, DEFAULT_TARGET_GENERATIONS = 20000 };
@@ -69,6 +70,40 @@ static bool refuse(cli_call *call, const char *message)
 {
     call->status = cli_usage(call, "%s", message);
     return false;
+}
+
+static bool would_overwrite(const char *output, const char *other)
+{
+    struct stat written, kept;
+    if (!output || !other || strcmp(output, "-") == 0)
+        return false;
+    if (stat(output, &written) != 0 || stat(other, &kept) != 0)
+        return strcmp(output, other) == 0;
+    return S_ISREG(written.st_mode) && written.st_dev == kept.st_dev &&
+           written.st_ino == kept.st_ino;
+}
+
+/* A slip such as `--best run --checkpoint run` would lose the run. */
+static bool check_paths(const evolve_job *job)
+{
+    enum { CHECKPOINT = 3, OUTPUTS, RESUME = OUTPUTS };
+    cli_call *call = job->call;
+    const char *paths[] = {job->best,
+                           job->plot,
+                           call->stats_path,
+                           job->checkpoint,
+                           job->resume,
+                           call->request.instance,
+                           call->request.fitness};
+    for (size_t output = 0; output < OUTPUTS; output++)
+        for (size_t other = output + 1; other < FITCL_COUNT_OF(paths); other++)
+            if (!(output == CHECKPOINT && other == RESUME) &&
+                would_overwrite(paths[output], paths[other])) {
+                call->status =
+                    cli_usage(call, "%s is named twice, and would be overwritten", paths[output]);
+                return false;
+            }
+    return true;
 }
 
 static bool open_problem(const evolve_job *job)
@@ -216,31 +251,6 @@ static fitcl_status search(evolve_job *job, fitcl_error *error)
     return status ? status : save(job, error);
 }
 
-static void print_row(FILE *stream, fitcl_type type, const void *values, size_t count,
-                      char separator)
-{
-    for (size_t i = 0; i < count; i++)
-        fprintf(stream, "%s%c", number_format(type, values, i).text,
-                i + 1 < count ? separator : '\n');
-}
-
-/* Bits become bytes. */
-static fitcl_status print_npy(FILE *stream, const evolve_state *state, fitcl_error *error)
-{
-    npy_array array = npy_vector(state->gene_type == FITCL_BIT ? FITCL_U8 : state->gene_type,
-                                 state->best_genome, state->genes);
-    uint8_t *bytes = NULL;
-    if (state->gene_type == FITCL_BIT) {
-        if (!(array.values = bytes = malloc(state->genes)))
-            return fitcl_fail(error, FITCL_ERROR_MEMORY, "out of memory for the best genome");
-        for (size_t j = 0; j < state->genes; j++)
-            bytes[j] = (uint8_t)number_at(FITCL_BIT, state->best_genome, j);
-    }
-    npy_print(stream, &array);
-    free(bytes);
-    return FITCL_OK;
-}
-
 static bool names_npy(const char *path)
 {
     const char *extension = strrchr(path, '.');
@@ -249,15 +259,8 @@ static bool names_npy(const char *path)
 
 static fitcl_status print_best(FILE *stream, const evolve_job *job, fitcl_error *error)
 {
-    const evolve_state *state = &job->run.state;
-    if (names_npy(job->best))
-        return print_npy(stream, state, error);
-    if (state->genome == GENOME_PROGRAM)
-        symbolic_write(stream, evolve_program(state, state->best_genome),
-                       symbolic_variables_of(job->run.subject));
-    else
-        print_row(stream, state->gene_type, state->best_genome, state->genes, ',');
-    return FITCL_OK;
+    return best_print_genome(stream, job->run.subject, &job->run.state, names_npy(job->best),
+                             error);
 }
 
 static fitcl_status print_plot(FILE *stream, const evolve_job *job, fitcl_error *error)
@@ -314,7 +317,7 @@ static int report(evolve_job *job)
     int failed = write_file(job, job->best, print_best);
     failed |= write_file(job, job->plot, print_plot);
     failed |= write_stats(job);
-    print_row(stdout, state->score_type, state->best_score, state->columns, '\t');
+    best_print_score(stdout, state);
     return failed;
 }
 
@@ -334,7 +337,7 @@ static int evolve(evolve_job *job)
 static bool prepare(evolve_job *job)
 {
     cli_call *call = job->call;
-    if (!parse(job) || !open_problem(job))
+    if (!parse(job) || !check_paths(job) || !open_problem(job))
         return false;
     if (call->problem.genome == GENOME_PROGRAM && job->best && names_npy(job->best))
         return refuse(call, "a program is written as text: give --best another name than .npy");

@@ -33,7 +33,7 @@ static fitcl_status read_genomes(const device_breeder *self, cl_mem buffer, size
 static brood_plan plan_brood(const evolve_state *state)
 {
     brood_plan brood = {.last = state->generation - 1,
-                            .fresh = state->generation == state->started};
+                        .fresh = state->generation == state->started};
     fitcl_random random =
         fitcl_random_start(state->settings.seed, state->generation, 0, BREEDING_STREAM);
     fitcl_random_bits(&random, brood.keys);
@@ -87,8 +87,8 @@ static fitcl_status fetch(breeder *interface, bool population, fitcl_error *erro
     const evolve_state *state = self->state;
     if (!population)
         return checked(clFinish(kernels->queue), "clFinish", error);
-    fitcl_status status = breeding_kernels_launch(
-        kernels, kernels->settle, (brood_plan){.last = state->generation}, error);
+    fitcl_status status = breeding_kernels_launch(kernels, kernels->settle,
+                                                  (brood_plan){.last = state->generation}, error);
     return status ? status
                   : read_genomes(self, kernels->members, 0, state->settings.size, CL_TRUE,
                                  state->genomes, error);

@@ -172,6 +172,17 @@ START_TEST(what_cannot_be_evolved_is_refused_with_the_reason)
 }
 END_TEST
 
+START_TEST(no_output_may_replace_an_input_or_another_output)
+{
+    const char *run = test_temporary("run"), *source = test_write_text("kept.cl", "kept");
+    test_process clash = run_evolve(WORDS(RASTRIGIN), WORDS("--best", run, "--checkpoint", run));
+    ck_assert(clash.status == 2 && access(run, F_OK) != 0);
+    clash = run_evolve(WORDS("--fitness", source), WORDS("--plot", test_temporary("./kept.cl")));
+    assert_contains(clash.errors, "kept.cl is named twice");
+    ck_assert_str_eq(test_read(source, NULL), "kept");
+}
+END_TEST
+
 START_TEST(a_file_that_cannot_be_written_does_not_cost_the_others)
 {
     const char *plot = test_temporary("plot.svg");
@@ -196,5 +207,6 @@ void add_command_tests(Suite *suite)
     tcase_add_loop_test(command, integer_genes_stay_whole_and_reach_their_bounds, 0, 2);
     tcase_add_loop_test(command, what_cannot_be_evolved_is_refused_with_the_reason, 0,
                         FITCL_COUNT_OF(REFUSALS));
+    tcase_add_test(command, no_output_may_replace_an_input_or_another_output);
     tcase_add_test(command, a_file_that_cannot_be_written_does_not_cost_the_others);
 }
