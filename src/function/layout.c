@@ -13,6 +13,7 @@ enum {
     WHOLE_GENOME_BYTES = 1024, /* longer ones that are read once go through the window */
     LIGHT_GENOME_BYTES = 256,
     WINDOW_BYTES = 512,
+    SCALAR_GROUP = 8,
 
     DIRECT_GENOME_BYTES = 16, /* neighbours share their cache lines anyway */
     TILE_GROUP = 64,
@@ -130,6 +131,14 @@ static void lay_out_lanes(function_layout *layout, const translation *function,
     layout->reason = "an individual in each vector lane";
 }
 
+/* A group's start costs more than a short function, but its private arrays share one stack. */
+static size_t scalar_group(const translation *function, size_t private_bytes)
+{
+    /* Source that could not be parsed may well hold copies of its genome. */
+    size_t unseen = 4 * fitcl_type_bytes(function->precision, function->genes);
+    return fitcl_max(private_bytes, unseen) <= STACK_BUDGET / SCALAR_GROUP ? SCALAR_GROUP : 1;
+}
+
 function_layout fitcl_choose_layout(const translation *function, fitcl_target *target,
                                     size_t most_lanes)
 {
@@ -154,5 +163,7 @@ function_layout fitcl_choose_layout(const translation *function, fitcl_target *t
         layout.reason = "the device's compiler does not take the vector form";
     else
         lay_out_lanes(&layout, function, target, most_lanes);
+    if (!device->gpu_variant && layout.lanes == 1 && !layout.rows)
+        layout.group = scalar_group(function, layout.private_bytes);
     return layout;
 }

@@ -80,7 +80,8 @@ static void guards(fit_genome g, fit_real *score, global const float *table,
     int k = (int)x, far = k * 100000000 + 1;
     score[0] = k == 0 ? table[far] : -1;
     score[1] = k == 0 && GENE(far) > 0 ? 1 : 2;
-    score[2] = k != 0 ? 100 / k : x > 99 ? 1 / steps[0] + table[steps[2]] : 5;
+    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): no gene is above 99 */
+    score[2] = k != 0 ? 100 / k : x > 99 ? k / steps[0] + table[steps[2]] : 5;
     global const float *beyond = table + far;
     score[3] = x > -1 ? (x < 1 ? *beyond : 3) : 4;
 }
