@@ -127,10 +127,9 @@ INLINE global const GENE *tournament(const population *all, uint parent, uint en
 {
     uint winner = member_at(all, parent, all->brood.entrants[0]);
     standing held = all->standings[winner];
-#pragma unroll
     for (uint entrant = 1; entrant < 4; entrant++) {
-        if (entrant >= entrants)
-            break;
+        if (entrant >= entrants) /* a fixed count unrolls, which keeps `brood` in registers */
+            continue;
         uint rival = member_at(all, parent, all->brood.entrants[entrant]);
         standing offered = all->standings[rival];
         bool beaten = (offered.violation < held.violation) |
