@@ -119,8 +119,12 @@ fitcl_evaluator *subject_evaluator(const subject *self, fitcl_options options, f
         FITCL_ARG("season", FITCL_GENERATION_DATA, .type = FITCL_F32, .values = self->season,
                   .size.fixed = 2),
     };
+    /* PoCL compiles again for each size of group. */
+    const fitcl_work *pinned = FITCL_WORK(.group = {1, {16, 1, 1}});
     const fitcl_stage stages[] = {
-        {.kernel = digest, .arguments = FITCL_LIST(digesting, self->ragged ? 5 : 6)},
+        {.kernel = digest,
+         .work = pinned,
+         .arguments = FITCL_LIST(digesting, self->ragged ? 5 : 6)},
         {.kernel = "reduce",
          .work = FITCL_WORK(.kind = FITCL_WORK_GROUP_PER_INDIVIDUAL, .group = {1, {4, 1, 1}}),
          .arguments = FITCL_ARGUMENTS(
@@ -134,6 +138,7 @@ fitcl_evaluator *subject_evaluator(const subject *self, fitcl_options options, f
                        .offsets = "starts"),
              FITCL_ARG("starts", FITCL_SCRATCH, .size = {.fixed = 1, .per_individual = 1}))},
         {.kernel = self->placed ? "score_placed" : "score",
+         .work = pinned,
          .arguments = FITCL_LIST(scoring, self->placed ? 9 : 4)},
     };
     return fitcl_evaluator_create(

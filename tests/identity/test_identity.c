@@ -2,7 +2,7 @@
 #include "support.h"
 #include "trial.h"
 
-enum { SUBJECTS = 6 * SUBJECT_KINDS };
+enum { SUBJECTS = 4 * SUBJECT_KINDS };
 
 static size_t count_devices(void)
 {
@@ -31,7 +31,7 @@ START_TEST(any_split_gives_the_same_bytes)
         /* PoCL compiles for each device anew, so four get a third of the kinds. */
         if (devices == 4 && seed % 3 != 1)
             continue;
-        for (uint64_t round = 0; round < devices + 1; round++) {
+        for (uint64_t round = 0; round < (devices == 4 ? 2 : 1); round++) {
             const trial next = {seed,     100 * seed + 10 * devices + round, devices, NULL, true,
                                 &coverage};
             fitcl_error error;

@@ -107,9 +107,7 @@ static void replace_and_score(probe *self)
 
 void each_allocation_may_fail(void)
 {
-    /* Keeps the program built, so that the other evaluators are quick to create. */
-    probe kept = {.genes = 2};
-    probe_create(&kept);
+    unsetenv("FITCL_CACHE"); /* the same program is built for each turn */
     for (int culprit = 0; culprit < 2; culprit++) {
         int turn = 0;
         for (int struck = true; struck;) {
@@ -127,7 +125,6 @@ void each_allocation_may_fail(void)
         }
         REQUIRE(turn > 10);
     }
-    probe_close(&kept);
 }
 
 void finalizing_releases_the_ranks(void)

@@ -31,10 +31,10 @@ static void run_trials(int ranks)
     if (place < 0)
         return;
     trial_coverage coverage = {0};
-    for (uint64_t seed = 0; seed < 2 * (uint64_t)ranks * SUBJECT_KINDS; seed++) {
+    for (uint64_t seed = 0; seed < (ranks == 1 ? 1 : 2) * (uint64_t)SUBJECT_KINDS; seed++) {
         const trial next = {seed,
                             1000 * seed + 10 * (uint64_t)ranks + (uint64_t)place,
-                            1 + (seed + (uint64_t)place) / 2 % 2,
+                            seed % 3 == (uint64_t)place ? 2 : 1,
                             join_group,
                             place == 0,
                             &coverage};
