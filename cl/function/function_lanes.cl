@@ -54,7 +54,7 @@ FIT_INLINE bool fit_any(fit_ints truths)
         return fitcl_min(fitcl_max(x, low), high);                                                 \
     }
 /* The test of a steady limit leaves the loop, if the empty statement keeps it a branch. */
-#if FITCL_MATH_INLINE
+#if defined(__x86_64__) || defined(__aarch64__)
 #define FIT_KEEP_BRANCH __asm__ volatile("")
 #else
 #define FIT_KEEP_BRANCH

@@ -11,7 +11,7 @@
  *
  * Each function stays within OpenCL's full-profile bound over its whole range. A lane's result
  * depends on neither the width nor the other lanes. The code needs a hardware fma, and forwards to
- * the runtime's own functions where the compiler promises none.
+ * the runtime's own functions where neither the compiler nor FITCL_DEVICE_FUSES promises one.
  */
 #ifndef FITCL_MATH_CL
 #define FITCL_MATH_CL
@@ -35,8 +35,8 @@
 #endif
 
 /* Reassociation would undo the argument reductions. */
-#if (defined(__FMA__) || defined(__aarch64__)) && !defined(__FAST_RELAXED_MATH__) &&               \
-    !defined(FITCL_MATH_BUILT_IN)
+#if (defined(__FMA__) || defined(__aarch64__) || defined(FITCL_DEVICE_FUSES)) &&                   \
+    !defined(__FAST_RELAXED_MATH__) && !defined(FITCL_MATH_BUILT_IN)
 #define FITCL_MATH_INLINE 1
 #else
 #define FITCL_MATH_INLINE 0

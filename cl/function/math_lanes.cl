@@ -25,11 +25,26 @@ typedef union {
     fitcl_scalar lanes[FITCL_MATH_LANES];
 } fitcl_pieces;
 
-/* One rounding where the hardware can. There is no fma() for wide vectors. */
+/* There is no fma() for wide vectors, but a compiler that names an fma instruction uses it here. */
+FITCL_INLINE fitcl_real fitcl_fma(fitcl_real x, fitcl_real y, fitcl_real z)
+{
+#pragma OPENCL FP_CONTRACT ON
+#if defined(__FMA__) || defined(__aarch64__)
+    return x * y + z;
+#else
+    fitcl_pieces a = {x}, b = {y}, c = {z};
+#pragma unroll
+    for (int i = 0; i < FITCL_PARTS; i++)
+        a.parts[i] = fma(a.parts[i], b.parts[i], c.parts[i]);
+    return a.whole;
+#endif
+}
+
+/* One rounding where that is fast. */
 FITCL_INLINE fitcl_real fitcl_mad(fitcl_real a, fitcl_real b, fitcl_real c)
 {
 #pragma OPENCL FP_CONTRACT ON
-    return a * b + c;
+    return FITCL_MATH_INLINE ? fitcl_fma(a, b, c) : a * b + c;
 }
 
 /* Whether any lane reaches `limit`. A 64-bit limit must be zero in its low half. */
@@ -48,7 +63,7 @@ FITCL_INLINE bool fitcl_any_reaches(fitcl_bits bits, fitcl_word limit)
         halves next = __builtin_astype(pieces.parts[i], halves);
         most = next > most ? next : most;
     }
-#if __has_builtin(__builtin_reduce_or) && FITCL_MATH_INLINE
+#if __has_builtin(__builtin_reduce_or) && !defined(__SPIR__)
     return __builtin_reduce_or(__builtin_astype(most, words) >= limit) != 0;
 #else
     return any(__builtin_astype(most, words) >= limit);
@@ -114,16 +129,6 @@ FITCL_INLINE fitcl_real fitcl_at_least(fitcl_real x, fitcl_scalar limit)
         fitcl_pieces a = {x}, b = {y};                                                             \
         FITCL_BY_PARTS(name(a.parts[i], b.parts[i]));                                              \
     }
-
-FITCL_INLINE fitcl_real fitcl_fma(fitcl_real x, fitcl_real y, fitcl_real z)
-{
-#if FITCL_MATH_INLINE
-    return fitcl_mad(x, y, z);
-#else
-    fitcl_pieces a = {x}, b = {y}, c = {z};
-    FITCL_BY_PARTS(fma(a.parts[i], b.parts[i], c.parts[i]));
-#endif
-}
 
 /* clang-format off */
 FITCL_FORWARD_1(sqrt) FITCL_FORWARD_1(floor) FITCL_FORWARD_1(ceil) FITCL_FORWARD_1(trunc)

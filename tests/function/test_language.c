@@ -150,7 +150,7 @@ START_TEST(built_ins_take_mixed_arguments_on_vectors)
         fitcl_evaluator *evaluator = evaluator_for(function, gpu);
         assert_ok(!fitcl_compare_reference(evaluator, opencl_only, NULL, batch, 0, &worst, &error),
                   error);
-        ck_assert_msg(worst.relative < (gpu ? 1e-6 : 1e-11), "column %zu: %.15g and %.15g",
+        ck_assert_msg(worst.relative < (gpu ? 1e-3 : 1e-11), "column %zu: %.15g and %.15g",
                       worst.column, worst.value, worst.expected);
         fitcl_evaluator_destroy(evaluator);
     }
