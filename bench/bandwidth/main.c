@@ -30,7 +30,8 @@ static void require(cl_int code, const char *call)
 static cl_mem create_buffer(cl_mem_flags flags, size_t bytes, void *host)
 {
     cl_context context;
-    require(clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof context, &context, NULL), "clGetCommandQueueInfo");
+    require(clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof context, &context, NULL),
+            "clGetCommandQueueInfo");
     cl_int code;
     cl_mem buffer = clCreateBuffer(context, flags, bytes, host, &code);
     require(code, "clCreateBuffer");
@@ -40,26 +41,36 @@ static cl_mem create_buffer(cl_mem_flags flags, size_t bytes, void *host)
 static void score_from_host(void *unused)
 {
     (void)unused;
-    bench_require(!fitcl_evaluate(evaluator, FITCL_BATCH(.genomes = genomes, .count = COUNT, .fitness = scores), &error), &error);
+    bench_require(
+        !fitcl_evaluate(evaluator,
+                        FITCL_BATCH(.genomes = genomes, .count = COUNT, .fitness = scores), &error),
+        &error);
 }
 
 static void score_on_device(void *unused)
 {
     (void)unused;
-    bench_require(!fitcl_evaluate(evaluator, FITCL_BATCH(.count = COUNT, .genome_buffer = fitcl_buffer_of(device_genomes), .fitness_buffer = fitcl_buffer_of(device_scores)), &error), &error);
+    bench_require(!fitcl_evaluate(evaluator,
+                                  FITCL_BATCH(.count = COUNT,
+                                              .genome_buffer = fitcl_buffer_of(device_genomes),
+                                              .fitness_buffer = fitcl_buffer_of(device_scores)),
+                                  &error),
+                  &error);
 }
 
 static void upload(void *unused)
 {
     (void)unused;
-    require(clEnqueueWriteBuffer(queue, device_copy, CL_FALSE, 0, BYTES, pinned, 0, NULL, NULL), "clEnqueueWriteBuffer");
+    require(clEnqueueWriteBuffer(queue, device_copy, CL_FALSE, 0, BYTES, pinned, 0, NULL, NULL),
+            "clEnqueueWriteBuffer");
     require(clFinish(queue), "clFinish");
 }
 
 static void copy(void *unused)
 {
     (void)unused;
-    require(clEnqueueCopyBuffer(queue, device_genomes, device_copy, 0, 0, BYTES, 0, NULL, NULL), "clEnqueueCopyBuffer");
+    require(clEnqueueCopyBuffer(queue, device_genomes, device_copy, 0, 0, BYTES, 0, NULL, NULL),
+            "clEnqueueCopyBuffer");
     require(clFinish(queue), "clFinish");
 }
 
@@ -70,7 +81,8 @@ static void check_scores(const char *whose)
         for (const float *gene = genomes + i * GENES; gene < genomes + (i + 1) * GENES; gene++)
             total += (double)*gene * *gene + 10 * (1 - cos(2 * M_PI * *gene));
         if (!(fabs(scores[i] - total) < 1e-4 * total)) {
-            fprintf(stderr, "%s: individual %zu scores %g, and %g in plain C\n", whose, i, scores[i], total);
+            fprintf(stderr, "%s: individual %zu scores %g, and %g in plain C\n", whose, i,
+                    scores[i], total);
             exit(1);
         }
         scores[i] = 0;
@@ -85,7 +97,9 @@ static void set_up(void)
     snprintf(index, sizeof index, "%u", fitcl_devices_info(all, 0)->index);
     fitcl_devices *first = fitcl_devices_find(FITCL_DEVICE_FILTER(.selection = index), &error);
     bench_require(first, &error);
-    evaluator = fitcl_evaluator_from_function(FITCL_OPTIONS(.devices = first), FITCL_FUNCTION(.source = rastrigin_function_cl, .genes = GENES), &error);
+    evaluator = fitcl_evaluator_from_function(
+        FITCL_OPTIONS(.devices = first),
+        FITCL_FUNCTION(.source = rastrigin_function_cl, .genes = GENES), &error);
     bench_require(evaluator, &error);
     fitcl_devices_destroy(first);
     fitcl_devices_destroy(all);
@@ -94,7 +108,8 @@ static void set_up(void)
     genomes = bench_allocate(BYTES, 1);
     scores = bench_allocate(COUNT, sizeof *scores);
     cl_int code;
-    pinned = clEnqueueMapBuffer(queue, create_buffer(CL_MEM_ALLOC_HOST_PTR, BYTES, NULL), CL_TRUE, CL_MAP_WRITE, 0, BYTES, 0, NULL, NULL, &code);
+    pinned = clEnqueueMapBuffer(queue, create_buffer(CL_MEM_ALLOC_HOST_PTR, BYTES, NULL), CL_TRUE,
+                                CL_MAP_WRITE, 0, BYTES, 0, NULL, NULL, &code);
     require(code, "clEnqueueMapBuffer");
     uint64_t seed = 1;
     for (size_t i = 0; i < (size_t)COUNT * GENES; i++)
@@ -123,17 +138,22 @@ int main(void)
 #endif
     bench_race(contenders, contenders[CUDA].run ? CONTENDERS : CUDA, 5);
     check_scores("host to host");
-    require(clEnqueueReadBuffer(queue, device_scores, CL_TRUE, 0, COUNT * sizeof *scores, scores, 0, NULL, NULL), "clEnqueueReadBuffer");
+    require(clEnqueueReadBuffer(queue, device_scores, CL_TRUE, 0, COUNT * sizeof *scores, scores, 0,
+                                NULL, NULL),
+            "clEnqueueReadBuffer");
     check_scores("on the device");
 
     printf("  copy bandwidth: %.1f GB/s\n", 2e-9 * BYTES / contenders[COPY].seconds);
-    printf("  share of it, on the device: %.0f%%\n", 50 * contenders[COPY].seconds / contenders[ON_DEVICE].seconds);
-    printf("  share of the upload's, host to host: %.0f%%\n", 100 * contenders[UPLOAD].seconds / contenders[FROM_HOST].seconds);
+    printf("  share of it, on the device: %.0f%%\n",
+           50 * contenders[COPY].seconds / contenders[ON_DEVICE].seconds);
+    printf("  share of the upload's, host to host: %.0f%%\n",
+           100 * contenders[UPLOAD].seconds / contenders[FROM_HOST].seconds);
 #ifdef WITH_CUDA
     if (contenders[CUDA].run) {
         peer_close(scores);
         check_scores("CUDA");
-        bench_report_ratio("fitcl on the device over CUDA", contenders[CUDA].seconds / contenders[ON_DEVICE].seconds, 0);
+        bench_report_ratio("fitcl on the device over CUDA",
+                           contenders[CUDA].seconds / contenders[ON_DEVICE].seconds, 0);
     }
 #endif
     fitcl_evaluator_destroy(evaluator);

@@ -35,7 +35,8 @@ bool peer_open(const float *genomes, size_t count, size_t genes)
 void peer_run(void *)
 {
     unsigned blocks = (unsigned)((individuals + WARPS_PER_BLOCK - 1) / WARPS_PER_BLOCK);
-    rastrigin<<<blocks, WARP * WARPS_PER_BLOCK>>>(device_genomes, individuals, genes_each, device_scores);
+    rastrigin<<<blocks, WARP * WARPS_PER_BLOCK>>>(device_genomes, individuals, genes_each,
+                                                  device_scores);
     cudaDeviceSynchronize();
 }
 

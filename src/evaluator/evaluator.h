@@ -49,7 +49,8 @@ typedef struct fitcl_worker {
 
     /* Whichever thread serves the device. */
     fitcl_slot slots[FITCL_SLOTS];
-    size_t most_individuals; /* per slice, since memory ran out; 0 before that */
+    size_t most_individuals;    /* per slice, since memory ran out; 0 before that */
+    size_t calm_jobs, patience; /* jobs since then, and how many it takes to try larger slices */
     double last_finish;
 
     /* Under the evaluator's lock. */

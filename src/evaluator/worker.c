@@ -6,6 +6,8 @@
 
 #include <math.h>
 
+enum { FIRST_PATIENCE = 8 };
+
 static bool is_busy(const fitcl_slot *slot)
 {
     return slot->range.end > slot->range.begin;
@@ -125,10 +127,20 @@ static bool may_be_lack_of_memory(const fitcl_error *error)
     return error->status == FITCL_ERROR_MEMORY || error->opencl_code == CL_OUT_OF_RESOURCES;
 }
 
+/* A lack of memory may pass. Each attempt that meets it again doubles the wait for the next. */
+static void relax_slice_limit(fitcl_worker *worker)
+{
+    if (worker->most_individuals && ++worker->calm_jobs > worker->patience)
+        worker->most_individuals =
+            worker->most_individuals < UINT32_MAX ? 2 * worker->most_individuals : 0;
+}
+
 static fitcl_status run_with_retries(fitcl_worker *worker, fitcl_job *job, fitcl_error *error)
 {
     const fitcl_share *share = &job->shares[worker->index];
-    size_t at_first = worker->most_individuals;
+    relax_slice_limit(worker);
+    size_t at_first = worker->most_individuals,
+           patience = fitcl_max(2 * worker->patience, FIRST_PATIENCE);
     for (;;) {
         unsigned newest = 0;
         if (!(error->status = run_slices(worker, job, &newest, error)))
@@ -143,6 +155,8 @@ static fitcl_status run_with_retries(fitcl_worker *worker, fitcl_job *job, fitcl
             return error->status;
         }
         worker->most_individuals = smaller;
+        worker->calm_jobs = 0;
+        worker->patience = patience;
         fitcl_log(&worker->evaluator->logger, FITCL_LOG_DEBUG, "%s; trying slices of %zu",
                   error->message, smaller);
     }

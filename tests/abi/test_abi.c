@@ -21,7 +21,8 @@ static void *cut_items(const void *items, size_t count, size_t full_stride, size
 static void expect_doubling(fitcl_evaluator *evaluator)
 {
     float genomes[] = {1, 2, 3}, scores[3];
-    fitcl_batch *batch = CUT(FITCL_BATCH(.genomes = genomes, .count = 3, .fitness = scores), fitcl_batch, stride);
+    fitcl_batch *batch =
+        CUT(FITCL_BATCH(.genomes = genomes, .count = 3, .fitness = scores), fitcl_batch, stride);
     fitcl_error error;
     assert_ok(!fitcl_evaluate(evaluator, batch, &error), error);
     ck_assert(scores[0] == 2 && scores[1] == 4 && scores[2] == 6);
@@ -31,15 +32,23 @@ static void expect_doubling(fitcl_evaluator *evaluator)
 
 START_TEST(a_descriptor_of_shorter_structs_works)
 {
-    const fitcl_argument full_arguments[] = {FITCL_ARG("in", FITCL_GENOMES), FITCL_ARG("n", FITCL_COUNT), FITCL_ARG("out", FITCL_RESULT, .type = FITCL_F32)};
-    const size_t argument_size = offsetof(fitcl_argument, buffer), stage_size = offsetof(fitcl_stage, operation);
+    const fitcl_argument full_arguments[] = {FITCL_ARG("in", FITCL_GENOMES),
+                                             FITCL_ARG("n", FITCL_COUNT),
+                                             FITCL_ARG("out", FITCL_RESULT, .type = FITCL_F32)};
+    const size_t argument_size = offsetof(fitcl_argument, buffer),
+                 stage_size = offsetof(fitcl_stage, operation);
     void *arguments = cut_items(full_arguments, 3, sizeof *full_arguments, argument_size);
     void *work = CUT(FITCL_WORK(.individuals_per_unit = 1), fitcl_work, extent);
-    const fitcl_stage full_stage = {.kernel = "twice", .work = work, .arguments = {arguments, 3, argument_size}};
+    const fitcl_stage full_stage = {
+        .kernel = "twice", .work = work, .arguments = {arguments, 3, argument_size}};
     void *stages = cut_items(&full_stage, 1, sizeof full_stage, stage_size);
-    void *descriptor = CUT(FITCL_DESCRIPTOR(.source = "kernel void twice(global const float *in, uint n, global float *out)"
-                                                      "{ if (get_global_id(0) < n) out[get_global_id(0)] = 2 * in[get_global_id(0)]; }",
-                                            .genes = 1, .stages = {stages, 1, stage_size}), fitcl_descriptor, specialize);
+    void *descriptor = CUT(
+        FITCL_DESCRIPTOR(.source =
+                             "kernel void twice(global const float *in, uint n, global float *out)"
+                             "{ if (get_global_id(0) < n) out[get_global_id(0)] = 2 * "
+                             "in[get_global_id(0)]; }",
+                         .genes = 1, .stages = {stages, 1, stage_size}),
+        fitcl_descriptor, specialize);
     fitcl_error error;
     void *filter = CUT(FITCL_DEVICE_FILTER(.selection = NULL), fitcl_device_filter, types);
     fitcl_devices *devices = fitcl_devices_find(filter, &error);
@@ -57,7 +66,10 @@ END_TEST
 
 START_TEST(a_function_of_a_shorter_struct_works)
 {
-    void *function = CUT(FITCL_FUNCTION(.source = "fit_real fitness(fit_genome g) { return 2 * fit_gene(g, 0); }", .genes = 1), fitcl_function, precision);
+    void *function = CUT(
+        FITCL_FUNCTION(.source = "fit_real fitness(fit_genome g) { return 2 * fit_gene(g, 0); }",
+                       .genes = 1),
+        fitcl_function, precision);
     fitcl_error error;
     fitcl_evaluator *evaluator = fitcl_evaluator_from_function(NULL, function, &error);
     assert_ok(evaluator, error);
@@ -70,7 +82,10 @@ START_TEST(a_shorter_result_is_filled_only_to_its_end)
 {
     fitcl_occupancy *occupancy = CUT(&(fitcl_occupancy){0}, fitcl_occupancy, active_warps);
     fitcl_error error;
-    const fitcl_device_info *hopper = FITCL_DEVICE_INFO(.type = FITCL_DEVICE_GPU, .capability = 90, .compute_units = 1, .max_group_size = 1024, .max_group_extent = {1024, 1024, 64}, .local_bytes = 49152);
+    const fitcl_device_info *hopper =
+        FITCL_DEVICE_INFO(.type = FITCL_DEVICE_GPU, .capability = 90, .compute_units = 1,
+                          .max_group_size = 1024, .max_group_extent = {1024, 1024, 64},
+                          .local_bytes = 49152);
     assert_ok(!fitcl_occupancy_compute(hopper, NULL, 256, occupancy, &error), error);
     ck_assert_uint_eq(occupancy->active_groups, 2048 / 256);
     free(occupancy);

@@ -105,6 +105,12 @@ START_TEST(running_out_of_memory_shrinks_the_chunks)
     size_t settled = inject.buffers_with_storage;
     population_score(evaluator, &made);
     ck_assert_uint_eq(inject.buffers_with_storage, settled);
+
+    /* Once there is memory again, the chunks grow back. */
+    inject.largest_buffer = 0;
+    for (int batch = 0; batch < 20; batch++)
+        population_score(evaluator, &made);
+    ck_assert_uint_lt(fitcl_evaluator_statistics(evaluator)->chunks, 50);
     fitcl_evaluator_destroy(evaluator);
 
     evaluator = checksum_evaluator(FITCL_OPTIONS(.force_staging = _i), FITCL_I32, 4);
