@@ -56,12 +56,10 @@ void fitcl_text_line_marker(fitcl_text *text, size_t line, const char *name)
 {
     fitcl_text_printf(text, "\n#line %zu \"", line);
     for (const char *at = name; *at; at++) {
-        unsigned char byte = (unsigned char)*at;
-        /* '?' could start a trigraph. */
-        if (byte < ' ' || byte >= 0x7f || byte == '"' || byte == '\\' || byte == '?')
-            fitcl_text_printf(text, "\\%03o", byte);
-        else
-            fitcl_text_append(text, at, 1);
+        /* Intel's compiler shows numeric escapes as they are. '?' could start a trigraph. */
+        if (*at == '"' || *at == '\\' || *at == '?')
+            fitcl_text_append(text, "\\", 1);
+        fitcl_text_append(text, (unsigned char)*at < ' ' ? " " : at, 1);
     }
     fitcl_text_append(text, "\"\n", 2);
 }

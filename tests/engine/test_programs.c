@@ -139,7 +139,7 @@ START_TEST(a_failed_build_names_the_users_file_and_line)
 {
     test_write_text("part.h", "\n\nint broken(void) { return first_mistake; }\n");
     const char *path =
-        test_write_text("my \"fitness\".cl",
+        test_write_text("\"\n#error\\ä 1.cl",
                         "#include \"part.h\"\n#define ANSWER second_mistake\n\n" ANSWER_KERNEL);
     fitcl_text log = {0};
     fitcl_error error;
@@ -147,7 +147,7 @@ START_TEST(a_failed_build_names_the_users_file_and_line)
                               (fitcl_stage){.path = path}, &error));
     ck_assert_int_eq(error.status, FITCL_ERROR_BUILD);
     assert_contains(error.message, "part.h:3:");
-    assert_contains(error.log, "my \"fitness\".cl:4:");
+    assert_contains(error.log, "ä 1.cl:4:");
     assert_contains(log.data, "second_mistake");
     ck_assert_str_eq(error.kernel, "answer");
     ck_assert_str_eq(error.opencl_name, "CL_BUILD_PROGRAM_FAILURE");
