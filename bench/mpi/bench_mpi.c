@@ -33,17 +33,25 @@ typedef struct scorer {
     fitcl_evaluator *evaluator;
     float *genomes, *scores;
     size_t count;
+    double seconds, kernel_seconds[2], individuals[2]; /* over all batches; the arrays by rank */
 } scorer;
 
 static void score(void *user)
 {
-    const scorer *self = user;
+    scorer *self = user;
     fitcl_error error;
     bench_require(!fitcl_evaluate(self->evaluator,
                                   FITCL_BATCH(.genomes = self->genomes, .count = self->count,
                                               .fitness = self->scores),
                                   &error),
                   &error);
+    const fitcl_statistics *overall = fitcl_evaluator_statistics(self->evaluator);
+    self->seconds += overall->seconds;
+    for (size_t i = 0; i < overall->ranks; i++) {
+        const fitcl_device_statistics *device = fitcl_evaluator_device(self->evaluator, i);
+        self->kernel_seconds[i] += device->seconds;
+        self->individuals[i] += (double)device->individuals;
+    }
 }
 
 static float *draw(size_t count)
@@ -108,7 +116,8 @@ static void populate(pair *self, size_t count)
     free(self->alone.genomes);
     free(self->alone.scores);
     free(self->joined.scores);
-    self->alone.count = self->joined.count = count;
+    self->alone = (scorer){.evaluator = self->alone.evaluator, .count = count};
+    self->joined = (scorer){.evaluator = self->joined.evaluator, .count = count};
     self->alone.genomes = self->joined.genomes =
         draw(count * fitcl_evaluator_statistics(self->alone.evaluator)->genes);
     self->alone.scores = bench_allocate(count, sizeof(float));
@@ -138,15 +147,16 @@ static void race(pair *self, size_t count)
     bench_require(memcmp(alone, joined, count * sizeof(float)) == 0, &error);
 }
 
-/* Unlike the ratio, this does not depend on how fast each core happened to run. */
-static void report_use(const fitcl_evaluator *evaluator)
+/* Tells time lost to the spreading from cores that run slower together, as shared ones do. */
+static void report_use(const pair *self)
 {
-    const double seconds = fitcl_evaluator_statistics(evaluator)->seconds;
-    for (size_t owner = 0; owner < 2; owner++) {
-        const fitcl_device_statistics *device = fitcl_evaluator_device(evaluator, owner);
-        printf("  rank %zu, last batch: %zu individuals, in kernels %.0f%% of the time\n", owner,
-               device->individuals, 100 * device->seconds / seconds);
-    }
+    const scorer *joined = &self->joined;
+    const double rate_alone = self->alone.individuals[0] / self->alone.kernel_seconds[0];
+    for (size_t i = 0; i < 2; i++)
+        if (joined->individuals[i] > 0)
+            printf("  rank %zu: in kernels %.0f%% of the time, at %.2f of the speed of one alone\n",
+                   i, 100 * joined->kernel_seconds[i] / joined->seconds,
+                   joined->individuals[i] / joined->kernel_seconds[i] / rate_alone);
 }
 
 static void measure_scaling(void)
@@ -159,7 +169,7 @@ static void measure_scaling(void)
         race(&both, counts[i]);
         bench_report_ratio("two ranks over one", both.alone_seconds / both.joined_seconds,
                            i == 0 ? 1.8 : 0);
-        report_use(both.joined.evaluator);
+        report_use(&both);
     }
     part(&both);
 }
