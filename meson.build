@@ -8,7 +8,6 @@ project(
 
 fs = import('fs')
 cc = meson.get_compiler('c')
-list = ['sh', '-c', 'for f in $0; do [ -e "$f" ] && echo "$f"; done; true']
 
 add_project_arguments('-D_GNU_SOURCE', '-DCL_TARGET_OPENCL_VERSION=120', language: 'c')
 strict_warnings = cc.get_supported_arguments(
@@ -41,10 +40,8 @@ subdir('src')
 install_subdir('include/fitcl', install_dir: get_option('includedir'), exclude_files: mpi.found() ? [] : ['mpi.h'])
 
 if with_command
-  if fs.exists('docs/fitcl.1')
-    install_man('docs/fitcl.1')
-  endif
-  fitcl_command = executable('fitcl', 'src/cli/main.c', dependencies: cli_dep, c_args: source_arguments, install: true)
+  install_man('docs/fitcl.1')
+  fitcl_command = executable('fitcl', cli_sources, dependencies: tools_dep, c_args: source_arguments, install: true)
   if mpi.found()
     # `fitcl eval --mpi` hands over to this twin, so that fitcl itself needs no MPI.
     executable(

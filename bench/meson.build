@@ -23,6 +23,13 @@ bench_dep = declare_dependency(
   dependencies: tools_dep,
 )
 
-foreach file : run_command(list, '*/meson.build', check: true).stdout().split()
-  subdir(fs.parent(file))
-endforeach
+subdir('bandwidth')
+subdir('engine')
+subdir('evolve')
+subdir('formats')
+subdir('functions')
+subdir('learning')
+subdir('mpi')
+subdir('problems')
+subdir('rle')
+subdir('tuning')

@@ -1,11 +1,27 @@
 # Any kernel can include the library's files as <fitcl/NAME>.
+library_kernel_files = files(
+  'random.cl', 'tile.cl',
+  'function/function_common.cl', 'function/function_finish.cl', 'function/function_gene_major.cl',
+  'function/function_kernel.cl', 'function/function_lanes.cl', 'function/function_scalar.cl',
+  'function/function_total.cl', 'function/function_transpose.cl', 'function/math.cl',
+  'function/math_circular.cl', 'function/math_constants.cl', 'function/math_exponential.cl',
+  'function/math_lanes.cl', 'function/math_power.cl',
+  'rle/rle.cl', 'rle/rle_alone.cl', 'rle/rle_call.cl', 'rle/rle_decode.cl', 'rle/rle_group.cl',
+  'rle/rle_look_back.cl', 'rle/rle_segments.cl', 'rle/rle_tile.cl', 'rle/rle_together.cl',
+  'product/repack.cl',
+)
 library_kernels = custom_target(
-  input: ['meson.build'] + run_command(list, '*.cl function/*.cl rle/*.cl product/*.cl', check: true).stdout().split(),
+  input: library_kernel_files,
   output: 'library_kernels.h',
   command: [embed_program, '@OUTPUT@', '@INPUT@'],
 )
 
-tool_kernels = []
-foreach file : run_command(list, 'problems/*.cl evolve/*.cl', check: true).stdout().split()
-  tool_kernels += embed.process(file)
-endforeach
+tool_kernels = embed.process(
+  'problems/ackley.cl', 'problems/along_genes.cl', 'problems/dtlz2.cl', 'problems/griewank.cl',
+  'problems/kmeans.cl', 'problems/knapsack.cl', 'problems/linear.cl', 'problems/maxsat.cl',
+  'problems/mlp.cl', 'problems/nonogram.cl', 'problems/qap.cl', 'problems/rastrigin.cl',
+  'problems/rosenbrock.cl', 'problems/row_blocks.cl', 'problems/sphere.cl', 'problems/symbolic.cl',
+  'problems/tsp.cl', 'problems/zdt1.cl',
+  'evolve/breed_bits.cl', 'evolve/breed_permutations.cl', 'evolve/breed_reals.cl',
+  'evolve/breed_tours.cl', 'evolve/breeding.cl',
+)

@@ -1,4 +1,14 @@
-examples = {}
-foreach file : run_command(list, '*/meson.build', check: true).stdout().split()
-  subdir(fs.parent(file))
-endforeach
+subdir('async')
+subdir('automaton')
+subdir('cart_pole')
+subdir('function_ga')
+subdir('galib')
+subdir('kernel_ga')
+subdir('mixture')
+subdir('mpi_ga')
+subdir('neuroevolution')
+subdir('nonogram')
+subdir('pagmo')
+subdir('picture')
+subdir('roster')
+subdir('symbolic')

@@ -1,4 +1,29 @@
-library_sources = files(run_command(list, 'base/*.c plan/*.c runtime/*.c descriptor/*.c evaluator/*.c function/*.c primitives/*.c primitives/*/*.c tune/*.c', check: true).stdout().split())
+library_sources = files(
+  'base/arena.c', 'base/error.c', 'base/file.c', 'base/random.c', 'base/text.c', 'base/type.c',
+  'base/versioned.c',
+  'plan/advice.c', 'plan/grid.c', 'plan/groups.c', 'plan/occupancy.c', 'plan/registers.c',
+  'plan/split.c', 'plan/subject.c', 'plan/tile.c', 'plan/validate.c',
+  'runtime/binary.c', 'runtime/cache.c', 'runtime/compile.c', 'runtime/device.c',
+  'runtime/device_list.c', 'runtime/discovery.c', 'runtime/image.c', 'runtime/include.c',
+  'runtime/kernel.c', 'runtime/memory.c', 'runtime/program.c', 'runtime/queue.c',
+  'runtime/signature.c', 'runtime/source.c', 'runtime/status.c',
+  'descriptor/argument.c', 'descriptor/copy.c', 'descriptor/match.c', 'descriptor/registry.c',
+  'evaluator/access.c', 'evaluator/batch.c', 'evaluator/binding.c', 'evaluator/chunking.c',
+  'evaluator/data.c', 'evaluator/describe.c', 'evaluator/duplicates.c', 'evaluator/evaluator.c',
+  'evaluator/gather.c', 'evaluator/grouping.c', 'evaluator/inputs.c', 'evaluator/job.c',
+  'evaluator/launch.c', 'evaluator/outputs.c', 'evaluator/pipeline.c', 'evaluator/prelude.c',
+  'evaluator/schedule.c', 'evaluator/settings.c', 'evaluator/sizing.c', 'evaluator/slice.c',
+  'evaluator/store.c', 'evaluator/submit.c', 'evaluator/target.c', 'evaluator/worker.c',
+  'function/builtins.c', 'function/compare.c', 'function/data_sets.c', 'function/emit_expression.c',
+  'function/emit_statement.c', 'function/expression.c', 'function/function.c',
+  'function/interface.c', 'function/latency.c', 'function/layout.c', 'function/macros.c',
+  'function/parser.c', 'function/preprocess.c', 'function/stages.c', 'function/statement.c',
+  'function/tokens.c', 'function/translation.c', 'function/typing.c', 'function/variation.c',
+  'primitives/product/blas.c', 'primitives/product/passes.c', 'primitives/product/product.c',
+  'primitives/rle/coder.c', 'primitives/rle/decode.c', 'primitives/rle/encode.c',
+  'primitives/rle/kernels.c', 'primitives/rle/policy.c', 'primitives/rle/stage.c',
+  'tune/search.c', 'tune/tune.c',
+)
 library_dependencies = [opencl, threads, libm, xxhash, clblast]
 
 libfitcl = both_libraries(
@@ -28,29 +53,44 @@ internal_dep = declare_dependency(
   dependencies: library_dependencies,
 )
 
-if fs.exists('mpi/meson.build')
-  subdir('mpi')
+subdir('mpi')
+
+if not with_command
+  subdir_done()
 endif
 
-if with_command
-  tool_dependencies = [dependency('zlib'), dependency('libcjson'), opencl, threads, libm, xxhash]
-  tool_arguments = source_arguments + ['-DXXH_INLINE_ALL']
-  format_sources = files(run_command(list, 'formats/*.c', check: true).stdout().split())
-  tool_sources = format_sources + files(run_command(list, 'problems/*.c evolve/*.c', check: true).stdout().split())
-  cli_sources = []
-  foreach source : run_command(list, 'cli/*.c', check: true).stdout().split()
-    if source != 'cli/main.c'
-      cli_sources += files(source)
-    endif
-  endforeach
+format_sources = files(
+  'formats/cells.c', 'formats/dimacs.c', 'formats/encoding.c', 'formats/input.c',
+  'formats/layout.c', 'formats/listed_permutation.c', 'formats/nonogram_file.c', 'formats/npy.c',
+  'formats/number.c', 'formats/output.c', 'formats/pisinger.c', 'formats/qaplib.c',
+  'formats/scanner.c', 'formats/span.c', 'formats/table.c', 'formats/table_columns.c',
+  'formats/table_text.c', 'formats/tsplib.c', 'formats/tsplib_distance.c', 'formats/tsplib_entry.c',
+  'formats/tsplib_tour.c',
+)
+tool_sources = format_sources + files(
+  'problems/continuous.c', 'problems/fitness_file.c', 'problems/knapsack.c', 'problems/maxsat.c',
+  'problems/mlp.c', 'problems/nonogram.c', 'problems/problem.c', 'problems/qap.c',
+  'problems/row_blocks.c', 'problems/samples.c', 'problems/stage.c', 'problems/symbolic.c',
+  'problems/symbolic_text.c', 'problems/tables.c', 'problems/tsp.c',
+  'evolve/best.c', 'evolve/checkpoint.c', 'evolve/device_breeder.c', 'evolve/evolve.c',
+  'evolve/guides.c', 'evolve/kernels.c', 'evolve/plot.c', 'evolve/plot_convergence.c',
+  'evolve/program_breeder.c', 'evolve/settings.c', 'evolve/standing.c', 'evolve/state.c',
+)
+cli_sources = files(
+  'cli/cli.c', 'cli/command_devices.c', 'cli/command_eval.c', 'cli/command_evolve.c',
+  'cli/command_occupancy.c', 'cli/command_plan.c', 'cli/command_problems.c', 'cli/command_rle.c',
+  'cli/command_tune.c', 'cli/flags.c', 'cli/help.c', 'cli/interrupt.c', 'cli/main.c', 'cli/parse.c',
+  'cli/population.c', 'cli/progress.c', 'cli/random_population.c', 'cli/ranks.c', 'cli/stats.c',
+  'cli/suggest.c',
+)
 
-  # Formats, problems and evolvers: clients of the public API that the command and tests share.
-  libtools = static_library(
-    'fitcl-tools', tool_sources, tool_kernels,
-    c_args: tool_arguments,
-    include_directories: source_includes,
-    dependencies: tool_dependencies,
-  )
-  tools_dep = declare_dependency(link_whole: libtools, dependencies: tool_dependencies + internal_dep)
-  cli_dep = declare_dependency(sources: cli_sources, dependencies: tools_dep)
-endif
+# Formats, problems and evolvers: clients of the public API that the command and tests share.
+tool_dependencies = [dependency('zlib'), dependency('libcjson'), opencl, threads, libm, xxhash]
+tool_arguments = source_arguments + ['-DXXH_INLINE_ALL']
+libtools = static_library(
+  'fitcl-tools', tool_sources, tool_kernels,
+  c_args: tool_arguments,
+  include_directories: source_includes,
+  dependencies: tool_dependencies,
+)
+tools_dep = declare_dependency(link_with: libtools, dependencies: tool_dependencies + internal_dep)

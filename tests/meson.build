@@ -17,9 +17,22 @@ test_environment = environment({
 
 # Each folder adds its programs, by name, to this dictionary.
 test_programs = {}
-foreach file : run_command(list, '*/meson.build', check: true).stdout().split()
-  subdir(fs.parent(file))
-endforeach
+subdir('abi')
+subdir('base')
+subdir('cli')
+subdir('engine')
+subdir('evolve')
+subdir('faults')
+subdir('formats')
+subdir('function')
+subdir('fuzz')
+subdir('identity')
+subdir('learning')
+subdir('mpi')
+subdir('plan')
+subdir('problems')
+subdir('rle')
+subdir('tune')
 
 foreach name, program : test_programs
   test(name, program, env: test_environment, timeout: 900)

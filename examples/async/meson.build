@@ -1,1 +1,1 @@
-examples += {'async': executable('async', 'async.c', embed.process('chain.cl'), dependencies: fitcl_dep)}
+executable('async', 'async.c', embed.process('chain.cl'), dependencies: fitcl_dep)

@@ -1,3 +1,1 @@
-examples += {
-  'automaton': executable('automaton', 'automaton.c', embed.process('automaton.cl'), dependencies: fitcl_dep),
-}
+executable('automaton', 'automaton.c', embed.process('automaton.cl'), dependencies: fitcl_dep)

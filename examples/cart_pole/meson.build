@@ -1,1 +1,1 @@
-examples += {'cart_pole': executable('cart_pole', 'main.c', embed.process('cart_pole.cl'), dependencies: [fitcl_dep, libm])}
+executable('cart_pole', 'main.c', embed.process('cart_pole.cl'), dependencies: [fitcl_dep, libm])

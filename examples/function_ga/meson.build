@@ -1,1 +1,1 @@
-examples += {'function_ga': executable('function_ga', 'main.c', dependencies: [fitcl_dep, libm])}
+executable('function_ga', 'main.c', dependencies: [fitcl_dep, libm])

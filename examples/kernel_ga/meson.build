@@ -1,1 +1,1 @@
-examples += {'kernel_ga': executable('kernel_ga', 'main.c', embed.process('queens.cl'), dependencies: fitcl_dep)}
+executable('kernel_ga', 'main.c', embed.process('queens.cl'), dependencies: fitcl_dep)

@@ -1,1 +1,1 @@
-examples += {'mixture': executable('mixture', 'main.c', embed.process('mixture.cl'), dependencies: [fitcl_dep, libm])}
+executable('mixture', 'main.c', embed.process('mixture.cl'), dependencies: [fitcl_dep, libm])

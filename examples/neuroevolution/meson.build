@@ -1,6 +1,6 @@
 if clblast.found()
-  examples += {'neuroevolution': executable(
+  executable(
     'neuroevolution', 'neuroevolution.c', embed.process('output_layer.cl'),
     dependencies: [fitcl_dep, libm],
-  )}
+  )
 endif

@@ -1,3 +1,1 @@
-examples += {
-  'nonogram': executable('nonogram', 'nonogram.c', embed.process('nonogram_rules.cl'), dependencies: [fitcl_dep, libm]),
-}
+executable('nonogram', 'nonogram.c', embed.process('nonogram_rules.cl'), dependencies: [fitcl_dep, libm])

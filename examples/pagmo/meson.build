@@ -12,10 +12,10 @@ if add_languages('cpp', required: false, native: false)
       include_directories: include_directories('.'),
       dependencies: [pagmo_library, serialization, threads],
     )
-    examples += {'pagmo': executable(
+    executable(
       'nsga2', 'nsga2.cpp', embed.process('zdt1.cl'),
       cpp_args: pagmo_arguments,
       dependencies: [fitcl_dep, pagmo],
-    )}
+    )
   endif
 endif

@@ -1,7 +1,7 @@
 libpng = dependency('libpng', required: false)
 if libpng.found()
-  examples += {'picture': executable(
+  executable(
     'picture', 'picture.c', 'image.c', embed.process('ellipses.cl'),
     dependencies: [fitcl_dep, libm, libpng],
-  )}
+  )
 endif

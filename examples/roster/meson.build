@@ -1,3 +1,1 @@
-examples += {
-  'roster': executable('roster', 'roster.c', embed.process('roster_rules.cl'), dependencies: [fitcl_dep, libm]),
-}
+executable('roster', 'roster.c', embed.process('roster_rules.cl'), dependencies: [fitcl_dep, libm])

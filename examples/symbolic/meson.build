@@ -1,4 +1,4 @@
-examples += {'symbolic': executable(
+executable(
   'symbolic', 'symbolic.c', embed.process('postfix.cl'),
   dependencies: [fitcl_dep, libm],
-)}
+)

@@ -56,10 +56,10 @@ void fitcl_text_line_marker(fitcl_text *text, size_t line, const char *name)
 {
     fitcl_text_printf(text, "\n#line %zu \"", line);
     for (const char *at = name; *at; at++) {
-        /* Intel's compiler shows numeric escapes as they are. '?' could start a trigraph. */
-        if (*at == '"' || *at == '\\' || *at == '?')
-            fitcl_text_append(text, "\\", 1);
-        fitcl_text_append(text, (unsigned char)*at < ' ' ? " " : at, 1);
+        /* Intel's compiler knows no escapes here, and "??" could start a trigraph. */
+        bool unsafe =
+            (unsigned char)*at < ' ' || *at == '"' || *at == '\\' || (at[0] == '?' && at[1] == '?');
+        fitcl_text_append(text, unsafe ? "_" : at, 1);
     }
     fitcl_text_append(text, "\"\n", 2);
 }
