@@ -6,6 +6,8 @@ export XDG_CACHE_HOME="$PWD/build/test-cache"
 export POCL_CACHE_DIR="$XDG_CACHE_HOME/pocl"
 # On PoCL, storing a binary compiles each kernel a second time. The cache's own tests turn it on.
 export FITCL_CACHE="${FITCL_CACHE:-off}"
+# Test programs run side by side and mostly compile, which pinned threads would do on one core.
+export POCL_AFFINITY=0
 
 # A script that calls another shares its tally, and prints the total itself.
 if [ -z "${FITCL_TALLY:-}" ]; then

@@ -3,6 +3,7 @@ library_sources = files(
   'base/versioned.c',
   'plan/advice.c', 'plan/grid.c', 'plan/groups.c', 'plan/occupancy.c', 'plan/registers.c',
   'plan/split.c', 'plan/subject.c', 'plan/tile.c', 'plan/validate.c',
+  'runtime/affinity.c',
   'runtime/binary.c', 'runtime/cache.c', 'runtime/compile.c', 'runtime/device.c',
   'runtime/device_list.c', 'runtime/discovery.c', 'runtime/image.c', 'runtime/include.c',
   'runtime/kernel.c', 'runtime/memory.c', 'runtime/program.c', 'runtime/queue.c',

@@ -33,6 +33,8 @@ fitcl_status fitcl_device_create(cl_device_id id, unsigned index, fitcl_device *
 fitcl_device *fitcl_device_retain(fitcl_device *device);
 void fitcl_device_release(fitcl_device *device);
 bool fitcl_device_has_extension(const fitcl_device_info *device, const char *extension);
+/* Once per process, pins PoCL's threads to one core each. The device must have its context. */
+void fitcl_device_spread_threads(const fitcl_device *device);
 
 /* An empty list with room for `capacity` devices. */
 fitcl_devices *fitcl_devices_allocate(size_t capacity, fitcl_error *error);

@@ -21,6 +21,7 @@ fitcl_status fitcl_queue_open(fitcl_queue *queue, fitcl_device *device, const fi
     fitcl_status status = ensure_context(device, error);
     if (status)
         return status;
+    fitcl_device_spread_threads(device);
     cl_int code = CL_SUCCESS;
     cl_command_queue handle = separate ? NULL : device->callers_queue;
     if (!handle)

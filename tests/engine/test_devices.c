@@ -3,6 +3,8 @@
 
 #include "runtime/device.h"
 
+#include <dirent.h>
+#include <sched.h>
 #include <sys/stat.h>
 
 static size_t count_devices(const fitcl_device_filter *filter)
@@ -121,6 +123,39 @@ START_TEST(without_opencl_the_message_says_what_to_install)
 }
 END_TEST
 
+/* The cores that have a thread pinned to them. */
+static int count_taken_cores(void)
+{
+    cpu_set_t taken, own;
+    CPU_ZERO(&taken);
+    DIR *threads = opendir("/proc/self/task");
+    ck_assert_ptr_nonnull(threads);
+    for (const struct dirent *thread; threads && (thread = readdir(threads));)
+        if (!sched_getaffinity((pid_t)strtol(thread->d_name, NULL, 10), sizeof own, &own) &&
+            CPU_COUNT(&own) == 1)
+            CPU_OR(&taken, &taken, &own);
+    if (threads)
+        closedir(threads);
+    return CPU_COUNT(&taken);
+}
+
+START_TEST(pocls_threads_get_a_core_each_unless_the_user_decides)
+{
+    cpu_set_t before, after;
+    ck_assert_int_eq(sched_getaffinity(0, sizeof before, &before), 0);
+    ck_assert_int_eq(_i ? setenv("POCL_AFFINITY", "0", 1) : unsetenv("POCL_AFFINITY"), 0);
+    fitcl_devices *devices = fitcl_devices_find(NULL, NULL);
+    fitcl_queue queue;
+    ck_assert(!fitcl_queue_open(&queue, fitcl_devices_at(devices, 0), NULL, false, NULL));
+    int cores = CPU_COUNT(&before);
+    bool pins = !_i && queue.is_pocl && queue.info.compute_units == (unsigned)cores;
+    ck_assert(cores == 1 || !queue.is_pocl || count_taken_cores() == (pins ? cores : 0));
+    ck_assert(!sched_getaffinity(0, sizeof after, &after) && CPU_EQUAL(&before, &after));
+    fitcl_queue_close(&queue);
+    fitcl_devices_destroy(devices);
+}
+END_TEST
+
 void add_tests(Suite *suite)
 {
     TCase *devices = test_case(suite, "devices", "");
@@ -128,5 +163,6 @@ void add_tests(Suite *suite)
     tcase_add_test(devices, each_filter_narrows_the_list);
     tcase_add_test(devices, the_environment_selects_unless_the_caller_does);
     tcase_add_test(devices, a_wrong_selection_is_refused_by_its_cause);
+    tcase_add_loop_test(devices, pocls_threads_get_a_core_each_unless_the_user_decides, 0, 2);
     tcase_add_test(devices, without_opencl_the_message_says_what_to_install);
 }
