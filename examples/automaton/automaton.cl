@@ -30,8 +30,7 @@ kernel void count_wrong_cells(global const uint *rules, global const uchar *befo
     for (int number = 0; number < fit_tile_count(size); number++) {
         int3 origin = fit_tile_origin(number, size);
         FIT_TILE_LOAD(tile, before, origin, size, FIT_EDGE_WRAP, 0);
-        FIT_TILE_FOR_EACH(cell)
-        {
+        FIT_TILE_FOR_EACH (cell) {
             long at = fit_tile_space_index(cell, origin, size);
             if (at >= 0)
                 wrong += next_state(rule, tile, cell) != after[at];

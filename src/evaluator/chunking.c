@@ -136,6 +136,11 @@ static void need(reservation *state, fitcl_store *store, size_t bytes, const fit
     if (state->pass->job->descriptor->ragged && !port->memory_limit &&
         !state->pass->worker->most_individuals && !(format && format->channels))
         bytes = fitcl_min(bytes + bytes / 2, state->pass->queue->info.max_allocation_bytes);
+    if (port->coherent && !(format && format->channels)) {
+        if ((lacks_device || lacks_host) && !state->status)
+            state->status = fitcl_store_reserve_one(port, store, bytes, state->pass->error);
+        return;
+    }
     if (lacks_device && !state->status)
         state->status = fitcl_store_reserve(port, store, bytes, format, state->pass->error);
     if (lacks_host && !state->status)
@@ -147,9 +152,10 @@ static void visit_stores(reservation *state, fitcl_range range, unsigned slot)
     const fitcl_pass *pass = state->pass;
     fitcl_pipeline *pipeline = pass->pipeline;
     size_t count = range.end - range.begin;
-    bool uploads = pass->route == FITCL_ROUTE_UPLOAD;
+    bool uploads = pass->route == FITCL_ROUTE_UPLOAD, gathers = pass->route == FITCL_ROUTE_GATHER;
     need(state, &pipeline->genomes[slot], fitcl_packed_bytes(pass->job, range), NULL,
-         uploads || fitcl_copies_buffer(pass, range), uploads || pass->route == FITCL_ROUTE_GATHER);
+         uploads || (gathers && pass->worker->port.coherent) || fitcl_copies_buffer(pass, range),
+         uploads || gathers);
     need(state, &pipeline->indices[slot], count * sizeof(uint32_t), NULL, pipeline->reads_indices,
          pipeline->reads_indices);
     need(state, &pipeline->offsets[slot], (count + 1) * sizeof(uint32_t), NULL,

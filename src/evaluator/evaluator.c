@@ -119,7 +119,9 @@ static fitcl_status open_port(fitcl_worker *worker, fitcl_error *error)
             return status;
         port->queues[slot].info.gpu_variant |= evaluator->options.force_gpu_variant;
     }
-    worker->statistics.device = &port->queues[0].info;
+    const fitcl_queue *queue = &port->queues[0];
+    port->coherent = !port->staged && queue->is_pocl && queue->info.type == FITCL_DEVICE_CPU;
+    worker->statistics.device = &queue->info;
     return FITCL_OK;
 }
 

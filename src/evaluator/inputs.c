@@ -6,6 +6,9 @@
 
 #include <string.h>
 
+/* Copying this much into memory that is wrapped already takes less time than making a wrap. */
+enum { SMALL_BATCH_BYTES = 16 << 10 };
+
 static size_t element_bytes(const fitcl_job *job)
 {
     return fitcl_max(fitcl_type_bytes(job->descriptor->gene_type, 1), 1);
@@ -31,6 +34,9 @@ fitcl_genome_route fitcl_genome_route_for(const fitcl_pipeline *pipeline, const 
         return FITCL_ROUTE_BUFFER;
     if (pipeline->port->staged)
         return FITCL_ROUTE_UPLOAD;
+    if (pipeline->port->coherent &&
+        fitcl_packed_bytes(job, (fitcl_range){0, job->total}) <= SMALL_BATCH_BYTES)
+        return FITCL_ROUTE_GATHER;
     bool aligned = (uintptr_t)job->batch.genomes % pipeline->genome_alignment == 0;
     return !job->list && !job->batch.pointers && aligned && suits_kernels(pipeline, job)
                ? FITCL_ROUTE_WRAP
@@ -116,7 +122,7 @@ static fitcl_status send_genomes(const fitcl_pass *pass)
         return wrap(pass, fitcl_job_genome(job, range.begin), bytes);
     case FITCL_ROUTE_GATHER:
         pack_genomes(job, range, store->host);
-        return wrap(pass, store->host, bytes);
+        return store->is_one ? FITCL_OK : wrap(pass, store->host, bytes);
     case FITCL_ROUTE_UPLOAD:
         pack_genomes(job, range, store->host);
         return upload(pass, store, NULL, bytes);

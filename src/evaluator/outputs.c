@@ -11,7 +11,8 @@ static fitcl_binding *binding_of(const fitcl_pass *pass, const fitcl_sink *sink)
 /* Whether the device can write the caller's array itself. */
 static bool is_direct(const fitcl_pass *pass, const fitcl_sink *sink)
 {
-    return !sink->pieces && !pass->worker->port.staged && !pass->job->list &&
+    const fitcl_port *port = &pass->worker->port;
+    return !sink->pieces && !port->staged && !port->coherent && !pass->job->list &&
            sink->stride == sink->bytes;
 }
 

@@ -24,6 +24,7 @@ static void release_device(fitcl_port *port, fitcl_store *store)
     fitcl_memory_release(store->memory);
     port->allocated_bytes -= store->bytes;
     store->memory = NULL;
+    store->is_one = false;
     store->bytes = 0;
 }
 
@@ -76,6 +77,20 @@ fitcl_status fitcl_store_reserve_host(fitcl_port *port, fitcl_store *store, size
     return FITCL_OK;
 }
 
+fitcl_status fitcl_store_reserve_one(fitcl_port *port, fitcl_store *store, size_t bytes,
+                                     fitcl_error *error)
+{
+    fitcl_store_release(port, store);
+    fitcl_status status = fitcl_store_reserve_host(port, store, bytes, error);
+    if (status || (status = fitcl_memory_wrap(&port->queues[0], store->host, fitcl_max(bytes, 1),
+                                              true, &store->memory, error)))
+        return status;
+    store->is_one = true;
+    store->bytes = bytes;
+    port->allocated_bytes += bytes;
+    return FITCL_OK;
+}
+
 void fitcl_store_release(fitcl_port *port, fitcl_store *store)
 {
     release_device(port, store);
@@ -86,6 +101,8 @@ fitcl_status fitcl_store_write(fitcl_queue *queue, const fitcl_store *store,
                                const fitcl_argument *format, const void *host, size_t bytes,
                                cl_event *event, fitcl_error *error)
 {
+    if (store->is_one && host == store->host)
+        return FITCL_OK;
     if (is_image(format))
         return fitcl_image_write(queue, store->memory, format->columns, image_rows(format, bytes),
                                  host, event, error);
@@ -96,6 +113,8 @@ fitcl_status fitcl_store_read(fitcl_queue *queue, const fitcl_store *store,
                               const fitcl_argument *format, void *host, size_t bytes,
                               cl_event *event, fitcl_error *error)
 {
+    if (store->is_one && host == store->host)
+        return FITCL_OK;
     if (is_image(format))
         return fitcl_image_read(queue, store->memory, format->columns, image_rows(format, bytes),
                                 host, event, error);

@@ -12,7 +12,12 @@ enum { FITCL_SLOTS = 2 };
 typedef struct fitcl_port {
     fitcl_queue queues[FITCL_SLOTS]; /* one per slot */
     bool staged;                     /* transfers go through pinned memory, and both slots serve */
-    uint64_t memory_limit;           /* the caller's, or 0 */
+    /*
+     * PoCL's CPU devices work on a wrap's host memory itself. So a slice's store is one memory for
+     * both sides, and needs no copy commands, each of which costs as much as a small launch.
+     */
+    bool coherent;
+    uint64_t memory_limit; /* the caller's, or 0 */
     _Atomic uint64_t allocations, allocated_bytes;
 } fitcl_port;
 
@@ -22,6 +27,7 @@ typedef struct fitcl_store {
     void *host; /* where its content is assembled or received */
     size_t host_bytes;
     fitcl_pinned pinned;
+    bool is_one; /* `memory` wraps `host` */
 } fitcl_store;
 
 /* Both keep what is large enough, and otherwise lose the content. `format` is NULL or an image. */
@@ -29,9 +35,12 @@ fitcl_status fitcl_store_reserve(fitcl_port *port, fitcl_store *store, size_t by
                                  const fitcl_argument *format, fitcl_error *error);
 fitcl_status fitcl_store_reserve_host(fitcl_port *port, fitcl_store *store, size_t bytes,
                                       fitcl_error *error);
+/* Both sides at once, on a coherent port. */
+fitcl_status fitcl_store_reserve_one(fitcl_port *port, fitcl_store *store, size_t bytes,
+                                     fitcl_error *error);
 void fitcl_store_release(fitcl_port *port, fitcl_store *store);
 
-/* Enqueue a copy of the first `bytes`. */
+/* Enqueue a copy of the first `bytes`, unless they are there already. */
 fitcl_status fitcl_store_write(fitcl_queue *queue, const fitcl_store *store,
                                const fitcl_argument *format, const void *host, size_t bytes,
                                cl_event *event, fitcl_error *error);

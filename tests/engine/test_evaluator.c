@@ -40,10 +40,10 @@ START_TEST(strided_and_pointer_genomes_give_the_same_scores)
     fitcl_evaluator *evaluator = checksum_evaluator(path_options(_i), FITCL_I32, 7);
     /* A gap of 3 leaves most genomes misaligned. */
     for (size_t gap = 3; gap <= 12; gap += 9) {
-        population made = population_make(FITCL_I32, 7, 211, gap, gap);
+        population made = population_make(FITCL_I32, 7, 641, gap, gap);
         population_score(evaluator, &made);
 
-        const void *pointers[211];
+        const void *pointers[641];
         for (size_t i = 0; i < made.count; i++)
             pointers[i] = made.genomes + i * made.stride;
         population_poison(&made);

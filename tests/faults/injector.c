@@ -105,7 +105,7 @@ WRAP_COMMAND(clEnqueueNDRangeKernel, q == inject.dead_queue,
 
 static bool refuses_buffer(cl_mem_flags flags, size_t bytes)
 {
-    if (flags & CL_MEM_USE_HOST_PTR)
+    if ((flags & CL_MEM_USE_HOST_PTR) && (flags & CL_MEM_READ_ONLY)) /* the caller's genomes */
         return false;
     inject.buffers_with_storage++;
     return inject.largest_buffer && bytes > inject.largest_buffer;

@@ -8,8 +8,7 @@ static void filter_tile(global const int *space, local int *tile, int3 origin, g
     const int3 size = (int3)(WIDTH, HEIGHT, DEPTH);
     for (int edge = FIT_EDGE_CLAMP; edge <= FIT_EDGE_CONSTANT; edge++) {
         FIT_TILE_LOAD(tile, space, origin, size, edge, -7);
-        FIT_TILE_FOR_EACH(cell)
-        {
+        FIT_TILE_FOR_EACH (cell) {
             int sum = 0, weight = 1;
             for (int dz = -FIT_HALO_Z; dz <= FIT_HALO_Z; dz++)
                 for (int dy = -FIT_HALO_Y; dy <= FIT_HALO_Y; dy++)
