@@ -99,6 +99,30 @@ static outcome run_staged_on_two_devices(void)
     return result;
 }
 
+static outcome run_function(void)
+{
+    static const char source[] = "#define TIMES(a, b) ((a) * (b))\n"
+                                 "fit_real term(fit_genome g, int row, global const float *w)"
+                                 "{ return TIMES(fit_gene(g, row), w[row]); }";
+    const double weights[] = {1, 100};
+    float scores[COUNT];
+    fitcl_error error = {0};
+    fitcl_evaluator *evaluator = fitcl_evaluator_from_function(
+        NULL,
+        FITCL_FUNCTION(.source = source, .gene_type = FITCL_I32, .genes = 2,
+                       .data = FITCL_DATA_SETS({"w", FITCL_F64, weights, 2, 1})),
+        &error);
+    bool failed =
+        !evaluator ||
+        fitcl_evaluate(evaluator, FITCL_BATCH(.genomes = genes, .count = COUNT, .fitness = scores),
+                       &error);
+    fitcl_evaluator_destroy(evaluator);
+    for (size_t i = 0; !failed && i < COUNT; i++)
+        if (scores[i] != (float)(genes[2 * i] + 100 * genes[2 * i + 1]))
+            return WRONG;
+    return failed ? refusal(&error) : RIGHT;
+}
+
 static void sweep(outcome (*run)(void))
 {
     ck_assert_int_eq(run(), RIGHT);
@@ -125,6 +149,12 @@ START_TEST(any_one_failure_gives_a_right_answer_or_a_clear_error)
 }
 END_TEST
 
+START_TEST(any_one_failure_under_a_fitness_function_is_survived)
+{
+    sweep(run_function);
+}
+END_TEST
+
 START_TEST(a_runtime_that_dies_at_any_call_gives_a_clear_error)
 {
     inject.and_later = true;
@@ -139,9 +169,17 @@ START_TEST(any_one_failure_in_a_build_from_source_is_survived)
 }
 END_TEST
 
+/* Loading a binary is quicker than building, and has calls of its own that can fail. */
+static void use_cache(void)
+{
+    unsetenv("FITCL_CACHE");
+}
+
 void add_tests(Suite *suite)
 {
     TCase *sweeps = test_case(suite, "sweeps", "");
+    tcase_add_checked_fixture(sweeps, use_cache, NULL);
+    tcase_add_test(sweeps, any_one_failure_under_a_fitness_function_is_survived);
     tcase_add_loop_test(sweeps, any_one_failure_gives_a_right_answer_or_a_clear_error, 0, 2);
     tcase_add_test(sweeps, a_runtime_that_dies_at_any_call_gives_a_clear_error);
     tcase_add_test(test_case(suite, "source", ""),
