@@ -3,6 +3,7 @@
 
 #include "base/checked.h"
 #include "descriptor/argument.h"
+#include "evaluator/sizing.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -98,6 +99,21 @@ static void survey_genomes(fitcl_pipeline *pipeline, const fitcl_binding *genome
     pipeline->genome_alignment = fitcl_max(pipeline->genome_alignment, alignment);
 }
 
+/* A `count` callback is asked for a small slice and a large one, since it may round up. */
+static bool grows_with_slice(const fitcl_pipeline *pipeline, const fitcl_binding *binding)
+{
+    enum { MANY = 1 << 16 };
+    const fitcl_argument *argument = &binding->argument;
+    const fitcl_size *size = &argument->size;
+    if (size->per_individual || size->per_gene || size->per_item || size->per_group)
+        return true;
+    fitcl_slice one = fitcl_sample_slice(pipeline, binding->step), many = one;
+    many.count = MANY;
+    many.genes = fitcl_saturating_multiply(one.genes, MANY);
+    return argument->count &&
+           argument->count(&one, argument->user) != argument->count(&many, argument->user);
+}
+
 /* Sums up what the scheduler needs to know of the bindings. */
 static void survey(fitcl_pipeline *pipeline)
 {
@@ -105,7 +121,6 @@ static void survey(fitcl_pipeline *pipeline)
     pipeline->genome_alignment = fitcl_type_bytes(pipeline->descriptor->gene_type, 1);
     for (fitcl_binding *binding = pipeline->bindings; binding; binding = binding->next) {
         const fitcl_argument *argument = &binding->argument;
-        bool by_slice = argument->size.per_individual || argument->size.per_gene;
         if (argument->kind == FITCL_GENOMES)
             survey_genomes(pipeline, binding);
         if (binding->columns)
@@ -116,7 +131,7 @@ static void survey(fitcl_pipeline *pipeline)
             pipeline->tells_twins_apart = "draws random numbers";
         else if (argument->kind == FITCL_INDICES && !pipeline->tells_twins_apart)
             pipeline->tells_twins_apart = "reads its individual's index";
-        else if (argument->kind == FITCL_GENERATION_DATA && by_slice)
+        else if (argument->kind == FITCL_GENERATION_DATA && grows_with_slice(pipeline, binding))
             pipeline->tells_twins_apart = "reads data per individual";
     }
     /* Native steps alone say nothing of how they fill the device. */

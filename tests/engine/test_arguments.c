@@ -165,6 +165,36 @@ START_TEST(duplicates_are_not_removed_for_a_fitness_that_draws_random_numbers)
 }
 END_TEST
 
+static size_t whole_vectors(const fitcl_slice *slice, void *user)
+{
+    (void)user;
+    return (slice->count + 15) / 16 * 16;
+}
+
+START_TEST(duplicates_are_not_removed_when_a_callback_sizes_data_by_the_slice)
+{
+    fitcl_error error;
+    for (int by_slice = 0; by_slice < 2; by_slice++) {
+        fitcl_evaluator *evaluator = fitcl_evaluator_create(
+            FITCL_OPTIONS(.remove_duplicates = true),
+            FITCL_DESCRIPTOR(.source = "kernel void k(global const int *made, global int *out) {}",
+                             .genes = 1,
+                             .stages = FITCL_STAGES({
+                                 .kernel = "k",
+                                 .arguments = FITCL_ARGUMENTS(
+                                     FITCL_ARG("made", FITCL_GENERATION_DATA, .type = FITCL_I32,
+                                               .count = by_slice ? whole_vectors : five,
+                                               .load = load_made),
+                                     FITCL_ARG("out", FITCL_RESULT, .type = FITCL_I32)),
+                             })),
+            &error);
+        ck_assert_int_eq(evaluator == NULL, by_slice);
+        fitcl_evaluator_destroy(evaluator);
+    }
+    assert_contains(error.message, "reads data per individual");
+}
+END_TEST
+
 /* Returns the row of the last individual. */
 static const int32_t *allocate(const fitcl_work *work, fitcl_argument each, fitcl_argument scratch,
                                fitcl_argument result, size_t *local_bytes)
@@ -258,6 +288,7 @@ void add_tests(Suite *suite)
 
     TCase *allocating = test_case(suite, "allocating", "grind");
     tcase_add_test(allocating, duplicates_are_not_removed_for_a_fitness_that_draws_random_numbers);
+    tcase_add_test(allocating, duplicates_are_not_removed_when_a_callback_sizes_data_by_the_slice);
     tcase_add_test(allocating, stock_sizes_are_the_sum_of_their_terms);
     tcase_add_test(allocating, callbacks_can_give_every_size_and_the_launch);
 }
