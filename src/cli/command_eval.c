@@ -35,7 +35,7 @@ static bool parse_flags(eval_job *job)
     const cli_flag flags[] = {
         FLAG("--population", "FILE",
              "a genome per row: text or .npy, also as .gz; - is standard input",
-             .text = &job->population_path, .required = true),
+             .text = &job->population_path, .input = true, .required = true),
         FLAG("--output", "FILE", "write the scores here; a name in .npy gives an array",
              .text = &job->output_path, .output = true),
         FLAG("--repeat", "N", "time N whole evaluations after one warm-up; see --stats",
@@ -124,11 +124,8 @@ static fitcl_status evaluate(eval_job *job, fitcl_error *error)
         stats_add_times(job->stats, seconds, timed);
         stats_add_evaluation(job->stats, job->evaluator);
     }
-    if (!status && job->repeat && !job->call->stats_path) {
-        double median = (seconds[(timed - 1) / 2] + seconds[timed / 2]) / 2;
-        fprintf(stderr, "fitcl: median of %zu evaluations: %.4g ms, %.4g individuals per second\n",
-                timed, 1e3 * median, (double)job->batch.count / median);
-    }
+    if (!status && job->repeat)
+        stats_tell_median(job->call, seconds, timed, job->batch.count, "individuals");
     free(seconds);
     return status;
 }
@@ -179,8 +176,7 @@ static void print_scores(FILE *stream, const fitcl_batch *batch, const fitcl_sta
 static fitcl_status write_scores(const eval_job *job, fitcl_error *error)
 {
     const fitcl_statistics *shape = fitcl_evaluator_statistics(job->evaluator);
-    const char *suffix = strrchr(job->output_path, '.');
-    if (suffix && span_is(span_of(suffix), ".npy")) {
+    if (npy_is_name(job->output_path)) {
         npy_array array = npy_vector(shape->fitness_type, job->batch.fitness,
                                      job->batch.count * shape->fitness_columns);
         array.rank = shape->fitness_columns > 1 ? 2 : 1;

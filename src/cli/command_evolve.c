@@ -10,12 +10,11 @@
 #include "evolve/checkpoint.h"
 #include "evolve/evolve.h"
 #include "evolve/plot.h"
+#include "formats/npy.h"
 #include "formats/output.h"
-#include "formats/span.h"
 
 #include <math.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum { DEFAULT_GENERATIONS = 1000, DEFAULT_TARGET_GENERATIONS = 20000 };
@@ -58,9 +57,9 @@ static bool parse(evolve_job *job)
         FLAG("--plot", "FILE.svg", "draw the convergence, and the best tour or grid",
              .text = &job->plot, .output = true),
         FLAG("--checkpoint", "FILE", "save the run every second or so, and at its end",
-             .text = &job->checkpoint, .output = true),
+             .text = &job->checkpoint, .output = true, .may_replace = "--resume"),
         FLAG("--resume", "FILE", "go on from a checkpoint, with its seed and settings",
-             .text = &job->resume),
+             .text = &job->resume, .input = true),
         FLAGS_END,
     };
     return cli_parse(job->call, flags);
@@ -70,40 +69,6 @@ static bool refuse(cli_call *call, const char *message)
 {
     call->status = cli_usage(call, "%s", message);
     return false;
-}
-
-static bool would_overwrite(const char *output, const char *other)
-{
-    struct stat written, kept;
-    if (!output || !other || strcmp(output, "-") == 0)
-        return false;
-    if (stat(output, &written) != 0 || stat(other, &kept) != 0)
-        return strcmp(output, other) == 0;
-    return S_ISREG(written.st_mode) && written.st_dev == kept.st_dev &&
-           written.st_ino == kept.st_ino;
-}
-
-/* A slip such as `--best run --checkpoint run` would lose the run. */
-static bool check_paths(const evolve_job *job)
-{
-    enum { CHECKPOINT = 3, OUTPUTS, RESUME = OUTPUTS };
-    cli_call *call = job->call;
-    const char *paths[] = {job->best,
-                           job->plot,
-                           call->stats_path,
-                           job->checkpoint,
-                           job->resume,
-                           call->request.instance,
-                           call->request.fitness};
-    for (size_t output = 0; output < OUTPUTS; output++)
-        for (size_t other = output + 1; other < FITCL_COUNT_OF(paths); other++)
-            if (!(output == CHECKPOINT && other == RESUME) &&
-                would_overwrite(paths[output], paths[other])) {
-                call->status =
-                    cli_usage(call, "%s is named twice, and would be overwritten", paths[output]);
-                return false;
-            }
-    return true;
 }
 
 static bool open_problem(const evolve_job *job)
@@ -251,15 +216,9 @@ static fitcl_status search(evolve_job *job, fitcl_error *error)
     return status ? status : save(job, error);
 }
 
-static bool names_npy(const char *path)
-{
-    const char *extension = strrchr(path, '.');
-    return extension && span_is(span_of(extension), ".npy");
-}
-
 static fitcl_status print_best(FILE *stream, const evolve_job *job, fitcl_error *error)
 {
-    return best_print_genome(stream, job->run.subject, &job->run.state, names_npy(job->best),
+    return best_print_genome(stream, job->run.subject, &job->run.state, npy_is_name(job->best),
                              error);
 }
 
@@ -337,9 +296,9 @@ static int evolve(evolve_job *job)
 static bool prepare(evolve_job *job)
 {
     cli_call *call = job->call;
-    if (!parse(job) || !check_paths(job) || !open_problem(job))
+    if (!parse(job) || !open_problem(job))
         return false;
-    if (call->problem.genome == GENOME_PROGRAM && job->best && names_npy(job->best))
+    if (call->problem.genome == GENOME_PROGRAM && job->best && npy_is_name(job->best))
         return refuse(call, "a program is written as text: give --best another name than .npy");
     bool ready = job->resume ? resume_run(job)
                              : cli_shape_problem(call) &&

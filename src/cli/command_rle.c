@@ -7,10 +7,8 @@
 #include "formats/output.h"
 
 #include <fitcl/opencl.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum { ENCODE, DECODE };
 enum { KEYS, VALUES, LENGTHS, ARRAYS };
@@ -207,6 +205,9 @@ static int write_statistics(rle_run *self)
     json_add_count(stats, "keys", self->arrays[KEYS].count);
     json_add_count(stats, "runs", self->arrays[VALUES].count);
     stats_add_times(stats, self->seconds, fitcl_max(self->repeat, 1));
+    if (self->repeat)
+        stats_tell_median(self->call, self->seconds, self->repeat, self->arrays[KEYS].count,
+                          "keys");
     json_add_count(stats, "tiles", last->tiles);
     json_add_count(stats, "scratch_bytes", last->scratch_bytes);
     json_add_text(stats, "policy", self->mode == ENCODE ? policy : NULL);
@@ -232,28 +233,6 @@ static int convert(rle_run *self)
     return write_statistics(self);
 }
 
-/* Identifies the file, or if there is none yet its folder, and then returns its name in that. */
-static const char *identify(const char *path, struct stat *found)
-{
-    if (stat(path, found) == 0)
-        return "";
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
-    char folder[PATH_MAX];
-    snprintf(folder, sizeof folder, "%.*s.", (int)(name - path), path);
-    if (stat(folder, found) == 0)
-        return name;
-    *found = (struct stat){0};
-    return path;
-}
-
-static bool same_file(const char *one, const char *other)
-{
-    struct stat a, b;
-    const char *first_name = identify(one, &a), *second_name = identify(other, &b);
-    return strcmp(first_name, second_name) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino &&
-           !S_ISCHR(a.st_mode);
-}
-
 static int check_paths(rle_run *self, const char *output)
 {
     const char **paths = self->paths;
@@ -266,11 +245,13 @@ static int check_paths(rle_run *self, const char *output)
     for (int i = 0; i < ARRAYS; i++) {
         const int next = (i + 1) % ARRAYS;
         const bool reads = (i == KEYS) == encoding, next_reads = (next == KEYS) == encoding;
-        const bool harmless =
-            strcmp(paths[i], "-") == 0 ? reads != next_reads : reads && next_reads;
-        if (!harmless && same_file(paths[i], paths[next]))
+        const bool one_stream =
+            reads == next_reads && strcmp(paths[i], "-") == 0 && strcmp(paths[next], "-") == 0;
+        if (one_stream || (!(reads && next_reads) && output_same_file(paths[i], paths[next])))
             return cli_usage(self->call, "%s is named twice: the three arrays need a file each",
                              paths[i]);
+        if (self->call->stats_path && output_same_file(paths[i], self->call->stats_path))
+            return cli_usage(self->call, "%s is named twice: --stats would overwrite it", paths[i]);
         fitcl_error error;
         if (!reads && output_check(paths[i], &error))
             return cli_fail(&error);
@@ -290,7 +271,7 @@ static int run(cli_call *call)
         FLAG("--lengths", "FILE.npy", "each run's length", .text = &self.paths[LENGTHS],
              .required = true),
         FLAG("--output", "FILE.npy", "where the decoded keys go", .text = &output),
-        FLAG("--repeat", "N", "time N runs between device buffers, after one warm-up, for --stats",
+        FLAG("--repeat", "N", "time N runs between device buffers, after one warm-up; see --stats",
              .count = &self.repeat, .minimum = 1, .maximum = 10000000),
         FLAGS_END,
     };

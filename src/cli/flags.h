@@ -29,7 +29,9 @@ typedef struct cli_flag {
     bool positive;
     bool required;
     bool output; /* the text names a file to be written: refused at once if that cannot work */
-    bool *given; /* optional: set when the flag is there */
+    bool input; /* the text, or each NAME=FILE of the list, names a file that must not be written */
+    const char *may_replace; /* the input flag whose file this output may name */
+    bool *given;             /* optional: set when the flag is there */
 } cli_flag;
 
 /* FLAG("--repeat", "N", "time N evaluations", .count = &repeat, .minimum = 1) */

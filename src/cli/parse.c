@@ -82,6 +82,33 @@ static fitcl_status take_flag(parser *self, const char *argument, fitcl_error *e
                       span_show((text_span){argument, length}).text, guess.text);
 }
 
+static bool names_file(const cli_flag *flag, const char *path)
+{
+    if (!flag->input && !flag->output)
+        return false;
+    for (size_t i = 0; flag->list && i < flag->list->count; i++) {
+        const char *equals = strchr(flag->list->items[i], '=');
+        if (equals && output_same_file(path, equals + 1))
+            return true;
+    }
+    return flag->text && output_same_file(path, *flag->text);
+}
+
+/* A slip such as `--best run --checkpoint run` or `--output genomes.csv` would lose a file. */
+static fitcl_status check_output(const parser *self, const cli_flag *output, fitcl_error *error)
+{
+    for (flag_cursor cursor = {0}; next_flag(self, &cursor);) {
+        const cli_flag *other = cursor.flag;
+        bool allowed = other == output ||
+                       (output->may_replace && strcmp(output->may_replace, other->name) == 0);
+        if (!allowed && was_seen(self, cursor) && names_file(other, *output->text))
+            return fitcl_fail(error, FITCL_ERROR_INVALID,
+                              "%s is named twice: %s would overwrite the file of %s", *output->text,
+                              output->name, other->name);
+    }
+    return output_check(*output->text, error);
+}
+
 static fitcl_status take_arguments(parser *self, fitcl_error *error)
 {
     fitcl_status status = FITCL_OK;
@@ -103,7 +130,7 @@ static fitcl_status take_arguments(parser *self, fitcl_error *error)
     }
     for (flag_cursor cursor = {0}; !status && next_flag(self, &cursor);)
         if (cursor.flag->output && was_seen(self, cursor))
-            status = output_check(*cursor.flag->text, error);
+            status = check_output(self, cursor.flag, error);
     return status;
 }
 
@@ -154,7 +181,8 @@ bool cli_parse(cli_call *call, const cli_flag *flags)
     const cli_flag problem_flags[] = {
         FLAG("--problem", "NAME", "a built-in problem; `fitcl problems` lists them",
              .text = &request->name),
-        FLAG("--instance", "FILE", "its instance or table", .text = &request->instance),
+        FLAG("--instance", "FILE", "its instance or table", .text = &request->instance,
+             .input = true),
         FLAG("--index", "K", "which instance of a knapsack file, from 1", .count = &request->index,
              .minimum = 1),
         FLAG("--column", "K|NAME", "a table's target, from 1; default: the last numeric column",
@@ -163,9 +191,9 @@ bool cli_parse(cli_call *call, const cli_flag *flags)
         FLAG("--objectives", "M", "objectives of dtlz2; default 3", .count = &request->objectives,
              .minimum = 1),
         FLAG("--fitness", "FILE.cl", "your own fitness function, in place of --problem",
-             .text = &request->fitness),
+             .text = &request->fitness, .input = true),
         FLAG("--data", "NAME=FILE", "a table for it; one for each parameter after the genome",
-             .list = &call->data),
+             .list = &call->data, .input = true),
         FLAG("--gene-type", "f32|f64|i8|u8|i16|u16|i32|u32|bit", "of its genes; default: reals",
              .choice = &gene_type),
         FLAG("--genes", "N", "genes per genome, where nothing else tells", .count = &call->genes,

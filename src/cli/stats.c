@@ -131,13 +131,27 @@ static int compare_times(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
+static double median_of(const double *sorted, size_t count)
+{
+    return (sorted[(count - 1) / 2] + sorted[count / 2]) / 2;
+}
+
 void stats_add_times(cJSON *stats, double *seconds, size_t count)
 {
     qsort(seconds, count, sizeof *seconds, compare_times);
     json_add_count(stats, "repeats", count);
-    json_add_real(stats, "seconds_median", (seconds[(count - 1) / 2] + seconds[count / 2]) / 2);
+    json_add_real(stats, "seconds_median", median_of(seconds, count));
     json_add_real(stats, "seconds_min", seconds[0]);
     json_add_real(stats, "seconds_max", seconds[count - 1]);
+}
+
+void stats_tell_median(const cli_call *call, const double *sorted, size_t count, size_t items,
+                       const char *unit)
+{
+    double median = median_of(sorted, count);
+    if (!call->stats_path)
+        fprintf(stderr, "fitcl: median of %zu runs: %.4g ms, %.4g %s per second\n", count,
+                1e3 * median, items ? (double)items / median : 0, unit);
 }
 
 int stats_write(cli_call *call, cJSON *stats)

@@ -28,6 +28,9 @@ fitcl_status json_write(const char *path, cJSON *document, fitcl_error *error);
 void stats_add_evaluation(cJSON *stats, const fitcl_evaluator *evaluator);
 /* Adds repeats, seconds_median, seconds_min and seconds_max. Sorts `seconds`; count > 0. */
 void stats_add_times(cJSON *stats, double *seconds, size_t count);
+/* Without --stats, says on standard error what --repeat found. Follows stats_add_times. */
+void stats_tell_median(const cli_call *call, const double *sorted, size_t count, size_t items,
+                       const char *unit);
 /* Writes `stats` if --stats was given, and deletes it. Returns the exit status. */
 int stats_write(cli_call *call, cJSON *stats);
 

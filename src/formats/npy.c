@@ -287,3 +287,9 @@ fitcl_status npy_write(const char *path, const npy_array *self, fitcl_error *err
     npy_print(file.stream, self);
     return output_commit(&file, error);
 }
+
+bool npy_is_name(const char *path)
+{
+    const char *suffix = strrchr(path, '.');
+    return suffix && span_is(span_of(suffix), ".npy");
+}

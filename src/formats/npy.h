@@ -34,5 +34,7 @@ npy_array npy_vector(fitcl_type type, const void *values, size_t count);
 void npy_print(FILE *stream, const npy_array *self);
 /* Writes a file, whole or not at all. */
 fitcl_status npy_write(const char *path, const npy_array *self, fitcl_error *error);
+/* Whether an output of this name should be an array. */
+bool npy_is_name(const char *path);
 
 #endif

@@ -72,6 +72,30 @@ fitcl_status output_check(const char *path, fitcl_error *error)
     return status;
 }
 
+/* Identifies the file, or if there is none yet its folder, and then returns its name in that. */
+static const char *identify(const char *path, struct stat *found)
+{
+    if (stat(path, found) == 0)
+        return "";
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%.*s.", (int)(name - path), path);
+    if (stat(folder, found) == 0)
+        return name;
+    *found = (struct stat){0};
+    return path;
+}
+
+bool output_same_file(const char *one, const char *other)
+{
+    if (standard_stream(one) || standard_stream(other))
+        return false;
+    struct stat a, b;
+    const char *first_name = identify(one, &a), *second_name = identify(other, &b);
+    return strcmp(first_name, second_name) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino &&
+           (*first_name || S_ISREG(a.st_mode));
+}
+
 /* Not mkstemp, whose files ignore the umask. */
 static int create_temporary(output_file *self)
 {

@@ -17,6 +17,8 @@ typedef struct output_file {
 
 /* Whether `path` looks writable, so that a long run can fail before it starts. Touches nothing. */
 fitcl_status output_check(const char *path, fitcl_error *error);
+/* Whether writing one would replace the other, which need not exist yet. Streams never do. */
+bool output_same_file(const char *one, const char *other);
 
 /* `path` is borrowed. After success, either output_commit or output_discard follows. */
 fitcl_status output_open(output_file *self, const char *path, fitcl_error *error);

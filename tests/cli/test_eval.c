@@ -90,6 +90,16 @@ START_TEST(statistics_count_one_evaluation)
 }
 END_TEST
 
+START_TEST(a_tolerance_runs_the_check_and_repeats_tell_their_median)
+{
+    test_process process =
+        run_line(WEIGHTED "--population - --tolerance 0 --repeat 2", "1 2\n3 4\n");
+    assert_prints(process, "1.5\n4\n");
+    assert_contains(process.errors, "check: 0 of 2 individuals differ");
+    assert_contains(process.errors, "median of 2 runs");
+}
+END_TEST
+
 START_TEST(output_goes_to_text_or_an_array_and_a_full_disk_fails)
 {
     assert_prints(run_line(WEIGHTED "--population - --output @scores", "1 2\n3 4\n"), "");
@@ -161,6 +171,7 @@ void add_tests(Suite *suite)
     tcase_add_test(weighted, precision_follows_the_flag_and_then_the_array);
     tcase_add_test(weighted, non_finite_scores_follow_the_policy);
     tcase_add_test(weighted, statistics_count_one_evaluation);
+    tcase_add_test(weighted, a_tolerance_runs_the_check_and_repeats_tell_their_median);
     tcase_add_test(weighted, output_goes_to_text_or_an_array_and_a_full_disk_fails);
     TCase *others = test_case(suite, "others", "");
     tcase_add_test(others, a_failed_build_shows_the_users_line_and_keeps_the_old_output);

@@ -45,6 +45,14 @@ static const struct {
     {SPHERE "--hidden 4", "only for --problem mlp"},
     {SPHERE "--data x=y", "only for --fitness"},
     {SPHERE "--check", "only for --fitness"},
+    {SPHERE "--tolerance 0.1", "only for --fitness"},
+    {"eval --fitness f.cl --population - --tolerance -1", "must not be negative"},
+    {"eval --problem sphere --population @p --output @./p", "the file of --population"},
+    {SPHERE "--output @scores --stats @./scores", "the file of --stats"},
+    {"eval --fitness f.cl --data x=@x --population - --stats @x", "the file of --data"},
+    {"evolve --fitness f.cl --data x=@x --best @x", "the file of --data"},
+    {"evolve --problem sphere --resume @run --plot @run", "the file of --resume"},
+    {"rle encode @k --values @v --lengths @l --stats @k", "--stats would overwrite"},
     {SPHERE "--non-finite drop", "keep, fail or a number"},
 };
 

@@ -49,9 +49,9 @@ START_TEST(files_make_a_round_trip_and_keep_their_type)
     assert_array(values, kind, size, runs.values, runs.runs);
     assert_array(lengths, 'u', 4, runs.lengths, runs.runs);
     assert_contains(test_read(stats, NULL), "seconds_median");
-    assert_exit(
-        RUN_FITCL("rle", "decode", "--values", values, "--lengths", lengths, "--output", decoded),
-        0, "");
+    assert_exit(RUN_FITCL("rle", "decode", "--values", values, "--lengths", lengths, "--output",
+                          decoded, "--repeat", "2"),
+                0, "median of 2 runs");
     assert_array(decoded, kind, size, keys, count);
     reference_free(&runs);
     free(keys);
