@@ -75,6 +75,14 @@ FIT_INLINE fit_real fit_normal(fit_genome g, uint draw)
 #define FIT_MET(value) ((fit_met)(value))
 #define FIT_OWN(value) FIT_IF(FIT_COVERED, FIT_MET(value))
 
+/* The built-in would call select(0, x, c) ambiguous, and wants a long condition for doubles. */
+#define FIT_SELECT(a, b, c)                                                                        \
+    ({                                                                                             \
+        FIT_LET(fit_a, a);                                                                         \
+        FIT_LET(fit_b, b);                                                                         \
+        (c) ? fit_b : fit_a;                                                                       \
+    })
+
 #define FIT_CALL_1(builtin, replacement, least, a)                                                 \
     ({                                                                                             \
         FIT_LET(fit_a, a);                                                                         \

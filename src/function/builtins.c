@@ -117,7 +117,10 @@ fitcl_type fitcl_constant_type(const token *name, fitcl_type precision)
             name,
             "true false INT_MAX INT_MIN SHRT_MAX SHRT_MIN USHRT_MAX CHAR_MAX CHAR_MIN UCHAR_MAX"))
         return FITCL_I32;
-    return fitcl_token_is(name, "HUGE_VAL")   ? FITCL_F64
+    if (fitcl_token_among(name, "LONG_MAX LONG_MIN"))
+        return FITCL_I64;
+    return fitcl_token_is(name, "ULONG_MAX")  ? FITCL_U64
+           : fitcl_token_is(name, "HUGE_VAL") ? FITCL_F64
            : fitcl_token_is(name, "UINT_MAX") ? FITCL_U32
                                               : FITCL_TYPE_DEFAULT;
 }

@@ -328,6 +328,17 @@ static void emit_around(emitter *state, const char *before, const node *value, b
     EMIT(state, "%s", after);
 }
 
+static void emit_sequenced(emitter *state, const node *value)
+{
+    const node *right = value->operands[1];
+    bool updates = value->reads_target_last;
+    emit_around(state, "(", value->operands[0], false, "");
+    EMIT(state, " %s ", updates || value->kind == NODE_COMMA ? value->text : "=");
+    (updates && is_sum(right) ? emit_summand : fitcl_emit_value)(
+        state, updates ? right->operands[1] : right, value->varies);
+    EMIT(state, ")");
+}
+
 static void emit_plain(emitter *state, const node *value)
 {
     const node *first = value->operands[0], *second = value->operands[1];
@@ -362,8 +373,7 @@ static void emit_plain(emitter *state, const node *value)
         break;
     case NODE_COMMA:
     case NODE_ASSIGNMENT:
-        emit_around(state, "(", first, false, value->kind == NODE_COMMA ? ", " : " = ");
-        emit_around(state, "", second, value->varies, ")");
+        emit_sequenced(state, value);
         break;
     case NODE_POSTFIX: {
         EMIT(state, "({ ");

@@ -76,6 +76,17 @@ static node *parse_primary(parser *state)
                 : fitcl_parser_stop(state, first, "`%s` has no vector form");
 }
 
+static bool calls_a_writer(const node *value)
+{
+    if (!value || !(value->effects & EFFECT_WRITES))
+        return false;
+    bool found = value->kind == NODE_CALL;
+    for (size_t i = 0; i < OPERANDS; i++)
+        for (const node *operand = value->operands[i]; operand && !found; operand = operand->next)
+            found = calls_a_writer(operand);
+    return found;
+}
+
 /* `target op= value` as `target = target op value`, which needs a target without side effects. */
 static node *updated(parser *state, const token *place, node *target, node *value)
 {
@@ -85,8 +96,16 @@ static node *updated(parser *state, const token *place, node *target, node *valu
     if (!symbol)
         return fitcl_parser_unexpected(state);
     symbol[strlen(symbol) - 1] = '\0';
-    return fitcl_assignment(state, place, target,
-                            fitcl_binary(state, place, symbol, target, value));
+    node *result = fitcl_binary(state, place, symbol, target, value);
+    node *update = fitcl_assignment(state, place, target, result);
+    if (!calls_a_writer(value) || target->type.shape != SHAPE_SCALAR)
+        return update;
+    /* The call may change the target, which C reads afterwards. */
+    if (update->operands[1] != result || result->operands[0] != target)
+        return fitcl_parser_stop(state, place,
+                                 "`%s` converts its target, and its value has side effects");
+    update->reads_target_last = true;
+    return update;
 }
 
 static node *parse_postfix(parser *state)

@@ -169,6 +169,8 @@ static node *parse_variable(parser *state, value_type type)
     bool at_top = !state->function;
     if (at_top && (type.shape != SHAPE_SCALAR || type.space != SPACE_CONSTANT))
         fitcl_parser_stop(state, state->at, "`%s` is outside any function and not `constant`");
+    if (!at_top && type.shape == SHAPE_SCALAR && type.space != SPACE_PRIVATE)
+        fitcl_parser_stop(state, state->at, "`%s` is inside a function and not private");
 
     variable *declared = declare(state, type);
     read_sizes(state, declared);

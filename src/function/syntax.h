@@ -106,6 +106,7 @@ struct node {
     const struct builtin *builtin;
     unsigned height, effects;
     bool varies;
+    bool reads_target_last; /* an assignment that must stay `target op= value` */
 };
 
 typedef struct syntax_tree {

@@ -94,7 +94,13 @@ static void route_builtins(const translation *self, bool gpu, fitcl_text *text)
     const builtin *known;
     for (size_t i = 0; (known = fitcl_builtin_at(i)); i++) {
         if (known->kind >= BUILTIN_GENE || !fitcl_tokens_call(&self->tokens, known->name, false) ||
-            hide_builtin(self, known->name, text) || known->kind > BUILTIN_NUMBER)
+            hide_builtin(self, known->name, text))
+            continue;
+        if (known->kind == BUILTIN_SELECT)
+            fitcl_text_printf(text,
+                              "#ifdef select\n#define _cl_select(a, b, c) FIT_SELECT(a, b, c)\n"
+                              "#else\n#define select(a, b, c) FIT_SELECT(a, b, c)\n#endif\n");
+        if (known->kind > BUILTIN_NUMBER)
             continue;
         /* PoCL makes each built-in a macro for its name with _cl_ in front. */
         for (int renamed = 1; renamed >= 0; renamed--) {
@@ -122,13 +128,15 @@ static void append_call(const translation *self, bool on_vectors, fitcl_text *te
         fitcl_text_line_marker(text, interface->entry->line, interface->entry->file);
     }
     bool converts = on_vectors && !interface->fills_scores;
+    /* A vector holds true as -1. */
+    bool negates = converts && self->tree.entry->type.element == TYPE_TRUTH;
     fitcl_text_printf(
         text,
         "FIT_INLINE void fit_call(fit_genome fit_g, int fit_row, fit_reals *fit_scores "
-        "FIT_DATA_PARAMETERS) { %s%s%s(fit_g%s%s",
+        "FIT_DATA_PARAMETERS) { %s%s%s%s(fit_g%s%s",
         interface->fills_scores ? "" : "*fit_scores = ", converts ? "FIT_CONVERT(" : "",
-        on_vectors ? "fit_entry" : entry_name(self), interface->by_rows ? ", fit_row" : "",
-        interface->fills_scores ? ", fit_scores" : "");
+        negates ? "-" : "", on_vectors ? "fit_entry" : entry_name(self),
+        interface->by_rows ? ", fit_row" : "", interface->fills_scores ? ", fit_scores" : "");
     const node *parameter = on_vectors ? self->tree.entry->routine->parameters : NULL;
     for (int skipped = 1 + interface->by_rows + interface->fills_scores; parameter && skipped;
          skipped--)
@@ -144,6 +152,17 @@ static void append_call(const translation *self, bool on_vectors, fitcl_text *te
                 fitcl_type_kernel_name(data->element), data->width > 1 ? data->width : 0, i);
     }
     fitcl_text_printf(text, ")%s; }\n", converts ? ", fit_reals)" : "");
+}
+
+/* Needs tokens that are sure to be those which the compiler sees. */
+static fitcl_status check_genes(const translation *self, fitcl_error *error)
+{
+    if (self->refusal.reason[0])
+        return FITCL_OK;
+    /* The first mention is the definition. */
+    const char *defined = strstr(self->as_written[0].data, "FIT_GENES");
+    bool adapts = defined && strstr(defined + 1, "FIT_GENES");
+    return fitcl_interface_check_genes(&self->interface, self->genes, adapts, error);
 }
 
 static void make_vector_form(translation *self)
@@ -206,8 +225,9 @@ fitcl_status fitcl_translate(translation *self, const fitcl_function *function,
                                   &self->arena, error);
     if (status && !self->interface.entry && self->refusal.reason[0])
         fitcl_error_prefix(error, "%s, and ", self->refusal.reason);
-    if (status || (status = fitcl_data_sets_convert(self->data, function->data.count,
-                                                    &self->interface, converted, error)))
+    if (status || (status = check_genes(self, error)) ||
+        (status = fitcl_data_sets_convert(self->data, function->data.count, &self->interface,
+                                          converted, error)))
         return status;
     make_vector_form(self);
     return make_scalar_forms(self) && !self->vector_form.failed && !self->arena.failed

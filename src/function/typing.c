@@ -90,8 +90,10 @@ node *fitcl_binary(parser *state, const token *place, const char *symbol, node *
     if (is_pointer(left) && is_integer(right) && fitcl_token_among(&operation, "+ -")) {
         type = pointer_type(left);
         right = as_scalar(state, right, FITCL_I64);
-    } else if (is_pointer(left) && compares && left->type.space != SPACE_PRIVATE) {
-        right = fitcl_converted(state, right, pointer_type(left));
+    } else if (is_pointer(left) && compares) {
+        value_type either = pointer_type(left);
+        either.is_const = true;
+        right = fitcl_converted(state, right, either);
     } else if (compares || fitcl_token_among(&operation, "+ - * /") ||
                (is_integer(left) && is_integer(right))) {
         left = fitcl_converted(state, left, type);
@@ -229,7 +231,7 @@ static node *selection(parser *state, const token *name, node *no)
 {
     node *yes = no->next, *condition = yes->next;
     no->next = yes->next = NULL;
-    if ((no->effects | yes->effects) & EFFECT_WRITES)
+    if ((no->effects | yes->effects) & EFFECT_WRITES || !is_scalar(no) || !is_integer(condition))
         return mismatch(state, name);
     return fitcl_choice(state, name, condition, yes, no);
 }

@@ -83,6 +83,16 @@ static void visit_choice(analysis *state, node *choice)
     }
 }
 
+/* Private pointers point to the same place in every lane, whatever lies there. */
+static void visit_comparison(analysis *state, node *comparison)
+{
+    if (!comparison->varies || !fitcl_is_private_memory(comparison->operands[0]->type))
+        return;
+    mark_storage(state, comparison->operands[0]);
+    mark_storage(state, comparison->operands[1]);
+    comparison->varies = false;
+}
+
 static void visit_call(analysis *state, node *call, bool masked)
 {
     const routine *callee = call->variable->routine;
@@ -163,6 +173,9 @@ static void apply(analysis *state, node *at, bool masked)
         break;
     case NODE_CHOICE:
         visit_choice(state, at);
+        break;
+    case NODE_COMPARISON:
+        visit_comparison(state, at);
         break;
     case NODE_COMMA:
         at->varies = second->varies;

@@ -1,5 +1,5 @@
 /* Each column uses another part of the language. The file is also C, which gives the reference. */
-#define FIT_COLUMNS (4 * 5 + 2)
+#define FIT_COLUMNS (4 * 6)
 #define GENE(j) fit_gene(g, j)
 #define SQUARE(x) ((x) * (x))
 #define APPLY(function, ...) function(__VA_ARGS__)
@@ -86,6 +86,22 @@ static void guards(fit_genome g, fit_real *score, global const float *table,
     score[3] = x > -1 ? (x < 1 ? *beyond : 3) : 4;
 }
 
+static fit_real advanced(fit_real *state)
+{
+    *state += 1;
+    return 2;
+}
+
+static void sequencing(fit_genome g, fit_real *score)
+{
+    fit_real x = GENE(0), point[SMALL] = {1, GENE(1), 3};
+    x -= GENE(2) * advanced(&x);
+    point[1] *= advanced(point + 1);
+    score[0] = x;
+    for (const fit_real *at = point; point + SMALL > at; at++)
+        score[1] += *at;
+}
+
 void fitness(fit_genome g, fit_real *score, global const float *table, global const int *steps)
 {
     arithmetic(g, score, table);
@@ -117,5 +133,6 @@ void fitness(fit_genome g, fit_real *score, global const float *table, global co
     fit_real limit = sqrt(GENE(2) + 3); /* NaN for some */
     while (j--)
         score[20] += sin(table[j]) * fmin(cos(GENE(j)), limit) + fmax(GENE(j), limit);
-    /* Column 21 is never set. */
+    sequencing(g, score + 21);
+    /* Column 23 is never set. */
 }

@@ -13,7 +13,8 @@ void fitness(fit_genome g, fit_real *score)
     score[5] = isnan(log(x)) ? 1 : isfinite(y) && signbit(y) ? 2 : 3;
     score[6] = asinh(x) + erfc(y) + cospi(x);
     score[7] = as_uint((float)x) >> 31;
-    score[8] = select(1.0f, 2.0f, k) + convert_float(k);
+    score[8] =
+        select(1.0f, 2.0f, k) + convert_float(k) + select(0, x, y > 0) + (k < LONG_MAX ? 0 : 1);
     score[9] = mad(x, y, 1) + fma(x, x, y) + fdim(x, y) + copysign(2, x);
     score[10] = native_exp(x) + rsqrt(fabs(y) + 1) + degrees(x) + radians(y);
     score[11] = 0.1 * x;

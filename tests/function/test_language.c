@@ -125,7 +125,7 @@ static void opencl_only(const void *genome, size_t genes, size_t index, double *
     score[5] = x < 0 ? 1 : y < 0 ? 2 : 3;
     score[6] = asinh(x) + erfc(y) + cos(M_PI * x);
     score[7] = x < 0;
-    score[8] = (k ? 2 : 1) + k;
+    score[8] = (k ? 2 : 1) + k + (y > 0 ? x : 0);
     score[9] = x * y + 1 + x * x + y + fdim(x, y) + copysign(2, x);
     score[10] = exp(x) + 1 / sqrt(fabs(y) + 1) + x * 180 / M_PI + y * M_PI / 180;
     score[11] = 0.1 * x;
@@ -213,6 +213,20 @@ START_TEST(other_source_runs_as_written_and_says_why)
 }
 END_TEST
 
+START_TEST(a_true_term_counts_as_one)
+{
+    static const char source[] = "bool term(fit_genome g, int row, global const float *t) {\n"
+                                 "    return fit_gene(g, 0) > t[row];\n"
+                                 "}\n";
+    float *scores =
+        score_once(FITCL_FUNCTION(.source = source, .genes = 1, .lanes = 4,
+                                  .data = FITCL_DATA_SETS({"t", .values = table, .rows = 6})),
+                   false, (const float[]){1, -3}, 2);
+    ck_assert(scores[0] == 3 && scores[1] == 0);
+    free(scores);
+}
+END_TEST
+
 START_TEST(a_build_error_names_the_users_line)
 {
     static const char *const mistakes[] = {
@@ -237,6 +251,7 @@ void add_tests(Suite *suite)
     tcase_add_loop_test(forms, the_language_agrees_with_c, 1, 2);
     tcase_add_test(forms, built_ins_take_mixed_arguments_on_vectors);
     tcase_add_test(forms, other_source_runs_as_written_and_says_why);
+    tcase_add_test(forms, a_true_term_counts_as_one);
     tcase_add_loop_test(forms, a_build_error_names_the_users_line, 0, 2);
     tcase_add_test(test_case(suite, "small", "grind"), the_language_agrees_with_c);
 }
