@@ -15,6 +15,7 @@ library_sources = files(
   'evaluator/launch.c', 'evaluator/outputs.c', 'evaluator/pipeline.c', 'evaluator/prelude.c',
   'evaluator/schedule.c', 'evaluator/settings.c', 'evaluator/sizing.c', 'evaluator/slice.c',
   'evaluator/store.c', 'evaluator/submit.c', 'evaluator/target.c', 'evaluator/worker.c',
+  'function/bounds.c',
   'function/builtins.c', 'function/compare.c', 'function/data_sets.c', 'function/emit_expression.c',
   'function/emit_statement.c', 'function/expression.c', 'function/function.c',
   'function/interface.c', 'function/latency.c', 'function/layout.c', 'function/macros.c',

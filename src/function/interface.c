@@ -5,7 +5,6 @@
 #include "function/syntax.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define FAIL_AT(error, place, format, ...)                                                         \
@@ -190,36 +189,6 @@ static fitcl_status read_settings(function_interface *self, token_list *tokens, 
     tokens->count = (size_t)(probe - tokens->items);
     tokens->items[tokens->count] = (token){.text = "", .file = probe->file, .line = probe->line};
     return status;
-}
-
-/* The N of `fit_gene(g, N)` at `call`, where N is one integer; otherwise 0. */
-static unsigned long long numbered_gene(const token *call)
-{
-    if (!fitcl_token_among(call, "fit_gene fit_int_gene") || !fitcl_token_is(call + 1, "(") ||
-        call[2].kind != TOKEN_NAME || !fitcl_token_is(call + 3, ",") ||
-        call[4].kind != TOKEN_NUMBER || !fitcl_token_is(call + 5, ")"))
-        return 0;
-    char *end;
-    unsigned long long position = strtoull(call[4].text, &end, 0);
-    return *end ? 0 : position;
-}
-
-fitcl_status fitcl_interface_check_genes(const function_interface *self, size_t genes, bool adapts,
-                                         fitcl_error *error)
-{
-    int depth = 0;
-    for (const token *at = self->entry; at->kind != TOKEN_END; at++) {
-        depth += fitcl_token_is(at, "{") - fitcl_token_is(at, "}");
-        if ((!depth && fitcl_token_among(at, "; }")) ||
-            fitcl_token_among(at, "if switch goto sizeof ? && ||") ||
-            (adapts && fitcl_token_among(at, "for while")))
-            break;
-        if (numbered_gene(at) >= genes)
-            return FAIL_AT(error, at,
-                           "%s() reads gene %s, but the last gene of a genome is %zu (from 0)",
-                           self->entry->text, at[4].text, genes - 1);
-    }
-    return FITCL_OK;
 }
 
 fitcl_status fitcl_interface_read(function_interface *self, token_list *tokens, const char *path,

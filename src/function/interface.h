@@ -35,13 +35,6 @@ typedef struct function_interface {
 fitcl_status fitcl_interface_read(function_interface *self, token_list *tokens, const char *path,
                                   fitcl_type precision, fitcl_arena *arena, fitcl_error *error);
 
-/*
- * Fails where the entry reads a gene by a number beyond the genome, ahead of any condition. With
- * `adapts`, the source knows the genome's length, so that its loops count as conditions too.
- */
-fitcl_status fitcl_interface_check_genes(const function_interface *self, size_t genes, bool adapts,
-                                         fitcl_error *error);
-
 /* Whether `name` is followed by a parenthesis anywhere; with `at_top`, outside all braces. */
 bool fitcl_tokens_call(const token_list *tokens, const char *name, bool at_top);
 

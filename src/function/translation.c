@@ -154,17 +154,6 @@ static void append_call(const translation *self, bool on_vectors, fitcl_text *te
     fitcl_text_printf(text, ")%s; }\n", converts ? ", fit_reals)" : "");
 }
 
-/* Needs tokens that are sure to be those which the compiler sees. */
-static fitcl_status check_genes(const translation *self, fitcl_error *error)
-{
-    if (self->refusal.reason[0])
-        return FITCL_OK;
-    /* The first mention is the definition. */
-    const char *defined = strstr(self->as_written[0].data, "FIT_GENES");
-    bool adapts = defined && strstr(defined + 1, "FIT_GENES");
-    return fitcl_interface_check_genes(&self->interface, self->genes, adapts, error);
-}
-
 static void make_vector_form(translation *self)
 {
     if (!self->refusal.reason[0])
@@ -225,7 +214,7 @@ fitcl_status fitcl_translate(translation *self, const fitcl_function *function,
                                   &self->arena, error);
     if (status && !self->interface.entry && self->refusal.reason[0])
         fitcl_error_prefix(error, "%s, and ", self->refusal.reason);
-    if (status || (status = check_genes(self, error)) ||
+    if (status || (status = fitcl_check_reads(self, function->data.count, error)) ||
         (status = fitcl_data_sets_convert(self->data, function->data.count, &self->interface,
                                           converted, error)))
         return status;

@@ -28,6 +28,9 @@ fitcl_status fitcl_translate(translation *self, const fitcl_function *function,
                              fitcl_arena *converted, fitcl_error *error);
 void fitcl_translation_free(translation *self);
 
+/* Fails where the entry plainly reads beyond its genome or a data set. */
+fitcl_status fitcl_check_reads(const translation *self, size_t sets, fitcl_error *error);
+
 /* The descriptor's `specialize`, for a translation. */
 fitcl_status fitcl_function_specialize(fitcl_target *target, void *user, fitcl_error *error);
 

@@ -177,6 +177,31 @@ START_TEST(data_that_cannot_be_passed_is_refused)
 }
 END_TEST
 
+START_TEST(a_table_too_short_for_the_rows_is_refused)
+{
+    static const struct example cases[] = {
+        {"return t[r] - y[r];", "source:1: term() reads y[r] for 3 rows, but data set y has 2"},
+        {"return r < y_rows ? y[r] : 0;", NULL},
+        {"r /= 2; return y[r];", NULL},
+        {"y = t; return y[r];", NULL},
+        {"{ int y[3] = {0}; return y[r]; }", NULL},
+    };
+    const fitcl_data_set sets[] = {one_set[0], {"y", FITCL_F64, values, 2, 1}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        char source[200];
+        snprintf(source, sizeof source,
+                 "fit_real term(fit_genome g, int r, global int *t, global int *y) { %s }",
+                 cases[i].source);
+        fitcl_error outcome = {0};
+        fitcl_status status =
+            translate((fitcl_function){.source = source, .data = FITCL_LIST(sets, 2)}, &outcome);
+        ck_assert_int_eq(status, cases[i].words ? FITCL_ERROR_SIGNATURE : FITCL_OK);
+        if (status)
+            assert_contains(outcome.message, cases[i].words);
+    }
+}
+END_TEST
+
 START_TEST(wrong_fields_are_refused)
 {
     const struct {
@@ -247,6 +272,7 @@ void add_tests(Suite *suite)
     tcase_add_test(analysis, a_chain_of_steps_asks_for_more_vectors);
     tcase_add_test(analysis, options_and_defines_reach_the_analysis);
     tcase_add_test(analysis, data_that_cannot_be_passed_is_refused);
+    tcase_add_test(analysis, a_table_too_short_for_the_rows_is_refused);
     tcase_add_test(analysis, wrong_fields_are_refused);
     tcase_add_test(analysis, deep_and_long_code_runs_as_written);
     tcase_add_test(analysis, damaged_source_gets_an_answer);
