@@ -211,9 +211,16 @@ static int write_statistics(rle_run *self)
     json_add_count(stats, "tiles", last->tiles);
     json_add_count(stats, "scratch_bytes", last->scratch_bytes);
     json_add_text(stats, "policy", self->mode == ENCODE ? policy : NULL);
+    /* The fields of every --stats file: the array is one individual, coded in one piece. */
+    const char *ones[] = {"individuals", "evaluated", "lanes", "chunks", "ranks"};
+    for (size_t i = 0; i < FITCL_COUNT_OF(ones); i++)
+        json_add_count(stats, ones[i], 1);
+    json_add_count(stats, "non_finite", 0);
     cJSON *device = json_append_object(cJSON_AddArrayToObject(stats, "devices"));
     json_add_text(device, "name", last->device->name);
     json_add_count(device, "index", last->device->index);
+    json_add_count(device, "individuals", 1);
+    json_add_real(device, "seconds", self->seconds[self->repeat / 2]);
     return stats_write(self->call, stats);
 }
 

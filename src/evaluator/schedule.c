@@ -140,6 +140,10 @@ fitcl_worker *fitcl_schedule_start(fitcl_evaluator *evaluator, fitcl_job *job, f
         evaluator->portions[i] = i == only->index;
     bool adapts = !only && !evaluator->options.weights && evaluator->worker_count > 1 && work > 0;
     bool measured = adapts && portion_by_pace(evaluator, job, work);
+    /* With too few individuals for all, those devices go first that have yet to be measured. */
+    for (size_t i = 0; adapts && !measured && i < evaluator->worker_count; i++)
+        if (job->total < evaluator->worker_count && evaluator->workers[i].pace.rate > 0)
+            evaluator->portions[i] = 0;
 
     size_t sharers = 0, waves = 0;
     for (size_t i = 0; i < evaluator->worker_count; i++) {

@@ -7,7 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-
 typedef struct fitness_file {
     input_file source;
     fitcl_type precision;

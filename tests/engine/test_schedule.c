@@ -84,6 +84,19 @@ START_TEST(a_device_that_would_slow_a_small_batch_gets_none_until_it_is_tried_ag
 }
 END_TEST
 
+START_TEST(batches_of_one_measure_every_device)
+{
+    fitcl_evaluator *evaluator = on_two_devices(*FITCL_OPTIONS(.seed = 0));
+    population made = population_make(FITCL_I32, 8, 1, 0, 1);
+    for (int generation = 0; evaluator && generation < 2; generation++)
+        population_score(evaluator, &made);
+    ck_assert(!evaluator ||
+              (evaluator->workers[0].pace.rate > 0 && evaluator->workers[1].pace.rate > 0));
+    population_free(&made);
+    fitcl_evaluator_destroy(evaluator);
+}
+END_TEST
+
 START_TEST(ragged_genomes_are_shared_by_length)
 {
     const size_t before[] = {0, 99, 99, 99, 100, 102, 194};
@@ -220,6 +233,7 @@ void add_tests(Suite *suite)
     tcase_add_loop_test(shares, fixed_weights_decide_the_shares, 0, 2);
     tcase_add_test(shares,
                    a_device_that_would_slow_a_small_batch_gets_none_until_it_is_tried_again);
+    tcase_add_test(shares, batches_of_one_measure_every_device);
     tcase_add_test(shares, ragged_genomes_are_shared_by_length);
     tcase_add_test(shares, genomes_whose_hashes_collide_are_told_apart);
     tcase_add_loop_test(shares, four_devices_survive_two_hundred_batches_of_varying_size, 0, 2);
