@@ -24,8 +24,9 @@ void fitcl_share_push(fitcl_share *share, fitcl_range range)
 static void take(const fitcl_worker *worker, fitcl_job *job, fitcl_range *from, double work)
 {
     size_t count = fitcl_max(fitcl_job_cut(job, *from, work) - from->begin, 1);
-    if (count > worker->pipeline->granule)
-        count = fitcl_round_up(count - worker->pipeline->granule / 2, worker->pipeline->granule);
+    size_t granule = fitcl_max(worker->pipeline->granule, 1);
+    if (count > granule)
+        count = fitcl_round_up(count - granule / 2, granule);
     size_t end = from->begin + fitcl_min(count, from->end - from->begin);
     fitcl_share_push(&job->shares[worker->index], (fitcl_range){from->begin, end});
     from->begin = end;
