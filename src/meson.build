@@ -15,7 +15,8 @@ library_sources = files(
   'evaluator/launch.c', 'evaluator/outputs.c', 'evaluator/pipeline.c', 'evaluator/prelude.c',
   'evaluator/schedule.c', 'evaluator/settings.c', 'evaluator/sizing.c', 'evaluator/slice.c',
   'evaluator/store.c', 'evaluator/submit.c', 'evaluator/target.c', 'evaluator/worker.c',
-  'function/bounds.c',
+  'function/advice.c', 'function/bounds.c', 'function/explain.c', 'function/hints.c',
+  'function/options.c',
   'function/builtins.c', 'function/compare.c', 'function/data_sets.c', 'function/emit_expression.c',
   'function/emit_statement.c', 'function/expression.c', 'function/function.c',
   'function/interface.c', 'function/latency.c', 'function/layout.c', 'function/macros.c',
@@ -81,8 +82,8 @@ tool_sources = format_sources + files(
 cli_sources = files(
   'cli/cli.c', 'cli/command_devices.c', 'cli/command_eval.c', 'cli/command_evolve.c',
   'cli/command_occupancy.c', 'cli/command_plan.c', 'cli/command_problems.c', 'cli/command_rle.c',
-  'cli/command_tune.c', 'cli/flags.c', 'cli/help.c', 'cli/interrupt.c', 'cli/main.c', 'cli/parse.c',
-  'cli/population.c', 'cli/progress.c', 'cli/random_population.c', 'cli/ranks.c', 'cli/stats.c',
+  'cli/command_tune.c', 'cli/crash.c', 'cli/flags.c', 'cli/help.c', 'cli/interrupt.c', 'cli/main.c',
+  'cli/parse.c', 'cli/population.c', 'cli/progress.c', 'cli/random_population.c', 'cli/ranks.c', 'cli/stats.c',
   'cli/suggest.c',
 )
 

@@ -83,6 +83,12 @@ FIT_INLINE fit_real fit_normal(fit_genome g, uint draw)
         (c) ? fit_b : fit_a;                                                                       \
     })
 
+/* abs of a real is fabs. There is no temporary, since it would widen a small integer. */
+#define FIT_IS_REAL(value) (__builtin_classify_type(value) == __builtin_classify_type(0.0f))
+#define FIT_ABS(builtin, a)                                                                        \
+    __builtin_choose_expr(FIT_IS_REAL(a), (fabs)(FIT_IF(FIT_IS_REAL(a), a)),                       \
+                          builtin(__builtin_choose_expr(FIT_IS_REAL(a), 0, a)))
+
 #define FIT_CALL_1(builtin, replacement, least, a)                                                 \
     ({                                                                                             \
         FIT_LET(fit_a, a);                                                                         \

@@ -13,9 +13,12 @@
 int cli_fail(const fitcl_error *error)
 {
     fprintf(stderr, "fitcl: %s\n", error->message);
-    size_t length = strlen(error->log);
+    /* The message already has the log's first line. */
+    const char *rest = error->log + strcspn(error->log, "\n");
+    rest += *rest == '\n';
+    size_t length = strlen(rest);
     if (length)
-        fprintf(stderr, "%s%s", error->log, error->log[length - 1] == '\n' ? "" : "\n");
+        fprintf(stderr, "%s%s", rest, rest[length - 1] == '\n' ? "" : "\n");
     return CLI_FAILURE;
 }
 
@@ -104,8 +107,10 @@ bool cli_open_problem(cli_call *call)
         status = check_flags_apply(request, &error);
     if (!status)
         status = problem_open(&call->problem, request, &error);
-    if (!status && request->fitness)
+    if (!status && request->fitness) {
         fitness_file_set_precision(&call->problem, call->precision);
+        cli_explain_crashes();
+    }
     return cli_accept(call, status, &error);
 }
 

@@ -61,6 +61,9 @@ bool cli_shape_problem(cli_call *call);
 /* Finds call->devices, and fills `options` with them, the seed, the memory limit and a log. */
 bool cli_options(cli_call *call, fitcl_options *options);
 
+/* From now on a bad memory access ends the process with advice on fitness functions. */
+void cli_explain_crashes(void);
+
 /* Prints the command's help. */
 void cli_print_help(const cli_command *command, const cli_section *sections, size_t count);
 /* Prints `text` from `column` on, in lines that start at `indent`, and ends the last of them. */

@@ -148,8 +148,10 @@ static fitcl_status check_forms(const eval_job *job, fitcl_error *error)
 {
     fitcl_function function = fitness_file_function(&job->call->problem);
     fitcl_difference worst = {.struct_size = sizeof worst};
+    fitcl_options options = job->options;
+    options.log = NULL; /* what there is to say about the function has been said */
     fitcl_status status =
-        fitcl_compare_forms(&job->options, &function, &job->batch, CHECK_SAMPLE, &worst, error);
+        fitcl_compare_forms(&options, &function, &job->batch, CHECK_SAMPLE, &worst, error);
     if (status)
         return status;
     report_difference(&worst);

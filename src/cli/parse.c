@@ -198,7 +198,7 @@ bool cli_parse(cli_call *call, const cli_flag *flags)
              .choice = &gene_type),
         FLAG("--genes", "N", "genes per genome, where nothing else tells", .count = &call->genes,
              .minimum = 1),
-        FLAG("--bounds", "LOW,HIGH", "the range of real genes", .range = call->bounds,
+        FLAG("--bounds", "LOW,HIGH", "the range of numeric genes", .range = call->bounds,
              .given = &call->bounds_given),
         FLAG("--precision", "f32|f64", "of real genes and scores", .choice = &precision),
         FLAGS_END,

@@ -3,7 +3,6 @@
 #include "evaluator/slice.h"
 
 #include <fitcl/plan.h>
-#include <inttypes.h>
 
 static void describe_step(const fitcl_step *step, const fitcl_device_info *device, fitcl_text *text)
 {
@@ -20,6 +19,8 @@ static void describe_step(const fitcl_step *step, const fitcl_device_info *devic
         text, "  kernel %s: %s work-items in groups of %s, %zu bytes of local memory\n    %s\n",
         step->name, fitcl_grid_format(step->launch.global).text,
         fitcl_grid_format(step->launch.group).text, local_bytes, step->reason);
+    if (step->stage_reason)
+        fitcl_text_printf(text, "    %s\n", step->stage_reason);
     fitcl_findings findings = {.struct_size = sizeof findings};
     if (!fitcl_launch_validate(device, &step->kernel.info, &step->launch, &findings, NULL))
         for (size_t i = 0; i < findings.errors + findings.warnings; i++)
@@ -31,8 +32,9 @@ static void describe_settings(const fitcl_settings *settings, fitcl_text *text)
     for (size_t i = 0; i < settings->count; i++) {
         const fitcl_setting *setting = &settings->items[i];
         if (setting->value != setting->preferred)
-            fitcl_text_printf(text, "  tuned: %s = %" PRId64 ", in place of %" PRId64 "\n",
-                              setting->name, setting->value, setting->preferred);
+            fitcl_text_printf(text, "  tuned: %s = %s, in place of %s\n", setting->name,
+                              fitcl_setting_format(setting, setting->value).text,
+                              fitcl_setting_format(setting, setting->preferred).text);
     }
 }
 

@@ -42,6 +42,7 @@ struct fitcl_step {
     fitcl_launch launch;       /* of the slice that was measured last */
     size_t static_local_bytes; /* that the source declares */
     const char *reason;        /* for the group */
+    const char *stage_reason;  /* why the stage set the group itself; may be NULL */
 
     fitcl_native_step native; /* in place of a kernel, when `enqueue` is set */
     cl_mem *native_buffers;

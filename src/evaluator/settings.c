@@ -3,6 +3,7 @@
 #include "runtime/cache.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -63,6 +64,16 @@ bool fitcl_settings_remember(const fitcl_evaluator *evaluator, size_t device)
                                                      entry.data, entry.length);
     fitcl_text_free(&entry);
     return stored;
+}
+
+fitcl_value_text fitcl_setting_format(const fitcl_setting *setting, int64_t value)
+{
+    fitcl_value_text shown;
+    if ((uint64_t)value < setting->value_name_count && setting->value_names[value])
+        fitcl_copy_string(shown.text, sizeof shown.text, setting->value_names[value]);
+    else
+        snprintf(shown.text, sizeof shown.text, "%" PRId64, value);
+    return shown;
 }
 
 const fitcl_settings *fitcl_settings_offered(const fitcl_evaluator *evaluator, size_t device)

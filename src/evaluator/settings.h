@@ -12,7 +12,16 @@ typedef struct fitcl_setting {
     int64_t preferred;
     int64_t candidates[FITCL_MAX_CANDIDATES];
     size_t candidate_count;
+    const char *const *value_names; /* indexed by value */
+    size_t value_name_count;
 } fitcl_setting;
+
+typedef struct fitcl_value_text {
+    char text[24];
+} fitcl_value_text;
+
+/* The name of one of the setting's values, or else its digits. */
+fitcl_value_text fitcl_setting_format(const fitcl_setting *setting, int64_t value);
 
 typedef struct fitcl_settings {
     fitcl_setting items[FITCL_MAX_SETTINGS];

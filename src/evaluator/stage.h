@@ -14,6 +14,12 @@ const fitcl_argument *fitcl_target_find(const fitcl_target *target, const char *
 /* Appends a kernel or another operation. `stage` is copied. */
 fitcl_status fitcl_target_add(fitcl_target *target, const fitcl_stage *stage, fitcl_error *error);
 
+/* For people who read a plan or a tuner's report. Both keep the pointers that they are given. */
+void fitcl_target_explain_group(fitcl_target *target, const char *kernel, const char *sentence);
+/* `names` is indexed by the values of a setting that was offered. */
+void fitcl_target_name_values(fitcl_target *target, const char *setting, const char *const *names,
+                              size_t count);
+
 /* A step that enqueues commands by itself, such as a call of CLBlast. */
 typedef struct fitcl_native_step {
     const char *name;

@@ -161,6 +161,24 @@ static const fitcl_setting *find_setting(const fitcl_settings *settings, const c
     return NULL;
 }
 
+void fitcl_target_explain_group(fitcl_target *target, const char *kernel, const char *sentence)
+{
+    for (fitcl_step *step = target->pipeline->steps; step; step = step->next)
+        if (strcmp(step->name, kernel) == 0)
+            step->stage_reason = sentence;
+}
+
+void fitcl_target_name_values(fitcl_target *target, const char *setting, const char *const *names,
+                              size_t count)
+{
+    fitcl_settings *offered = &target->pipeline->settings;
+    const fitcl_setting *found = find_setting(offered, setting);
+    if (found) {
+        offered->items[found - offered->items].value_names = names;
+        offered->items[found - offered->items].value_name_count = count;
+    }
+}
+
 int64_t fitcl_target_choose(fitcl_target *target, const char *name, int64_t preferred,
                             const int64_t *candidates, size_t count)
 {

@@ -117,17 +117,18 @@ fitcl_status fitcl_data_sets_convert(fitcl_data_set *sets, size_t count,
                                      fitcl_error *error)
 {
     const token *entry = interface->entry;
+    const char *plural = interface->data_count == 1 ? "" : "s";
     if (count < interface->data_count)
         return fitcl_fail(
             error, FITCL_ERROR_SIGNATURE,
-            "%s:%u: %s() takes %zu data sets but is given %zu: there is none for `%s`", entry->file,
-            entry->line, entry->text, interface->data_count, count,
+            "%s:%u: %s() takes %zu data set%s but is given %zu: there is none for `%s`",
+            entry->file, entry->line, entry->text, interface->data_count, plural, count,
             interface->data[count].name->text);
     if (count > interface->data_count)
         return fitcl_fail(
             error, FITCL_ERROR_SIGNATURE,
-            "%s:%u: %s() takes %zu data sets but is given %zu: there is no parameter for %s",
-            entry->file, entry->line, entry->text, interface->data_count, count,
+            "%s:%u: %s() takes %zu data set%s but is given %zu: there is no parameter for %s",
+            entry->file, entry->line, entry->text, interface->data_count, plural, count,
             sets[interface->data_count].name);
     if (interface->by_rows && !count)
         return fitcl_fail(error, FITCL_ERROR_SIGNATURE,

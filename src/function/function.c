@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/type.h"
 #include "base/versioned.h"
-#include "function/translation.h"
+#include "function/advice.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -38,19 +38,12 @@ static fitcl_status read_function(fitcl_function *function, const fitcl_function
     return FITCL_OK;
 }
 
-/* Data sets go to the parameters by position, which their names may belie. */
-static void warn_of_crossed_names(const translation *function, const fitcl_options *given)
+static fitcl_logger logger_of(const fitcl_options *given)
 {
     fitcl_options options;
-    if (FITCL_STRUCT_READ(&options, given, "options", NULL))
-        return;
-    const function_interface *interface = &function->interface;
-    for (size_t i = 0; i < interface->data_count; i++)
-        for (size_t other = 0; other < interface->data_count; other++)
-            if (other != i && fitcl_token_is(interface->data[other].name, function->data[i].name))
-                fitcl_log(&(fitcl_logger){options.log, options.user}, FITCL_LOG_WARNING,
-                          "data sets are passed in the order given: %s goes to the parameter %s",
-                          function->data[i].name, interface->data[i].name->text);
+    return FITCL_STRUCT_READ(&options, given, "options", NULL)
+               ? (fitcl_logger){0}
+               : (fitcl_logger){options.log, options.user};
 }
 
 static void release(void *user)
@@ -76,7 +69,8 @@ fitcl_evaluator *fitcl_evaluator_from_function(const fitcl_options *options,
     if (fitcl_translate(translated, &given, &converted, error)) {
         release(translated);
     } else {
-        warn_of_crossed_names(translated, options);
+        const fitcl_logger logger = logger_of(options);
+        fitcl_warn_of_slips(translated, &logger);
         /* The name and the source tell the tuner which function this is. */
         evaluator = fitcl_evaluator_create(
             options,
@@ -85,6 +79,10 @@ fitcl_evaluator *fitcl_evaluator_from_function(const fitcl_options *options,
                              .genes = given.genes, .specialize = fitcl_function_specialize,
                              .user = translated, .release = release),
             error);
+        if (evaluator)
+            fitcl_note_slow_form(translated, evaluator, &logger);
+        else
+            fitcl_add_build_hint(error);
     }
     fitcl_arena_free(&converted);
     return evaluator;

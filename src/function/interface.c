@@ -39,6 +39,14 @@ static const token *find_entry(const token *tokens, const char *name, bool *is_c
     return found;
 }
 
+static const token *find_definition(const token_list *tokens, const char *names)
+{
+    for (const token *at = tokens->items; at < tokens->items + tokens->count; at++)
+        if (fitcl_token_among(at, names) && fitcl_token_is(at + 1, "("))
+            return at;
+    return NULL;
+}
+
 static fitcl_status choose_entry(function_interface *self, const token_list *tokens,
                                  const char *path, fitcl_error *error)
 {
@@ -46,6 +54,12 @@ static fitcl_status choose_entry(function_interface *self, const token_list *tok
     const token *fitness =
         tokens->count ? find_entry(tokens->items, "fitness", &fitness_is_helper) : NULL;
     const token *term = tokens->count ? find_entry(tokens->items, "term", &term_is_helper) : NULL;
+    const token *other = fitness || term ? NULL : find_definition(tokens, "fitness term");
+    if (other)
+        return FAIL_AT(error, other,
+                       "the first parameter of %s() must be `fit_genome g`; read gene j with "
+                       "fit_gene(g, j)",
+                       other->text);
     if (!fitness && !term)
         return fitcl_fail(error, FITCL_ERROR_SIGNATURE,
                           "%s defines neither `fit_real fitness(fit_genome g, ...)` nor `fit_real "
@@ -109,8 +123,12 @@ static fitcl_status read_parameter(function_interface *self, const token *start,
     if (!space || !parameter.element)
         return FAIL_AT(error, first,
                        "the parameter `%s` of %s() must be a `global const T *`, with T a built-in "
-                       "number type",
-                       parameter.name->text, self->entry->text);
+                       "number type%s",
+                       parameter.name->text, self->entry->text,
+                       parameter.element ? ": write `global` before its type"
+                       : star            ? ""
+                                         : ". Pass a single number as a define, or as a data set "
+                                           "of one value; NAME_rows is a set's length");
     if (self->data_count == MOST_DATA_SETS)
         return fitcl_fail(error, FITCL_ERROR_LIMIT, "a fitness function is limited to %d data sets",
                           MOST_DATA_SETS);

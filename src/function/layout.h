@@ -28,4 +28,7 @@ typedef struct function_layout {
 function_layout fitcl_choose_layout(const translation *function, fitcl_target *target,
                                     size_t most_lanes);
 
+/* Gives the statistics and the plan their words, once the stages are built. */
+void fitcl_explain_layout(const function_layout *layout, fitcl_target *target);
+
 #endif

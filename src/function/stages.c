@@ -178,7 +178,7 @@ fitcl_status fitcl_function_specialize(fitcl_target *target, void *user, fitcl_e
                                   : build_stages(function, &layout, source.data, target, &failure);
         fitcl_text_free(&source);
         if (!status) {
-            fitcl_target_explain(target, layout.lanes, layout.reason);
+            fitcl_explain_layout(&layout, target);
             return FITCL_OK;
         }
         if (status != FITCL_ERROR_BUILD || layout.lanes == 1)

@@ -2,6 +2,7 @@
 
 #include "base/checked.h"
 #include "base/error.h"
+#include "function/advice.h"
 #include "function/builtins.h"
 #include "runtime/source.h"
 
@@ -15,28 +16,6 @@ static const char *const tempting_names[] = {"distance", "length", "normalize", 
 static const char *entry_name(const translation *self)
 {
     return self->interface.entry->text;
-}
-
-/* The definitions that -D and -U make, for the preprocessor here. */
-static void append_option_macros(translation *self, fitcl_text *text)
-{
-    const token place = {.file = "options", .line = 1};
-    for (const char *at = self->options; *(at += strspn(at, " \t"));) {
-        bool defines = strncmp(at, "-D", 2) == 0, undefines = strncmp(at, "-U", 2) == 0;
-        at += defines || undefines ? 2 + strspn(at + 2, " \t") : 0;
-        int length = (int)strcspn(at, " \t"), name = (int)strcspn(at, "= \t");
-        if (defines && name < length)
-            fitcl_text_printf(text, "#define %.*s %.*s\n", name, at, length - name - 1,
-                              at + name + 1);
-        else if (defines || undefines)
-            fitcl_text_printf(text, "#%s %.*s%s\n", defines ? "define" : "undef", length, at,
-                              defines ? " 1" : "");
-        if ((defines && (int)strcspn(at, "\"'\\\n") < length) ||
-            strncmp(at, "-include", strlen("-include")) == 0)
-            fitcl_refuse(&self->refusal, &place, "only the compiler can read the option %.*s",
-                         length, at);
-        at += length;
-    }
 }
 
 /* Puts the defines, the shapes and the source with its includes into `as_written`. */
@@ -67,8 +46,7 @@ static fitcl_status read_tokens(translation *self, fitcl_error *error)
     fitcl_text input = {0};
     fitcl_text_printf(&input, "#define cl_khr_fp64 1\n#define FIT_PRECISION %d\n",
                       self->precision == FITCL_F64 ? 64 : 32);
-    append_option_macros(self, &input);
-    fitcl_text_printf(&input, "%s" SETTINGS_PROBE, self->as_written[0].data);
+    fitcl_text_printf(&input, "%s%s" SETTINGS_PROBE, self->option_macros, self->as_written[0].data);
     fitcl_status status = input.failed ? fitcl_fail_memory(error)
                                        : fitcl_preprocess(input.data, &self->arena, &self->tokens,
                                                           &self->refusal, error);
@@ -100,6 +78,9 @@ static void route_builtins(const translation *self, bool gpu, fitcl_text *text)
             fitcl_text_printf(text,
                               "#ifdef select\n#define _cl_select(a, b, c) FIT_SELECT(a, b, c)\n"
                               "#else\n#define select(a, b, c) FIT_SELECT(a, b, c)\n#endif\n");
+        if (strcmp(known->name, "abs") == 0)
+            fitcl_text_printf(text, "#ifdef abs\n#define _cl_abs(a) FIT_ABS(_cl_abs, a)\n"
+                                    "#else\n#define abs(a) FIT_ABS(abs, a)\n#endif\n");
         if (known->kind > BUILTIN_NUMBER)
             continue;
         /* PoCL makes each built-in a macro for its name with _cl_ in front. */
@@ -159,7 +140,8 @@ static void make_vector_form(translation *self)
     if (!self->refusal.reason[0])
         fitcl_parse(self->tokens.items, entry_name(self), self->precision, self->gene_type,
                     &self->arena, &self->tree, &self->refusal);
-    if (!self->refusal.reason[0])
+    self->is_parsed = !self->refusal.reason[0];
+    if (self->is_parsed)
         fitcl_find_variation(&self->tree, &self->refusal);
     if (!self->refusal.reason[0])
         fitcl_emit_lanes(&self->tree, self->precision, &self->vector_form, &self->refusal);
@@ -172,7 +154,7 @@ static bool make_scalar_forms(translation *self)
     fitcl_text forms[2] = {0};
     for (size_t gpu = 0; gpu < 2; gpu++) {
         route_builtins(self, gpu, &forms[gpu]);
-        fitcl_text_printf(&forms[gpu], "%s\n", self->as_written[gpu].data);
+        fitcl_text_printf(&forms[gpu], "%s%s\n", self->option_macros, self->as_written[gpu].data);
         append_call(self, false, &forms[gpu]);
     }
     for (size_t gpu = 0; gpu < 2; gpu++) {
@@ -182,21 +164,6 @@ static bool make_scalar_forms(translation *self)
     return !forms[0].failed && !forms[1].failed;
 }
 
-/* Literals such as 0.5 take fit_real's precision. Runtimes would print the count of warnings. */
-static const char *compiler_options(translation *self, const char *given)
-{
-    fitcl_text options = {0};
-    given = given ? given : "";
-    bool reassociates = strstr(given, "-cl-unsafe-math") || strstr(given, "-cl-finite-math");
-    fitcl_text_printf(&options, "%s%s%s%s", strstr(given, "-Werror") ? "" : "-w ",
-                      self->precision == FITCL_F32 ? "-cl-single-precision-constant " : "",
-                      reassociates ? "-DFITCL_MATH_BUILT_IN " : "", given);
-    const char *kept =
-        options.failed ? NULL : fitcl_arena_string(&self->arena, options.data ? options.data : "");
-    fitcl_text_free(&options);
-    return kept;
-}
-
 fitcl_status fitcl_translate(translation *self, const fitcl_function *function,
                              fitcl_arena *converted, fitcl_error *error)
 {
@@ -204,7 +171,7 @@ fitcl_status fitcl_translate(translation *self, const fitcl_function *function,
     self->precision = function->precision;
     self->genes = function->genes;
     self->wanted_lanes = function->lanes;
-    if (!(self->options = compiler_options(self, function->options)))
+    if (!fitcl_read_options(self, function->options ? function->options : ""))
         return fitcl_fail_memory(error);
     fitcl_status status = fitcl_data_sets_read(self->data, function->data, &self->arena, error);
     if (status || (status = assemble(self, function, error)) || (status = read_tokens(self, error)))
@@ -216,7 +183,8 @@ fitcl_status fitcl_translate(translation *self, const fitcl_function *function,
         fitcl_error_prefix(error, "%s, and ", self->refusal.reason);
     if (status || (status = fitcl_check_reads(self, function->data.count, error)) ||
         (status = fitcl_data_sets_convert(self->data, function->data.count, &self->interface,
-                                          converted, error)))
+                                          converted, error)) ||
+        (status = fitcl_check_return(&self->interface, error)))
         return status;
     make_vector_form(self);
     return make_scalar_forms(self) && !self->vector_form.failed && !self->arena.failed

@@ -13,7 +13,8 @@ typedef struct translation {
     token_list tokens;
     fitcl_type gene_type, precision;
     size_t genes, wanted_lanes;
-    const char *options; /* for the compiler */
+    const char *options;       /* for the compiler */
+    const char *option_macros; /* the -D and -U of the given options, as directives */
     function_interface interface;
     fitcl_data_set data[MOST_DATA_SETS];
 
@@ -21,12 +22,16 @@ typedef struct translation {
     fitcl_text vector_form;   /* unless there is a refusal */
     fitcl_refusal refusal;
     syntax_tree tree;
+    bool is_parsed; /* the tree is whole, whether or not it has a vector form */
 } translation;
 
 /* The values of `data` point to the caller's arrays or into `converted`. */
 fitcl_status fitcl_translate(translation *self, const fitcl_function *function,
                              fitcl_arena *converted, fitcl_error *error);
 void fitcl_translation_free(translation *self);
+
+/* Sets `options` and `option_macros`. False when memory runs out. */
+bool fitcl_read_options(translation *self, const char *given);
 
 /* Fails where the entry plainly reads beyond its genome or a data set. */
 fitcl_status fitcl_check_reads(const translation *self, size_t sets, fitcl_error *error);

@@ -252,11 +252,14 @@ node *fitcl_called(parser *state, const token *name, node *arguments)
         return mismatch(state, name);
     if (called->kind == BUILTIN_SELECT && count == 3)
         return selection(state, name, arguments);
+    bool means_fabs = fitcl_token_is(name, "abs") && fitcl_type_is_real(arguments->type.element);
+    called = means_fabs ? fitcl_builtin_find("fabs") : called;
     fitcl_type result = type_builtin(state, name, called, &arguments);
     if (!result)
         return mismatch(state, name);
     node *call =
         fitcl_node(state, NODE_BUILTIN, fitcl_scalar_type(result), name, arguments, NULL, NULL);
     call->builtin = called;
+    call->text = means_fabs ? called->name : call->text;
     return call;
 }

@@ -199,7 +199,8 @@ static void apply(analysis *state, node *at, bool masked)
     default:
         if (at->kind >= NODE_IF && first->varies)
             fitcl_refuse(state->refusal, at->place,
-                         "the condition of this `%s` depends on the individual", at->text);
+                         "the condition of this `%s` depends on the individual%s", at->text,
+                         at->kind == NODE_IF ? "; write c ? a : b" : "");
         at->effects |= at->kind >= NODE_LOOP ? EFFECT_TRAPS : 0;
         state->tree->is_costly |= at->kind >= NODE_LOOP && at->effects & EFFECT_COSTS;
     }

@@ -51,7 +51,7 @@ static fitcl_status check_group(const fitcl_subject *subject, fitcl_grid group, 
 static fitcl_group_choice pinned_group(const fitcl_subject *subject)
 {
     if (subject->work.group.rank)
-        return (fitcl_group_choice){subject->work.group, "as the work pins them"};
+        return (fitcl_group_choice){subject->work.group, "as the stage sets them"};
     if (subject->work.tile.interior.rank)
         return (fitcl_group_choice){subject->work.tile.interior,
                                     "a work-item per cell of the tile"};

@@ -36,6 +36,15 @@ static const char *first_error_line(const char *log)
     return found;
 }
 
+/* Removes the first `opening`, and what follows it up to and including `closing`. */
+static void cut_out(char *line, const char *opening, const char *closing)
+{
+    char *start = strstr(line, opening);
+    const char *end = start ? strstr(start + strlen(opening), closing) : NULL;
+    if (end)
+        memmove(start, end + strlen(closing), strlen(end) - strlen(closing) + 1);
+}
+
 static fitcl_status report_failure(const fitcl_program *program, const fitcl_queue *queue,
                                    cl_int code, fitcl_error *error)
 {
@@ -48,8 +57,12 @@ static fitcl_status report_failure(const fitcl_program *program, const fitcl_que
     const char *log = program->log.length ? program->log.data : "the compiler gives no log";
     const char *first = first_error_line(log);
     fitcl_log(&queue->logger, FITCL_LOG_ERROR, "%s", log);
-    fitcl_fail(error, FITCL_ERROR_BUILD, "the source does not compile: %.*s",
-               (int)fitcl_min(strcspn(first, "\n"), 600), first);
+    char line[600];
+    fitcl_copy_string(line, fitcl_min(strcspn(first, "\n") + 1, sizeof line), first);
+    /* PoCL names the macro's own place as well, mostly in its headers or the library's. */
+    cut_out(line, " <Spelling=", ">");
+    cut_out(line, "error: ", "");
+    fitcl_fail(error, FITCL_ERROR_BUILD, "the source does not compile: %s", line);
     if (error) {
         error->opencl_code = code;
         fitcl_copy_string(error->opencl_name, sizeof error->opencl_name,

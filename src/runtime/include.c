@@ -18,6 +18,16 @@ static const struct {
     const char *name, *text;
 } library_files[] = {library_kernels_h(LIBRARY_FILE)};
 
+/* OpenCL C has no headers, but code that comes from C names these. Most of each is built in. */
+static const struct {
+    const char *name, *text;
+} c_headers[] = {{"math.h", "#include <fitcl/c_math.cl>"},
+                 {"stdint.h", "#include <fitcl/c_stdint.cl>"},
+                 {"float.h", ""},
+                 {"limits.h", ""},
+                 {"stdbool.h", ""},
+                 {"stddef.h", ""}};
+
 typedef struct expansion {
     fitcl_source *source;
     const char *options;
@@ -111,6 +121,22 @@ static fitcl_status paste_nested(expansion *state, const open_file *from, const 
     return paste(state, &(open_file){from, path, text, from->depth + 1});
 }
 
+static const char *library_text(const char *name)
+{
+    for (size_t i = 0; i < FITCL_COUNT_OF(library_files); i++)
+        if (strcmp(library_files[i].name, name) == 0)
+            return library_files[i].text;
+    return NULL;
+}
+
+static const char *c_header_text(const char *name)
+{
+    for (size_t i = 0; i < FITCL_COUNT_OF(c_headers); i++)
+        if (strcmp(c_headers[i].name, name) == 0)
+            return c_headers[i].text;
+    return NULL;
+}
+
 /* `operand` follows "#include". Sets `*rest` behind it if the file was found and pasted. */
 static fitcl_status include(expansion *state, const open_file *from, const char *operand,
                             const char **rest)
@@ -124,15 +150,12 @@ static fitcl_status include(expansion *state, const open_file *from, const char 
         return FITCL_OK;
     fitcl_copy_string(name, length + 1, operand + 1);
 
-    for (size_t i = 0; i < FITCL_COUNT_OF(library_files); i++) {
-        if (strcmp(library_files[i].name, name) == 0) {
-            *rest = operand + length + 2;
-            return paste_nested(state, from, name, library_files[i].text);
-        }
-    }
-    if (!find_file(state, from, name, quoted, path))
+    const char *known = library_text(name);
+    if (!known && !find_file(state, from, name, quoted, path) && !(known = c_header_text(name)))
         return FITCL_OK;
     *rest = operand + length + 2;
+    if (known)
+        return paste_nested(state, from, name, known);
     fitcl_text text = {0};
     fitcl_status status = fitcl_source_read(path, &text, state->error);
     if (!status)

@@ -10,7 +10,7 @@ static fitcl_status fail_missing(const fitcl_program *program, const char *name,
     if (clGetProgramInfo(program->handle, CL_PROGRAM_KERNEL_NAMES, sizeof names, names, NULL))
         names[0] = '\0';
     return fitcl_fail(error, FITCL_ERROR_SIGNATURE, "the source has no kernel \"%s\"%s%s", name,
-                      *names ? "; it has " : "", names);
+                      *names ? "; it has " : "; a kernel starts with `kernel void`", names);
 }
 
 static void find_parameters(fitcl_kernel *kernel, const fitcl_program *program)

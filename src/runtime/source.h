@@ -13,7 +13,8 @@ typedef struct fitcl_source {
 
 /*
  * Appends `code` with its includes pasted in: <fitcl/NAME> from the library, others from the folder
- * of `path` and the -I folders of `options`. #line markers keep each file's name and lines.
+ * of `path` and the -I folders of `options`, or else stand-ins for C's <math.h> and the like. #line
+ * markers keep each file's name and lines.
  */
 fitcl_status fitcl_source_expand(fitcl_source *source, const char *code, const char *path,
                                  const char *options, fitcl_error *error);

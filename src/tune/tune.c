@@ -87,8 +87,9 @@ static void report_trials(const tuner *self, bool remembered)
         size_t length = 0;
         for (size_t index = 0; index < tried->settings.count; index++) {
             const fitcl_setting *setting = &tried->settings.items[index];
-            length += (size_t)snprintf(text + length, sizeof text - length, "%s%s=%" PRId64,
-                                       index ? " " : "", setting->name, setting->value);
+            length +=
+                (size_t)snprintf(text + length, sizeof text - length, "%s%s=%s", index ? " " : "",
+                                 setting->name, fitcl_setting_format(setting, setting->value).text);
         }
         bool winner = at == self->search.winner;
         fitcl_trial trial = {.struct_size = sizeof trial,

@@ -119,9 +119,25 @@ START_TEST(a_failed_build_shows_the_users_line_and_keeps_the_old_output)
 {
     test_write_text("bad.cl", "fit_real fitness(fit_genome g)\n{\n    return nonsense;\n}\n");
     test_write_text("scores", "old");
-    assert_refused(run_line("eval --fitness @bad.cl --population - --output @scores", "1"), 1,
-                   "bad.cl:3");
+    test_process process = run_line("eval --fitness @bad.cl --population - --output @scores", "1");
+    assert_refused(process, 1, "bad.cl:3");
+    ck_assert_ptr_null(strstr(strstr(process.errors, "'nonsense'") + 1, "'nonsense'"));
     ck_assert_str_eq(test_read(test_temporary("scores"), NULL), "old");
+}
+END_TEST
+
+START_TEST(an_index_far_outside_a_table_is_explained)
+{
+    fitcl_devices *cpus = fitcl_devices_find(FITCL_DEVICE_FILTER(.selection = "cpu"), NULL);
+    if (!cpus) /* other devices do not fault in this process */
+        return;
+    fitcl_devices_destroy(cpus);
+    test_write_text("far.cl", "fit_real fitness(fit_genome g, global const float *t)\n"
+                              "{ return t[(long)fit_gene(g, 0)]; }\n");
+    test_write_text("table", "1\n");
+    assert_refused(
+        run_line("eval --fitness @far.cl --data t=@table --devices cpu --population -", "1e17"), 1,
+        "leaves its table");
 }
 END_TEST
 
@@ -175,6 +191,7 @@ void add_tests(Suite *suite)
     tcase_add_test(weighted, output_goes_to_text_or_an_array_and_a_full_disk_fails);
     TCase *others = test_case(suite, "others", "");
     tcase_add_test(others, a_failed_build_shows_the_users_line_and_keeps_the_old_output);
+    tcase_add_test(others, an_index_far_outside_a_table_is_explained);
     tcase_add_test(others, bits_reach_a_function_with_columns_and_exact_data);
     tcase_add_test(others, the_seed_fixes_random_draws_whatever_the_repeats);
     tcase_add_test(others, a_qap_solution_is_known_by_its_content);

@@ -84,7 +84,11 @@ static const struct example {
 },
   mistakes[] = {
       {"", "defines neither"},
-      {"float fitness(float x) { return x; }", "defines neither"},
+      {"float Fitness(fit_genome g) { return 0; }", "defines neither"},
+      {"float fitness(const float *x) { return x[0]; }", "must be `fit_genome g`"},
+      {"fit_real fitness(fit_genome g, int *t) {}", "write `global` before"},
+      {"fit_real fitness(fit_genome g, global int *t, int n) {}", "Pass a single number"},
+      {HEAD "{ x++; }\n} int later(void) { return 1; }", "source:3: fitness() ends without"},
       {BODY("") "fit_real term(fit_genome g, int row) { return 0; }", "both fitness() and term()"},
       {"fit_real fitness(fit_genome g) { return 0; }", "no parameter for t"},
       {"fit_real fitness(fit_genome g, global int *t, global int *u) {}", "none for `u`"},
@@ -152,6 +156,17 @@ START_TEST(options_and_defines_reach_the_analysis)
     function.defines = FITCL_DEFINES({"WHAT", .text = "t[1]"});
     ck_assert(!translate(function, &outcome));
     ck_assert_str_eq(outcome.message, "");
+}
+END_TEST
+
+START_TEST(only_the_compiler_reads_a_quoted_define)
+{
+    translated = (translation){.precision = FITCL_F64};
+    ck_assert(fitcl_read_options(&translated, "-DA -I \"x -DB\" -U C -DFITCL_D=1 -DE=\"1 + 2\""));
+    ck_assert_str_eq(translated.option_macros, "#define A 1\n#undef C\n#define FITCL_D 1\n");
+    ck_assert_str_eq(translated.options, "-w -I \"x -DB\" -DFITCL_D=1 -DE=\"1 + 2\" ");
+    assert_contains(translated.refusal.reason, "the option E=");
+    fitcl_translation_free(&translated);
 }
 END_TEST
 
@@ -271,6 +286,7 @@ void add_tests(Suite *suite)
     tcase_add_test(analysis, a_wrong_interface_is_explained);
     tcase_add_test(analysis, a_chain_of_steps_asks_for_more_vectors);
     tcase_add_test(analysis, options_and_defines_reach_the_analysis);
+    tcase_add_test(analysis, only_the_compiler_reads_a_quoted_define);
     tcase_add_test(analysis, data_that_cannot_be_passed_is_refused);
     tcase_add_test(analysis, a_table_too_short_for_the_rows_is_refused);
     tcase_add_test(analysis, wrong_fields_are_refused);

@@ -1,0 +1,35 @@
+/* A layout in words. */
+#include "base/checked.h"
+#include "evaluator/stage.h"
+#include "function/layout.h"
+
+static const char *const load_names[] = {[LOAD_DIRECT] = "direct",
+                                         [LOAD_WHOLE] = "whole",
+                                         [LOAD_WINDOW] = "window",
+                                         [LOAD_TILE] = "tile",
+                                         [LOAD_TRANSPOSED] = "transposed"};
+
+/* NULL where the planner chooses the group. */
+static const char *group_reason(const function_layout *layout, bool on_gpu)
+{
+    if (!layout->group)
+        return NULL;
+    if (on_gpu)
+        return layout->rows ? "A group shares out the rows for one individual."
+                            : "A group copies its genomes to local memory with coalesced loads.";
+    if (layout->lanes > 1)
+        return "One work-item fills the vector lanes, so a larger group would only take more "
+               "stack.";
+    if (layout->rows)
+        return "One work-item has a whole block of rows, which repays the start of a group.";
+    return layout->group > 1 ? "A few individuals together repay the start of a group."
+                             : "The private arrays of a larger group might not fit on one stack.";
+}
+
+void fitcl_explain_layout(const function_layout *layout, fitcl_target *target)
+{
+    fitcl_target_explain(target, layout->lanes, layout->reason);
+    fitcl_target_explain_group(target, "fit_score",
+                               group_reason(layout, fitcl_target_device(target)->gpu_variant));
+    fitcl_target_name_values(target, "loads", load_names, FITCL_COUNT_OF(load_names));
+}
