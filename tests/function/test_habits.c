@@ -75,8 +75,11 @@ START_TEST(a_refused_habit_gets_its_remedy)
     };
     for (size_t i = 0; i < sizeof habits / sizeof *habits; i++) {
         fitcl_error error;
-        ck_assert_ptr_null(fitcl_evaluator_from_function(
-            NULL, FITCL_FUNCTION(.source = habits[i].source, .genes = 1, .lanes = 1), &error));
+        ck_assert_ptr_null(
+            fitcl_evaluator_from_function(NULL,
+                                          FITCL_FUNCTION(.source = habits[i].source, .genes = 1,
+                                                         .options = "-cl-std=CL1.2", .lanes = 1),
+                                          &error));
         assert_contains(error.message, habits[i].remedy);
         static const char *const noise[] = {"fit_score", "Spelling", "did you mean"};
         for (size_t j = 0; j < sizeof noise / sizeof *noise; j++)
