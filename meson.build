@@ -9,6 +9,12 @@ project(
 fs = import('fs')
 cc = meson.get_compiler('c')
 
+parts = meson.project_version().split('.')
+version_lines = '#define FITCL_VERSION "@0@"\n#define FITCL_VERSION_NUMBER @1@\n'.format(
+  meson.project_version(), parts[0].to_int() * 10000 + parts[1].to_int() * 100 + parts[2].to_int(),
+)
+assert(fs.read('include/fitcl/base.h').contains(version_lines), 'include/fitcl/base.h must have:\n' + version_lines)
+
 add_project_arguments('-D_GNU_SOURCE', '-DCL_TARGET_OPENCL_VERSION=120', language: 'c')
 strict_warnings = cc.get_supported_arguments(
   '-Wpedantic', '-Wconversion', '-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes',

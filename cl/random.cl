@@ -12,6 +12,7 @@
 #define FITCL_STREAM_FITNESS 0xffffffffU
 #define FITCL_STREAM_SHARED 0xfffffffeU
 
+/* Internal: no part of the API. */
 #define FITCL_PHILOX_ROUNDS 10
 #define FITCL_PHILOX_FIRST_FACTOR 0xd2511f53UL
 #define FITCL_PHILOX_SECOND_FACTOR 0xcd9e8d57UL

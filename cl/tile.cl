@@ -5,6 +5,8 @@
  * Positions and sizes are int3 in every rank: unused dimensions have position 0 and size 1. In
  * spaces and in tiles x is contiguous. The work-items of a group share a tile's cells in turn, so
  * the group may have any shape, and neighbouring work-items load neighbouring addresses.
+ *
+ * Names that start with fit_inner_ are no part of the API.
  */
 #ifndef FITCL_TILE_CL
 #define FITCL_TILE_CL
@@ -39,7 +41,7 @@ static inline int fit_tile_items(void)
     return (int)(get_local_size(0) * get_local_size(1) * get_local_size(2));
 }
 
-static inline int3 fit_tile_unravel(int number, int width, int height)
+static inline int3 fit_inner_tile_unravel(int number, int width, int height)
 {
     return (int3)(number % width, number / width % height, number / width / height);
 }
@@ -52,7 +54,7 @@ static inline int3 fit_tile_group_origin(void)
                   FIT_TILE_RANK >= 3 ? (int)get_group_id(2) * FIT_TILE_Z : 0);
 }
 
-static inline int fit_tiles_along(int extent, int interior)
+static inline int fit_inner_tiles_along(int extent, int interior)
 {
     return (extent - 1) / interior + 1;
 }
@@ -60,14 +62,14 @@ static inline int fit_tiles_along(int extent, int interior)
 /* For a group that walks over a whole space: the tiles that cover it, and where each starts. */
 static inline int fit_tile_count(int3 size)
 {
-    return fit_tiles_along(size.x, FIT_TILE_X) * fit_tiles_along(size.y, FIT_TILE_Y) *
-           fit_tiles_along(size.z, FIT_TILE_Z);
+    return fit_inner_tiles_along(size.x, FIT_TILE_X) * fit_inner_tiles_along(size.y, FIT_TILE_Y) *
+           fit_inner_tiles_along(size.z, FIT_TILE_Z);
 }
 
 static inline int3 fit_tile_origin(int number, int3 size)
 {
-    int3 tile = fit_tile_unravel(number, fit_tiles_along(size.x, FIT_TILE_X),
-                                 fit_tiles_along(size.y, FIT_TILE_Y));
+    int3 tile = fit_inner_tile_unravel(number, fit_inner_tiles_along(size.x, FIT_TILE_X),
+                                       fit_inner_tiles_along(size.y, FIT_TILE_Y));
     return (int3)(tile.x * FIT_TILE_X, tile.y * FIT_TILE_Y, tile.z * FIT_TILE_Z);
 }
 
@@ -78,13 +80,13 @@ static inline int3 fit_tile_origin(int number, int3 size)
 /* The index in the tile of the neighbour of an interior cell; each step is at most FIT_HALO. */
 static inline int fit_tile_index(int cell, int dx, int dy, int dz)
 {
-    int3 at = fit_tile_unravel(cell, FIT_TILE_X, FIT_TILE_Y);
+    int3 at = fit_inner_tile_unravel(cell, FIT_TILE_X, FIT_TILE_Y);
     int row = (at.z + FIT_HALO_Z + dz) * FIT_TILE_PADDED_Y + at.y + FIT_HALO_Y + dy;
     return row * FIT_TILE_PADDED_X + at.x + FIT_HALO_X + dx;
 }
 
 /* -1 for a position that has no cell of the space. */
-static inline int fit_edge_position(int position, int extent, int edge)
+static inline int fit_inner_edge_position(int position, int extent, int edge)
 {
     if (position >= 0 && position < extent)
         return position;
@@ -96,28 +98,28 @@ static inline int fit_edge_position(int position, int extent, int edge)
     return rest < 0 ? rest + extent : rest;
 }
 
-static inline long fit_space_index(int x, int y, int z, int3 size, int edge)
+static inline long fit_inner_space_index(int x, int y, int z, int3 size, int edge)
 {
-    x = fit_edge_position(x, size.x, edge);
-    y = fit_edge_position(y, size.y, edge);
-    z = fit_edge_position(z, size.z, edge);
+    x = fit_inner_edge_position(x, size.x, edge);
+    y = fit_inner_edge_position(y, size.y, edge);
+    z = fit_inner_edge_position(z, size.z, edge);
     return (x | y | z) < 0 ? -1 : ((long)z * size.y + y) * size.x + x;
 }
 
 /* The index in the space of an interior cell; -1 where the tile hangs over the space's end. */
 static inline long fit_tile_space_index(int cell, int3 origin, int3 size)
 {
-    int3 at = fit_tile_unravel(cell, FIT_TILE_X, FIT_TILE_Y);
-    return fit_space_index(origin.x + at.x, origin.y + at.y, origin.z + at.z, size,
-                           FIT_EDGE_CONSTANT);
+    int3 at = fit_inner_tile_unravel(cell, FIT_TILE_X, FIT_TILE_Y);
+    return fit_inner_space_index(origin.x + at.x, origin.y + at.y, origin.z + at.z, size,
+                                 FIT_EDGE_CONSTANT);
 }
 
 /* The index in the space that tile[index] is loaded from; -1 for the constant. */
-static inline long fit_tile_source(int index, int3 origin, int3 size, int edge)
+static inline long fit_inner_tile_source(int index, int3 origin, int3 size, int edge)
 {
-    int3 at = fit_tile_unravel(index, FIT_TILE_PADDED_X, FIT_TILE_PADDED_Y);
-    return fit_space_index(origin.x + at.x - FIT_HALO_X, origin.y + at.y - FIT_HALO_Y,
-                           origin.z + at.z - FIT_HALO_Z, size, edge);
+    int3 at = fit_inner_tile_unravel(index, FIT_TILE_PADDED_X, FIT_TILE_PADDED_Y);
+    return fit_inner_space_index(origin.x + at.x - FIT_HALO_X, origin.y + at.y - FIT_HALO_Y,
+                                 origin.z + at.z - FIT_HALO_Z, size, edge);
 }
 
 /*
@@ -128,7 +130,7 @@ static inline long fit_tile_source(int index, int3 origin, int3 size, int edge)
     do {                                                                                           \
         barrier(CLK_LOCAL_MEM_FENCE);                                                              \
         for (int fit_to = fit_tile_item(); fit_to < FIT_TILE_CELLS; fit_to += fit_tile_items()) {  \
-            long fit_from = fit_tile_source(fit_to, origin, size, edge);                           \
+            long fit_from = fit_inner_tile_source(fit_to, origin, size, edge);                     \
             if (fit_from < 0)                                                                      \
                 (tile)[fit_to] = (outside);                                                        \
             else                                                                                   \

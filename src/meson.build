@@ -33,7 +33,6 @@ libfitcl = both_libraries(
   'fitcl', library_sources, library_kernels,
   c_args: source_arguments + [
     '-DXXH_INLINE_ALL',
-    '-DFITCL_VERSION="@0@"'.format(meson.project_version()),
     '-DFITCL_HAVE_CLBLAST=@0@'.format(clblast.found().to_int()),
   ],
   include_directories: source_includes,

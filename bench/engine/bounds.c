@@ -36,7 +36,8 @@ static void grow_tenfold(const char *title, const fitcl_options *options)
     bench_report_ratio("time, 10x over 1x", contenders[1].seconds / contenders[0].seconds, 0);
     for (int i = 0; i < 2; i++) {
         printf("  %s: %.1f MiB of device memory, %zu chunks\n", i ? "10x" : "1x",
-               (double)fitcl_evaluator_device(made[i].evaluator, 0)->allocated_bytes / (1 << 20),
+               (double)fitcl_evaluator_device_statistics(made[i].evaluator, 0)->allocated_bytes /
+                   (1 << 20),
                fitcl_evaluator_statistics(made[i].evaluator)->chunks);
         workload_check(&made[i]);
         workload_free(&made[i]);

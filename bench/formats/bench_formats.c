@@ -89,7 +89,7 @@ static double read_and_check(const workload *load, const char *path, const doubl
     for (size_t row = 0; same && row < rows; row++) {
         char *values = (char *)table.values + row * fitcl_type_bytes(table.type, table.columns);
         for (size_t column = 0; column < table.columns; column++)
-            same &= number_at(table.type, values, column) ==
+            same &= fitcl_element_value(table.type, values, column) ==
                     expected[row % DISTINCT_ROWS * table.columns + column];
     }
     require(same, "the comparison with libc");

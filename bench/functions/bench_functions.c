@@ -191,7 +191,7 @@ static double race(size_t index)
         timed[i] = (bench_contender){timed[i].name, run, &entered[i], 0};
     printf("%s: %zu x %zu %s, %zu rows, %zu lanes\n", shape->name, shape->count, shape->genes,
            fitcl_type_name(type_of(shape->gene_bytes)), shape->rows,
-           fitcl_evaluator_device(entered[FITCL].evaluator, 0)->lanes);
+           fitcl_evaluator_device_statistics(entered[FITCL].evaluator, 0)->lanes);
     bench_race(timed, PLAIN, TURNS);
     bench_race(timed + PLAIN, 1U + with_simple, SLOW_TURNS);
     for (size_t i = 0; i < SIMPLE + (size_t)with_simple; i++)

@@ -103,7 +103,8 @@ void bench_symbolic(fitcl_type precision, bool with_functions)
                                     {.name = "Best C, blocks of 1024", interpret, &baselines[2]}};
     bench_race(contenders, 4, 7);
     for (size_t i = 0; i < PROGRAMS; i++)
-        require_agreement(fabs(number_at(precision, errors, i) / number_at(precision, expected, i) -
+        require_agreement(fabs(fitcl_element_value(precision, errors, i) /
+                                   fitcl_element_value(precision, expected, i) -
                                1) < (precision == FITCL_F64 ? 1e-10 : 1e-3),
                           "symbolic");
     double best = fmin(contenders[1].seconds, fmin(contenders[2].seconds, contenders[3].seconds));

@@ -48,7 +48,8 @@ static void score(void *user)
     const fitcl_statistics *overall = fitcl_evaluator_statistics(self->evaluator);
     self->seconds += overall->seconds;
     for (size_t i = 0; i < overall->ranks; i++) {
-        const fitcl_device_statistics *device = fitcl_evaluator_device(self->evaluator, i);
+        const fitcl_device_statistics *device =
+            fitcl_evaluator_device_statistics(self->evaluator, i);
         self->kernel_seconds[i] += device->seconds;
         self->individuals[i] += (double)device->individuals;
     }
@@ -203,7 +204,7 @@ static void measure_order_overhead(void)
         double start = thread_seconds();
         score(&both.joined);
         double used = thread_seconds() - start;
-        double orders = (double)fitcl_evaluator_device(both.joined.evaluator, 1)->chunks;
+        double orders = (double)fitcl_evaluator_device_statistics(both.joined.evaluator, 1)->chunks;
         printf("%.0f least orders\n  each: %.0f us in all, %.1f us of rank 0's processor time\n",
                orders, 1e6 * fitcl_evaluator_statistics(both.joined.evaluator)->seconds / orders,
                1e6 * used / orders);

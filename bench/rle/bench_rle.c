@@ -29,7 +29,7 @@ enum { PADDED_KEYS = KEYS + 37 * 1024 };
 
 typedef struct coder_job {
     fitcl_rle *rle;
-    fitcl_encoding encoding;
+    fitcl_rle_encoding encoding;
     size_t runs;
 } coder_job;
 
@@ -148,7 +148,7 @@ static void copy_on_device(void *user)
 static void print_choice(coder_job *job, size_t input_bytes)
 {
     encode_with_fitcl(job);
-    const fitcl_rle_statistics *call = fitcl_rle_last_call(job->rle);
+    const fitcl_rle_call_statistics *call = fitcl_rle_statistics(job->rle);
     printf("  chosen: %s; scratch: %.3f%% of the input\n",
            call->policy.form == FITCL_RLE_SINGLE_PASS ? "single pass" : "multi-pass",
            100.0 * (double)call->scratch_bytes / (double)input_bytes);
@@ -164,10 +164,11 @@ static void race_keys(fitcl_rle *rle, arrays *self, unsigned mean)
     for (fitcl_rle_form form = FITCL_RLE_MEASURED; form <= FITCL_RLE_MULTI_PASS; form++) {
         jobs[form].rle = rle;
         jobs[form].encoding =
-            *FITCL_ENCODING(.key_bits = 32, .keys.buffer = fitcl_buffer_of(self->device.keys),
-                            .count = KEYS, .values.buffer = fitcl_buffer_of(self->device.values),
-                            .lengths.buffer = fitcl_buffer_of(self->device.lengths),
-                            .capacity = KEYS, .policy.form = form);
+            *FITCL_RLE_ENCODING(.key_bits = 32, .keys.buffer = fitcl_buffer_of(self->device.keys),
+                                .count = KEYS,
+                                .values.buffer = fitcl_buffer_of(self->device.values),
+                                .lengths.buffer = fitcl_buffer_of(self->device.lengths),
+                                .capacity = KEYS, .policy.form = form);
         encode_with_fitcl(&jobs[form]);
         check_device(self, jobs[form].runs, "fitcl");
     }
@@ -176,7 +177,7 @@ static void race_keys(fitcl_rle *rle, arrays *self, unsigned mean)
     encode_branch_free(&self->host);
     check_host(self, self->host.runs, "the branch-free loop");
 
-    const bool on_host = fitcl_rle_last_call(rle)->device->type == FITCL_DEVICE_CPU;
+    const bool on_host = fitcl_rle_statistics(rle)->device->type == FITCL_DEVICE_CPU;
     bench_contender contenders[CONTENDERS] = {
         {"fitcl", encode_with_fitcl, &jobs[FITCL], 0},
         {"fitcl, single pass", encode_with_fitcl, &jobs[SINGLE], 0},
@@ -233,10 +234,10 @@ static void race_segments(fitcl_rle *rle, unsigned mean)
         genes[i] = (uint8_t)(key = next_key(&seed, key, mean));
     host_segments all[] = {open_segments(genes), open_segments(genes), open_segments(genes)};
     coder_job job = {.rle = rle};
-    job.encoding = *FITCL_ENCODING(.key_bits = 8, .keys.host = genes, .count = GENOMES * GENES,
-                                   .values.host = all[0].values, .lengths.host = all[0].lengths,
-                                   .capacity = GENOMES * GENES, .genomes = GENOMES,
-                                   .offsets.host = all[0].offsets);
+    job.encoding = *FITCL_RLE_ENCODING(.key_bits = 8, .keys.host = genes, .count = GENOMES * GENES,
+                                       .values.host = all[0].values, .lengths.host = all[0].lengths,
+                                       .capacity = GENOMES * GENES, .genomes = GENOMES,
+                                       .offsets.host = all[0].offsets);
     bench_contender contenders[] = {
         {"fitcl", encode_with_fitcl, &job, 0},
         {"OpenMP C, branching", encode_segments_branching, &all[1], 0},

@@ -62,7 +62,7 @@ int main(void)
         breed(&random);
         failed = fitcl_evaluate(evaluator, batch, &error);
     }
-    fitcl_difference worst = {.struct_size = sizeof worst};
+    fitcl_difference worst = FITCL_INIT(worst);
     failed = failed ||
              fitcl_compare_reference(evaluator, reference, NULL, batch, SAMPLE, &worst, &error);
     fitcl_evaluator_destroy(evaluator);

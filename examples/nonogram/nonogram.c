@@ -43,9 +43,9 @@ static fitcl_status take_clues(fitcl_rle *rle, const picture *from, fitcl_rle_se
     uint32_t lengths[CELLS], offsets[SIDE + 1];
     const fitcl_status status = fitcl_rle_encode(
         rle,
-        FITCL_ENCODING(.key_bits = 8, .keys.host = from, .count = CELLS, .values.host = values,
-                       .lengths.host = lengths, .capacity = CELLS, .genomes = 1,
-                       .segments = segments, .columns = SIDE, .offsets.host = offsets),
+        FITCL_RLE_ENCODING(.key_bits = 8, .keys.host = from, .count = CELLS, .values.host = values,
+                           .lengths.host = lengths, .capacity = CELLS, .genomes = 1,
+                           .segments = segments, .columns = SIDE, .offsets.host = offsets),
         NULL, error);
     *taken = (clues){0};
     for (int line = 0; !status && line < SIDE; line++)
@@ -70,7 +70,7 @@ static fitcl_evaluator *create_evaluator(const clues *columns, fitcl_error *erro
                             FITCL_ARG("distances", FITCL_RESULT, .type = FITCL_U32)),
     };
     const fitcl_stages stages =
-        FITCL_STAGES(FITCL_RUNS(.segments = FITCL_RLE_COLUMNS, .columns = SIDE), score);
+        FITCL_STAGES(FITCL_RLE_RUNS(.segments = FITCL_RLE_COLUMNS, .columns = SIDE), score);
     return fitcl_evaluator_create(
         NULL, FITCL_DESCRIPTOR(.gene_type = FITCL_U8, .genes = CELLS, .stages = stages), error);
 }

@@ -27,7 +27,7 @@ static fitcl_evaluator *create_evaluator(fitcl_error *error)
                             FITCL_ARG("penalties", FITCL_RESULT, .type = FITCL_U32)),
     };
     const fitcl_stages stages =
-        FITCL_STAGES(FITCL_RUNS(.segments = FITCL_RLE_ROWS, .columns = DAYS), rules);
+        FITCL_STAGES(FITCL_RLE_RUNS(.segments = FITCL_RLE_ROWS, .columns = DAYS), rules);
     return fitcl_evaluator_create(
         NULL, FITCL_DESCRIPTOR(.gene_type = FITCL_U8, .genes = sizeof(roster), .stages = stages),
         error);

@@ -1,10 +1,22 @@
-/* Element types, errors, logging and the macros that fill option structs. */
+/*
+ * Element types, errors, logging and the macros that fill option structs.
+ *
+ * Unless a comment says otherwise, in all of fitcl:
+ * - a call borrows its arguments only until it returns, and any thread may make it;
+ * - a returned pointer to const belongs to the handle that it came from, or is static;
+ * - a call that returns a new handle returns NULL on failure, and each *_destroy accepts NULL;
+ * - enumerations may gain values, and callbacks must not throw or jump out.
+ */
 #ifndef FITCL_BASE_H
 #define FITCL_BASE_H
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+
+/* The version of these headers. The number is major * 10000 + minor * 100 + patch. */
+#define FITCL_VERSION "0.1.0"
+#define FITCL_VERSION_NUMBER 100
 
 #define FITCL_API __attribute__((visibility("default")))
 
@@ -14,9 +26,11 @@
  * reason: a program built against shorter structs keeps working.
  *
  * In C such a value lives to the end of the enclosing block. In C++ it lives to the end of the
- * statement, and fields must be named in the order of their declaration.
+ * statement, fields must be named in the order of their declaration, and `.size.fixed = 1` is
+ * written `.size = {.fixed = 1}`.
  */
 #ifdef __cplusplus
+extern "C++" {
 template <typename T> const T *fitcl_address_of(const T &value)
 {
     return &value;
@@ -24,6 +38,7 @@ template <typename T> const T *fitcl_address_of(const T &value)
 template <typename List, typename T, size_t N> List fitcl_list_of(const T (&items)[N])
 {
     return List{items, N, sizeof(T)};
+}
 }
 #define FITCL_STRUCT(T, ...) fitcl_address_of(T{.struct_size = sizeof(T), __VA_ARGS__})
 #define FITCL_ITEMS(List, T, ...) fitcl_list_of<List, T>({__VA_ARGS__})
@@ -37,6 +52,12 @@ template <typename List, typename T, size_t N> List fitcl_list_of(const T (&item
 #define FITCL_END_DECLARATIONS
 #endif
 
+/* For a struct that a call or later assignments fill: fitcl_advice advice = FITCL_INIT(advice); */
+#define FITCL_INIT(variable)                                                                       \
+    {                                                                                              \
+        .struct_size = sizeof(variable)                                                            \
+    }
+
 /* Initialises any list from an array that was filled at run time. */
 #define FITCL_LIST(array, count)                                                                   \
     {                                                                                              \
@@ -45,7 +66,7 @@ template <typename List, typename T, size_t N> List fitcl_list_of(const T (&item
 
 FITCL_BEGIN_DECLARATIONS
 
-/* The version of the library in use, such as "0.1.0". */
+/* The FITCL_VERSION of the library in use. */
 FITCL_API const char *fitcl_version(void);
 
 typedef enum fitcl_type {
@@ -62,6 +83,26 @@ typedef enum fitcl_type {
     FITCL_U64,
     FITCL_BIT, /* packed, low bit first, in 32-bit words */
 } fitcl_type;
+
+/* FITCL_TYPE_OF(genes[0]) is the type of that number, as a constant. It evaluates nothing. */
+/* clang-format off */
+#define FITCL_EACH_C_TYPE(X)                                                                       \
+    X(float, FITCL_F32)         X(double, FITCL_F64)                                               \
+    X(signed char, FITCL_I8)    X(unsigned char, FITCL_U8)                                         \
+    X(short, FITCL_I16)         X(unsigned short, FITCL_U16)                                       \
+    X(int, FITCL_I32)           X(unsigned, FITCL_U32)                                             \
+    X(long, FITCL_I64)          X(unsigned long, FITCL_U64)                                        \
+    X(long long, FITCL_I64)     X(unsigned long long, FITCL_U64)                                   \
+    X(char, (char)-1 > 0 ? FITCL_U8 : FITCL_I8)
+#ifdef __cplusplus
+#define FITCL_TYPE_CASE(T, type) constexpr fitcl_type fitcl_type_of(const T *) { return type; }
+extern "C++" { FITCL_EACH_C_TYPE(FITCL_TYPE_CASE) }
+#define FITCL_TYPE_OF(number) fitcl_type_of(static_cast<__typeof__(number) *>(nullptr))
+#else
+#define FITCL_TYPE_CASE(T, type) , T: (type) /* NOLINT(bugprone-macro-parentheses): T is a type */
+#define FITCL_TYPE_OF(number) _Generic((number) FITCL_EACH_C_TYPE(FITCL_TYPE_CASE))
+#endif
+/* clang-format on */
 
 /* Bytes that `count` elements take; bits round up to whole words. 0 on overflow or a bad type. */
 FITCL_API size_t fitcl_type_bytes(fitcl_type type, size_t count);
@@ -107,15 +148,6 @@ typedef struct fitcl_error {
 FITCL_API __attribute__((format(printf, 3, 4))) fitcl_status
 fitcl_fail(fitcl_error *error, fitcl_status status, const char *format, ...);
 
-#ifdef __clang_analyzer__ /* cannot see into the library that the status comes back */
-static inline fitcl_status fitcl_same_status(fitcl_status returned, fitcl_status given)
-{
-    return (void)returned, given;
-}
-#define fitcl_fail(error, status, ...)                                                             \
-    fitcl_same_status(fitcl_fail(error, status, __VA_ARGS__), status)
-#endif
-
 typedef enum fitcl_log_level {
     FITCL_LOG_ERROR = 1, /* the whole log of a failed build */
     FITCL_LOG_WARNING,   /* a device left out or lost */
@@ -123,8 +155,10 @@ typedef enum fitcl_log_level {
     FITCL_LOG_DEBUG,
 } fitcl_log_level;
 
-/* May run on any thread of the library. */
+/* May run on any thread, and on several at once. `message` is valid only during the call. */
 typedef void (*fitcl_log_callback)(fitcl_log_level level, const char *message, void *user);
+/* A ready-made one, which prints all but FITCL_LOG_DEBUG. */
+FITCL_API void fitcl_log_to_stderr(fitcl_log_level level, const char *message, void *user);
 
 FITCL_END_DECLARATIONS
 #endif

@@ -7,8 +7,8 @@
 FITCL_BEGIN_DECLARATIONS
 
 /*
- * The worst relative difference. Start it as {.struct_size = sizeof(fitcl_difference)}. Two NaNs
- * are equal; a non-finite score is infinitely far from any other.
+ * The worst relative difference. Start it with FITCL_INIT. Two NaNs are equal; a non-finite score
+ * is infinitely far from any other.
  */
 typedef struct fitcl_difference {
     size_t struct_size;

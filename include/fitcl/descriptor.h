@@ -12,8 +12,8 @@ typedef enum fitcl_argument_kind {
     /* Loaded once per device, from `values` or by `load`; fitcl_evaluator_set_data replaces it. */
     FITCL_DATA,
     /*
-     * Loaded at each evaluation, so `values` must outlive the evaluator. With size.per_individual
-     * it is sliced like the population.
+     * Loaded at each evaluation, so `values` must outlive the evaluator and stay as they are while
+     * a batch is in flight. With size.per_individual it is sliced like the population.
      */
     FITCL_GENERATION_DATA,
     /* By value: `number` in the parameter's type, a copy of `values`, or `load` for each slice. */
@@ -21,7 +21,7 @@ typedef enum fitcl_argument_kind {
     FITCL_LOCAL,
     /* Device memory that is never read back. It starts each slice undefined. */
     FITCL_SCRATCH,
-    /* `columns` elements per individual. The descriptor's last result is the fitness. */
+    /* `columns` elements per individual. The descriptor's last such result is the fitness. */
     FITCL_RESULT,
     /* The data, scratch or result that an earlier stage declared as `buffer`. */
     FITCL_INPUT,
@@ -87,8 +87,8 @@ typedef struct fitcl_argument {
     const char *offsets;
 
     /*
-     * The callback forms. Both run on the device's thread, so for several devices at once. The
-     * engine also calls `count` for slices that it only considers.
+     * The callback forms: `count` gives the elements, in place of `size`, and `load` fills them.
+     * The engine also calls `count` for slices that it only considers.
      */
     size_t (*count)(const fitcl_slice *slice, void *user);
     fitcl_status (*load)(const fitcl_slice *slice, void *destination, size_t bytes, void *user,
@@ -142,12 +142,12 @@ typedef struct fitcl_stages {
 } fitcl_stages;
 #define FITCL_STAGES(...) FITCL_ITEMS(fitcl_stages, fitcl_stage, __VA_ARGS__)
 
-/* One device while its stages are chosen. Valid only during the `specialize` callback. */
+/* One device while its stages are chosen. Only for the `specialize` callback and its thread. */
 typedef struct fitcl_target fitcl_target;
 
 /*
  * Evaluators and registries copy a descriptor with all that it points to, except for `user`
- * pointers and the `values` of FITCL_GENERATION_DATA.
+ * pointers and the `values` of FITCL_GENERATION_DATA. Files are read when an evaluator builds.
  */
 typedef struct fitcl_descriptor {
     size_t struct_size;
@@ -181,9 +181,9 @@ typedef struct fitcl_descriptor {
 
 FITCL_API const fitcl_device_info *fitcl_target_device(const fitcl_target *target);
 /*
- * Compiles and checks `stages` and loads their data. After a failure it may be called again with
- * others. When the tuner specializes anew, data of the same name and size stays as it is on the
- * device and its `values` are not read.
+ * Compiles and checks `stages`, which it copies, and loads their data. After a failure it may be
+ * called again with others. When the tuner specializes anew, data of the same name and size stays
+ * as it is on the device and its `values` are not read.
  */
 FITCL_API fitcl_status fitcl_target_build(fitcl_target *target, fitcl_stages stages,
                                           fitcl_error *error);
@@ -203,7 +203,10 @@ FITCL_API fitcl_registry *fitcl_registry_create(fitcl_error *error);
 /* Refuses a name that is taken, and a descriptor with `release`. */
 FITCL_API fitcl_status fitcl_registry_add(fitcl_registry *registry,
                                           const fitcl_descriptor *descriptor, fitcl_error *error);
-/* The descriptors belong to the registry. `at` goes in order of addition; NULL past the end. */
+/*
+ * The descriptors last as long as the registry; their lists have the library's strides. `find`
+ * fails with NULL. `at` goes in order of addition, and gives NULL past the end.
+ */
 FITCL_API const fitcl_descriptor *fitcl_registry_find(const fitcl_registry *registry,
                                                       const char *name, fitcl_error *error);
 FITCL_API const fitcl_descriptor *fitcl_registry_at(const fitcl_registry *registry, size_t index);

@@ -12,7 +12,10 @@ typedef enum fitcl_device_type {
     FITCL_DEVICE_ACCELERATOR = 4,
 } fitcl_device_type;
 
-/* Plain data: fill one with FITCL_DEVICE_INFO() to plan for a device that is not there. */
+/*
+ * Plain data: fill one with FITCL_DEVICE_INFO() to plan for a device that is not there. In a copy
+ * of one of the library's, set `struct_size` anew: the library's struct may be longer.
+ */
 typedef struct fitcl_device_info {
     size_t struct_size;
     const char *name, *vendor, *platform, *version, *driver, *extensions;
@@ -57,10 +60,10 @@ typedef struct fitcl_device_filter {
 /* A list of at least one device. It never changes, so threads may share it. */
 typedef struct fitcl_devices fitcl_devices;
 
-/* `filter` may be NULL. Returns NULL on failure, which includes finding nothing. */
+/* `filter` may be NULL. Finding nothing is a failure. */
 FITCL_API fitcl_devices *fitcl_devices_find(const fitcl_device_filter *filter, fitcl_error *error);
 FITCL_API size_t fitcl_devices_count(const fitcl_devices *devices);
-/* Owned by the list; NULL past its end. */
+/* NULL past the end. */
 FITCL_API const fitcl_device_info *fitcl_devices_info(const fitcl_devices *devices, size_t index);
 /* Whatever was created from the list keeps its devices alive. */
 FITCL_API void fitcl_devices_destroy(fitcl_devices *devices);

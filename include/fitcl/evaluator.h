@@ -22,6 +22,7 @@ typedef enum fitcl_moment {
     FITCL_AFTER_RUN, /* the evaluator is about to be destroyed */
 } fitcl_moment;
 
+/* Copied, with the devices and weights. */
 typedef struct fitcl_options {
     size_t struct_size;
     const fitcl_devices *devices; /* default: those of fitcl_devices_find(NULL) */
@@ -37,8 +38,8 @@ typedef struct fitcl_options {
 
     fitcl_log_callback log;
     /*
-     * Called for the whole evaluator with `device` NULL, on the caller's thread, and for each
-     * device that takes part: around an evaluation, on that device's thread.
+     * Called for the whole evaluator with `device` NULL, and for each device that takes part. Runs
+     * on the caller's thread, but for a device's evaluation on that device's.
      */
     void (*hook)(fitcl_moment moment, const fitcl_device_info *device, uint64_t generation,
                  void *user);
@@ -65,7 +66,7 @@ typedef struct fitcl_outputs {
 /* Memory that is already on a device: see opencl.h. */
 typedef struct fitcl_buffer fitcl_buffer;
 
-/* The struct is copied. The arrays are borrowed until the wait returns. */
+/* The struct and its list of outputs are copied. The arrays are borrowed until the wait returns. */
 typedef struct fitcl_batch {
     size_t struct_size;
     const void *genomes;
@@ -76,13 +77,19 @@ typedef struct fitcl_batch {
     size_t fitness_stride;       /* the same for `fitness` */
     const void *const *pointers; /* in place of `genomes`: one pointer per individual */
     const size_t *offsets;       /* ragged: genome i is genes offsets[i] to offsets[i + 1] - 1 */
-    /* Scores only these individuals; the fitness of the others stays as it is. */
+    /* Unless NULL, scores only these, each named once; the others' fitness stays as it is. */
     const uint32_t *indices;
     size_t index_count;
     fitcl_outputs outputs;
 
     fitcl_buffer *genome_buffer;  /* in place of `genomes` */
     fitcl_buffer *fitness_buffer; /* beside `fitness`, or in its place */
+
+    /*
+     * What the arrays hold, as by FITCL_TYPE_OF; default: the evaluator's types. Any other type is
+     * refused, except that scores are converted for a `fitness` of FITCL_F64.
+     */
+    fitcl_type gene_type, fitness_type;
 } fitcl_batch;
 #define FITCL_BATCH(...) FITCL_STRUCT(fitcl_batch, __VA_ARGS__)
 
@@ -109,6 +116,7 @@ typedef struct fitcl_statistics {
 typedef struct fitcl_device_statistics {
     size_t struct_size;
     const fitcl_device_info *device;
+    size_t rank;          /* the MPI rank that has it; otherwise 0 */
     const char *left_out; /* why the device is not in use; NULL when it is */
     size_t lanes;
     const char *reason; /* for that number of lanes; may be empty */
@@ -124,12 +132,12 @@ typedef struct fitcl_device_statistics {
 
 /*
  * Builds the descriptor for every device. One that cannot run it is left out with a reason; with
- * none left the call fails and returns NULL. `options` may be NULL.
+ * none left the call fails. `options` may be NULL.
  */
 FITCL_API fitcl_evaluator *fitcl_evaluator_create(const fitcl_options *options,
                                                   const fitcl_descriptor *descriptor,
                                                   fitcl_error *error);
-/* Cancels what is in flight. Accepts NULL. */
+/* Cancels what is in flight, and waits for it. */
 FITCL_API void fitcl_evaluator_destroy(fitcl_evaluator *evaluator);
 
 /*
@@ -146,27 +154,30 @@ FITCL_API fitcl_status fitcl_submit(fitcl_evaluator *evaluator, const fitcl_batc
 FITCL_API bool fitcl_poll(fitcl_evaluator *evaluator);
 /* Finishes the oldest batch in flight and returns its status. */
 FITCL_API fitcl_status fitcl_wait(fitcl_evaluator *evaluator, fitcl_error *error);
-/* Stops the batches in flight after their current slices. Any thread may call it. */
+/*
+ * Stops the batches in flight after their current slices; each still needs its wait. Any thread
+ * may call it while another uses the evaluator, but no signal handler.
+ */
 FITCL_API void fitcl_cancel(fitcl_evaluator *evaluator);
 
 /* Batches count as generations 0, 1, 2... This sets the number of the next. */
 FITCL_API void fitcl_evaluator_set_generation(fitcl_evaluator *evaluator, uint64_t generation);
 /*
- * Replaces static data or a scalar by as many bytes, without gaps between rows. Nothing may be in
- * flight.
+ * Replaces static data or a scalar by a copy of as many bytes, in the type that the kernel reads
+ * and without gaps between rows. Nothing may be in flight.
  */
 FITCL_API fitcl_status fitcl_evaluator_set_data(fitcl_evaluator *evaluator, const char *name,
                                                 const void *values, size_t bytes,
                                                 fitcl_error *error);
 
-/* Both belong to the evaluator and change at each wait. NULL past the last device. */
+/* Both stay in place, and change with each wait and with tuning. NULL past the last device. */
 FITCL_API const fitcl_statistics *fitcl_evaluator_statistics(const fitcl_evaluator *evaluator);
-FITCL_API const fitcl_device_statistics *fitcl_evaluator_device(const fitcl_evaluator *evaluator,
-                                                                size_t device);
+FITCL_API const fitcl_device_statistics *
+fitcl_evaluator_device_statistics(const fitcl_evaluator *evaluator, size_t device);
 
 /*
  * Describes, for people, the launches that `count` individuals would get on each device, and why.
- * Returns the length of the whole text, like snprintf.
+ * Returns the length of the whole text, like snprintf. Nothing may be in flight.
  */
 FITCL_API size_t fitcl_evaluator_describe(fitcl_evaluator *evaluator, size_t count, char *text,
                                           size_t capacity);

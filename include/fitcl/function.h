@@ -21,6 +21,7 @@ typedef struct fitcl_data_sets {
 } fitcl_data_sets;
 #define FITCL_DATA_SETS(...) FITCL_ITEMS(fitcl_data_sets, fitcl_data_set, __VA_ARGS__)
 
+/* Copied, with all that it points to. */
 typedef struct fitcl_function {
     size_t struct_size;
     const char *source;

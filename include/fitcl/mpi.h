@@ -18,17 +18,15 @@ FITCL_API fitcl_devices *fitcl_mpi_devices(MPI_Comm communicator, const fitcl_de
  * Collective. Every rank brings an evaluator of the same problem, or else NULL and the `error` that
  * says why it has none; then the call fails on all ranks with that error.
  *
- * Rank 0 returns once all have joined, and its evaluator uses their devices from then on. Its
- * evaluate, submit, poll, wait, set_data and destroy call MPI, on the caller's thread.
+ * Rank 0 returns once all have joined. From then on its evaluator uses their devices, and lists
+ * them in its statistics. Its evaluate, submit, poll, wait, set_data and destroy call MPI, on the
+ * caller's thread.
  *
  * The other ranks score what they are sent, and return when rank 0 destroys its evaluator. Each
  * rank destroys its own.
  */
 FITCL_API fitcl_status fitcl_mpi_join(MPI_Comm communicator, fitcl_evaluator *evaluator,
                                       fitcl_error *error);
-
-/* On rank 0: the rank that has fitcl_evaluator_device(evaluator, device); -1 past the last. */
-FITCL_API int fitcl_mpi_device_rank(const fitcl_evaluator *evaluator, size_t device);
 
 FITCL_END_DECLARATIONS
 #endif

@@ -26,14 +26,16 @@ FITCL_API cl_command_queue fitcl_rle_queue(const struct fitcl_rle *rle);
 
 /*
  * Builds the caller's source in the context of that queue, with the library's cache, includes and
- * error reports. `stage` gives source, path, options and defines. The caller releases the program.
+ * error reports. Of `stage` it reads source, path, options and defines, and no other field. The
+ * caller releases the program. NULL on failure.
  */
 FITCL_API cl_program fitcl_evaluator_build(fitcl_evaluator *evaluator, size_t device,
                                            const fitcl_stage *stage, fitcl_error *error);
 
 /*
- * For a batch's `genome_buffer` and `fitness_buffer`. The device in whose context they lie scores
- * the whole batch. Such a batch has no index list and no ragged genomes.
+ * For run-length arrays, and for a batch's `genome_buffer` and `fitness_buffer`: the device in
+ * whose context they lie scores the whole batch, which has no index list and no ragged genomes.
+ * The buffer is not retained.
  */
 static inline fitcl_buffer *fitcl_buffer_of(cl_mem buffer)
 {

@@ -47,19 +47,16 @@ typedef enum fitcl_limiter {
     FITCL_LIMITER_GROUPS = 8,
 } fitcl_limiter;
 
-/* What one compute unit holds at a time. Set `struct_size` before the call. */
+/* What one compute unit holds at a time. Start it with FITCL_INIT. */
 typedef struct fitcl_occupancy {
     size_t struct_size;
     size_t active_groups; /* NVIDIA's "active blocks"; 0 when the group cannot run */
     size_t active_warps, max_warps;
-    double fraction;       /* active_warps / max_warps */
     unsigned limiters;     /* the fitcl_limiter bits of the resources that allow no more */
     char limiter_text[32]; /* in NVIDIA's words: "warps+registers+shared+blocks" */
     bool exact;            /* by the rules of a known chip, not by the generic estimate */
+    double fraction;       /* active_warps / max_warps */
 } fitcl_occupancy;
-
-/* The NVIDIA compute capabilities with exact rules, rising: 75 for 7.5, and 0 past the end. */
-FITCL_API unsigned fitcl_known_capability(size_t index);
 
 /* Reads the kernel's registers, local memory and group multiple. `kernel` may be NULL. */
 FITCL_API fitcl_status fitcl_occupancy_compute(const fitcl_device_info *device,
@@ -72,14 +69,14 @@ typedef enum fitcl_access {
     FITCL_ACCESS_TILED, /* in local memory */
 } fitcl_access;
 
-/* Set `struct_size` before the call. */
+/* Start it with FITCL_INIT. */
 typedef struct fitcl_advice {
     size_t struct_size;
     fitcl_launch launch;      /* for one individual when the count is unknown */
     size_t local_bytes;       /* that a group takes */
     size_t spare_local_bytes; /* that it could take on top without lowering the occupancy */
-    double occupancy;
     fitcl_access access;
+    double occupancy;
     char reason[512]; /* for people */
 } fitcl_advice;
 
@@ -96,7 +93,7 @@ FITCL_API fitcl_status fitcl_work_launch(const fitcl_work *work, fitcl_grid grou
                                          fitcl_launch *launch, fitcl_error *error);
 
 typedef enum fitcl_rule {
-    /* Errors: the launch cannot run. */
+    /* Errors, all below 64: the launch cannot run. */
     FITCL_RULE_GLOBAL_GRID = 1,
     FITCL_RULE_GROUP_GRID,
     FITCL_RULE_RANK,
@@ -117,7 +114,7 @@ typedef struct fitcl_finding {
     char message[252];
 } fitcl_finding;
 
-/* Set `struct_size` before the call. */
+/* Start it with FITCL_INIT. */
 typedef struct fitcl_findings {
     size_t struct_size;
     size_t errors, warnings; /* `items` holds the errors, then the warnings */
@@ -129,10 +126,6 @@ FITCL_API fitcl_status fitcl_launch_validate(const fitcl_device_info *device,
                                              const fitcl_kernel_info *kernel,
                                              const fitcl_launch *launch, fitcl_findings *findings,
                                              fitcl_error *error);
-/* Fails with the first error that fitcl_launch_validate would list. */
-FITCL_API fitcl_status fitcl_launch_check(const fitcl_device_info *device,
-                                          const fitcl_kernel_info *kernel,
-                                          const fitcl_launch *launch, fitcl_error *error);
 
 FITCL_END_DECLARATIONS
 #endif

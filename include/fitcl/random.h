@@ -1,6 +1,7 @@
 /*
  * Philox4x32-10 random numbers. Kernels get the same names from <fitcl/random.cl>: bits, uniform
- * and bounded draws are identical there, and normal draws agree to rounding.
+ * and bounded draws are identical there, and normal draws agree to rounding. There
+ * fitcl_random_bits returns its words, as a uint4.
  */
 #ifndef FITCL_RANDOM_H
 #define FITCL_RANDOM_H

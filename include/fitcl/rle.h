@@ -29,8 +29,8 @@ typedef struct fitcl_rle_policy {
     /* Both in runs per 1024 keys, up to 1025. */
     unsigned dense_threshold;     /* a tile with at least so many is dense */
     unsigned head_mask_threshold; /* one with fewer is written from its mask, without staging */
-    unsigned patience; /* fruitless polls before a missing tile is recomputed: up to 65536 */
-    unsigned reserved[7];
+    unsigned patience;    /* fruitless polls before a missing tile is recomputed: up to 65536 */
+    unsigned reserved[7]; /* zero: room to grow, as other structs hold this one by value */
 } fitcl_rle_policy;
 
 /*
@@ -69,7 +69,7 @@ typedef enum fitcl_rle_segments {
     FITCL_RLE_COLUMNS,
 } fitcl_rle_segments;
 
-typedef struct fitcl_encoding {
+typedef struct fitcl_rle_encoding {
     size_t struct_size;
     unsigned key_bits; /* 8, 16, 32, 64 or 128; 1 for packed bits. Keys are compared by bits */
     fitcl_rle_input keys;
@@ -93,10 +93,10 @@ typedef struct fitcl_encoding {
     fitcl_rle_output offsets;
 
     fitcl_rle_policy policy;
-} fitcl_encoding;
-#define FITCL_ENCODING(...) FITCL_STRUCT(fitcl_encoding, __VA_ARGS__)
+} fitcl_rle_encoding;
+#define FITCL_RLE_ENCODING(...) FITCL_STRUCT(fitcl_rle_encoding, __VA_ARGS__)
 
-typedef struct fitcl_decoding {
+typedef struct fitcl_rle_decoding {
     size_t struct_size;
     unsigned key_bits;
     fitcl_rle_input values;  /* for bits, any byte but 0 is a 1 */
@@ -105,17 +105,17 @@ typedef struct fitcl_decoding {
     /* Left out, the keys are only counted. Bits start on a word and end with zeros up to one. */
     fitcl_rle_output keys;
     size_t capacity; /* keys */
-} fitcl_decoding;
-#define FITCL_DECODING(...) FITCL_STRUCT(fitcl_decoding, __VA_ARGS__)
+} fitcl_rle_decoding;
+#define FITCL_RLE_DECODING(...) FITCL_STRUCT(fitcl_rle_decoding, __VA_ARGS__)
 
-/* Of the last call. */
-typedef struct fitcl_rle_statistics {
+/* Of a coder's last encoding or decoding. */
+typedef struct fitcl_rle_call_statistics {
     size_t struct_size;
     const fitcl_device_info *device;
     fitcl_rle_policy policy; /* complete, with the form that ran */
     size_t tiles;
     size_t scratch_bytes; /* device memory besides the call's own arrays */
-} fitcl_rle_statistics;
+} fitcl_rle_call_statistics;
 
 /* A coder: kernels and scratch memory on one device. One thread at a time may use it. */
 typedef struct fitcl_rle fitcl_rle;
@@ -125,22 +125,21 @@ typedef struct fitcl_rle fitcl_rle;
  * `force_gpu_variant` and `force_staging`.
  */
 FITCL_API fitcl_rle *fitcl_rle_create(const fitcl_options *options, fitcl_error *error);
-/* Accepts NULL. */
 FITCL_API void fitcl_rle_destroy(fitcl_rle *rle);
 
 /*
  * Both return once the outputs, which must not overlap the inputs, are complete. The count, which
  * may be NULL, is also set with FITCL_ERROR_CAPACITY; nothing is written beyond the capacity.
  */
-FITCL_API fitcl_status fitcl_rle_encode(fitcl_rle *rle, const fitcl_encoding *encoding,
+FITCL_API fitcl_status fitcl_rle_encode(fitcl_rle *rle, const fitcl_rle_encoding *encoding,
                                         size_t *runs, fitcl_error *error);
-FITCL_API fitcl_status fitcl_rle_decode(fitcl_rle *rle, const fitcl_decoding *decoding,
+FITCL_API fitcl_status fitcl_rle_decode(fitcl_rle *rle, const fitcl_rle_decoding *decoding,
                                         size_t *count, fitcl_error *error);
-/* Belongs to the coder and changes at each call. */
-FITCL_API const fitcl_rle_statistics *fitcl_rle_last_call(const fitcl_rle *rle);
+/* They stay in place, and change with each call. */
+FITCL_API const fitcl_rle_call_statistics *fitcl_rle_statistics(const fitcl_rle *rle);
 
 /* A stage that encodes each individual. Later stages take its buffers as FITCL_INPUT. */
-typedef struct fitcl_runs {
+typedef struct fitcl_rle_runs {
     size_t struct_size;
     const char *input; /* an earlier stage's scratch or result; default: the genomes */
     fitcl_rle_segments segments;
@@ -151,13 +150,15 @@ typedef struct fitcl_runs {
     const char *lengths; /* default "lengths": uint32 */
     const char *offsets; /* default "offsets": uint32, one more than the slice has segments */
     fitcl_rle_policy policy;
-} fitcl_runs;
+} fitcl_rle_runs;
 
-FITCL_API const fitcl_operation *fitcl_runs_operation(void);
-/* FITCL_STAGES(FITCL_RUNS(.segments = FITCL_RLE_ROWS, .columns = 28), {.kernel = "score"...}) */
-#define FITCL_RUNS(...)                                                                            \
+FITCL_API const fitcl_operation *fitcl_rle_runs_operation(void);
+/* FITCL_STAGES(FITCL_RLE_RUNS(.segments = FITCL_RLE_ROWS, .columns = 28), {.kernel = "score"...})
+ */
+#define FITCL_RLE_RUNS(...)                                                                        \
     {                                                                                              \
-        .operation = fitcl_runs_operation(), .parameters = FITCL_STRUCT(fitcl_runs, __VA_ARGS__)   \
+        .operation = fitcl_rle_runs_operation(),                                                   \
+        .parameters = FITCL_STRUCT(fitcl_rle_runs, __VA_ARGS__)                                    \
     }
 
 FITCL_END_DECLARATIONS

@@ -12,10 +12,10 @@ typedef struct fitcl_trial {
     const fitcl_device_info *device;
     const char *settings; /* such as "lanes=32 group.0=4" */
     const char *rejected; /* why it cannot be used; NULL when it can */
-    double seconds;       /* for the batch; 0 when rejected */
     bool untuned;         /* what the planner chooses */
     bool winner;
     bool remembered; /* the winner is in the cache, where later evaluators find it */
+    double seconds;  /* for the batch; 0 when rejected */
 } fitcl_trial;
 
 typedef struct fitcl_tuning {
@@ -33,9 +33,9 @@ typedef struct fitcl_tuning {
 
 /*
  * Times the settings that each device offers on the genomes of `batch`, and keeps the fastest.
- * Settings under which a score of the batch changes by one bit are rejected. The batch's outputs
- * are neither needed nor written, and no generation is counted. Nothing may be in flight. After a
- * failure the device concerned has its earlier settings. `tuning` may be NULL.
+ * Settings under which a score of the batch changes by one bit are rejected. The batch's fitness
+ * and outputs are neither needed nor written, and no generation is counted. Nothing may be in
+ * flight. After a failure the device concerned has its earlier settings. `tuning` may be NULL.
  */
 FITCL_API fitcl_status fitcl_tune(fitcl_evaluator *evaluator, const fitcl_batch *batch,
                                   const fitcl_tuning *tuning, fitcl_error *error);

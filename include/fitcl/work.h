@@ -37,7 +37,11 @@ typedef struct fitcl_kernel_info {
 } fitcl_kernel_info;
 #define FITCL_KERNEL_INFO(...) FITCL_STRUCT(fitcl_kernel_info, __VA_ARGS__)
 
-/* What a descriptor's callbacks see: the part of a batch that one launch scores. */
+/*
+ * What a descriptor's callbacks see, for the length of the call: the part of a batch that one
+ * launch scores. They run on the device's thread, which is the library's or the one that called
+ * it, and so for several devices at once.
+ */
 typedef struct fitcl_slice {
     size_t struct_size;
     const fitcl_device_info *device;
@@ -78,7 +82,7 @@ typedef struct fitcl_work {
     size_t private_bytes; /* of a work-item's arrays: CPUs keep a whole group's on one stack */
     /*
      * Adjusts or replaces the planned `launch` of a slice, also of one that the engine only
-     * considers. Runs on the device's thread.
+     * considers.
      */
     fitcl_status (*compute)(const fitcl_slice *slice, fitcl_launch *launch, void *user,
                             fitcl_error *error);

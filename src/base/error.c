@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#undef fitcl_fail
+#undef fitcl_fail /* see scripts/analyzer.h */
 fitcl_status fitcl_fail(fitcl_error *error, fitcl_status status, const char *format, ...)
 {
     if (!error)
@@ -54,4 +54,11 @@ void fitcl_log(const fitcl_logger *logger, fitcl_log_level level, const char *fo
     if (!text.failed)
         logger->callback(level, text.data, logger->user);
     fitcl_text_free(&text);
+}
+
+void fitcl_log_to_stderr(fitcl_log_level level, const char *message, void *user)
+{
+    (void)user;
+    if (level < FITCL_LOG_DEBUG)
+        fprintf(stderr, "fitcl: %s%s\n", level == FITCL_LOG_WARNING ? "warning: " : "", message);
 }

@@ -2,27 +2,25 @@
 
 #include "base/checked.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 static const struct type_entry {
     const char *name, *kernel_name;
     size_t bytes;
-    double lowest, beyond; /* an integer type's range */
 } types[] = {
-    [FITCL_TYPE_DEFAULT] = {"unknown", "void", 0, 0, 0},
-    [FITCL_F32] = {"float32", "float", 4, 0, 0},
-    [FITCL_F64] = {"float64", "double", 8, 0, 0},
-    [FITCL_I8] = {"int8", "char", 1, -0x1p7, 0x1p7},
-    [FITCL_U8] = {"uint8", "uchar", 1, 0, 0x1p8},
-    [FITCL_I16] = {"int16", "short", 2, -0x1p15, 0x1p15},
-    [FITCL_U16] = {"uint16", "ushort", 2, 0, 0x1p16},
-    [FITCL_I32] = {"int32", "int", 4, -0x1p31, 0x1p31},
-    [FITCL_U32] = {"uint32", "uint", 4, 0, 0x1p32},
-    [FITCL_I64] = {"int64", "long", 8, -0x1p63, 0x1p63},
-    [FITCL_U64] = {"uint64", "ulong", 8, 0, 0x1p64},
-    [FITCL_BIT] = {"bit", "uint", 4, 0, 0x1p32},
+    [FITCL_TYPE_DEFAULT] = {"unknown", "void", 0},
+    [FITCL_F32] = {"float32", "float", 4},
+    [FITCL_F64] = {"float64", "double", 8},
+    [FITCL_I8] = {"int8", "char", 1},
+    [FITCL_U8] = {"uint8", "uchar", 1},
+    [FITCL_I16] = {"int16", "short", 2},
+    [FITCL_U16] = {"uint16", "ushort", 2},
+    [FITCL_I32] = {"int32", "int", 4},
+    [FITCL_U32] = {"uint32", "uint", 4},
+    [FITCL_I64] = {"int64", "long", 8},
+    [FITCL_U64] = {"uint64", "ulong", 8},
+    [FITCL_BIT] = {"bit", "uint", 4},
 };
 
 static const struct type_entry *entry(fitcl_type type)
@@ -74,36 +72,4 @@ fitcl_type fitcl_type_parse(const char *kernel_name, unsigned *vector_width)
     }
     *vector_width = 1;
     return FITCL_TYPE_DEFAULT;
-}
-
-bool fitcl_type_store(fitcl_type type, double number, void *destination)
-{
-    const struct type_entry *known = entry(type);
-    union {
-        float f32;
-        double f64;
-        uint8_t u8;
-        uint16_t u16;
-        uint32_t u32;
-        uint64_t u64;
-    } value;
-    if (type == FITCL_F32) {
-        value.f32 = (float)number;
-    } else if (type == FITCL_F64) {
-        value.f64 = number;
-    } else {
-        if (!(number >= known->lowest && number < known->beyond) || number != floor(number))
-            return false;
-        uint64_t bits = number < 0 ? (uint64_t)(int64_t)number : (uint64_t)number;
-        if (known->bytes == 1)
-            value.u8 = (uint8_t)bits;
-        else if (known->bytes == 2)
-            value.u16 = (uint16_t)bits;
-        else if (known->bytes == 4)
-            value.u32 = (uint32_t)bits;
-        else
-            value.u64 = bits;
-    }
-    memcpy(destination, &value, known->bytes);
-    return true;
 }

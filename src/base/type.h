@@ -12,7 +12,4 @@ static inline bool fitcl_type_is_real(fitcl_type type)
 /* Parses "float", "uint4", "unsigned char"... FITCL_TYPE_DEFAULT for anything else. */
 fitcl_type fitcl_type_parse(const char *kernel_name, unsigned *vector_width);
 
-/* Stores `number` as `type`. False when an integer type cannot hold it exactly. */
-bool fitcl_type_store(fitcl_type type, double number, void *destination);
-
 #endif

@@ -6,26 +6,25 @@
 
 enum { LARGEST_STRUCT = 4096 };
 
-static fitcl_status check_size(size_t size, const char *what, fitcl_error *error)
+static fitcl_status check_size(size_t size, const char *what, const char *macro, fitcl_error *error)
 {
     if (size < sizeof(size_t) || size > LARGEST_STRUCT)
         return fitcl_fail(error, FITCL_ERROR_INVALID,
-                          "%s: its size is given as %zu; fill it with its FITCL_ macro", what,
-                          size);
+                          "%s: its size is given as %zu; start it with %s", what, size, macro);
     return FITCL_OK;
 }
 
 static fitcl_status read_bytes(void *full, size_t full_size, const char *given, size_t size,
                                const char *what, fitcl_error *error)
 {
-    if (check_size(size, what, error))
+    if (check_size(size, what, "its FITCL_ macro", error))
         return FITCL_ERROR_INVALID;
+    memcpy(full, given, fitcl_min(size, full_size));
     for (size_t at = full_size; at < size; at++)
         if (given[at])
             return fitcl_fail(error, FITCL_ERROR_UNSUPPORTED,
                               "%s: sets a field that fitcl %s does not have; update the library",
                               what, fitcl_version());
-    memcpy(full, given, fitcl_min(size, full_size));
     return FITCL_OK;
 }
 
@@ -52,8 +51,10 @@ fitcl_status fitcl_item_read(void *full, size_t full_size, const void *items, si
 fitcl_status fitcl_struct_write(void *given, const void *full, size_t full_size, const char *what,
                                 fitcl_error *error)
 {
-    size_t size = given ? *(size_t *)given : 0;
-    if (check_size(size, what, error))
+    if (!given)
+        return fitcl_fail(error, FITCL_ERROR_INVALID, "%s: it is NULL", what);
+    size_t size = *(size_t *)given;
+    if (check_size(size, what, "FITCL_INIT", error))
         return FITCL_ERROR_INVALID;
     memset(given, 0, size);
     memcpy(given, full, fitcl_min(size, full_size));

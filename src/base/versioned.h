@@ -6,7 +6,8 @@
 
 /*
  * Copies `given`, which starts with its size, into `full`. Fields that it lacks, or all of them
- * for NULL, become zero. Fields that this library does not know must be zero.
+ * for NULL, become zero. Fields that this library does not know must be zero; when one is not,
+ * the call fails, but `full` has the others.
  */
 fitcl_status fitcl_struct_read(void *full, size_t full_size, const void *given, const char *what,
                                fitcl_error *error);

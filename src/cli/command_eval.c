@@ -147,7 +147,7 @@ static void report_difference(const fitcl_difference *worst)
 static fitcl_status check_forms(const eval_job *job, fitcl_error *error)
 {
     fitcl_function function = fitness_file_function(&job->call->problem);
-    fitcl_difference worst = {.struct_size = sizeof worst};
+    fitcl_difference worst = FITCL_INIT(worst);
     fitcl_options options = job->options;
     options.log = NULL; /* what there is to say about the function has been said */
     fitcl_status status =

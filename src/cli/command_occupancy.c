@@ -7,22 +7,37 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { NVIDIA_MAX_GROUP_SIZE = 1024, NVIDIA_LOCAL_BYTES = 49152 };
+enum { NVIDIA_MAX_GROUP_SIZE = 1024, NVIDIA_LOCAL_BYTES = 49152, CAPABILITY_END = 1000 };
+
+static fitcl_device_info nvidia_chip(unsigned capability)
+{
+    return *FITCL_DEVICE_INFO(.type = FITCL_DEVICE_GPU, .capability = capability,
+                              .max_group_size = NVIDIA_MAX_GROUP_SIZE,
+                              .local_bytes = NVIDIA_LOCAL_BYTES);
+}
+
+static bool has_exact_rules(unsigned capability)
+{
+    const fitcl_device_info device = nvidia_chip(capability);
+    fitcl_occupancy occupancy = FITCL_INIT(occupancy);
+    return !fitcl_occupancy_compute(&device, NULL, 1, &occupancy, NULL) && occupancy.exact;
+}
 
 /* Takes "8.9" and NVIDIA's "sm_89". Returns 0 for anything else, with the choices in `known`. */
 static unsigned parse_capability(const char *text, char *known, size_t capacity)
 {
     size_t length = 0;
-    unsigned capability;
-    for (size_t index = 0; (capability = fitcl_known_capability(index)); index++) {
+    for (unsigned capability = 1; capability < CAPABILITY_END; capability++) {
+        if (!has_exact_rules(capability))
+            continue;
         char dotted[16], target[16];
         snprintf(dotted, sizeof dotted, "%u.%u", capability / 10, capability % 10);
         snprintf(target, sizeof target, "sm_%u", capability);
         if (strcmp(text, dotted) == 0 || strcmp(text, target) == 0)
             return capability;
         if (length < capacity)
-            length += (size_t)snprintf(known + length, capacity - length, "%s%s", index ? ", " : "",
-                                       dotted);
+            length += (size_t)snprintf(known + length, capacity - length, "%s%s",
+                                       length ? ", " : "", dotted);
     }
     return 0;
 }
@@ -72,15 +87,12 @@ static int run(cli_call *call)
     if (!capability)
         return cli_usage(call, "--arch \"%s\" is not one of %s", architecture, known);
 
-    const fitcl_device_info *device =
-        FITCL_DEVICE_INFO(.type = FITCL_DEVICE_GPU, .capability = capability,
-                          .max_group_size = NVIDIA_MAX_GROUP_SIZE,
-                          .local_bytes = NVIDIA_LOCAL_BYTES);
+    const fitcl_device_info device = nvidia_chip(capability);
     const fitcl_kernel_info *kernel =
         FITCL_KERNEL_INFO(.local_bytes = (size_t)local_bytes, .registers = (unsigned)registers);
-    fitcl_occupancy occupancy = {.struct_size = sizeof occupancy};
+    fitcl_occupancy occupancy = FITCL_INIT(occupancy);
     fitcl_error error;
-    if (fitcl_occupancy_compute(device, kernel, block, &occupancy, &error))
+    if (fitcl_occupancy_compute(&device, kernel, block, &occupancy, &error))
         return cli_fail(&error);
     return json ? print_json(&occupancy) : print_text(&occupancy);
 }

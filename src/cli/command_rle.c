@@ -61,7 +61,7 @@ static fitcl_status read_lengths(rle_run *self, fitcl_error *error)
     if (!lengths)
         return fail_memory(error);
     for (size_t run = 0; run < array->count; run++) {
-        const double length = number_at(type, array->values, run);
+        const double length = fitcl_element_value(type, array->values, run);
         if (!(length >= 0 && length <= FITCL_RLE_MAX_COUNT && length == (uint32_t)length)) {
             free(lengths);
             return fitcl_fail(error, FITCL_ERROR_FILE,
@@ -98,14 +98,14 @@ static fitcl_status code(const rle_run *self, bool on_device, size_t *count, fit
         8 * (unsigned)self->arrays[self->mode == ENCODE ? KEYS : VALUES].item_bytes;
     if (self->mode == ENCODE)
         return fitcl_rle_encode(self->rle,
-                                FITCL_ENCODING(.key_bits = key_bits, .keys = inputs[KEYS],
-                                               .count = keys, .values = outputs[VALUES],
-                                               .lengths = outputs[LENGTHS], .capacity = runs),
+                                FITCL_RLE_ENCODING(.key_bits = key_bits, .keys = inputs[KEYS],
+                                                   .count = keys, .values = outputs[VALUES],
+                                                   .lengths = outputs[LENGTHS], .capacity = runs),
                                 count, error);
     return fitcl_rle_decode(self->rle,
-                            FITCL_DECODING(.key_bits = key_bits, .values = inputs[VALUES],
-                                           .lengths = inputs[LENGTHS], .runs = runs,
-                                           .keys = outputs[KEYS], .capacity = keys),
+                            FITCL_RLE_DECODING(.key_bits = key_bits, .values = inputs[VALUES],
+                                               .lengths = inputs[LENGTHS], .runs = runs,
+                                               .keys = outputs[KEYS], .capacity = keys),
                             count, error);
 }
 
@@ -198,7 +198,7 @@ static fitcl_status write_outputs(const rle_run *self, fitcl_error *error)
 
 static int write_statistics(rle_run *self)
 {
-    const fitcl_rle_statistics *last = fitcl_rle_last_call(self->rle);
+    const fitcl_rle_call_statistics *last = fitcl_rle_statistics(self->rle);
     char policy[512];
     fitcl_rle_policy_print(&last->policy, policy, sizeof policy);
     cJSON *stats = cJSON_CreateObject();

@@ -88,7 +88,7 @@ static fitcl_status parse_bit_strings(number_table *table, const input_file *fil
     text_span line;
     for (char *row = table->values; scanner_line(&scanner, &line); row += row_bytes)
         for (size_t gene = 0; gene < genes; gene++)
-            number_store(FITCL_BIT, row, gene, line.start[gene] - '0');
+            fitcl_element_store(FITCL_BIT, row, gene, line.start[gene] - '0');
     return FITCL_OK;
 }
 
@@ -140,7 +140,7 @@ static fitcl_status check_permutations(const number_table *table, fitcl_error *e
     fitcl_status status = FITCL_OK;
     for (size_t row = 0, index = 0; !status && row < table->rows; row++) {
         for (size_t column = 0; !status && column < table->columns; column++, index++) {
-            size_t value = (size_t)(int64_t)number_at(table->type, table->values, index);
+            size_t value = (size_t)(int64_t)fitcl_element_value(table->type, table->values, index);
             if (value >= table->columns || last_seen[value] == row + 1)
                 status = refuse_permutation(table, row, column, value, error);
             else

@@ -57,11 +57,6 @@ fitcl_evaluator *ranks_evaluator(cli_call *call, fitcl_options *options, fitcl_e
                    : problem_evaluator(&call->problem, options, error);
 }
 
-size_t ranks_owner(const fitcl_evaluator *evaluator, size_t device)
-{
-    return backend ? (size_t)backend->owner(evaluator, device) : 0;
-}
-
 int ranks_end(int status)
 {
     if (backend)

@@ -14,8 +14,6 @@
 bool ranks_begin(cli_call *call);
 /* Like problem_evaluator. It may put this rank's share of the devices in `options`. */
 fitcl_evaluator *ranks_evaluator(cli_call *call, fitcl_options *options, fitcl_error *error);
-/* The rank that has one of the evaluator's devices. */
-size_t ranks_owner(const fitcl_evaluator *evaluator, size_t device);
 /* Once the evaluator is destroyed: ends all ranks with `status`, and returns it. */
 int ranks_end(int status);
 
@@ -23,7 +21,6 @@ int ranks_end(int status);
 typedef struct ranks_backend {
     bool (*begin)(cli_call *call);
     fitcl_evaluator *(*evaluator)(cli_call *call, fitcl_options *options, fitcl_error *error);
-    int (*owner)(const fitcl_evaluator *evaluator, size_t device);
     void (*end)(int status);
 } ranks_backend;
 

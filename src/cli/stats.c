@@ -1,6 +1,5 @@
 #include "cli/stats.h"
 
-#include "cli/ranks.h"
 #include "formats/number.h"
 #include "formats/output.h"
 
@@ -26,7 +25,7 @@ void json_watch_allocations(void)
 void json_add_number(cJSON *object, const char *name, fitcl_type type, const void *values,
                      size_t index)
 {
-    if (isfinite(number_at(type, values, index)))
+    if (isfinite(fitcl_element_value(type, values, index)))
         cJSON_AddRawToObject(object, name, number_format(type, values, index).text);
     else
         cJSON_AddNullToObject(object, name);
@@ -95,11 +94,11 @@ fitcl_status json_write(const char *path, cJSON *document, fitcl_error *error)
     return status;
 }
 
-static void add_device(cJSON *object, const fitcl_device_statistics *device, size_t rank)
+static void add_device(cJSON *object, const fitcl_device_statistics *device)
 {
     json_add_text(object, "name", device->device->name);
     json_add_count(object, "index", device->device->index);
-    json_add_count(object, "rank", rank);
+    json_add_count(object, "rank", device->rank);
     json_add_count(object, "individuals", device->individuals);
     json_add_real(object, "seconds", device->seconds);
     json_add_real(object, "transfer_seconds", device->transfer_seconds);
@@ -121,8 +120,8 @@ void stats_add_evaluation(cJSON *stats, const fitcl_evaluator *evaluator)
     json_add_count(stats, "ranks", overall->ranks);
     cJSON *devices = cJSON_AddArrayToObject(stats, "devices");
     const fitcl_device_statistics *device;
-    for (size_t index = 0; (device = fitcl_evaluator_device(evaluator, index)); index++)
-        add_device(json_append_object(devices), device, ranks_owner(evaluator, index));
+    for (size_t index = 0; (device = fitcl_evaluator_device_statistics(evaluator, index)); index++)
+        add_device(json_append_object(devices), device);
 }
 
 static int compare_times(const void *a, const void *b)

@@ -110,8 +110,9 @@ static fitcl_status copy_parameters(const fitcl_copier *copier, fitcl_stage *sta
     return status;
 }
 
-fitcl_status fitcl_copy_stage(const fitcl_copier *copier, fitcl_stage *stage)
+static fitcl_status copy_stage(const fitcl_copier *copier, void *item)
 {
+    fitcl_stage *stage = item;
     if (!stage->kernel == !stage->operation)
         return fitcl_fail(copier->error, FITCL_ERROR_INVALID,
                           "a stage needs either the name of a `kernel` or an `operation`");
@@ -131,15 +132,10 @@ fitcl_status fitcl_copy_stage(const fitcl_copier *copier, fitcl_stage *stage)
     return status ? status : finish(copier);
 }
 
-static fitcl_status copy_stage_item(const fitcl_copier *copier, void *item)
-{
-    return fitcl_copy_stage(copier, item);
-}
-
 fitcl_status fitcl_copy_stages(const fitcl_copier *copier, fitcl_stages *stages)
 {
     fitcl_status status;
-    COPY_LIST(copier, stages, "stages", copy_stage_item, &status);
+    COPY_LIST(copier, stages, "stages", copy_stage, &status);
     return status;
 }
 

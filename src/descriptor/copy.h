@@ -14,7 +14,6 @@ typedef struct fitcl_copier {
 
 /* Each replaces the pointers in its argument by those of copies. */
 fitcl_status fitcl_copy_arguments(const fitcl_copier *copier, fitcl_arguments *arguments);
-fitcl_status fitcl_copy_stage(const fitcl_copier *copier, fitcl_stage *stage);
 fitcl_status fitcl_copy_stages(const fitcl_copier *copier, fitcl_stages *stages);
 /* Also checks the descriptor's own fields and fills their defaults. */
 fitcl_status fitcl_copy_descriptor(const fitcl_copier *copier, fitcl_descriptor *descriptor);

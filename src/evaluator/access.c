@@ -7,8 +7,8 @@ const fitcl_statistics *fitcl_evaluator_statistics(const fitcl_evaluator *evalua
     return evaluator ? &evaluator->statistics : NULL;
 }
 
-const fitcl_device_statistics *fitcl_evaluator_device(const fitcl_evaluator *evaluator,
-                                                      size_t device)
+const fitcl_device_statistics *fitcl_evaluator_device_statistics(const fitcl_evaluator *evaluator,
+                                                                 size_t device)
 {
     if (!evaluator || device >= evaluator->statistics.devices)
         return NULL;
@@ -42,8 +42,13 @@ cl_program fitcl_evaluator_build(fitcl_evaluator *evaluator, size_t device,
     }
     kept->next = worker->callers_programs;
     worker->callers_programs = kept;
+    /* Outside a list a stage has no size, so only fields of the first release may be read. */
+    const fitcl_stage known = {.source = stage->source,
+                               .path = stage->path,
+                               .options = stage->options,
+                               .defines = stage->defines};
     cl_program handle = NULL;
-    if (fitcl_program_build(&worker->port.queues[0], stage, NULL, &kept->program, error) ||
+    if (fitcl_program_build(&worker->port.queues[0], &known, NULL, &kept->program, error) ||
         fitcl_program_share(kept->program, &handle, error))
         fitcl_blame_worker(worker, error);
     return handle;

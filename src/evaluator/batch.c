@@ -33,6 +33,24 @@ static const char *layout_complaint(const fitcl_evaluator *evaluator, const fitc
     return NULL;
 }
 
+static fitcl_status check_types(const fitcl_statistics *shape, fitcl_batch *batch,
+                                fitcl_error *error)
+{
+    if (batch->gene_type && batch->gene_type != shape->gene_type)
+        return fitcl_fail(error, FITCL_ERROR_INVALID,
+                          "batch: the genes are %s, but the evaluator's `gene_type` is %s",
+                          fitcl_type_name(batch->gene_type), fitcl_type_name(shape->gene_type));
+    if (!batch->fitness_type)
+        batch->fitness_type = shape->fitness_type;
+    if (batch->fitness_type == shape->fitness_type ||
+        (batch->fitness_type == FITCL_F64 && !batch->fitness_buffer))
+        return FITCL_OK;
+    return fitcl_fail(error, FITCL_ERROR_INVALID,
+                      "batch: `fitness_type` is %s, but the scores are %s; they are converted only "
+                      "to float64, and only in host memory",
+                      fitcl_type_name(batch->fitness_type), fitcl_type_name(shape->fitness_type));
+}
+
 static fitcl_status fill_stride(size_t *stride, size_t item_bytes, size_t count, const char *name,
                                 fitcl_error *error)
 {
@@ -46,6 +64,24 @@ static fitcl_status fill_stride(size_t *stride, size_t item_bytes, size_t count,
                           "batch: %zu individuals at a `%s` of %zu cannot be in memory", count,
                           name, *stride);
     return FITCL_OK;
+}
+
+/* Scores may lie between the genomes, as in an array of structs, but then the strides are equal. */
+static fitcl_status check_apart(const fitcl_job *job, size_t fitness_bytes, fitcl_error *error)
+{
+    const fitcl_batch *batch = &job->batch;
+    if (!batch->genomes || !batch->fitness || batch->offsets || batch->count < 2 ||
+        batch->stride == batch->fitness_stride)
+        return FITCL_OK;
+    const uintptr_t genomes = (uintptr_t)batch->genomes, fitness = (uintptr_t)batch->fitness;
+    if (fitness >= genomes + (batch->count - 1) * batch->stride + job->genome_bytes ||
+        genomes >= fitness + (batch->count - 1) * batch->fitness_stride + fitness_bytes)
+        return FITCL_OK;
+    return fitcl_fail(error, FITCL_ERROR_INVALID,
+                      "batch: the scores, %zu bytes apart, would overwrite genomes that are %zu "
+                      "bytes apart. For an array of structs set both `stride` and "
+                      "`fitness_stride`; otherwise check `count`, and the types of both arrays",
+                      batch->fitness_stride, batch->stride);
 }
 
 static fitcl_status check_individuals(const fitcl_job *job, fitcl_error *error)
@@ -241,9 +277,9 @@ static fitcl_status check_layout(fitcl_evaluator *evaluator, fitcl_job *job, fit
     const char *complaint = layout_complaint(evaluator, batch);
     if (complaint)
         return fitcl_fail(error, FITCL_ERROR_INVALID, "batch: %s", complaint);
-    size_t fitness_bytes = job->part ? job->part->sink_bytes[0]
-                                     : fitcl_type_bytes(evaluator->statistics.fitness_type,
-                                                        evaluator->statistics.fitness_columns);
+    size_t fitness_bytes =
+        job->part ? job->part->sink_bytes[0]
+                  : fitcl_type_bytes(batch->fitness_type, evaluator->statistics.fitness_columns);
     fitcl_status status;
     if ((status = fill_stride(&batch->stride, job->genome_bytes, batch->count, "stride", error)) ||
         (status = fill_stride(&batch->fitness_stride, fitness_bytes, batch->count, "fitness_stride",
@@ -253,7 +289,8 @@ static fitcl_status check_layout(fitcl_evaluator *evaluator, fitcl_job *job, fit
                              "genome_buffer", only, error)) ||
         (status = find_owner(evaluator, batch->fitness_buffer, batch->count * fitness_bytes,
                              "fitness_buffer", only, error)) ||
-        (status = check_individuals(job, error)))
+        (status = check_individuals(job, error)) ||
+        (status = check_apart(job, fitness_bytes, error)))
         return status;
     return batch->indices ? check_no_repeats(job, error) : FITCL_OK;
 }
@@ -264,7 +301,7 @@ fitcl_status fitcl_job_prepare(fitcl_evaluator *evaluator, fitcl_job *job, const
     if (!batch)
         return fitcl_fail(error, FITCL_ERROR_INVALID, "the batch is NULL");
     fitcl_status status = FITCL_STRUCT_READ(&job->batch, batch, "batch", error);
-    if (status)
+    if (status || (status = check_types(&evaluator->statistics, &job->batch, error)))
         return status;
     reset(evaluator, job);
     /* An empty population needs no arrays. */

@@ -2,7 +2,7 @@
 #include "evaluator/data.h"
 
 #include "base/checked.h"
-#include "base/type.h"
+#include "base/element.h"
 #include "descriptor/argument.h"
 #include "evaluator/sizing.h"
 #include "evaluator/target.h"
@@ -118,8 +118,7 @@ static fitcl_status load_scalar(fitcl_target *target, fitcl_binding *binding, fi
     if (binding->replaced || argument->values)
         memcpy(binding->scalar, binding->replaced ? old->scalar : argument->values, bytes);
     for (size_t i = 0; !binding->replaced && !argument->values && i < binding->elements; i++)
-        if (!fitcl_type_store(argument->type, argument->number,
-                              (char *)binding->scalar + fitcl_type_bytes(argument->type, i)))
+        if (!fitcl_element_store(argument->type, binding->scalar, i, argument->number))
             return fitcl_fail(error, FITCL_ERROR_INVALID, "%s cannot hold the number %.17g",
                               fitcl_type_name(argument->type), argument->number);
     return binding->parameter && !binding->parameter->type

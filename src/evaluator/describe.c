@@ -21,7 +21,7 @@ static void describe_step(const fitcl_step *step, const fitcl_device_info *devic
         fitcl_grid_format(step->launch.group).text, local_bytes, step->reason);
     if (step->stage_reason)
         fitcl_text_printf(text, "    %s\n", step->stage_reason);
-    fitcl_findings findings = {.struct_size = sizeof findings};
+    fitcl_findings findings = FITCL_INIT(findings);
     if (!fitcl_launch_validate(device, &step->kernel.info, &step->launch, &findings, NULL))
         for (size_t i = 0; i < findings.errors + findings.warnings; i++)
             fitcl_text_printf(text, "    note: %s\n", findings.items[i].message);

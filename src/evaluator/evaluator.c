@@ -242,13 +242,13 @@ fitcl_evaluator *fitcl_evaluator_create(const fitcl_options *options,
                                         const fitcl_descriptor *descriptor, fitcl_error *error)
 {
     fitcl_descriptor given;
-    if (FITCL_STRUCT_READ(&given, descriptor, "descriptor", error))
-        return NULL;
-    fitcl_evaluator *evaluator = calloc(1, sizeof *evaluator);
+    fitcl_status status = FITCL_STRUCT_READ(&given, descriptor, "descriptor", error);
+    fitcl_evaluator *evaluator = status ? NULL : calloc(1, sizeof *evaluator);
     if (!evaluator) {
         if (given.release)
             given.release(given.user);
-        fitcl_fail_memory(error);
+        if (!status)
+            fitcl_fail_memory(error);
         return NULL;
     }
     evaluator->descriptor = given;

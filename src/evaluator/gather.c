@@ -1,4 +1,5 @@
 /* Finishing a job on the caller's thread: duplicates, ragged results, conversion, non-finites. */
+#include "base/element.h"
 #include "base/type.h"
 #include "evaluator/evaluator.h"
 
@@ -59,13 +60,15 @@ static void convert(const fitcl_job *job)
     }
 }
 
-static double score_at(const char *bytes, fitcl_type type)
+/* In place, from the last column down, since no score is wider than a double. */
+static void widen(const fitcl_job *job, const fitcl_statistics *shape)
 {
-    float narrow;
-    double wide;
-    if (type == FITCL_F32)
-        return memcpy(&narrow, bytes, sizeof narrow), narrow;
-    return memcpy(&wide, bytes, sizeof wide), wide;
+    for (size_t i = 0; i < job->asked; i++) {
+        char *row = fitness_of(job, asked_individual(job, i));
+        for (size_t column = shape->fitness_columns; column--;)
+            fitcl_element_store(FITCL_F64, row, column,
+                                fitcl_element_value(shape->fitness_type, row, column));
+    }
 }
 
 /* The usual case, in a loop that vectorises: one more in an exponent of all ones reaches the sign.
@@ -91,7 +94,7 @@ static fitcl_status apply_policy(fitcl_evaluator *evaluator, const fitcl_job *jo
                                  fitcl_error *error)
 {
     fitcl_statistics *statistics = &evaluator->statistics;
-    const fitcl_type type = statistics->fitness_type;
+    const fitcl_type type = job->batch.fitness_type;
     const size_t score_bytes = fitcl_type_bytes(type, 1),
                  row_bytes = score_bytes * statistics->fitness_columns;
     if (!job->batch.indices && job->batch.fitness_stride == row_bytes &&
@@ -102,11 +105,11 @@ static fitcl_status apply_policy(fitcl_evaluator *evaluator, const fitcl_job *jo
         char *row = fitness_of(job, asked_individual(job, i));
         bool found = false;
         for (char *score = row; score < row + row_bytes; score += score_bytes) {
-            if (isfinite(score_at(score, type)))
+            if (isfinite(fitcl_element_value(type, score, 0)))
                 continue;
             found = true;
             if (evaluator->options.non_finite == FITCL_NON_FINITE_REPLACE)
-                fitcl_type_store(type, evaluator->options.replacement, score);
+                fitcl_element_store(type, score, 0, evaluator->options.replacement);
         }
         if (found && !statistics->non_finite++)
             first = asked_individual(job, i);
@@ -125,8 +128,10 @@ fitcl_status fitcl_job_gather(fitcl_evaluator *evaluator, fitcl_job *job, fitcl_
         copy_to_twins(job, &job->sinks[i]);
     if (job->descriptor->convert)
         convert(job);
+    if (job->batch.fitness_type != evaluator->statistics.fitness_type)
+        widen(job, &evaluator->statistics);
     fitcl_status status = FITCL_OK;
-    if (job->asked && job->batch.fitness && fitcl_type_is_real(evaluator->statistics.fitness_type))
+    if (job->asked && job->batch.fitness && fitcl_type_is_real(job->batch.fitness_type))
         status = apply_policy(evaluator, job, error);
     for (size_t i = 0; i < job->sink_count && !status; i++)
         if (job->sinks[i].pieces)

@@ -184,7 +184,7 @@ static fitcl_status confirm_local_memory(fitcl_target *target, fitcl_step *step,
 fitcl_status fitcl_step_plan(fitcl_target *target, fitcl_step *step, fitcl_error *error)
 {
     fitcl_pipeline *pipeline = target->pipeline;
-    fitcl_advice advice = {.struct_size = sizeof advice};
+    fitcl_advice advice = FITCL_INIT(advice);
     fitcl_status status = describe_memory(pipeline, step, error);
     if (status || (status = advise(pipeline, step, &advice, error)))
         return status;

@@ -59,7 +59,7 @@ typedef struct fitcl_part {
 typedef struct fitcl_job {
     /* Settled at submission. */
     const fitcl_descriptor *descriptor;
-    fitcl_batch batch; /* with its strides filled in */
+    fitcl_batch batch; /* with its strides and `fitness_type` filled in */
     uint64_t id;       /* from 1 */
     uint64_t generation;
     size_t asked;               /* individuals, duplicates included */

@@ -33,16 +33,12 @@ void fitcl_stage_prelude(const fitcl_target *target, const fitcl_stage *stage, f
     if (!descriptor->ragged)
         fitcl_text_printf(prelude, "#define FIT_GENES %zu\n", descriptor->genes);
     fitcl_tile tile = stage->work->tile;
-    bool listed = false;
     for (size_t i = 0; i < target->stages.count; i++) {
         const fitcl_stage *other = &target->stages.items[i];
-        listed |= other == stage;
         define_shapes(other, prelude);
         if (!tile.interior.rank)
             tile = other->work->tile;
     }
-    if (!listed)
-        define_shapes(stage, prelude);
     if (tile.interior.rank)
         define_tile(tile, prelude);
 }

@@ -2,6 +2,7 @@
 
 #include "base/checked.h"
 #include "descriptor/argument.h"
+#include "plan/validate.h"
 
 #include <fitcl/plan.h>
 

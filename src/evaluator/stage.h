@@ -11,9 +11,6 @@ fitcl_queue *fitcl_target_queue(fitcl_target *target);
 /* How an earlier stage declared `buffer`, with its type and size filled in; NULL if none did. */
 const fitcl_argument *fitcl_target_find(const fitcl_target *target, const char *buffer);
 
-/* Appends a kernel or another operation. `stage` is copied. */
-fitcl_status fitcl_target_add(fitcl_target *target, const fitcl_stage *stage, fitcl_error *error);
-
 /* For people who read a plan or a tuner's report. Both keep the pointers that they are given. */
 void fitcl_target_explain_group(fitcl_target *target, const char *kernel, const char *sentence);
 /* `names` is indexed by the values of a setting that was offered. */

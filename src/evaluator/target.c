@@ -96,16 +96,6 @@ static fitcl_status add_copied(fitcl_target *target, const fitcl_stage *stage, f
     return fitcl_blame_step(step, status, error);
 }
 
-fitcl_status fitcl_target_add(fitcl_target *target, const fitcl_stage *stage, fitcl_error *error)
-{
-    const fitcl_copier copier = copier_for(target, error);
-    fitcl_stage *copy = fitcl_arena_copy(copier.arena, stage, sizeof *stage);
-    if (!copy)
-        return fitcl_fail_memory(error);
-    fitcl_status status = fitcl_copy_stage(&copier, copy);
-    return status ? status : add_copied(target, copy, error);
-}
-
 fitcl_status fitcl_target_add_native(fitcl_target *target, const fitcl_native_step *native,
                                      fitcl_error *error)
 {

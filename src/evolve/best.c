@@ -24,7 +24,7 @@ static fitcl_status print_npy(FILE *stream, const evolve_state *state, fitcl_err
         if (!(array.values = bytes = malloc(state->genes)))
             return fitcl_fail(error, FITCL_ERROR_MEMORY, "out of memory for the best genome");
         for (size_t j = 0; j < state->genes; j++)
-            bytes[j] = (uint8_t)number_at(FITCL_BIT, state->best_genome, j);
+            bytes[j] = (uint8_t)fitcl_element_value(FITCL_BIT, state->best_genome, j);
     }
     npy_print(stream, &array);
     free(bytes);

@@ -237,7 +237,7 @@ static bool is_valid_genome(const evolve_state *state, const problem *subject, c
                ((const uint32_t *)genome)[state->genes / 32] >> state->genes % 32 == 0;
     memset(seen, 0, state->genes);
     for (size_t j = 0; j < state->genes; j++) {
-        double value = number_at(type, genome, j);
+        double value = fitcl_element_value(type, genome, j);
         if (state->genome == GENOME_REALS) {
             if (!(value >= state->settings.low && value <= state->settings.high))
                 return false;

@@ -113,7 +113,7 @@ static size_t choose_device(breeding_kernels *kernels, fitcl_evaluator *evaluato
         cl_command_queue queue = fitcl_evaluator_queue(evaluator, i);
         if (!queue)
             continue;
-        const fitcl_device_info *info = fitcl_evaluator_device(evaluator, i)->device;
+        const fitcl_device_info *info = fitcl_evaluator_device_statistics(evaluator, i)->device;
         bool limited = memory_limit && memory_limit < info->global_bytes;
         *kernels = (breeding_kernels){.evaluator = evaluator,
                                       .device = i,

@@ -90,8 +90,8 @@ static void draw_tour(FILE *file, const tsp_instance *instance, const evolve_sta
         "stroke-linejoin=\"round\" marker-start=\"url(#city)\" marker-mid=\"url(#city)\" points=\"",
         dot, 0.7 * dot);
     for (size_t j = 0; j < instance->cities; j++) {
-        tsp_point at =
-            on_paper(instance, (size_t)number_at(state->gene_type, state->best_genome, j));
+        tsp_point at = on_paper(
+            instance, (size_t)fitcl_element_value(state->gene_type, state->best_genome, j));
         fprintf(file, "%.1f,%.1f%c",
                 SOLUTION.left + SOLUTION.width / 2 + (at.x - (left + right) / 2) * scale,
                 SOLUTION.top + SOLUTION.height / 2 + (at.y - (top + bottom) / 2) * scale,
@@ -110,7 +110,7 @@ static void draw_grid(FILE *file, size_t columns, const evolve_state *state)
             SOLUTION.left + (SOLUTION.width - cell * (double)columns) / 2,
             SOLUTION.top + (SOLUTION.height - cell * (double)rows) / 2, cell);
     for (size_t j = 0; j < rows * columns; j++)
-        if (number_at(FITCL_BIT, state->best_genome, j) != 0)
+        if (fitcl_element_value(FITCL_BIT, state->best_genome, j) != 0)
             fprintf(file, "M%zu %zuh1v1h-1z", j % columns, j / columns);
     fprintf(file, "\"/>\n<path stroke=\"#cbd5e1\" stroke-width=\"%.4f\" d=\"",
             fmin(1 / cell, 0.08));

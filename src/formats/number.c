@@ -254,82 +254,6 @@ bool number_may_be_grouped(text_span span, char mark)
            take_digits(at + 1, end, &ignored) == end;
 }
 
-double number_at(fitcl_type type, const void *values, size_t index)
-{
-    switch (type) {
-    case FITCL_F32:
-        return ((const float *)values)[index];
-    case FITCL_F64:
-        return ((const double *)values)[index];
-    case FITCL_I8:
-        return ((const int8_t *)values)[index];
-    case FITCL_U8:
-        return ((const uint8_t *)values)[index];
-    case FITCL_I16:
-        return ((const int16_t *)values)[index];
-    case FITCL_U16:
-        return ((const uint16_t *)values)[index];
-    case FITCL_I32:
-        return ((const int32_t *)values)[index];
-    case FITCL_U32:
-        return ((const uint32_t *)values)[index];
-    case FITCL_I64:
-        return (double)((const int64_t *)values)[index];
-    case FITCL_U64:
-        return (double)((const uint64_t *)values)[index];
-    case FITCL_BIT:
-        return ((const uint32_t *)values)[index / 32] >> index % 32 & 1;
-    default:
-        return NAN;
-    }
-}
-
-static inline bool is_whole_within(double value, double lowest, double beyond)
-{
-    return value >= lowest && value < beyond &&
-           (value >= 0x1p53 || (double)(int64_t)value == value);
-}
-
-#define STORE_WHOLE(T, lowest, beyond)                                                             \
-    (is_whole_within(value, lowest, beyond) && (((T *)values)[index] = (T)value, true))
-
-bool number_store(fitcl_type type, void *values, size_t index, double value)
-{
-    switch (type) {
-    case FITCL_F32:
-        ((float *)values)[index] = (float)value;
-        return !isinf((float)value) || isinf(value);
-    case FITCL_F64:
-        ((double *)values)[index] = value;
-        return true;
-    case FITCL_I8:
-        return STORE_WHOLE(int8_t, -0x1p7, 0x1p7);
-    case FITCL_U8:
-        return STORE_WHOLE(uint8_t, 0, 0x1p8);
-    case FITCL_I16:
-        return STORE_WHOLE(int16_t, -0x1p15, 0x1p15);
-    case FITCL_U16:
-        return STORE_WHOLE(uint16_t, 0, 0x1p16);
-    case FITCL_I32:
-        return STORE_WHOLE(int32_t, -0x1p31, 0x1p31);
-    case FITCL_U32:
-        return STORE_WHOLE(uint32_t, 0, 0x1p32);
-    case FITCL_I64:
-        return STORE_WHOLE(int64_t, -0x1p63, 0x1p63);
-    case FITCL_U64:
-        return STORE_WHOLE(uint64_t, 0, 0x1p64);
-    case FITCL_BIT: {
-        if (!is_whole_within(value, 0, 2))
-            return false;
-        uint32_t *word = (uint32_t *)values + index / 32;
-        *word = (*word & ~(UINT32_C(1) << index % 32)) | (uint32_t)value << index % 32;
-        return true;
-    }
-    default:
-        return false;
-    }
-}
-
 /* printf writes the locale's decimal mark, which may take several bytes. */
 static void use_decimal_point(char *text)
 {
@@ -363,7 +287,7 @@ static number_text format_real(double value, bool single)
 number_text number_format(fitcl_type type, const void *values, size_t index)
 {
     number_text result;
-    double value = number_at(type, values, index);
+    double value = fitcl_element_value(type, values, index);
     if (type == FITCL_I64)
         snprintf(result.text, sizeof result.text, "%" PRId64, ((const int64_t *)values)[index]);
     else if (type == FITCL_U64)

@@ -2,6 +2,7 @@
 #ifndef FORMATS_NUMBER_H
 #define FORMATS_NUMBER_H
 
+#include "base/element.h"
 #include "formats/span.h"
 
 #include <fitcl/base.h>
@@ -34,10 +35,5 @@ typedef struct number_text {
     char text[32];
 } number_text;
 number_text number_format(fitcl_type type, const void *values, size_t index);
-
-/* The same element as a double; 64-bit integers may be rounded. */
-double number_at(fitcl_type type, const void *values, size_t index);
-/* The reverse. False if the type cannot hold the value; rounding to a finite float is allowed. */
-bool number_store(fitcl_type type, void *values, size_t index, double value);
 
 #endif

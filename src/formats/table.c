@@ -54,9 +54,9 @@ static fitcl_status take_other_floats(number_table *self, const npy_array *array
     if (!self->values)
         return table_fail_memory(self, error);
     for (size_t index = 0; index < array->count; index++)
-        number_store(self->type, self->values, index,
-                     half ? widen_half(((const uint16_t *)array->values)[index])
-                          : (double)((const long double *)array->values)[index]);
+        fitcl_element_store(self->type, self->values, index,
+                            half ? widen_half(((const uint16_t *)array->values)[index])
+                                 : (double)((const long double *)array->values)[index]);
     return FITCL_OK;
 }
 
@@ -93,7 +93,7 @@ static fitcl_status parse_npy(number_table *self, input_file *file, const table_
     npy_free(&array);
     for (size_t index = 0; !status && request->finite && index < self->rows * self->columns;
          index++)
-        if (!isfinite(number_at(self->type, self->values, index)))
+        if (!isfinite(fitcl_element_value(self->type, self->values, index)))
             status = refuse_value(self, index / self->columns, index % self->columns,
                                   "a finite number", error);
     return status;
@@ -156,7 +156,7 @@ static bool convert_value(fitcl_type from, const void *source, fitcl_type to, vo
     /* A double cannot carry all of these. */
     if ((from == FITCL_I64 && to == FITCL_U64) || (from == FITCL_U64 && to == FITCL_I64))
         return (((int64_t *)destination)[index] = ((const int64_t *)source)[index]) >= 0;
-    return number_store(to, destination, index, number_at(from, source, index));
+    return fitcl_element_store(to, destination, index, fitcl_element_value(from, source, index));
 }
 
 fitcl_status table_convert(number_table *self, fitcl_type type, fitcl_error *error)

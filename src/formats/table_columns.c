@@ -167,9 +167,9 @@ static bool first_row_counts_columns(const number_table *table)
     if (table->names || table->rows < 2 || table->columns < 2 || table->type == FITCL_BIT)
         return false;
     for (size_t column = 0; column < table->columns; column++) {
-        double below = number_at(table->type, table->values, table->columns + column);
+        double below = fitcl_element_value(table->type, table->values, table->columns + column);
         has_fraction |= below != floor(below);
-        if (number_at(table->type, table->values, column) != (double)column)
+        if (fitcl_element_value(table->type, table->values, column) != (double)column)
             return false;
     }
     return has_fraction;

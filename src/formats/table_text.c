@@ -69,7 +69,7 @@ static fitcl_status read_number(text_reader *self, cell_place place, void *row, 
     char last = place.text.start[place.text.length - 1];
     bool stored = type == FITCL_I64   ? number_parse_integer(place.text, (int64_t *)row + index)
                   : type == FITCL_U64 ? number_parse_unsigned(place.text, (uint64_t *)row + index)
-                                      : number_store(type, row, index, value);
+                                      : fitcl_element_store(type, row, index, value);
     if (!stored || (isinf(value) && (is_digit(last) || last == '.')))
         return fail_at(self, place, "is not ", table_type_phrase(type));
     if (self->request->finite && !isfinite(value))
@@ -140,7 +140,7 @@ static inline const char *read_plain_numbers(const cell_cursor *cursor, char poi
             value = *at++ - '0';
         else
             at = number_scan(skip_spaces(at), cursor->end, point, type == FITCL_F32, &value);
-        if (!at || !number_store(type, row, index, value))
+        if (!at || !fitcl_element_store(type, row, index, value))
             return NULL;
         if (*at == delimiter)
             at++;

@@ -38,7 +38,7 @@ void text_note_guesses(const text_reader *self);
 /* Reads the file with a table_request's rules. */
 fitcl_status table_parse_text(number_table *self, const input_file *file,
                               const table_request *request, fitcl_error *error);
-/* Completes "2.5 is not ...", for a value that number_store refused. */
+/* Completes "2.5 is not ...", for a value that fitcl_element_store refused. */
 const char *table_type_phrase(fitcl_type type);
 
 static inline fitcl_status table_fail_memory(const number_table *self, fitcl_error *error)

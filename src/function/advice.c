@@ -91,7 +91,8 @@ void fitcl_note_slow_form(const translation *function, const fitcl_evaluator *ev
                           const fitcl_logger *logger)
 {
     const fitcl_device_statistics *each;
-    for (size_t i = 0; function->wanted_lanes != 1 && (each = fitcl_evaluator_device(evaluator, i));
+    for (size_t i = 0;
+         function->wanted_lanes != 1 && (each = fitcl_evaluator_device_statistics(evaluator, i));
          i++) {
         if (!each->left_out && !each->device->gpu_variant && each->lanes == 1) {
             fitcl_log(logger, FITCL_LOG_NOTICE,

@@ -1,7 +1,8 @@
+#include "base/arena.h"
 #include "base/checked.h"
+#include "base/element.h"
 #include "base/error.h"
 #include "base/versioned.h"
-#include "function/data_sets.h"
 
 #include <fitcl/compare.h>
 #include <math.h>
@@ -37,6 +38,7 @@ static fitcl_status choose_sample(comparison *self, const fitcl_batch *given, si
     batch->indices = indices;
     batch->index_count = count;
     batch->fitness_stride = 0;
+    batch->fitness_type = FITCL_TYPE_DEFAULT;
     batch->fitness_buffer = NULL;
     batch->outputs = (fitcl_outputs){0};
     return FITCL_OK;
@@ -105,7 +107,7 @@ static fitcl_status compare(comparison *self, fitcl_evaluator *evaluator, fitcl_
         bool differs = false;
         for (size_t column = 0; column < columns; column++)
             differs |= note_column(&self->worst, index, column,
-                                   fitcl_element_value(self->batch.fitness, shape->fitness_type,
+                                   fitcl_element_value(shape->fitness_type, self->batch.fitness,
                                                        index * columns + column),
                                    expected[column]);
         self->worst.different += differs;
@@ -146,7 +148,7 @@ static void recall(const void *genome, size_t genes, size_t index, double *colum
     const stored_scores *stored = user;
     size_t count = stored->shape->fitness_columns;
     for (size_t column = 0; column < count; column++)
-        columns[column] = fitcl_element_value(stored->values, stored->shape->fitness_type,
+        columns[column] = fitcl_element_value(stored->shape->fitness_type, stored->values,
                                               index * count + column);
 }
 

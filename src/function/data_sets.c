@@ -1,40 +1,11 @@
 #include "function/data_sets.h"
 
 #include "base/checked.h"
+#include "base/element.h"
 #include "base/error.h"
-#include "base/type.h"
 #include "base/versioned.h"
 
-#include <math.h>
 #include <string.h>
-
-double fitcl_element_value(const void *values, fitcl_type type, size_t index)
-{
-    switch (type) {
-    case FITCL_F32:
-        return ((const float *)values)[index];
-    case FITCL_F64:
-        return ((const double *)values)[index];
-    case FITCL_I8:
-        return ((const int8_t *)values)[index];
-    case FITCL_U8:
-        return ((const uint8_t *)values)[index];
-    case FITCL_I16:
-        return ((const int16_t *)values)[index];
-    case FITCL_U16:
-        return ((const uint16_t *)values)[index];
-    case FITCL_I32:
-        return ((const int32_t *)values)[index];
-    case FITCL_U32:
-        return ((const uint32_t *)values)[index];
-    case FITCL_I64:
-        return (double)((const int64_t *)values)[index];
-    case FITCL_U64:
-        return (double)((const uint64_t *)values)[index];
-    default:
-        return ((const uint32_t *)values)[index / 32] >> index % 32 & 1;
-    }
-}
 
 static fitcl_status check_set(const fitcl_data_set *sets, size_t index, fitcl_error *error)
 {
@@ -87,9 +58,8 @@ static bool convert_value(const fitcl_data_set *set, size_t index, fitcl_type ty
         memcpy(destination, &bits, sizeof bits);
         return bits >= 0;
     }
-    double value = fitcl_element_value(set->values, set->type, index);
-    return fitcl_type_store(type, value, destination) &&
-           !(type == FITCL_F32 && isfinite(value) && isinf((float)value));
+    return fitcl_element_store(type, destination, 0,
+                               fitcl_element_value(set->type, set->values, index));
 }
 
 static fitcl_status convert_set(fitcl_data_set *set, fitcl_type type, fitcl_arena *arena,
@@ -106,7 +76,7 @@ static fitcl_status convert_set(fitcl_data_set *set, fitcl_type type, fitcl_aren
                               "cannot hold %.15g",
                               set->name, i / set->columns + 1, i % set->columns + 1,
                               fitcl_type_kernel_name(type),
-                              fitcl_element_value(set->values, set->type, i));
+                              fitcl_element_value(set->type, set->values, i));
     set->values = converted;
     set->type = type;
     return FITCL_OK;

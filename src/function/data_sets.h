@@ -15,7 +15,4 @@ fitcl_status fitcl_data_sets_convert(fitcl_data_set *sets, size_t count,
                                      const function_interface *interface, fitcl_arena *arena,
                                      fitcl_error *error);
 
-/* Element `index` of an array of any type. */
-double fitcl_element_value(const void *values, fitcl_type type, size_t index);
-
 #endif

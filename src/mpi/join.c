@@ -112,7 +112,7 @@ static void follow(joining *self)
 {
     fitcl_wire_send(self->wire, 0, FITCL_WIRE_HEAD, &self->greeting, sizeof self->greeting);
     for (size_t i = 0; i < self->greeting.device_count; i++)
-        send_card(self->wire, fitcl_evaluator_device(self->evaluator, i));
+        send_card(self->wire, fitcl_evaluator_device_statistics(self->evaluator, i));
     fitcl_wire_receive(self->wire, 0, FITCL_WIRE_HEAD, &self->verdict, sizeof self->verdict);
     if (!self->verdict.error.status && self->evaluator) {
         self->evaluator->options.seed = self->verdict.seed;
@@ -193,6 +193,7 @@ static fitcl_status list_devices(fitcl_mpi_team *team, fitcl_error *error)
         fitcl_mpi_member *member = &team->members[i];
         for (size_t own = 0; own < member->device_count; own++, next++) {
             *next = read_card(&member->cards[own]);
+            next->rank = (size_t)member->rank;
             member->latest[own].allocations = next->allocations;
             member->latest[own].allocated_bytes = next->allocated_bytes;
             overall->lanes = fitcl_max(overall->lanes, next->lanes);
@@ -237,15 +238,4 @@ fitcl_status fitcl_mpi_join(MPI_Comm communicator, fitcl_evaluator *evaluator, f
     if (self.verdict.error.status && error)
         *error = self.verdict.error;
     return self.verdict.error.status;
-}
-
-int fitcl_mpi_device_rank(const fitcl_evaluator *evaluator, size_t device)
-{
-    if (!fitcl_evaluator_device(evaluator, device))
-        return -1;
-    const fitcl_mpi_team *team = (const fitcl_mpi_team *)evaluator->delegate;
-    int rank = 0;
-    for (size_t end = evaluator->worker_count; end <= device; rank++)
-        end += team->members[rank].device_count;
-    return rank;
 }

@@ -8,7 +8,7 @@ mpi_sources = files('claims.c', 'devices.c', 'feeds.c', 'join.c', 'orders.c', 's
 
 libfitcl_mpi = both_libraries(
   'fitcl-mpi', mpi_sources, mpi_helpers,
-  c_args: source_arguments + ['-DXXH_INLINE_ALL', '-DFITCL_VERSION="@0@"'.format(meson.project_version())],
+  c_args: source_arguments + ['-DXXH_INLINE_ALL'],
   include_directories: source_includes,
   dependencies: [fitcl_dep, mpi, opencl.partial_dependency(compile_args: true), threads, libm, xxhash],
   gnu_symbol_visibility: 'hidden',

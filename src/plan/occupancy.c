@@ -39,11 +39,6 @@ static const struct nvidia_chip {
     {120, 1536, 24, 100, 1024, 128},
 };
 
-unsigned fitcl_known_capability(size_t index)
-{
-    return index < FITCL_COUNT_OF(nvidia_chips) ? nvidia_chips[index].capability : 0;
-}
-
 static compute_unit nvidia_unit(const struct nvidia_chip *chip)
 {
     return (compute_unit){.threads = chip->threads,

@@ -61,12 +61,12 @@ static fitcl_status specialize(fitcl_target *target, void *user, fitcl_error *er
     };
     return fitcl_target_build(
         target,
-        FITCL_STAGES(FITCL_RUNS(.segments = FITCL_RLE_ROWS, .columns = puzzle->width,
-                                .values = "row_values", .lengths = "row_lengths",
-                                .offsets = "row_offsets"),
-                     FITCL_RUNS(.segments = FITCL_RLE_COLUMNS, .columns = puzzle->width,
-                                .values = "column_values", .lengths = "column_lengths",
-                                .offsets = "column_offsets"),
+        FITCL_STAGES(FITCL_RLE_RUNS(.segments = FITCL_RLE_ROWS, .columns = puzzle->width,
+                                    .values = "row_values", .lengths = "row_lengths",
+                                    .offsets = "row_offsets"),
+                     FITCL_RLE_RUNS(.segments = FITCL_RLE_COLUMNS, .columns = puzzle->width,
+                                    .values = "column_values", .lengths = "column_lengths",
+                                    .offsets = "column_offsets"),
                      compare),
         error);
 }

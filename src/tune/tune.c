@@ -92,15 +92,15 @@ static void report_trials(const tuner *self, bool remembered)
                                  setting->name, fitcl_setting_format(setting, setting->value).text);
         }
         bool winner = at == self->search.winner;
-        fitcl_trial trial = {.struct_size = sizeof trial,
-                             .device =
-                                 fitcl_evaluator_device(self->evaluator, self->device)->device,
-                             .settings = text,
-                             .rejected = tried->rejected[0] ? tried->rejected : NULL,
-                             .seconds = tried->seconds,
-                             .untuned = at == 0,
-                             .winner = winner,
-                             .remembered = winner && remembered};
+        fitcl_trial trial = {
+            .struct_size = sizeof trial,
+            .device = fitcl_evaluator_device_statistics(self->evaluator, self->device)->device,
+            .settings = text,
+            .rejected = tried->rejected[0] ? tried->rejected : NULL,
+            .seconds = tried->seconds,
+            .untuned = at == 0,
+            .winner = winner,
+            .remembered = winner && remembered};
         self->tuning.report(&trial, self->tuning.user);
     }
 }
@@ -154,6 +154,7 @@ static fitcl_status read_request(tuner *self, const fitcl_batch *batch, const fi
         status = FITCL_STRUCT_READ(&self->tuning, tuning, "fitcl_tuning", error);
     self->batch.fitness = NULL;
     self->batch.fitness_stride = 0;
+    self->batch.fitness_type = FITCL_TYPE_DEFAULT;
     self->batch.fitness_buffer = NULL;
     self->batch.outputs = (fitcl_outputs){0};
     if (status)

@@ -1,4 +1,4 @@
-/* A caller whose structs end earlier than the library's, as those of an older release would. */
+/* Callers whose structs end before or after the library's, as those of other releases would. */
 #include "support.h"
 
 /* Exactly `size` bytes on the heap, where AddressSanitizer sees any access beyond them. */
@@ -92,10 +92,70 @@ START_TEST(a_shorter_result_is_filled_only_to_its_end)
 }
 END_TEST
 
+START_TEST(shorter_parameters_of_operations_get_their_defaults)
+{
+    fitcl_stage stages[] = {FITCL_RLE_RUNS(.columns = 7, .values = "lost"),
+                            FITCL_PRODUCT(FITCL_ARGUMENTS(FITCL_ARG("left", FITCL_GENOMES)),
+                                          .rows = 2, .left_offset = 9)};
+    void *runs = CUT(stages[0].parameters, fitcl_rle_runs, non_trivial);
+    void *product = CUT(stages[1].parameters, fitcl_product, left_offset);
+    stages[0].parameters = runs;
+    stages[1].parameters = product;
+    fitcl_error error;
+    fitcl_registry *registry = fitcl_registry_create(&error);
+    assert_ok(!fitcl_registry_add(
+                  registry,
+                  FITCL_DESCRIPTOR(.name = "both", .genes = 1, .stages = FITCL_LIST(stages, 2)),
+                  &error),
+              error);
+    free(runs);
+    free(product);
+    const fitcl_stage *copies = fitcl_registry_at(registry, 0)->stages.items;
+    const fitcl_rle_runs *full_runs = copies[0].parameters;
+    const fitcl_product *full_product = copies[1].parameters;
+    ck_assert(full_runs->columns == 7 && !full_runs->values && !full_runs->policy.window);
+    ck_assert(full_product->rows == 2 && !full_product->left_offset && !full_product->right_stride);
+    fitcl_registry_destroy(registry);
+}
+END_TEST
+
+static void count_release(void *user)
+{
+    ++*(int *)user;
+}
+
+START_TEST(an_unknown_field_is_refused_and_the_user_pointer_is_released)
+{
+    int releases = 0;
+    struct {
+        fitcl_descriptor known;
+        size_t appended;
+    } newer = {{.struct_size = sizeof newer, .user = &releases, .release = count_release}, 1};
+    fitcl_error error;
+    ck_assert(!fitcl_evaluator_create(NULL, &newer.known, &error));
+    ck_assert_int_eq(error.status, FITCL_ERROR_UNSUPPORTED);
+    ck_assert_int_eq(releases, 1);
+}
+END_TEST
+
+START_TEST(a_result_without_its_size_names_the_macro)
+{
+    fitcl_error error;
+    ck_assert(fitcl_advise(FITCL_DEVICE_INFO(.max_group_size = 64), NULL, NULL, 0,
+                           &(fitcl_advice){0}, &error));
+    assert_contains(error.message, "start it with FITCL_INIT");
+}
+END_TEST
+
 void add_tests(Suite *suite)
 {
     TCase *older = test_case(suite, "older", "");
     tcase_add_test(older, a_descriptor_of_shorter_structs_works);
     tcase_add_test(older, a_function_of_a_shorter_struct_works);
     tcase_add_test(older, a_shorter_result_is_filled_only_to_its_end);
+    tcase_add_test(older, shorter_parameters_of_operations_get_their_defaults);
+
+    TCase *others = test_case(suite, "others", "");
+    tcase_add_test(others, an_unknown_field_is_refused_and_the_user_pointer_is_released);
+    tcase_add_test(others, a_result_without_its_size_names_the_macro);
 }

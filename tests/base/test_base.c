@@ -1,8 +1,11 @@
 #include "support.h"
 
+#include "base/element.h"
 #include "base/file.h"
 #include "base/type.h"
 #include "base/versioned.h"
+
+#include <stdio.h>
 
 START_TEST(type_bytes_round_bits_up_and_refuse_overflow)
 {
@@ -27,10 +30,10 @@ END_TEST
 START_TEST(integers_are_stored_only_when_exact)
 {
     int8_t small;
-    ck_assert(fitcl_type_store(FITCL_I8, -128, &small));
+    ck_assert(fitcl_element_store(FITCL_I8, &small, 0, -128));
     ck_assert_int_eq(small, -128);
-    ck_assert(!fitcl_type_store(FITCL_I8, 128, &small));
-    ck_assert(!fitcl_type_store(FITCL_I8, 0.5, &small));
+    ck_assert(!fitcl_element_store(FITCL_I8, &small, 0, 128));
+    ck_assert(!fitcl_element_store(FITCL_I8, &small, 0, 0.5));
 }
 END_TEST
 
@@ -66,6 +69,20 @@ START_TEST(source_reads_the_same_however_it_was_saved)
 }
 END_TEST
 
+START_TEST(the_ready_made_log_leaves_out_only_debug_messages)
+{
+    const char *path = test_write_text("log.txt", "");
+    FILE *usual = stderr;
+    ck_assert((stderr = fopen(path, "w")));
+    fitcl_log_to_stderr(FITCL_LOG_WARNING, "100%s", NULL);
+    fitcl_log_to_stderr(FITCL_LOG_DEBUG, "hidden", NULL);
+    fitcl_log_to_stderr(FITCL_LOG_NOTICE, "compiling", NULL);
+    fclose(stderr);
+    stderr = usual;
+    ck_assert_str_eq(test_read(path, NULL), "fitcl: warning: 100%s\nfitcl: compiling\n");
+}
+END_TEST
+
 void add_tests(Suite *suite)
 {
     TCase *base = test_case(suite, "base", "");
@@ -73,5 +90,6 @@ void add_tests(Suite *suite)
     tcase_add_test(base, kernel_type_names_parse_with_their_width);
     tcase_add_test(base, integers_are_stored_only_when_exact);
     tcase_add_test(base, shorter_structs_get_defaults_and_unknown_fields_are_refused);
+    tcase_add_test(base, the_ready_made_log_leaves_out_only_debug_messages);
     tcase_add_loop_test(base, source_reads_the_same_however_it_was_saved, 0, 4);
 }

@@ -1,6 +1,6 @@
 #include "checksum.h"
 
-#include "base/type.h"
+#include "base/element.h"
 #include "checksum.cl.h"
 
 static size_t elements_of(fitcl_type type, size_t genes)
@@ -54,13 +54,14 @@ population population_make(fitcl_type type, size_t genes, size_t count, size_t g
                        .stride = fitcl_type_bytes(type, genes) + gap};
     made.genomes = test_poisoned(count ? count * made.stride - gap : 0, 1);
     made.scores = test_poisoned(count * CHECKSUM_COLUMNS, sizeof *made.scores);
+    const fitcl_type stored = type == FITCL_BIT ? FITCL_U32 : type;
     for (size_t i = 0; i < count; i++) {
         for (size_t j = 0; j < elements_of(type, genes); j++) {
             char *element = made.genomes + i * made.stride + j * fitcl_type_bytes(type, 1);
             double value = (double)seeded_below(&seed, 256);
             /* Signed types also get negative genes. */
-            if (!fitcl_type_store(type, value - 128, element))
-                fitcl_type_store(type, value, element);
+            if (!fitcl_element_store(stored, element, 0, value - 128))
+                fitcl_element_store(stored, element, 0, value);
         }
     }
     return made;

@@ -115,8 +115,8 @@ START_TEST(a_steady_generation_allocates_nothing)
     for (int generation = 0; generation < 30; generation++) {
         population_score(evaluator, &made);
         uint64_t allocations = 0;
-        for (size_t i = 0; fitcl_evaluator_device(evaluator, i); i++)
-            allocations += fitcl_evaluator_device(evaluator, i)->allocations;
+        for (size_t i = 0; fitcl_evaluator_device_statistics(evaluator, i); i++)
+            allocations += fitcl_evaluator_device_statistics(evaluator, i)->allocations;
         after_first = generation ? after_first : allocations;
         ck_assert(allocations > 0 && allocations == after_first);
     }
@@ -130,7 +130,7 @@ START_TEST(a_device_that_shares_memory_holds_no_copy_of_the_genomes)
     fitcl_evaluator *evaluator = checksum_evaluator(NULL, FITCL_I32, 5000);
     population made = population_make(FITCL_I32, 5000, 200, 8, 2);
     population_score(evaluator, &made);
-    const fitcl_device_statistics *device = fitcl_evaluator_device(evaluator, 0);
+    const fitcl_device_statistics *device = fitcl_evaluator_device_statistics(evaluator, 0);
     if (device->device->shares_host_memory && !getenv("FITCL_STAGING"))
         ck_assert_uint_eq(device->allocated_bytes, 200 * CHECKSUM_COLUMNS * sizeof(int64_t));
     population_free(&made);
@@ -146,14 +146,14 @@ START_TEST(statistics_add_up_over_the_devices)
     const fitcl_statistics *whole = fitcl_evaluator_statistics(evaluator);
     size_t individuals = 0, chunks = 0;
     for (size_t i = 0; i < whole->devices; i++) {
-        const fitcl_device_statistics *device = fitcl_evaluator_device(evaluator, i);
+        const fitcl_device_statistics *device = fitcl_evaluator_device_statistics(evaluator, i);
         ck_assert(device->individuals > 0 && device->seconds > 0 &&
                   device->seconds <= whole->seconds);
         individuals += device->individuals;
         chunks += device->chunks;
     }
     ck_assert(individuals == 5003 && chunks == whole->chunks &&
-              !fitcl_evaluator_device(evaluator, whole->devices));
+              !fitcl_evaluator_device_statistics(evaluator, whole->devices));
     ck_assert(whole->fitness_type == FITCL_I64 && whole->fitness_columns == CHECKSUM_COLUMNS);
     population_free(&made);
     fitcl_evaluator_destroy(evaluator);
@@ -181,6 +181,13 @@ START_TEST(a_wrong_batch_is_refused_by_its_cause_and_does_no_harm)
          "pointers[1] is NULL"},
         {BATCH_OF(made, .indices = (uint32_t[]){0, 3}, .index_count = 2), "indices[1] is 3"},
         {BATCH_OF(made, .indices = (uint32_t[]){2, 0, 2}, .index_count = 3), "individual 2 twice"},
+        {BATCH_OF(made, .gene_type = FITCL_TYPE_OF(1.0F)),
+         "are float32, but the evaluator's `gene_type` is int32"},
+        {BATCH_OF(made, .fitness_type = FITCL_TYPE_OF(1)), "is int32, but the scores are int64"},
+        {FITCL_BATCH(.genomes = made.scores, .count = 2, .fitness = made.scores + 2, .stride = 40),
+         "would overwrite genomes"},
+        {FITCL_BATCH(.genomes = made.scores + 3, .count = 2, .fitness = made.scores, .stride = 40),
+         "would overwrite genomes"},
         {BATCH_OF(made, .offsets = (size_t[]){0, 1, 2, 3}), "not ragged"},
         {BATCH_OF(made, .outputs = FITCL_OUTPUTS({.name = "nothing", .values = made.scores})),
          "\"nothing\""},
@@ -243,6 +250,28 @@ START_TEST(non_finite_scores_are_counted_and_follow_the_policy)
 }
 END_TEST
 
+START_TEST(scores_are_converted_for_an_array_of_doubles)
+{
+    const float genomes[5][2] = {{0.1F, -2}, {NAN, 3}, {7, 7}, {0.1F, -2}, {4, 5}};
+    double scores[5][2] = {[2] = {-1, -1}};
+    fitcl_evaluator *evaluator =
+        copier(FITCL_OPTIONS(.non_finite = FITCL_NON_FINITE_REPLACE, .replacement = 1e300,
+                             .remove_duplicates = true, .force_staging = _i),
+               *FITCL_DESCRIPTOR(.name = NULL));
+    fitcl_error error;
+    assert_ok(!fitcl_evaluate(evaluator,
+                              FITCL_BATCH(.genomes = genomes, .count = 5, .fitness = scores,
+                                          .indices = (uint32_t[]){0, 1, 3, 4}, .index_count = 4,
+                                          .gene_type = FITCL_TYPE_OF(genomes[0][0]),
+                                          .fitness_type = FITCL_TYPE_OF(scores[0][0])),
+                              &error),
+              error);
+    const double expected[5][2] = {{0.1F, -2}, {1e300, 3}, {-1, -1}, {0.1F, -2}, {4, 5}};
+    ck_assert_mem_eq(scores, expected, sizeof scores);
+    fitcl_evaluator_destroy(evaluator);
+}
+END_TEST
+
 static void divide_columns(const void *result, void *fitness, size_t index, void *user)
 {
     const float *columns = result;
@@ -300,6 +329,7 @@ void add_tests(Suite *suite)
     tcase_add_loop_test(results, every_gene_type_reaches_the_kernel, FITCL_F32, FITCL_BIT + 1);
     tcase_add_test(results, a_wrong_batch_is_refused_by_its_cause_and_does_no_harm);
     tcase_add_loop_test(results, non_finite_scores_are_counted_and_follow_the_policy, 0, 3);
+    tcase_add_loop_test(results, scores_are_converted_for_an_array_of_doubles, 0, 2);
     tcase_add_test(results, a_host_callback_turns_results_into_fitness);
     tcase_add_test(results, the_example_places_its_queens);
 }

@@ -48,7 +48,7 @@ static fitcl_evaluator *on_two_devices(fitcl_options options)
 
 static size_t share_of(const fitcl_evaluator *evaluator, size_t device)
 {
-    return fitcl_evaluator_device(evaluator, device)->individuals;
+    return fitcl_evaluator_device_statistics(evaluator, device)->individuals;
 }
 
 START_TEST(fixed_weights_decide_the_shares)
@@ -114,8 +114,8 @@ START_TEST(a_population_streams_through_a_memory_limit)
     population made = population_make(FITCL_I32, 100, 5003, 0, 1);
     population_score(evaluator, &made);
     ck_assert_uint_ge(fitcl_evaluator_statistics(evaluator)->chunks, 5003 * 400 / LIMIT);
-    for (size_t i = 0; fitcl_evaluator_device(evaluator, i); i++)
-        ck_assert_uint_le(fitcl_evaluator_device(evaluator, i)->allocated_bytes, LIMIT);
+    for (size_t i = 0; fitcl_evaluator_device_statistics(evaluator, i); i++)
+        ck_assert_uint_le(fitcl_evaluator_device_statistics(evaluator, i)->allocated_bytes, LIMIT);
     fitcl_evaluator_destroy(evaluator);
 
     fitcl_error error;

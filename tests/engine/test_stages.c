@@ -88,8 +88,8 @@ START_TEST(later_stages_and_the_host_read_earlier_results)
     assert_ok(!evaluate(evaluator, COUNT * LONGEST, NULL, 0, &error), error);
     for (size_t i = 0; i < COUNT; i++)
         check_individual(i);
-    for (size_t i = 0; _i & 1 && fitcl_evaluator_device(evaluator, i); i++)
-        ck_assert_uint_le(fitcl_evaluator_device(evaluator, i)->allocated_bytes, 2400);
+    for (size_t i = 0; _i & 1 && fitcl_evaluator_device_statistics(evaluator, i); i++)
+        ck_assert_uint_le(fitcl_evaluator_device_statistics(evaluator, i)->allocated_bytes, 2400);
 
     assert_ok(!evaluate(evaluator, COUNT * LONGEST, (uint32_t[]){150, 70, 2}, 3, &error), error);
     check_individual(150);

@@ -78,7 +78,7 @@ static double knapsack_value(const knapsack_instance *instance, const void *geno
 {
     double value = 0, room = instance->capacity, lightest = INFINITY;
     for (size_t item = 0; item < instance->items; item++)
-        if (number_at(FITCL_BIT, genome, item) != 0) {
+        if (fitcl_element_value(FITCL_BIT, genome, item) != 0) {
             value += (double)instance->values[item];
             room -= (double)instance->weights[item];
         } else {
@@ -95,8 +95,8 @@ static double plain_score(const problem *subject, const void *genome)
         return knapsack_value(problem_knapsack(subject), genome);
     double sum = 0;
     for (size_t j = 0; j < subject->genes; j++) {
-        double gene = number_at(subject->gene_type, genome, j);
-        double next = number_at(subject->gene_type, genome, (j + 1) % subject->genes);
+        double gene = fitcl_element_value(subject->gene_type, genome, j);
+        double next = fitcl_element_value(subject->gene_type, genome, (j + 1) % subject->genes);
         sum += problem_tsp(subject)
                    ? (double)tsp_distance(problem_tsp(subject), (size_t)gene, (size_t)next)
                : subject->genome == GENOME_REALS ? 10 + gene * gene - 10 * cos(2 * M_PI * gene)

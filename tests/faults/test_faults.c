@@ -22,11 +22,11 @@ static void use_two_devices(void)
 static void expect_first_left_out(fitcl_type type, const char *reason)
 {
     fitcl_evaluator *evaluator = checksum_evaluator(FITCL_OPTIONS(.log = keep_warnings), type, 4);
-    assert_contains(fitcl_evaluator_device(evaluator, 0)->left_out, reason);
+    assert_contains(fitcl_evaluator_device_statistics(evaluator, 0)->left_out, reason);
     assert_contains(warnings, reason);
     population made = population_make(type, 4, 500, 0, 1);
     population_score(evaluator, &made);
-    ck_assert_uint_eq(fitcl_evaluator_device(evaluator, 1)->individuals, 500);
+    ck_assert_uint_eq(fitcl_evaluator_device_statistics(evaluator, 1)->individuals, 500);
     population_free(&made);
     fitcl_evaluator_destroy(evaluator);
 }
@@ -75,7 +75,8 @@ START_TEST(a_dead_devices_slices_are_redone_and_the_caller_is_told)
     for (int batch = 0; batch < 5; batch++) {
         population_score(evaluator, &made);
         ck_assert_uint_eq(fitcl_evaluator_statistics(evaluator)->devices_lost, batch < 3);
-        ck_assert_int_eq(fitcl_evaluator_device(evaluator, 0)->left_out != NULL, batch >= 2);
+        ck_assert_int_eq(fitcl_evaluator_device_statistics(evaluator, 0)->left_out != NULL,
+                         batch >= 2);
         assert_contains(warnings, "CL_DEVICE_NOT_AVAILABLE");
     }
 

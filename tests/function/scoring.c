@@ -26,14 +26,14 @@ void *scores_of(fitcl_evaluator *evaluator, const void *genomes, size_t count)
 
 bool runs_cpu_form(const fitcl_evaluator *evaluator)
 {
-    return !fitcl_evaluator_device(evaluator, 0)->device->gpu_variant;
+    return !fitcl_evaluator_device_statistics(evaluator, 0)->device->gpu_variant;
 }
 
 void *score_once(const fitcl_function *function, bool gpu, const void *genomes, size_t count)
 {
     fitcl_evaluator *evaluator = evaluator_for(function, gpu);
     void *scores = scores_of(evaluator, genomes, count);
-    const fitcl_device_statistics *device = fitcl_evaluator_device(evaluator, 0);
+    const fitcl_device_statistics *device = fitcl_evaluator_device_statistics(evaluator, 0);
     ck_assert_msg(!runs_cpu_form(evaluator) || function->lanes == 1 || device->lanes > 1, "%s",
                   device->reason);
     fitcl_evaluator_destroy(evaluator);

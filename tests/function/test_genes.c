@@ -1,5 +1,5 @@
 /* Genes of every type and number reach the function, and nothing behind them is read. */
-#include "function/data_sets.h"
+#include "base/element.h"
 #include "scoring.h"
 
 #include <sys/mman.h>
@@ -47,18 +47,18 @@ static void reference(const void *genome, size_t genes, size_t index, double *sc
     ck_assert_uint_gt(genes, 0);
     score[0] = score[1] = 0;
     for (size_t j = 0; j < genes; j++) {
-        score[0] += fitcl_element_value(genome, type, j) * (double)(j % 7 + 1) -
-                    fitcl_element_value(genome, type, (j + genes / 2) % genes);
-        score[1] += (double)(((int64_t)fitcl_element_value(genome, type, genes - 1 - j) & 15) *
+        score[0] += fitcl_element_value(type, genome, j) * (double)(j % 7 + 1) -
+                    fitcl_element_value(type, genome, (j + genes / 2) % genes);
+        score[1] += (double)(((int64_t)fitcl_element_value(type, genome, genes - 1 - j) & 15) *
                              (int64_t)(j % 3));
     }
     score[2] = fitcl_element_value(
-        genome, type, (size_t)((int64_t)fitcl_element_value(genome, type, 0) & 63) * 5 % genes);
+        type, genome, (size_t)((int64_t)fitcl_element_value(type, genome, 0) & 63) * 5 % genes);
 }
 
 static void assert_exact(fitcl_evaluator *evaluator, fitcl_type type, const fitcl_batch *batch)
 {
-    fitcl_difference worst = {.struct_size = sizeof worst};
+    fitcl_difference worst = FITCL_INIT(worst);
     fitcl_error error;
     double *scores = test_poisoned(batch->count * 3, sizeof *scores), expected[3];
     fitcl_batch whole = *batch;
@@ -90,7 +90,8 @@ START_TEST(genes_arrive_from_packed_and_strided_genomes)
         evaluator_for(FITCL_FUNCTION(.source = source, .gene_type = shape->type,
                                      .genes = shape->genes, .precision = FITCL_F64),
                       shape->gpu);
-    ck_assert(!runs_cpu_form(evaluator) || fitcl_evaluator_device(evaluator, 0)->lanes > 1);
+    ck_assert(!runs_cpu_form(evaluator) ||
+              fitcl_evaluator_device_statistics(evaluator, 0)->lanes > 1);
     assert_exact(evaluator, shape->type,
                  FITCL_BATCH(.genomes = genomes, .count = shape->count, .stride = size));
     assert_exact(
@@ -115,7 +116,7 @@ START_TEST(a_large_private_array_takes_fewer_lanes)
     float *scores = scores_of(evaluator, genomes, COUNT);
     for (size_t i = 0; i < COUNT; i++)
         ck_assert_float_eq(scores[i], genomes[i * GENES + (size_t)genomes[i * GENES]]);
-    assert_contains(fitcl_evaluator_device(evaluator, 0)->reason, "private arrays");
+    assert_contains(fitcl_evaluator_device_statistics(evaluator, 0)->reason, "private arrays");
     fitcl_evaluator_destroy(evaluator);
     free(scores);
     free(genomes);

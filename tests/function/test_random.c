@@ -113,7 +113,8 @@ START_TEST(a_function_draws_by_its_place_in_the_population)
         FITCL_OPTIONS(.seed = SEED, .force_gpu_variant = _i == 2),
         FITCL_FUNCTION(.source = source, .genes = 1, .lanes = _i == 1), &error);
     assert_ok(evaluator, error);
-    ck_assert(_i || !runs_cpu_form(evaluator) || fitcl_evaluator_device(evaluator, 0)->lanes > 1);
+    ck_assert(_i || !runs_cpu_form(evaluator) ||
+              fitcl_evaluator_device_statistics(evaluator, 0)->lanes > 1);
     float *genomes = random_reals(FITCL_F32, COUNT, 0, 1000);
     fitcl_evaluator_set_generation(evaluator, GENERATION);
     float *scores = scores_of(evaluator, genomes, COUNT);

@@ -10,7 +10,7 @@ executable(
     '../../src/base/error.c', '../../src/base/text.c', '../../src/base/type.c',
     '../../src/evolve/checkpoint.c', '../../src/evolve/state.c', '../../src/problems/symbolic_text.c',
   ),
-  c_args: tool_arguments + ['-DFITCL_VERSION="fuzz"', '-ffunction-sections', '-fdata-sections', '-fsanitize=fuzzer-no-link'],
+  c_args: tool_arguments + ['-ffunction-sections', '-fdata-sections', '-fsanitize=fuzzer-no-link'],
   link_args: ['-fsanitize=fuzzer', '-Wl,--gc-sections,-z,start-stop-gc'],
   include_directories: [source_includes, include_directories('../support')],
   dependencies: [dependency('zlib'), libm, xxhash],

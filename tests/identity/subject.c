@@ -1,5 +1,6 @@
 #include "subject.h"
 
+#include "base/element.h"
 #include "base/type.h"
 #include "drawn.cl.h"
 #include "seeded.h"
@@ -35,8 +36,8 @@ static void draw_genome(subject *self, size_t individual, uint64_t state)
         if (self->type == FITCL_BIT && j + 1 == elements && self->genes % 32)
             bits &= (1U << self->genes % 32) - 1;
         if (fitcl_type_is_real(self->type))
-            fitcl_type_store(self->type, seeded_uniform(&state, -900, 900),
-                             element_of(self, individual, j));
+            fitcl_element_store(self->type, element_of(self, individual, j), 0,
+                                seeded_uniform(&state, -900, 900));
         else
             memcpy(element_of(self, individual, j), &bits, fitcl_type_bytes(self->type, 1));
     }

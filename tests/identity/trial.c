@@ -60,13 +60,13 @@ static void note_coverage(const fitcl_evaluator *evaluator, trial_coverage *cove
     const fitcl_statistics *overall = fitcl_evaluator_statistics(evaluator);
     size_t busy = 0;
     for (size_t i = 0; i < overall->devices; i++)
-        busy += fitcl_evaluator_device(evaluator, i)->individuals > 0;
+        busy += fitcl_evaluator_device_statistics(evaluator, i)->individuals > 0;
     coverage->batches++;
     coverage->chunked += overall->chunks > 2 * busy;
     coverage->deduplicated += overall->evaluated < overall->individuals;
     coverage->on_several_devices += busy > 1;
     coverage->on_last_device +=
-        fitcl_evaluator_device(evaluator, overall->devices - 1)->individuals > 0;
+        fitcl_evaluator_device_statistics(evaluator, overall->devices - 1)->individuals > 0;
 }
 
 static fitcl_status compare(const trial *self, fitcl_evaluator *evaluator, fitcl_error *error)

@@ -62,7 +62,8 @@ static void assert_seen(pixel_format format, const void *pixel, const float *see
     for (size_t channel = 0; channel < channel_count(format.channels); channel++) {
         size_t stored =
             format.channels == FITCL_CHANNELS_BGRA && channel < 3 ? 2 - channel : channel;
-        double expected = number_at(format.type, pixel, stored) / fmax(format.full_scale, 1);
+        double expected =
+            fitcl_element_value(format.type, pixel, stored) / fmax(format.full_scale, 1);
         if (!(fabs(seen[channel] - expected) <= 1e-6 * fabs(expected)))
             ck_abort_msg("order %d of %s, channel %zu: %g, not %g", format.channels,
                          fitcl_type_name(format.type), channel, seen[channel], expected);

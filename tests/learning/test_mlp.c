@@ -17,12 +17,12 @@ static double reference_error(const table_problem *self, const void *genome)
     double error = 0;
     for (size_t i = 0; i < self->rows; i++) {
         const float *row = self->table + i * (inputs + 1);
-        double output = number_at(type, genome, hidden * (inputs + 2));
+        double output = fitcl_element_value(type, genome, hidden * (inputs + 2));
         for (size_t unit = 0; unit < hidden; unit++) {
-            double sum = number_at(type, genome, hidden * inputs + unit);
+            double sum = fitcl_element_value(type, genome, hidden * inputs + unit);
             for (size_t input = 0; input < inputs; input++)
-                sum += number_at(type, genome, unit * inputs + input) * row[input];
-            output += number_at(type, genome, hidden * (inputs + 1) + unit) * tanh(sum);
+                sum += fitcl_element_value(type, genome, unit * inputs + input) * row[input];
+            output += fitcl_element_value(type, genome, hidden * (inputs + 1) + unit) * tanh(sum);
         }
         error += pow(output - row[inputs], 2);
     }
@@ -43,7 +43,7 @@ static void check_networks(mlp_case test, size_t count)
     const fitcl_batch *batch = FITCL_BATCH(.genomes = genomes, .count = count, .stride = stride);
     void *errors = evaluate_poisoned(self.evaluator, batch);
     for (size_t i = 0; i < count; i++)
-        ck_assert_double_eq_tol(number_at(test.precision, errors, i) /
+        ck_assert_double_eq_tol(fitcl_element_value(test.precision, errors, i) /
                                     reference_error(&self, genomes + i * stride),
                                 1, test.precision == FITCL_F64 ? 1e-12 : 2e-5);
     assert_same_in_parts(self.evaluator, batch, errors);

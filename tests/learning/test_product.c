@@ -60,8 +60,8 @@ static void free_operands(operands *self)
 
 static double element(const operands *data, source from, size_t individual, size_t index)
 {
-    return number_at(data->type, data->values[from],
-                     (from == SHARED ? 0 : individual * data->elements) + index);
+    return fitcl_element_value(data->type, data->values[from],
+                               (from == SHARED ? 0 : individual * data->elements) + index);
 }
 
 static size_t position(size_t row, size_t column, size_t rows, size_t columns, size_t stride,
@@ -89,7 +89,7 @@ static void assert_product(const product_case *test, const operands *data, const
                         shape->right_offset + position(k, column, shape->inner, shape->columns,
                                                        shape->right_stride,
                                                        shape->right_transposed));
-        double got = number_at(data->type, product, i);
+        double got = fitcl_element_value(data->type, product, i);
         if (!(fabs(got - sum) <= tolerance))
             ck_abort_msg("%zu x %zu x %zu, individual %zu, cell (%zu, %zu): %g, not %g",
                          shape->rows, shape->inner, shape->columns, individual, row, column, got,

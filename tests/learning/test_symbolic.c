@@ -67,7 +67,7 @@ static size_t check_programs(const table_problem *self, const symbolic_populatio
     size_t finite = 0;
     for (size_t i = 0; i < population->count; i++) {
         double expected = reference_error(self, program_at(population, i));
-        double got = number_at(population->precision, errors, i);
+        double got = fitcl_element_value(population->precision, errors, i);
         double tolerance = population->precision == FITCL_F64 ? 1e-11 : 1e-4;
         ck_assert_msg(isfinite(expected) ? fabs(got - expected) <= tolerance * expected
                                          : !isfinite(got) && isnan(got) == isnan(expected),

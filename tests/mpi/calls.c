@@ -9,7 +9,7 @@
 
 static size_t scored_by(const probe *self, size_t device)
 {
-    return fitcl_evaluator_device(self->evaluator, device)->individuals;
+    return fitcl_evaluator_device_statistics(self->evaluator, device)->individuals;
 }
 
 void statistics_cover_all_ranks(void)
@@ -24,16 +24,16 @@ void statistics_cover_all_ranks(void)
         REQUIRE(!probe_evaluate(&self) && probe_is_right(&self, self.scores));
         REQUIRE(overall->evaluated == 600 && overall->chunks >= 3);
         for (size_t i = 0; i < 3; i++) {
-            const fitcl_device_statistics *device = fitcl_evaluator_device(self.evaluator, i);
-            REQUIRE(fitcl_mpi_device_rank(self.evaluator, i) == (int)i);
+            const fitcl_device_statistics *device =
+                fitcl_evaluator_device_statistics(self.evaluator, i);
+            REQUIRE(device->rank == i);
             REQUIRE(device->individuals == 100 * (i + 1) && device->seconds > 0);
             REQUIRE(!device->left_out && device->allocated_bytes > 0);
             REQUIRE(!strcmp(device->device->name,
-                            fitcl_evaluator_device(self.evaluator, 0)->device->name));
+                            fitcl_evaluator_device_statistics(self.evaluator, 0)->device->name));
         }
     }
-    REQUIRE(!fitcl_evaluator_device(self.evaluator, 3));
-    REQUIRE(fitcl_mpi_device_rank(self.evaluator, 3) == -1);
+    REQUIRE(!fitcl_evaluator_device_statistics(self.evaluator, 3));
     for (self.count = 0; self.count < 5; self.count++)
         REQUIRE(!probe_evaluate(&self) && probe_is_right(&self, self.scores));
     probe_close(&self);

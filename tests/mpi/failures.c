@@ -135,7 +135,7 @@ void finalizing_releases_the_ranks(void)
     REQUIRE(!probe_evaluate(&self));
     MPI_Finalize();
     REQUIRE(!probe_evaluate(&self) && probe_is_right(&self, self.scores));
-    REQUIRE(fitcl_evaluator_device(self.evaluator, 0)->individuals == self.count);
+    REQUIRE(fitcl_evaluator_device_statistics(self.evaluator, 0)->individuals == self.count);
     REQUIRE(!fitcl_mpi_devices(MPI_COMM_WORLD, NULL, &error) && SAYS("MPI is not running"));
     probe_close(&self);
 }

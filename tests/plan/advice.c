@@ -4,7 +4,7 @@
 static fitcl_advice advise(const fitcl_device_info *device, const fitcl_kernel_info *kernel,
                            const fitcl_work *work, size_t count)
 {
-    fitcl_advice advice = {.struct_size = sizeof advice};
+    fitcl_advice advice = FITCL_INIT(advice);
     fitcl_error error;
     assert_ok(!fitcl_advise(device, kernel, work, count, &advice, &error), error);
     return advice;
@@ -19,7 +19,7 @@ static void assert_group(const fitcl_device_info *device, const fitcl_kernel_inf
 static void assert_refused(const fitcl_device_info *device, const fitcl_kernel_info *kernel,
                            const fitcl_work *work, fitcl_status status, const char *cause)
 {
-    fitcl_advice advice = {.struct_size = sizeof advice};
+    fitcl_advice advice = FITCL_INIT(advice);
     fitcl_error error;
     ck_assert_int_eq(fitcl_advise(device, kernel, work, 10, &advice, &error), status);
     assert_contains(error.message, cause);

@@ -5,6 +5,8 @@
 #include "support.h"
 
 extern const fitcl_device_info nvidia_gpu, amd_gpu, intel_gpu, many_core_cpu, tiny_accelerator;
+/* The NVIDIA capabilities with exact rules, then 0. */
+static const unsigned known_capabilities[] = {75, 80, 86, 89, 90, 100, 120, 0};
 
 void assert_grid(fitcl_grid grid, const char *expected);
 

@@ -8,7 +8,7 @@ static const char CASES[] = "occupancy/cases.csv";
 static fitcl_occupancy occupancy_of(const fitcl_device_info *device,
                                     const fitcl_kernel_info *kernel, size_t group_size)
 {
-    fitcl_occupancy occupancy = {.struct_size = sizeof occupancy};
+    fitcl_occupancy occupancy = FITCL_INIT(occupancy);
     fitcl_error error;
     assert_ok(!fitcl_occupancy_compute(device, kernel, group_size, &occupancy, &error), error);
     return occupancy;
@@ -64,15 +64,15 @@ END_TEST
 
 START_TEST(impossible_blocks_are_never_active)
 {
-    size_t chip = 0;
-    for (unsigned capability; (capability = fitcl_known_capability(chip)); chip++) {
+    for (size_t chip = 0; known_capabilities[chip]; chip++) {
+        const unsigned capability = known_capabilities[chip];
+        ck_assert(on_nvidia(capability, 32, 0, 0).exact);
         ck_assert_uint_eq(on_nvidia(capability, 1025, 0, 0).active_groups, 0);
         ck_assert_uint_eq(on_nvidia(capability, 32, 0, 49153).active_groups, 0);
         ck_assert_uint_eq(on_nvidia(capability, 32, 257, 0).active_groups, 0);
         ck_assert_uint_eq(on_nvidia(capability, SIZE_MAX, UINT32_MAX, SIZE_MAX).active_groups, 0);
     }
-    ck_assert_uint_eq(chip, 7);
-    fitcl_occupancy occupancy = {.struct_size = sizeof occupancy};
+    fitcl_occupancy occupancy = FITCL_INIT(occupancy);
     ck_assert_int_eq(fitcl_occupancy_compute(&nvidia_gpu, NULL, 0, &occupancy, NULL),
                      FITCL_ERROR_INVALID);
 }
@@ -91,11 +91,11 @@ END_TEST
 
 START_TEST(generic_rule_promises_no_more_than_known_chips_hold)
 {
-    for (size_t chip = 0; fitcl_known_capability(chip); chip++)
+    for (size_t chip = 0; known_capabilities[chip]; chip++)
         for (size_t block = 16; block <= 1024; block += 16)
             for (size_t bytes = 0; bytes <= 49152; bytes += 6007) {
                 fitcl_occupancy unknown = on_nvidia(130, block, 0, bytes);
-                fitcl_occupancy known = on_nvidia(fitcl_known_capability(chip), block, 0, bytes);
+                fitcl_occupancy known = on_nvidia(known_capabilities[chip], block, 0, bytes);
                 ck_assert(!unknown.exact && unknown.active_groups >= 1 &&
                           unknown.active_groups <= known.active_groups);
             }

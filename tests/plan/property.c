@@ -1,6 +1,7 @@
 /* Random kernels and work on made-up devices, judged without the library's own validator. */
 #include "made_up.h"
 #include "plan/groups.h"
+#include "plan/validate.h"
 
 enum { SCENES = 30000, STACK_BYTES = 2 << 20 };
 
@@ -37,7 +38,7 @@ static fitcl_device_info any_device(uint64_t *state)
     fitcl_device_info device = *models[seeded_below(state, 5)];
     device.gpu_variant |= sometimes(state);
     if (device.capability)
-        device.capability = fitcl_known_capability(seeded_below(state, 8));
+        device.capability = known_capabilities[seeded_below(state, 8)];
     if (sometimes(state)) {
         device.compute_units = (unsigned)any_size(state, 8);
         device.max_group_size = any_size(state, 13);
@@ -141,7 +142,7 @@ static bool reshapes_are_sound(const scene *given, fitcl_grid group, size_t capa
 
 static const char *fault_in_candidates(const scene *given, size_t capacity)
 {
-    fitcl_advice advice = {.struct_size = sizeof advice};
+    fitcl_advice advice = FITCL_INIT(advice);
     if (fitcl_advise(&given->device, &given->kernel, &given->work, 0, &advice, NULL))
         return "no advice for an unknown count";
     fitcl_grid groups[16];
@@ -164,7 +165,7 @@ static const char *fault_in_plan(const scene *given, size_t capacity, size_t *pl
 {
     bool pinned;
     fitcl_grid least = least_group(given, &pinned);
-    fitcl_advice advice = {.struct_size = sizeof advice};
+    fitcl_advice advice = FITCL_INIT(advice);
     if (fitcl_advise(&given->device, &given->kernel, &given->work, given->count, &advice, NULL))
         return fits(given, least, STACK_BYTES / 2) ? "a possible plan was refused" : NULL;
     ++*planned;

@@ -1,4 +1,5 @@
 #include "made_up.h"
+#include "plan/validate.h"
 
 #define GRID(...)                                                                                  \
     {                                                                                              \
@@ -35,7 +36,7 @@ static const struct {
 static fitcl_findings validate(const fitcl_device_info *device, const fitcl_kernel_info *kernel,
                                fitcl_launch launch)
 {
-    fitcl_findings findings = {.struct_size = sizeof findings};
+    fitcl_findings findings = FITCL_INIT(findings);
     fitcl_error error;
     assert_ok(!fitcl_launch_validate(device, kernel, &launch, &findings, &error), error);
     return findings;

@@ -163,13 +163,13 @@ static void check_problem(const textbook_problem *book, fitcl_type precision, si
         long double expected[MOST_COLUMNS] = {0};
         book->formula(doubles + i * GENES, expected);
         for (size_t column = 0; column < columns; column++) {
-            double score = number_at(precision, scores, i * columns + column);
+            double score = fitcl_element_value(precision, scores, i * columns + column);
             assert_near(book->name, score, expected[column], precision);
             if (i == 0 && book->pagmo[0] != 0)
                 assert_near(book->name, score, book->pagmo[column], precision);
         }
     }
-    const fitcl_device_statistics *device = fitcl_evaluator_device(subject.evaluator, 0);
+    const fitcl_device_statistics *device = fitcl_evaluator_device_statistics(subject.evaluator, 0);
     ck_assert_msg(device->device->gpu_variant || device->lanes > 1, "%s", device->reason);
     free(scores);
     free(doubles);
@@ -210,12 +210,13 @@ static void check_long_genomes(const char *name, size_t genes, fitcl_type precis
     for (size_t i = 0; i < count; i++) {
         double expected = 0;
         for (size_t at = i * stride; at < i * stride + genes - valley; at++) {
-            double x = number_at(precision, genomes, at);
+            double x = fitcl_element_value(precision, genomes, at);
             expected +=
-                valley ? 100 * pow(number_at(precision, genomes, at + 1) - x * x, 2) + pow(x - 1, 2)
+                valley ? 100 * pow(fitcl_element_value(precision, genomes, at + 1) - x * x, 2) +
+                             pow(x - 1, 2)
                        : x * x;
         }
-        if (number_at(precision, scores, i) != expected)
+        if (fitcl_element_value(precision, scores, i) != expected)
             ck_abort_msg("%s, individual %zu: not %g", name, i, expected);
     }
     free(scores);

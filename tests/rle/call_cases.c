@@ -13,12 +13,12 @@ START_TEST(floats_are_compared_by_their_bits)
     fitcl_error error;
     for (int variant = 0; variant < 4; variant++) {
         size_t runs;
-        fitcl_encoding encoding =
-            *FITCL_ENCODING(.key_bits = 32, .keys.host = keys, .count = 6, .values.host = values,
-                            .lengths.host = lengths, .capacity = 6,
-                            .policy.group_size = variant % 2 ? 1 : TEST_GROUP,
-                            .policy.form =
-                                variant / 2 ? FITCL_RLE_MULTI_PASS : FITCL_RLE_SINGLE_PASS);
+        fitcl_rle_encoding encoding =
+            *FITCL_RLE_ENCODING(.key_bits = 32, .keys.host = keys, .count = 6,
+                                .values.host = values, .lengths.host = lengths, .capacity = 6,
+                                .policy.group_size = variant % 2 ? 1 : TEST_GROUP,
+                                .policy.form =
+                                    variant / 2 ? FITCL_RLE_MULTI_PASS : FITCL_RLE_SINGLE_PASS);
         assert_ok(!fitcl_rle_encode(rle, &encoding, &runs, &error), error);
         ck_assert_uint_eq(runs, 4);
         ck_assert(memcmp(values, ((uint32_t[]){0x7fc00000, 0x7fc00001, 0, 0x80000000}), 16) == 0);
@@ -43,7 +43,8 @@ START_TEST(too_little_capacity_reports_the_size_and_writes_no_further)
     size_t count = 0;
     const size_t capacities[] = {0, 1, 777, RUNS - 1};
     uint32_t *values = test_poisoned(KEYS, 4), *lengths = test_poisoned(KEYS, 4);
-    fitcl_encoding encoding = *FITCL_ENCODING(.key_bits = 32, .keys.host = keys, .count = KEYS);
+    fitcl_rle_encoding encoding =
+        *FITCL_RLE_ENCODING(.key_bits = 32, .keys.host = keys, .count = KEYS);
     assert_ok(!fitcl_rle_encode(rle, &encoding, &count, &error), error);
     ck_assert_uint_eq(count, RUNS);
     encoding.values.host = values;
@@ -60,9 +61,9 @@ START_TEST(too_little_capacity_reports_the_size_and_writes_no_further)
     encoding.capacity = RUNS;
     assert_ok(!fitcl_rle_encode(rle, &encoding, NULL, &error), error);
     ck_assert_int_eq(fitcl_rle_decode(rle,
-                                      FITCL_DECODING(.key_bits = 32, .values.host = values,
-                                                     .lengths.host = lengths, .runs = RUNS,
-                                                     .keys.host = keys, .capacity = KEYS - 1),
+                                      FITCL_RLE_DECODING(.key_bits = 32, .values.host = values,
+                                                         .lengths.host = lengths, .runs = RUNS,
+                                                         .keys.host = keys, .capacity = KEYS - 1),
                                       &count, &error),
                      FITCL_ERROR_CAPACITY);
     ck_assert(error.needed == KEYS && count == KEYS);
@@ -82,9 +83,9 @@ START_TEST(decoding_skips_empty_runs_and_refuses_too_many_keys)
     size_t count;
     fitcl_rle *rle = open_coder();
     fitcl_error error;
-    fitcl_decoding decoding =
-        *FITCL_DECODING(.key_bits = 32, .values.host = values, .lengths.host = lengths,
-                        .runs = RUNS, .keys.host = keys, .capacity = 3);
+    fitcl_rle_decoding decoding =
+        *FITCL_RLE_DECODING(.key_bits = 32, .values.host = values, .lengths.host = lengths,
+                            .runs = RUNS, .keys.host = keys, .capacity = 3);
     assert_ok(!fitcl_rle_decode(rle, &decoding, &count, &error), error);
     ck_assert(memcmp(keys, ((uint32_t[]){7, 7, 9}), sizeof keys) == 0);
 
@@ -107,13 +108,13 @@ START_TEST(wrong_encodings_are_refused_by_their_cause)
 {
     const uint32_t keys[64] = {0}, falling[] = {0, 40, 30, 64}, late[] = {1, 2, 3, 64};
     const uint32_t wild[] = {0, 0xfffffff0, 5, 0xffffffff};
-#define WRONG(...) FITCL_ENCODING(.key_bits = 32, .keys.host = keys, __VA_ARGS__)
+#define WRONG(...) FITCL_RLE_ENCODING(.key_bits = 32, .keys.host = keys, __VA_ARGS__)
     const struct {
-        const fitcl_encoding *encoding;
+        const fitcl_rle_encoding *encoding;
         const char *message;
     } cases[] = {
-        {FITCL_ENCODING(.key_bits = 4), "key_bits is 4"},
-        {FITCL_ENCODING(.key_bits = 32, .count = 1), "`keys` has neither"},
+        {FITCL_RLE_ENCODING(.key_bits = 4), "key_bits is 4"},
+        {FITCL_RLE_ENCODING(.key_bits = 32, .count = 1), "`keys` has neither"},
         {WRONG(.count = (size_t)FITCL_RLE_MAX_COUNT + 1), "limit of 2147483647"},
         {WRONG(.count = 64, .genomes = 5), "5 genomes"},
         {WRONG(.count = 64, .segments = FITCL_RLE_ROWS, .columns = 8), "number of `genomes`"},
@@ -163,14 +164,15 @@ START_TEST(buffers_on_the_callers_queue_make_a_round_trip)
                                upload(rle, copy, BYTES), upload(rle, copy, BYTES)};
 
     size_t runs, count;
-    fitcl_encoding encoding = *FITCL_ENCODING(.key_bits = 32, .keys = {NULL, buffers[0], 3},
-                                              .count = KEYS, .values = {NULL, buffers[1], 5},
-                                              .lengths = {NULL, buffers[2], 6}, .capacity = KEYS);
+    fitcl_rle_encoding encoding =
+        *FITCL_RLE_ENCODING(.key_bits = 32, .keys = {NULL, buffers[0], 3}, .count = KEYS,
+                            .values = {NULL, buffers[1], 5}, .lengths = {NULL, buffers[2], 6},
+                            .capacity = KEYS);
     assert_ok(!fitcl_rle_encode(rle, &encoding, &runs, &error), error);
-    const fitcl_decoding *decoding =
-        FITCL_DECODING(.key_bits = 32, .values = {NULL, buffers[1], 5},
-                       .lengths = {NULL, buffers[2], 6}, .runs = runs,
-                       .keys = {NULL, buffers[3], 7}, .capacity = KEYS);
+    const fitcl_rle_decoding *decoding =
+        FITCL_RLE_DECODING(.key_bits = 32, .values = {NULL, buffers[1], 5},
+                           .lengths = {NULL, buffers[2], 6}, .runs = runs,
+                           .keys = {NULL, buffers[3], 7}, .capacity = KEYS);
     assert_ok(!fitcl_rle_decode(rle, decoding, &count, &error), error);
     clEnqueueReadBuffer(queue, (cl_mem)buffers[3], CL_TRUE, 0, BYTES, copy, 0, NULL, NULL);
     ck_assert_uint_eq(count, KEYS);
@@ -207,8 +209,8 @@ START_TEST(the_default_form_is_measured_once_for_a_size)
     const size_t count = _i ? 1 << 20 : KEYS;
     uint8_t *keys = make_keys(32, count, 2, 1);
     for (int turn = 0; turn < 2; turn++)
-        check_encoding(rle, FITCL_ENCODING(.key_bits = 32, .keys.host = keys, .count = count));
-    const fitcl_rle_statistics *last = fitcl_rle_last_call(rle);
+        check_encoding(rle, FITCL_RLE_ENCODING(.key_bits = 32, .keys.host = keys, .count = count));
+    const fitcl_rle_call_statistics *last = fitcl_rle_statistics(rle);
     ck_assert_int_eq(measurements, 1);
     ck_assert_int_ne(last->policy.form, FITCL_RLE_MEASURED);
     ck_assert_int_eq(last->policy.group_size > 1, last->device->gpu_variant);
@@ -224,8 +226,8 @@ START_TEST(a_device_with_its_own_memory_gets_copies)
     fitcl_rle *rle = fitcl_rle_create(FITCL_OPTIONS(.force_staging = true), &error);
     assert_ok(rle, error);
     uint8_t *bits = make_keys(1, 5000, 4, 1);
-    check_encoding(rle, FITCL_ENCODING(.key_bits = 1, .keys = {bits, NULL, 45}, .count = 4000,
-                                       .lengths.first = 3, .genomes = 10));
+    check_encoding(rle, FITCL_RLE_ENCODING(.key_bits = 1, .keys = {bits, NULL, 45}, .count = 4000,
+                                           .lengths.first = 3, .genomes = 10));
     check_decoding(rle, 1, bits, 5000);
     fitcl_rle_destroy(rle);
     free(bits);
@@ -244,8 +246,8 @@ START_TEST(the_most_keys_that_are_allowed_are_encoded)
                                      .group_size = 1};
     assert_ok(!fitcl_rle_encode(
                   rle,
-                  FITCL_ENCODING(.key_bits = 1, .keys.host = bits, .count = FITCL_RLE_MAX_COUNT,
-                                 .lengths.host = lengths, .capacity = 3, .policy = policy),
+                  FITCL_RLE_ENCODING(.key_bits = 1, .keys.host = bits, .count = FITCL_RLE_MAX_COUNT,
+                                     .lengths.host = lengths, .capacity = 3, .policy = policy),
                   &runs, &error),
               error);
     ck_assert(runs == 3 && lengths[0] == FITCL_RLE_MAX_COUNT - 2 && lengths[1] == 1 &&

@@ -39,7 +39,7 @@ START_TEST(files_make_a_round_trip_and_keep_their_type)
     const size_t size = (size_t[]){4, 16, 1}[_i], count = (size_t[]){5000, 300, 0}[_i];
     uint8_t *keys = make_keys(8 * (unsigned)size, count, 4, 1);
     reference_runs runs = reference_encode(
-        FITCL_ENCODING(.key_bits = 8 * (unsigned)size, .keys.host = keys, .count = count));
+        FITCL_RLE_ENCODING(.key_bits = 8 * (unsigned)size, .keys.host = keys, .count = count));
     const char *values = test_temporary("v.npy"), *lengths = test_temporary("l.npy");
     const char *decoded = test_temporary("d.npy"), *stats = test_temporary("s.json");
     assert_exit(RUN_FITCL("rle", "encode", write_array("k.npy", kind, size, keys, count),

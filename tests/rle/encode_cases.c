@@ -34,7 +34,7 @@ typedef struct subject {
 static void use_policy(subject *self, fitcl_rle_policy policy)
 {
     fitcl_error error;
-    assert_ok(!fitcl_rle_policy_complete(&policy, fitcl_rle_last_call(self->rle)->device,
+    assert_ok(!fitcl_rle_policy_complete(&policy, fitcl_rle_statistics(self->rle)->device,
                                          self->key_bits, &error),
               error);
     self->policy = policy;
@@ -42,10 +42,10 @@ static void use_policy(subject *self, fitcl_rle_policy policy)
 }
 
 /* Makes `stored` keys for `shape`, and encodes all runs and the non-trivial ones. */
-static void check_shape(subject *self, const fitcl_encoding *shape, size_t stored, int mean)
+static void check_shape(subject *self, const fitcl_rle_encoding *shape, size_t stored, int mean)
 {
     uint8_t *keys = make_keys(self->key_bits, stored, mean, self->seed++);
-    fitcl_encoding encoding = *shape;
+    fitcl_rle_encoding encoding = *shape;
     encoding.key_bits = self->key_bits;
     encoding.keys.host = keys;
     encoding.policy = self->policy;
@@ -57,7 +57,7 @@ static void check_shape(subject *self, const fitcl_encoding *shape, size_t store
 
 static void check_array(subject *self, size_t count, int mean)
 {
-    check_shape(self, FITCL_ENCODING(.count = count), count, mean);
+    check_shape(self, FITCL_RLE_ENCODING(.count = count), count, mean);
 }
 
 static void check_genomes(subject *self, size_t genomes, size_t rows, size_t columns, size_t gap)
@@ -66,9 +66,9 @@ static void check_genomes(subject *self, size_t genomes, size_t rows, size_t col
     const size_t stride = self->key_bits == 1 ? fitcl_round_up(genes, 32) + 32 * gap : genes + gap;
     for (fitcl_rle_segments along = FITCL_RLE_WHOLE; along <= FITCL_RLE_COLUMNS; along++)
         check_shape(self,
-                    FITCL_ENCODING(.count = genomes * genes, .genomes = genomes,
-                                   .stride = gap ? stride * self->key_bits / 8 : 0,
-                                   .segments = along, .columns = columns),
+                    FITCL_RLE_ENCODING(.count = genomes * genes, .genomes = genomes,
+                                       .stride = gap ? stride * self->key_bits / 8 : 0,
+                                       .segments = along, .columns = columns),
                     (genomes - 1) * stride + genes, 3);
 }
 
@@ -85,8 +85,8 @@ static void check_ragged(subject *self, size_t genomes, size_t longest, int mean
         offsets[i + 1] = (uint32_t)end;
     }
     check_shape(self,
-                FITCL_ENCODING(.count = offsets[genomes], .genomes = genomes,
-                               .genome_offsets.host = offsets),
+                FITCL_RLE_ENCODING(.count = offsets[genomes], .genomes = genomes,
+                                   .genome_offsets.host = offsets),
                 offsets[genomes], mean);
     free(offsets);
 }
@@ -108,8 +108,8 @@ static void check_distinct_after_a_run(subject *self)
     uint8_t *keys = make_keys(self->key_bits, count, 1, self->seed++);
     for (size_t i = 5; i < self->tile; i++)
         memcpy(keys + i * key_bytes, keys + self->tile * key_bytes, key_bytes);
-    check_encoding(self->rle, FITCL_ENCODING(.key_bits = self->key_bits, .keys.host = keys,
-                                             .count = count, .policy = self->policy));
+    check_encoding(self->rle, FITCL_RLE_ENCODING(.key_bits = self->key_bits, .keys.host = keys,
+                                                 .count = count, .policy = self->policy));
     free(keys);
 }
 
@@ -132,7 +132,7 @@ static void check_edges(subject *self)
     check_genomes(self, 11, 7, 13, 0);
     check_genomes(self, 5, 32, 8, 0);
     check_genomes(self, 3, 45, 70, 3);
-    check_shape(self, FITCL_ENCODING(.genomes = 50), 0, 1);
+    check_shape(self, FITCL_RLE_ENCODING(.genomes = 50), 0, 1);
     check_ragged(self, 70, 0, 1);
     check_ragged(self, 400, 9, 4);
     check_ragged(self, 9, 2 * tile, 40);
@@ -147,7 +147,7 @@ END_TEST
 static void check_many_tiles(subject *self)
 {
     check_array(self, 2100 * self->tile + 7, 5);
-    ck_assert_uint_eq(fitcl_rle_last_call(self->rle)->tiles, 2101);
+    ck_assert_uint_eq(fitcl_rle_statistics(self->rle)->tiles, 2101);
     check_array(self, 2100 * self->tile, 50 * (int)self->tile);
 }
 
@@ -162,15 +162,15 @@ static void check_misalignments(subject *self)
     for (size_t first = 0; first < 64; first++)
         for (int mean = 1; mean <= 2; mean++)
             check_shape(self,
-                        FITCL_ENCODING(.keys.first = first, .count = 700,
-                                       .values.first = 63 - first, .lengths.first = first,
-                                       .starts.first = mean == 1 ? 0 : first),
+                        FITCL_RLE_ENCODING(.keys.first = first, .count = 700,
+                                           .values.first = 63 - first, .lengths.first = first,
+                                           .starts.first = mean == 1 ? 0 : first),
                         first + 700, mean);
     uint8_t *bytes = make_keys(8, 16 * 301, 40, 1);
     for (size_t shift = 0; shift < 16; shift++)
         check_encoding(self->rle,
-                       FITCL_ENCODING(.key_bits = self->key_bits, .keys.host = bytes + shift,
-                                      .count = 300, .policy = self->policy));
+                       FITCL_RLE_ENCODING(.key_bits = self->key_bits, .keys.host = bytes + shift,
+                                          .count = 300, .policy = self->policy));
     free(bytes);
 }
 
@@ -223,9 +223,9 @@ static unsigned counted(subject *self, fitcl_rle_policy policy, int counter)
 {
     use_policy(self, policy);
     uint8_t *keys = make_keys(32, 40 * 640, -4, 1);
-    check_encoding(self->rle, FITCL_ENCODING(.key_bits = 32, .keys.host = keys, .count = 40 * 640,
-                                             .policy = policy));
-    ck_assert(fitcl_rle_policy_equal(&fitcl_rle_last_call(self->rle)->policy, &self->policy));
+    check_encoding(self->rle, FITCL_RLE_ENCODING(.key_bits = 32, .keys.host = keys,
+                                                 .count = 40 * 640, .policy = policy));
+    ck_assert(fitcl_rle_policy_equal(&fitcl_rle_statistics(self->rle)->policy, &self->policy));
     free(keys);
     return self->rle->header[counter];
 }
@@ -257,7 +257,7 @@ START_TEST(every_field_of_a_policy_has_its_effect)
     ck_assert_uint_eq(counted(&self, base, RLE_STAGING_ROUNDS), 40);
     ck_assert_uint_eq(COUNTED_WITH(staging_depth, 40 / group, RLE_STAGING_ROUNDS), 160);
     ck_assert_uint_eq(COUNTED_WITH(head_mask_threshold, 257, RLE_STAGING_ROUNDS), 0);
-    ck_assert_uint_eq(fitcl_rle_last_call(self.rle)->tiles, 40);
+    ck_assert_uint_eq(fitcl_rle_statistics(self.rle)->tiles, 40);
     fitcl_rle_destroy(self.rle);
 }
 END_TEST
@@ -266,7 +266,7 @@ END_TEST
 START_TEST(each_kernel_runs_on_a_little_input)
 {
     subject self = {.rle = open_coder(), .key_bits = WIDTHS[_i], .seed = 1};
-    const bool alone = !fitcl_rle_last_call(self.rle)->device->gpu_variant;
+    const bool alone = !fitcl_rle_statistics(self.rle)->device->gpu_variant;
     fitcl_rle_policy policy = test_policy(alone, (unsigned)_i / 2 % 2);
     policy.items_per_work_item = alone ? 128 : 2;
     policy.head_mask_threshold = 200;
@@ -279,14 +279,14 @@ START_TEST(each_kernel_runs_on_a_little_input)
     const size_t count = 2 * self.tile + 3, tile_bytes = self.tile * self.key_bits / 8;
     uint8_t *keys = make_keys(self.key_bits, count, 1, 1);
     memset(keys + tile_bytes, 0, tile_bytes - self.key_bits / 8);
-    check_encoding(self.rle, FITCL_ENCODING(.key_bits = self.key_bits, .keys.host = keys,
-                                            .count = count, .policy = policy));
+    check_encoding(self.rle, FITCL_RLE_ENCODING(.key_bits = self.key_bits, .keys.host = keys,
+                                                .count = count, .policy = policy));
     check_decoding(self.rle, self.key_bits, keys, count);
     if (self.key_bits == 1)
-        check_shape(
-            &self,
-            FITCL_ENCODING(.count = 50, .genomes = 2, .segments = FITCL_RLE_COLUMNS, .columns = 5),
-            32 + 25, 3);
+        check_shape(&self,
+                    FITCL_RLE_ENCODING(.count = 50, .genomes = 2, .segments = FITCL_RLE_COLUMNS,
+                                       .columns = 5),
+                    32 + 25, 3);
     if (self.key_bits == 32)
         check_ragged(&self, 8, self.tile / 2, 2);
     free(keys);

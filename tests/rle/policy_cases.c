@@ -86,7 +86,6 @@ START_TEST(broken_invariants_are_named)
         {{.dense_threshold = 1026}, "dense_threshold"},
         {{.head_mask_threshold = 1026}, "head_mask_threshold"},
         {{.patience = 65537}, "patience"},
-        {{.reserved[6] = 1}, "reserved"},
     };
     const fitcl_device_info device = made_up(true, 1024, 49152);
     fitcl_error error;
@@ -96,6 +95,9 @@ START_TEST(broken_invariants_are_named)
                          FITCL_ERROR_INVALID);
         assert_contains(error.message, cases[i].message);
     }
+    ck_assert_int_eq(
+        fitcl_rle_policy_complete(&(fitcl_rle_policy){.reserved[6] = 1}, &device, 32, &error),
+        FITCL_ERROR_UNSUPPORTED);
     ck_assert(fitcl_rle_policy_check(&(fitcl_rle_policy){0}, &error));
     ck_assert(fitcl_rle_policy_complete(&(fitcl_rle_policy){0}, &device, 24, &error));
     assert_contains(error.message, "key_bits is 24");

@@ -7,7 +7,7 @@ static size_t bytes_of(unsigned key_bits, size_t count)
     return key_bits == 1 ? (count + 31) / 32 * 4 : count * key_bits / 8;
 }
 
-static void read_key(const fitcl_encoding *encoding, size_t place, uint8_t *key)
+static void read_key(const fitcl_rle_encoding *encoding, size_t place, uint8_t *key)
 {
     const uint8_t *keys = encoding->keys.host;
     place += encoding->keys.first;
@@ -17,7 +17,7 @@ static void read_key(const fitcl_encoding *encoding, size_t place, uint8_t *key)
         memcpy(key, keys + place * encoding->key_bits / 8, encoding->key_bits / 8);
 }
 
-static void add_segment(reference_runs *out, const fitcl_encoding *encoding, size_t place,
+static void add_segment(reference_runs *out, const fitcl_rle_encoding *encoding, size_t place,
                         size_t step, size_t keys, size_t *position)
 {
     for (size_t start = 0, end; start < keys; start = end) {
@@ -38,7 +38,7 @@ static void add_segment(reference_runs *out, const fitcl_encoding *encoding, siz
     out->offsets[++out->segments] = (uint32_t)out->runs;
 }
 
-reference_runs reference_encode(const fitcl_encoding *encoding)
+reference_runs reference_encode(const fitcl_rle_encoding *encoding)
 {
     const size_t count = encoding->count, genomes = encoding->genomes ? encoding->genomes : 1;
     reference_runs out = {.value_bytes = (encoding->key_bits + 7) / 8};
@@ -113,10 +113,10 @@ static bool holds(uint8_t *array, size_t first, const void *expected, size_t cou
     return same;
 }
 
-void check_encoding(fitcl_rle *rle, const fitcl_encoding *given)
+void check_encoding(fitcl_rle *rle, const fitcl_rle_encoding *given)
 {
     reference_runs expected = reference_encode(given);
-    fitcl_encoding encoding = *given;
+    fitcl_rle_encoding encoding = *given;
     const struct {
         const char *name;
         fitcl_rle_output *output;
@@ -147,7 +147,7 @@ void check_encoding(fitcl_rle *rle, const fitcl_encoding *given)
                                 outputs[i].expected, outputs[i].count, outputs[i].size))
             wrong = wrong ? wrong : outputs[i].name;
     char policy[512];
-    fitcl_rle_policy_print(&fitcl_rle_last_call(rle)->policy, policy, sizeof policy);
+    fitcl_rle_policy_print(&fitcl_rle_statistics(rle)->policy, policy, sizeof policy);
     ck_assert_msg(!wrong,
                   "wrong %s: %zu keys of %u bits, %zu runs, %zu segments, non-trivial %d, %s",
                   wrong, encoding.count, encoding.key_bits, expected.runs, expected.segments,
@@ -157,16 +157,16 @@ void check_encoding(fitcl_rle *rle, const fitcl_encoding *given)
 
 void check_decoding(fitcl_rle *rle, unsigned key_bits, const uint8_t *keys, size_t count)
 {
-    reference_runs runs =
-        reference_encode(FITCL_ENCODING(.key_bits = key_bits, .keys.host = keys, .count = count));
+    reference_runs runs = reference_encode(
+        FITCL_RLE_ENCODING(.key_bits = key_bits, .keys.host = keys, .count = count));
     const size_t bytes = bytes_of(key_bits, count);
     uint8_t *decoded = test_poisoned(bytes + GUARD_ELEMENTS, 1);
     fitcl_error error;
     size_t total = SIZE_MAX;
     assert_ok(!fitcl_rle_decode(rle,
-                                FITCL_DECODING(.key_bits = key_bits, .values.host = runs.values,
-                                               .lengths.host = runs.lengths, .runs = runs.runs,
-                                               .keys.host = decoded, .capacity = count),
+                                FITCL_RLE_DECODING(.key_bits = key_bits, .values.host = runs.values,
+                                                   .lengths.host = runs.lengths, .runs = runs.runs,
+                                                   .keys.host = decoded, .capacity = count),
                                 &total, &error),
               error);
     ck_assert_uint_eq(total, count);

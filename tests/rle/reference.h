@@ -21,7 +21,7 @@ typedef struct reference_runs {
 } reference_runs;
 
 /* The inputs of `encoding` are on the host. */
-reference_runs reference_encode(const fitcl_encoding *encoding);
+reference_runs reference_encode(const fitcl_rle_encoding *encoding);
 void reference_free(reference_runs *runs);
 
 /*
@@ -32,7 +32,7 @@ uint8_t *make_keys(unsigned key_bits, size_t count, int mean, uint64_t seed);
 
 fitcl_rle *open_coder(void);
 /* Encodes into poisoned arrays that are just large enough, and compares them with the reference. */
-void check_encoding(fitcl_rle *rle, const fitcl_encoding *given);
+void check_encoding(fitcl_rle *rle, const fitcl_rle_encoding *given);
 /* Decodes the reference's runs of these keys, and compares with the keys. */
 void check_decoding(fitcl_rle *rle, unsigned key_bits, const uint8_t *keys, size_t count);
 

@@ -32,7 +32,8 @@ static const char source[] =
 enum { GENOMES = 300, ROWS = 6, COLUMNS = 7, GENES = ROWS * COLUMNS };
 
 /* Scores `batch` in several slices, and compares its scores and runs with those of `keys`. */
-static void check_stages(fitcl_descriptor descriptor, fitcl_batch batch, const fitcl_encoding *keys)
+static void check_stages(fitcl_descriptor descriptor, fitcl_batch batch,
+                         const fitcl_rle_encoding *keys)
 {
     reference_runs expected = reference_encode(keys);
     const size_t segments = expected.segments / GENOMES;
@@ -75,16 +76,16 @@ START_TEST(fixed_genomes_become_runs)
     const size_t segments[] = {1, ROWS, COLUMNS}, stride = bits ? 8 : GENES + (size_t)_i;
     const fitcl_rle_policy policy = {.group_size = _i % 2 ? TEST_GROUP : 0};
     uint8_t *genomes = make_keys(bits ? 1 : 8, GENOMES * stride * (bits ? 8 : 1), 3, 1);
-    check_stages(
-        *FITCL_DESCRIPTOR(.gene_type = bits ? FITCL_BIT : FITCL_U8, .genes = GENES,
-                          .stages =
-                              FITCL_STAGES(FITCL_RUNS(.segments = along, .columns = COLUMNS,
+    check_stages(*FITCL_DESCRIPTOR(.gene_type = bits ? FITCL_BIT : FITCL_U8, .genes = GENES,
+                                   .stages = FITCL_STAGES(
+                                       FITCL_RLE_RUNS(.segments = along, .columns = COLUMNS,
                                                       .non_trivial = non_trivial, .policy = policy),
-                                           WEIGH(segments[along]))),
-        *FITCL_BATCH(.genomes = genomes, .stride = stride),
-        FITCL_ENCODING(.key_bits = bits ? 1 : 8, .keys.host = genomes, .count = GENOMES * GENES,
-                       .non_trivial = non_trivial, .genomes = GENOMES, .stride = stride,
-                       .segments = along, .columns = COLUMNS));
+                                       WEIGH(segments[along]))),
+                 *FITCL_BATCH(.genomes = genomes, .stride = stride),
+                 FITCL_RLE_ENCODING(.key_bits = bits ? 1 : 8, .keys.host = genomes,
+                                    .count = GENOMES * GENES, .non_trivial = non_trivial,
+                                    .genomes = GENOMES, .stride = stride, .segments = along,
+                                    .columns = COLUMNS));
     free(genomes);
 }
 END_TEST
@@ -99,10 +100,10 @@ START_TEST(ragged_genomes_become_runs)
             narrow[i] + (i % 7 ? (uint32_t)seeded_below(&seed, 100) : 0);
     uint8_t *genomes = make_keys(8, offsets[GENOMES], 4, 1);
     check_stages(*FITCL_DESCRIPTOR(.gene_type = FITCL_U8, .ragged = true,
-                                   .stages = FITCL_STAGES(FITCL_RUNS(), WEIGH(1))),
+                                   .stages = FITCL_STAGES(FITCL_RLE_RUNS(), WEIGH(1))),
                  *FITCL_BATCH(.genomes = genomes, .offsets = offsets),
-                 FITCL_ENCODING(.key_bits = 8, .keys.host = genomes, .count = offsets[GENOMES],
-                                .genomes = GENOMES, .genome_offsets.host = narrow));
+                 FITCL_RLE_ENCODING(.key_bits = 8, .keys.host = genomes, .count = offsets[GENOMES],
+                                    .genomes = GENOMES, .genome_offsets.host = narrow));
     free(genomes);
 }
 END_TEST
@@ -122,16 +123,16 @@ START_TEST(an_earlier_stages_buffer_becomes_runs)
                : (fitcl_argument)FITCL_ARG("halves", FITCL_RESULT, .type = FITCL_U8,
                                            .columns = GENES)),
     };
-    check_stages(
-        *FITCL_DESCRIPTOR(.gene_type = FITCL_U8, .genes = GENES,
-                          .stages =
-                              FITCL_STAGES(halve,
-                                           FITCL_RUNS(.input = "halves", .segments = FITCL_RLE_ROWS,
-                                                      .columns = COLUMNS),
-                                           WEIGH(ROWS))),
-        *FITCL_BATCH(.genomes = genomes),
-        FITCL_ENCODING(.key_bits = 8, .keys.host = halves, .count = sizeof halves,
-                       .genomes = GENOMES, .segments = FITCL_RLE_ROWS, .columns = COLUMNS));
+    check_stages(*FITCL_DESCRIPTOR(.gene_type = FITCL_U8, .genes = GENES,
+                                   .stages = FITCL_STAGES(halve,
+                                                          FITCL_RLE_RUNS(.input = "halves",
+                                                                         .segments = FITCL_RLE_ROWS,
+                                                                         .columns = COLUMNS),
+                                                          WEIGH(ROWS))),
+                 *FITCL_BATCH(.genomes = genomes),
+                 FITCL_RLE_ENCODING(.key_bits = 8, .keys.host = halves, .count = sizeof halves,
+                                    .genomes = GENOMES, .segments = FITCL_RLE_ROWS,
+                                    .columns = COLUMNS));
     free(genomes);
 }
 END_TEST
@@ -141,19 +142,20 @@ START_TEST(a_ragged_result_becomes_runs)
 {
     uint8_t *genomes = make_keys(1, GENOMES * 64, 2, 1);
     reference_runs first = reference_encode(
-        FITCL_ENCODING(.key_bits = 1, .keys.host = genomes, .count = GENOMES * GENES,
-                       .non_trivial = true, .genomes = GENOMES));
-    check_stages(*FITCL_DESCRIPTOR(.gene_type = FITCL_BIT, .genes = GENES,
-                                   .stages = FITCL_STAGES(
-                                       FITCL_RUNS(.non_trivial = true, .values = "a",
-                                                  .lengths = "b", .offsets = "c"),
-                                       FITCL_RUNS(.input = "a",
-                                                  .policy = {.items_per_work_item = 32,
-                                                             .group_size = _i ? TEST_GROUP : 1}),
-                                       WEIGH(1))),
-                 *FITCL_BATCH(.genomes = genomes),
-                 FITCL_ENCODING(.key_bits = 8, .keys.host = first.values, .count = first.runs,
-                                .genomes = GENOMES, .genome_offsets.host = first.offsets));
+        FITCL_RLE_ENCODING(.key_bits = 1, .keys.host = genomes, .count = GENOMES * GENES,
+                           .non_trivial = true, .genomes = GENOMES));
+    check_stages(
+        *FITCL_DESCRIPTOR(.gene_type = FITCL_BIT, .genes = GENES,
+                          .stages = FITCL_STAGES(
+                              FITCL_RLE_RUNS(.non_trivial = true, .values = "a", .lengths = "b",
+                                             .offsets = "c"),
+                              FITCL_RLE_RUNS(.input = "a",
+                                             .policy = {.items_per_work_item = 32,
+                                                        .group_size = _i ? TEST_GROUP : 1}),
+                              WEIGH(1))),
+        *FITCL_BATCH(.genomes = genomes),
+        FITCL_RLE_ENCODING(.key_bits = 8, .keys.host = first.values, .count = first.runs,
+                           .genomes = GENOMES, .genome_offsets.host = first.offsets));
     reference_free(&first);
     free(genomes);
 }
@@ -166,10 +168,10 @@ START_TEST(wrong_stages_are_refused_by_their_cause)
         bool ragged;
         const char *message;
     } cases[] = {
-        {FITCL_RUNS(.segments = FITCL_RLE_ROWS, .columns = 5), false, "rows of 5"},
-        {FITCL_RUNS(.segments = FITCL_RLE_ROWS, .columns = 7), true, "no rows or columns"},
-        {FITCL_RUNS(.input = "nothing"), false, "\"nothing\""},
-        {FITCL_RUNS(.policy.patience = 100000), false, "patience"},
+        {FITCL_RLE_RUNS(.segments = FITCL_RLE_ROWS, .columns = 5), false, "rows of 5"},
+        {FITCL_RLE_RUNS(.segments = FITCL_RLE_ROWS, .columns = 7), true, "no rows or columns"},
+        {FITCL_RLE_RUNS(.input = "nothing"), false, "\"nothing\""},
+        {FITCL_RLE_RUNS(.policy.patience = 100000), false, "patience"},
     };
     for (size_t i = 0; i < FITCL_COUNT_OF(cases); i++) {
         fitcl_error error;

@@ -135,4 +135,4 @@ static void end(int status)
     MPI_Finalize();
 }
 
-const ranks_backend ranks_on_mpi = {begin, create_evaluator, fitcl_mpi_device_rank, end};
+const ranks_backend ranks_on_mpi = {begin, create_evaluator, end};

@@ -50,14 +50,14 @@ void fitcl_rle_destroy(fitcl_rle *rle)
     free(rle);
 }
 
-const fitcl_rle_statistics *fitcl_rle_last_call(const fitcl_rle *rle)
+const fitcl_rle_call_statistics *fitcl_rle_statistics(const fitcl_rle *rle)
 {
-    return &rle->statistics;
+    return rle ? &rle->statistics : NULL;
 }
 
 cl_command_queue fitcl_rle_queue(const fitcl_rle *rle)
 {
-    return rle->queue.handle;
+    return rle ? rle->queue.handle : NULL;
 }
 
 fitcl_status fitcl_rle_begin(fitcl_rle *rle, unsigned key_bits, fitcl_rle_policy *policy,

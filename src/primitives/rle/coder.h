@@ -9,7 +9,7 @@ struct fitcl_rle {
     fitcl_rle_kernels kernels[8][2]; /* by the logarithm of a key's bits */
     cl_mem scratch;
     size_t scratch_words;
-    fitcl_rle_statistics statistics;
+    fitcl_rle_call_statistics statistics;
     cl_uint header[RLE_HEADER_WORDS]; /* of the scratch buffer, after the last call */
     /* Set only by tests. See rle_call for the first two. */
     unsigned counting, withheld_tile, decoding_group_size;

@@ -11,7 +11,7 @@ enum { TILE_KEYS = 16 * RLE_BLOCK_RUNS };
 
 typedef struct decoder {
     fitcl_rle *rle;
-    fitcl_decoding decoding;
+    fitcl_rle_decoding decoding;
     fitcl_rle_kernels *kernels;
     fitcl_rle_policy policy;
     fitcl_rle_array arrays[ARRAYS];
@@ -47,7 +47,7 @@ static fitcl_status enqueue(const decoder *self, fitcl_kernel *kernel, size_t gr
 static fitcl_status sum_lengths(decoder *self, size_t *total, fitcl_error *error)
 {
     fitcl_rle *rle = self->rle;
-    const fitcl_decoding *decoding = &self->decoding;
+    const fitcl_rle_decoding *decoding = &self->decoding;
     const size_t blocks = fitcl_divide_up(decoding->runs, RLE_BLOCK_RUNS);
     fitcl_status status = fitcl_rle_open_input(rle, &self->arrays[LENGTHS], "lengths",
                                                &decoding->lengths, 32, decoding->runs, error);
@@ -73,7 +73,7 @@ static fitcl_status sum_lengths(decoder *self, size_t *total, fitcl_error *error
 static fitcl_status expand(decoder *self, size_t total, fitcl_error *error)
 {
     fitcl_rle *rle = self->rle;
-    const fitcl_decoding *decoding = &self->decoding;
+    const fitcl_rle_decoding *decoding = &self->decoding;
     if (total > decoding->capacity)
         return fitcl_rle_fail_capacity(error, "keys", total, decoding->capacity);
     fitcl_status status =
@@ -88,7 +88,7 @@ static fitcl_status expand(decoder *self, size_t total, fitcl_error *error)
     return status ? status : fitcl_rle_fetch(rle, &self->arrays[KEYS], total, error);
 }
 
-static fitcl_status check(const fitcl_decoding *decoding, fitcl_error *error)
+static fitcl_status check(const fitcl_rle_decoding *decoding, fitcl_error *error)
 {
     if (decoding->runs > FITCL_RLE_MAX_COUNT)
         return fitcl_fail(error, FITCL_ERROR_LIMIT,
@@ -101,7 +101,7 @@ static fitcl_status check(const fitcl_decoding *decoding, fitcl_error *error)
     return fitcl_rle_check_key_bits(decoding->key_bits, error);
 }
 
-fitcl_status fitcl_rle_decode(fitcl_rle *rle, const fitcl_decoding *given, size_t *count,
+fitcl_status fitcl_rle_decode(fitcl_rle *rle, const fitcl_rle_decoding *given, size_t *count,
                               fitcl_error *error)
 {
     if (!rle || !given)

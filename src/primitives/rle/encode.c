@@ -3,12 +3,12 @@
 #include "base/versioned.h"
 #include "primitives/rle/coder.h"
 
-static bool is_ragged(const fitcl_encoding *encoding)
+static bool is_ragged(const fitcl_rle_encoding *encoding)
 {
     return encoding->genome_offsets.host || encoding->genome_offsets.buffer;
 }
 
-static fitcl_status describe_ragged(const fitcl_encoding *encoding, rle_call *call,
+static fitcl_status describe_ragged(const fitcl_rle_encoding *encoding, rle_call *call,
                                     fitcl_error *error)
 {
     if (encoding->stride || encoding->segments != FITCL_RLE_WHOLE)
@@ -19,7 +19,7 @@ static fitcl_status describe_ragged(const fitcl_encoding *encoding, rle_call *ca
     return FITCL_OK;
 }
 
-static fitcl_status describe_fixed(const fitcl_encoding *encoding, rle_call *call,
+static fitcl_status describe_fixed(const fitcl_rle_encoding *encoding, rle_call *call,
                                    fitcl_error *error)
 {
     if (encoding->count % encoding->genomes)
@@ -41,7 +41,7 @@ static fitcl_status describe_fixed(const fitcl_encoding *encoding, rle_call *cal
                                      encoding->segments, encoding->columns, error);
 }
 
-static fitcl_status describe(const fitcl_encoding *encoding, rle_call *call, fitcl_error *error)
+static fitcl_status describe(const fitcl_rle_encoding *encoding, rle_call *call, fitcl_error *error)
 {
     if (encoding->count > FITCL_RLE_MAX_COUNT || encoding->genomes > FITCL_RLE_MAX_COUNT)
         return fitcl_fail(error, FITCL_ERROR_LIMIT,
@@ -63,7 +63,7 @@ static fitcl_status describe(const fitcl_encoding *encoding, rle_call *call, fit
     return status;
 }
 
-static fitcl_status open_arrays(fitcl_rle *rle, const fitcl_encoding *encoding,
+static fitcl_status open_arrays(fitcl_rle *rle, const fitcl_rle_encoding *encoding,
                                 const rle_call *call, fitcl_rle_array *arrays, fitcl_error *error)
 {
     const size_t key_span =
@@ -116,8 +116,9 @@ static fitcl_status run(fitcl_rle *rle, fitcl_rle_job *job, const fitcl_rle_arra
     return status ? status : fitcl_rle_read_header(rle, error);
 }
 
-static fitcl_status collect(fitcl_rle *rle, const fitcl_encoding *encoding, const rle_call *call,
-                            const fitcl_rle_array *arrays, size_t *count, fitcl_error *error)
+static fitcl_status collect(fitcl_rle *rle, const fitcl_rle_encoding *encoding,
+                            const rle_call *call, const fitcl_rle_array *arrays, size_t *count,
+                            fitcl_error *error)
 {
     if (rle->header[RLE_BAD_OFFSETS])
         return fitcl_fail(error, FITCL_ERROR_INVALID,
@@ -137,12 +138,12 @@ static fitcl_status collect(fitcl_rle *rle, const fitcl_encoding *encoding, cons
     return status;
 }
 
-fitcl_status fitcl_rle_encode(fitcl_rle *rle, const fitcl_encoding *given, size_t *runs,
+fitcl_status fitcl_rle_encode(fitcl_rle *rle, const fitcl_rle_encoding *given, size_t *runs,
                               fitcl_error *error)
 {
     if (!rle || !given)
         return fitcl_fail(error, FITCL_ERROR_INVALID, "the coder or the encoding is NULL");
-    fitcl_encoding encoding;
+    fitcl_rle_encoding encoding;
     fitcl_status status = FITCL_STRUCT_READ(&encoding, given, "encoding", error);
     if (status || (status = fitcl_rle_check_key_bits(encoding.key_bits, error)))
         return status;

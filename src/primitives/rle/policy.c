@@ -96,8 +96,10 @@ fitcl_status fitcl_rle_policy_check(const fitcl_rle_policy *policy, fitcl_error 
                           policy->items_per_work_item, RLE_WORD_KEYS);
     for (size_t i = 0; i < FITCL_COUNT_OF(policy->reserved); i++)
         if (policy->reserved[i])
-            return fitcl_fail(error, FITCL_ERROR_INVALID,
-                              "run-length policy: the reserved fields must be zero");
+            return fitcl_fail(
+                error, FITCL_ERROR_UNSUPPORTED,
+                "run-length policy: sets a field that is reserved in fitcl %s; update the library",
+                fitcl_version());
     return FITCL_OK;
 }
 

@@ -101,7 +101,7 @@ static fitcl_status take_buffer(const fitcl_target *target, const char *name, ru
     return FITCL_OK;
 }
 
-static fitcl_status prepare(fitcl_target *target, const fitcl_runs *runs, fitcl_type type,
+static fitcl_status prepare(fitcl_target *target, const fitcl_rle_runs *runs, fitcl_type type,
                             runs_step *step, fitcl_error *error)
 {
     rle_call *call = &step->job.call;
@@ -128,7 +128,7 @@ typedef struct own_names {
     char scratch[FITCL_NAME_BYTES], genome_offsets[FITCL_NAME_BYTES];
 } own_names;
 
-static void declare_outputs(const fitcl_runs *runs, runs_step *step, own_names *names,
+static void declare_outputs(const fitcl_rle_runs *runs, runs_step *step, own_names *names,
                             fitcl_argument *arguments)
 {
     const char *lengths = runs->lengths ? runs->lengths : "lengths";
@@ -154,11 +154,12 @@ static void declare_outputs(const fitcl_runs *runs, runs_step *step, own_names *
 
 static fitcl_status expand(fitcl_target *target, const fitcl_stage *stage, fitcl_error *error)
 {
-    const fitcl_runs *runs = stage->parameters ? stage->parameters : FITCL_STRUCT(fitcl_runs, );
+    const fitcl_rle_runs *runs =
+        stage->parameters ? stage->parameters : FITCL_STRUCT(fitcl_rle_runs, );
     if (stage->arguments.count)
         return fitcl_fail(
             error, FITCL_ERROR_INVALID,
-            "the run-length stage takes no arguments: name its buffers in FITCL_RUNS");
+            "the run-length stage takes no arguments: name its buffers in FITCL_RLE_RUNS");
     runs_step *step = calloc(1, sizeof *step);
     if (!step)
         return fitcl_fail_memory(error);
@@ -178,7 +179,7 @@ static fitcl_status expand(fitcl_target *target, const fitcl_stage *stage, fitcl
     own_names names;
     declare_outputs(runs, step, &names, arguments);
     const fitcl_native_step native = {
-        .name = fitcl_runs_operation()->name,
+        .name = fitcl_rle_runs_operation()->name,
         .arguments = FITCL_LIST(arguments, step->ragged ? ARGUMENTS : BOUNDARIES),
         .enqueue = enqueue,
         .state = step,
@@ -187,15 +188,15 @@ static fitcl_status expand(fitcl_target *target, const fitcl_stage *stage, fitcl
     return fitcl_target_add_native(target, &native, error);
 }
 
-static const size_t string_offsets[] = {offsetof(fitcl_runs, input), offsetof(fitcl_runs, values),
-                                        offsetof(fitcl_runs, lengths),
-                                        offsetof(fitcl_runs, offsets)};
+static const size_t string_offsets[] = {
+    offsetof(fitcl_rle_runs, input), offsetof(fitcl_rle_runs, values),
+    offsetof(fitcl_rle_runs, lengths), offsetof(fitcl_rle_runs, offsets)};
 
-const fitcl_operation *fitcl_runs_operation(void)
+const fitcl_operation *fitcl_rle_runs_operation(void)
 {
     static const fitcl_operation operation = {
         .name = "run-length encoding",
-        .parameters_size = sizeof(fitcl_runs),
+        .parameters_size = sizeof(fitcl_rle_runs),
         .string_offsets = string_offsets,
         .string_count = FITCL_COUNT_OF(string_offsets),
         .expand = expand,

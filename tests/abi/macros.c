@@ -1,0 +1,55 @@
+/* Uses each public macro. scripts/check-headers compiles this as C and as C++; nothing runs it. */
+#include <assert.h>
+
+#ifdef __cplusplus
+extern "C" { /* as callers often do with a C library */
+#endif
+#include <fitcl/fitcl.h>
+#ifdef __cplusplus
+}
+#endif
+
+extern const struct person {
+    float genes[4];
+    double cost;
+    int64_t length;
+    uint8_t flags;
+} * people;
+
+static_assert(FITCL_TYPE_OF(people[0].genes[0]) == FITCL_F32, "a const element");
+static_assert(FITCL_TYPE_OF(people->cost) == FITCL_F64, "a member");
+static_assert(FITCL_TYPE_OF(people->length) == FITCL_I64, "a typedef");
+static_assert(FITCL_TYPE_OF(people->flags) == FITCL_U8, "no promotion to int");
+static_assert(FITCL_VERSION_NUMBER >= 100, "the first release");
+
+void take(const void *value);
+
+void use_macros(const float *values, size_t count)
+{
+    take(FITCL_OPTIONS());
+    take(FITCL_OPTIONS(.seed = 1, .log = fitcl_log_to_stderr));
+    take(FITCL_DEVICE_FILTER(.fp64 = true));
+    take(FITCL_DEVICE_INFO(.max_group_extent = {1, 2, 3}));
+    take(FITCL_KERNEL_INFO(.registers = 8));
+    take(FITCL_TUNING(.seconds = 1));
+    take(FITCL_RLE_ENCODING(.key_bits = 32, .keys = {.host = values}, .count = count));
+    take(FITCL_RLE_DECODING(.key_bits = 32, .values = {.host = values}));
+    take(FITCL_BATCH(.genomes = values, .count = count, .outputs = FITCL_OUTPUTS({.name = "a"})));
+    take(FITCL_FUNCTION(.data = FITCL_DATA_SETS({.name = "a", .values = values, .rows = count}),
+                        .defines = FITCL_DEFINES({.name = "A", .value = 1}, {.name = "B"})));
+    take(FITCL_DESCRIPTOR(
+            .stages = FITCL_STAGES(
+                FITCL_RLE_RUNS(), FITCL_RLE_RUNS(.segments = FITCL_RLE_ROWS, .columns = count),
+                FITCL_PRODUCT(FITCL_ARGUMENTS(FITCL_ARG("left", FITCL_GENOMES),
+                                              FITCL_ARG("right", FITCL_DATA, .values = values)),
+                              .rows = 2, .inner = 3),
+                {.kernel = "score",
+                 .work = FITCL_WORK(.extent = fitcl_grid_2d(2, count)),
+                 .arguments =
+                     FITCL_ARGUMENTS(FITCL_ARG("a", FITCL_LOCAL, .size = {.fixed = count}))})));
+
+    const fitcl_stage stages[] = {{.kernel = "score"}};
+    take(FITCL_DESCRIPTOR(.stages = FITCL_LIST(stages, count)));
+    const fitcl_advice advice = FITCL_INIT(advice);
+    take(&advice);
+}
