@@ -1,6 +1,8 @@
 /* The programs that are alive in the process, and the way to a new one. */
 #include "runtime/program.h"
 
+#include "runtime/device.h"
+
 #include <inttypes.h>
 #include <limits.h>
 #include <pthread.h>
@@ -102,9 +104,11 @@ static fitcl_status prepare(fitcl_program *program, const fitcl_stage *stage, co
         return status;
     /* Without -w, PoCL counts the warnings on standard error. */
     bool wants_warnings = stage->options && strstr(stage->options, "-Werror");
+    /* PoCL's CUDA devices have a compute capability, but refuse NVIDIA's options. */
+    bool tells_registers = fitcl_device_has_extension(device, "cl_nv_compiler_options");
     fitcl_text_printf(&program->options, "-cl-kernel-arg-info%s%s%s%s",
                       program->queue->is_pocl && !wants_warnings ? " -w" : "",
-                      device->capability ? " -cl-nv-verbose" : "", stage->options ? " " : "",
+                      tells_registers ? " -cl-nv-verbose" : "", stage->options ? " " : "",
                       stage->options ? stage->options : "");
     if (program->options.failed)
         return fitcl_fail_memory(error);

@@ -2,7 +2,7 @@
 #include "support.h"
 
 #include "base/text.h"
-#include "runtime/source.h"
+#include "runtime/program.h"
 
 #include <glob.h>
 #include <stdio.h>
@@ -204,6 +204,25 @@ START_TEST(includes_are_pasted_only_where_they_count)
 }
 END_TEST
 
+/* As PoCL presents an NVIDIA card. */
+START_TEST(a_capability_alone_brings_no_nvidia_options)
+{
+    fitcl_error error;
+    fitcl_devices *devices = fitcl_devices_find(NULL, &error);
+    assert_ok(devices, error);
+    fitcl_queue queue;
+    assert_ok(!fitcl_queue_open(&queue, fitcl_devices_at(devices, 0), NULL, false, &error), error);
+    queue.info.capability = 90;
+    queue.info.extensions = "cl_nv_device_attribute_query";
+    fitcl_program *program;
+    assert_ok(!fitcl_program_build(&queue, &PLAIN, NULL, &program, &error), error);
+    ck_assert_ptr_null(strstr(program->options.data, "-cl-nv-"));
+    fitcl_program_destroy(program);
+    fitcl_queue_close(&queue);
+    fitcl_devices_destroy(devices);
+}
+END_TEST
+
 void add_tests(Suite *suite)
 {
     TCase *cache = test_case(suite, "cache", "");
@@ -215,5 +234,6 @@ void add_tests(Suite *suite)
     TCase *sources = test_case(suite, "sources", "");
     tcase_add_test(sources, a_failed_build_names_the_users_file_and_line);
     tcase_add_test(sources, what_cannot_be_a_program_is_refused_by_its_cause);
+    tcase_add_test(sources, a_capability_alone_brings_no_nvidia_options);
     tcase_add_test(sources, includes_are_pasted_only_where_they_count);
 }
