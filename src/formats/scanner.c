@@ -106,10 +106,3 @@ fitcl_status scanner_integer(text_scanner *self, const char *what, int64_t lowes
     scanner_token(self, &token);
     return scanner_span_integer(self, token, what, lowest, highest, value, error);
 }
-
-fitcl_status scanner_real(text_scanner *self, const char *what, double *value, fitcl_error *error)
-{
-    text_span token;
-    scanner_token(self, &token);
-    return scanner_span_real(self, token, what, value, error);
-}

@@ -26,13 +26,12 @@ bool scanner_token(text_scanner *self, text_span *token);
 size_t scanner_remaining(const text_scanner *self);
 
 /*
- * The next token as a number. `what` completes "expected ...", as in "the number of cities". An
- * integer may be written 12.0 or 1.2e1; a real is finite and may have a decimal comma.
+ * The next token as an integer, which may be written 12.0 or 1.2e1. `what` completes
+ * "expected ...", as in "the number of cities".
  */
 fitcl_status scanner_integer(text_scanner *self, const char *what, int64_t lowest, int64_t highest,
                              int64_t *value, fitcl_error *error);
-fitcl_status scanner_real(text_scanner *self, const char *what, double *value, fitcl_error *error);
-/* The same for a piece of the current line. */
+/* The same for a piece of the current line. A real is finite and may have a decimal comma. */
 fitcl_status scanner_span_integer(const text_scanner *self, text_span span, const char *what,
                                   int64_t lowest, int64_t highest, int64_t *value,
                                   fitcl_error *error);

@@ -5,8 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-cl_int fitcl_compile_text(const fitcl_queue *queue, const char *text, const char *options,
-                          cl_program *handle)
+/* `*handle`, if set, is for the caller to release, also after a failure. */
+static cl_int compile_text(const fitcl_queue *queue, const char *text, const char *options,
+                           cl_program *handle)
 {
     cl_int code;
     *handle = clCreateProgramWithSource(queue->context, 1, &text, NULL, &code);
@@ -75,8 +76,8 @@ static fitcl_status report_failure(const fitcl_program *program, const fitcl_que
 fitcl_status fitcl_program_compile(fitcl_program *program, const fitcl_queue *queue,
                                    fitcl_error *error)
 {
-    cl_int code = fitcl_compile_text(queue, program->source.text.data, program->options.data,
-                                     &program->handle);
+    cl_int code =
+        compile_text(queue, program->source.text.data, program->options.data, &program->handle);
     fetch_log(program, queue);
     if (code != CL_SUCCESS)
         return report_failure(program, queue, code, error);
@@ -91,9 +92,8 @@ fitcl_status fitcl_program_type_has_size(fitcl_queue *queue, const fitcl_program
     fitcl_text_printf(&probe, "%s\ntypedef char fit_size_check[sizeof(%s) == %zu ? 1 : -1];\n",
                       program->source.text.data, type_name, bytes);
     cl_program handle = NULL;
-    cl_int code = probe.failed
-                      ? CL_OUT_OF_HOST_MEMORY
-                      : fitcl_compile_text(queue, probe.data, program->options.data, &handle);
+    cl_int code = probe.failed ? CL_OUT_OF_HOST_MEMORY
+                               : compile_text(queue, probe.data, program->options.data, &handle);
     if (handle)
         clReleaseProgram(handle);
     fitcl_text_free(&probe);

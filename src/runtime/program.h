@@ -21,10 +21,6 @@ struct fitcl_program {
     unsigned copy;
 };
 
-/* Compiles `text`. `*handle`, if set, is for the caller to release, also after a failure. */
-cl_int fitcl_compile_text(const fitcl_queue *queue, const char *text, const char *options,
-                          cl_program *handle);
-
 /* Fills `handle`, `log` and `parameters` by compiling the source. */
 fitcl_status fitcl_program_compile(fitcl_program *program, const fitcl_queue *queue,
                                    fitcl_error *error);

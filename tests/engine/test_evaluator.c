@@ -267,7 +267,8 @@ START_TEST(scores_are_converted_for_an_array_of_doubles)
                               &error),
               error);
     const double expected[5][2] = {{0.1F, -2}, {1e300, 3}, {-1, -1}, {0.1F, -2}, {4, 5}};
-    ck_assert_mem_eq(scores, expected, sizeof scores);
+    for (size_t i = 0; i < 5; i++)
+        ck_assert(scores[i][0] == expected[i][0] && scores[i][1] == expected[i][1]);
     fitcl_evaluator_destroy(evaluator);
 }
 END_TEST

@@ -154,6 +154,14 @@ START_TEST(a_comma_locale_changes_nothing)
 }
 END_TEST
 
+static fitcl_status next_real(text_scanner *scanner, const char *what, double *value,
+                              fitcl_error *error)
+{
+    text_span token;
+    scanner_token(scanner, &token);
+    return scanner_span_real(scanner, token, what, value, error);
+}
+
 START_TEST(the_scanner_names_the_line_of_a_mistake)
 {
     static const char text[] = "NAME: a b\r\n\r\n 12\t2,5\r1,250 x\n\n";
@@ -169,12 +177,12 @@ START_TEST(the_scanner_names_the_line_of_a_mistake)
     ck_assert(span_is(span_trim(line), "a b"));
     ck_assert(scanner_integer(&scanner, "the size", 1, 10, &whole, &error));
     ck_assert_str_eq(error.message, "f, line 3: the size must be from 1 to 10, but is 12");
-    ck_assert(!scanner_real(&scanner, "x", &real, &error) && real == 2.5);
-    ck_assert(scanner_real(&scanner, "y", &real, &error));
+    ck_assert(!next_real(&scanner, "x", &real, &error) && real == 2.5);
+    ck_assert(next_real(&scanner, "y", &real, &error));
     assert_contains(error.message, "line 4: the comma in \"1,250\" could mark");
-    ck_assert(scanner_real(&scanner, "z", &real, &error));
+    ck_assert(next_real(&scanner, "z", &real, &error));
     assert_contains(error.message, "expected z, but \"x\" is not a number");
-    ck_assert(scanner_real(&scanner, "more", &real, &error));
+    ck_assert(next_real(&scanner, "more", &real, &error));
     ck_assert_str_eq(error.message, "f, line 4: expected more, but the file ends");
     input_free(&file);
 }
