@@ -22,12 +22,17 @@ FITCL_INLINE fitcl_real fitcl_near_sin(fitcl_real x)
                              FITCL_BITS(rounded) << (FITCL_MATH_BITS - 1));
 }
 
-/* From `whole` up, sums round to integers. So k is the odd multiple of 1/2 nearest to |x| / pi. */
+/*
+ * From `whole` up, sums round to integers. So k is the odd multiple of 1/2 nearest to |x| / pi. The
+ * only sum below is whole - 1/2, and a maximum of 32-bit integers is the cheapest way to raise it.
+ */
 FITCL_INLINE fitcl_real fitcl_near_cos(fitcl_real x)
 {
+    typedef int halves __attribute__((ext_vector_type(sizeof(fitcl_real) / sizeof(int))));
     fitcl_scalar whole = FITCL_ROUNDER / 1.5f;
-    fitcl_real sum = FITCL_MAD(fitcl_fabs(x), FITCL_1_PI, whole - 0.5f);
-    fitcl_real rounded = sum > whole ? sum : FITCL_SPLAT(whole);
+    halves sum = __builtin_astype(FITCL_MAD(fitcl_fabs(x), FITCL_1_PI, whole - 0.5f), halves);
+    halves least = __builtin_astype(FITCL_SPLAT(whole), halves);
+    fitcl_real rounded = FITCL_REAL(sum > least ? sum : least);
     return fitcl_reduced_sin(-fitcl_fabs(x), (whole - 0.5f) - rounded,
                              FITCL_BITS(rounded) << (FITCL_MATH_BITS - 1));
 }

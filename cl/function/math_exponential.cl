@@ -13,8 +13,26 @@ FITCL_INLINE fitcl_real fitcl_exp_scale(fitcl_real r, fitcl_real rounded, fitcl_
     return FITCL_SERIES(r, FITCL_EXP_SERIES, 1, 1) * near * far;
 }
 
+/* Whether e^x is a normal number in every lane. */
+FITCL_INLINE bool fitcl_all_moderate(fitcl_real x)
+{
+    return !FITCL_RARELY(
+        fitcl_any_reaches(FITCL_BITS(fitcl_fabs(x)), FITCL_WORD(FITCL_EXP_MODERATE)));
+}
+
+/* The same bits as fitcl_exp_scale for such an x, where `rounded` is k + FITCL_ROUNDER. */
+FITCL_INLINE fitcl_real fitcl_exp_shift(fitcl_real r, fitcl_real rounded)
+{
+    return FITCL_REAL(FITCL_BITS(FITCL_SERIES(r, FITCL_EXP_SERIES, 1, 1)) +
+                      (FITCL_BITS(rounded) << FITCL_FRACTION_BITS));
+}
+
 FITCL_INLINE fitcl_real fitcl_exp(fitcl_real x)
 {
+    if (fitcl_all_moderate(x)) {
+        fitcl_real rounded = FITCL_MAD(x, FITCL_LOG2_E, FITCL_ROUNDER), k = rounded - FITCL_ROUNDER;
+        return fitcl_exp_shift(FITCL_MAD(k, -FITCL_LN2_TAIL, FITCL_MAD(k, -FITCL_LN2, x)), rounded);
+    }
     x = fitcl_at_least(fitcl_at_most(x, FITCL_EXP_LIMIT), -FITCL_EXP_LIMIT);
     fitcl_real rounded = FITCL_MAD(x, FITCL_LOG2_E, FITCL_EXP_ROUNDER);
     fitcl_real k = rounded - FITCL_EXP_ROUNDER;
@@ -24,6 +42,12 @@ FITCL_INLINE fitcl_real fitcl_exp(fitcl_real x)
 /* e^(head + tail), for a tail within the rounding error of the head. */
 FITCL_INLINE fitcl_real fitcl_exp_of_sum(fitcl_real head, fitcl_real tail)
 {
+    if (fitcl_all_moderate(head)) {
+        fitcl_real rounded = FITCL_MAD(head, FITCL_LOG2_E, FITCL_ROUNDER);
+        fitcl_real k = rounded - FITCL_ROUNDER;
+        return fitcl_exp_shift(FITCL_MAD(k, -FITCL_LN2, head) + FITCL_MAD(k, -FITCL_LN2_TAIL, tail),
+                               rounded);
+    }
     fitcl_real x = fitcl_at_least(fitcl_at_most(head, FITCL_EXP_LIMIT), -FITCL_EXP_LIMIT);
     fitcl_real rounded = FITCL_MAD(x, FITCL_LOG2_E, FITCL_EXP_ROUNDER);
     fitcl_real k = rounded - FITCL_EXP_ROUNDER;
