@@ -19,7 +19,10 @@ kernel void breed(BREED_PARAMETERS, global GENE *inverses)
 {
     population all = POPULATION;
     uint size = brood.size, elements = brood.elements;
-    /* Surplus work-items get no genes instead of returning: all must reach the barrier. */
+    /* Without this return, PoCL 7 lets a group's last work-item decide the first `if` for all. */
+    if (TEAM == 1 && team_child() >= size)
+        return;
+    /* In a team, surplus work-items get no genes instead: all must reach the barrier. */
     uint index = min(team_child(), size - 1);
     uint first = team_child() < size ? team_rank() : elements;
     dice state = DICE_FOR(index);
