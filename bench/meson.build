@@ -18,9 +18,9 @@ if nvcc.found()
 endif
 
 bench_dep = declare_dependency(
-  link_with: static_library('bench-support', 'support/bench.c', include_directories: source_includes),
+  link_with: static_library('bench-support', 'support/bench.c', include_directories: source_includes, dependencies: openmp),
   include_directories: include_directories('support', '../tests/support'),
-  dependencies: tools_dep,
+  dependencies: [tools_dep, openmp],
 )
 
 subdir('bandwidth')

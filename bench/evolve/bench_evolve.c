@@ -136,12 +136,13 @@ static void bench_sga(void)
     static problem subjects[COUNT];
     static evolution runs[COUNT];
     pagmo_peer *peer = pagmo_peer_create(GENES, MEMBERS, SGA_GENERATIONS, NULL, 0);
-    bench_contender contenders[COUNT + 1] = {[COUNT] = {"pagmo sga", pagmo_peer_evolve, peer, 0}};
+    bench_contender contenders[COUNT + 1] = {
+        [COUNT] = {"pagmo sga", pagmo_peer_evolve, peer, .seconds = 0}};
     for (size_t i = 0; i < COUNT; i++) {
         open_shaped(&subjects[i], "rastrigin", NULL, GENES, OURS[i].precision);
         start_run(&runs[i], &subjects[i],
                   (evolve_settings){.method = OURS[i].method, .size = MEMBERS});
-        contenders[i] = (bench_contender){OURS[i].name, run_generations, &runs[i], 0};
+        contenders[i] = (bench_contender){OURS[i].name, run_generations, &runs[i], .seconds = 0};
     }
     printf("sga: %d x %d Rastrigin, %d generations of fitcl and %d of pagmo\n", MEMBERS, GENES,
            OUR_GENERATIONS, SGA_GENERATIONS);
@@ -192,8 +193,8 @@ static void bench_thread_bfe(void)
     pagmo_peer *peer = pagmo_peer_create(GENES, 0, 0, job.genomes, BATCH);
 
     printf("thread_bfe: %d x %d Rastrigin, float64\n", BATCH, GENES);
-    bench_contender contenders[] = {{"fitcl", run_scoring, &job, 0},
-                                    {"pagmo thread_bfe", pagmo_peer_score, peer, 0}};
+    bench_contender contenders[] = {{"fitcl", run_scoring, &job, .seconds = 0},
+                                    {"pagmo thread_bfe", pagmo_peer_score, peer, .seconds = 0}};
     bench_race(contenders, 2, 7);
     for (size_t i = 0; i < BATCH; i++)
         bench_require(fabs(job.scores[i] / pagmo_peer_scores(peer)[i] - 1) < 1e-12,

@@ -188,7 +188,8 @@ static double race(size_t index)
                                   {.name = "Plain C"},
                                   {.name = "simple kernel"}};
     for (size_t i = 0; i < ALL; i++)
-        timed[i] = (bench_contender){timed[i].name, run, &entered[i], 0};
+        timed[i] =
+            (bench_contender){timed[i].name, run, &entered[i], .openmp = entered[i].loop != NULL};
     printf("%s: %zu x %zu %s, %zu rows, %zu lanes\n", shape->name, shape->count, shape->genes,
            fitcl_type_name(type_of(shape->gene_bytes)), shape->rows,
            fitcl_evaluator_device_statistics(entered[FITCL].evaluator, 0)->lanes);
@@ -213,7 +214,8 @@ static void report_break_even(const workload *shape)
     size_t wins = 0;
     for (given.count = 1; given.count <= shape->count && wins < 2; given.count *= 2) {
         printf("%s, a batch of %zu\n", shape->name, given.count);
-        bench_contender timed[] = {{"fitcl", run, &fitcl, 0}, {"Plain C", run, &plain, 0}};
+        bench_contender timed[] = {{"fitcl", run, &fitcl, .seconds = 0},
+                                   {"Plain C", run, &plain, .openmp = true}};
         bench_race(timed, 2, SLOW_TURNS);
         wins = timed[0].seconds < timed[1].seconds ? wins + 1 : 0;
     }

@@ -95,7 +95,7 @@ void bench_mlp(size_t inputs, size_t hidden, double floor)
     }
     bench_contender contenders[] = {
         {.name = "OpenBLAS, one product", run_one_product, &data},
-        {.name = "OpenBLAS, a product per network", run_product_per_network, &data},
+        {.name = "OpenBLAS, a product per network", run_product_per_network, &data, .openmp = true},
         {.name = "mlp", run_evaluation, &runs[0]},
         {.name = "mlp, forced onto the product stage", run_evaluation, &runs[1]}};
     bench_race(contenders, 2 + methods, 5);

@@ -97,10 +97,11 @@ void bench_symbolic(fitcl_type precision, bool with_functions)
     for (size_t i = 0; i < 3; i++)
         baselines[i] = (interpreter){&programs, columns_of(table, precision), ROWS,
                                      FEATURES,  LARGEST_BLOCK >> (2 - i),     expected};
-    bench_contender contenders[] = {{.name = "fitcl", run_evaluation, &run},
-                                    {.name = "Best C, blocks of 256", interpret, &baselines[0]},
-                                    {.name = "Best C, blocks of 512", interpret, &baselines[1]},
-                                    {.name = "Best C, blocks of 1024", interpret, &baselines[2]}};
+    bench_contender contenders[] = {
+        {.name = "fitcl", run_evaluation, &run},
+        {.name = "Best C, blocks of 256", interpret, &baselines[0], .openmp = true},
+        {.name = "Best C, blocks of 512", interpret, &baselines[1], .openmp = true},
+        {.name = "Best C, blocks of 1024", interpret, &baselines[2], .openmp = true}};
     bench_race(contenders, 4, 7);
     for (size_t i = 0; i < PROGRAMS; i++)
         require_agreement(fabs(fitcl_element_value(precision, errors, i) /

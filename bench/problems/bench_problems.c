@@ -211,15 +211,17 @@ static void race(const benchmark *entry, const problem *subject, workload *work)
     fitcl_error error;
     device_run ours = {problem_evaluator(subject, NULL, &error), work}, simple = {NULL, work};
     bench_require(ours.evaluator != NULL, &error);
-    bench_contender contenders[MOST_CONTENDERS] = {{"fitcl", run_evaluator, &ours, 0}};
+    bench_contender contenders[MOST_CONTENDERS] = {{"fitcl", run_evaluator, &ours, .seconds = 0}};
     size_t count = 1;
     for (size_t i = 0; i < MOST_FORMS && entry->forms[i].name; i++)
-        contenders[count++] = (bench_contender){entry->forms[i].name, entry->forms[i].run, work, 0};
+        contenders[count++] =
+            (bench_contender){entry->forms[i].name, entry->forms[i].run, work, .openmp = true};
     size_t past_best = count;
     if (problem_tsp(subject)) {
         simple.evaluator = create_simple_tsp(work);
-        contenders[count++] = (bench_contender){"Plain C", plain_tsp_for, work, 0};
-        contenders[count++] = (bench_contender){"simple kernel", run_evaluator, &simple, 0};
+        contenders[count++] = (bench_contender){"Plain C", plain_tsp_for, work, .openmp = true};
+        contenders[count++] =
+            (bench_contender){"simple kernel", run_evaluator, &simple, .seconds = 0};
     }
     require_agreement(contenders, count, &ours);
     bench_race(contenders, count, TURNS);

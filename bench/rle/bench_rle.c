@@ -179,21 +179,24 @@ static void race_keys(fitcl_rle *rle, arrays *self, unsigned mean)
 
     const bool on_host = fitcl_rle_statistics(rle)->device->type == FITCL_DEVICE_CPU;
     bench_contender contenders[CONTENDERS] = {
-        {"fitcl", encode_with_fitcl, &jobs[FITCL], 0},
-        {"fitcl, single pass", encode_with_fitcl, &jobs[SINGLE], 0},
-        {"fitcl, multi-pass", encode_with_fitcl, &jobs[MULTI], 0},
-        {"serial C, branching", encode_branching, &self->host, 0},
-        {"serial C, branch-free", encode_branch_free, &self->host, 0},
-        {"Boost.Compute reduce_by_key", encode_with_boost, &self->device, 0},
-        on_host ? (bench_contender){"memcpy of the keys, all cores", copy_keys, &self->host, 0}
-                : (bench_contender){"copy of the keys", copy_on_device, &self->device, 0},
+        {"fitcl", encode_with_fitcl, &jobs[FITCL], .seconds = 0},
+        {"fitcl, single pass", encode_with_fitcl, &jobs[SINGLE], .seconds = 0},
+        {"fitcl, multi-pass", encode_with_fitcl, &jobs[MULTI], .seconds = 0},
+        {"serial C, branching", encode_branching, &self->host, .seconds = 0},
+        {"serial C, branch-free", encode_branch_free, &self->host, .seconds = 0},
+        {"Boost.Compute reduce_by_key", encode_with_boost, &self->device, .seconds = 0},
+        on_host
+            ? (bench_contender){"memcpy of the keys, all cores", copy_keys, &self->host,
+                                .openmp = true}
+            : (bench_contender){"copy of the keys", copy_on_device, &self->device, .seconds = 0},
     };
     cub_peer *cub = NULL;
 #ifdef WITH_CUB
     if ((cub = cub_peer_open(self->keys, KEYS))) {
         cub_peer_encode(cub);
         check_host(self, cub_peer_read(cub, self->host.values, self->host.lengths), "CUB");
-        contenders[CUB] = (bench_contender){"CUB DeviceRunLengthEncode", cub_peer_encode, cub, 0};
+        contenders[CUB] =
+            (bench_contender){"CUB DeviceRunLengthEncode", cub_peer_encode, cub, .seconds = 0};
     } else {
         printf("  CUB is left out: CUDA finds no device\n");
     }
@@ -239,9 +242,9 @@ static void race_segments(fitcl_rle *rle, unsigned mean)
                                        .capacity = GENOMES * GENES, .genomes = GENOMES,
                                        .offsets.host = all[0].offsets);
     bench_contender contenders[] = {
-        {"fitcl", encode_with_fitcl, &job, 0},
-        {"OpenMP C, branching", encode_segments_branching, &all[1], 0},
-        {"OpenMP C, branch-free", encode_segments_branch_free, &all[2], 0},
+        {"fitcl", encode_with_fitcl, &job, .seconds = 0},
+        {"OpenMP C, branching", encode_segments_branching, &all[1], .openmp = true},
+        {"OpenMP C, branch-free", encode_segments_branch_free, &all[2], .openmp = true},
     };
     for (size_t i = 0; i < 3; i++) {
         contenders[i].run(contenders[i].user);

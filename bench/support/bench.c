@@ -2,6 +2,8 @@
 
 #include "base/clock.h"
 
+#include <omp.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -29,10 +31,28 @@ static double time_run(const bench_contender *contender)
     return fitcl_now() - start;
 }
 
-static double take_turn(const bench_contender *contender, bool first)
+/*
+ * Linux may leave two of OpenMP's threads on one core, at half the speed or less. OMP_PROC_BIND
+ * would cure that, but also confine the OpenCL runtime's threads to the first core.
+ */
+static void spread_openmp_threads(const cpu_set_t *allowed)
 {
-    /* OpenMP's idle threads spin for a while, and would take a core from the next contender. */
-    usleep(SPIN_MICROSECONDS);
+#pragma omp parallel
+    {
+        int place = omp_get_thread_num() % CPU_COUNT(allowed);
+        for (size_t core = 0; core < CPU_SETSIZE; core++) {
+            if (!CPU_ISSET(core, allowed) || place-- != 0)
+                continue;
+            cpu_set_t own;
+            CPU_ZERO(&own);
+            CPU_SET(core, &own);
+            sched_setaffinity(0, sizeof own, &own);
+        }
+    }
+}
+
+static double time_runs(const bench_contender *contender, bool first)
+{
     double warm_up = time_run(contender);
     if (!first && warm_up > 2 * TURN_SECONDS)
         return warm_up;
@@ -43,6 +63,19 @@ static double take_turn(const bench_contender *contender, bool first)
         total += times[runs++];
     }
     return median(times, runs);
+}
+
+static double take_turn(const bench_contender *contender, bool first)
+{
+    /* OpenMP's idle threads spin for a while, and would take a core from the next contender. */
+    usleep(SPIN_MICROSECONDS);
+    cpu_set_t allowed;
+    if (!contender->openmp || sched_getaffinity(0, sizeof allowed, &allowed))
+        return time_runs(contender, first);
+    spread_openmp_threads(&allowed);
+    double seconds = time_runs(contender, first);
+    sched_setaffinity(0, sizeof allowed, &allowed);
+    return seconds;
 }
 
 void bench_race(bench_contender *contenders, size_t count, int turns)

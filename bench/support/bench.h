@@ -10,6 +10,7 @@ typedef struct bench_contender {
     const char *name;
     void (*run)(void *user);
     void *user;
+    bool openmp;    /* its threads get a core each, as PoCL's do under fitcl */
     double seconds; /* the median of one run, set by bench_race */
 } bench_contender;
 

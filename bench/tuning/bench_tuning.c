@@ -176,7 +176,7 @@ static void race(const study *self, const variant *untuned, const variant *tuned
         enter(self, &self->variants[at], racers, &count);
     bench_contender contenders[RACERS];
     for (size_t at = 0; at < count; at++)
-        contenders[at] = (bench_contender){racers[at].name, run_racer, &racers[at], 0};
+        contenders[at] = (bench_contender){racers[at].name, run_racer, &racers[at], .seconds = 0};
     bench_race(contenders, count, TURNS);
 
     double best = contenders[0].seconds;
