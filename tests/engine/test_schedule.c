@@ -40,8 +40,9 @@ static fitcl_evaluator *on_two_devices(fitcl_options options)
 {
     setenv("POCL_DEVICES", "pthread pthread", 1);
     fitcl_devices *pair = fitcl_devices_find(FITCL_DEVICE_FILTER(.selection = "0,1"), NULL);
+    ck_assert_ptr_nonnull(pair);
     options.devices = pair;
-    fitcl_evaluator *evaluator = pair ? checksum_evaluator(&options, FITCL_I32, 8) : NULL;
+    fitcl_evaluator *evaluator = checksum_evaluator(&options, FITCL_I32, 8);
     fitcl_devices_destroy(pair);
     return evaluator;
 }
@@ -56,7 +57,7 @@ START_TEST(fixed_weights_decide_the_shares)
     const double weights[][2] = {{3, 1}, {0, 2}};
     fitcl_evaluator *evaluator = on_two_devices(*FITCL_OPTIONS(.weights = weights[_i]));
     population made = population_make(FITCL_I32, 8, 1000, 0, 1);
-    for (int generation = 0; evaluator && generation < 3; generation++) {
+    for (int generation = 0; generation < 3; generation++) {
         population_score(evaluator, &made);
         ck_assert_uint_eq(share_of(evaluator, 0), _i ? 0 : 750);
     }
@@ -70,7 +71,7 @@ START_TEST(a_device_that_would_slow_a_small_batch_gets_none_until_it_is_tried_ag
     fitcl_evaluator *evaluator = on_two_devices(*FITCL_OPTIONS(.seed = 0));
     population made = population_make(FITCL_I32, 8, 64, 0, 1);
     size_t tries = 0;
-    for (int generation = 0; evaluator && generation < 200; generation++) {
+    for (int generation = 0; generation < 200; generation++) {
         /* Made-up measurements keep the clock out of this test. */
         evaluator->workers[0].pace = (fitcl_pace){.rate = 1e6, .latency = 2e-4};
         evaluator->workers[1].pace = (fitcl_pace){.rate = 1e6, .latency = 2e-5};
@@ -78,7 +79,7 @@ START_TEST(a_device_that_would_slow_a_small_batch_gets_none_until_it_is_tried_ag
         ck_assert(generation > 100 || share_of(evaluator, 0) == 0);
         tries += share_of(evaluator, 0) > 0;
     }
-    ck_assert(!evaluator || tries == 1);
+    ck_assert_uint_eq(tries, 1);
     population_free(&made);
     fitcl_evaluator_destroy(evaluator);
 }
@@ -88,10 +89,9 @@ START_TEST(batches_of_one_measure_every_device)
 {
     fitcl_evaluator *evaluator = on_two_devices(*FITCL_OPTIONS(.seed = 0));
     population made = population_make(FITCL_I32, 8, 1, 0, 1);
-    for (int generation = 0; evaluator && generation < 2; generation++)
+    for (int generation = 0; generation < 2; generation++)
         population_score(evaluator, &made);
-    ck_assert(!evaluator ||
-              (evaluator->workers[0].pace.rate > 0 && evaluator->workers[1].pace.rate > 0));
+    ck_assert(evaluator->workers[0].pace.rate > 0 && evaluator->workers[1].pace.rate > 0);
     population_free(&made);
     fitcl_evaluator_destroy(evaluator);
 }
@@ -230,10 +230,12 @@ void add_tests(Suite *suite)
     TCase *shares = test_case(suite, "shares", "");
     tcase_add_test(shares, devices_that_share_by_pace_finish_together);
     tcase_add_test(shares, a_pace_follows_the_device_and_forgets_a_disturbance);
-    tcase_add_loop_test(shares, fixed_weights_decide_the_shares, 0, 2);
-    tcase_add_test(shares,
-                   a_device_that_would_slow_a_small_batch_gets_none_until_it_is_tried_again);
-    tcase_add_test(shares, batches_of_one_measure_every_device);
+    if (test_can_multiply_devices("shares of two devices")) {
+        tcase_add_loop_test(shares, fixed_weights_decide_the_shares, 0, 2);
+        tcase_add_test(shares,
+                       a_device_that_would_slow_a_small_batch_gets_none_until_it_is_tried_again);
+        tcase_add_test(shares, batches_of_one_measure_every_device);
+    }
     tcase_add_test(shares, ragged_genomes_are_shared_by_length);
     tcase_add_test(shares, genomes_whose_hashes_collide_are_told_apart);
     tcase_add_loop_test(shares, four_devices_survive_two_hundred_batches_of_varying_size, 0, 2);

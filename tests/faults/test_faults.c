@@ -128,6 +128,8 @@ END_TEST
 
 void add_tests(Suite *suite)
 {
+    if (!test_can_multiply_devices("faults"))
+        return;
     TCase *faults = test_case(suite, "faults", "threads");
     tcase_add_checked_fixture(faults, use_two_devices, NULL);
     tcase_add_test(faults, a_device_that_fails_to_build_is_reported_and_left_out);

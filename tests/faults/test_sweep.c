@@ -180,7 +180,8 @@ void add_tests(Suite *suite)
     TCase *sweeps = test_case(suite, "sweeps", "");
     tcase_add_checked_fixture(sweeps, use_cache, NULL);
     tcase_add_test(sweeps, any_one_failure_under_a_fitness_function_is_survived);
-    tcase_add_loop_test(sweeps, any_one_failure_gives_a_right_answer_or_a_clear_error, 0, 2);
+    tcase_add_loop_test(sweeps, any_one_failure_gives_a_right_answer_or_a_clear_error, 0,
+                        1 + test_can_multiply_devices("a sweep on two devices"));
     tcase_add_test(sweeps, a_runtime_that_dies_at_any_call_gives_a_clear_error);
     tcase_add_test(test_case(suite, "source", ""),
                    any_one_failure_in_a_build_from_source_is_survived);

@@ -2,6 +2,8 @@
 
 #include <ftw.h>
 #include <stdio.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 enum { SECONDS_PER_TEST = 300 }; /* cold compiles on a busy machine */
 
@@ -22,6 +24,23 @@ void test_skip(const char *name, const char *reason)
         return;
     printf("skipped %s: %s\n", name, reason);
     skipped++;
+}
+
+/* A child asks, so that this process stays clear of OpenCL. */
+bool test_can_multiply_devices(const char *name)
+{
+    pid_t child = fork();
+    if (child == 0) {
+        fitcl_devices *all = fitcl_devices_find(FITCL_DEVICE_FILTER(.selection = "all"), NULL);
+        const fitcl_device_info *first = all ? fitcl_devices_info(all, 0) : NULL;
+        _exit(first && (first->type != FITCL_DEVICE_CPU ||
+                        !strstr(first->platform, "Portable Computing Language")));
+    }
+    int status = 0;
+    bool is_other = waitpid(child, &status, 0) > 0 && WIFEXITED(status) && WEXITSTATUS(status) == 1;
+    if (is_other)
+        test_skip(name, "needs several of PoCL's devices");
+    return !is_other;
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)

@@ -24,6 +24,12 @@ TCase *test_case(Suite *suite, const char *name, const char *tags);
 /* For add_tests: reports a test that is not added, and why. */
 void test_skip(const char *name, const char *reason);
 
+/*
+ * For add_tests: whether the first device is PoCL's, which $POCL_DEVICES can multiply. If not,
+ * reports the skip of `name`.
+ */
+bool test_can_multiply_devices(const char *name);
+
 #define assert_ok(succeeded, error) ck_assert_msg(succeeded, "%s\n%s", (error).message, (error).log)
 #define assert_contains(text, part)                                                                \
     ck_assert_msg(strstr(text, part) != NULL, "\"%s\" is not in \"%s\"", part, text)
