@@ -22,6 +22,7 @@ library_sources = files(
   'function/interface.c', 'function/latency.c', 'function/layout.c', 'function/macros.c',
   'function/parser.c', 'function/preprocess.c', 'function/stages.c', 'function/statement.c',
   'function/tokens.c', 'function/translation.c', 'function/typing.c', 'function/variation.c',
+  'function/walk.c',
   'primitives/product/blas.c', 'primitives/product/passes.c', 'primitives/product/product.c',
   'primitives/rle/coder.c', 'primitives/rle/decode.c', 'primitives/rle/encode.c',
   'primitives/rle/kernels.c', 'primitives/rle/policy.c', 'primitives/rle/stage.c',

@@ -126,6 +126,8 @@ FITCL_INLINE fit_stored_genes fit_stored_gene(fit_genome g, fit_ints j)
 #define fit_gene(g, j) FIT_CONVERT(fit_stored_gene(g, j), fit_reals)
 #define fit_int_gene(g, j) FIT_CONVERT(fit_stored_gene(g, j), fit_int_genes)
 
+#include <fitcl/function_walk.cl>
+
 /* fit_draw for every lane. */
 FIT_INLINE fit_reals fit_draws(const fit_slice *slice, fit_uints individuals, uint stream,
                                fit_uints draws, bool normal)

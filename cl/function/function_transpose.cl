@@ -4,7 +4,8 @@
  * shuffles that stay within 16 bytes do the rest.
  *
  * FIT_LOAD_WHOLE transposes the genomes before the function runs. FIT_LOAD_WINDOW keeps a few
- * blocks and fetches others on demand, which bounds the memory for long genomes.
+ * blocks and fetches others on demand, which bounds the memory for long genomes. FIT_LOAD_WALK
+ * keeps nothing here: see function_walk.cl.
  *
  * The hardware cannot foresee these reads, and a burst of prefetches would stall. So a whole pack
  * prefetches FIT_EARLY_HALVES halves of the next while it transposes, and the rest while the
@@ -36,8 +37,12 @@ typedef uint fit_one_word;
 #define FIT_WINDOW_BLOCKS 4
 #define FIT_WINDOW_HINTS 16
 #define FIT_BLOCKS_AHEAD 2
+/* A walk prefetches a small pack as a whole, and a large one a little ahead in each row. */
+#define FIT_PACK_IS_SMALL (FIT_GENES <= 65536 * 8 / FIT_GENE_BITS / FIT_LANES)
 #if FIT_LOADS == FIT_LOAD_WHOLE
 #define FIT_KEPT_WORDS FIT_WORDS
+#elif FIT_LOADS == FIT_LOAD_WALK
+#define FIT_KEPT_WORDS 1
 #else
 #define FIT_KEPT_WORDS (FIT_WINDOW_BLOCKS * FIT_BLOCK_WORDS)
 #endif
@@ -189,7 +194,7 @@ FIT_INLINE void fit_open_pack(fit_genome g, fit_slice slice, uint first, fit_col
 #endif
 #if FIT_LOADS == FIT_LOAD_WHOLE
     fit_transpose(g, 0, FIT_GENOME_BYTES, columns);
-#else
+#elif FIT_LOADS == FIT_LOAD_WINDOW
     window->oldest = 0;
     for (int slot = 0; slot < FIT_WINDOW_BLOCKS; slot++)
         window->blocks[slot] = UINT_MAX;
@@ -202,6 +207,12 @@ FIT_INLINE void fit_open_pack(fit_genome g, fit_slice slice, uint first, fit_col
 FIT_INLINE fit_words fit_word(fit_genome g, uint word)
 {
     return g->columns[word].whole;
+}
+#elif FIT_LOADS == FIT_LOAD_WALK
+FIT_INLINE fit_words fit_word(fit_genome g, uint word)
+{
+    return FIT_EACH_LANE(fit_words,
+                         ((global const fit_one_word *)fit_lane_genome(g, fit_lane))[word]);
 }
 #else
 /* Takes no pack, whose fields can thus stay in the caller's registers. */
@@ -243,8 +254,8 @@ FIT_INLINE int fit_look_ahead(fit_genome g, int j)
     const uint share = FIT_LANES * FIT_GENE_BITS / 8;
     if (FIT_ROWS > 0 || share < FIT_LINE_BYTES / 2)
         return j;
-#if FIT_LOADS == FIT_LOAD_WHOLE
-    const uint early = share / 2 * FIT_EARLY_HALVES;
+#if FIT_LOADS == FIT_LOAD_WHOLE || (FIT_LOADS == FIT_LOAD_WALK && FIT_PACK_IS_SMALL)
+    const uint early = FIT_LOADS == FIT_LOAD_WHOLE ? share / 2 * FIT_EARLY_HALVES : 0;
     fit_prefetch(fit_next_pack(g) + (ulong)early * FIT_GENES + (ulong)(uint)j * (share - early),
                  share - early);
 #else

@@ -35,6 +35,9 @@ static void describe_settings(const fitcl_settings *settings, fitcl_text *text)
             fitcl_text_printf(text, "  tuned: %s = %s, in place of %s\n", setting->name,
                               fitcl_setting_format(setting, setting->value).text,
                               fitcl_setting_format(setting, setting->preferred).text);
+        else if (setting->value_names)
+            fitcl_text_printf(text, "  %s = %s\n", setting->name,
+                              fitcl_setting_format(setting, setting->value).text);
     }
 }
 

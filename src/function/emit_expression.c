@@ -242,7 +242,11 @@ static void emit_genome_call(emitter *state, const node *call)
     bool looks_ahead = reads_gene && state->loops == 1 && !state->looks_ahead && !index->varies &&
                        index->kind != NODE_LITERAL;
     state->looks_ahead |= looks_ahead;
-    EMIT(state, "%s(", call->text);
+    int64_t offset;
+    if (reads_gene && state->walking && fitcl_offset_from(state->walk->counter, index, &offset))
+        EMIT(state, "%s_near(&fit_near, %d, ", call->text, (int)(offset - state->walk->lowest));
+    else
+        EMIT(state, "%s(", call->text);
     fitcl_emit_value(state, genome, false);
     EMIT(state, ", %s", looks_ahead ? "fit_look_ahead(" : "(");
     if (looks_ahead) {

@@ -97,6 +97,35 @@ static bool is_worth_unrolling(const node *loop)
            (size_t)passes * weight_of(loop->operands[1]) <= HEAVIEST_UNROLLED;
 }
 
+/* The genome is the entry's first parameter. */
+static void emit_walk_call(emitter *state, const char *name)
+{
+    const gene_walk *walk = state->walk;
+    EMIT(state, "%s(", name);
+    fitcl_emit_name(state, state->entry->routine->parameters->variable);
+    EMIT(state, ", &fit_near, (uint)");
+    fitcl_emit_name(state, walk->counter);
+    EMIT(state, " + %d, %d);\n", (int)walk->highest, (int)(walk->highest - walk->lowest));
+}
+
+static void emit_walk(emitter *state, const node *loop)
+{
+    EMIT(state, "{ fit_walk fit_near; ");
+    emit_walk_call(state, "fit_start_walk");
+    EMIT(state, "FIT_UNROLL_WALK for (; ");
+    fitcl_emit_value(state, loop->operands[0], false);
+    EMIT(state, "; ");
+    emit_effect(state, loop->operands[2]);
+    EMIT(state, ") { ");
+    emit_walk_call(state, "fit_walk_on");
+    state->loops++;
+    state->walking = true;
+    emit_body(state, loop->operands[1]);
+    state->walking = false;
+    state->loops--;
+    EMIT(state, "} }\n");
+}
+
 static void emit_control(emitter *state, const node *statement)
 {
     node_kind kind = statement->kind;
@@ -104,6 +133,9 @@ static void emit_control(emitter *state, const node *statement)
     if (kind == NODE_LOOP && is_worth_unrolling(statement)) {
         EMIT(state, "_Pragma(\"unroll\") ");
         repeats = false;
+    } else if (statement == state->walk->loop) {
+        emit_walk(state, statement);
+        return;
     }
     state->loops += repeats;
     if (kind == NODE_DO) {
@@ -173,7 +205,8 @@ static void emit_statement(emitter *state, const node *statement)
 void fitcl_emit_lanes(const syntax_tree *tree, fitcl_type precision, fitcl_text *output,
                       fitcl_refusal *refusal)
 {
-    emitter state = {.output = output, .precision = precision, .entry = tree->entry};
+    emitter state = {
+        .output = output, .precision = precision, .entry = tree->entry, .walk = &tree->walk};
     for (const node *declaration = tree->top; declaration; declaration = declaration->next)
         emit_statement(&state, declaration);
     int depth = 0;

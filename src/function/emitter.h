@@ -8,6 +8,8 @@ typedef struct emitter {
     fitcl_text *output;
     fitcl_type precision;
     const variable *entry;
+    const gene_walk *walk;
+    bool walking; /* within the walk's body */
     unsigned temporaries;
     unsigned mask; /* the temporary that holds the lanes which would get here; 0 for all */
     unsigned loops;

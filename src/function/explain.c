@@ -3,11 +3,9 @@
 #include "evaluator/stage.h"
 #include "function/layout.h"
 
-static const char *const load_names[] = {[LOAD_DIRECT] = "direct",
-                                         [LOAD_WHOLE] = "whole",
-                                         [LOAD_WINDOW] = "window",
-                                         [LOAD_TILE] = "tile",
-                                         [LOAD_TRANSPOSED] = "transposed"};
+static const char *const load_names[] = {
+    [LOAD_DIRECT] = "direct", [LOAD_WHOLE] = "whole",           [LOAD_WINDOW] = "window",
+    [LOAD_TILE] = "tile",     [LOAD_TRANSPOSED] = "transposed", [LOAD_WALK] = "walk"};
 
 /* NULL where the planner chooses the group. */
 static const char *group_reason(const function_layout *layout, bool on_gpu)

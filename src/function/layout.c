@@ -10,10 +10,14 @@ enum {
      */
     VECTORS_IN_FLIGHT = 4,
     STACK_BUDGET = 1100 << 10,
-    WHOLE_GENOME_BYTES = 1024, /* longer ones that are read once go through the window */
+    WHOLE_GENOME_BYTES = 4096, /* longer ones that are read once are not kept whole */
     LIGHT_GENOME_BYTES = 256,
     WINDOW_BYTES = 512,
+    SHORTEST_WALK = 16, /* genes */
     SCALAR_GROUP = 8,
+    LINE_BYTES = 64,
+    CACHE_SETS = 64,
+    CACHE_WAYS = 8,
 
     DIRECT_GENOME_BYTES = 16, /* neighbours share their cache lines anyway */
     TILE_GROUP = 64,
@@ -76,9 +80,52 @@ static size_t vectors_for(const syntax_tree *tree, size_t genome_bytes)
     /* A smaller pack stays in the cache. */
     if (is_light(tree) && genome_bytes > LIGHT_GENOME_BYTES)
         return VECTORS_IN_FLIGHT / 2;
-    bool waits =
-        !tree->is_costly && !tree->loops_over_genes && tree->vectors_to_fill > VECTORS_IN_FLIGHT;
-    return waits ? 2 * VECTORS_IN_FLIGHT : VECTORS_IN_FLIGHT;
+    if (tree->is_costly || tree->loops_over_genes)
+        return VECTORS_IN_FLIGHT;
+    /* Where the passes of a loop overlap anyway, more vectors only run out of registers. */
+    if (tree->vectors_to_fill == 1)
+        return VECTORS_IN_FLIGHT / 2;
+    return tree->vectors_to_fill > VECTORS_IN_FLIGHT ? 2 * VECTORS_IN_FLIGHT : VECTORS_IN_FLIGHT;
+}
+
+/* The most lines that the same gene of `lanes` packed genomes puts in one set of the L1 cache. */
+static size_t crowding(size_t lanes, size_t genome_bytes)
+{
+    size_t lines[CACHE_SETS] = {0}, most = 0;
+    for (size_t lane = 0; lane < lanes; lane++)
+        most = fitcl_max(most, ++lines[lane * genome_bytes / LINE_BYTES % CACHE_SETS]);
+    return most;
+}
+
+/* May lower `lanes`, down to `native`: a walk needs a line of each genome to stay in the cache. */
+static bool prefers_walk(const syntax_tree *tree, size_t genome_bytes, size_t native, size_t *lanes)
+{
+    if (genome_bytes <= (is_light(tree) ? LIGHT_GENOME_BYTES : WHOLE_GENOME_BYTES))
+        return false;
+    if (crowding(*lanes, genome_bytes) <= CACHE_WAYS / 2)
+        return true;
+    if (!is_light(tree) || crowding(native, genome_bytes) > CACHE_WAYS)
+        return false;
+    *lanes = fitcl_min(*lanes, native);
+    return true;
+}
+
+static load_kind choose_loads(const translation *function, fitcl_target *target, bool whole_fits,
+                              size_t native, size_t *lanes)
+{
+    const syntax_tree *tree = &function->tree;
+    size_t genome_bytes = fitcl_type_bytes(function->gene_type, function->genes);
+    bool streams = tree->streams_genes && !function->interface.by_rows;
+    bool can_walk = streams && tree->walk.loop && function->genes >= SHORTEST_WALK &&
+                    genome_bytes / function->genes >= sizeof(uint32_t);
+    load_kind preferred = LOAD_WHOLE;
+    if (can_walk && prefers_walk(tree, genome_bytes, native, lanes))
+        preferred = LOAD_WALK;
+    else if (!whole_fits || (streams && genome_bytes > WHOLE_GENOME_BYTES))
+        preferred = LOAD_WINDOW;
+    const int64_t loads[] = {LOAD_WALK, LOAD_WINDOW, LOAD_WHOLE};
+    return (load_kind)fitcl_target_choose(target, "loads", preferred, loads + !can_walk,
+                                          1U + can_walk + whole_fits);
 }
 
 static void lay_out_lanes(function_layout *layout, const translation *function,
@@ -105,11 +152,9 @@ static void lay_out_lanes(function_layout *layout, const translation *function,
     }
 
     bool whole_fits = genome_bytes + lane_bytes <= budget / fitcl_min(native, most_lanes);
-    bool streams =
-        function->tree.streams_genes && !layout->rows && genome_bytes > WHOLE_GENOME_BYTES;
-    const int64_t loads[] = {LOAD_WINDOW, LOAD_WHOLE};
-    layout->loads = (load_kind)fitcl_target_choose(
-        target, "loads", whole_fits && !streams ? LOAD_WHOLE : LOAD_WINDOW, loads, 1U + whole_fits);
+    const syntax_tree *tree = &function->tree;
+    size_t best = native * (layout->rows ? VECTORS_IN_FLIGHT : vectors_for(tree, genome_bytes));
+    layout->loads = choose_loads(function, target, whole_fits, native, &best);
     while (layout->loads == LOAD_WHOLE && most_lanes * (genome_bytes + lane_bytes) > budget)
         most_lanes /= 2;
 
@@ -118,10 +163,8 @@ static void lay_out_lanes(function_layout *layout, const translation *function,
     for (size_t lanes = fitcl_min(native, most_lanes);
          lanes <= most_lanes && count < FITCL_COUNT_OF(widths); lanes *= 2)
         widths[count++] = (int64_t)lanes;
-    const syntax_tree *tree = &function->tree;
-    size_t vectors = layout->rows ? VECTORS_IN_FLIGHT : vectors_for(tree, genome_bytes);
     layout->early_halves = layout->rows ? 0 : is_light(tree) ? 1 : tree->loops_over_genes ? 0 : 2;
-    int64_t preferred = (int64_t)fitcl_min(vectors * native, most_lanes);
+    int64_t preferred = (int64_t)fitcl_min(best, most_lanes);
     layout->lanes = function->wanted_lanes
                         ? most_lanes
                         : (size_t)fitcl_target_choose(target, "lanes", preferred, widths, count);

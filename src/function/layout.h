@@ -10,7 +10,8 @@ typedef enum load_kind {
     LOAD_WHOLE,
     LOAD_WINDOW,
     LOAD_TILE,
-    LOAD_TRANSPOSED
+    LOAD_TRANSPOSED,
+    LOAD_WALK,
 } load_kind;
 
 typedef struct function_layout {

@@ -109,6 +109,13 @@ struct node {
     bool reads_target_last; /* an assignment that must stay `target op= value` */
 };
 
+/* A loop whose body reads only genes counter + lowest to counter + highest. */
+typedef struct gene_walk {
+    const node *loop; /* NULL for none */
+    const variable *counter;
+    int64_t lowest, highest;
+} gene_walk;
+
 typedef struct syntax_tree {
     node *top; /* a list of functions and constants */
     variable *entry;
@@ -117,6 +124,7 @@ typedef struct syntax_tree {
     size_t shared_bytes;
     bool streams_genes; /* no gene is read in a nested loop or at a looked-up position */
     size_t vectors_to_fill;
+    gene_walk walk;
     bool loops_over_genes;
     bool is_costly; /* some loop draws, or calls a function such as sin */
 } syntax_tree;
@@ -134,6 +142,11 @@ void fitcl_find_variation(syntax_tree *tree, fitcl_refusal *refusal);
 
 /* The machine vectors in flight that the innermost loops need to hide their latency; 0 for none. */
 size_t fitcl_vectors_to_fill(const node *first);
+
+/* The entry's walk, where the function reads few genes besides. Needs the marks of what varies. */
+gene_walk fitcl_find_walk(const syntax_tree *tree);
+/* Whether `position` is `counter` plus a constant. */
+bool fitcl_offset_from(const variable *counter, const node *position, int64_t *offset);
 
 /* Whether this reads an element that is not the same one for all individuals. */
 bool fitcl_is_lookup(const node *value);

@@ -243,5 +243,6 @@ void fitcl_find_variation(syntax_tree *tree, fitcl_refusal *refusal)
             visit(&state, declaration, false);
     }
     tree->vectors_to_fill = fitcl_vectors_to_fill(tree->top);
+    tree->walk = fitcl_find_walk(tree);
 }
 /* NOLINTEND(clang-analyzer-core.NullDereference) */

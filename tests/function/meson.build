@@ -4,6 +4,7 @@ function_sources = {
   'math': ['every_function.cl'],
   'habits': [],
   'genes': [],
+  'walk': ['walks.cl'],
   'rows': [],
   'random': [],
   'examples': [],

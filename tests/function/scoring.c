@@ -1,6 +1,8 @@
 #include "scoring.h"
 
 #include <math.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 fitcl_evaluator *evaluator_for(const fitcl_function *function, bool gpu)
 {
@@ -38,6 +40,15 @@ void *score_once(const fitcl_function *function, bool gpu, const void *genomes, 
                   device->reason);
     fitcl_evaluator_destroy(evaluator);
     return scores;
+}
+
+void *fenced_memory(size_t bytes)
+{
+    size_t page = (size_t)getpagesize(), open = (bytes / page + 1) * page;
+    char *memory =
+        mmap(NULL, open + page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    ck_assert(memory != MAP_FAILED && mprotect(memory + open, page, PROT_NONE) == 0);
+    return memory + open - bytes;
 }
 
 void *random_reals(fitcl_type type, size_t count, double low, double high)

@@ -13,6 +13,9 @@ void *score_once(const fitcl_function *function, bool gpu, const void *genomes, 
 /* Whether the first device runs the CPU form; the environment may ask for the other. */
 bool runs_cpu_form(const fitcl_evaluator *evaluator);
 
+/* Memory that ends at a page which cannot be read. It lasts to the end of the test. */
+void *fenced_memory(size_t bytes);
+
 /* Reals of either type, uniform from `low` to `high`. The caller frees them. */
 void *random_reals(fitcl_type type, size_t count, double low, double high);
 double real_at(const void *values, fitcl_type type, size_t index);

@@ -2,9 +2,6 @@
 #include "base/element.h"
 #include "scoring.h"
 
-#include <sys/mman.h>
-#include <unistd.h>
-
 /* Three streams through the genome, and a gene chosen by a gene. The sums are exact. */
 static const char source[] =
     "#define FIT_COLUMNS 3\n"
@@ -79,11 +76,7 @@ START_TEST(genes_arrive_from_packed_and_strided_genomes)
 {
     const struct shape *shape = &shapes[_i];
     size_t size = fitcl_type_bytes(shape->type, shape->genes), bytes = shape->count * size;
-    size_t page = (size_t)getpagesize(), open = (bytes / page + 1) * page;
-    char *memory =
-        mmap(NULL, open + page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    ck_assert(memory != MAP_FAILED && mprotect(memory + open, page, PROT_NONE) == 0);
-    char *genomes = memory + open - bytes;
+    char *genomes = fenced_memory(bytes);
     fill(genomes, shape, bytes);
 
     fitcl_evaluator *evaluator =
@@ -98,7 +91,6 @@ START_TEST(genes_arrive_from_packed_and_strided_genomes)
         evaluator, shape->type,
         FITCL_BATCH(.genomes = genomes, .count = shape->count / 2 + 1, .stride = 2 * size));
     fitcl_evaluator_destroy(evaluator);
-    munmap(memory, open + page);
 }
 END_TEST
 

@@ -32,37 +32,13 @@ static const struct function {
 enum { COLUMNS = sizeof functions / sizeof *functions };
 
 /* Each is also taken negated, and every pair of them is tried. */
-static const double specials[] = {0,
-                                  1,
-                                  0.5,
-                                  2,
-                                  3,
-                                  4,
-                                  8,
-                                  9,
-                                  2.5,
-                                  1e9 + 1,
-                                  INFINITY,
-                                  NAN,
-                                  FLT_MAX,
-                                  FLT_MIN,
-                                  FLT_TRUE_MIN,
-                                  DBL_MAX,
-                                  DBL_MIN,
-                                  DBL_TRUE_MIN,
-                                  88.72,
-                                  89.41,
-                                  103.9,
-                                  709.78,
-                                  710.47,
-                                  745.1,
-                                  0x1p17,
-                                  0x1p30,
-                                  1 - 0x1p-24,
-                                  1 - 0x1p-53,
-                                  0.5 - 0x1p-25,
-                                  M_PI,
-                                  M_PI_2};
+static const double specials[] = {
+    0,           1,           0.5,           2,       3,        4,
+    8,           9,           2.5,           1e9 + 1, INFINITY, NAN,
+    FLT_MAX,     FLT_MIN,     FLT_TRUE_MIN,  DBL_MAX, DBL_MIN,  DBL_TRUE_MIN,
+    85.99,       86,          706.99,        707,     88.72,    89.41,
+    103.9,       709.78,      710.47,        745.1,   0x1p17,   0x1p30,
+    1 - 0x1p-24, 1 - 0x1p-53, 0.5 - 0x1p-25, M_PI,    M_PI_2};
 enum { SIGNED_SPECIALS = 2 * sizeof specials / sizeof *specials };
 
 static double special(size_t index)

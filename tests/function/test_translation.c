@@ -279,12 +279,50 @@ START_TEST(damaged_source_gets_an_answer)
 }
 END_TEST
 
+START_TEST(only_a_plain_loop_over_neighbours_is_a_walk)
+{
+#define EACH_GENE(body) BODY("for (int j = 0; j < FIT_GENES; j++) { " body " }")
+    static const struct {
+        const char *source;
+        bool walks;
+    } loops[] = {
+        {EACH_GENE("x += fit_gene(g, j) * t[j];"), true},
+        {EACH_GENE("if (j < 2) continue; x += fit_gene(g, j - 2) * fit_gene(g, j + 3 - 1);"), true},
+        {BODY("size_t j; for (j = 1; j < 7; j += 1) x += fit_int_gene(g, j - 1);"), true},
+        {EACH_GENE("x += fit_gene(g, j) * fit_gene(g, j + 5);"), false},
+        {EACH_GENE("x += fit_gene(g, j) * fit_gene(g, 1);"), false},
+        {EACH_GENE("x += fit_gene(g, 6 - j);"), false},
+        {EACH_GENE("x += fit_gene(g, (uchar)j);"), false},
+        {EACH_GENE("x += fit_gene(g, (int)(float)j);"), false},
+        {EACH_GENE("x += fit_gene(g, j); j += t[0];"), false},
+        {EACH_GENE("x += fit_gene(g, j); int *p = &j; *p += 1;"), false},
+        {EACH_GENE("for (int k = 0; k < 3; k++) x += fit_gene(g, j);"), false},
+        {BODY("for (int j = 0; j < 7; j += 2) x += fit_gene(g, j);"), false},
+        {BODY("for (int j = 0; j++ < 6; j++) x += fit_gene(g, j);"), false},
+        {BODY("for (uchar j = 250; j != 3; j++) x += fit_gene(g, j);"), false},
+        {BODY("for (int j = 0; j < 7; j++) x += fit_gene(g, j);"
+              "for (int j = 0; j < 7; j++) x *= fit_gene(g, j);"),
+         false},
+        {"fit_real at(fit_genome g, int j) { return fit_gene(g, j); }\n" EACH_GENE(
+             "x += fit_gene(g, j) + at(g, j);"),
+         false},
+    };
+    for (size_t i = 0; i < sizeof loops / sizeof *loops; i++) {
+        fitcl_error outcome;
+        assert_ok(!translate(*FITCL_FUNCTION(.source = loops[i].source), &outcome), outcome);
+        ck_assert_str_eq(outcome.message, "");
+        ck_assert_msg((translated.tree.walk.loop != NULL) == loops[i].walks, "%s", loops[i].source);
+    }
+}
+END_TEST
+
 void add_tests(Suite *suite)
 {
     TCase *analysis = test_case(suite, "analysis", "");
     tcase_add_test(analysis, only_provable_source_gets_vectors);
     tcase_add_test(analysis, a_wrong_interface_is_explained);
     tcase_add_test(analysis, a_chain_of_steps_asks_for_more_vectors);
+    tcase_add_test(analysis, only_a_plain_loop_over_neighbours_is_a_walk);
     tcase_add_test(analysis, options_and_defines_reach_the_analysis);
     tcase_add_test(analysis, only_the_compiler_reads_a_quoted_define);
     tcase_add_test(analysis, data_that_cannot_be_passed_is_refused);
