@@ -98,6 +98,11 @@ FIT_INLINE fit_uints fitcl_abs(fit_ints x)
     return x < 0 ? -bits : bits;
 }
 
+FIT_INLINE fit_uints fit_within(fit_uints indices, uint last)
+{
+    return fitcl_min(indices, (fit_uints)last);
+}
+
 #include <fitcl/function_transpose.cl>
 
 /* The genes at j, given the words that hold them. */
@@ -116,8 +121,9 @@ FITCL_INLINE fit_stored_genes fit_stored_gene(fit_genome g, int j)
     return fit_unpack(fit_word(g, (uint)j / FIT_GENES_PER_WORD), j);
 }
 
-FITCL_INLINE fit_stored_genes fit_stored_gene(fit_genome g, fit_ints j)
+FITCL_INLINE fit_stored_genes fit_stored_gene(fit_genome g, fit_ints positions)
 {
+    fit_uints j = fit_within(__builtin_astype(positions, fit_uints), FIT_GENES - 1);
     return FIT_EACH_LANE(
         fit_stored_genes,
         FIT_GENE_IN(fit_lane_genome(g, fit_lane)[FIT_ELEMENT_OF(j[fit_lane])], j[fit_lane]));

@@ -67,7 +67,12 @@ FIT_INLINE void fit_walk_on(fit_genome g, fit_walk *walk, uint newest, uint span
 
 #else
 
+/* Unrolled, the shifts that take narrow genes out of their words are constants. */
+#if FIT_LIGHT && FIT_LOADS == FIT_LOAD_WHOLE && (FIT_GENE_BITS == 8 || FIT_GENE_BITS == 16)
+#define FIT_UNROLL_WALK _Pragma("unroll 4")
+#else
 #define FIT_UNROLL_WALK
+#endif
 #define fit_start_walk(g, walk, newest, span)
 #define fit_walk_on(g, walk, newest, span)
 #define fit_stored_near(walk, place, g, j) fit_stored_gene(g, j)

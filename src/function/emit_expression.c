@@ -168,22 +168,50 @@ static void open_each_lane(emitter *state, const node *value)
          value->type.element == TYPE_TRUTH ? "-!!" : "");
 }
 
+/* The last index that `table`, which starts at its first element, takes at subscript `depth`. */
+static void emit_last_index(emitter *state, const variable *table, unsigned depth)
+{
+    if (table->type.shape != SHAPE_ARRAY) {
+        EMIT(state, "%zu", table->elements - 1);
+        return;
+    }
+    for (unsigned extra = 0; extra < 2; extra++) {
+        EMIT(state, "sizeof ");
+        fitcl_emit_name(state, table);
+        for (unsigned i = 0; i < depth + extra; i++)
+            EMIT(state, "[0]");
+        EMIT(state, extra ? " - 1" : " / ");
+    }
+}
+
 /*
  * Declares the subscripts of a[i][j]... and appends them to `element`. Returns a. Where it is the
- * start of a table, lanes that should not be here read its first element.
+ * start of a table, no lane reads outside it, and its unsigned index is cheaper to take out of the
+ * vector.
  */
-static const node *emit_subscripts(emitter *state, const node *lookup, fitcl_text *element)
+static const node *emit_subscripts(emitter *state, const node *lookup, fitcl_text *element,
+                                   unsigned *depth)
 {
     const node *base = lookup->operands[0], *index = lookup->operands[1];
     if (base->kind == NODE_INDEX)
-        base = emit_subscripts(state, base, element);
-    unsigned number = open_temporary(state, index, index->varies);
-    if (index->varies)
-        emit_masked(state, index, 0);
-    else
-        fitcl_emit_value(state, index, false);
+        base = emit_subscripts(state, base, element, depth);
+    unsigned number;
+    if (index->varies && base->kind == NODE_VARIABLE && !base->variable->may_move) {
+        EMIT(state, "fit_uints t%u = fit_within(FIT_CONVERT(", number = ++state->temporaries);
+        fitcl_emit_value(state, index, true);
+        EMIT(state, ", fit_uints), ");
+        emit_last_index(state, base->variable, *depth);
+        EMIT(state, ")");
+    } else {
+        number = open_temporary(state, index, index->varies);
+        if (index->varies)
+            emit_masked(state, index, 0);
+        else
+            fitcl_emit_value(state, index, false);
+    }
     EMIT(state, "; ");
     fitcl_text_printf(element, "[t%u%s]", number, index->varies ? "[fit_lane]" : "");
+    ++*depth;
     return base;
 }
 
@@ -205,7 +233,7 @@ static void emit_lookup(emitter *state, const node *lookup)
 {
     fitcl_text subscripts = {0};
     EMIT(state, "({ ");
-    const node *base = emit_subscripts(state, lookup, &subscripts);
+    const node *base = emit_subscripts(state, lookup, &subscripts, &(unsigned){0});
     unsigned pointer =
         base->kind == NODE_VARIABLE && !base->variable->may_move ? 0 : emit_temporary(state, base);
     open_each_lane(state, lookup);
@@ -253,10 +281,7 @@ static void emit_genome_call(emitter *state, const node *call)
         fitcl_emit_value(state, genome, false);
         EMIT(state, ", ");
     }
-    if (index->varies && reads_gene)
-        emit_masked(state, index, 0);
-    else
-        fitcl_emit_value(state, index, call->builtin->kind == BUILTIN_DRAW);
+    fitcl_emit_value(state, index, call->builtin->kind == BUILTIN_DRAW);
     EMIT(state, "))");
 }
 

@@ -35,7 +35,8 @@ static size_t finish_of(const node *at, size_t *operations)
     if (target && target->variable && (at->kind == NODE_ASSIGNMENT || at->kind == NODE_DECLARATION))
         target->variable->ready = finish;
     bool computes = at->varies && (at->kind == NODE_BINARY || at->kind == NODE_CHOICE ||
-                                   at->kind == NODE_BUILTIN || at->kind == NODE_CALL);
+                                   at->kind == NODE_COMPARISON || at->kind == NODE_BUILTIN ||
+                                   at->kind == NODE_CALL);
     *operations += computes;
     return finish + computes;
 }

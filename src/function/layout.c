@@ -163,6 +163,7 @@ static void lay_out_lanes(function_layout *layout, const translation *function,
     for (size_t lanes = fitcl_min(native, most_lanes);
          lanes <= most_lanes && count < FITCL_COUNT_OF(widths); lanes *= 2)
         widths[count++] = (int64_t)lanes;
+    layout->is_light = is_light(tree);
     layout->early_halves = layout->rows ? 0 : is_light(tree) ? 1 : tree->loops_over_genes ? 0 : 2;
     int64_t preferred = (int64_t)fitcl_min(best, most_lanes);
     layout->lanes = function->wanted_lanes

@@ -21,6 +21,7 @@ typedef struct function_layout {
     size_t elements, pitch;          /* of a genome, and of its row in a tile */
     size_t rows, block_rows, blocks; /* for term() */
     unsigned early_halves;           /* see cl/function/function_transpose.cl */
+    bool is_light;                   /* little work for each gene */
     size_t private_bytes;
     const char *reason;
 } function_layout;

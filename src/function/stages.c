@@ -53,7 +53,8 @@ static void write_source(const translation *function, const function_layout *lay
                       "#define FIT_SCORES %zu\n#define FIT_REDUCTIONS %s\n#define FIT_DRAWS %d\n",
                       function->interface.columns, function->interface.reductions,
                       (int)function->interface.draws);
-    fitcl_text_printf(source, "#define FIT_EARLY_HALVES %u\n", layout->early_halves);
+    fitcl_text_printf(source, "#define FIT_EARLY_HALVES %u\n#define FIT_LIGHT %d\n",
+                      layout->early_halves, layout->is_light);
     write_data_macros(&function->interface, source);
     fitcl_text_printf(source,
                       "\n#include <fitcl/function_%s.cl>\n#include <fitcl/function_kernel.cl>\n%s",

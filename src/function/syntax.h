@@ -39,10 +39,10 @@ typedef struct variable {
     const token *name;
     unsigned number;
     value_type type;
-    node *sizes; /* of an array: a list */
-    size_t elements;
-    size_t ready;  /* latency.c: the step at which its value is there */
-    int64_t value; /* where `starts_known`; for good where `is_known` */
+    node *sizes;     /* of an array: a list */
+    size_t elements; /* of an array, or of the scores or data that the entry gets here */
+    size_t ready;    /* latency.c: the step at which its value is there */
+    int64_t value;   /* where `starts_known`; for good where `is_known` */
     bool is_type_name, is_enumerator, starts_known, is_known, varies;
     bool is_assigned, is_outside_loops;
     bool may_move; /* a pointer that need not be at the start of a table */

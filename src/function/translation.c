@@ -98,6 +98,15 @@ static void route_builtins(const translation *self, bool gpu, fitcl_text *text)
     }
 }
 
+static const node *first_data_parameter(const translation *self)
+{
+    const node *parameter = self->tree.entry->routine->parameters;
+    for (int skipped = 1 + self->interface.by_rows + self->interface.fills_scores;
+         parameter && skipped; skipped--)
+        parameter = parameter->next;
+    return parameter;
+}
+
 /* fit_call of function_kernel.cl. A call that does not fit is reported at the user's function. */
 static void append_call(const translation *self, bool on_vectors, fitcl_text *text)
 {
@@ -118,10 +127,7 @@ static void append_call(const translation *self, bool on_vectors, fitcl_text *te
         interface->fills_scores ? "" : "*fit_scores = ", converts ? "FIT_CONVERT(" : "",
         negates ? "-" : "", on_vectors ? "fit_entry" : entry_name(self),
         interface->by_rows ? ", fit_row" : "", interface->fills_scores ? ", fit_scores" : "");
-    const node *parameter = on_vectors ? self->tree.entry->routine->parameters : NULL;
-    for (int skipped = 1 + interface->by_rows + interface->fills_scores; parameter && skipped;
-         skipped--)
-        parameter = parameter->next;
+    const node *parameter = on_vectors ? first_data_parameter(self) : NULL;
     for (size_t i = 0; i < interface->data_count;
          i++, parameter = parameter ? parameter->next : NULL) {
         const data_parameter *data = &interface->data[i];
@@ -135,14 +141,28 @@ static void append_call(const translation *self, bool on_vectors, fitcl_text *te
     fitcl_text_printf(text, ")%s; }\n", converts ? ", fit_reals)" : "");
 }
 
+static void note_table_sizes(translation *self)
+{
+    const node *parameter = self->tree.entry->routine->parameters;
+    for (; parameter; parameter = parameter->next)
+        if (fitcl_is_private_memory(parameter->variable->type))
+            parameter->variable->elements = self->interface.columns;
+    parameter = first_data_parameter(self);
+    for (size_t i = 0; parameter && i < self->interface.data_count;
+         i++, parameter = parameter->next)
+        parameter->variable->elements = self->data[i].rows * self->data[i].columns;
+}
+
 static void make_vector_form(translation *self)
 {
     if (!self->refusal.reason[0])
         fitcl_parse(self->tokens.items, entry_name(self), self->precision, self->gene_type,
                     &self->arena, &self->tree, &self->refusal);
     self->is_parsed = !self->refusal.reason[0];
-    if (self->is_parsed)
+    if (self->is_parsed) {
+        note_table_sizes(self);
         fitcl_find_variation(&self->tree, &self->refusal);
+    }
     if (!self->refusal.reason[0])
         fitcl_emit_lanes(&self->tree, self->precision, &self->vector_form, &self->refusal);
     if (!self->refusal.reason[0])

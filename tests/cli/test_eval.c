@@ -133,7 +133,7 @@ START_TEST(an_index_far_outside_a_table_is_explained)
         return;
     fitcl_devices_destroy(cpus);
     test_write_text("far.cl", "fit_real fitness(fit_genome g, global const float *t)\n"
-                              "{ return t[(long)fit_gene(g, 0)]; }\n");
+                              "{ return *(t + 1 + (long)fit_gene(g, 0)); }\n");
     test_write_text("table", "1\n");
     assert_refused(
         run_line("eval --fitness @far.cl --data t=@table --devices cpu --population -", "1e17"), 1,

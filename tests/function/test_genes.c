@@ -115,6 +115,42 @@ START_TEST(a_large_private_array_takes_fewer_lanes)
 }
 END_TEST
 
+START_TEST(a_lookup_in_lanes_reaches_each_element_and_nothing_else)
+{
+    static const char looking[] =
+        "#define FIT_COLUMNS 5\n"
+        "constant short grid[][3] = {{1, 2, 3}, {4, 5, 6}};\n"
+        "void fitness(fit_genome g, fit_real *score, global const float *t) {\n"
+        "    int k = fit_int_gene(g, 0);\n"
+        "    fit_real own[6];\n"
+        "    for (int j = 0; j < 6; j++) own[j] = 2 * fit_gene(g, j);\n"
+        "    score[0] = t[k], score[1] = grid[k / 3][k % 3], score[2] = own[k];\n"
+        "    score[3] = fit_gene(g, k);\n"
+        "    score[4] = score[k % 4];\n"
+        "}\n";
+    enum { GENES = 6, COUNT = GENES + 3, COLUMNS = 5 };
+    const int32_t keys[COUNT] = {0, 1, 2, 3, 4, 5, -1, INT32_MAX, INT32_MIN};
+    const float table[GENES] = {10, 11, 12, 13, 14, 15};
+    int32_t *genomes = fenced_memory(sizeof(int32_t[COUNT][GENES]));
+    for (int i = 0; i < COUNT * GENES; i++)
+        genomes[i] = i % GENES ? 100 + i : keys[i / GENES];
+    fitcl_evaluator *evaluator =
+        evaluator_for(FITCL_FUNCTION(.source = looking, .gene_type = FITCL_I32, .genes = GENES,
+                                     .data = FITCL_DATA_SETS({"t", FITCL_F32, table, 2, 3})),
+                      false);
+    /* Only the vector form survives the keys that lie outside. */
+    float *scores = scores_of(evaluator, genomes, runs_cpu_form(evaluator) ? COUNT : GENES);
+    for (int k = 0; k < GENES; k++) {
+        float gene = (float)genomes[k * GENES + k];
+        float expected[COLUMNS] = {table[k], (float)k + 1, 2 * gene, gene};
+        expected[4] = expected[k % 4];
+        assert_same_reals(scores + k * COLUMNS, expected, FITCL_F32, 1, COLUMNS);
+    }
+    fitcl_evaluator_destroy(evaluator);
+    free(scores);
+}
+END_TEST
+
 void add_tests(Suite *suite)
 {
     tcase_add_loop_test(test_case(suite, "small", "grind"),
@@ -122,5 +158,6 @@ void add_tests(Suite *suite)
     TCase *large = test_case(suite, "large", "");
     tcase_add_loop_test(large, genes_arrive_from_packed_and_strided_genomes, 3,
                         sizeof shapes / sizeof *shapes);
+    tcase_add_test(large, a_lookup_in_lanes_reaches_each_element_and_nothing_else);
     tcase_add_test(large, a_large_private_array_takes_fewer_lanes);
 }
