@@ -23,6 +23,7 @@ typedef struct fitcl_slot {
     double started;
     cl_mem genomes;       /* as the kernels get them */
     size_t genome_stride; /* in elements */
+    const void *host_genomes; /* in their place, where the device takes host pointers */
     cl_mem wrap;          /* of host memory, for this slice only */
     cl_event computed;    /* the other slot's kernels wait for it */
     fitcl_timed_command commands[FITCL_MAX_EVENTS];

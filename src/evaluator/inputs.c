@@ -82,6 +82,10 @@ static fitcl_status upload(const fitcl_pass *pass, const fitcl_store *store,
 static fitcl_status wrap(const fitcl_pass *pass, const void *host, size_t bytes)
 {
     static const max_align_t nothing;
+    if (bytes && pass->queue->takes_host_pointers && !pass->pipeline->wants_genome_buffer) {
+        pass->slot->host_genomes = host;
+        return FITCL_OK;
+    }
     fitcl_status status =
         fitcl_memory_wrap(pass->queue, bytes ? host : &nothing, bytes ? bytes : sizeof nothing,
                           false, &pass->slot->wrap, pass->error);
@@ -112,6 +116,7 @@ static fitcl_status send_genomes(const fitcl_pass *pass)
     const fitcl_store *store = &pass->pipeline->genomes[slot->index];
     size_t bytes = fitcl_packed_bytes(job, range);
     slot->genomes = store->memory;
+    slot->host_genomes = NULL;
     slot->genome_stride = job->genome_bytes / element_bytes(job);
     switch (pass->route) {
     case FITCL_ROUTE_WRAP:

@@ -58,6 +58,9 @@ static fitcl_status set_argument(const fitcl_pass *pass, fitcl_binding *binding,
     case FITCL_LENGTH:
         return set_integer(pass, binding, binding->source->elements);
     default: {
+        if (argument->kind == FITCL_GENOMES && pass->slot->host_genomes)
+            return fitcl_kernel_set_pointer(kernel, argument->index, pass->slot->host_genomes,
+                                            pass->error);
         cl_mem memory = memory_of(pass, binding);
         return fitcl_kernel_set(kernel, argument->index, sizeof memory, &memory, pass->error);
     }

@@ -86,6 +86,7 @@ static void survey_genomes(fitcl_pipeline *pipeline, const fitcl_binding *genome
     for (size_t i = 0; i < genomes->step->binding_count; i++)
         has_stride |= genomes->step->bindings[i].argument.kind == FITCL_GENOME_STRIDE;
     pipeline->reads_genomes = true;
+    pipeline->wants_genome_buffer |= genomes->step->native.enqueue != NULL;
     pipeline->takes_stride &= has_stride;
 
     const fitcl_parameter *parameter = genomes->parameter;

@@ -59,6 +59,7 @@ typedef struct fitcl_pipeline {
     fitcl_store genomes[FITCL_SLOTS], indices[FITCL_SLOTS], offsets[FITCL_SLOTS];
 
     bool reads_genomes, reads_indices, reads_offsets;
+    bool wants_genome_buffer; /* a native step reads them */
     bool takes_stride;       /* every step that reads genomes copes with gaps between them */
     size_t genome_alignment; /* that the kernels' pointer types promise the compiler */
     const char

@@ -13,6 +13,8 @@ enum {
     NVIDIA_PCI_DOMAIN = 0x400a,
     AMD_TOPOLOGY = 0x4037,
     KHRONOS_PCI_BUS = 0x410f,
+    SVM_CAPABILITIES = 0x1053, /* OpenCL 2.0 */
+    SVM_WHOLE_SYSTEM = 1 << 2,
 };
 
 /* Collects the first failure of a series of queries. */
@@ -133,6 +135,14 @@ static void ask_features(inquiry *asking, fitcl_device_info *info)
                            ask_uint(asking, NVIDIA_CAPABILITY_MINOR);
 }
 
+/* Intel's CPU runtime copies what a buffer wraps unless it is aligned, but takes any pointer. */
+static bool takes_host_pointers(fitcl_device *device)
+{
+    inquiry asking = {device, CL_SUCCESS};
+    return device->info.type == FITCL_DEVICE_CPU && strstr(device->info.platform, "Intel") &&
+           clSetKernelArgSVMPointer && ask_ulong(&asking, SVM_CAPABILITIES) & SVM_WHOLE_SYSTEM;
+}
+
 static fitcl_status describe(fitcl_device *device, fitcl_error *error)
 {
     inquiry asking = {device, CL_SUCCESS};
@@ -154,6 +164,7 @@ static fitcl_status describe(fitcl_device *device, fitcl_error *error)
     device->bus_address = find_bus_address(device);
     device->is_pocl = strcmp(info->platform, "Portable Computing Language") == 0;
     device->is_pocl3 = device->is_pocl && strtol(info->driver, NULL, 10) <= 3;
+    device->takes_host_pointers = takes_host_pointers(device);
     if (device->strings.failed)
         return fitcl_fail_memory(error);
     return fitcl_check_call(asking.code, "clGetDeviceInfo", error);

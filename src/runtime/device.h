@@ -8,6 +8,10 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
+/* Of OpenCL 2.0, so NULL with an older loader. */
+__attribute__((weak)) cl_int CL_API_CALL clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint index,
+                                                                  const void *pointer);
+
 struct fitcl_device {
     atomic_size_t references;
     cl_device_id id;
@@ -16,7 +20,7 @@ struct fitcl_device {
     fitcl_arena strings;
     bool usable;          /* available, with a compiler for OpenCL C 1.2 */
     uint64_t bus_address; /* tells one card seen through two platforms; 0 when unknown */
-    bool is_pocl, is_pocl3;
+    bool is_pocl, is_pocl3, takes_host_pointers;
 
     pthread_mutex_t lock; /* for the context, which the first queue creates */
     cl_context context;

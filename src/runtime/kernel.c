@@ -1,5 +1,6 @@
 /* Kernels and their launches. */
 #include "plan/registers.h"
+#include "runtime/device.h"
 #include "runtime/program.h"
 
 #include <string.h>
@@ -103,6 +104,13 @@ fitcl_status fitcl_kernel_set(fitcl_kernel *kernel, unsigned index, size_t bytes
     if (status && error)
         error->argument = (int)index;
     return status;
+}
+
+fitcl_status fitcl_kernel_set_pointer(fitcl_kernel *kernel, unsigned index, const void *host,
+                                      fitcl_error *error)
+{
+    return fitcl_check_call(clSetKernelArgSVMPointer(kernel->handle, index, host),
+                            "clSetKernelArgSVMPointer", error);
 }
 
 fitcl_status fitcl_kernel_launch(fitcl_kernel *kernel, fitcl_queue *queue,

@@ -38,6 +38,7 @@ fitcl_status fitcl_queue_open(fitcl_queue *queue, fitcl_device *device, const fi
         .handle = handle,
         .is_pocl = device->is_pocl,
         .is_pocl3 = device->is_pocl3,
+        .takes_host_pointers = device->takes_host_pointers,
     };
     return FITCL_OK;
 }

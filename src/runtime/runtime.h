@@ -31,6 +31,7 @@ typedef struct fitcl_queue {
     cl_command_queue handle;
     bool is_pocl;
     bool is_pocl3; /* aborts when threads run one program at once: see program.c */
+    bool takes_host_pointers; /* see fitcl_kernel_set_pointer */
 } fitcl_queue;
 
 /* Uses the caller's own queue where the device came with one, unless `separate` is set. */
@@ -98,6 +99,9 @@ void fitcl_kernel_close(fitcl_kernel *kernel);
 /* As clSetKernelArg: `value` is NULL for local memory. */
 fitcl_status fitcl_kernel_set(fitcl_kernel *kernel, unsigned index, size_t bytes, const void *value,
                               fitcl_error *error);
+/* Host memory in place of a buffer, where the queue `takes_host_pointers`. */
+fitcl_status fitcl_kernel_set_pointer(fitcl_kernel *kernel, unsigned index, const void *host,
+                                      fitcl_error *error);
 /* The local memory of one group, with the arguments as they are set now. */
 fitcl_status fitcl_kernel_local_bytes(const fitcl_kernel *kernel, const fitcl_queue *queue,
                                       size_t *bytes, fitcl_error *error);
