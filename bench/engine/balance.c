@@ -5,7 +5,8 @@
 
 enum { COUNT = 32768, GENES = 64, FAST_ROUNDS = 16, CONTENDERS = 4 };
 
-static bool open_queues(cl_command_queue queues[2])
+/* On Intel's runtime a queue does not keep its context alive. */
+static bool open_queues(cl_context contexts[2], cl_command_queue queues[2])
 {
     const cl_device_partition_property two_cores[] = {CL_DEVICE_PARTITION_BY_COUNTS, 1, 1,
                                                       CL_DEVICE_PARTITION_BY_COUNTS_LIST_END, 0};
@@ -18,7 +19,7 @@ static bool open_queues(cl_command_queue queues[2])
         bare_require(code, "clCreateContext");
         queues[i] = clCreateCommandQueue(context, cores[i], CL_QUEUE_PROFILING_ENABLE, &code);
         bare_require(code, "clCreateCommandQueue");
-        clReleaseContext(context);
+        contexts[i] = context;
     }
     return true;
 }
@@ -27,13 +28,16 @@ void bench_balance(void)
 {
     printf("balance: two one-core devices, one four times slower\n");
     cl_command_queue queues[2];
-    if (!open_queues(queues)) {
+    cl_context contexts[2];
+    if (!open_queues(contexts, queues)) {
         printf("  skipped: the device has no sub-devices\n");
         return;
     }
     fitcl_error error;
     fitcl_devices *devices = fitcl_devices_from_queues(queues, 2, &error);
     bench_require(devices, &error);
+    clReleaseContext(contexts[0]);
+    clReleaseContext(contexts[1]);
 
     static const int rounds[] = {FAST_ROUNDS, 4 * FAST_ROUNDS};
     const char *names[CONTENDERS] = {"fast device alone", "slow device alone", "equal split",

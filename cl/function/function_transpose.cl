@@ -47,7 +47,7 @@ typedef uint fit_one_word;
 #define FIT_KEPT_WORDS (FIT_WINDOW_BLOCKS * FIT_BLOCK_WORDS)
 #endif
 
-#if defined(__x86_64__) || defined(__aarch64__) || defined(FITCL_INTEL_CPU)
+#if defined(__x86_64__) || defined(__aarch64__) || defined(FITCL_INTEL_CPU_LANES)
 #define FIT_PREFETCH(address) __builtin_prefetch((const void *)(address))
 #else
 #define FIT_PREFETCH(address)

@@ -56,7 +56,8 @@ FIT_INLINE void fit_walk_on(fit_genome g, fit_walk *walk, uint newest, uint span
 {
     /* Intel's compiler would make a loop into a call of memmove. */
 #define FIT_SHIFT(i) walk->genes[i].whole = walk->genes[i + 1].whole
-    FIT_SHIFT(0), FIT_SHIFT(1), FIT_SHIFT(2), FIT_SHIFT(3), FIT_SHIFT(4), FIT_SHIFT(5), FIT_SHIFT(6);
+    FIT_SHIFT(0), FIT_SHIFT(1), FIT_SHIFT(2), FIT_SHIFT(3), FIT_SHIFT(4), FIT_SHIFT(5),
+        FIT_SHIFT(6);
     if (walk->passes++ % FIT_STRIDE == 0)
         fit_load_stride(g, newest, walk->genes + span);
 }

@@ -11,7 +11,7 @@
  *
  * Each function stays within OpenCL's full-profile bound over its whole range. A lane's result
  * depends on neither the width nor the other lanes. The code needs a hardware fma, and forwards to
- * the runtime's own functions where neither the compiler nor FITCL_DEVICE_FUSES promises one.
+ * the runtime's own functions where there may be none.
  */
 #ifndef FITCL_MATH_CL
 #define FITCL_MATH_CL
@@ -26,16 +26,14 @@
 #define FITCL_VECTOR_BITS 512
 #elif defined(__AVX__)
 #define FITCL_VECTOR_BITS 256
-#elif defined(__SPIR__) &&                                                                         \
-    defined(FITCL_DEVICE_FLOAT_LANES) /* the target does not name the machine */
-#define FITCL_VECTOR_BITS                                                                          \
-    (FITCL_DEVICE_FLOAT_LANES >= 16 ? 512 : FITCL_DEVICE_FLOAT_LANES >= 8 ? 256 : 128)
+#elif FITCL_INTEL_CPU_LANES >= 8
+#define FITCL_VECTOR_BITS (FITCL_INTEL_CPU_LANES >= 16 ? 512 : 256)
 #else
 #define FITCL_VECTOR_BITS 128
 #endif
 
 /* Reassociation would undo the argument reductions. */
-#if (defined(__FMA__) || defined(__aarch64__) || defined(FITCL_DEVICE_FUSES)) &&                   \
+#if (defined(__FMA__) || defined(__aarch64__) || FITCL_INTEL_CPU_LANES >= 8) &&                    \
     !defined(__FAST_RELAXED_MATH__) && !defined(FITCL_MATH_BUILT_IN)
 #define FITCL_MATH_INLINE 1
 #else

@@ -21,11 +21,11 @@ typedef struct fitcl_slot {
     unsigned index;
     fitcl_range range; /* empty while the slot is free */
     double started;
-    cl_mem genomes;       /* as the kernels get them */
-    size_t genome_stride; /* in elements */
+    cl_mem genomes;           /* as the kernels get them */
+    size_t genome_stride;     /* in elements */
     const void *host_genomes; /* in their place, where the device takes host pointers */
-    cl_mem wrap;          /* of host memory, for this slice only */
-    cl_event computed;    /* the other slot's kernels wait for it */
+    cl_mem wrap;              /* of host memory, for this slice only */
+    cl_event computed;        /* the other slot's kernels wait for it */
     fitcl_timed_command commands[FITCL_MAX_EVENTS];
     size_t command_count;
 } fitcl_slot;

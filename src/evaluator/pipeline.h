@@ -60,8 +60,8 @@ typedef struct fitcl_pipeline {
 
     bool reads_genomes, reads_indices, reads_offsets;
     bool wants_genome_buffer; /* a native step reads them */
-    bool takes_stride;       /* every step that reads genomes copes with gaps between them */
-    size_t genome_alignment; /* that the kernels' pointer types promise the compiler */
+    bool takes_stride;        /* every step that reads genomes copes with gaps between them */
+    size_t genome_alignment;  /* that the kernels' pointer types promise the compiler */
     const char
         *tells_twins_apart; /* why equal genomes may score differently; NULL if they cannot */
     size_t static_bytes;

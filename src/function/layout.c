@@ -1,6 +1,7 @@
 #include "function/layout.h"
 
 #include "base/checked.h"
+#include "runtime/runtime.h"
 
 #include <string.h>
 
@@ -119,7 +120,10 @@ static load_kind choose_loads(const translation *function, fitcl_target *target,
     bool can_walk = streams && tree->walk.loop && function->genes >= SHORTEST_WALK &&
                     genome_bytes / function->genes >= sizeof(uint32_t);
     load_kind preferred = LOAD_WHOLE;
-    if (can_walk && prefers_walk(tree, genome_bytes, native, lanes))
+    /* Intel's compiler does not unroll a walk, which then only pays on long genomes. */
+    bool pays =
+        genome_bytes > WHOLE_GENOME_BYTES || !fitcl_is_intel_cpu(fitcl_target_device(target));
+    if (can_walk && pays && prefers_walk(tree, genome_bytes, native, lanes))
         preferred = LOAD_WALK;
     else if (!whole_fits || (streams && genome_bytes > WHOLE_GENOME_BYTES))
         preferred = LOAD_WINDOW;
@@ -141,8 +145,7 @@ static void lay_out_lanes(function_layout *layout, const translation *function,
     while (2 * native * real_bytes <= device->float_lanes * sizeof(float))
         native *= 2;
     /* Other compilers may know only the widths of the standard. */
-    if (!strstr(device->platform, "Portable Computing Language") &&
-        !strstr(device->platform, "Intel"))
+    if (!strstr(device->platform, "Portable Computing Language") && !fitcl_is_intel_cpu(device))
         most_lanes = fitcl_min(most_lanes, function->wanted_lanes ? most_lanes : STANDARD_LANES);
     while (most_lanes >= FEWEST_LANES && most_lanes > budget / lane_bytes)
         most_lanes /= 2;

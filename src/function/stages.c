@@ -29,16 +29,6 @@ static void write_source(const translation *function, const function_layout *lay
                          const fitcl_device_info *device, fitcl_text *source)
 {
     fitcl_type genes = function->gene_type;
-    fitcl_text_printf(source, "#define FITCL_DEVICE_FLOAT_LANES %u\n", device->float_lanes);
-    /*
-     * Intel's runtime does not name its processor and reports no fma, and its own functions round
-     * differently by width.
-     */
-    bool is_intel_cpu = device->type == FITCL_DEVICE_CPU && strstr(device->platform, "Intel");
-    if (is_intel_cpu)
-        fitcl_text_printf(source, "#define FITCL_INTEL_CPU\n");
-    if (is_intel_cpu && device->float_lanes >= 8)
-        fitcl_text_printf(source, "#define FITCL_DEVICE_FUSES\n");
     fitcl_text_printf(source, "#define FIT_PRECISION %zu\n#define FIT_RESULT %s\n",
                       8 * fitcl_type_bytes(function->precision, 1),
                       fitcl_type_kernel_name(function->precision));

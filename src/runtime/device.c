@@ -139,8 +139,8 @@ static void ask_features(inquiry *asking, fitcl_device_info *info)
 static bool takes_host_pointers(fitcl_device *device)
 {
     inquiry asking = {device, CL_SUCCESS};
-    return device->info.type == FITCL_DEVICE_CPU && strstr(device->info.platform, "Intel") &&
-           clSetKernelArgSVMPointer && ask_ulong(&asking, SVM_CAPABILITIES) & SVM_WHOLE_SYSTEM;
+    return fitcl_is_intel_cpu(&device->info) && clSetKernelArgSVMPointer &&
+           ask_ulong(&asking, SVM_CAPABILITIES) & SVM_WHOLE_SYSTEM;
 }
 
 static fitcl_status describe(fitcl_device *device, fitcl_error *error)

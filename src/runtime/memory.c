@@ -36,6 +36,12 @@ fitcl_status fitcl_memory_wrap(fitcl_queue *queue, const void *host, size_t byte
     return create(queue, access | CL_MEM_USE_HOST_PTR, bytes, host, memory, error);
 }
 
+size_t fitcl_memory_wrap_lead(const fitcl_queue *queue, const void *host)
+{
+    enum { INTEL_ALIGNMENT = 128 };
+    return queue->takes_host_pointers ? (uintptr_t)host % INTEL_ALIGNMENT : 0;
+}
+
 void fitcl_memory_release(cl_mem memory)
 {
     if (memory)

@@ -5,6 +5,7 @@
 #include "base/error.h"
 
 #include <fitcl/opencl.h>
+#include <string.h>
 
 /* FITCL_OK for CL_SUCCESS; otherwise fills `error`. */
 static inline fitcl_status fitcl_check_call(cl_int code, const char *call, fitcl_error *error)
@@ -13,6 +14,11 @@ static inline fitcl_status fitcl_check_call(cl_int code, const char *call, fitcl
         return FITCL_OK;
     return fitcl_fail_opencl(error, code, call) == FITCL_ERROR_MEMORY ? FITCL_ERROR_MEMORY
                                                                       : FITCL_ERROR_DEVICE;
+}
+
+static inline bool fitcl_is_intel_cpu(const fitcl_device_info *device)
+{
+    return device->type == FITCL_DEVICE_CPU && strstr(device->platform, "Intel");
 }
 
 /* One device with its context, shared by reference count. */
@@ -30,7 +36,7 @@ typedef struct fitcl_queue {
     cl_context context;
     cl_command_queue handle;
     bool is_pocl;
-    bool is_pocl3; /* aborts when threads run one program at once: see program.c */
+    bool is_pocl3;            /* aborts when threads run one program at once: see program.c */
     bool takes_host_pointers; /* see fitcl_kernel_set_pointer */
 } fitcl_queue;
 
@@ -116,6 +122,8 @@ fitcl_status fitcl_memory_create(fitcl_queue *queue, size_t bytes, cl_mem *memor
 /* Makes host memory visible to kernels without storage of its own, on devices that share it. */
 fitcl_status fitcl_memory_wrap(fitcl_queue *queue, const void *host, size_t bytes, bool writable,
                                cl_mem *memory, fitcl_error *error);
+/* The bytes in front of `host` that a wrap must take in to avoid a copy. Nothing touches them. */
+size_t fitcl_memory_wrap_lead(const fitcl_queue *queue, const void *host);
 /* Accepts NULL. */
 void fitcl_memory_release(cl_mem memory);
 /* The size and context of a caller's buffer. */

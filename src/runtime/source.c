@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/versioned.h"
+#include "runtime/runtime.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -90,6 +91,10 @@ fitcl_status fitcl_source_assemble(fitcl_source *source, const fitcl_device_info
         if (device->fp64)
             fitcl_text_printf(&source->text, "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n");
         fitcl_text_printf(&source->text, "#define FIT_GPU %d\n", device->gpu_variant);
+        /* Intel's runtime neither names its processor to the compiler nor reports its fma. */
+        if (fitcl_is_intel_cpu(device))
+            fitcl_text_printf(&source->text, "#define FITCL_INTEL_CPU_LANES %u\n",
+                              device->float_lanes);
         append_prelude(&source->text, prelude, &body, stage->options);
         fitcl_text_append(&source->text, body.text.data, body.text.length);
         source->complete = body.complete;

@@ -50,7 +50,8 @@ START_TEST(a_walk_matches_plain_c)
         false);
     char plan[4096];
     fitcl_evaluator_describe(evaluator, count, plan, sizeof plan);
-    if (runs_cpu_form(evaluator))
+    const char *platform = fitcl_evaluator_device_statistics(evaluator, 0)->device->platform;
+    if (runs_cpu_form(evaluator) && (size > 4096 || !strstr(platform, "Intel")))
         assert_contains(plan, "loads = walk");
 
     /* All individuals, and then every other one. */

@@ -7,7 +7,7 @@
 /* CLBlast's tuned tiles for GPUs divide these, or else it pads once more by itself. */
 enum { GPU_TILE = 128, GPU_INNER_TILE = 32 };
 /* On a CPU a work-item keeps this many vectors of sums for each of its rows. */
-enum { VECTORS_PER_ROW = 3, SMALLEST_CPU_TILE = 24, SMALLEST_INNER_TILE = 8 };
+enum { VECTORS_PER_ROW = 3, SMALLEST_CPU_TILE = 24, SMALLEST_INNER_TILE = 8, INTEL_TILE = 64 };
 
 bool fitcl_product_available(void)
 {
@@ -22,6 +22,8 @@ static size_t vector_width(const fitcl_device_info *device, fitcl_type type)
 
 fitcl_blas_layout fitcl_blas_layout_for(const fitcl_device_info *device, fitcl_type type)
 {
+    if (fitcl_is_intel_cpu(device))
+        return (fitcl_blas_layout){INTEL_TILE, SMALLEST_INNER_TILE, true};
     if (device->type != FITCL_DEVICE_CPU)
         return (fitcl_blas_layout){GPU_TILE, GPU_INNER_TILE, true};
     size_t width = vector_width(device, type);
@@ -82,6 +84,9 @@ static fitcl_status suit_cpu(const fitcl_blas *blas, const fitcl_queue *queue, f
     size_t width = vector_width(&queue->info, blas->type), tile = blas->layout.tile;
     size_t rows_per_item = queue->info.float_lanes >= 16 ? 8 : 4; /* 32 registers, or 16 */
     size_t across = tile / (VECTORS_PER_ROW * width), down = tile / rows_per_item;
+    /* PoCL 7 interleaves a group's work-items in the loop, and keeps their sums in memory. */
+    if (queue->is_pocl && !queue->is_pocl3)
+        tile = blas->layout.inner_tile, across = down = 1;
     const parameter tiled[] = {
         {"GEMMK", 1},  {"KREG", 1},       {"KWG", blas->layout.inner_tile},
         {"KWI", 1},    {"MDIMA", across}, {"MDIMC", across},
@@ -90,13 +95,23 @@ static fitcl_status suit_cpu(const fitcl_blas *blas, const fitcl_queue *queue, f
         {"STRM", 0},   {"STRN", 0},       {"VWM", width},
         {"VWN", 1},
     };
+    /* Intel's compiler vectorises across work-items only, and leaves a register tile scalar. */
+    const parameter across_items[FITCL_COUNT_OF(tiled)] = {
+        {"GEMMK", 0},        {"KREG", 1},   {"KWG", SMALLEST_INNER_TILE},
+        {"KWI", 1},          {"MDIMA", 16}, {"MDIMC", 16},
+        {"MWG", INTEL_TILE}, {"NDIMB", 8},  {"NDIMC", 8},
+        {"NWG", INTEL_TILE}, {"SA", 0},     {"SB", 0},
+        {"STRM", 1},         {"STRN", 0},   {"VWM", 1},
+        {"VWN", 1},
+    };
     /* PoCL compiles the eight direct kernels although they never run: make them small. */
     const parameter direct[] = {
         {"KWID", 1}, {"MDIMAD", 1}, {"MDIMCD", 1}, {"NDIMBD", 1}, {"NDIMCD", 1},
         {"PADA", 0}, {"PADB", 0},   {"VWMD", 1},   {"VWND", 1},   {"WGD", 1},
     };
-    fitcl_status status =
-        override(queue->id, blas->type, "Xgemm", tiled, FITCL_COUNT_OF(tiled), error);
+    fitcl_status status = override(queue->id, blas->type, "Xgemm",
+                                   fitcl_is_intel_cpu(&queue->info) ? across_items : tiled,
+                                   FITCL_COUNT_OF(tiled), error);
     if (status)
         return status;
     return override(queue->id, blas->type, "XgemmDirect", direct, FITCL_COUNT_OF(direct), error);
@@ -114,10 +129,31 @@ static fitcl_status set_parameters(const fitcl_blas *blas, const fitcl_queue *qu
     return suit_cpu(blas, queue, error);
 }
 
+/* Intel's compiler does not vectorise the batched kernel. The left matrices are transposed. */
+static fitcl_status multiply_in_turn(const fitcl_blas *blas, fitcl_queue *queue,
+                                     const fitcl_blas_call *call, fitcl_error *error)
+{
+    size_t m = call->columns, n = call->rows, k = call->inner;
+    CLBlastStatusCode code = CLBlastSuccess;
+    for (size_t i = 0; i < call->batches && code == CLBlastSuccess; i++) {
+        if (blas->type == FITCL_F64)
+            code = CLBlastDgemm(CLBlastLayoutColMajor, CLBlastTransposeNo, CLBlastTransposeYes, m,
+                                n, k, 1, call->right, i * m * k, m, call->left, i * n * k, n, 0,
+                                call->product, i * m * n, m, &queue->handle, NULL);
+        else
+            code = CLBlastSgemm(CLBlastLayoutColMajor, CLBlastTransposeNo, CLBlastTransposeYes, m,
+                                n, k, 1, call->right, i * m * k, m, call->left, i * n * k, n, 0,
+                                call->product, i * m * n, m, &queue->handle, NULL);
+    }
+    return check(code, "CLBlast's gemm", error);
+}
+
 /* A plain product is a batch of one: a second routine would be a second long compile. */
 fitcl_status fitcl_blas_multiply(const fitcl_blas *blas, fitcl_queue *queue,
                                  const fitcl_blas_call *call, fitcl_error *error)
 {
+    if (fitcl_is_intel_cpu(&queue->info))
+        return multiply_in_turn(blas, queue, call, error);
     size_t rows = call->rows, inner = call->inner, columns = call->columns;
     /* A row-major product is the column-major product of the transposes, in reverse order. */
     CLBlastLayout order = CLBlastLayoutRowMajor;

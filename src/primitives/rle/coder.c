@@ -150,8 +150,13 @@ static fitcl_status show_host_memory(fitcl_rle *rle, fitcl_rle_array *array,
     array->is_own = true;
     array->destination = writable ? host : NULL;
     /* A kernel may take it for granted that an element is aligned. */
-    if (rle->queue.info.shares_host_memory && (uintptr_t)host % unit_bytes(array) == 0)
-        return fitcl_memory_wrap(&rle->queue, host, bytes, writable, &array->memory, error);
+    if (rle->queue.info.shares_host_memory && (uintptr_t)host % unit_bytes(array) == 0) {
+        array->lead = fitcl_memory_wrap_lead(&rle->queue, host);
+        array->first += (unsigned)(8 * array->lead / array->element_bits);
+        return fitcl_memory_wrap(&rle->queue, host - array->lead,
+                                 fitcl_saturating_add(bytes, array->lead), writable, &array->memory,
+                                 error);
+    }
     const fitcl_status status = fitcl_memory_create(&rle->queue, bytes, &array->memory, error);
     if (status || writable)
         return status;
@@ -198,7 +203,7 @@ fitcl_status fitcl_rle_fetch(fitcl_rle *rle, const fitcl_rle_array *array, size_
 {
     if (!array->destination)
         return FITCL_OK;
-    return fitcl_memory_read(&rle->queue, array->memory, 0, array->destination,
+    return fitcl_memory_read(&rle->queue, array->memory, array->lead, array->destination,
                              bytes_for(array, count), NULL, error);
 }
 

@@ -27,6 +27,7 @@ fitcl_status fitcl_rle_fail_capacity(fitcl_error *error, const char *elements, s
 /* Starts as {0}, which is also an array that is left out or empty. */
 typedef struct fitcl_rle_array {
     cl_mem memory;
+    size_t lead;    /* bytes of `memory` in front of the host's array */
     unsigned first; /* element of `memory` */
     unsigned element_bits;
     bool is_own;
