@@ -84,6 +84,19 @@ fitcl_status fitcl_step_size_locals(fitcl_step *step, const fitcl_slice *slice, 
     return FITCL_OK;
 }
 
+/* Beyond this, NVIDIA's driver is reported to give wrong ids; AMD's refuses twice as many. */
+static fitcl_status check_extent(const fitcl_slice *slice, fitcl_error *error)
+{
+    const size_t most = (size_t)1 << 31;
+    const fitcl_grid *global = &slice->launch.global;
+    for (unsigned axis = 0; axis < global->rank && slice->device->gpu_variant; axis++)
+        if (global->size[axis] > most)
+            return fitcl_fail(error, FITCL_ERROR_LIMIT,
+                              "%zu work-items along one axis are above a GPU's limit of 2^31",
+                              global->size[axis]);
+    return FITCL_OK;
+}
+
 static fitcl_status plan_launch(fitcl_step *step, fitcl_slice *slice, fitcl_error *error)
 {
     const fitcl_work *work = step->work;
@@ -95,7 +108,9 @@ static fitcl_status plan_launch(fitcl_step *step, fitcl_slice *slice, fitcl_erro
         status = fitcl_launch_check(slice->device, slice->kernel, &step->launch, error);
     }
     slice->launch = step->launch;
-    return status ? status : fitcl_step_size_locals(step, slice, error);
+    if (status || (status = check_extent(slice, error)))
+        return status;
+    return fitcl_step_size_locals(step, slice, error);
 }
 
 static fitcl_status check_buffer(const fitcl_binding *binding, const fitcl_slice *slice,

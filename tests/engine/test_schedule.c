@@ -128,6 +128,27 @@ START_TEST(a_population_streams_through_a_memory_limit)
 }
 END_TEST
 
+START_TEST(a_gpus_launch_has_at_most_two_to_the_31_work_items_in_a_row)
+{
+    fitcl_error error;
+    fitcl_evaluator *evaluator = fitcl_evaluator_create(
+        FITCL_OPTIONS(.force_gpu_variant = true),
+        FITCL_DESCRIPTOR(.source = "kernel void wide(global float *scores) {}", .genes = 1,
+                         .stages = FITCL_STAGES({
+                             .kernel = "wide",
+                             .work = FITCL_WORK(.extent = {1, {1 << 21}}),
+                             .arguments = FITCL_ARGUMENTS(
+                                 FITCL_ARG("scores", FITCL_RESULT, .type = FITCL_F32)),
+                         })),
+        &error);
+    assert_ok(evaluator, error);
+    char plan[4096];
+    fitcl_evaluator_describe(evaluator, 100000, plan, sizeof plan);
+    assert_contains(plan, "of up to 1024;");
+    fitcl_evaluator_destroy(evaluator);
+}
+END_TEST
+
 START_TEST(launches_are_cut_to_the_time_limit)
 {
     fitcl_evaluator *evaluator =
@@ -236,6 +257,7 @@ void add_tests(Suite *suite)
                        a_device_that_would_slow_a_small_batch_gets_none_until_it_is_tried_again);
         tcase_add_test(shares, batches_of_one_measure_every_device);
     }
+    tcase_add_test(shares, a_gpus_launch_has_at_most_two_to_the_31_work_items_in_a_row);
     tcase_add_test(shares, ragged_genomes_are_shared_by_length);
     tcase_add_test(shares, genomes_whose_hashes_collide_are_told_apart);
     tcase_add_loop_test(shares, four_devices_survive_two_hundred_batches_of_varying_size, 0, 2);
