@@ -4,8 +4,12 @@
 #include "base/type.h"
 #include "function/builtins.h"
 
-fitcl_status fitcl_check_return(const function_interface *interface, fitcl_error *error)
+fitcl_status fitcl_check_return(const translation *function, fitcl_error *error)
 {
+    /* After a refusal by the preprocessor, the compiler may see other tokens. */
+    if (function->refusal.reason[0])
+        return FITCL_OK;
+    const function_interface *interface = &function->interface;
     const token *entry = interface->entry, *at = entry;
     while (at->kind != TOKEN_END && !fitcl_token_among(at, "{ ;"))
         at++;

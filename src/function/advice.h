@@ -6,7 +6,7 @@
 #include "function/translation.h"
 
 /* Fails where the entry should return a score and has no `return` at all. */
-fitcl_status fitcl_check_return(const function_interface *interface, fitcl_error *error);
+fitcl_status fitcl_check_return(const translation *function, fitcl_error *error);
 
 /* Logs code that compiles, but seldom means what it does. */
 void fitcl_warn_of_slips(const translation *function, const fitcl_logger *logger);

@@ -204,7 +204,7 @@ fitcl_status fitcl_translate(translation *self, const fitcl_function *function,
     if (status || (status = fitcl_check_reads(self, function->data.count, error)) ||
         (status = fitcl_data_sets_convert(self->data, function->data.count, &self->interface,
                                           converted, error)) ||
-        (status = fitcl_check_return(&self->interface, error)))
+        (status = fitcl_check_return(self, error)))
         return status;
     make_vector_form(self);
     return make_scalar_forms(self) && !self->vector_form.failed && !self->arena.failed

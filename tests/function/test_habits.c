@@ -44,6 +44,19 @@ START_TEST(c_headers_abs_and_short_defines_work)
 }
 END_TEST
 
+START_TEST(a_return_that_only_the_compiler_sees_counts)
+{
+    const float genes[] = {3, -4};
+    float *scores = score_once(
+        FITCL_FUNCTION(.source = BODY("#if __OPENCL_VERSION__ >= 100\nreturn 2 * k;\n#endif\n"),
+                       .genes = 1, .lanes = 1),
+        false, genes, 2);
+    ck_assert_float_eq(scores[0], 6);
+    ck_assert_float_eq(scores[1], -8);
+    free(scores);
+}
+END_TEST
+
 START_TEST(the_plan_and_the_tuner_use_words)
 {
     fitcl_evaluator *evaluator = evaluator_for(&from_c, false);
@@ -143,6 +156,7 @@ void add_tests(Suite *suite)
 {
     TCase *habits = test_case(suite, "habits", "");
     tcase_add_loop_test(habits, c_headers_abs_and_short_defines_work, 0, 2);
+    tcase_add_test(habits, a_return_that_only_the_compiler_sees_counts);
     tcase_add_test(habits, the_plan_and_the_tuner_use_words);
     tcase_add_test(habits, a_refused_habit_gets_its_remedy);
     tcase_add_test(habits, a_subtraction_from_abs_is_reported_where_it_wraps);
