@@ -108,7 +108,8 @@ START_TEST(a_large_private_array_takes_fewer_lanes)
     float *scores = scores_of(evaluator, genomes, COUNT);
     for (size_t i = 0; i < COUNT; i++)
         ck_assert_float_eq(scores[i], genomes[i * GENES + (size_t)genomes[i * GENES]]);
-    assert_contains(fitcl_evaluator_device_statistics(evaluator, 0)->reason, "private arrays");
+    assert_contains(fitcl_evaluator_device_statistics(evaluator, 0)->reason,
+                    runs_cpu_form(evaluator) ? "private arrays" : "GPU");
     fitcl_evaluator_destroy(evaluator);
     free(scores);
     free(genomes);

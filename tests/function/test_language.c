@@ -72,7 +72,8 @@ START_TEST(all_lane_counts_give_the_bits_of_the_source_as_written)
 
     function.lanes = 0;
     fitcl_evaluator *evaluator = evaluator_for(&function, false);
-    ck_assert_uint_gt(fitcl_evaluator_device_statistics(evaluator, 0)->lanes, 1);
+    size_t lanes = fitcl_evaluator_device_statistics(evaluator, 0)->lanes;
+    ck_assert(runs_cpu_form(evaluator) ? lanes > 1 : lanes == 1);
     /* Each start gives every individual another lane and other neighbours. */
     for (size_t first = 0; first < COUNT; first += 29) {
         float *scores = scores_of(evaluator, genomes + first * GENES, COUNT - first);
@@ -84,11 +85,10 @@ START_TEST(all_lane_counts_give_the_bits_of_the_source_as_written)
     fitcl_settings narrowest = *fitcl_settings_offered(evaluator, 0);
     for (size_t i = 0; i < narrowest.count; i++)
         narrowest.items[i].value = narrowest.items[i].candidates[0];
-    size_t lanes = fitcl_evaluator_device_statistics(evaluator, 0)->lanes;
     fitcl_error error;
     assert_ok(!fitcl_settings_apply(evaluator, 0, &narrowest, &error), error);
     float *scores = scores_of(evaluator, genomes, COUNT);
-    ck_assert_uint_eq(fitcl_evaluator_device_statistics(evaluator, 0)->lanes, lanes / 4);
+    ck_assert_uint_eq(fitcl_evaluator_device_statistics(evaluator, 0)->lanes, (lanes + 3) / 4);
     assert_same_reals(scores, written, FITCL_F32, COUNT, FIT_COLUMNS);
     ck_assert_str_eq(captured_errors(before), "");
     fitcl_evaluator_destroy(evaluator);
@@ -140,7 +140,7 @@ START_TEST(built_ins_take_mixed_arguments_on_vectors)
     fitcl_difference worst = FITCL_INIT(worst);
     fitcl_error error;
     assert_ok(!fitcl_compare_forms(NULL, function, batch, 0, &worst, &error), error);
-    ck_assert_uint_eq(worst.lanes, 8);
+    size_t lanes = worst.lanes;
     ck_assert_uint_eq(worst.compared, COUNT);
     ck_assert_msg(!worst.different, "column %zu: %a and %a", worst.column, worst.value,
                   worst.expected);
@@ -150,8 +150,9 @@ START_TEST(built_ins_take_mixed_arguments_on_vectors)
         fitcl_evaluator *evaluator = evaluator_for(function, gpu);
         assert_ok(!fitcl_compare_reference(evaluator, opencl_only, NULL, batch, 0, &worst, &error),
                   error);
-        ck_assert_msg(worst.relative < (gpu ? 1e-3 : 1e-11), "column %zu: %.15g and %.15g",
-                      worst.column, worst.value, worst.expected);
+        ck_assert(gpu || lanes == (runs_cpu_form(evaluator) ? 8 : 1));
+        ck_assert_msg(worst.relative < (!runs_cpu_form(evaluator) ? 1e-3 : 1e-11),
+                      "column %zu: %.15g and %.15g", worst.column, worst.value, worst.expected);
         fitcl_evaluator_destroy(evaluator);
     }
     free(genomes);
@@ -187,7 +188,8 @@ START_TEST(other_source_runs_as_written_and_says_why)
                       false);
     ck_assert_str_eq(captured_errors(before), "");
     ck_assert_uint_eq(fitcl_evaluator_device_statistics(evaluator, 0)->lanes, 1);
-    assert_contains(fitcl_evaluator_device_statistics(evaluator, 0)->reason, "pair.h:1: `struct`");
+    assert_contains(fitcl_evaluator_device_statistics(evaluator, 0)->reason,
+                    runs_cpu_form(evaluator) ? "pair.h:1: `struct`" : "GPU");
 
     float *genomes = random_reals(FITCL_F32, 100, -4, 4);
     const fitcl_batch *batch = FITCL_BATCH(.genomes = genomes, .count = 100);
