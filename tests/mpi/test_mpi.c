@@ -83,12 +83,17 @@ static void run_scenario(const char *name)
 }
 
 static const char *const scenarios[] = {
-    "statistics_cover_all_ranks",         "work_goes_to_whoever_is_free",
-    "data_and_generation_follow_rank_0",  "rank_0_converts_and_applies_the_policy",
-    "two_batches_are_in_flight",          "large_batches_and_genomes_arrive",
-    "ranks_share_out_the_devices",        "idle_ranks_sleep",
-    "failed_creation_reaches_all_ranks",  "failed_batch_reaches_rank_0",
-    "cancelling_leaves_the_ranks_usable", "each_allocation_may_fail",
+    "statistics_cover_all_ranks",
+    "work_goes_to_whoever_is_free",
+    "data_and_generation_follow_rank_0",
+    "rank_0_converts_and_applies_the_policy",
+    "two_batches_are_in_flight",
+    "large_batches_and_genomes_arrive",
+    "idle_ranks_sleep",
+    "failed_creation_reaches_all_ranks",
+    "failed_batch_reaches_rank_0",
+    "cancelling_leaves_the_ranks_usable",
+    "each_allocation_may_fail",
     "finalizing_releases_the_ranks",
 };
 
@@ -185,6 +190,12 @@ START_TEST(the_example_finds_the_optimum)
 }
 END_TEST
 
+START_TEST(ranks_share_out_the_devices)
+{
+    run_scenario("ranks_share_out_the_devices");
+}
+END_TEST
+
 void add_tests(Suite *suite)
 {
     TCase *alone = test_case(suite, "alone", "");
@@ -196,7 +207,11 @@ void add_tests(Suite *suite)
     }
     tcase_add_loop_test(test_case(suite, "scenarios", ""), the_scenario_passes, 0,
                         sizeof scenarios / sizeof *scenarios);
-    tcase_add_test(test_case(suite, "identity", ""), any_ranks_give_the_same_bytes);
+    if (test_can_multiply_devices("ranks with several devices")) {
+        TCase *several = test_case(suite, "several", "");
+        tcase_add_test(several, ranks_share_out_the_devices);
+        tcase_add_test(several, any_ranks_give_the_same_bytes);
+    }
     TCase *programs = test_case(suite, "programs", "slow");
     tcase_add_test(programs, a_rank_that_dies_ends_the_job);
     tcase_add_test(programs, the_command_prints_what_one_process_prints);
