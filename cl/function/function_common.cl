@@ -12,6 +12,7 @@
 
 /* Oclgrind ignores -w, and prints the count of warnings. */
 #pragma clang diagnostic ignored "-Wconstant-logical-operand"
+#pragma clang diagnostic ignored "-Wparentheses-equality"
 #pragma OPENCL FP_CONTRACT ON
 
 #define FIT_SHARED_DRAWS 1
