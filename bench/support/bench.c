@@ -1,6 +1,7 @@
 #include "bench.h"
 
 #include "base/clock.h"
+#include "base/cores.h"
 
 #include <omp.h>
 #include <sched.h>
@@ -38,17 +39,7 @@ static double time_run(const bench_contender *contender)
 static void spread_openmp_threads(const cpu_set_t *allowed)
 {
 #pragma omp parallel
-    {
-        int place = omp_get_thread_num() % CPU_COUNT(allowed);
-        for (size_t core = 0; core < CPU_SETSIZE; core++) {
-            if (!CPU_ISSET(core, allowed) || place-- != 0)
-                continue;
-            cpu_set_t own;
-            CPU_ZERO(&own);
-            CPU_SET(core, &own);
-            sched_setaffinity(0, sizeof own, &own);
-        }
-    }
+    fitcl_take_core(allowed, omp_get_thread_num() % CPU_COUNT(allowed));
 }
 
 static double time_runs(const bench_contender *contender, bool first)

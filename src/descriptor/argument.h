@@ -30,4 +30,9 @@ fitcl_status fitcl_argument_check(const fitcl_argument *argument, fitcl_error *e
 fitcl_status fitcl_argument_match(const fitcl_argument *argument, const fitcl_parameter *parameter,
                                   fitcl_error *error);
 
+static inline bool fitcl_size_follows_slice(const fitcl_size *size)
+{
+    return size->per_individual || size->per_gene || size->per_item || size->per_group;
+}
+
 #endif

@@ -164,9 +164,7 @@ static fitcl_status send_offsets(const fitcl_pass *pass, const fitcl_slice *slic
 
 static bool differs_by_slice(const fitcl_argument *argument)
 {
-    const fitcl_size *size = &argument->size;
-    return argument->count || size->per_individual || size->per_gene || size->per_item ||
-           size->per_group;
+    return argument->count || fitcl_size_follows_slice(&argument->size);
 }
 
 static fitcl_status send_generation_data(const fitcl_pass *pass, fitcl_binding *binding,

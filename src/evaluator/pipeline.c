@@ -105,8 +105,7 @@ static bool grows_with_slice(const fitcl_pipeline *pipeline, const fitcl_binding
 {
     enum { MANY = 1 << 16 };
     const fitcl_argument *argument = &binding->argument;
-    const fitcl_size *size = &argument->size;
-    if (size->per_individual || size->per_gene || size->per_item || size->per_group)
+    if (fitcl_size_follows_slice(&argument->size))
         return true;
     fitcl_slice one = fitcl_sample_slice(pipeline, binding->step), many = one;
     many.count = MANY;

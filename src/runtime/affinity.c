@@ -4,6 +4,7 @@
  * a short launch. POCL_AFFINITY=1 cures that too, but a library must not change the environment,
  * and that setting ignores the cores that the process is confined to.
  */
+#include "base/cores.h"
 #include "runtime/device.h"
 
 #include <sched.h>
@@ -22,18 +23,6 @@ static struct {
     bool given_up;
 } meeting = {.lock = PTHREAD_MUTEX_INITIALIZER, .complete = PTHREAD_COND_INITIALIZER};
 
-static void take_core(int place)
-{
-    for (size_t core = 0; core < CPU_SETSIZE; core++) {
-        if (!CPU_ISSET(core, &meeting.allowed) || place-- != 0)
-            continue;
-        cpu_set_t own;
-        CPU_ZERO(&own);
-        CPU_SET(core, &own);
-        sched_setaffinity(0, sizeof own, &own);
-    }
-}
-
 static void CL_CALLBACK meet(void *unused)
 {
     (void)unused;
@@ -46,7 +35,7 @@ static void CL_CALLBACK meet(void *unused)
     bool all_met = !meeting.given_up;
     pthread_mutex_unlock(&meeting.lock);
     if (all_met)
-        take_core(place);
+        fitcl_take_core(&meeting.allowed, place);
 }
 
 static void call_meeting(const fitcl_device *device)
