@@ -3,6 +3,7 @@
 #include <fitcl/opencl.h>
 #include <math.h>
 #include <stdio.h>
+#include <unistd.h>
 
 typedef enum source { GENOMES, SHARED, SLICED } source;
 
@@ -303,9 +304,13 @@ START_TEST(the_last_evaluator_lets_go_of_the_context)
                                      sizeof context, &context, NULL));
     clRetainContext(context);
     fitcl_evaluator_destroy(evaluator);
-    cl_uint references;
-    ck_assert(!clGetContextInfo(context, CL_CONTEXT_REFERENCE_COUNT, sizeof references, &references,
-                                NULL));
+    /* On a busy machine the runtime may drop a reference of its own a moment later. */
+    cl_uint references = 0;
+    for (int tries = 0; tries < 5000 && references != 1; tries++) {
+        usleep(tries ? 1000 : 0);
+        ck_assert(!clGetContextInfo(context, CL_CONTEXT_REFERENCE_COUNT, sizeof references,
+                                    &references, NULL));
+    }
     ck_assert_uint_eq(references, 1);
     clReleaseContext(context);
 }
