@@ -148,6 +148,7 @@ START_TEST(a_failed_build_names_the_users_file_and_line)
     ck_assert_int_eq(error.status, FITCL_ERROR_BUILD);
     assert_contains(error.message, "part.h:3:");
     assert_contains(error.log, "ä 1.cl:4:");
+    ck_assert_ptr_nonnull(log.data);
     assert_contains(log.data, "second_mistake");
     ck_assert_str_eq(error.kernel, "answer");
     ck_assert_str_eq(error.opencl_name, "CL_BUILD_PROGRAM_FAILURE");
