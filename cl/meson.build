@@ -4,7 +4,8 @@ library_kernel_files = files(
   'function/function_common.cl', 'function/function_finish.cl', 'function/function_gene_major.cl',
   'function/function_kernel.cl', 'function/function_lanes.cl', 'function/function_scalar.cl',
   'function/function_total.cl', 'function/function_transpose.cl',
-  'function/function_walk.cl', 'function/math.cl',
+  'function/function_walk.cl', 'function/function_lookup.cl', 'function/function_written.cl',
+  'function/math.cl',
   'function/math_circular.cl', 'function/math_constants.cl', 'function/math_exponential.cl',
   'function/math_lanes.cl', 'function/math_power.cl',
   'rle/rle.cl', 'rle/rle_alone.cl', 'rle/rle_call.cl', 'rle/rle_decode.cl', 'rle/rle_group.cl',
@@ -16,6 +17,9 @@ library_kernels = custom_target(
   output: 'library_kernels.h',
   command: [embed_program, '@OUTPUT@', '@INPUT@'],
 )
+
+# What the compiler reads in front of a fitness function.
+compiler_preludes = embed.process('c_headers/c_library.cl', 'c_headers/c_limits.cl')
 
 tool_kernels = embed.process(
   'problems/ackley.cl', 'problems/along_genes.cl', 'problems/dtlz2.cl', 'problems/griewank.cl',

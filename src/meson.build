@@ -1,4 +1,22 @@
-library_sources = files(
+compiler_sources = files(
+  'compiler/compiler.c', 'compiler/emit/access.c', 'compiler/emit/statement.c',
+  'compiler/emit/value.c', 'compiler/front/builtin_call.c', 'compiler/front/call.c',
+  'compiler/front/conversion.c', 'compiler/front/declaration.c', 'compiler/front/declarator.c',
+  'compiler/front/entry.c', 'compiler/front/expression.c', 'compiler/front/initializer.c',
+  'compiler/front/intrinsic.c', 'compiler/front/jump.c', 'compiler/front/literal.c',
+  'compiler/front/macros.c', 'compiler/front/operator.c', 'compiler/front/parser.c',
+  'compiler/front/place.c', 'compiler/front/preprocess.c', 'compiler/front/specifier.c',
+  'compiler/front/statement.c', 'compiler/front/tokens.c', 'compiler/front/types.c',
+  'compiler/front/unit.c', 'compiler/ir/algebra.c', 'compiler/ir/build.c', 'compiler/ir/builtins.c',
+  'compiler/ir/constant.c', 'compiler/ir/tree.c', 'compiler/ir/verify.c', 'compiler/ir/workspace.c',
+  'compiler/passes/branches.c', 'compiler/passes/cost.c', 'compiler/passes/dead_code.c',
+  'compiler/passes/exit_values.c', 'compiler/passes/fold.c', 'compiler/passes/hoist.c',
+  'compiler/passes/loops.c', 'compiler/passes/masks.c', 'compiler/passes/memory.c',
+  'compiler/passes/placement.c', 'compiler/passes/pointers.c', 'compiler/passes/ranges.c',
+  'compiler/passes/refusals.c', 'compiler/passes/split.c', 'compiler/passes/traits.c',
+  'compiler/passes/variables.c', 'compiler/passes/variation.c',
+)
+library_sources = compiler_sources + files(
   'base/arena.c', 'base/error.c', 'base/file.c', 'base/random.c', 'base/text.c', 'base/type.c',
   'base/versioned.c',
   'plan/advice.c', 'plan/grid.c', 'plan/groups.c', 'plan/occupancy.c', 'plan/registers.c',
@@ -15,14 +33,10 @@ library_sources = files(
   'evaluator/launch.c', 'evaluator/outputs.c', 'evaluator/pipeline.c', 'evaluator/prelude.c',
   'evaluator/schedule.c', 'evaluator/settings.c', 'evaluator/sizing.c', 'evaluator/slice.c',
   'evaluator/store.c', 'evaluator/submit.c', 'evaluator/target.c', 'evaluator/worker.c',
-  'function/advice.c', 'function/bounds.c', 'function/explain.c', 'function/hints.c',
-  'function/options.c',
-  'function/builtins.c', 'function/compare.c', 'function/data_sets.c', 'function/emit_expression.c',
-  'function/emit_statement.c', 'function/expression.c', 'function/function.c',
-  'function/interface.c', 'function/latency.c', 'function/layout.c', 'function/macros.c',
-  'function/parser.c', 'function/preprocess.c', 'function/stages.c', 'function/statement.c',
-  'function/tokens.c', 'function/translation.c', 'function/typing.c', 'function/variation.c',
-  'function/walk.c',
+  'function/advice.c', 'function/compare.c', 'function/data_sets.c', 'function/explain.c',
+  'function/faults.c', 'function/form.c', 'function/function.c', 'function/hints.c',
+  'function/layout.c', 'function/options.c', 'function/stages.c', 'function/translation.c',
+  'function/written.c',
   'primitives/product/blas.c', 'primitives/product/passes.c', 'primitives/product/product.c',
   'primitives/rle/coder.c', 'primitives/rle/decode.c', 'primitives/rle/encode.c',
   'primitives/rle/kernels.c', 'primitives/rle/policy.c', 'primitives/rle/stage.c',
@@ -31,7 +45,7 @@ library_sources = files(
 library_dependencies = [opencl, threads, libm, xxhash, clblast]
 
 libfitcl = both_libraries(
-  'fitcl', library_sources, library_kernels,
+  'fitcl', library_sources, library_kernels, compiler_preludes,
   c_args: source_arguments + [
     '-DXXH_INLINE_ALL',
     '-DFITCL_HAVE_CLBLAST=@0@'.format(clblast.found().to_int()),

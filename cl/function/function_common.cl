@@ -1,10 +1,10 @@
 /*
- * What both forms of a fitness function start from. The host defines:
+ * What all forms of a fitness function start from. The host defines:
  *
- *     FIT_PRECISION        32 or 64
+ *     FIT_RESULT           the type of the scores
+ *     FIT_DOUBLE_MATH      whether functions of doubles are called
  *     FIT_STORED           the type of a genome's elements, FIT_ELEMENTS of which make a genome
  *     FIT_GENE_BITS        1 for packed bits, else the size of FIT_STORED
- *     FIT_INT              what fit_int_gene returns
  *     FIT_DRAWS            0, FIT_SHARED_DRAWS or FIT_OWN_DRAWS
  *     FIT_LANES, FIT_LOADS individuals per work-item, and the way to their genes
  */
@@ -27,37 +27,18 @@
 
 #define FIT_INLINE static inline __attribute__((always_inline))
 
-#if FIT_PRECISION == 64
-typedef double fit_real;
-#else
-typedef float fit_real;
-#endif
-
-/* Runtimes define these only where there are doubles. */
-#ifndef M_PI
-#define M_E M_E_F
-#define M_LOG2E M_LOG2E_F
-#define M_LOG10E M_LOG10E_F
-#define M_LN2 M_LN2_F
-#define M_LN10 M_LN10_F
-#define M_PI M_PI_F
-#define M_PI_2 M_PI_2_F
-#define M_PI_4 M_PI_4_F
-#define M_1_PI M_1_PI_F
-#define M_2_PI M_2_PI_F
-#define M_2_SQRTPI M_2_SQRTPI_F
-#define M_SQRT2 M_SQRT2_F
-#define M_SQRT1_2 M_SQRT1_2_F
-#endif
+typedef FIT_RESULT fit_total;
 
 #if FIT_GPU
 #define FIT_MATH(name) name
+#define FIT_RARELY(condition) (condition)
 #else
 #define FIT_MATH(name) fitcl_##name
+#define FIT_RARELY(condition) __builtin_expect(condition, 0)
 #define FITCL_MATH_LANES 1
 #define FITCL_MATH_BITS 32
 #include <fitcl/math.cl>
-#if FIT_PRECISION == 64
+#if FIT_DOUBLE_MATH
 #define FITCL_MATH_LANES 1
 #define FITCL_MATH_BITS 64
 #include <fitcl/math.cl>
@@ -84,8 +65,8 @@ typedef struct fit_slice {
 #endif
 
 /* Draws are floats in either precision, like the host's. */
-FIT_INLINE fit_real fit_draw(const fit_slice *slice, uint individual, uint stream, uint draw,
-                             bool normal)
+FIT_INLINE float fit_draw(const fit_slice *slice, uint individual, uint stream, uint draw,
+                          bool normal)
 {
     fitcl_random random = {slice->seed, draw, stream, individual, slice->generation};
     uint4 words = fitcl_random_bits(&random);
@@ -94,4 +75,19 @@ FIT_INLINE fit_real fit_draw(const fit_slice *slice, uint individual, uint strea
         return first;
     return sqrt(-2 * FIT_MATH(log)(1 - first)) *
            FIT_MATH(cos)(FITCL_TURN * fitcl_uniform_from(words.y));
+}
+
+/*
+ * Notes that a guard failed, for src/function/faults.c. `faults` starts as zeros: the complement of
+ * the first individual that is known to fail, the number of records, and those. Only a fault that
+ * comes before all known ones is recorded.
+ */
+#define FIT_FAULT_RECORDS 20
+FIT_INLINE void fit_record_fault(global uint *faults, uint individual, uint site, int index)
+{
+    if (atomic_max(faults, ~individual) >= ~individual)
+        return;
+    uint record = atomic_inc(faults + 1);
+    if (record < FIT_FAULT_RECORDS)
+        vstore3((uint3)(individual, site, index), record, faults + 2);
 }

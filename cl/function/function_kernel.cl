@@ -16,18 +16,18 @@
 #define FIT_ROW_STEP (FIT_GPU ? FIT_GROUP : 1)
 #define FIT_EACH_COLUMN _Pragma("unroll 8") for (int column = 0; column < FIT_SCORES; column++)
 
-FIT_INLINE void fit_call(fit_genome fit_g, int fit_row, fit_reals *fit_scores FIT_DATA_PARAMETERS);
+FIT_INLINE void fit_call(fit_genome fit_g, int fit_row, fit_totals *fit_scores FIT_DATA_PARAMETERS);
 
-FIT_INLINE void fit_score_row(fit_genome g, int row, fit_reals *scores FIT_DATA_PARAMETERS)
+FIT_INLINE void fit_score_row(fit_genome g, int row, fit_totals *scores FIT_DATA_PARAMETERS)
 {
     FIT_EACH_COLUMN scores[column] = 0;
     fit_call(g, row, scores FIT_DATA_ARGUMENTS);
 }
 
 FIT_INLINE void fit_reduce_rows(fit_genome g, uint row, uint end,
-                                fit_reals *totals FIT_DATA_PARAMETERS)
+                                fit_totals *totals FIT_DATA_PARAMETERS)
 {
-    fit_reals lost[FIT_SCORES], run[FIT_SCORES], shares[FIT_SCORES];
+    fit_totals lost[FIT_SCORES], run[FIT_SCORES], shares[FIT_SCORES];
     FIT_EACH_COLUMN
     {
         totals[column] = fit_neutral(column);
@@ -45,10 +45,10 @@ FIT_INLINE void fit_reduce_rows(fit_genome g, uint row, uint end,
     FIT_EACH_COLUMN totals[column] = fit_settled(totals[column], lost[column]);
 }
 
-FIT_INLINE void fit_store(const fit_reals *scores, uint remaining, global fit_real *results)
+FIT_INLINE void fit_store(const fit_totals *scores, uint remaining, global fit_total *results)
 {
 #if FIT_LANES > 1
-    typedef fit_reals unaligned __attribute__((aligned(sizeof(fit_real))));
+    typedef fit_totals unaligned __attribute__((aligned(sizeof(fit_total))));
     if (FIT_SCORES == 1 && remaining >= FIT_LANES) {
         *(global unaligned *)results = scores[0];
         return;
@@ -56,8 +56,8 @@ FIT_INLINE void fit_store(const fit_reals *scores, uint remaining, global fit_re
 #endif
     for (int column = 0; column < FIT_SCORES; column++) {
         union {
-            fit_reals whole;
-            fit_real lanes[FIT_LANES];
+            fit_totals whole;
+            fit_total lanes[FIT_LANES];
         } score = {scores[column]};
         for (uint lane = 0; lane < min(remaining, (uint)FIT_LANES); lane++)
             results[lane * FIT_SCORES + column] = score.lanes[lane];
@@ -82,7 +82,7 @@ FIT_INLINE void fit_load_tile(fit_slice slice, local FIT_STORED *tile)
 
 #if FIT_GPU && FIT_ROWS
 /* Leaves the group's totals with its first work-item. */
-FIT_INLINE void fit_reduce_group(fit_real *totals, local fit_real *shared)
+FIT_INLINE void fit_reduce_group(fit_total *totals, local fit_total *shared)
 {
     uint item = get_local_id(0);
     for (int column = 0; column < FIT_SCORES; column++) {
@@ -121,7 +121,7 @@ kernel void fit_score(global const FIT_STORED *restrict fit_genomes, ulong fit_s
     local FIT_STORED tile[FIT_GROUP * FIT_PITCH];
     fit_load_tile(slice, tile);
 #elif FIT_GPU && FIT_ROWS
-    local fit_real shared[FIT_GROUP];
+    local fit_total shared[FIT_GROUP];
 #endif
 
     /* Neighbouring units share a block of rows, and so the cache that holds it. */
@@ -132,7 +132,7 @@ kernel void fit_score(global const FIT_STORED *restrict fit_genomes, ulong fit_s
     if (FIT_ROWS ? row >= FIT_ROWS : first >= fit_count)
         return;
 
-#if FIT_LANES > 1
+#if FIT_IN_LANES
     fit_column columns[FIT_KEPT_WORDS];
     struct fit_pack pack;
     fit_genome g = &pack;
@@ -145,7 +145,7 @@ kernel void fit_score(global const FIT_STORED *restrict fit_genomes, ulong fit_s
                     slice, first};
 #endif
 
-    fit_reals scores[FIT_SCORES];
+    fit_totals scores[FIT_SCORES];
 #if FIT_ROWS
     uint end = min(row + FIT_BLOCK_ROWS, (ulong)FIT_ROWS);
     fit_reduce_rows(g, row + (FIT_GPU ? get_local_id(0) : 0), end, scores FIT_DATA_ARGUMENTS);

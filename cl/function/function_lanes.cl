@@ -1,10 +1,10 @@
-/* The names of the language for FIT_LANES individuals per work-item, one in each vector lane. */
+/* What generated code calls for FIT_LANES individuals per work-item, one in each vector lane. */
 #include <fitcl/function_common.cl>
 
 #define FITCL_MATH_LANES FIT_LANES
 #define FITCL_MATH_BITS 32
 #include <fitcl/math.cl>
-#if FIT_PRECISION == 64
+#if FIT_DOUBLE_MATH
 #define FITCL_MATH_LANES FIT_LANES
 #define FITCL_MATH_BITS 64
 #include <fitcl/math.cl>
@@ -21,8 +21,7 @@ FIT_VECTOR(long);
 FIT_VECTOR(ulong);
 FIT_VECTOR(float);
 FIT_VECTOR(double);
-typedef fit_real fit_reals __attribute__((ext_vector_type(FIT_LANES)));
-typedef FIT_INT fit_int_genes __attribute__((ext_vector_type(FIT_LANES)));
+typedef fit_total fit_totals __attribute__((ext_vector_type(FIT_LANES)));
 typedef FIT_STORED fit_stored_genes __attribute__((ext_vector_type(FIT_LANES)));
 
 #define FIT_CONVERT(vector, type) __builtin_convertvector(vector, type)
@@ -40,19 +39,17 @@ FIT_INLINE bool fit_any(fit_ints truths)
     return fitcl_any_reaches(__builtin_astype(truths, fit_uints), 1U << 31);
 }
 
-#define FIT_INTEGER_FUNCTIONS(type)                                                                \
-    FITCL_INLINE type fitcl_min(type x, type y)                                                    \
+/* Processors divide no vectors of integers, but a quotient of doubles is exact for 32 bits. */
+#define FIT_DIVISIONS(type)                                                                        \
+    FITCL_INLINE type fit_quotient(type x, type y)                                                 \
     {                                                                                              \
-        return y < x ? y : x;                                                                      \
+        return FIT_CONVERT(FIT_CONVERT(x, fit_doubles) / FIT_CONVERT(y, fit_doubles), type);       \
     }                                                                                              \
-    FITCL_INLINE type fitcl_max(type x, type y)                                                    \
+    FITCL_INLINE type fit_remainder(type x, type y)                                                \
     {                                                                                              \
-        return x < y ? y : x;                                                                      \
-    }                                                                                              \
-    FITCL_INLINE type fitcl_clamp(type x, type low, type high)                                     \
-    {                                                                                              \
-        return fitcl_min(fitcl_max(x, low), high);                                                 \
+        return x - fit_quotient(x, y) * y;                                                         \
     }
+
 /* The test of a steady limit leaves the loop, if the empty statement keeps it a branch. */
 #if defined(__x86_64__) || defined(__aarch64__)
 #define FIT_KEEP_BRANCH __asm__ volatile("")
@@ -84,59 +81,52 @@ FIT_INLINE bool fit_any(fit_ints truths)
     }
 
 /* clang-format off */
-FIT_INTEGER_FUNCTIONS(fit_ints) FIT_INTEGER_FUNCTIONS(fit_uints)
-FIT_INTEGER_FUNCTIONS(fit_longs) FIT_INTEGER_FUNCTIONS(fit_ulongs)
+FIT_DIVISIONS(fit_ints) FIT_DIVISIONS(fit_uints)
 FIT_REAL_FUNCTIONS(fit_floats)
-#if FIT_PRECISION == 64
+#if FIT_DOUBLE_MATH
 FIT_REAL_FUNCTIONS(fit_doubles)
 #endif
-
-FIT_INLINE fit_uints fitcl_abs(fit_ints x)
 /* clang-format on */
-{
-    fit_uints bits = __builtin_astype(x, fit_uints);
-    return x < 0 ? -bits : bits;
-}
 
-FIT_INLINE fit_uints fit_within(fit_uints indices, uint last)
-{
-    return fitcl_min(indices, (fit_uints)last);
-}
-
+#include <fitcl/function_lookup.cl>
 #include <fitcl/function_transpose.cl>
 
 /* The genes at j, given the words that hold them. */
-FIT_INLINE fit_stored_genes fit_unpack(fit_words words, int j)
-{
 #if FIT_GENE_BITS >= 32
-    return __builtin_astype(words, fit_stored_genes);
+#define FIT_UNPACK(words, j) __builtin_astype(words, fit_stored_genes)
 #else
-    fit_words moved = words >> (uint)j % FIT_GENES_PER_WORD * FIT_GENE_BITS;
-    return FIT_CONVERT(FIT_GENE_BITS == 1 ? moved & 1 : moved, fit_stored_genes);
+#define FIT_UNPACK(words, j)                                                                       \
+    FIT_CONVERT(words >> j % FIT_GENES_PER_WORD * FIT_GENE_BITS & (1U << FIT_GENE_BITS) - 1,       \
+                fit_stored_genes)
 #endif
+
+        FITCL_INLINE fit_stored_genes fit_stored_gene(fit_genome g, int j)
+{
+    return FIT_UNPACK(fit_word(g, (uint)j / FIT_GENES_PER_WORD), (uint)j);
 }
 
-FITCL_INLINE fit_stored_genes fit_stored_gene(fit_genome g, int j)
+FITCL_INLINE fit_stored_genes fit_stored_gene(fit_genome g, fit_ints j)
 {
-    return fit_unpack(fit_word(g, (uint)j / FIT_GENES_PER_WORD), j);
-}
-
-FITCL_INLINE fit_stored_genes fit_stored_gene(fit_genome g, fit_ints positions)
-{
-    fit_uints j = fit_within(__builtin_astype(positions, fit_uints), FIT_GENES - 1);
+#if FIT_LOADS == FIT_LOAD_WHOLE && FIT_GENE_BITS == 64
+    return __builtin_astype(FIT_LOOK_UP_OWN(ulong, &g->columns->whole, FIT_WORDS, j),
+                            fit_stored_genes);
+#elif FIT_LOADS == FIT_LOAD_WHOLE
+    fit_uints place = __builtin_astype(j, fit_uints);
+    fit_words words = FIT_LOOK_UP_OWN(uint, &g->columns->whole, FIT_WORDS,
+                                      __builtin_astype(place / FIT_GENES_PER_WORD, fit_ints));
+    return FIT_UNPACK(words, place);
+#else
     return FIT_EACH_LANE(
         fit_stored_genes,
         FIT_GENE_IN(fit_lane_genome(g, fit_lane)[FIT_ELEMENT_OF(j[fit_lane])], j[fit_lane]));
+#endif
 }
-
-#define fit_gene(g, j) FIT_CONVERT(fit_stored_gene(g, j), fit_reals)
-#define fit_int_gene(g, j) FIT_CONVERT(fit_stored_gene(g, j), fit_int_genes)
 
 #include <fitcl/function_walk.cl>
 
 /* fit_draw for every lane. */
-FIT_INLINE fit_reals fit_draws(const fit_slice *slice, fit_uints individuals, uint stream,
-                               fit_uints draws, bool normal)
+FIT_INLINE fit_floats fit_draws(const fit_slice *slice, fit_uints individuals, uint stream,
+                                fit_uints draws, bool normal)
 {
     fit_uints x = draws, y = stream, z = individuals, w = slice->generation;
     uint2 key = (uint2)((uint)slice->seed, (uint)(slice->seed >> 32));
@@ -155,22 +145,22 @@ FIT_INLINE fit_reals fit_draws(const fit_slice *slice, fit_uints individuals, ui
     if (normal)
         value = fitcl_sqrt(-2 * fitcl_log(1 - value)) *
                 fitcl_cos(FITCL_TURN * (FIT_CONVERT(y >> 8, fit_floats) * 0x1p-24f));
-    return FIT_CONVERT(value, fit_reals);
+    return value;
 }
 
-#define FIT_DRAW_FUNCTIONS(name, normal)                                                           \
-    FITCL_INLINE fit_reals fit_##name(fit_genome g, fit_uints draws)                               \
-    {                                                                                              \
-        return fit_draws(&g->slice, g->indices, FITCL_STREAM_FITNESS, draws, normal);              \
-    }                                                                                              \
-    FITCL_INLINE fit_reals fit_shared_##name(fit_genome g, fit_uints draws)                        \
-    {                                                                                              \
-        return fit_draws(&g->slice, 0, FITCL_STREAM_SHARED, draws, normal);                        \
-    }                                                                                              \
-    FITCL_INLINE fit_real fit_shared_##name(fit_genome g, uint draw)                               \
-    {                                                                                              \
-        return fit_draw(&g->slice, 0, FITCL_STREAM_SHARED, draw, normal);                          \
-    }
+#define fit_own_draws(g, draws, normal)                                                            \
+    fit_draws(&g->slice, g->indices, FITCL_STREAM_FITNESS, draws, normal)
+#define fit_shared_draws(g, draws, normal)                                                         \
+    fit_draws(&g->slice, 0, FITCL_STREAM_SHARED, draws, normal)
+#define fit_shared_draw(g, draw, normal) fit_draw(&g->slice, 0, FITCL_STREAM_SHARED, draw, normal)
 
-FIT_DRAW_FUNCTIONS(uniform, false)
-FIT_DRAW_FUNCTIONS(normal, true)
+FIT_INLINE void fit_fail(fit_genome g, global uint *faults, uint site, fit_ints failing,
+                         fit_ints indices)
+{
+    fit_int_lanes fails = {failing}, index = {indices};
+    uint lane = 0;
+#pragma nounroll
+    while (lane < g->last_lane && !fails.lanes[lane])
+        lane++;
+    fit_record_fault(faults, g->individual + lane, site, index.lanes[lane]);
+}

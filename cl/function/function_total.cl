@@ -1,6 +1,7 @@
 /*
  * Reducing term() over rows, in an order that depends only on their number. FIT_REDUCTIONS lists
  * the reduction of each of the FIT_SCORES columns, or one for all. A NaN always reaches the result.
+ * FIT_LOWEST and FIT_HIGHEST are the limits of FIT_RESULT.
  */
 #define FIT_SUM 0
 #define FIT_MEAN 1
@@ -14,14 +15,16 @@ static inline int fit_reduction(int column)
     return fit_reductions[sizeof fit_reductions == sizeof(int) ? 0 : column];
 }
 
-static inline fit_reals fit_neutral(int column)
+static inline fit_totals fit_neutral(int column)
 {
     int reduction = fit_reduction(column);
-    return (fit_reals)(reduction == FIT_MIN ? INFINITY : reduction == FIT_MAX ? -INFINITY : 0.0f);
+    return (fit_totals)((FIT_RESULT)(reduction == FIT_MIN   ? FIT_HIGHEST
+                                     : reduction == FIT_MAX ? FIT_LOWEST
+                                                            : 0));
 }
 
-static inline __attribute__((always_inline)) fit_reals fit_combine(int column, fit_reals total,
-                                                                   fit_reals value)
+static inline __attribute__((always_inline)) fit_totals fit_combine(int column, fit_totals total,
+                                                                    fit_totals value)
 {
     if (fit_reduction(column) == FIT_MIN)
         return value < total || value != value ? value : total;
@@ -31,19 +34,20 @@ static inline __attribute__((always_inline)) fit_reals fit_combine(int column, f
 }
 
 /* Knuth's two-sum: `lost` gathers what the additions round away. */
-static inline __attribute__((always_inline)) void fit_accumulate(int column, fit_reals *total,
-                                                                 fit_reals *lost, fit_reals value)
+static inline __attribute__((always_inline)) void fit_accumulate(int column, fit_totals *total,
+                                                                 fit_totals *lost, fit_totals value)
 {
-    fit_reals sum = fit_combine(column, *total, value);
+    fit_totals sum = fit_combine(column, *total, value);
     if (fit_reduction(column) <= FIT_MEAN) {
-        fit_reals added = sum - *total;
+        fit_totals added = sum - *total;
         *lost += (*total - (sum - added)) + (value - added);
     }
     *total = sum;
 }
 
 /* An infinite total leaves a NaN in `lost`. */
-static inline __attribute__((always_inline)) fit_reals fit_settled(fit_reals total, fit_reals lost)
+static inline __attribute__((always_inline)) fit_totals fit_settled(fit_totals total,
+                                                                    fit_totals lost)
 {
     return lost == lost ? total + lost : total;
 }

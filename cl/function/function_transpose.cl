@@ -74,6 +74,7 @@ typedef struct fit_window {
 typedef struct fit_pack {
     fit_slice slice;
     global const FIT_STORED *first; /* the genome of lane 0 */
+    uint individual;                /* its place in the slice */
     uint last_lane;                 /* the lanes behind it repeat its individual */
     fit_uints indices;              /* in the population */
     fit_column *columns;
@@ -186,6 +187,7 @@ FIT_INLINE void fit_open_pack(fit_genome g, fit_slice slice, uint first, fit_col
 {
     g->slice = slice;
     g->first = slice.genomes + first * slice.stride;
+    g->individual = first;
     g->last_lane = min(slice.count - first, (uint)FIT_LANES) - 1;
     g->columns = columns;
     g->window = window;

@@ -79,7 +79,3 @@ FIT_INLINE void fit_walk_on(fit_genome g, fit_walk *walk, uint newest, uint span
 #define fit_stored_near(walk, place, g, j) fit_stored_gene(g, j)
 
 #endif
-
-#define fit_gene_near(walk, place, g, j) FIT_CONVERT(fit_stored_near(walk, place, g, j), fit_reals)
-#define fit_int_gene_near(walk, place, g, j)                                                       \
-    FIT_CONVERT(fit_stored_near(walk, place, g, j), fit_int_genes)

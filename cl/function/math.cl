@@ -32,6 +32,21 @@
 #define FITCL_VECTOR_BITS 128
 #endif
 
+/*
+ * With AVX-512, LLVM 15 swaps the operands of `c ? (a & K) | (b & ~K) : a` where it knows K. This
+ * hides one of the two constants from it.
+ */
+#if defined(__AVX512F__) && __clang_major__ < 19
+#define FITCL_HIDDEN(constant)                                                                     \
+    ({                                                                                             \
+        __typeof__(constant) hidden = constant;                                                    \
+        __asm__("" : "+r"(hidden));                                                                \
+        hidden;                                                                                    \
+    })
+#else
+#define FITCL_HIDDEN(constant) (constant)
+#endif
+
 /* Reassociation would undo the argument reductions. */
 #if (defined(__FMA__) || defined(__aarch64__) || FITCL_INTEL_CPU_LANES >= 8) &&                    \
     !defined(__FAST_RELAXED_MATH__) && !defined(FITCL_MATH_BUILT_IN)

@@ -78,7 +78,9 @@ FITCL_INLINE fitcl_real fitcl_fabs(fitcl_real x)
 
 FITCL_INLINE fitcl_real fitcl_copysign(fitcl_real x, fitcl_real sign)
 {
-    return FITCL_REAL((FITCL_BITS(x) & ~FITCL_SIGN) | (FITCL_BITS(sign) & FITCL_SIGN));
+    return FITCL_REAL(
+        (FITCL_BITS(x) & ~FITCL_SIGN) |
+        (FITCL_BITS(sign) & (FITCL_MATH_LANES > 1 ? FITCL_HIDDEN(FITCL_SIGN) : FITCL_SIGN)));
 }
 
 FITCL_INLINE fitcl_real fitcl_fmin(fitcl_real x, fitcl_real y)

@@ -124,7 +124,8 @@ typedef enum fitcl_status {
     FITCL_ERROR_DEVICE,      /* an OpenCL call failed: see `opencl_name` */
     FITCL_ERROR_NON_FINITE,  /* a score is NaN or infinite, and the policy forbids that */
     FITCL_ERROR_CANCELLED,
-    FITCL_ERROR_FILE, /* a file cannot be read, written or understood */
+    FITCL_ERROR_FILE,  /* a file cannot be read, written or understood */
+    FITCL_ERROR_FAULT, /* a fitness function left an array, or failed an assert */
 } fitcl_status;
 
 /*

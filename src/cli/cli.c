@@ -82,6 +82,8 @@ static fitcl_status check_flags_apply(const problem_request *request, fitcl_erro
         {request->column != NULL, "--column", "linear, mlp, symbolic"},
         {request->hidden != 0, "--hidden", "mlp"},
         {request->objectives != 0, "--objectives", "dtlz2"},
+        {request->entry != NULL, "--entry", NULL},
+        {request->unchecked, "--unchecked", NULL},
         {request->data_count != 0, "--data", NULL},
         {request->gene_type != FITCL_TYPE_DEFAULT, "--gene-type", NULL},
     };

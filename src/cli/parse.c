@@ -175,7 +175,7 @@ bool cli_parse(cli_call *call, const cli_flag *flags)
 {
     static const fitcl_type types[] = {FITCL_TYPE_DEFAULT, FITCL_F32, FITCL_F64, FITCL_I8,
                                        FITCL_U8,           FITCL_I16, FITCL_U16, FITCL_I32,
-                                       FITCL_U32,          FITCL_BIT};
+                                       FITCL_U32,          FITCL_I64, FITCL_U64, FITCL_BIT};
     int precision = -1, gene_type = -1;
     problem_request *request = &call->request;
     const cli_flag problem_flags[] = {
@@ -190,12 +190,17 @@ bool cli_parse(cli_call *call, const cli_flag *flags)
         FLAG("--hidden", "H", "hidden units of mlp", .count = &request->hidden, .minimum = 1),
         FLAG("--objectives", "M", "objectives of dtlz2; default 3", .count = &request->objectives,
              .minimum = 1),
-        FLAG("--fitness", "FILE.cl", "your own fitness function, in place of --problem",
+        FLAG("--fitness", "FILE",
+             "your own fitness function, in C or OpenCL C, in place of --problem",
              .text = &request->fitness, .input = true),
+        FLAG("--entry", "NAME", "the function in it that scores; default fitness or term",
+             .text = &request->entry),
+        FLAG("--unchecked", NULL, "drop its guards on indices, and its asserts",
+             .on = &request->unchecked),
         FLAG("--data", "NAME=FILE", "a table for it; one for each parameter after the genome",
              .list = &call->data, .input = true),
-        FLAG("--gene-type", "f32|f64|i8|u8|i16|u16|i32|u32|bit", "of its genes; default: reals",
-             .choice = &gene_type),
+        FLAG("--gene-type", "f32|f64|i8|u8|i16|u16|i32|u32|i64|u64|bit",
+             "of its genes; default: what it declares, or reals", .choice = &gene_type),
         FLAG("--genes", "N", "genes per genome, where nothing else tells", .count = &call->genes,
              .minimum = 1),
         FLAG("--bounds", "LOW,HIGH", "the range of numeric genes", .range = call->bounds,

@@ -157,7 +157,7 @@ static fitcl_status fit_to_problem(number_table *table, problem *target, size_t 
     fitcl_status status = check_width(table, genes, error);
     if (status)
         return status;
-    if (!precision && table->from_npy && is_real(table->type))
+    if (!precision && table->from_npy && is_real(table->type) && !target->declares_genes)
         precision = table->type;
     fitcl_error cause;
     status = problem_shape(target, table->columns, precision, &cause);

@@ -25,6 +25,8 @@ static fitcl_binding *fetched_for(const fitcl_pass *pass, const fitcl_sink *sink
 
 bool fitcl_outputs_need_host(const fitcl_pass *pass, const fitcl_binding *binding)
 {
+    if (binding == pass->pipeline->watched)
+        return true;
     for (size_t i = 0; i < pass->job->sink_count; i++)
         if (!is_direct(pass, &pass->job->sinks[i]) &&
             fetched_for(pass, &pass->job->sinks[i]) == binding)
@@ -49,6 +51,17 @@ static fitcl_status fetch(const fitcl_pass *pass, const fitcl_sink *sink)
                             fitcl_slot_event(pass->slot, true), pass->error);
 }
 
+fitcl_status fitcl_outputs_prepare(const fitcl_pass *pass)
+{
+    const fitcl_binding *watched = pass->pipeline->watched;
+    if (!watched)
+        return FITCL_OK;
+    const fitcl_store *store = &watched->stores[pass->slot->index];
+    size_t bytes = fitcl_binding_bytes(watched);
+    return fitcl_store_write(pass->queue, store, NULL, memset(store->host, 0, bytes), bytes, NULL,
+                             pass->error);
+}
+
 fitcl_status fitcl_outputs_fetch(const fitcl_pass *pass)
 {
     const fitcl_job *job = pass->job;
@@ -64,7 +77,12 @@ fitcl_status fitcl_outputs_fetch(const fitcl_pass *pass)
     }
     for (size_t i = 0; i < job->sink_count && !status; i++)
         status = fetch(pass, &job->sinks[i]);
-    return status;
+    const fitcl_binding *watched = pass->pipeline->watched;
+    if (status || !watched)
+        return status;
+    const fitcl_store *store = &watched->stores[pass->slot->index];
+    return fitcl_store_read(pass->queue, store, NULL, store->host, fitcl_binding_bytes(watched),
+                            NULL, pass->error);
 }
 
 static void scatter(const fitcl_pass *pass, const fitcl_sink *sink)
@@ -115,7 +133,13 @@ static fitcl_status deliver_pieces(const fitcl_pass *pass, const fitcl_sink *sin
 
 fitcl_status fitcl_outputs_deliver(const fitcl_pass *pass)
 {
+    const fitcl_pipeline *pipeline = pass->pipeline;
     fitcl_status status = FITCL_OK;
+    if (pipeline->watched) {
+        const fitcl_slice slice = fitcl_slice_of(pass, pass->slot->range);
+        status = pipeline->watcher(pipeline->watched->stores[pass->slot->index].host, &slice,
+                                   pipeline->watcher_user, pass->error);
+    }
     for (size_t i = 0; i < pass->job->sink_count && !status; i++) {
         const fitcl_sink *sink = &pass->job->sinks[i];
         if (sink->pieces)

@@ -56,6 +56,9 @@ typedef struct fitcl_pipeline {
     size_t step_count;
     fitcl_binding *bindings;
     fitcl_binding *fitness;
+    fitcl_binding *watched; /* see fitcl_target_watch; may be NULL */
+    fitcl_watcher watcher;
+    const void *watcher_user;
     fitcl_store genomes[FITCL_SLOTS], indices[FITCL_SLOTS], offsets[FITCL_SLOTS];
 
     bool reads_genomes, reads_indices, reads_offsets;

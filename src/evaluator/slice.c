@@ -78,7 +78,8 @@ fitcl_status fitcl_slice_start(const fitcl_pass *pass, fitcl_range range)
     pass->slot->range = range;
     const fitcl_slice slice = fitcl_slice_of(pass, range);
     if ((status = fitcl_slice_reserve(pass, range)) || (status = fitcl_inputs_send(pass, &slice)) ||
-        (status = compute_in_turn(pass, &slice)) || (status = fitcl_outputs_fetch(pass)))
+        (status = fitcl_outputs_prepare(pass)) || (status = compute_in_turn(pass, &slice)) ||
+        (status = fitcl_outputs_fetch(pass)))
         return status;
     return pass->worker->port.staged ? fitcl_queue_flush(pass->queue, pass->error) : FITCL_OK;
 }

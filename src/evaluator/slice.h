@@ -67,6 +67,8 @@ fitcl_status fitcl_steps_enqueue(const fitcl_pass *pass, const fitcl_slice *slic
 /* outputs.c */
 /* Whether the buffer comes back by way of its store's host memory. */
 bool fitcl_outputs_need_host(const fitcl_pass *pass, const fitcl_binding *binding);
+/* Clears the buffer that is watched, if there is one. */
+fitcl_status fitcl_outputs_prepare(const fitcl_pass *pass);
 fitcl_status fitcl_outputs_fetch(const fitcl_pass *pass);
 fitcl_status fitcl_outputs_deliver(const fitcl_pass *pass);
 

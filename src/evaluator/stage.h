@@ -2,6 +2,7 @@
 #ifndef FITCL_EVALUATOR_STAGE_H
 #define FITCL_EVALUATOR_STAGE_H
 
+#include "base/arena.h"
 #include "descriptor/operation.h"
 #include "runtime/runtime.h"
 
@@ -16,6 +17,16 @@ void fitcl_target_explain_group(fitcl_target *target, const char *kernel, const 
 /* `names` is indexed by the values of a setting that was offered. */
 void fitcl_target_name_values(fitcl_target *target, const char *setting, const char *const *names,
                               size_t count);
+
+/* Memory that lasts as long as the stages. */
+fitcl_arena *fitcl_target_arena(fitcl_target *target);
+
+/* Judges a small scratch buffer, which starts each slice as zeros. Runs on the device's thread. */
+typedef fitcl_status (*fitcl_watcher)(const void *content, const fitcl_slice *slice,
+                                      const void *user, fitcl_error *error);
+/* After fitcl_target_build. A failure of `watcher` is that of the evaluation. */
+void fitcl_target_watch(fitcl_target *target, const char *buffer, fitcl_watcher watcher,
+                        const void *user);
 
 /* A step that enqueues commands by itself, such as a call of CLBlast. */
 typedef struct fitcl_native_step {

@@ -34,6 +34,19 @@ void fitcl_target_explain(fitcl_target *target, size_t lanes, const char *reason
                       reason ? reason : "");
 }
 
+fitcl_arena *fitcl_target_arena(fitcl_target *target)
+{
+    return &target->pipeline->arena;
+}
+
+void fitcl_target_watch(fitcl_target *target, const char *buffer, fitcl_watcher watcher,
+                        const void *user)
+{
+    target->pipeline->watched = fitcl_pipeline_find(target->pipeline, buffer);
+    target->pipeline->watcher = watcher;
+    target->pipeline->watcher_user = user;
+}
+
 static fitcl_copier copier_for(fitcl_target *target, fitcl_error *error)
 {
     return (fitcl_copier){.arena = &target->pipeline->arena, .error = error};
@@ -133,6 +146,7 @@ static void forget_group_settings(fitcl_settings *settings)
 fitcl_status fitcl_target_build(fitcl_target *target, fitcl_stages stages, fitcl_error *error)
 {
     fitcl_pipeline_clear(target->pipeline);
+    target->pipeline->watched = NULL;
     forget_group_settings(&target->pipeline->settings);
     const fitcl_copier copier = copier_for(target, error);
     fitcl_status status = fitcl_copy_stages(&copier, &stages);

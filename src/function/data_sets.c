@@ -3,6 +3,7 @@
 #include "base/checked.h"
 #include "base/element.h"
 #include "base/error.h"
+#include "base/text.h"
 #include "base/versioned.h"
 
 #include <string.h>
@@ -17,7 +18,7 @@ static fitcl_status check_set(const fitcl_data_set *sets, size_t index, fitcl_er
     for (size_t i = 0; i < index; i++)
         if (strcmp(sets[i].name, set->name) == 0)
             return fitcl_fail(error, FITCL_ERROR_INVALID, "two data sets are named %s", set->name);
-    if (!set->values || !set->rows || !fitcl_type_bytes(set->type, 1))
+    if (!set->values || !set->rows || (set->type && !fitcl_type_bytes(set->type, 1)))
         return fitcl_fail(error, FITCL_ERROR_INVALID,
                           "data set %s needs values of a known type, and at least one row",
                           set->name);
@@ -39,7 +40,6 @@ fitcl_status fitcl_data_sets_read(fitcl_data_set *sets, fitcl_data_sets given, f
         fitcl_status status = FITCL_ITEM_READ(set, given, i, "data set", error);
         if (status)
             return status;
-        set->type = set->type ? set->type : FITCL_F32;
         set->columns = fitcl_max(set->columns, 1);
         if ((status = check_set(sets, i, error)))
             return status;
@@ -82,31 +82,16 @@ static fitcl_status convert_set(fitcl_data_set *set, fitcl_type type, fitcl_aren
     return FITCL_OK;
 }
 
-fitcl_status fitcl_data_sets_convert(fitcl_data_set *sets, size_t count,
-                                     const function_interface *interface, fitcl_arena *arena,
-                                     fitcl_error *error)
+fitcl_status fitcl_data_sets_convert(fitcl_data_set *sets, const function_interface *interface,
+                                     fitcl_arena *arena, fitcl_error *error)
 {
-    const token *entry = interface->entry;
-    const char *plural = interface->data_count == 1 ? "" : "s";
-    if (count < interface->data_count)
-        return fitcl_fail(
-            error, FITCL_ERROR_SIGNATURE,
-            "%s:%u: %s() takes %zu data set%s but is given %zu: there is none for `%s`",
-            entry->file, entry->line, entry->text, interface->data_count, plural, count,
-            interface->data[count].name->text);
-    if (count > interface->data_count)
-        return fitcl_fail(
-            error, FITCL_ERROR_SIGNATURE,
-            "%s:%u: %s() takes %zu data set%s but is given %zu: there is no parameter for %s",
-            entry->file, entry->line, entry->text, interface->data_count, plural, count,
-            sets[interface->data_count].name);
-    if (interface->by_rows && !count)
-        return fitcl_fail(error, FITCL_ERROR_SIGNATURE,
-                          "%s:%u: term() needs a data set, whose rows it is reduced over",
-                          entry->file, entry->line);
     fitcl_status status = FITCL_OK;
-    for (size_t i = 0; i < count && !status; i++)
-        if (sets[i].type != interface->data[i].element)
-            status = convert_set(&sets[i], interface->data[i].element, arena, error);
+    for (size_t i = 0; i < interface->data_count && !status; i++) {
+        fitcl_type wanted = interface->data[i].element;
+        if (!sets[i].type)
+            sets[i].type = interface->is_plain_c ? wanted : FITCL_F32;
+        if (sets[i].type != wanted)
+            status = convert_set(&sets[i], wanted, arena, error);
+    }
     return status;
 }

@@ -2,17 +2,15 @@
 #ifndef FITCL_FUNCTION_DATA_SETS_H
 #define FITCL_FUNCTION_DATA_SETS_H
 
-#include "function/interface.h"
+#include "base/arena.h"
+#include "compiler/interface.h"
 
-#include <fitcl/function.h>
-
-/* Fills `sets`, of MOST_DATA_SETS, with the defaults in place and the names in `arena`. */
+/* Fills `sets`, of MOST_DATA_SETS, with the names in `arena`. A type may still be the default. */
 fitcl_status fitcl_data_sets_read(fitcl_data_set *sets, fitcl_data_sets given, fitcl_arena *arena,
                                   fitcl_error *error);
 
 /* Points each set at values of its parameter's type. Converted ones live in `arena`. */
-fitcl_status fitcl_data_sets_convert(fitcl_data_set *sets, size_t count,
-                                     const function_interface *interface, fitcl_arena *arena,
-                                     fitcl_error *error);
+fitcl_status fitcl_data_sets_convert(fitcl_data_set *sets, const function_interface *interface,
+                                     fitcl_arena *arena, fitcl_error *error);
 
 #endif

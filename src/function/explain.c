@@ -7,6 +7,9 @@ static const char *const load_names[] = {
     [LOAD_DIRECT] = "direct", [LOAD_WHOLE] = "whole",           [LOAD_WINDOW] = "window",
     [LOAD_TILE] = "tile",     [LOAD_TRANSPOSED] = "transposed", [LOAD_WALK] = "walk"};
 
+static const char *const form_names[] = {
+    [FORM_SINGLE] = "single", [FORM_INTERLEAVED] = "interleaved", [FORM_LANES] = "lanes"};
+
 /* NULL where the planner chooses the group. */
 static const char *group_reason(const function_layout *layout, bool on_gpu)
 {
@@ -15,7 +18,7 @@ static const char *group_reason(const function_layout *layout, bool on_gpu)
     if (on_gpu)
         return layout->rows ? "A group shares out the rows for one individual."
                             : "A group copies its genomes to local memory with coalesced loads.";
-    if (layout->lanes > 1)
+    if (layout->form.kind == FORM_LANES)
         return "One work-item fills the vector lanes, so a larger group would only take more "
                "stack.";
     if (layout->rows)
@@ -26,8 +29,9 @@ static const char *group_reason(const function_layout *layout, bool on_gpu)
 
 void fitcl_explain_layout(const function_layout *layout, fitcl_target *target)
 {
-    fitcl_target_explain(target, layout->lanes, layout->reason);
+    fitcl_target_explain(target, layout->form.individuals, layout->reason);
     fitcl_target_explain_group(target, "fit_score",
                                group_reason(layout, fitcl_target_device(target)->gpu_variant));
     fitcl_target_name_values(target, "loads", load_names, FITCL_COUNT_OF(load_names));
+    fitcl_target_name_values(target, "form", form_names, FITCL_COUNT_OF(form_names));
 }

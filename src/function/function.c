@@ -5,6 +5,7 @@
 #include "base/versioned.h"
 #include "function/advice.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -16,25 +17,21 @@ static fitcl_status read_function(fitcl_function *function, const fitcl_function
     fitcl_status status = FITCL_STRUCT_READ(function, given, "function", error);
     if (status)
         return status;
-    function->gene_type = function->gene_type ? function->gene_type : FITCL_F32;
-    if (!function->precision)
-        function->precision = function->gene_type == FITCL_F64 ? FITCL_F64 : FITCL_F32;
     size_t lanes = function->lanes;
-    if (!fitcl_type_bytes(function->gene_type, 1))
+    if (function->gene_type && !fitcl_type_bytes(function->gene_type, 1))
         return fitcl_fail(error, FITCL_ERROR_INVALID, "the function's `gene_type` is not a type");
-    if (!fitcl_type_is_real(function->precision))
+    if (function->precision && !fitcl_type_is_real(function->precision))
         return fitcl_fail(error, FITCL_ERROR_INVALID,
                           "the function's `precision` must be FITCL_F32 or FITCL_F64");
-    if (!function->genes)
+    if (function->entry && !fitcl_is_identifier(function->entry))
         return fitcl_fail(error, FITCL_ERROR_INVALID,
-                          "the function needs `genes`: the length of a genome");
+                          "the function's `entry` must be the name of a function");
     if (function->genes > MOST_GENES)
         return fitcl_fail(error, FITCL_ERROR_LIMIT, "a fitness function is limited to %d genes",
                           MOST_GENES);
-    if ((lanes & (lanes - 1)) || lanes == 2 || lanes > MOST_LANES)
+    if ((lanes & (lanes - 1)) || lanes > MOST_LANES)
         return fitcl_fail(error, FITCL_ERROR_INVALID,
-                          "the function's `lanes` must be 1, or a power of two from 4 to %d",
-                          MOST_LANES);
+                          "the function's `lanes` must be a power of two up to %d", MOST_LANES);
     return FITCL_OK;
 }
 
@@ -58,6 +55,11 @@ fitcl_evaluator *fitcl_evaluator_from_function(const fitcl_options *options,
     fitcl_function given;
     if (read_function(&given, function, error))
         return NULL;
+    if (!given.genes) {
+        fitcl_fail(error, FITCL_ERROR_INVALID,
+                   "the function needs `genes`: the length of a genome");
+        return NULL;
+    }
     translation *translated = calloc(1, sizeof *translated);
     if (!translated) {
         fitcl_fail_memory(error);
@@ -71,13 +73,18 @@ fitcl_evaluator *fitcl_evaluator_from_function(const fitcl_options *options,
     } else {
         const fitcl_logger logger = logger_of(options);
         fitcl_warn_of_slips(translated, &logger);
-        /* The name and the source tell the tuner which function this is. */
+        /* The name and the source tell the tuner and other ranks which function this is. */
+        const function_interface *interface = translated->interface;
+        char name[128];
+        snprintf(name, sizeof name, "%s%s%.80s%s", fitcl_type_name(interface->precision),
+                 given.entry ? " " : "", given.entry ? given.entry : "",
+                 given.unchecked ? " unchecked" : "");
         evaluator = fitcl_evaluator_create(
             options,
-            FITCL_DESCRIPTOR(.name = fitcl_type_name(given.precision),
-                             .source = translated->as_written[0].data, .gene_type = given.gene_type,
-                             .genes = given.genes, .specialize = fitcl_function_specialize,
-                             .user = translated, .release = release),
+            FITCL_DESCRIPTOR(.name = name, .source = translated->variants->source.data,
+                             .gene_type = interface->gene_type, .genes = given.genes,
+                             .specialize = fitcl_function_specialize, .user = translated,
+                             .release = release),
             error);
         if (evaluator)
             fitcl_note_slow_form(translated, evaluator, &logger);
@@ -86,4 +93,22 @@ fitcl_evaluator *fitcl_evaluator_from_function(const fitcl_options *options,
     }
     fitcl_arena_free(&converted);
     return evaluator;
+}
+
+fitcl_status fitcl_function_gene_type(const fitcl_function *function, fitcl_type *type,
+                                      fitcl_error *error)
+{
+    fitcl_function given;
+    fitcl_status status = read_function(&given, function, error);
+    if (status)
+        return status;
+    if (!type)
+        return fitcl_fail(error, FITCL_ERROR_INVALID, "the place for the gene type is NULL");
+    translation *translated = calloc(1, sizeof *translated);
+    if (!translated)
+        return fitcl_fail_memory(error);
+    if (!(status = fitcl_translate_signature(translated, &given, error)))
+        *type = translated->interface->declared_genes;
+    release(translated);
+    return status;
 }

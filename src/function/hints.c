@@ -1,7 +1,7 @@
 /* What to write where the compiler refuses a habit of C. Every known runtime has Clang's words. */
 #include "base/checked.h"
+#include "compiler/ir/builtins.h"
 #include "function/advice.h"
-#include "function/builtins.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -21,6 +21,8 @@ static const struct {
     {"array subscript is not an integer", "fit_int_gene(g, j) gives a gene as an integer"},
     {"invalid operands to binary expression ('fit_real'",
      "fit_int_gene(g, j) gives a gene as an integer"},
+    {"'assert.h' file not found",
+     "assert needs a source that fitcl can read, without vector types"},
     {"variable length arrays", "Size the array by a macro, FIT_GENES or NAME_rows"},
     {"function definition is not allowed here", "A `}` is missing above"},
     {"'stdlib.h' file not found", "OpenCL has no C library: leave the line out"},

@@ -6,21 +6,21 @@
 #include <string.h>
 
 enum {
-    FEWEST_LANES = 4,
     /* A chain of dependent steps needs this many machine vectors in flight to fill the pipelines.
      */
     VECTORS_IN_FLIGHT = 4,
-    STACK_BUDGET = 1100 << 10,
     WHOLE_GENOME_BYTES = 4096, /* longer ones that are read once are not kept whole */
     LIGHT_GENOME_BYTES = 256,
-    WINDOW_BYTES = 512,
     SHORTEST_WALK = 16, /* genes */
     SCALAR_GROUP = 8,
+    MOST_WIDE_OPERATIONS =
+        3000, /* a longer function takes too long to compile for several vectors */
     LINE_BYTES = 64,
     CACHE_SETS = 64,
     CACHE_WAYS = 8,
 
     DIRECT_GENOME_BYTES = 16, /* neighbours share their cache lines anyway */
+    GPU_PRIVATE_BYTES = 16 << 10,
     TILE_GROUP = 64,
     TILE_BUDGET = 40 << 10,
     ROW_GROUP = 128,
@@ -52,11 +52,13 @@ static void lay_out_for_gpu(function_layout *layout, const translation *function
                             fitcl_target *target)
 {
     const fitcl_device_info *device = fitcl_target_device(target);
-    layout->reason = "a GPU runs one individual per work-item";
+    fitcl_give_reason(layout, "a GPU runs one individual per work-item");
+    layout->form.private_limit = GPU_PRIVATE_BYTES;
+    layout->private_bytes = fitcl_min(layout->private_bytes, GPU_PRIVATE_BYTES);
     if (layout->rows) /* the whole group reads the same gene */
         return;
     /* An odd number of words from row to row spreads a column over all banks. */
-    size_t size = fitcl_type_bytes(function->gene_type, 1), word = fitcl_max(size, 4);
+    size_t size = fitcl_type_bytes(function->interface->gene_type, 1), word = fitcl_max(size, 4);
     layout->pitch = (fitcl_divide_up(layout->elements * size, word) | 1) * word / size;
     bool tile_fits =
         TILE_GROUP * layout->pitch * size <= fitcl_min(TILE_BUDGET, device->local_bytes) &&
@@ -71,22 +73,28 @@ static void lay_out_for_gpu(function_layout *layout, const translation *function
 }
 
 /* So little work for each gene that memory is the limit. */
-static bool is_light(const syntax_tree *tree)
+static bool is_light(const function_traits *traits)
 {
-    return tree->loops_over_genes && tree->streams_genes && !tree->is_costly;
+    return traits->loops_over_genes && traits->streams_genes && !traits->is_costly;
 }
 
-static size_t vectors_for(const syntax_tree *tree, size_t genome_bytes)
+static size_t vectors_for(const function_traits *traits, size_t genome_bytes)
 {
-    /* A smaller pack stays in the cache. */
-    if (is_light(tree) && genome_bytes > LIGHT_GENOME_BYTES)
+    /* The more lanes there are, the longer the slowest takes, and the rarer a branch that none
+     * takes. */
+    if (traits->operations > MOST_WIDE_OPERATIONS)
+        return 1;
+    if (traits->diverges)
         return VECTORS_IN_FLIGHT / 2;
-    if (tree->is_costly || tree->loops_over_genes)
+    /* A smaller pack stays in the cache. */
+    if (is_light(traits) && genome_bytes > LIGHT_GENOME_BYTES)
+        return VECTORS_IN_FLIGHT / 2;
+    if (traits->is_costly || traits->loops_over_genes)
         return VECTORS_IN_FLIGHT;
     /* Where the passes of a loop overlap anyway, more vectors only run out of registers. */
-    if (tree->vectors_to_fill == 1)
+    if (traits->vectors_to_fill == 1)
         return VECTORS_IN_FLIGHT / 2;
-    return tree->vectors_to_fill > VECTORS_IN_FLIGHT ? 2 * VECTORS_IN_FLIGHT : VECTORS_IN_FLIGHT;
+    return traits->vectors_to_fill > VECTORS_IN_FLIGHT ? 2 * VECTORS_IN_FLIGHT : VECTORS_IN_FLIGHT;
 }
 
 /* The most lines that the same gene of `lanes` packed genomes puts in one set of the L1 cache. */
@@ -99,13 +107,14 @@ static size_t crowding(size_t lanes, size_t genome_bytes)
 }
 
 /* May lower `lanes`, down to `native`: a walk needs a line of each genome to stay in the cache. */
-static bool prefers_walk(const syntax_tree *tree, size_t genome_bytes, size_t native, size_t *lanes)
+static bool prefers_walk(const function_traits *traits, size_t genome_bytes, size_t native,
+                         size_t *lanes)
 {
-    if (genome_bytes <= (is_light(tree) ? LIGHT_GENOME_BYTES : WHOLE_GENOME_BYTES))
+    if (genome_bytes <= (is_light(traits) ? LIGHT_GENOME_BYTES : WHOLE_GENOME_BYTES))
         return false;
     if (crowding(*lanes, genome_bytes) <= CACHE_WAYS / 2)
         return true;
-    if (!is_light(tree) || crowding(native, genome_bytes) > CACHE_WAYS)
+    if (!is_light(traits) || crowding(native, genome_bytes) > CACHE_WAYS)
         return false;
     *lanes = fitcl_min(*lanes, native);
     return true;
@@ -114,16 +123,18 @@ static bool prefers_walk(const syntax_tree *tree, size_t genome_bytes, size_t na
 static load_kind choose_loads(const translation *function, fitcl_target *target, bool whole_fits,
                               size_t native, size_t *lanes)
 {
-    const syntax_tree *tree = &function->tree;
-    size_t genome_bytes = fitcl_type_bytes(function->gene_type, function->genes);
-    bool streams = tree->streams_genes && !function->interface.by_rows;
-    bool can_walk = streams && tree->walk.loop && function->genes >= SHORTEST_WALK &&
-                    genome_bytes / function->genes >= sizeof(uint32_t);
+    const function_traits *traits = &function->variants->compiled.traits;
+    size_t genome_bytes =
+        fitcl_type_bytes(function->interface->gene_type, function->variants->request.genes);
+    bool streams = traits->streams_genes && !function->interface->by_rows;
+    bool can_walk = streams && traits->walks &&
+                    function->variants->request.genes >= SHORTEST_WALK &&
+                    genome_bytes / function->variants->request.genes >= sizeof(uint32_t);
     load_kind preferred = LOAD_WHOLE;
     /* Intel's compiler does not unroll a walk, which then only pays on long genomes. */
     bool pays =
         genome_bytes > WHOLE_GENOME_BYTES || !fitcl_is_intel_cpu(fitcl_target_device(target));
-    if (can_walk && pays && prefers_walk(tree, genome_bytes, native, lanes))
+    if (can_walk && pays && prefers_walk(traits, genome_bytes, native, lanes))
         preferred = LOAD_WALK;
     else if (!whole_fits || (streams && genome_bytes > WHOLE_GENOME_BYTES))
         preferred = LOAD_WINDOW;
@@ -136,11 +147,11 @@ static void lay_out_lanes(function_layout *layout, const translation *function,
                           fitcl_target *target, size_t most_lanes)
 {
     const fitcl_device_info *device = fitcl_target_device(target);
-    size_t real_bytes = fitcl_type_bytes(function->precision, 1),
-           genome_bytes = fitcl_type_bytes(function->gene_type, function->genes);
-    size_t lane_bytes = fitcl_saturating_add(
-        function->tree.lane_bytes, 4 * real_bytes * function->interface.columns + WINDOW_BYTES);
-    size_t budget = STACK_BUDGET - fitcl_min(function->tree.shared_bytes, STACK_BUDGET);
+    const function_traits *traits = &function->variants->compiled.traits;
+    size_t real_bytes = traits->widest_number,
+           genome_bytes =
+               fitcl_type_bytes(function->interface->gene_type, function->variants->request.genes);
+    size_t lane_bytes = fitcl_lane_bytes(function), budget = STACK_BUDGET - traits->shared_bytes;
     size_t native = FEWEST_LANES;
     while (2 * native * real_bytes <= device->float_lanes * sizeof(float))
         native *= 2;
@@ -149,14 +160,9 @@ static void lay_out_lanes(function_layout *layout, const translation *function,
         most_lanes = fitcl_min(most_lanes, function->wanted_lanes ? most_lanes : STANDARD_LANES);
     while (most_lanes >= FEWEST_LANES && most_lanes > budget / lane_bytes)
         most_lanes /= 2;
-    if (most_lanes < FEWEST_LANES) {
-        layout->reason = "the private arrays are too large to hold for several individuals";
-        return;
-    }
 
     bool whole_fits = genome_bytes + lane_bytes <= budget / fitcl_min(native, most_lanes);
-    const syntax_tree *tree = &function->tree;
-    size_t best = native * (layout->rows ? VECTORS_IN_FLIGHT : vectors_for(tree, genome_bytes));
+    size_t best = native * (layout->rows ? VECTORS_IN_FLIGHT : vectors_for(traits, genome_bytes));
     layout->loads = choose_loads(function, target, whole_fits, native, &best);
     while (layout->loads == LOAD_WHOLE && most_lanes * (genome_bytes + lane_bytes) > budget)
         most_lanes /= 2;
@@ -166,23 +172,29 @@ static void lay_out_lanes(function_layout *layout, const translation *function,
     for (size_t lanes = fitcl_min(native, most_lanes);
          lanes <= most_lanes && count < FITCL_COUNT_OF(widths); lanes *= 2)
         widths[count++] = (int64_t)lanes;
-    layout->is_light = is_light(tree);
-    layout->early_halves = layout->rows ? 0 : is_light(tree) ? 1 : tree->loops_over_genes ? 0 : 2;
+    layout->is_light = is_light(traits);
+    layout->early_halves = layout->rows               ? 0
+                           : is_light(traits)         ? 1
+                           : traits->loops_over_genes ? 0
+                                                      : 2;
     int64_t preferred = (int64_t)fitcl_min(best, most_lanes);
-    layout->lanes = function->wanted_lanes
-                        ? most_lanes
-                        : (size_t)fitcl_target_choose(target, "lanes", preferred, widths, count);
+    layout->form.individuals =
+        function->wanted_lanes
+            ? most_lanes
+            : (size_t)fitcl_target_choose(target, "lanes", preferred, widths, count);
     layout->private_bytes =
-        function->tree.shared_bytes +
-        layout->lanes * (lane_bytes + (layout->loads == LOAD_WHOLE ? genome_bytes : 0));
-    layout->reason = "an individual in each vector lane";
+        traits->shared_bytes +
+        layout->form.individuals * (lane_bytes + (layout->loads == LOAD_WHOLE ? genome_bytes : 0));
 }
 
 /* A group's start costs more than a short function, but its private arrays share one stack. */
 static size_t scalar_group(const translation *function, size_t private_bytes)
 {
     /* Source that could not be parsed may well hold copies of its genome. */
-    size_t unseen = 4 * fitcl_type_bytes(function->precision, function->genes);
+    const variant *seen = function->variants;
+    size_t unseen = seen->compiled.as_written[0]
+                        ? 4 * fitcl_type_bytes(function->interface->precision, seen->request.genes)
+                        : 0;
     return fitcl_max(private_bytes, unseen) <= STACK_BUDGET / SCALAR_GROUP ? SCALAR_GROUP : 1;
 }
 
@@ -191,26 +203,37 @@ function_layout fitcl_choose_layout(const translation *function, fitcl_target *t
 {
     const fitcl_device_info *device = fitcl_target_device(target);
     /* On a CPU, larger groups would only multiply the private memory on the stack. */
-    function_layout layout = {.lanes = 1, .group = 1, .blocks = 1, .block_rows = 1};
-    layout.elements =
-        function->gene_type == FITCL_BIT ? fitcl_divide_up(function->genes, 32) : function->genes;
-    layout.private_bytes =
-        fitcl_saturating_add(function->tree.lane_bytes, function->tree.shared_bytes);
-    if (function->interface.by_rows) {
+    const variant *seen = fitcl_variant_for(function, device);
+    const function_traits *traits = &seen->compiled.traits;
+    size_t genes = seen->request.genes;
+    function_layout layout = {
+        .form = {.individuals = 1,
+                 .vector_bytes = fitcl_max(device->float_lanes, FEWEST_LANES) * sizeof(float),
+                 .private_limit = STACK_BUDGET,
+                 .has_inline_math = !device->gpu_variant},
+        /* The compiler reads every source as for a device with doubles. */
+        .as_written =
+            !most_lanes || seen->compiled.as_written[0] || (!device->fp64 && traits->uses_double),
+        .elements =
+            function->interface->gene_type == FITCL_BIT ? fitcl_divide_up(genes, 32) : genes,
+        .private_bytes = fitcl_min(traits->lane_bytes + traits->shared_bytes, STACK_BUDGET),
+        .group = 1,
+        .blocks = 1,
+        .block_rows = 1};
+    if (function->interface->by_rows) {
         layout.rows = function->data[0].rows;
         cut_rows(&layout, device);
     }
-    if (device->gpu_variant)
+    if (device->gpu_variant) {
         lay_out_for_gpu(&layout, function, target);
-    else if (function->refusal.reason[0])
-        layout.reason = function->refusal.reason;
-    else if (function->wanted_lanes == 1)
-        layout.reason = "one lane was asked for";
-    else if (most_lanes == 1 || !device->fp64)
-        layout.reason = "the device's compiler does not take the vector form";
-    else
+        return layout;
+    }
+    fitcl_choose_form(&layout, function, target, most_lanes);
+    if (layout.form.kind == FORM_LANES) {
         lay_out_lanes(&layout, function, target, most_lanes);
-    if (!device->gpu_variant && layout.lanes == 1 && !layout.rows)
-        layout.group = scalar_group(function, layout.private_bytes);
+        return layout;
+    }
+    layout.private_bytes *= layout.form.individuals;
+    layout.group = layout.rows ? 1 : scalar_group(function, layout.private_bytes);
     return layout;
 }

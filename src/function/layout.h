@@ -14,8 +14,15 @@ typedef enum load_kind {
     LOAD_WALK,
 } load_kind;
 
+enum {
+    FEWEST_LANES = 4,
+    STACK_BUDGET = 1100 << 10, /* of a CPU's thread, for private arrays */
+    WINDOW_BYTES = 512,        /* for the genes of one individual, where they are not kept whole */
+};
+
 typedef struct function_layout {
-    size_t lanes;
+    code_form form;
+    bool as_written;
     load_kind loads;
     size_t group;                    /* 0 leaves it to the planner */
     size_t elements, pitch;          /* of a genome, and of its row in a tile */
@@ -23,12 +30,21 @@ typedef struct function_layout {
     unsigned early_halves;           /* see cl/function/function_transpose.cl */
     bool is_light;                   /* little work for each gene */
     size_t private_bytes;
-    const char *reason;
+    char reason[600];
 } function_layout;
 
-/* With at most `most_lanes` individuals per work-item. Offers the alternatives to the tuner. */
+/* With at most `most_lanes` individuals per work-item; with 0, as written. Offers the alternatives
+ * to the tuner. */
 function_layout fitcl_choose_layout(const translation *function, fitcl_target *target,
                                     size_t most_lanes);
+
+/* form.c: sets the kind of the form and the reason for it, on a CPU. */
+void fitcl_choose_form(function_layout *layout, const translation *function, fitcl_target *target,
+                       size_t most_lanes);
+/* What one lane needs of the stack, apart from its genes. */
+size_t fitcl_lane_bytes(const translation *function);
+__attribute__((format(printf, 2, 3))) void fitcl_give_reason(function_layout *layout,
+                                                             const char *format, ...);
 
 /* Gives the statistics and the plan their words, once the stages are built. */
 void fitcl_explain_layout(const function_layout *layout, fitcl_target *target);

@@ -33,12 +33,11 @@ static void append_directive(fitcl_text *macros, bool defines, const char *word,
 static void sort_options(translation *self, const char *given, fitcl_text *options,
                          fitcl_text *macros)
 {
-    const token place = {.file = "options", .line = 1};
     bool forces_include = false;
     for (const char *at = given; (at = strstr(at, "-include")); at++)
         forces_include |= at == given || strchr(BLANKS, at[-1]);
     if (forces_include)
-        fitcl_refuse(&self->refusal, &place, "only the compiler can read the option -include");
+        self->unreadable = "only the device's compiler can read the option -include";
     for (const char *at = given; *(at += strspn(at, BLANKS));) {
         bool defines = strncmp(at, "-D", 2) == 0, is_macro = defines || strncmp(at, "-U", 2) == 0;
         const char *word = at + (is_macro ? 2 + strspn(at + 2, BLANKS) : 0);
@@ -48,8 +47,7 @@ static void sort_options(translation *self, const char *given, fitcl_text *optio
         if (is_macro && is_plain)
             append_directive(macros, defines, word, length);
         else if (is_macro)
-            fitcl_refuse(&self->refusal, &place, "only the compiler can read the option %.*s",
-                         length, word);
+            self->unreadable = "only the device's compiler can read a -D with quotes or a comment";
         if (!is_macro || !is_plain || forces_include ||
             strncmp(word, "FITCL_", strlen("FITCL_")) == 0)
             fitcl_text_printf(options, "%.*s ", (int)(word - at) + length, at);
@@ -69,10 +67,8 @@ bool fitcl_read_options(translation *self, const char *given)
 {
     fitcl_text options = {0}, macros = {0};
     bool reassociates = strstr(given, "-cl-unsafe-math") || strstr(given, "-cl-finite-math");
-    /* Runtimes would print the count of warnings. Literals such as 0.5 take fit_real's precision.
-     */
-    fitcl_text_printf(&options, "%s%s%s", strstr(given, "-Werror") ? "" : "-w ",
-                      self->precision == FITCL_F32 ? "-cl-single-precision-constant " : "",
+    /* Runtimes would print the count of warnings. */
+    fitcl_text_printf(&options, "%s%s", strstr(given, "-Werror") ? "" : "-w ",
                       reassociates ? "-DFITCL_MATH_BUILT_IN " : "");
     sort_options(self, given, &options, &macros);
     self->options = keep(&options, &self->arena);

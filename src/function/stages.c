@@ -2,60 +2,131 @@
 #include "base/checked.h"
 #include "base/error.h"
 #include "base/type.h"
+#include "function/faults.h"
 #include "function/layout.h"
 
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
-enum { TILE_SIDE = 32, TILE_ITEMS = 256, FIXED_ARGUMENTS = 7 };
+enum { TILE_SIDE = 32, TILE_ITEMS = 256, FIXED_ARGUMENTS = 9, MOST_UNROLLED_LOOKUPS = 12 };
 
 typedef struct argument_list {
     fitcl_argument items[FIXED_ARGUMENTS + MOST_DATA_SETS];
     size_t count;
 } argument_list;
 
-static void write_data_macros(const function_interface *interface, fitcl_text *source)
+/* One try at a device's stages. */
+typedef struct attempt {
+    const translation *function;
+    const variant *seen;
+    function_layout layout;
+    compilation emitted; /* untouched where the source runs as written */
+    fitcl_text source, options;
+} attempt;
+
+static void write_data_macros(const attempt *self, fitcl_text *source)
 {
+    const function_interface *interface = self->function->interface;
+    bool has_faults = self->emitted.site_count, has_scratch = self->emitted.scratch_bytes;
     fitcl_text_printf(source, "#define FIT_DATA(qualifier) ");
     for (size_t i = 0; i < interface->data_count; i++)
         fitcl_text_printf(source, ", %s const %s *qualifier fit_data%zu",
                           interface->data[i].is_constant ? "constant" : "global",
                           fitcl_type_kernel_name(interface->data[i].element), i);
-    fitcl_text_printf(source, "\n#define FIT_DATA_ARGUMENTS ");
+    fitcl_text_printf(source, "%s%s\n#define FIT_DATA_ARGUMENTS ",
+                      has_faults ? ", global uint *qualifier fit_faults" : "",
+                      has_scratch ? ", global uchar *qualifier fit_scratch" : "");
     for (size_t i = 0; i < interface->data_count; i++)
         fitcl_text_printf(source, ", fit_data%zu", i);
+    fitcl_text_printf(source, "%s%s\n", has_faults ? ", fit_faults" : "",
+                      has_scratch ? ", fit_scratch" : "");
 }
 
-static void write_source(const translation *function, const function_layout *layout,
-                         const fitcl_device_info *device, fitcl_text *source)
+/* The limits of a type of scores that can be reduced over rows. */
+static const char *limit_of(fitcl_type type, bool is_highest)
 {
-    fitcl_type genes = function->gene_type;
-    fitcl_text_printf(source, "#define FIT_PRECISION %zu\n#define FIT_RESULT %s\n",
-                      8 * fitcl_type_bytes(function->precision, 1),
-                      fitcl_type_kernel_name(function->precision));
-    fitcl_text_printf(source,
-                      "#define FIT_STORED %s\n#define FIT_ELEMENTS %zu\n#define FIT_GENE_BITS "
-                      "%zu\n#define FIT_INT %s\n",
-                      fitcl_type_kernel_name(genes), layout->elements,
-                      genes == FITCL_BIT ? 1 : 8 * fitcl_type_bytes(genes, 1),
-                      fitcl_type_kernel_name(fitcl_int_gene_type(genes)));
-    fitcl_text_printf(source,
-                      "#define FIT_LANES %zu\n#define FIT_LOADS %d\n#define FIT_GROUP %zu\n#define "
-                      "FIT_PITCH %zu\n",
-                      layout->lanes, (int)layout->loads, layout->group, layout->pitch);
-    fitcl_text_printf(source, "#define FIT_ROWS %zu\n#define FIT_BLOCK_ROWS %zu\n", layout->rows,
-                      layout->block_rows);
-    fitcl_text_printf(source,
-                      "#define FIT_SCORES %zu\n#define FIT_REDUCTIONS %s\n#define FIT_DRAWS %d\n",
-                      function->interface.columns, function->interface.reductions,
-                      (int)function->interface.draws);
-    fitcl_text_printf(source, "#define FIT_EARLY_HALVES %u\n#define FIT_LIGHT %d\n",
-                      layout->early_halves, layout->is_light);
-    write_data_macros(&function->interface, source);
-    fitcl_text_printf(source,
-                      "\n#include <fitcl/function_%s.cl>\n#include <fitcl/function_kernel.cl>\n%s",
-                      layout->lanes > 1 ? "lanes" : "scalar",
-                      layout->lanes > 1 ? function->vector_form.data
-                                        : function->as_written[device->gpu_variant].data);
+    static const char *const limits[FITCL_BIT][2] = {
+        [FITCL_F32] = {"-INFINITY", "INFINITY"}, [FITCL_F64] = {"-INFINITY", "INFINITY"},
+        [FITCL_I32] = {"INT_MIN", "INT_MAX"},    [FITCL_U32] = {"0", "UINT_MAX"},
+        [FITCL_I64] = {"LONG_MIN", "LONG_MAX"},  [FITCL_U64] = {"0", "ULONG_MAX"}};
+    return limits[type][is_highest] ? limits[type][is_highest] : "0";
+}
+
+/* The macros that cl/function/ is built by. */
+static void write_settings(const attempt *self, fitcl_text *source)
+{
+    const function_interface *interface = self->function->interface;
+    const function_traits *traits = &self->seen->compiled.traits;
+    const function_layout *layout = &self->layout;
+    fitcl_type genes = interface->gene_type, scores = interface->score_type;
+    const struct {
+        const char *name, *text;
+        size_t value;
+    } macros[] = {
+        {"RESULT", fitcl_type_kernel_name(scores), 0},
+        {"LOWEST", limit_of(scores, false), 0},
+        {"HIGHEST", limit_of(scores, true), 0},
+        {"SCORES", NULL, interface->columns},
+        {"REDUCTIONS", interface->reductions, 0},
+        {"PRECISION", NULL, 8 * fitcl_type_bytes(interface->precision, 1)},
+        {"DOUBLE_MATH", NULL,
+         layout->as_written ? interface->precision == FITCL_F64 : traits->has_double_math},
+        {"STORED", fitcl_type_kernel_name(genes), 0},
+        {"INT", fitcl_type_kernel_name(fitcl_int_gene_type(genes)), 0},
+        {"GENE_BITS", NULL, genes == FITCL_BIT ? 1 : 8 * fitcl_type_bytes(genes, 1)},
+        {"ELEMENTS", NULL, layout->elements},
+        {"DRAWS", NULL, interface->draws},
+        {"LANES", NULL, layout->form.individuals},
+        {"IN_LANES", NULL, layout->form.kind == FORM_LANES},
+        {"MANY_LOOKUPS", NULL, traits->lookups > MOST_UNROLLED_LOOKUPS},
+        {"LOADS", NULL, layout->loads},
+        {"GROUP", NULL, layout->group},
+        {"PITCH", NULL, layout->pitch},
+        {"ROWS", NULL, layout->rows},
+        {"BLOCK_ROWS", NULL, layout->block_rows},
+        {"EARLY_HALVES", NULL, layout->early_halves},
+        {"LIGHT", NULL, layout->is_light},
+    };
+    for (size_t i = 0; i < FITCL_COUNT_OF(macros); i++) {
+        if (macros[i].text)
+            fitcl_text_printf(source, "#define FIT_%s %s\n", macros[i].name, macros[i].text);
+        else
+            fitcl_text_printf(source, "#define FIT_%s %zu\n", macros[i].name, macros[i].value);
+    }
+}
+
+static fitcl_status write_source(attempt *self, const fitcl_device_info *device, fitcl_error *error)
+{
+    const function_layout *layout = &self->layout;
+    fitcl_text body = {0};
+    fitcl_status status = FITCL_OK;
+    /* The passes for a form change the program, so each form starts from the source. */
+    if (layout->as_written)
+        fitcl_append_as_written(self->seen, device->gpu_variant, &body);
+    else if (!(status = fitcl_compile(&self->emitted, &self->seen->request, error)))
+        status = fitcl_emit(&self->emitted, &layout->form, &body, error);
+    if (!status) {
+        write_settings(self, &self->source);
+        write_data_macros(self, &self->source);
+        fitcl_text_printf(
+            &self->source,
+            "#include <fitcl/function_%s.cl>\n#include <fitcl/function_kernel.cl>\n%s",
+            layout->as_written                ? "written"
+            : layout->form.kind == FORM_LANES ? "lanes"
+                                              : "scalar",
+            body.failed ? "" : body.data);
+        /* As written, literals such as 0.5 take fit_real's precision. */
+        fitcl_text_printf(&self->options, "%s%s", self->function->options,
+                          layout->as_written && self->function->interface->precision == FITCL_F32
+                              ? "-cl-single-precision-constant"
+                              : "");
+        status = body.failed || self->source.failed || self->options.failed
+                     ? fitcl_fail_memory(error)
+                     : FITCL_OK;
+    }
+    fitcl_text_free(&body);
+    return status;
 }
 
 static void add(argument_list *list, fitcl_argument argument)
@@ -66,16 +137,17 @@ static void add(argument_list *list, fitcl_argument argument)
 
 static fitcl_argument fitness_result(const translation *function, const char *parameter)
 {
-    return (fitcl_argument)FITCL_ARG(parameter, FITCL_RESULT, .type = function->precision,
-                                     .buffer = "fit_scores",
-                                     .columns = function->interface.columns);
+    return (fitcl_argument)FITCL_ARG(
+        parameter, FITCL_RESULT, .type = function->interface->score_type, .buffer = "fit_scores",
+        .columns = function->interface->columns);
 }
 
 /* In the order of the parameters of fit_score. */
-static void list_arguments(const translation *function, const function_layout *layout,
-                           bool finishes, argument_list *list)
+static void list_arguments(const attempt *self, bool finishes, argument_list *list)
 {
-    const function_interface *interface = &function->interface;
+    const translation *function = self->function;
+    const function_layout *layout = &self->layout;
+    const function_interface *interface = function->interface;
     bool transposed = layout->loads == LOAD_TRANSPOSED;
     add(list, (fitcl_argument){.kind = transposed ? FITCL_INPUT : FITCL_GENOMES,
                                .buffer = transposed ? "fit_transposed" : NULL});
@@ -88,7 +160,7 @@ static void list_arguments(const translation *function, const function_layout *l
     if (interface->draws == DRAWS_OWN)
         add(list, (fitcl_argument){.kind = FITCL_INDICES});
     const fitcl_argument partials = {.kind = FITCL_SCRATCH,
-                                     .type = function->precision,
+                                     .type = function->interface->score_type,
                                      .buffer = "fit_partials",
                                      .size.per_individual = layout->blocks * interface->columns};
     add(list, finishes ? partials : fitness_result(function, NULL));
@@ -100,23 +172,34 @@ static void list_arguments(const translation *function, const function_layout *l
                                    .values = set->values,
                                    .rows = set->rows,
                                    .columns = set->columns});
+    if (self->emitted.site_count)
+        add(list, (fitcl_argument){.kind = FITCL_SCRATCH,
+                                   .type = FITCL_U32,
+                                   .buffer = FAULTS_BUFFER,
+                                   .size.fixed = FAULT_WORDS});
+    if (self->emitted.scratch_bytes)
+        add(list, (fitcl_argument){.kind = FITCL_SCRATCH,
+                                   .type = FITCL_U8,
+                                   .buffer = "fit_scratch",
+                                   .size.per_item = self->emitted.scratch_bytes});
 }
 
-static fitcl_status build_stages(const translation *function, const function_layout *layout,
-                                 const char *source, fitcl_target *target, fitcl_error *error)
+static fitcl_status build_stages(const attempt *self, fitcl_target *target, fitcl_error *error)
 {
+    const translation *function = self->function;
+    const function_layout *layout = &self->layout;
     const fitcl_device_info *device = fitcl_target_device(target);
-    const function_interface *interface = &function->interface;
+    const function_interface *interface = function->interface;
     bool transposes = layout->loads == LOAD_TRANSPOSED;
     bool finishes =
         layout->blocks > 1 || (layout->rows && strstr(interface->reductions, "FIT_MEAN"));
     argument_list arguments = {0};
-    list_arguments(function, layout, finishes, &arguments);
+    list_arguments(self, finishes, &arguments);
     const fitcl_stage stages[] = {
         {.kernel = "fit_gene_major",
          .source = "#include <fitcl/function_gene_major.cl>",
          .defines =
-             FITCL_DEFINES({"FIT_STORED", .text = fitcl_type_kernel_name(function->gene_type)}),
+             FITCL_DEFINES({"FIT_STORED", .text = fitcl_type_kernel_name(interface->gene_type)}),
          .work =
              FITCL_WORK(.kind = FITCL_WORK_GROUP_PER_INDIVIDUAL, .individuals_per_unit = TILE_SIDE,
                         .extent = {1, {fitcl_divide_up(layout->elements, TILE_SIDE)}},
@@ -127,21 +210,24 @@ static fitcl_status build_stages(const translation *function, const function_lay
              FITCL_ARG("elements", FITCL_SCALAR, .number = (double)layout->elements),
              FITCL_ARG("fit_transposed", FITCL_SCRATCH, .size.per_individual = layout->elements))},
         {.kernel = "fit_score",
-         .source = source,
+         .source = self->source.data,
          .path = "generated",
-         .options = function->options,
+         .options = self->options.data,
          .work =
              FITCL_WORK(.kind = device->gpu_variant && layout->rows
                                     ? FITCL_WORK_GROUP_PER_INDIVIDUAL
                                     : FITCL_WORK_POPULATION,
-                        .individuals_per_unit = layout->lanes, .extent = {1, {layout->blocks}},
+                        .individuals_per_unit = layout->form.individuals,
+                        .extent = {1, {layout->blocks}},
                         .group = {layout->group != 0, {layout->group}},
                         .workload = FITCL_WORKLOAD_COMPUTE, .private_bytes = layout->private_bytes),
          .arguments = FITCL_LIST(arguments.items, arguments.count)},
         {.kernel = "fit_finish",
          .source = "#include <fitcl/function_finish.cl>",
          .defines =
-             FITCL_DEFINES({"fit_reals", .text = fitcl_type_kernel_name(function->precision)},
+             FITCL_DEFINES({"FIT_RESULT", .text = fitcl_type_kernel_name(interface->score_type)},
+                           {"FIT_LOWEST", .text = limit_of(interface->score_type, false)},
+                           {"FIT_HIGHEST", .text = limit_of(interface->score_type, true)},
                            {"FIT_SCORES", .value = (int64_t)interface->columns},
                            {"FIT_REDUCTIONS", .text = interface->reductions}),
          .work = FITCL_WORK(.extent = {1, {interface->columns}}),
@@ -155,30 +241,48 @@ static fitcl_status build_stages(const translation *function, const function_lay
         target, (fitcl_stages)FITCL_LIST(stages + !transposes, 1U + transposes + finishes), error);
 }
 
+static fitcl_status try_layout(attempt *self, fitcl_target *target, fitcl_error *error)
+{
+    fitcl_status status = write_source(self, fitcl_target_device(target), error);
+    if (!status && !(status = build_stages(self, target, error)) &&
+        !(status = fitcl_watch_faults(target, &self->emitted, error)))
+        fitcl_explain_layout(&self->layout, target);
+    fitcl_compilation_free(&self->emitted);
+    fitcl_text_free(&self->source);
+    fitcl_text_free(&self->options);
+    return status;
+}
+
 fitcl_status fitcl_function_specialize(fitcl_target *target, void *user, fitcl_error *error)
 {
     const translation *function = user;
+    const function_interface *interface = function->interface;
     const fitcl_device_info *device = fitcl_target_device(target);
-    if (!device->fp64 && (function->precision == FITCL_F64 || function->gene_type == FITCL_F64))
+    const variant *seen = fitcl_variant_for(function, device);
+    if (!device->fp64 && (interface->score_type == FITCL_F64 || interface->gene_type == FITCL_F64 ||
+                          (interface->is_plain_c && seen->compiled.traits.uses_double)))
         return fitcl_fail(error, FITCL_ERROR_UNSUPPORTED,
-                          "the function works with float64, and the device has no fp64");
-    /* A vector form that does not compile gives way to a narrower one, and at last to the source.
-     */
+                          "the function works with float64, and the device has no fp64%s",
+                          interface->is_plain_c
+                              ? "; in C a literal such as 0.5 is a double, and 0.5f a float"
+                              : "");
+    attempt *self = malloc(sizeof *self);
+    if (!self)
+        return fitcl_fail_memory(error);
+    /* A form that does not compile gives way to a narrower one, and at last to the source as
+     * written. */
+    fitcl_error failure;
+    fitcl_status status;
     for (size_t most_lanes = function->wanted_lanes ? function->wanted_lanes : MOST_LANES;;) {
-        function_layout layout = fitcl_choose_layout(function, target, most_lanes);
-        fitcl_text source = {0};
-        fitcl_error failure;
-        write_source(function, &layout, device, &source);
-        fitcl_status status = source.failed
-                                  ? fitcl_fail_memory(&failure)
-                                  : build_stages(function, &layout, source.data, target, &failure);
-        fitcl_text_free(&source);
-        if (!status) {
-            fitcl_explain_layout(&layout, target);
-            return FITCL_OK;
-        }
-        if (status != FITCL_ERROR_BUILD || layout.lanes == 1)
-            return fitcl_error_pass(error, &failure);
-        most_lanes = layout.lanes > STANDARD_LANES ? STANDARD_LANES : 1;
+        *self =
+            (attempt){function, seen, .layout = fitcl_choose_layout(function, target, most_lanes)};
+        size_t lanes = self->layout.form.individuals;
+        status = try_layout(self, target, &failure);
+        if (status != FITCL_ERROR_BUILD || self->layout.as_written ||
+            (lanes == 1 && interface->is_plain_c))
+            break;
+        most_lanes = lanes > STANDARD_LANES ? STANDARD_LANES : lanes > 1;
     }
+    free(self);
+    return status ? fitcl_error_pass(error, &failure) : FITCL_OK;
 }

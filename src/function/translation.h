@@ -1,42 +1,55 @@
-/* A fitness function in the two forms that a device may run. */
+/* A fitness function, compiled as far as that is the same for all devices. */
 #ifndef FITCL_FUNCTION_TRANSLATION_H
 #define FITCL_FUNCTION_TRANSLATION_H
 
+#include "compiler/compiler.h"
 #include "function/data_sets.h"
-#include "function/syntax.h"
 
 enum { STANDARD_LANES = 16, MOST_LANES = 128 };
 
-/* Starts as zeros. Each text is what follows cl/function/function_kernel.cl in a program. */
+/* The source as one kind of device sees it. */
+typedef struct variant {
+    fitcl_text source; /* with its defines in front and its includes pasted in */
+    compile_request request;
+    compilation compiled;
+} variant;
+
+/* Starts as zeros. */
 typedef struct translation {
     fitcl_arena arena;
-    token_list tokens;
-    fitcl_type gene_type, precision;
-    size_t genes, wanted_lanes;
-    const char *options;       /* for the compiler */
+    size_t wanted_lanes;
+    const char *options;       /* for the device's compiler */
     const char *option_macros; /* the -D and -U of the given options, as directives */
-    function_interface interface;
-    fitcl_data_set data[MOST_DATA_SETS];
+    const char *unreadable;    /* an option that only the device's compiler can follow, or NULL */
+    fitcl_data_set
+        given[MOST_DATA_SETS];           /* for their shapes and the types that the caller stated */
+    fitcl_data_set data[MOST_DATA_SETS]; /* in the types of their parameters */
 
-    fitcl_text as_written[2]; /* by `gpu_variant` */
-    fitcl_text vector_form;   /* unless there is a refusal */
-    fitcl_refusal refusal;
-    syntax_tree tree;
-    bool is_parsed; /* the tree is whole, whether or not it has a vector form */
+    variant variants[2];                 /* by `gpu_variant`, if the source asks for FIT_GPU */
+    const function_interface *interface; /* of the first */
 } translation;
 
 /* The values of `data` point to the caller's arrays or into `converted`. */
 fitcl_status fitcl_translate(translation *self, const fitcl_function *function,
                              fitcl_arena *converted, fitcl_error *error);
+/* Reads no more than `interface`. It needs neither the genes nor the data. */
+fitcl_status fitcl_translate_signature(translation *self, const fitcl_function *function,
+                                       fitcl_error *error);
 void fitcl_translation_free(translation *self);
 
-/* Sets `options` and `option_macros`. False when memory runs out. */
+static inline const variant *fitcl_variant_for(const translation *self,
+                                               const fitcl_device_info *device)
+{
+    return &self->variants[device->gpu_variant && self->variants[1].source.data];
+}
+
+/* options.c: sets `options`, `option_macros` and `unreadable`. False when memory runs out. */
 bool fitcl_read_options(translation *self, const char *given);
 
-/* Fails where the entry plainly reads beyond its genome or a data set. */
-fitcl_status fitcl_check_reads(const translation *self, size_t sets, fitcl_error *error);
+/* written.c: appends the source as it is, with what it needs around it. */
+void fitcl_append_as_written(const variant *function, bool for_gpu, fitcl_text *text);
 
-/* The descriptor's `specialize`, for a translation. */
+/* stages.c: the descriptor's `specialize`, for a translation. */
 fitcl_status fitcl_function_specialize(fitcl_target *target, void *user, fitcl_error *error);
 
 #endif

@@ -85,6 +85,20 @@ static fitcl_status read_data(problem *self, const char *flag, fitcl_data_set *d
     return status;
 }
 
+static fitcl_status choose_gene_type(problem *self, fitcl_error *error)
+{
+    fitcl_type declared = FITCL_TYPE_DEFAULT;
+    fitcl_function function = fitness_file_function(self);
+    fitcl_status status =
+        self->request.gene_type ? FITCL_OK : fitcl_function_gene_type(&function, &declared, error);
+    self->declares_genes = declared != FITCL_TYPE_DEFAULT;
+    self->gene_type = self->request.gene_type ? self->request.gene_type
+                      : declared              ? declared
+                                              : FITCL_F32;
+    self->genome = self->gene_type == FITCL_BIT ? GENOME_BITS : GENOME_REALS;
+    return status;
+}
+
 static fitcl_status open_fitness_file(problem *self, fitcl_error *error)
 {
     const problem_request *request = &self->request;
@@ -97,17 +111,17 @@ static fitcl_status open_fitness_file(problem *self, fitcl_error *error)
     self->state = state;
     if (!state)
         return fail_memory(error);
-    self->gene_type = request->gene_type ? request->gene_type : FITCL_F32;
-    self->genome = self->gene_type == FITCL_BIT ? GENOME_BITS : GENOME_REALS;
 
     status = input_read_text(&state->source, request->fitness, error);
     if (!status)
         problem_fingerprint(self, state->source.bytes, state->source.size);
+    if (request->entry)
+        problem_fingerprint(self, request->entry, strlen(request->entry));
     while (!status && state->data_count < request->data_count) {
         size_t index = state->data_count++;
         status = read_data(self, request->data[index], &state->data[index], error);
     }
-    return status;
+    return status ? status : choose_gene_type(self, error);
 }
 
 static fitcl_status keep_requested_gene_type(problem *self, fitcl_error *error)
@@ -130,7 +144,8 @@ fitcl_function fitness_file_function(const problem *self)
     return *FITCL_FUNCTION(.source = state->source.bytes, .path = state->source.name,
                            .gene_type = self->gene_type, .genes = self->genes,
                            .precision = state->precision,
-                           .data = FITCL_LIST(state->data, state->data_count));
+                           .data = FITCL_LIST(state->data, state->data_count),
+                           .entry = self->request.entry, .unchecked = self->request.unchecked);
 }
 
 static fitcl_evaluator *create_evaluator(const problem *self, const fitcl_options *options,
@@ -156,7 +171,7 @@ static void close_fitness_file(problem *self)
 const problem_kind fitness_file_problem = {
     .name = "fitness",
     .instance = "none",
-    .genome = "reals, or as --gene-type says",
+    .genome = "as the function or --gene-type says",
     .columns = "what the function returns",
     .open = open_fitness_file,
     .shape = keep_requested_gene_type,

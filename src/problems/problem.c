@@ -54,7 +54,7 @@ fitcl_status problem_open(problem *self, const problem_request *request, fitcl_e
     *self = (problem){.request = *request, .gene_type = FITCL_F32, .objectives = 1};
     if (!request->name == !request->fitness)
         return fitcl_fail(error, FITCL_ERROR_INVALID,
-                          "give either --problem NAME or --fitness FILE.cl");
+                          "give either --problem NAME or --fitness FILE");
     const problem_kind *kind = &fitness_file_problem;
     if (request->name) {
         fitcl_status status = find_kind(request->name, &kind, error);

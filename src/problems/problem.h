@@ -19,7 +19,9 @@ typedef struct problem_request {
     size_t index; /* from 1 */
     size_t hidden;
     size_t objectives;
-    const char *fitness;     /* a file, in place of `name` */
+    const char *fitness; /* a file, in place of `name` */
+    const char *entry;
+    bool unchecked;
     const char *const *data; /* NAME=FILE each */
     size_t data_count;
     fitcl_type gene_type;                          /* of a fitness file's genes, if not reals */
@@ -52,6 +54,7 @@ struct problem {
 
     genome_kind genome;
     fitcl_type gene_type; /* for reals and programs, the default until problem_shape */
+    bool declares_genes;  /* the default is the function's own, and no file's type replaces it */
     size_t genes;         /* 0 until problem_shape where the instance does not say; 0 if ragged */
     double low, high;     /* the usual bounds of real genes; equal when there are none */
 

@@ -12,6 +12,7 @@
 #include <xxhash.h>
 
 enum { DEEPEST_NESTING = 32, LARGEST_SOURCE = 64 << 20, MOST_INCLUDES = 4096 };
+enum { DEEPEST_REPEAT = 16, MOST_REPEATED = 64 };
 
 #define LIBRARY_FILE(name, text) {"fitcl/" name, text},
 static const struct {
@@ -31,7 +32,7 @@ static const struct {
 typedef struct expansion {
     fitcl_source *source;
     const char *options;
-    size_t includes;
+    size_t includes, repeated;
     fitcl_error *error;
 } expansion;
 
@@ -40,6 +41,7 @@ typedef struct open_file {
     const struct open_file *parent;
     const char *path, *text;
     size_t depth;
+    bool repeats; /* it, or a file around it, is open twice */
 } open_file;
 
 static fitcl_status paste(expansion *state, const open_file *file);
@@ -109,16 +111,26 @@ static bool find_file(const expansion *state, const open_file *from, const char 
 static fitcl_status paste_nested(expansion *state, const open_file *from, const char *path,
                                  const char *text)
 {
-    /* A file that includes itself has a guard, or could not compile at all. */
-    for (const open_file *outer = from; outer; outer = outer->parent)
-        if (strcmp(outer->text, text) == 0)
-            return FITCL_OK;
+    /*
+     * Only the preprocessor knows whether a file that includes itself stops, so it is pasted again.
+     * What a repeat includes is limited; if that is reached, the limit is an error.
+     */
+    bool repeats = from->repeats;
+    for (const open_file *outer = from; outer && !repeats; outer = outer->parent)
+        repeats = strcmp(outer->text, text) == 0;
+    if (from->repeats && (from->depth >= DEEPEST_REPEAT || ++state->repeated > MOST_REPEATED)) {
+        fitcl_text_printf(
+            &state->source->text,
+            "#error files that include themselves are limited to %d deep and %d in all",
+            DEEPEST_REPEAT, MOST_REPEATED);
+        return FITCL_OK;
+    }
     if (from->depth >= DEEPEST_NESTING || ++state->includes > MOST_INCLUDES ||
         state->source->text.length > LARGEST_SOURCE)
         return fitcl_fail(state->error, FITCL_ERROR_LIMIT,
                           "%s: includes are limited to %d files, %d deep, and 64 MiB in all", path,
                           MOST_INCLUDES, DEEPEST_NESTING);
-    return paste(state, &(open_file){from, path, text, from->depth + 1});
+    return paste(state, &(open_file){from, path, text, from->depth + 1, repeats});
 }
 
 static const char *library_text(const char *name)

@@ -81,8 +81,10 @@ START_TEST(a_refused_habit_gets_its_remedy)
         {BODY("return rand();"), "fit_uniform"},
         {BODY("return t_columns;"), "NAME_cols"},
         {BODY("return g[0];"), "fit_gene(g, j)"},
-        {"static const int t[] = {1};" BODY("return t[0];"), "Write `constant`"},
-        {"constant int t[] = {1}; int first(const int *p) { return *p; }" BODY("return first(t);"),
+        /* With a vector type the source runs as written, and OpenCL's rules hold. */
+        {"static const int t[] = {1};" BODY("int2 v = t[0]; return v.x;"), "Write `constant`"},
+        {"constant int t[] = {1}; int first(const int *p) { return *p; }" BODY(
+             "int2 v = first(t); return v.x;"),
          "`constant T *`"},
         {BODY("return isnan(k);"), "source:2:"},
     };
@@ -142,10 +144,10 @@ START_TEST(the_slow_form_is_announced)
     fitcl_error error;
     fitcl_evaluator *evaluator = fitcl_evaluator_from_function(
         FITCL_OPTIONS(.log = keep_advice, .user = &log),
-        FITCL_FUNCTION(.source = BODY("return sizeof k;"), .genes = 1, .lanes = (size_t)_i),
+        FITCL_FUNCTION(.source = BODY("return ((int2)(k)).x;"), .genes = 1, .lanes = (size_t)_i),
         &error);
     assert_ok(evaluator, error);
-    ck_assert((log.data && strstr(log.data, "slower: source:2: `sizeof`")) ==
+    ck_assert((log.data && strstr(log.data, "slower: source:2: `int2`")) ==
               (!_i && runs_cpu_form(evaluator)));
     fitcl_text_free(&log);
     fitcl_evaluator_destroy(evaluator);

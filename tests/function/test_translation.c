@@ -13,17 +13,20 @@ static const fitcl_data_set one_set[] = {{"t", FITCL_F64, values, 3, 1}};
 
 static translation translated;
 
-/* Leaves the reason for a scalar form, or else the error, in `message`. */
+static function_traits traits;
+
+/* Leaves the reason for running as written, or else the error, in `message`. */
 static fitcl_status translate(fitcl_function function, fitcl_error *outcome)
 {
     fitcl_arena converted = {0};
-    function.gene_type = function.precision = FITCL_F32;
-    function.genes = 7;
+    function.genes = function.genes ? function.genes : 7;
     function.data = function.data.items ? function.data : (fitcl_data_sets)FITCL_LIST(one_set, 1);
     translated = (translation){0};
     fitcl_status status = fitcl_translate(&translated, &function, &converted, outcome);
     if (!status)
-        fitcl_copy_string(outcome->message, sizeof outcome->message, translated.refusal.reason);
+        fitcl_copy_string(outcome->message, sizeof outcome->message,
+                          translated.variants->compiled.as_written);
+    traits = translated.variants->compiled.traits;
     fitcl_translation_free(&translated);
     fitcl_arena_free(&converted);
     return status;
@@ -45,47 +48,33 @@ static const struct example {
         {"fit_real term(fit_genome g, int j) { return j; }\n" BODY("x += term(g, 1);"), NULL},
         {BODY("x += fit_gene(g, 6); if (t[0]) x += fit_gene(g, 7);"), NULL},
         {BODY("for (int j = 7; j < FIT_GENES; j++) x += fit_gene(g, 7);"), NULL},
-        {"float next(int *n) { return ++*n; }\n" BODY("int n = 0; n += next(&n);"),
-         "converts its target"},
-        {BODY("constant float k[] = {1, 2};"), "not private"},
+        {"float next(int *n) { return ++*n; }\n" BODY("int n = 0; n += next(&n);"), NULL},
+        {BODY("constant float k[] = {1, 2};"), NULL},
+        {BODY("int n = x; for (int i = 0; i < n; i++) x++;"), NULL},
+        {BODY("float a[2] = {0}, *p = a; p[1] = x; switch ((int)a[0]) { default:; }"), NULL},
+        {"#define ABOVE(a) (a > 0)\n" BODY("x *= ABOVE(x) + !x + isnan(x);"), NULL},
+        {BODY("int n = 0; x = x > 0 ? n++ : 1; x > 0 || (n = 1);"), NULL},
+        {BODY("float a[4], b, c; a[(int)x] = 1; *(x > 0 ? &b : &c) = 1;"), NULL},
+        {BODY("x = *(int *)&x + sizeof(x); goto end; end:"), NULL},
+        {"float f(float v, global float4 *odd, int2 *none) { return v; }\n" BODY(
+             "x = f(x, 0, NULL);"),
+         NULL},
         {BODY("x = select(x, x, x);"), "`select`"},
-        {BODY("if (x > 0) x = 1;"), "source:2: the condition of this `if`"},
-        {BODY("int n = x; for (int i = 0; i < n; i++) x++;"), "this `for`"},
-        {BODY("float a = 0, b = 0; while (a < 1) { a = b; b = x; }"), "this `while`"},
-        {BODY("float a[2] = {0}, *p = a; p[1] = x; switch ((int)a[0]) { default:; }"),
-         "this `switch`"},
-        {"int sign_of(float v) { if (v < 0) return -1; return 1; }\n" BODY("x = sign_of(x);"),
-         "source:1:"},
-        {BODY("x = ((x > 1) + (x > 0)) == 2 ? x : 0;"), "used as a number"},
-        {"#define ABOVE(a) (a > 0)\n" BODY("x *= ABOVE(x);"), "source:3: a comparison"},
-        {BODY("int c = !x;"), "used as a number"},
-        {BODY("x = isnan(x);"), "used as a number"},
-        {BODY("int n = 0; x = x > 0 ? n++ : 1;"), "side effect"},
-        {BODY("int n = 0; x > 0 || (n = 1);"), "side effect"},
-        {"int next(int *n) { return ++*n; }\n" BODY("int n = 0; x = x > 0 && next(&n) ? 1 : 2;"),
-         "side effect"},
-        {"int at(global const int *t, int k) { return t[k]; }\n" BODY("x = x > 0 ? at(t, x) : 0;"),
-         "`at` looks up"},
-        {BODY("float a[4]; a[(int)x] = 1;"), "element that is written"},
-        {BODY("float a, b; *(x > 0 ? &a : &b) = 1;"), "choice of an array"},
-        {BODY("x = *(int *)&x;"), "pointer changes its type"},
-        {BODY("x = sizeof(x);"), "`sizeof`"},
-        {BODY("x = dot(x, x);"), "`dot`"},
+        {BODY("x = dot(x, x);"), "source:2: the function `dot`"},
         {BODY("x = any((int)x);"), "`any`"},
-        {BODY("x = x.s0;"), "`.`"},
+        {BODY("float2 v = x; x = v.s0;"), "`float2` is a vector type"},
         {BODY("x = get_global_id(0);"), "`get_global_id`"},
-        {"const float k = 1;\n" BODY(""), "not `constant`"},
-        {BODY("x = x ? 1 : 2;"), "no real number"},
-        {BODY("goto end; end:"), "`goto`"},
+        {BODY("back: if (x++ < 3) goto back;"), "jumps back"},
+        {"__attribute__((overloadable)) int f(int v) { return v; }\n" BODY(""), "`overloadable`"},
         {"#ifdef __AVX2__\n#endif\n" BODY(""), "whether __AVX2__ is defined"},
         {"#if __OPENCL_VERSION__ > 100\n#endif\n" BODY(""), "value of __OPENCL_VERSION__"},
-        {"#pragma OPENCL FP_CONTRACT OFF\n" BODY(""), "#pragma"},
+        {"#pragma clang fp contract(off)\n" BODY(""), "#pragma"},
         {"#include <elsewhere.h>\n" BODY(""), "#include"},
 },
   mistakes[] = {
       {"", "defines neither"},
       {"float Fitness(fit_genome g) { return 0; }", "defines neither"},
-      {"float fitness(const float *x) { return x[0]; }", "must be `fit_genome g`"},
+      {"float fitness(float x) { return x; }", "must be the genome"},
       {"fit_real fitness(fit_genome g, int *t) {}", "write `global` before"},
       {"fit_real fitness(fit_genome g, global int *t, int n) {}", "Pass a single number"},
       {HEAD "{ x++; }\n} int later(void) { return 1; }", "source:3: fitness() ends without"},
@@ -94,7 +83,7 @@ static const struct example {
       {"fit_real fitness(fit_genome g, global int *t, global int *u) {}", "none for `u`"},
       {"\nfit_real fitness(fit_genome g, const float *t) {}", "source:2: the parameter `t`"},
       {"fit_real term(fit_genome g, global const float *t) {}", "must be `int row`"},
-      {"fit_real fitness(fit_genome g, global int *t {", "not closed"},
+      {"fit_real fitness(fit_genome g, global int *t {", "never closed"},
       {"#define FIT_COLUMNS 2\n" BODY(""), "fit_real *score"},
       {BODY("for (int i = 0; i < t_rows; i++) x += fit_gene(g, 7);"),
        "source:2: fitness() reads gene 7"},
@@ -104,7 +93,7 @@ static const struct example {
       {"#define A(x) x x x x x x x x\n#define B(x) A(A(A(x)))\nB(B(B(B(1))))", "limited to"},
 };
 
-START_TEST(only_provable_source_gets_vectors)
+START_TEST(only_what_the_parser_lacks_runs_as_written)
 {
     for (const struct example *at = readings; at < readings + sizeof readings / sizeof *readings;
          at++) {
@@ -135,37 +124,39 @@ START_TEST(a_chain_of_steps_asks_for_more_vectors)
         size_t vectors;
     } cases[] = {
         {BODY("for (int i = 0; i < 99; i++) x = (x * x + 1) * x;"), 8},
-        {BODY("float y = x; for (int i = 0; i < 99; i++) { x = x * x + 1; y *= y; }"), 4},
+        {BODY("float y = x; for (int i = 0; i < 99; i++) { x = x * x + 1; y *= y; } x += y;"), 4},
         {BODY(""), 0},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         fitcl_error outcome;
         ck_assert(!translate((fitcl_function){.source = cases[i].source}, &outcome));
-        ck_assert_uint_eq(translated.tree.vectors_to_fill, cases[i].vectors);
+        ck_assert_uint_eq(traits.vectors_to_fill, cases[i].vectors);
     }
 }
 END_TEST
 
 START_TEST(options_and_defines_reach_the_analysis)
 {
-    fitcl_function function = {.source = BODY("if (WHAT > 0) x = 1;"), .options = "-w -D WHAT=x"};
+    fitcl_function function = {.source = BODY("for (int i = 0; i < 9; i++) x += t[(int)WHAT];"),
+                               .options = "-w -D WHAT=x"};
     fitcl_error outcome;
     ck_assert(!translate(function, &outcome));
-    assert_contains(outcome.message, "this `if`");
+    ck_assert(traits.looks_up);
     function.options = NULL;
     function.defines = FITCL_DEFINES({"WHAT", .text = "t[1]"});
     ck_assert(!translate(function, &outcome));
     ck_assert_str_eq(outcome.message, "");
+    ck_assert(!traits.looks_up);
 }
 END_TEST
 
 START_TEST(only_the_compiler_reads_a_quoted_define)
 {
-    translated = (translation){.precision = FITCL_F64};
+    translated = (translation){0};
     ck_assert(fitcl_read_options(&translated, "-DA -I \"x -DB\" -U C -DFITCL_D=1 -DE=\"1 + 2\""));
     ck_assert_str_eq(translated.option_macros, "#define A 1\n#undef C\n#define FITCL_D 1\n");
     ck_assert_str_eq(translated.options, "-w -I \"x -DB\" -DFITCL_D=1 -DE=\"1 + 2\" ");
-    assert_contains(translated.refusal.reason, "the option E=");
+    assert_contains(translated.unreadable, "a -D with quotes");
     fitcl_translation_free(&translated);
 }
 END_TEST
@@ -195,7 +186,7 @@ END_TEST
 START_TEST(a_table_too_short_for_the_rows_is_refused)
 {
     static const struct example cases[] = {
-        {"return t[r] - y[r];", "source:1: term() reads y[r] for 3 rows, but data set y has 2"},
+        {"return t[r] - y[r];", "source:1: term() reads y[row] for 3 rows, but data set y has 2"},
         {"return r < y_rows ? y[r] : 0;", NULL},
         {"r /= 2; return y[r];", NULL},
         {"y = t; return y[r];", NULL},
@@ -240,18 +231,26 @@ START_TEST(wrong_fields_are_refused)
 }
 END_TEST
 
-START_TEST(deep_and_long_code_runs_as_written)
+START_TEST(deep_code_is_refused_with_the_limit)
 {
     static const char *const pieces[] = {
-        "(", "-", "x + ", "t[0] ? x : ", "x = ", "{", "if (1) ", "sin(", "t["};
+        "(", "-", "t[0] ? x : ", "x = ", "{", "if (1) ", "sin(", "t["};
     for (size_t i = 0; i < sizeof pieces / sizeof *pieces; i++) {
         fitcl_text source = {0};
         fitcl_text_printf(&source, HEAD);
         for (int copy = 0; copy < 20000; copy++)
             fitcl_text_printf(&source, "%s ", pieces[i]);
+        for (int copy = 0;
+             copy < (strpbrk(pieces[i], "([{") && pieces[i][0] != 'i' && !strchr(pieces[i], '?')
+                         ? 20000
+                         : 0);
+             copy++)
+            fitcl_text_printf(&source, ")");
+        fitcl_text_printf(&source, "}");
         fitcl_error outcome = {0};
-        assert_ok(!translate((fitcl_function){.source = source.data}, &outcome), outcome);
-        assert_contains(outcome.message, " too ");
+        ck_assert_int_eq(translate((fitcl_function){.source = source.data}, &outcome),
+                         FITCL_ERROR_LIMIT);
+        assert_contains(outcome.message, "source:2: brackets, statements and calls are limited to");
         fitcl_text_free(&source);
     }
 }
@@ -272,7 +271,8 @@ START_TEST(damaged_source_gets_an_answer)
         fitcl_error outcome = {0};
         fitcl_status status =
             translate((fitcl_function){.source = source, .data = FITCL_LIST(sets, 2)}, &outcome);
-        ck_assert(!status || (status == FITCL_ERROR_SIGNATURE && outcome.message[0]));
+        ck_assert(!status || ((status == FITCL_ERROR_SIGNATURE || status == FITCL_ERROR_BUILD) &&
+                              outcome.message[0]));
         explained += outcome.message[0] != 0;
     }
     ck_assert_uint_gt(explained, 300);
@@ -286,32 +286,33 @@ START_TEST(only_a_plain_loop_over_neighbours_is_a_walk)
         const char *source;
         bool walks;
     } loops[] = {
-        {EACH_GENE("x += fit_gene(g, j) * t[j];"), true},
+        {EACH_GENE("x += fit_gene(g, j) * t[j % 3];"), true},
         {EACH_GENE("if (j < 2) continue; x += fit_gene(g, j - 2) * fit_gene(g, j + 3 - 1);"), true},
-        {BODY("size_t j; for (j = 1; j < 7; j += 1) x += fit_int_gene(g, j - 1);"), true},
+        {BODY("size_t j; for (j = 1; j < 70; j += 1) x += fit_int_gene(g, j - 1);"), true},
         {EACH_GENE("x += fit_gene(g, j) * fit_gene(g, j + 5);"), false},
-        {EACH_GENE("x += fit_gene(g, j) * fit_gene(g, 1);"), false},
+        {EACH_GENE("x += fit_gene(g, j) * fit_gene(g, 1);"), true},
         {EACH_GENE("x += fit_gene(g, 6 - j);"), false},
-        {EACH_GENE("x += fit_gene(g, (uchar)j);"), false},
+        {EACH_GENE("x += fit_gene(g, (uchar)(j + 200));"), false},
         {EACH_GENE("x += fit_gene(g, (int)(float)j);"), false},
         {EACH_GENE("x += fit_gene(g, j); j += t[0];"), false},
         {EACH_GENE("x += fit_gene(g, j); int *p = &j; *p += 1;"), false},
-        {EACH_GENE("for (int k = 0; k < 3; k++) x += fit_gene(g, j);"), false},
-        {BODY("for (int j = 0; j < 7; j += 2) x += fit_gene(g, j);"), false},
+        {EACH_GENE("for (int k = 0; k < 3; k++) x += fit_gene(g, j + k);"), false},
+        {BODY("for (int j = 0; j < 70; j += 2) x += fit_gene(g, j);"), false},
         {BODY("for (int j = 0; j++ < 6; j++) x += fit_gene(g, j);"), false},
         {BODY("for (uchar j = 250; j != 3; j++) x += fit_gene(g, j);"), false},
-        {BODY("for (int j = 0; j < 7; j++) x += fit_gene(g, j);"
-              "for (int j = 0; j < 7; j++) x *= fit_gene(g, j);"),
+        {BODY("for (int j = 0; j < 70; j++) x += fit_gene(g, j);"
+              "for (int j = 0; j < 70; j++) x *= fit_gene(g, j);"),
          false},
         {"fit_real at(fit_genome g, int j) { return fit_gene(g, j); }\n" EACH_GENE(
              "x += fit_gene(g, j) + at(g, j);"),
-         false},
+         true},
     };
     for (size_t i = 0; i < sizeof loops / sizeof *loops; i++) {
         fitcl_error outcome;
-        assert_ok(!translate(*FITCL_FUNCTION(.source = loops[i].source), &outcome), outcome);
+        assert_ok(!translate(*FITCL_FUNCTION(.source = loops[i].source, .genes = 70), &outcome),
+                  outcome);
         ck_assert_str_eq(outcome.message, "");
-        ck_assert_msg((translated.tree.walk.loop != NULL) == loops[i].walks, "%s", loops[i].source);
+        ck_assert_msg(traits.walks == loops[i].walks, "%s", loops[i].source);
     }
 }
 END_TEST
@@ -319,7 +320,7 @@ END_TEST
 void add_tests(Suite *suite)
 {
     TCase *analysis = test_case(suite, "analysis", "");
-    tcase_add_test(analysis, only_provable_source_gets_vectors);
+    tcase_add_test(analysis, only_what_the_parser_lacks_runs_as_written);
     tcase_add_test(analysis, a_wrong_interface_is_explained);
     tcase_add_test(analysis, a_chain_of_steps_asks_for_more_vectors);
     tcase_add_test(analysis, only_a_plain_loop_over_neighbours_is_a_walk);
@@ -328,6 +329,6 @@ void add_tests(Suite *suite)
     tcase_add_test(analysis, data_that_cannot_be_passed_is_refused);
     tcase_add_test(analysis, a_table_too_short_for_the_rows_is_refused);
     tcase_add_test(analysis, wrong_fields_are_refused);
-    tcase_add_test(analysis, deep_and_long_code_runs_as_written);
+    tcase_add_test(analysis, deep_code_is_refused_with_the_limit);
     tcase_add_test(analysis, damaged_source_gets_an_answer);
 }

@@ -1,0 +1,206 @@
+/*
+ * The part of C's library that plain C fitness functions get, behind c_limits.cl. It is inlined
+ * like their own helpers, and no device sees this file. An __auto_type parameter takes the type of
+ * its argument, so that memory is moved in whole elements.
+ */
+#define __STDC__ 1
+#define __STDC_VERSION__ 201112L
+#define __FILE__ "source"
+#define __func__ "function"
+#undef NAN
+#define NAN (fabsf(0.0f / 0.0f))
+#define LLONG_MIN LONG_MIN
+#define LLONG_MAX LONG_MAX
+#define ULLONG_MAX ULONG_MAX
+#define SIZE_MAX ULONG_MAX
+#define PTRDIFF_MIN LONG_MIN
+#define PTRDIFF_MAX LONG_MAX
+#define INTMAX_MIN LONG_MIN
+#define INTMAX_MAX LONG_MAX
+#define UINTMAX_MAX ULONG_MAX
+#define INT8_C(value) value
+#define INT16_C(value) value
+#define INT32_C(value) value
+#define INT64_C(value) value##L
+#define UINT8_C(value) value
+#define UINT16_C(value) value
+#define UINT32_C(value) value##U
+#define UINT64_C(value) value##UL
+#define FLT_TRUE_MIN 0x1p-149f
+#define DBL_TRUE_MIN 0x1p-1074
+#define FLT_EVAL_METHOD 0
+#define RAND_MAX INT_MAX
+#define EXIT_SUCCESS 0
+#define EXIT_FAILURE 1
+#define static_assert _Static_assert
+#define offsetof(type, member) ((size_t)((char *)&((type *)0)->member - (char *)0))
+#define puts(text) printf("%s\n", text)
+#define putchar(letter) printf("%c", letter)
+
+typedef signed char int8_t, int_least8_t, int_fast8_t;
+typedef short int16_t, int_least16_t;
+typedef int int32_t, int_least32_t;
+typedef long int64_t, int_least64_t, int_fast16_t, int_fast32_t, int_fast64_t, intmax_t, ssize_t;
+typedef unsigned char uint8_t, uint_least8_t, uint_fast8_t;
+typedef unsigned short uint16_t, uint_least16_t, ushort;
+typedef unsigned uint32_t, uint_least32_t, uint;
+typedef unsigned long uint64_t, uint_least64_t, uint_fast16_t, uint_fast32_t, uint_fast64_t,
+    uintmax_t, ulong;
+typedef float float_t;
+typedef double double_t;
+enum { FP_NAN, FP_INFINITE, FP_ZERO, FP_SUBNORMAL, FP_NORMAL };
+
+/* clang-format off */
+#define FIT_FOR_INTEGERS(T, abs, div, div_t)                                                       \
+    typedef struct { T quot, rem; } div_t;                                                         \
+    T abs(T x) { return x < 0 ? -x : x; }                                                          \
+    div_t div(T x, T y) { return (div_t){x / y, x % y}; }
+FIT_FOR_INTEGERS(int, abs, div, div_t)
+FIT_FOR_INTEGERS(long, labs, ldiv, ldiv_t)
+FIT_FOR_INTEGERS(long, llabs, lldiv, lldiv_t)
+
+#define FIT_FOR_REALS(T, f)                                                                        \
+    long lround##f(T x) { return round##f(x); }                                                    \
+    long llround##f(T x) { return round##f(x); }                                                   \
+    long lrint##f(T x) { return rint##f(x); }                                                      \
+    long llrint##f(T x) { return rint##f(x); }                                                     \
+    T nearbyint##f(T x) { return rint##f(x); }                                                     \
+    T nan##f(const char *tag) { return NAN; }                                                      \
+    T scalbn##f(T x, int power) { return ldexp##f(x, power); }                                     \
+    int ilogb##f(T x) { return isinf(x) ? INT_MAX : x == 0 || x != x ? INT_MIN : (int)logb##f(x); } \
+    T modf##f(T x, T *whole)                                                                       \
+    {                                                                                              \
+        *whole = trunc##f(x);                                                                      \
+        return copysign##f(isinf(x) ? 0 : x - *whole, x);                                          \
+    }                                                                                              \
+    T frexp##f(T x, int *power)                                                                    \
+    {                                                                                              \
+        *power = x != 0 && isfinite(x) ? (int)logb##f(x) + 1 : 0;                                  \
+        return ldexp##f(x, -*power);                                                               \
+    }
+FIT_FOR_REALS(float, f)
+FIT_FOR_REALS(double, )
+
+int fpclassify(__auto_type x)
+/* clang-format on */
+{
+    return isnan(x)      ? FP_NAN
+           : isinf(x)    ? FP_INFINITE
+           : x == 0      ? FP_ZERO
+           : isnormal(x) ? FP_NORMAL
+                         : FP_SUBNORMAL;
+}
+
+int __builtin_popcountl(unsigned long x)
+{
+    x -= x >> 1 & 0x5555555555555555;
+    x = (x & 0x3333333333333333) + (x >> 2 & 0x3333333333333333);
+    return ((x + (x >> 4)) & 0x0f0f0f0f0f0f0f0f) * 0x0101010101010101 >> 56;
+}
+#define __builtin_popcount(x) __builtin_popcountl((unsigned)(x))
+#define __builtin_popcountll __builtin_popcountl
+#define __builtin_expect(value, likely) (value)
+
+void free(void *memory)
+{
+}
+
+void *memset(__auto_type to, int value, size_t bytes)
+{
+    union {
+        __typeof__(*to) whole;
+        unsigned char bytes[sizeof *to];
+    } pattern = {0};
+    if (value)
+        for (int i = 0; i < sizeof *to; i++)
+            pattern.bytes[i] = value;
+    for (size_t i = 0; i < bytes / sizeof *to; i++)
+        to[i] = pattern.whole;
+    if (bytes % sizeof *to)
+        for (size_t i = bytes - bytes % sizeof *to; i < bytes; i++)
+            ((unsigned char *)to)[i] = value;
+    return to;
+}
+
+/* The elements that can be moved whole; the rest goes byte by byte. */
+#define FIT_ALIKE (_Alignof(__typeof__(*to)) == _Alignof(__typeof__(*from)))
+#define FIT_MOVE(T, i) ((T *)to)[i] = ((T *)from)[i]
+
+void *memcpy(__auto_type to, __auto_type from, size_t bytes)
+{
+    size_t whole = FIT_ALIKE ? bytes / sizeof *to : 0;
+    /* One number is often copied for its bits, and can then stay in a register. */
+    if (whole == 1)
+        FIT_MOVE(__typeof__(*to), 0);
+    else if (FIT_ALIKE)
+        for (size_t i = 0; i < whole; i++)
+            FIT_MOVE(__typeof__(*to), i);
+    if (!FIT_ALIKE || bytes % sizeof *to)
+        for (size_t i = whole * sizeof *to; i < bytes; i++)
+            FIT_MOVE(unsigned char, i);
+    return to;
+}
+
+void *memmove(__auto_type to, __auto_type from, size_t bytes)
+{
+    if ((char *)to <= (char *)from)
+        return memcpy(to, from, bytes);
+    size_t whole = FIT_ALIKE ? bytes / sizeof *to : 0;
+    if (!FIT_ALIKE || bytes % sizeof *to)
+        for (size_t i = bytes; i > whole * sizeof *to; i--)
+            FIT_MOVE(unsigned char, i - 1);
+    if (FIT_ALIKE)
+        for (size_t i = whole; i > 0; i--)
+            FIT_MOVE(__typeof__(*to), i - 1);
+    return to;
+}
+
+int memcmp(const unsigned char *first, const unsigned char *second, size_t bytes)
+{
+    for (size_t i = 0; i < bytes; i++)
+        if (first[i] != second[i])
+            return first[i] - second[i];
+    return 0;
+}
+
+/* Orders two elements of `width` units each. Equal ones keep their first order, as in glibc. */
+void fit_order(__auto_type base, int width, int *origins, int i, int j, __auto_type compare)
+{
+    __typeof__(*base) early[width], late[width];
+    int first = origins[i], second = origins[j];
+    bool kept = first < second;
+    for (int k = 0; k < width; k++) {
+        __typeof__(*base) left = base[i * width + k], right = base[j * width + k];
+        early[k] = kept ? left : right;
+        late[k] = kept ? right : left;
+    }
+    bool turns = compare(early, late) > 0;
+    for (int k = 0; k < width; k++) {
+        __typeof__(*base) left = early[k], right = late[k];
+        base[i * width + k] = turns ? right : left;
+        base[j * width + k] = turns ? left : right;
+    }
+    origins[i] = kept == turns ? second : first;
+    origins[j] = kept == turns ? first : second;
+}
+
+/* Batcher's merge exchange. Which pairs it compares does not depend on the values, which suits
+ * lanes. */
+void qsort(__auto_type base, size_t count, size_t size, __auto_type compare)
+{
+    assert(size % sizeof *base == 0 && count <= INT_MAX);
+    int origins[fit_bytes_at(base) / size], length = count, top = 1;
+    for (int i = 0; i < length; i++) {
+        /* This is where a count that is too large is reported. */
+        __typeof__(*base) reached = base[i * (size / sizeof *base)];
+        origins[i] = i;
+    }
+    while (top < length - top)
+        top *= 2;
+    for (int run = top; run > 0; run /= 2)
+        for (int reach = top, start = 0, gap = run; reach >= run;
+             gap = reach - run, reach /= 2, start = run)
+            for (int first = start; first < length - gap; first += 2 * run)
+                for (int i = first; i < first + run && i < length - gap; i++)
+                    fit_order(base, size / sizeof *base, origins, i, i + gap, compare);
+}

@@ -1,0 +1,106 @@
+/* Objects, and reading and writing them. */
+#include "base/checked.h"
+#include "compiler/emit/printer.h"
+#include "compiler/ir/build.h"
+
+static void print_name(printer *self, const object *named, fitcl_type type)
+{
+    const char *element = fitcl_type_kernel_name(type);
+    if (named->home == HOME_DATA) {
+        PRINT(self, "((%s const %s *)fit_data%zu)",
+              self->interface->data[named->slot].is_constant ? "constant" : "global", element,
+              named->slot);
+        return;
+    }
+    PRINT(self, "a%u_%s", named->number, element);
+    fitcl_print_copy(self, named->lanes.varies);
+}
+
+void fitcl_print_table(printer *self, const object *table, fitcl_type type)
+{
+    size_t length = fitcl_max(table->bytes / fitcl_width(type), 1);
+    PRINT(self, "constant %s ", fitcl_type_kernel_name(type));
+    print_name(self, table, type);
+    PRINT(self, "[%zu] = {", length);
+    for (size_t i = 0; i < length && (!i || i * fitcl_width(type) < table->image_bytes); i++) {
+        PRINT(self, "%s", !i ? "" : i % 8 ? ", " : ",\n");
+        fitcl_print_constant(self, fitcl_image_element((program *)self->code, table, type, i));
+    }
+    PRINT(self, "};\n");
+}
+
+void fitcl_print_array(printer *self, const object *array, fitcl_type type)
+{
+    size_t length = array->bytes / fitcl_width(type);
+    if (array->home == HOME_SCRATCH) {
+        size_t earlier = (size_t)__builtin_popcount(array->used_types & ((1U << type) - 1));
+        PRINT(self, "global %s *", fitcl_type_kernel_name(type));
+        print_name(self, array, type);
+        PRINT(self, " = (global %s *)(fit_scratch + %zuUL);\n", fitcl_type_kernel_name(type),
+              array->slot + earlier * fitcl_scratch_bytes(array));
+        return;
+    }
+    fitcl_print_type(self, type, array->lanes.varies);
+    PRINT(self, " ");
+    print_name(self, array, type);
+    /* Lanes that are masked write to the element behind the last. */
+    PRINT(self, "[%zu];\n", length + (!length || fitcl_is_vector(self, array->lanes.varies)));
+}
+
+static void print_element(printer *self, const instruction *access)
+{
+    print_name(self, access->object, fitcl_accessed_type(access));
+    PRINT(self, "[");
+    fitcl_print_operand(self, access->operands[INDEX], false);
+    PRINT(self, "]");
+}
+
+/* Opens one of the macros of cl/function/function_lookup.cl. */
+static void print_lookup(printer *self, const char *macro, const instruction *access)
+{
+    fitcl_type type = fitcl_accessed_type(access);
+    PRINT(self, "%s(%s, ", macro, fitcl_type_kernel_name(type));
+    print_name(self, access->object, type);
+    PRINT(self, ", %zu, ", access->object->bytes / fitcl_width(type));
+    fitcl_print_operand(self, access->operands[INDEX], true);
+}
+
+void fitcl_print_load(printer *self, const instruction *load)
+{
+    if (!fitcl_is_vector(self, load->operands[INDEX]->lanes.varies)) {
+        print_element(self, load);
+        return;
+    }
+    print_lookup(self, load->object->lanes.varies ? "FIT_LOOK_UP_OWN" : "FIT_LOOK_UP", load);
+    PRINT(self, ")");
+}
+
+void fitcl_print_store(printer *self, const instruction *store)
+{
+    bool scatters = fitcl_is_vector(self, store->operands[INDEX]->lanes.varies);
+    if (scatters)
+        print_lookup(self, "FIT_SCATTER", store);
+    else
+        print_element(self, store);
+    PRINT(self, scatters ? ", " : " = ");
+    fitcl_print_operand(self, store->operands[STORED], store->object->lanes.varies);
+    PRINT(self, scatters ? ");\n" : ";\n");
+}
+
+void fitcl_print_gene(printer *self, const instruction *gene)
+{
+    const instruction *index = gene->operands[INDEX];
+    bool in_lanes = self->form->kind == FORM_LANES;
+    /* One plain loop over the genes is the place to fetch the next individuals from memory. */
+    bool looks_ahead = in_lanes && self->loops == 1 && !self->looks_ahead && !index->lanes.varies &&
+                       !fitcl_is_constant(index);
+    self->looks_ahead |= looks_ahead;
+    if (in_lanes && gene->is_near)
+        PRINT(self, "fit_stored_near(&fit_near, %d, fit_g", (int)gene->integer);
+    else
+        PRINT(self, "fit_stored_gene(fit_g");
+    fitcl_print_copy(self, true);
+    PRINT(self, ", %s", looks_ahead ? "fit_look_ahead(fit_g, " : "");
+    fitcl_print_operand(self, index, false);
+    PRINT(self, looks_ahead ? "))" : ")");
+}

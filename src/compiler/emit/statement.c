@@ -1,0 +1,203 @@
+/* Effects, control flow, and the function around them. */
+#include "compiler/emit/printer.h"
+
+static void print_list(printer *self, const instruction_list *list);
+
+static size_t copies_of(const printer *self, bool varies)
+{
+    return varies && self->form->kind == FORM_INTERLEAVED && !self->is_apart
+               ? self->form->individuals
+               : 1;
+}
+
+static void print_guard(printer *self, const instruction *guard)
+{
+    const instruction *fails = guard->operands[FAILS];
+    bool is_vector = fitcl_is_vector(self, fails->lanes.varies);
+    if (!self->copy)
+        self->sites[self->site_count++] = guard->site;
+    size_t site = self->site_count - 1;
+    while (self->sites[site] != guard->site)
+        site--;
+    PRINT(self, "if (FIT_RARELY(%s(", is_vector ? "fit_any" : "");
+    fitcl_print_operand(self, fails, false);
+    PRINT(self, "))) { fit_site = %zu; fit_index = ", site);
+    fitcl_print_operand(self, guard->operands[INDEX], true);
+    PRINT(self, "; fit_failing = ");
+    if (self->form->kind == FORM_LANES)
+        fitcl_print_operand(self, fails, true);
+    else
+        PRINT(self, "%zu", self->copy);
+    PRINT(self, "; goto fit_fault; }\n");
+}
+
+/* Whatever the user's format holds stays text. */
+static void print_output(printer *self, const instruction *at)
+{
+    PRINT(self, "printf(\"");
+    for (const unsigned char *each = (const unsigned char *)at->text; *each; each++)
+        PRINT(self,
+              *each < ' ' || *each > '~' || *each == '"' || *each == '\\' || *each == '?' ? "\\%03o"
+                                                                                          : "%c",
+              *each);
+    PRINT(self, at->operands[0] ? "\", " : "\"");
+    if (at->operands[0])
+        fitcl_print_operand(self, at->operands[0], false);
+    PRINT(self, ");\n");
+}
+
+static void print_result(printer *self, const instruction *at)
+{
+    PRINT(self, "fit_scores[");
+    fitcl_print_operand(self, at->operands[INDEX], false);
+    PRINT(self, self->form->kind == FORM_INTERLEAVED ? "].s%zu = " : "] = ", self->copy);
+    fitcl_print_operand(self, at->operands[STORED], true);
+    PRINT(self, ";\n");
+}
+
+static void print_walk(printer *self, const instruction *at)
+{
+    if (self->form->kind != FORM_LANES)
+        return;
+    PRINT(self, "%s(fit_g, &fit_near, ",
+          at->op == OP_WALK_START ? "fit_start_walk" : "fit_walk_on");
+    fitcl_print_operand(self, at->operands[0], false);
+    PRINT(self, ", %d);\n", (int)at->integer);
+}
+
+static void print_construct(printer *self, const instruction *at)
+{
+    bool in_lanes = self->form->kind == FORM_LANES, repeats = at->op == OP_LOOP && !at->unrolls;
+    if (at->op == OP_IF) {
+        PRINT(self, "if (");
+        fitcl_print_operand(self, at->operands[0], false);
+        PRINT(self, ") ");
+    } else if (at->op == OP_LOOP) {
+        PRINT(self, "%sfor (;;) ",
+              at->unrolls               ? "_Pragma(\"unroll\") "
+              : at->is_near && in_lanes ? "FIT_UNROLL_WALK "
+                                        : "");
+    }
+    self->loops += repeats;
+    print_list(self, at->body);
+    self->loops -= repeats;
+    if (at->otherwise && at->otherwise->first) {
+        PRINT(self, "else ");
+        print_list(self, at->otherwise);
+    }
+    if (at->op != OP_IF)
+        PRINT(self, "end%u_%zu:;\n", at->position, self->copy);
+}
+
+static void print_instruction(printer *self, const instruction *at)
+{
+    switch (at->op) {
+    case OP_COPY:
+    case OP_DECLARE:
+        break;
+    case OP_SET:
+        fitcl_print_variable(self, at->variable);
+        PRINT(self, " = ");
+        fitcl_print_operand(self, at->operands[0], at->variable->lanes.varies);
+        PRINT(self, ";\n");
+        break;
+    case OP_STORE:
+        fitcl_print_store(self, at);
+        break;
+    case OP_GUARD:
+        print_guard(self, at);
+        break;
+    case OP_RESULT:
+        print_result(self, at);
+        break;
+    case OP_PRINT:
+        print_output(self, at);
+        break;
+    case OP_WALK_START:
+    case OP_WALK_ON:
+        print_walk(self, at);
+        break;
+    case OP_EXIT:
+        PRINT(self, "goto end%u_%zu;\n", at->target->position, self->copy);
+        break;
+    default:
+        fitcl_print_type(self, at->type, at->lanes.varies);
+        PRINT(self, " ");
+        fitcl_print_operand(self, at, false);
+        PRINT(self, " = ");
+        fitcl_print_value(self, at);
+        PRINT(self, ";\n");
+    }
+}
+
+static bool differs(const instruction *at)
+{
+    return at->op == OP_SET     ? at->variable->lanes.varies
+           : at->op == OP_STORE ? at->object->lanes.varies
+                                : at->op == OP_RESULT || at->lanes.varies;
+}
+
+/* Interleaved individuals take turns at each instruction, and at each construct that would part
+ * them. */
+static void print_list(printer *self, const instruction_list *list)
+{
+    PRINT(self, "{\n");
+    for (const instruction *at = list->first; at; at = at->next) {
+        size_t copies = copies_of(self, differs(at));
+        for (size_t copy = 0; copy < copies; copy++) {
+            self->copy = copies > 1 ? copy : self->copy;
+            self->is_apart |= copies > 1;
+            (at->body ? print_construct : print_instruction)(self, at);
+        }
+        if (copies > 1) {
+            self->copy = 0;
+            self->is_apart = false;
+        }
+    }
+    PRINT(self, "}\n");
+}
+
+static void print_objects(printer *self, bool are_constant)
+{
+    for (const object *each = self->code->objects; each; each = each->next) {
+        if (are_constant ? each->home != HOME_CONSTANT : each->home > HOME_SCRATCH)
+            continue;
+        for (self->copy = 0; self->copy < copies_of(self, each->lanes.varies); self->copy++)
+            for (fitcl_type type = FITCL_F32; type < TYPE_TRUTH; type++)
+                if (each->used_types >> type & 1)
+                    (are_constant ? fitcl_print_table : fitcl_print_array)(self, each, type);
+    }
+}
+
+static void print_variables(printer *self)
+{
+    for (const variable *each = self->code->variables; each; each = each->next) {
+        for (self->copy = 0; self->copy < copies_of(self, each->lanes.varies); self->copy++) {
+            fitcl_print_type(self, each->type, each->lanes.varies);
+            PRINT(self, " ");
+            fitcl_print_variable(self, each);
+            PRINT(self, " = 0;\n");
+        }
+    }
+    self->copy = 0;
+}
+
+void fitcl_print_program(printer *self, size_t scratch_bytes)
+{
+    print_objects(self, true);
+    PRINT(self,
+          "FIT_INLINE void fit_call(fit_genome fit_g, int fit_row, fit_totals *fit_scores "
+          "FIT_DATA_PARAMETERS)\n{\nuint fit_site;\n%s fit_index, fit_failing;\n",
+          self->form->kind == FORM_LANES ? "fit_walk fit_near;\nfit_ints" : "int");
+    for (size_t i = 0; self->form->kind == FORM_INTERLEAVED && i < self->form->individuals; i++)
+        PRINT(self, "fit_genome fit_g_%zu = fit_neighbour(fit_g, %zu);\n", i, i);
+    if (scratch_bytes)
+        PRINT(self, "fit_scratch += get_global_id(0) * %zuUL;\n", scratch_bytes);
+    print_objects(self, false);
+    print_variables(self);
+    print_list(self, &self->code->body);
+    if (self->site_count)
+        PRINT(self, "return;\nfit_fault:\nfit_fail(fit_g, fit_faults, fit_site, fit_failing, "
+                    "fit_index);\n");
+    PRINT(self, "}\n");
+}

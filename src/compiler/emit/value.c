@@ -1,0 +1,244 @@
+/* Types, constants and computed values. */
+#include "compiler/emit/printer.h"
+#include "compiler/ir/builtins.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+/* A truth is a bool, and in a vector an int of 0 or -1. */
+void fitcl_print_type(printer *self, fitcl_type type, bool varies)
+{
+    if (fitcl_is_vector(self, varies))
+        PRINT(self, "fit_%ss", fitcl_type_kernel_name(type == TYPE_TRUTH ? FITCL_I32 : type));
+    else
+        PRINT(self, "%s", type == TYPE_TRUTH ? "bool" : fitcl_type_kernel_name(type));
+}
+
+/* Exactly, and without a radix point, which would follow the host's locale. */
+static void print_real(printer *self, fitcl_type type, double value)
+{
+    int exponent;
+    double fraction = frexp(fabs(value), &exponent);
+    PRINT(self, "%s", signbit(value) ? "-" : "");
+    if (isfinite(value))
+        PRINT(self, "0x%" PRIx64 "p%d%s", (uint64_t)ldexp(fraction, 53), exponent - 53,
+              type == FITCL_F32 ? "f" : "");
+    else
+        PRINT(self, "(%s)%s", fitcl_type_kernel_name(type), isnan(value) ? "NAN" : "INFINITY");
+}
+
+void fitcl_print_constant(printer *self, const instruction *constant)
+{
+    fitcl_type type = constant->type;
+    if (fitcl_type_is_real(type))
+        print_real(self, type, constant->real);
+    else if (type == FITCL_I32 && constant->integer > INT32_MIN)
+        PRINT(self, "%" PRId64, constant->integer);
+    else
+        PRINT(self, "(%s)0x%" PRIx64 "UL",
+              type == TYPE_TRUTH ? "bool" : fitcl_type_kernel_name(type),
+              (uint64_t)constant->integer);
+}
+
+void fitcl_print_operand(printer *self, const instruction *value, bool as_varying)
+{
+    while (value->op == OP_COPY)
+        value = value->operands[0];
+    bool spreads = fitcl_is_vector(self, as_varying) && !value->lanes.varies;
+    if (spreads) {
+        PRINT(self, "(");
+        fitcl_print_type(self, value->type, true);
+        PRINT(self, ")(%s", value->type == TYPE_TRUTH ? "-(int)" : "");
+    }
+    if (value->op == OP_CONSTANT) {
+        PRINT(self, "(");
+        fitcl_print_constant(self, value);
+        PRINT(self, ")");
+    } else {
+        PRINT(self, "t%u", value->position);
+        fitcl_print_copy(self, value->lanes.varies);
+    }
+    PRINT(self, "%s", spreads ? ")" : "");
+}
+
+void fitcl_print_variable(printer *self, const variable *named)
+{
+    PRINT(self, "v%u", named->number);
+    fitcl_print_copy(self, named->lanes.varies);
+}
+
+static void print_cast(printer *self, const instruction *value, fitcl_type type, bool as_varying)
+{
+    bool is_vector = fitcl_is_vector(self, as_varying);
+    if (is_vector)
+        PRINT(self, "FIT_CONVERT(%s", value->type == TYPE_TRUTH ? "-" : "");
+    else
+        PRINT(self, "(%s)", fitcl_type_kernel_name(type));
+    fitcl_print_operand(self, value, as_varying);
+    if (is_vector)
+        PRINT(self, ", fit_%ss)", fitcl_type_kernel_name(type));
+}
+
+static const char *const symbols[] = {
+    [OP_NEGATE] = "-",   [OP_NOT] = "~",      [OP_ADD] = "+",         [OP_SUBTRACT] = "-",
+    [OP_MULTIPLY] = "*", [OP_DIVIDE] = "/",   [OP_REMAINDER] = "%",   [OP_AND] = "&",
+    [OP_OR] = "|",       [OP_XOR] = "^",      [OP_SHIFT_LEFT] = "<<", [OP_SHIFT_RIGHT] = ">>",
+    [OP_EQUAL] = "==",   [OP_UNEQUAL] = "!=", [OP_LESS] = "<",        [OP_AT_MOST] = "<="};
+
+/* Of two masks that complement each other, one has it: see FITCL_HIDDEN in cl/function/math.cl. */
+static bool has_top_bit(const instruction *value)
+{
+    return fitcl_is_constant(value) && fitcl_is_whole(value->type) &&
+           (uint64_t)value->integer >> (8 * fitcl_width(value->type) - 1) & 1;
+}
+
+/* Signed integers wrap round unless they cannot overflow, so that no guard is reasoned away. */
+static void print_arithmetic(printer *self, const instruction *at)
+{
+    bool varies = at->lanes.varies, is_vector = fitcl_is_vector(self, varies);
+    bool wraps = fitcl_is_signed(at->type) && !at->is_bounded && !is_vector &&
+                 (at->op == OP_NEGATE || (at->op >= OP_ADD && at->op <= OP_MULTIPLY));
+    bool is_call = is_vector && fitcl_may_trap(at) && fitcl_width(at->type) == sizeof(int32_t);
+    const char *symbol =
+        at->op == OP_NOT && at->type == TYPE_TRUTH && !is_vector ? "!" : symbols[at->op];
+    PRINT(self, "%s(%s",
+          is_call ? (at->op == OP_DIVIDE ? "fit_quotient" : "fit_remainder")
+          : is_vector && fitcl_is_comparison(at) ? "FIT_TRUTH"
+                                                 : "",
+          at->operands[1] ? "" : symbol);
+    for (size_t i = 0; i < 2 && at->operands[i]; i++) {
+        PRINT(self, "%s%s%s", i && !is_call ? " " : "",
+              !i        ? ""
+              : is_call ? ","
+                        : symbol,
+              i ? " " : "");
+        if (is_vector && at->op == OP_AND && has_top_bit(at->operands[i])) {
+            PRINT(self, "FITCL_HIDDEN(");
+            fitcl_print_constant(self, at->operands[i]);
+            PRINT(self, ")");
+        } else if (wraps) {
+            print_cast(self, at->operands[i], fitcl_unsigned_type(at->type), false);
+        } else {
+            fitcl_print_operand(self, at->operands[i], varies);
+        }
+    }
+    PRINT(self, ")");
+}
+
+static void print_choice(printer *self, const instruction *at)
+{
+    static const fitcl_type by_width[] = {
+        [1] = FITCL_I8, [2] = FITCL_I16, [4] = FITCL_I32, [8] = FITCL_I64};
+    bool by_lane = fitcl_is_vector(self, at->operands[0]->lanes.varies);
+    PRINT(self, "%s", by_lane ? "FIT_CONVERT(" : "");
+    fitcl_print_operand(self, at->operands[0], false);
+    if (by_lane)
+        PRINT(self, ", fit_%ss)",
+              fitcl_type_kernel_name(at->type == TYPE_TRUTH ? FITCL_I32
+                                                            : by_width[fitcl_width(at->type)]));
+    for (size_t i = 1; i < OPERANDS; i++) {
+        PRINT(self, i == 1 ? " ? " : " : ");
+        fitcl_print_operand(self, at->operands[i], at->lanes.varies);
+    }
+}
+
+/* The runtime's scalar function; in a vector, once for each lane. */
+static void print_runtime_call(printer *self, const instruction *at)
+{
+    bool is_vector = fitcl_is_vector(self, at->lanes.varies);
+    if (is_vector) {
+        PRINT(self, "FIT_EACH_LANE(");
+        fitcl_print_type(self, at->type, true);
+        PRINT(self, ", %s", at->type == TYPE_TRUTH ? "-!!" : "");
+    }
+    PRINT(self, "%s(", at->builtin->name);
+    for (size_t i = 0; i < OPERANDS && at->operands[i]; i++) {
+        PRINT(self, "%s", i ? ", " : "");
+        fitcl_print_operand(self, at->operands[i], false);
+        PRINT(self, "%s", is_vector && at->operands[i]->lanes.varies ? "[fit_lane]" : "");
+    }
+    PRINT(self, is_vector ? "))" : ")");
+}
+
+static void print_builtin(printer *self, const instruction *at)
+{
+    const char *name = at->builtin->replacement;
+    bool is_vector = fitcl_is_vector(self, at->lanes.varies);
+    if (!name || !self->form->has_inline_math || (at->type == TYPE_TRUTH && !is_vector)) {
+        print_runtime_call(self, at);
+        return;
+    }
+    const instruction *second = at->operands[1];
+    bool is_limit = strcmp(name, "fmin") == 0 || strcmp(name, "fmax") == 0;
+    bool is_steady =
+        is_vector && is_limit && second->op != OP_CONSTANT && second->list->loops < at->list->loops;
+    PRINT(self, "%s%s(", is_steady ? "fit_steady_" : "fitcl_", name);
+    for (size_t i = 0; i < OPERANDS && at->operands[i]; i++) {
+        PRINT(self, "%s", i ? ", " : "");
+        fitcl_print_operand(self, at->operands[i], is_vector && (!i || strcmp(name, "pow") != 0));
+    }
+    PRINT(self, ")");
+}
+
+static void print_draw(printer *self, const instruction *at)
+{
+    bool is_own = at->builtin->kind == BUILTIN_DRAW,
+         is_vector = fitcl_is_vector(self, at->lanes.varies);
+    PRINT(self, "fit_%s_draw%s(fit_g", is_own ? "own" : "shared", is_vector ? "s" : "");
+    fitcl_print_copy(self, is_own);
+    PRINT(self, ", ");
+    fitcl_print_operand(self, at->operands[0], is_vector);
+    PRINT(self, ", %d)", strstr(at->builtin->name, "normal") != NULL);
+}
+
+void fitcl_print_value(printer *self, const instruction *at)
+{
+    const instruction *first = at->operands[0];
+    switch (at->op) {
+    case OP_CONVERT:
+        print_cast(self, first, at->type, at->lanes.varies);
+        break;
+    case OP_REINTERPRET:
+    case OP_ANY:
+        if (at->op == OP_ANY || fitcl_is_vector(self, at->lanes.varies))
+            PRINT(self, at->op == OP_ANY ? "fit_any(" : "__builtin_astype(");
+        else
+            PRINT(self, "as_%s((%s)", fitcl_type_kernel_name(at->type),
+                  fitcl_type_kernel_name(first->type));
+        fitcl_print_operand(self, first, false);
+        if (fitcl_is_vector(self, at->lanes.varies))
+            PRINT(self, ", fit_%ss", fitcl_type_kernel_name(at->type));
+        PRINT(self, ")");
+        break;
+    case OP_FUSED:
+        for (size_t i = 0; i < OPERANDS; i++) {
+            PRINT(self, "%s", !i ? "" : i == 1 ? " * " : " + ");
+            fitcl_print_operand(self, at->operands[i], at->lanes.varies);
+        }
+        break;
+    case OP_SELECT:
+        print_choice(self, at);
+        break;
+    case OP_BUILTIN:
+        print_builtin(self, at);
+        break;
+    case OP_ROW:
+        PRINT(self, "fit_row");
+        break;
+    case OP_DRAW:
+        print_draw(self, at);
+        break;
+    case OP_GENE:
+        fitcl_print_gene(self, at);
+        break;
+    case OP_GET:
+        fitcl_print_variable(self, at->variable);
+        break;
+    case OP_LOAD:
+        fitcl_print_load(self, at);
+        break;
+    default:
+        print_arithmetic(self, at);
+    }
+}

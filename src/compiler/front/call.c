@@ -1,0 +1,170 @@
+/* Calls. Each one reads its function's body anew, so that no function is left in the program. */
+#include "compiler/front/parser.h"
+
+static const struct {
+    const char *names, *remedy;
+} remedies[] = {
+    {"rand srand random srandom drand48 lrand48 erand48 rand_r",
+     "would make scores differ from run to run; use fit_uniform(x, draw) or fit_normal(x, draw)"},
+    {"fopen fclose fread fwrite fscanf scanf fgets fgetc getc getchar fprintf fputs fputc fflush "
+     "perror "
+     "open read write",
+     "works on files, which a device does not have; pass the values as a data set, or use printf"},
+    {"realloc", "is not supported; allocate the largest size at once"},
+    {"sinl cosl tanl expl logl powl sqrtl fabsl",
+     "takes a `long double`, which no device has; leave out the final l"},
+};
+
+static call_argument *parse_arguments(parser *state)
+{
+    call_argument *first = NULL, **end = &first;
+    fitcl_expect(state, "(");
+    while (!fitcl_accept(state, ")")) {
+        if (first && !fitcl_accept(state, ","))
+            fitcl_unexpected(state, "`,` or `)`");
+        call_argument *added = *end = NEW(state->space, call_argument);
+        added->first = state->at;
+        added->value = fitcl_value_of(state, fitcl_parse_assignment(state));
+        added->end = state->at;
+        end = &added->next;
+    }
+    return first;
+}
+
+void fitcl_begin_call(parser *state, frame *call, const symbol *function, const token *site)
+{
+    for (const frame *outer = state->frame; outer; outer = outer->caller) {
+        if (outer->function != function || function->scope == SCOPE_LIBRARY)
+            continue;
+        state->is_final = true;
+        fitcl_reject(state, site,
+                     "`%s` calls itself, and recursion is not supported, since a GPU has no call "
+                     "stack; write a loop, with an array for what is pending",
+                     function->name->text);
+    }
+    *call = (frame){.caller = state->frame, .function = function};
+    if (function->scope == SCOPE_LIBRARY)
+        call->blamed = state->frame && state->frame->blamed ? state->frame->blamed : site;
+    state->frame = call;
+    state->at = function->operand.type->parameters + 1;
+}
+
+/* The library's generic functions take a pointer as one to its smallest elements. */
+static const c_type *inferred(parser *state, const c_type *given)
+{
+    if (given->kind != KIND_POINTER)
+        return given;
+    const c_type *element = fitcl_innermost(given->base);
+    c_type *writable = fitcl_copy_type(
+        state->space, element->kind == KIND_VOID ? fitcl_number_type(FITCL_U8) : element);
+    writable->is_const = false;
+    return fitcl_derived_type(state->space, KIND_POINTER, writable);
+}
+
+void fitcl_bind_parameter(parser *state, const token *name, const c_type *type, operand value)
+{
+    if (!name)
+        return;
+    operand bound = {.type = type};
+    if (type->kind == KIND_INFERRED && value.function) {
+        bound = value;
+    } else if (type->kind != KIND_OPAQUE) {
+        type = type->kind == KIND_INFERRED ? inferred(state, value.type) : type;
+        if (!fitcl_is_complete(type))
+            fitcl_reject_operand(state, bound, "a parameter");
+        bound = fitcl_new_place(state, type, name);
+        fitcl_assign(state, bound, value);
+    }
+    fitcl_add_symbol(state, name, SYMBOL_OPERAND, type)->operand = bound;
+}
+
+operand fitcl_finish_call(parser *state, bool must_return)
+{
+    program *code = state->code;
+    frame *call = state->frame;
+    const c_type *type = call->function->operand.type->base;
+    if (type->kind != KIND_VOID && !fitcl_is_complete(type))
+        fitcl_reject_operand(state, (operand){.type = type}, "a result");
+    call->result =
+        type->kind == KIND_VOID ? (operand){.type = type} : fitcl_new_place(state, type, NULL);
+    call->whole = fitcl_open(code, OP_BLOCK, NULL);
+    state->at = call->function->body;
+    fitcl_parse_statement(state);
+    fitcl_check_labels(state);
+    fitcl_locate(state, state->at - 1);
+    if (must_return && !call->has_return)
+        fitcl_stop(state->space, FITCL_ERROR_SIGNATURE, code->place,
+                   "%s() ends without a `return` of its score", call->function->name->text);
+    if (must_return)
+        fitcl_guard(code, (fault_site){.kind = FAULT_RETURN}, fitcl_integer(code, TYPE_TRUTH, 1),
+                    NULL);
+    fitcl_insert_after(code, call->whole);
+    state->frame = call->caller;
+    return fitcl_value_of(state, call->result);
+}
+
+static operand inline_call(parser *state, const token *name, const symbol *callee,
+                           const call_argument *given)
+{
+    const token *resumed = state->at, *parameter;
+    frame *call = NEW(state->space, frame);
+    symbol *outside = fitcl_enter_scope(state);
+    fitcl_begin_call(state, call, callee, name);
+    const c_type *type;
+    for (; (type = fitcl_parse_parameter(state, &parameter)) && given; given = given->next) {
+        fitcl_locate(state, given->first);
+        fitcl_bind_parameter(state, parameter, type, given->value);
+    }
+    if (type || given)
+        fitcl_reject(state, name, "`%s` is given too %s arguments", name->text,
+                     type ? "few" : "many");
+    operand result = fitcl_finish_call(state, false);
+    fitcl_leave_scope(state, outside);
+    state->at = resumed;
+    return result;
+}
+
+/* The refusal counts only if the call can be reached. The arguments may name what is not known. */
+static operand refused_call(parser *state, const token *name, const char *remedy)
+{
+    state->at = fitcl_behind_brackets(state, state->at);
+    fitcl_append(state->code, OP_REFUSE, TYPE_NONE, NULL, NULL, NULL)->text =
+        fitcl_phrase(state, "`%s` %s", name->text, remedy);
+    if (!fitcl_token_is(name, "fopen") && !fitcl_token_is(name, "realloc"))
+        return fitcl_number_operand(fitcl_int(state->code, 0));
+    return fitcl_converted(state, fitcl_number_operand(fitcl_int(state->code, 0)),
+                           fitcl_derived_type(state->space, KIND_POINTER, &fitcl_void));
+}
+
+operand fitcl_parse_call(parser *state, const token *name, const symbol *callee)
+{
+    bool has_body = callee && callee->body;
+    for (size_t i = 0; !has_body && i < sizeof remedies / sizeof *remedies; i++)
+        if (fitcl_token_among(name, remedies[i].names))
+            return refused_call(state, name, remedies[i].remedy);
+    call_argument *arguments = parse_arguments(state);
+    fitcl_locate(state, name);
+    operand result;
+    if (has_body)
+        result = inline_call(state, name, callee, arguments);
+    else if (!fitcl_call_builtin(state, name, arguments, &result) &&
+             !fitcl_call_intrinsic(state, name, arguments, &result))
+        fitcl_reject(
+            state, name,
+            "the function `%.100s` is not known; define it in the source, or include the file "
+            "that does",
+            name->text);
+    fitcl_locate(state, name);
+    return result;
+}
+
+void fitcl_count_arguments(parser *state, const token *name, const call_argument *arguments,
+                           unsigned count)
+{
+    unsigned given = 0;
+    for (; arguments; arguments = arguments->next)
+        given++;
+    if (given != count)
+        fitcl_reject(state, name, "`%s` takes %u argument%s, not %u", name->text, count,
+                     count == 1 ? "" : "s", given);
+}

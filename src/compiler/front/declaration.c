@@ -1,0 +1,155 @@
+/* Declarations of variables, types and functions, at any scope. */
+#include "compiler/front/parser.h"
+
+#include <string.h>
+
+bool fitcl_starts_declaration(const parser *state)
+{
+    return fitcl_token_is(state->at, "_Static_assert") ||
+           (fitcl_starts_type(state, state->at) && !fitcl_token_is(state->at + 1, ":"));
+}
+
+static void parse_static_assertion(parser *state)
+{
+    const token *start = state->at;
+    fitcl_expect(state, "(");
+    bool holds = fitcl_parse_constant(state, "a static assertion") != 0;
+    const char *text = fitcl_accept(state, ",") ? fitcl_parse_quoted(state).text : NULL;
+    if (!holds)
+        fitcl_reject(state, start, "a static assertion fails: %s", text ? text : "");
+    fitcl_expect(state, ")");
+    fitcl_expect(state, ";");
+}
+
+static symbol *in_this_scope(const parser *state, const token *name)
+{
+    symbol *found = fitcl_find_symbol(state, name->text, false);
+    return found && found->scope == state->scope && found->frame == state->frame &&
+                   found->kind != SYMBOL_BROKEN
+               ? found
+               : NULL;
+}
+
+/* Returns whether it has a body, which ends the declaration. */
+static bool declare_function(parser *state, const token *name, const c_type *type)
+{
+    bool defines = fitcl_token_is(state->at, "{");
+    if (defines && state->frame)
+        fitcl_reject(state, name, "`%s` is defined inside a function: a `}` is missing above",
+                     name->text);
+    const symbol *known = fitcl_find_symbol(state, name->text, false);
+    if (defines && in_this_scope(state, name) && known->body)
+        fitcl_reject(state, name, "`%s` is defined twice", name->text);
+    if (!defines && known && known->kind == SYMBOL_FUNCTION)
+        return false;
+    const token *body = state->at;
+    state->at = defines ? fitcl_behind_brackets(state, body) : body;
+    fitcl_add_symbol(state, name, SYMBOL_FUNCTION, type)->body = defines ? body : NULL;
+    return defines;
+}
+
+/* The constant that was stored last, if that is all there is to a `const` number. */
+static instruction *known_value(parser *state, const operand *place)
+{
+    const object *holder = place->address->object;
+    if (place->type->kind != KIND_NUMBER || !place->type->is_const || !holder->image_bytes)
+        return NULL;
+    return fitcl_image_element(state->code, holder, place->type->number, 0);
+}
+
+static void define_variable(parser *state, symbol *declared, bool starts_zero)
+{
+    operand *place = &declared->operand;
+    const c_type *type = place->type;
+    if (type->kind == KIND_INFERRED) {
+        fitcl_expect(state, "=");
+        operand value = fitcl_value_of(state, fitcl_parse_assignment(state));
+        *place = fitcl_new_place(state, value.type, declared->name);
+        fitcl_assign(state, *place, value);
+        return;
+    }
+    if (fitcl_innermost(type)->kind == KIND_OPAQUE)
+        fitcl_reject_operand(state, (operand){.type = fitcl_innermost(type)}, "a variable");
+    if (!place->address)
+        *place = fitcl_new_place(state, type, declared->name);
+    place->address->object->starts_filled |= starts_zero;
+    if (fitcl_accept(state, "="))
+        fitcl_parse_initializer(state, place);
+    if (!fitcl_is_complete(place->type))
+        fitcl_reject(state, declared->name, "the size of `%s` is not known", declared->name->text);
+    place->constant = known_value(state, place);
+}
+
+/* One that every call of its function shares, and that each individual gets afresh. */
+static void define_static(parser *state, symbol *declared)
+{
+    symbol **kept = &state->statics[declared->name - state->first];
+    if (*kept) {
+        const c_type *type = declared->operand.type;
+        declared->operand = (*kept)->operand;
+        /* A struct that the function defines is a new type in each call. */
+        declared->operand.type = fitcl_is_complete(type) ? type : declared->operand.type;
+        while (state->at->kind != TOKEN_END && !fitcl_token_among(state->at, ", ;"))
+            state->at = fitcl_token_among(state->at, "( [ {")
+                            ? fitcl_behind_brackets(state, state->at)
+                            : state->at + 1;
+        return;
+    }
+    instruction_list *resumed = state->code->into;
+    fitcl_insert_into(state->code, state->prologue);
+    define_variable(state, declared, true);
+    fitcl_insert_into(state->code, resumed);
+    *kept = declared;
+}
+
+static void declare_variable(parser *state, const specifiers *given, const token *name,
+                             const c_type *type)
+{
+    symbol *earlier = in_this_scope(state, name);
+    bool at_file_scope = !state->frame;
+    if (given->is_extern && !fitcl_token_is(state->at, "=")) {
+        if (!fitcl_find_symbol(state, name->text, false)) {
+            symbol *missing = fitcl_add_symbol(state, name, SYMBOL_BROKEN, type);
+            missing->complaint =
+                "it is `extern`, and defined in no file that is included; define it, "
+                "or pass it as a data set";
+        }
+        return;
+    }
+    if (earlier && (!at_file_scope || earlier->kind != SYMBOL_OPERAND ||
+                    !earlier->operand.is_place || !fitcl_types_match(earlier->operand.type, type)))
+        fitcl_reject(state, name, "`%s` is declared twice", name->text);
+    if ((at_file_scope || given->is_static) && fitcl_is_variable_length(type))
+        fitcl_reject(state, name, "the length of `%s` must be a constant", name->text);
+    symbol *declared = earlier ? earlier : fitcl_add_symbol(state, name, SYMBOL_OPERAND, type);
+    if (given->is_static && !at_file_scope)
+        define_static(state, declared);
+    else
+        define_variable(state, declared, at_file_scope);
+}
+
+void fitcl_parse_declaration(parser *state)
+{
+    if (fitcl_accept(state, "_Static_assert")) {
+        parse_static_assertion(state);
+        return;
+    }
+    const specifiers given = fitcl_parse_specifiers(state, !state->frame);
+    if (fitcl_accept(state, ";"))
+        return;
+    do {
+        const token *name = NULL;
+        fitcl_locate(state, state->at);
+        const c_type *type = fitcl_parse_declarator(state, given.type, &name);
+        if (!name)
+            fitcl_unexpected(state, "a name");
+        fitcl_locate(state, name);
+        if (given.is_typedef)
+            fitcl_add_symbol(state, name, SYMBOL_TYPE, type);
+        else if (type->kind != KIND_FUNCTION)
+            declare_variable(state, &given, name, type);
+        else if (declare_function(state, name, type))
+            return;
+    } while (fitcl_accept(state, ","));
+    fitcl_expect(state, ";");
+}

@@ -1,0 +1,407 @@
+/* The grammar of expressions. */
+#include "base/checked.h"
+#include "compiler/front/parser.h"
+
+#include <string.h>
+
+/* From the loosest to the tightest. */
+static const char *const binary_levels[] = {"||",    "&&",        "|",     "^",   "&",
+                                            "== !=", "< > <= >=", "<< >>", "+ -", "* / %"};
+enum { LEVEL_OR, LEVEL_AND, LEVEL_BITS, LEVELS = sizeof binary_levels / sizeof *binary_levels };
+
+static operand parse_unary(parser *state);
+
+const c_type *fitcl_parse_unevaluated(parser *state, operand (*parse)(parser *state))
+{
+    instruction_list *resumed = state->code->into;
+    fitcl_insert_into(state->code, NEW(state->space, instruction_list));
+    const c_type *type = parse(state).type;
+    fitcl_insert_into(state->code, resumed);
+    return type;
+}
+
+static operand parse_value(parser *state)
+{
+    return fitcl_value_of(state, fitcl_parse_assignment(state));
+}
+
+static operand parse_generic(parser *state, const token *start)
+{
+    fitcl_expect(state, "(");
+    const c_type *given = fitcl_parse_unevaluated(state, parse_value);
+    given = given->is_comparison ? fitcl_number_type(FITCL_I32) : given;
+    const token *matching = NULL, *otherwise = NULL;
+    while (fitcl_accept(state, ",")) {
+        const c_type *type = fitcl_accept(state, "default") ? NULL : fitcl_parse_type_name(state);
+        fitcl_expect(state, ":");
+        if (!type || (!matching && fitcl_types_match(type, given)))
+            *(type ? &matching : &otherwise) = state->at;
+        while (state->at->kind != TOKEN_END && !fitcl_token_among(state->at, ", )"))
+            state->at = fitcl_token_among(state->at, "( [ {")
+                            ? fitcl_behind_brackets(state, state->at)
+                            : state->at + 1;
+    }
+    fitcl_expect(state, ")");
+    const token *end = state->at;
+    if (!(state->at = matching ? matching : otherwise))
+        fitcl_reject(state, state->at = start, "no type of this _Generic matches");
+    operand chosen = fitcl_parse_assignment(state);
+    state->at = end;
+    return chosen;
+}
+
+static operand parse_name(parser *state)
+{
+    const token *name = state->at++;
+    const symbol *found = fitcl_find_symbol(state, name->text, false);
+    if (!found && fitcl_token_is(name, "_Generic"))
+        return parse_generic(state, name);
+    if (found && found->kind == SYMBOL_BROKEN)
+        fitcl_stop(state->space, FITCL_ERROR_BUILD, found->place ? found->place : &name->place,
+                   "`%s` cannot be used: %s", name->text, found->complaint);
+    if (found && found->kind == SYMBOL_FUNCTION)
+        return (operand){.type = found->operand.type, .function = found, .name = name};
+    if (found && found->kind == SYMBOL_OPERAND &&
+        (found->operand.value || found->operand.type->kind == KIND_OPAQUE))
+        return found->operand;
+    if (found)
+        fitcl_reject(state, name, "`%s` is not a value", name->text);
+    if (fitcl_token_is(state->at, "("))
+        return fitcl_parse_call(state, name, NULL);
+    const char *ending = strrchr(name->text, '_');
+    fitcl_reject(state, name, "`%.100s` is not declared%s", name->text,
+                 ending && fitcl_token_among(&(token){.text = ending}, "_rows _cols _columns")
+                     ? ". The shape of a data set is NAME_rows and NAME_cols, by the name given "
+                       "with its values"
+                 : state->at->kind == TOKEN_NAME ? " as a type"
+                                                 : "");
+}
+
+static operand parse_primary(parser *state)
+{
+    fitcl_locate(state, state->at);
+    if (state->at->kind == TOKEN_NUMBER)
+        return fitcl_parse_number(state);
+    if (state->at->kind == TOKEN_QUOTED)
+        return fitcl_parse_quoted(state);
+    if (state->at->kind == TOKEN_NAME)
+        return parse_name(state);
+    if (!fitcl_accept(state, "("))
+        fitcl_unexpected(state, "an expression");
+    operand inner = fitcl_parse_expression(state);
+    fitcl_expect(state, ")");
+    return inner;
+}
+
+static void require_writable(parser *state, const token *at, const operand *place)
+{
+    if (!place->is_place || place->type->kind == KIND_ARRAY)
+        fitcl_reject(state, at, "what stands before `%s` cannot be assigned to", at->text);
+    if (place->type->is_const)
+        fitcl_reject(state, at, "`%s` writes to something that is const", at->text);
+}
+
+/* `place op= value`, `++` or `--`. `old` receives what the place held. */
+static operand update(parser *state, const token *at, operand place, operand value, operand *old)
+{
+    char sign[4] = {0};
+    memcpy(sign, at->text, strlen(at->text) - 1);
+    require_writable(state, at, &place);
+    fitcl_locate(state, at);
+    *old = fitcl_value_of(state, place);
+    return fitcl_assign(state, place, fitcl_apply_binary(state, at, sign, *old, value));
+}
+
+static operand parse_member(parser *state, operand whole)
+{
+    const token *name = fitcl_expect_name(state);
+    if (whole.type->kind != KIND_RECORD)
+        fitcl_reject_operand(state, whole, "a struct");
+    for (;;) {
+        const member *part = fitcl_find_member(whole.type->record, name->text);
+        if (!part || !whole.type->record->is_complete)
+            fitcl_reject(state, name, "there is no member `%s`", name->text);
+        whole = fitcl_member_of(state, whole, part);
+        if (part->name)
+            return whole;
+    }
+}
+
+static operand parse_postfixes(parser *state, operand value)
+{
+    for (const token *at = state->at;; at = state->at) {
+        if (fitcl_accept(state, "[")) {
+            operand index = fitcl_parse_expression(state);
+            fitcl_locate(state, at);
+            value = fitcl_element_of(state, value, index);
+            fitcl_expect(state, "]");
+        } else if (fitcl_accept(state, ".")) {
+            value = parse_member(state, value);
+        } else if (fitcl_accept(state, "->")) {
+            value = parse_member(state, fitcl_pointed_to(state, value));
+        } else if (fitcl_accept(state, "++") || fitcl_accept(state, "--")) {
+            update(state, at, value, fitcl_number_operand(fitcl_int(state->code, 1)), &value);
+        } else if (!fitcl_token_is(at, "(")) {
+            return value;
+        } else if (value.function) {
+            value = fitcl_parse_call(state, value.name ? value.name : value.function->name,
+                                     value.function);
+        } else {
+            fitcl_reject(state, at,
+                         "a call through a pointer is not supported; choose between the "
+                         "functions with `if` or `switch`");
+        }
+    }
+}
+
+static bool starts_cast(const parser *state)
+{
+    return fitcl_token_is(state->at, "(") && fitcl_starts_type(state, state->at + 1);
+}
+
+static const c_type *parse_enclosed_type(parser *state)
+{
+    fitcl_expect(state, "(");
+    const c_type *type = fitcl_parse_type_name(state);
+    fitcl_expect(state, ")");
+    return type;
+}
+
+static operand parse_cast(parser *state)
+{
+    const token *at = state->at;
+    const c_type *type = parse_enclosed_type(state);
+    fitcl_locate(state, at);
+    if (type->kind == KIND_OPAQUE)
+        fitcl_reject_operand(state, (operand){.type = type}, "a cast");
+    if (fitcl_token_is(state->at, "{")) {
+        operand place = fitcl_new_place(state, type, NULL);
+        fitcl_parse_initializer(state, &place);
+        return parse_postfixes(state, place);
+    }
+    operand value = parse_unary(state);
+    fitcl_locate(state, at);
+    return fitcl_converted(state, value, type);
+}
+
+static operand parse_size(parser *state, const token *at)
+{
+    bool names_type =
+        starts_cast(state) && !fitcl_token_is(fitcl_behind_brackets(state, state->at), "{");
+    const c_type *type =
+        names_type ? parse_enclosed_type(state) : fitcl_parse_unevaluated(state, parse_unary);
+    if (!fitcl_is_complete(type) || type->kind == KIND_GENOME)
+        fitcl_reject_operand(state, (operand){.type = type}, "something with a size");
+    return fitcl_number_operand(
+        fitcl_token_is(at, "sizeof")
+            ? fitcl_bytes_of(state, type)
+            : fitcl_integer(state->code, FITCL_U64, (int64_t)fitcl_alignment_of(type)));
+}
+
+static operand parse_prefixed(parser *state)
+{
+    const token *at = state->at;
+    if (starts_cast(state))
+        return parse_cast(state);
+    if (at->kind == TOKEN_NAME && fitcl_token_among(at, "sizeof _Alignof __alignof__"))
+        return parse_size(state, state->at++);
+    if (at->kind != TOKEN_SYMBOL || !fitcl_token_among(at, "+ - ~ ! * & ++ --"))
+        return parse_postfixes(state, parse_primary(state));
+    state->at++;
+    operand value = parse_unary(state);
+    fitcl_locate(state, at);
+    if (fitcl_token_among(at, "++ --"))
+        return update(state, at, value, fitcl_number_operand(fitcl_int(state->code, 1)),
+                      &(operand){0});
+    if (fitcl_token_is(at, "*"))
+        return fitcl_pointed_to(state, value);
+    if (!fitcl_token_is(at, "&"))
+        return fitcl_apply_unary(state, at, value);
+    if (!value.function && (!value.is_place || value.bits))
+        fitcl_reject(state, at, "this has no address");
+    return value.function ? value : fitcl_pointer_to(state, value);
+}
+
+static operand parse_unary(parser *state)
+{
+    fitcl_descend(state);
+    operand value = parse_prefixed(state);
+    state->depth--;
+    return value;
+}
+
+/* A constant condition leaves only its own side, so that constant expressions stay constants. */
+static bool is_decided(const instruction *test)
+{
+    return fitcl_is_constant(test->operands[0]);
+}
+
+static void dissolve(parser *state, instruction *test)
+{
+    instruction_list *taken = test->operands[0]->integer ? test->body : test->otherwise;
+    fitcl_move(taken->first, NULL, test->list, test);
+    fitcl_insert_after(state->code, test);
+    fitcl_unlink(test);
+}
+
+/* Makes one operand of the two that the sides of `test` give. */
+static operand join(parser *state, instruction *test, const c_type *type, operand yes, operand no)
+{
+    program *code = state->code;
+    if (is_decided(test)) {
+        operand taken = test->operands[0]->integer ? yes : no;
+        dissolve(state, test);
+        return fitcl_converted(state, taken, type);
+    }
+    operand result = {.type = type};
+    if (fitcl_is_complete(type)) {
+        fitcl_insert_before(code, test);
+        result = fitcl_new_place(state, type->is_comparison ? fitcl_number_type(TYPE_TRUTH) : type,
+                                 NULL);
+        fitcl_insert_into(code, test->body);
+        fitcl_assign(state, result, yes);
+        fitcl_insert_into(code, test->otherwise);
+        fitcl_assign(state, result, no);
+    }
+    fitcl_insert_after(code, test);
+    result = fitcl_value_of(state, result);
+    result.type = type;
+    return result;
+}
+
+/* LEVELS for anything but a binary operator. */
+static size_t level_of(const token *at)
+{
+    size_t level = at->kind == TOKEN_SYMBOL ? 0 : LEVELS;
+    while (level < LEVELS && !fitcl_token_among(at, binary_levels[level]))
+        level++;
+    return level;
+}
+
+static operand parse_binary(parser *state, size_t loosest);
+
+static operand parse_logical(parser *state, operand left, size_t level)
+{
+    program *code = state->code;
+    instruction *test = fitcl_open(code, OP_IF, fitcl_as_truth(state, left));
+    fitcl_insert_into(code, level == LEVEL_AND ? test->body : test->otherwise);
+    operand right = fitcl_number_operand(fitcl_as_truth(state, parse_binary(state, level + 1)));
+    operand decided = fitcl_number_operand(fitcl_integer(code, TYPE_TRUTH, level == LEVEL_OR));
+    return level == LEVEL_AND ? join(state, test, &fitcl_comparison, right, decided)
+                              : join(state, test, &fitcl_comparison, decided, right);
+}
+
+static operand parse_binary(parser *state, size_t loosest)
+{
+    operand left = parse_unary(state);
+    for (size_t level; (level = level_of(state->at)) >= loosest && level < LEVELS;) {
+        const token *at = state->at++;
+        left = fitcl_value_of(state, left);
+        left = level <= LEVEL_AND
+                   ? parse_logical(state, left, level)
+                   : fitcl_apply_binary(state, at, at->text, left, parse_binary(state, level + 1));
+    }
+    return left;
+}
+
+operand fitcl_parse_conjunct(parser *state)
+{
+    return parse_binary(state, LEVEL_BITS);
+}
+
+static const c_type *type_of_choice(const parser *state, const operand *yes, const operand *no)
+{
+    if (yes->type->is_comparison && no->type->is_comparison)
+        return yes->type;
+    if (yes->type->kind == KIND_NUMBER && no->type->kind == KIND_NUMBER)
+        return fitcl_number_type(
+            fitcl_common_type(fitcl_common_type(yes->type->number, no->type->number),
+                              state->in_directive ? FITCL_I64 : FITCL_I32));
+    if (no->type->kind == KIND_VOID || yes->type->kind == KIND_NUMBER)
+        return no->type;
+    if (yes->type->kind != KIND_POINTER || no->type->kind != KIND_POINTER)
+        return yes->type;
+    bool takes_no = fitcl_equals(yes->address, 0) ||
+                    (no->type->base->kind == KIND_VOID && !fitcl_equals(no->address, 0));
+    return takes_no ? no->type : yes->type;
+}
+
+static operand parse_choice(parser *state)
+{
+    operand value = parse_binary(state, LEVEL_OR);
+    if (!fitcl_accept(state, "?"))
+        return value;
+    fitcl_descend(state);
+    instruction *test = fitcl_open(state->code, OP_IF, fitcl_as_truth(state, value));
+    operand yes = fitcl_value_of(state, fitcl_parse_expression(state));
+    fitcl_expect(state, ":");
+    fitcl_insert_into(state->code, test->otherwise);
+    operand no = fitcl_value_of(state, parse_choice(state));
+    state->depth--;
+    return join(state, test, type_of_choice(state, &yes, &no), yes, no);
+}
+
+operand fitcl_parse_assignment(parser *state)
+{
+    operand left = parse_choice(state);
+    const token *at = state->at;
+    if (at->kind != TOKEN_SYMBOL || !fitcl_token_among(at, "= += -= *= /= %= &= |= ^= <<= >>="))
+        return left;
+    state->at++;
+    fitcl_descend(state);
+    operand right = parse_value(state);
+    state->depth--;
+    if (!fitcl_token_is(at, "="))
+        return update(state, at, left, right, &(operand){0});
+    require_writable(state, at, &left);
+    fitcl_locate(state, at);
+    return fitcl_assign(state, left, right);
+}
+
+operand fitcl_parse_expression(parser *state)
+{
+    operand value = fitcl_parse_assignment(state);
+    while (fitcl_accept(state, ",")) {
+        value = parse_value(state);
+        value.is_product = false;
+    }
+    return value;
+}
+
+int64_t fitcl_parse_constant(parser *state, const char *what)
+{
+    const token *start = state->at;
+    operand value = fitcl_value_of(state, parse_choice(state));
+    if (!fitcl_is_integer_type(value.type) || !fitcl_is_constant(value.value))
+        fitcl_reject(state, start, "%s must be an integer constant", what);
+    return value.value->integer;
+}
+
+typedef struct directive {
+    parser state;
+    int64_t value;
+} directive;
+
+static void parse_directive(void *user)
+{
+    directive *self = user;
+    self->value = fitcl_parse_constant(&self->state, "a condition");
+    if (self->state.at->kind != TOKEN_END)
+        fitcl_unexpected(&self->state, "the end");
+}
+
+bool fitcl_evaluate_condition(workspace *space, const token *tokens, int64_t *value)
+{
+    program code = {.space = space, .into = &code.body};
+    directive self = {.state = {.space = space,
+                                .code = &code,
+                                .first = tokens,
+                                .at = tokens,
+                                .is_plain_c = true,
+                                .in_directive = true}};
+    fitcl_status status = fitcl_attempt(space, parse_directive, &self);
+    space->place = NULL; /* the tokens are about to go */
+    space->arena.failed |= status == FITCL_ERROR_MEMORY;
+    *value = self.value;
+    return !status;
+}

@@ -1,0 +1,195 @@
+/* Initialisers. Constants go into the object's image, and other values are stored. */
+#include "base/checked.h"
+#include "compiler/front/parser.h"
+
+#include <string.h>
+
+typedef struct filler {
+    parser *state;
+    object *target;
+    unsigned char *image;
+    size_t capacity;
+} filler;
+
+/* An aggregate that is being filled, and its part that comes next. */
+typedef struct level {
+    struct level *outer;
+    operand whole;
+    size_t index;
+    const member *part;
+} level;
+
+static unsigned char *room_at(filler *self, operand place, size_t bytes)
+{
+    size_t start = (size_t)place.value->integer * fitcl_alignment_of(place.type),
+           end = start + bytes;
+    if (end > self->capacity) {
+        self->capacity = fitcl_max(2 * self->capacity, end);
+        unsigned char *larger = fitcl_take(self->state->space, self->capacity, 1);
+        self->image = self->image ? memcpy(larger, self->image, self->target->image_bytes) : larger;
+        self->target->image = self->image;
+    }
+    self->target->image_bytes = fitcl_max(self->target->image_bytes, end);
+    return self->image + start;
+}
+
+static bool takes_string(const c_type *type, operand value)
+{
+    return value.text && type->kind == KIND_ARRAY && type->base->kind == KIND_NUMBER &&
+           fitcl_width(type->base->number) == 1;
+}
+
+/* Returns the elements that an open array gets from it. */
+static size_t fill(filler *self, operand place, operand value)
+{
+    if (takes_string(place.type, value)) {
+        size_t bytes =
+            fitcl_min(value.type->length, place.type->length ? place.type->length : SIZE_MAX);
+        memcpy(room_at(self, place, bytes), value.text, bytes);
+        return bytes;
+    }
+    value = fitcl_converted(self->state, value, place.type);
+    if (place.type->kind == KIND_NUMBER && fitcl_is_constant(value.value) && !place.bits)
+        fitcl_to_bytes(value.value, room_at(self, place, fitcl_size_of(place.type)));
+    else
+        fitcl_assign(self->state, place, value);
+    return 1;
+}
+
+static level *enter(parser *state, level *outer, operand whole)
+{
+    level *entered = NEW(state->space, level);
+    *entered = (level){outer, whole, 0, whole.type->record ? whole.type->record->members : NULL};
+    return entered;
+}
+
+static bool is_full(const level *at)
+{
+    const c_type *type = at->whole.type;
+    return type->record ? !at->part : (type->length || at->outer) && at->index >= type->length;
+}
+
+static operand part_of(parser *state, const level *at)
+{
+    if (is_full(at) ||
+        fitcl_saturating_multiply(
+            at->index + 1,
+            fitcl_size_of(at->whole.type->record ? &fitcl_void : at->whole.type->base)) >
+            LARGEST_OBJECT)
+        fitcl_reject(state, state->at, "this initialiser has more values than there is room for");
+    if (at->part)
+        return fitcl_member_of(state, at->whole, at->part);
+    return fitcl_element_of(state, at->whole,
+                            fitcl_number_operand(fitcl_int(state->code, (int64_t)at->index)));
+}
+
+static void advance(level *at)
+{
+    at->index++;
+    at->part = at->part && !at->whole.type->record->is_union ? at->part->next : NULL;
+}
+
+static level *parse_designator(parser *state, level *at)
+{
+    const token *start = state->at++;
+    const c_type *type = at->whole.type;
+    if (type->kind != (fitcl_token_is(start, "[") ? KIND_ARRAY : KIND_RECORD))
+        fitcl_reject(state, start, "this `%s` does not suit what is initialised", start->text);
+    if (type->kind == KIND_ARRAY) {
+        at->index = fitcl_min((size_t)fitcl_parse_constant(state, "a designator"), LARGEST_OBJECT);
+        fitcl_expect(state, "]");
+        return at;
+    }
+    const token *name = fitcl_expect_name(state);
+    while ((at->part = fitcl_find_member(at->whole.type->record, name->text)) && !at->part->name)
+        at = enter(state, at, part_of(state, at));
+    if (!at->part)
+        fitcl_reject(state, name, "there is no member `%s`", name->text);
+    return at;
+}
+
+/* Where the next value goes. */
+static level *find_next(parser *state, level *top, level *at)
+{
+    if (!fitcl_token_among(state->at, "[ .")) {
+        while (at->outer && is_full(at))
+            advance(at = at->outer);
+        return at;
+    }
+    at = parse_designator(state, top);
+    while (!fitcl_accept(state, "=")) {
+        if (!fitcl_token_among(state->at, "[ ."))
+            fitcl_unexpected(state, "`=`");
+        at = parse_designator(state, enter(state, at, part_of(state, at)));
+    }
+    return at;
+}
+
+static size_t parse_value(filler *self, operand place);
+
+/* The braces of inner aggregates may be left out. Returns the elements of an array. */
+static size_t parse_list(filler *self, operand whole)
+{
+    parser *state = self->state;
+    level *top = enter(state, NULL, whole), *at = top;
+    size_t count = 0;
+    while (!fitcl_token_is(state->at, "}")) {
+        at = find_next(state, top, at);
+        operand part = part_of(state, at);
+        if (fitcl_token_is(state->at, "{")) {
+            parse_value(self, part);
+        } else {
+            operand value = fitcl_parse_assignment(state);
+            if (at == top && !count && takes_string(whole.type, value))
+                return fill(self, whole, value);
+            while (fitcl_is_aggregate(part.type) && !takes_string(part.type, value) &&
+                   !(part.type->record && part.type->record == value.type->record))
+                part = part_of(state, at = enter(state, at, part));
+            fill(self, part, value);
+        }
+        count = fitcl_max(count, top->index + 1);
+        advance(at);
+        if (!fitcl_accept(state, ","))
+            break;
+    }
+    return count;
+}
+
+static size_t parse_value(filler *self, operand place)
+{
+    parser *state = self->state;
+    if (!fitcl_accept(state, "{"))
+        return fill(self, place, fitcl_parse_assignment(state));
+    fitcl_descend(state);
+    self->target->starts_filled = true;
+    size_t count = fitcl_is_aggregate(place.type)   ? parse_list(self, place)
+                   : fitcl_token_is(state->at, "}") ? 0
+                                                    : parse_value(self, place);
+    fitcl_accept(state, ",");
+    fitcl_expect(state, "}");
+    state->depth--;
+    return count;
+}
+
+void fitcl_parse_initializer(parser *state, operand *place)
+{
+    filler self = {.state = state, .target = place->address->object};
+    self.target->image_bytes = 0;
+    if (fitcl_is_variable_length(place->type)) {
+        /* Its length may yet turn out to be a constant, but `{0}` is all that is portable. */
+        fitcl_expect(state, "{");
+        if (!fitcl_token_is(state->at, "}") && fitcl_parse_constant(state, "its value"))
+            fitcl_reject(state, state->at, "an array of variable length can only start as {0}");
+        fitcl_expect(state, "}");
+        self.target->starts_filled = true;
+        return;
+    }
+    size_t count = parse_value(&self, *place);
+    self.target->starts_filled |= self.target->image_bytes > 0;
+    if (place->type->kind != KIND_ARRAY || place->type->length)
+        return;
+    c_type *completed = fitcl_copy_type(state->space, place->type);
+    completed->length = count;
+    place->type = completed;
+    fitcl_size_place(state, place);
+}

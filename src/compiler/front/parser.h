@@ -1,0 +1,232 @@
+/*
+ * What the parts of the parser share. It checks types and makes instructions as it reads. A
+ * function's body is read at each call, which inlines it; a function that is never called is never
+ * read.
+ */
+#ifndef FITCL_COMPILER_FRONT_PARSER_H
+#define FITCL_COMPILER_FRONT_PARSER_H
+
+#include "compiler/front/types.h"
+#include "compiler/ir/build.h"
+
+typedef struct symbol symbol;
+
+/* A subscript whose guard is due once the element is read or written. */
+typedef struct subscript {
+    const struct subscript *outer;
+    instruction *index;
+    size_t length;
+    const char *name;
+} subscript;
+
+/* What an expression gives: a value, or a place in an object. */
+typedef struct operand {
+    const c_type *type;
+    /* A number; for a pointer or a place the index, in steps of the alignment of what lies there.
+     */
+    instruction *value;
+    instruction *address;
+    bool is_place;
+
+    const token *name; /* of the variable or member, or the string */
+    const subscript *subscripts;
+    bool is_inside; /* its object, if the subscripts are */
+    bool is_member, is_overlaid;
+    unsigned bits, shift; /* of a bit-field */
+
+    instruction *constant;  /* what a `const` place holds, where that is known */
+    const symbol *function; /* that it names */
+    const char *text;       /* of a string literal */
+    bool is_product;        /* may fuse with a sum */
+
+    /* For warnings about OpenCL C. */
+    const token *rounded; /* a literal that lost digits as a float */
+    const token *wraps;   /* a `-` that C would let go below zero */
+    bool is_from_abs;
+} operand;
+
+typedef enum symbol_kind {
+    SYMBOL_OPERAND, /* a variable, an enumerator, or a function that was passed to the library */
+    SYMBOL_FUNCTION,
+    SYMBOL_TYPE,
+    SYMBOL_TAG,
+    SYMBOL_BROKEN, /* its declaration could not be read */
+} symbol_kind;
+
+struct symbol {
+    symbol *in_bucket, *earlier;
+    const token *name;
+    symbol_kind kind;
+    const struct frame *frame; /* NULL at file scope */
+    unsigned scope;
+    operand operand;       /* with the `type` of any kind of symbol */
+    const token *body;     /* of a function */
+    const char *complaint; /* of a broken one, at `place` */
+    const source_place *place;
+};
+
+enum { SCOPE_LIBRARY, SCOPE_FILE };
+
+/* A call that is being inlined. */
+typedef struct frame {
+    struct frame *caller;
+    const symbol *function;
+    const token *blamed; /* in the library: the user's call */
+    operand result;
+    bool has_return;
+    instruction *whole, *breaks, *continues; /* the targets of return, break and continue */
+    struct label *labels;
+} frame;
+
+typedef struct warning {
+    struct warning *next;
+    const source_place *place;
+    const char *text;
+} warning;
+
+typedef struct parser {
+    workspace *space;
+    program *code;
+    const token *first, *at;
+    bool is_plain_c, has_generic_math, in_directive;
+    fitcl_type precision;
+
+    symbol **buckets, *newest;
+    size_t bucket_count;
+    symbol **statics; /* by the token that names them */
+    unsigned scope, depth;
+    frame *frame;
+    instruction_list *prologue; /* gives each individual its file-scope and static variables */
+    size_t work;
+
+    bool is_final; /* the error also holds for the source as written */
+    warning *warnings;
+} parser;
+
+/* parser.c: the cursor and the scopes. */
+__attribute__((format(printf, 3, 4))) _Noreturn void fitcl_reject(parser *state, const token *at,
+                                                                  const char *format, ...);
+_Noreturn void fitcl_unexpected(parser *state, const char *wanted);
+/* Only the first of each `format` is kept. Its %s is the token's text. */
+void fitcl_warn(parser *state, const token *at, const char *format);
+__attribute__((format(printf, 2, 3))) const char *fitcl_phrase(parser *state, const char *format,
+                                                               ...);
+bool fitcl_accept(parser *state, const char *text);
+void fitcl_expect(parser *state, const char *text);
+const token *fitcl_expect_name(parser *state);
+/* The token behind the bracket that closes the one at `open`. */
+const token *fitcl_behind_brackets(parser *state, const token *open);
+/* The instructions that follow stem from this token. */
+void fitcl_locate(parser *state, const token *at);
+/* Counts a level of nesting, which the caller takes off `depth` again. */
+void fitcl_descend(parser *state);
+symbol *fitcl_find_symbol(const parser *state, const char *name, bool is_tag);
+symbol *fitcl_add_symbol(parser *state, const token *name, symbol_kind kind, const c_type *type);
+/* Returns what fitcl_leave_scope needs. */
+symbol *fitcl_enter_scope(parser *state);
+void fitcl_leave_scope(parser *state, symbol *newest);
+
+/* specifier.c */
+typedef struct specifiers {
+    const c_type *type;
+    bool is_typedef, is_static, is_extern;
+} specifiers;
+bool fitcl_starts_type(const parser *state, const token *at);
+/* With `guesses`, a name that is not known counts as an opaque type. */
+specifiers fitcl_parse_specifiers(parser *state, bool guesses);
+void fitcl_skip_attributes(parser *state);
+
+/* declarator.c. `*name` stays NULL where there is none. */
+const c_type *fitcl_parse_declarator(parser *state, const c_type *base, const token **name);
+const c_type *fitcl_parse_type_name(parser *state);
+/* The next parameter, with the comma behind it; NULL behind the closing parenthesis. */
+const c_type *fitcl_parse_parameter(parser *state, const token **name);
+
+/* declaration.c */
+bool fitcl_starts_declaration(const parser *state);
+void fitcl_parse_declaration(parser *state);
+
+/* initializer.c: fills `place`, a new object, and completes the type of an open array. */
+void fitcl_parse_initializer(parser *state, operand *place);
+
+/* place.c: objects, and reading and writing them. */
+operand fitcl_new_place(parser *state, const c_type *type, const token *name);
+void fitcl_size_place(parser *state, operand *place);
+/* In bytes, as a uint64. */
+instruction *fitcl_bytes_of(parser *state, const c_type *type);
+/* Reads a place. An array or a function becomes a pointer; a struct stays where it is. */
+operand fitcl_value_of(parser *state, operand given);
+/* Converts `value` as an assignment does, and returns it. */
+operand fitcl_assign(parser *state, operand place, operand value);
+operand fitcl_member_of(parser *state, operand whole, const member *part);
+operand fitcl_element_of(parser *state, operand base, operand index);
+operand fitcl_pointed_to(parser *state, operand pointer);
+operand fitcl_pointer_to(parser *state, operand place);
+operand fitcl_moved_pointer(parser *state, operand pointer, instruction *elements);
+
+/* conversion.c */
+operand fitcl_number_operand(instruction *value);
+operand fitcl_converted(parser *state, operand given, const c_type *type);
+instruction *fitcl_as_number(parser *state, operand given, fitcl_type type);
+instruction *fitcl_as_truth(parser *state, operand given);
+/* Any integer as an int32 that stays outside every object where it was, also in `steps` times it.
+ */
+instruction *fitcl_as_index(parser *state, instruction *integer, size_t steps);
+/* For an operand that does not suit `what`, such as "an index". */
+_Noreturn void fitcl_reject_operand(parser *state, operand given, const char *what);
+
+/* operator.c. `sign` is an operator of C without `=`, but for comparisons. */
+operand fitcl_apply_unary(parser *state, const token *at, operand given);
+operand fitcl_apply_binary(parser *state, const token *at, const char *sign, operand left,
+                           operand right);
+
+/* literal.c */
+operand fitcl_parse_number(parser *state);
+operand fitcl_parse_quoted(parser *state);
+
+/* expression.c */
+operand fitcl_parse_expression(parser *state);
+operand fitcl_parse_assignment(parser *state);
+/* An operand of `&&`. */
+operand fitcl_parse_conjunct(parser *state);
+int64_t fitcl_parse_constant(parser *state, const char *what);
+/* The type of what `parse` reads, which is not evaluated. */
+const c_type *fitcl_parse_unevaluated(parser *state, operand (*parse)(parser *state));
+/* For #if. The tokens run to a TOKEN_END. */
+bool fitcl_evaluate_condition(workspace *space, const token *tokens, int64_t *value);
+
+/* call.c */
+typedef struct call_argument {
+    struct call_argument *next;
+    const token *first, *end;
+    operand value;
+} call_argument;
+/* Reads from the opening parenthesis on. `callee` is NULL for a name that is not declared. */
+operand fitcl_parse_call(parser *state, const token *name, const symbol *callee);
+/* Enters the function, and leaves the cursor at its first parameter. */
+void fitcl_begin_call(parser *state, frame *call, const symbol *function, const token *site);
+void fitcl_bind_parameter(parser *state, const token *name, const c_type *type, operand value);
+/* Inlines the body, and leaves the function. */
+operand fitcl_finish_call(parser *state, bool must_return);
+
+/* builtin_call.c and intrinsic.c: false for a name that is not theirs. */
+bool fitcl_call_builtin(parser *state, const token *name, call_argument *arguments,
+                        operand *result);
+bool fitcl_call_intrinsic(parser *state, const token *name, call_argument *arguments,
+                          operand *result);
+/* Rejects any other number of them. */
+void fitcl_count_arguments(parser *state, const token *name, const call_argument *arguments,
+                           unsigned count);
+
+/* statement.c */
+void fitcl_parse_statement(parser *state);
+/* A statement or a declaration. */
+void fitcl_parse_block_item(parser *state);
+
+/* jump.c: each reads from behind its keyword. */
+void fitcl_parse_switch(parser *state);
+void fitcl_parse_goto(parser *state);
+void fitcl_place_label(parser *state, const token *name);
+void fitcl_check_labels(parser *state);
+
+#endif

@@ -1,0 +1,326 @@
+/* Objects, the places in them, and reading and writing those. */
+#include "base/checked.h"
+#include "compiler/front/parser.h"
+
+#include <limits.h>
+
+/* Longer arrays are copied by a loop. */
+enum { MOST_COPIED_APART = 16 };
+
+instruction *fitcl_bytes_of(parser *state, const c_type *type)
+{
+    program *code = state->code;
+    if (!fitcl_is_variable_length(type))
+        return fitcl_integer(code, FITCL_U64, (int64_t)fitcl_min(fitcl_size_of(type), INT64_MAX));
+    instruction *count = type->count ? fitcl_convert(code, fitcl_get(code, type->count), FITCL_U64)
+                                     : fitcl_integer(code, FITCL_U64, (int64_t)type->length);
+    return fitcl_binary(code, OP_MULTIPLY, count, fitcl_bytes_of(state, type->base));
+}
+
+void fitcl_size_place(parser *state, operand *place)
+{
+    object *holder = place->address->object;
+    if (!fitcl_is_complete(place->type))
+        return;
+    instruction *declaration = holder->declaration;
+    instruction_list *resumed = state->code->into;
+    instruction *before = state->code->before;
+    fitcl_insert_before(state->code, declaration);
+    declaration->operands[0] = fitcl_bytes_of(state, place->type);
+    state->code->into = resumed;
+    state->code->before = before;
+    place->is_inside = !fitcl_is_variable_length(place->type);
+    if (place->is_inside && fitcl_size_of(place->type) > LARGEST_OBJECT)
+        fitcl_stop(state->space, FITCL_ERROR_LIMIT, holder->place,
+                   "`%s` is larger than the limit of 2 GiB", holder->name);
+}
+
+operand fitcl_new_place(parser *state, const c_type *type, const token *name)
+{
+    program *code = state->code;
+    if (type->is_comparison)
+        type = fitcl_number_type(FITCL_I32);
+    object *holder = fitcl_new_object(code, name ? name->text : "a temporary", HOME_PRIVATE);
+    holder->leaf_types = fitcl_leaf_types(type);
+    holder->element_bytes = fitcl_size_of(fitcl_innermost(type));
+    holder->declaration =
+        fitcl_append(code, OP_DECLARE, FITCL_I32, fitcl_integer(code, FITCL_U64, 0), NULL, NULL);
+    holder->declaration->object = holder;
+    operand place = {.type = type,
+                     .value = fitcl_int(code, 0),
+                     .address = fitcl_address(code, holder),
+                     .is_place = true,
+                     .name = name};
+    fitcl_size_place(state, &place);
+    return place;
+}
+
+static void guard_subscripts(parser *state, const subscript *at)
+{
+    if (!at)
+        return;
+    guard_subscripts(state, at->outer);
+    fitcl_guard_index(state->code, (fault_site){.name = at->name, .length = at->length, .steps = 1},
+                      at->index);
+}
+
+/* Reads the number at `index`, or with `value` writes it. */
+static instruction *reach(parser *state, const operand *place, fitcl_type type, instruction *index,
+                          instruction *value)
+{
+    program *code = state->code;
+    guard_subscripts(state, place->subscripts);
+    if (!place->is_inside) {
+        instruction *bound = fitcl_append(code, OP_BOUND, TYPE_NONE, index, NULL, place->address);
+        bound->integer = (int64_t)fitcl_width(type);
+        bound->text = place->name ? place->name->text : NULL;
+    }
+    instruction *access =
+        value ? fitcl_store(code, NULL, index, value) : fitcl_load(code, NULL, type, index);
+    access->operands[ADDRESS] = place->address;
+    access->is_member = place->is_member;
+    access->is_overlaid = place->is_overlaid;
+    return access;
+}
+
+/* A pointer lies in memory as its address and then its index. */
+static instruction *pointer_half(parser *state, const operand *place, int half, instruction *value)
+{
+    program *code = state->code;
+    return reach(state, place, FITCL_I32,
+                 fitcl_with(code, OP_ADD, fitcl_with(code, OP_MULTIPLY, place->value, 2), half),
+                 value);
+}
+
+/* The number that holds a bit-field, and the type in which its bits are moved. */
+static instruction *load_unit(parser *state, const operand *place, fitcl_type *wide)
+{
+    fitcl_type unit = place->type->number == TYPE_TRUTH ? FITCL_U8 : place->type->number;
+    *wide = fitcl_width(unit) > sizeof(int32_t) ? FITCL_U64 : FITCL_U32;
+    return reach(state, place, unit, place->value, NULL);
+}
+
+static operand field_in(parser *state, const operand *place, instruction *bits)
+{
+    program *code = state->code;
+    int64_t spare = (int64_t)(CHAR_BIT * fitcl_width(bits->type) - place->bits);
+    bits = fitcl_with(code, OP_SHIFT_LEFT, bits, spare - place->shift);
+    if (fitcl_is_signed(place->type->number))
+        bits = fitcl_convert(code, bits, fitcl_storage_type(bits->type));
+    bits = fitcl_with(code, OP_SHIFT_RIGHT, bits, spare);
+    return fitcl_number_operand(
+        fitcl_convert(code, bits, place->bits < 32 ? FITCL_I32 : place->type->number));
+}
+
+static operand store_field(parser *state, const operand *place, instruction *value)
+{
+    program *code = state->code;
+    fitcl_type wide;
+    instruction *unit = load_unit(state, place, &wide);
+    int64_t mask = (int64_t)(UINT64_MAX >> (64 - place->bits) << place->shift);
+    instruction *moved =
+        fitcl_with(code, OP_SHIFT_LEFT, fitcl_convert(code, value, wide), place->shift);
+    instruction *merged =
+        fitcl_binary(code, OP_OR, fitcl_with(code, OP_AND, moved, mask),
+                     fitcl_with(code, OP_AND, fitcl_convert(code, unit, wide), ~mask));
+    reach(state, place, unit->type, place->value, fitcl_convert(code, merged, unit->type));
+    return field_in(state, place, merged);
+}
+
+operand fitcl_pointer_to(parser *state, operand place)
+{
+    return (operand){.type = fitcl_derived_type(state->space, KIND_POINTER, place.type),
+                     .value = place.value,
+                     .address = place.address,
+                     .name = place.name,
+                     .text = place.text};
+}
+
+operand fitcl_value_of(parser *state, operand given)
+{
+    const c_type *type = given.type;
+    if (type->kind == KIND_FUNCTION)
+        return (operand){.type = fitcl_derived_type(state->space, KIND_POINTER, type),
+                         .value = fitcl_int(state->code, 0),
+                         .address = fitcl_int(state->code, -1),
+                         .function = given.function};
+    if (!given.is_place || type->kind == KIND_RECORD)
+        return given;
+    if (type->kind == KIND_ARRAY) {
+        given.type = type->base;
+        return fitcl_pointer_to(state, given);
+    }
+    fitcl_type wide;
+    if (given.bits) {
+        instruction *unit = load_unit(state, &given, &wide);
+        return field_in(state, &given, fitcl_convert(state->code, unit, wide));
+    }
+    operand value = {.type = type, .name = given.name};
+    if (type->kind == KIND_NUMBER)
+        value.value =
+            given.constant ? given.constant : reach(state, &given, type->number, given.value, NULL);
+    if (type->kind == KIND_POINTER) {
+        value.address = pointer_half(state, &given, 0, NULL);
+        value.value = pointer_half(state, &given, 1, NULL);
+    }
+    return value;
+}
+
+static void copy(parser *state, operand to, operand from);
+
+static void copy_element(parser *state, operand to, operand from, instruction *index)
+{
+    operand position = fitcl_number_operand(index);
+    copy(state, fitcl_element_of(state, to, position), fitcl_element_of(state, from, position));
+}
+
+/* A union is copied as the integers that cover it. */
+static void copy_union(parser *state, operand to, operand from)
+{
+    size_t unit = fitcl_alignment_of(to.type);
+    fitcl_type number = unit == 1   ? FITCL_I8
+                        : unit == 2 ? FITCL_I16
+                        : unit == 4 ? FITCL_I32
+                                    : FITCL_I64;
+    c_type *cover = fitcl_derived_type(
+        state->space, KIND_ARRAY,
+        fitcl_has_pointers(to.type) ? fitcl_derived_type(state->space, KIND_POINTER, &fitcl_void)
+                                    : fitcl_number_type(number));
+    cover->length = fitcl_size_of(to.type) / unit;
+    to.type = from.type = cover;
+    to.is_overlaid = from.is_overlaid = true;
+    copy(state, to, from);
+}
+
+static void copy(parser *state, operand to, operand from)
+{
+    const c_type *type = to.type;
+    if (type->kind == KIND_RECORD && type->record->is_union) {
+        copy_union(state, to, from);
+    } else if (type->kind == KIND_RECORD) {
+        for (const member *part = type->record->members; part; part = part->next)
+            copy(state, fitcl_member_of(state, to, part), fitcl_member_of(state, from, part));
+    } else if (type->kind != KIND_ARRAY) {
+        fitcl_assign(state, to, from);
+    } else if (type->length > MOST_COPIED_APART) {
+        instruction *counter = fitcl_open_count(state->code, type->length);
+        copy_element(state, to, from, counter);
+        fitcl_close_count(state->code, counter);
+    } else {
+        for (size_t i = 0; i < type->length; i++)
+            copy_element(state, to, from, fitcl_int(state->code, (int64_t)i));
+    }
+}
+
+operand fitcl_assign(parser *state, operand place, operand value)
+{
+    value = fitcl_converted(state, value, place.type);
+    if (place.bits)
+        return store_field(state, &place, value.value);
+    if (place.type->kind == KIND_NUMBER) {
+        reach(state, &place, place.type->number, place.value, value.value);
+    } else if (place.type->kind == KIND_POINTER) {
+        object *made = value.address->op == OP_DECLARE ? value.address->object : NULL;
+        if (made && place.name && made->name[0] == '(')
+            made->name = place.name->text;
+        pointer_half(state, &place, 0, value.address);
+        pointer_half(state, &place, 1, value.value);
+    } else if (place.type->kind == KIND_RECORD) {
+        copy(state, place, value);
+    }
+    return value;
+}
+
+operand fitcl_member_of(parser *state, operand whole, const member *part)
+{
+    program *code = state->code;
+    size_t unit = fitcl_alignment_of(part->type);
+    instruction *start = fitcl_with(code, OP_MULTIPLY, whole.value,
+                                    (int64_t)(fitcl_alignment_of(whole.type) / unit));
+    const c_type *type = part->type;
+    if (whole.type->is_const && !type->is_const) {
+        c_type *constant = fitcl_copy_type(state->space, type);
+        constant->is_const = true;
+        type = constant;
+    }
+    return (operand){.type = type,
+                     .value = fitcl_with(code, OP_ADD, start, (int64_t)(part->offset / unit)),
+                     .address = whole.address,
+                     .is_place = true,
+                     .name = part->name ? part->name : whole.name,
+                     .subscripts = whole.subscripts,
+                     .is_inside = whole.is_inside && fitcl_is_complete(type),
+                     .is_member = true,
+                     .is_overlaid = whole.is_overlaid || whole.type->record->is_union || part->bits,
+                     .bits = part->bits,
+                     .shift = part->shift};
+}
+
+/* `index` is an int32. */
+static instruction *advanced(parser *state, instruction *start, const c_type *element,
+                             instruction *index)
+{
+    program *code = state->code;
+    instruction *steps = fitcl_with(code, OP_DIVIDE, fitcl_bytes_of(state, element),
+                                    (int64_t)fitcl_alignment_of(element));
+    return fitcl_binary(
+        code, OP_ADD, start,
+        fitcl_binary(code, OP_MULTIPLY, index, fitcl_convert(code, steps, FITCL_I32)));
+}
+
+operand fitcl_moved_pointer(parser *state, operand pointer, instruction *elements)
+{
+    const c_type *element = pointer.type->base;
+    if (!fitcl_is_complete(element) && element->kind != KIND_VOID)
+        fitcl_reject_operand(state, (operand){.type = element}, "an element");
+    const c_type *leaf = fitcl_innermost(element);
+    size_t steps = fitcl_size_of(element) / (leaf->kind == KIND_NUMBER ? fitcl_size_of(leaf) : 1);
+    return (operand){
+        .type = pointer.type,
+        .value = advanced(state, pointer.value, element, fitcl_as_index(state, elements, steps)),
+        .address = pointer.address,
+        .name = pointer.name};
+}
+
+operand fitcl_pointed_to(parser *state, operand pointer)
+{
+    pointer = fitcl_value_of(state, pointer);
+    if (pointer.type->kind != KIND_POINTER)
+        fitcl_reject_operand(state, pointer, "a pointer");
+    return (operand){.type = pointer.type->base,
+                     .value = pointer.value,
+                     .address = pointer.address,
+                     .is_place = true,
+                     .name = pointer.name,
+                     .function = pointer.function};
+}
+
+operand fitcl_element_of(parser *state, operand base, operand index)
+{
+    if (base.type->kind == KIND_NUMBER && index.type->kind != KIND_NUMBER)
+        return fitcl_element_of(state, index, base);
+    index = fitcl_value_of(state, index);
+    if (!fitcl_is_integer_type(index.type))
+        fitcl_reject_operand(state, index, "an index");
+    const c_type *array = base.type;
+    /* A last member of one element is an old way to leave its length open. */
+    if (array->kind != KIND_ARRAY || array->length < (base.is_inside ? 1U : 2U)) {
+        operand pointer = fitcl_value_of(state, base);
+        if (pointer.type->kind != KIND_POINTER)
+            fitcl_reject_operand(state, pointer, "an array");
+        operand element = fitcl_pointed_to(state, fitcl_moved_pointer(state, pointer, index.value));
+        element.is_member = array->kind == KIND_ARRAY && base.is_member;
+        element.is_overlaid = array->kind == KIND_ARRAY && base.is_overlaid;
+        return element;
+    }
+    subscript *due = NEW(state->space, subscript);
+    *due = (subscript){base.subscripts, fitcl_as_index(state, index.value, 1), array->length,
+                       base.name ? base.name->text : "an array"};
+    if (base.subscripts && base.subscripts->name == due->name)
+        due->name = fitcl_phrase(state, "%s[]", due->name);
+    base.type = array->base;
+    base.value = advanced(state, base.value, array->base, due->index);
+    base.subscripts = due;
+    base.text = NULL;
+    return base;
+}

@@ -1,0 +1,51 @@
+/* A fitness function's source as tokens, with its macros expanded. */
+#ifndef FITCL_COMPILER_FRONT_TOKENS_H
+#define FITCL_COMPILER_FRONT_TOKENS_H
+
+#include "compiler/ir/workspace.h"
+
+typedef enum token_kind {
+    TOKEN_END,
+    TOKEN_NAME,
+    TOKEN_NUMBER,
+    TOKEN_SYMBOL,
+    TOKEN_QUOTED,
+    TOKEN_MACRO_END, /* only while expanding: the macro of this name may be used again */
+} token_kind;
+
+typedef struct token {
+    const char *text; /* terminated */
+    source_place place;
+    token_kind kind;
+    bool starts_line, after_space;
+    bool final;   /* names a macro within its own expansion */
+    bool unfused; /* FP_CONTRACT is off here */
+} token;
+
+/* Starts as {0}. Once anything was added, `items[count]` is a TOKEN_END. */
+typedef struct token_list {
+    token *items;
+    size_t count, capacity;
+    bool failed;
+} token_list;
+
+void fitcl_tokens_add(token_list *list, token added);
+void fitcl_tokens_free(token_list *list);
+/* Appends the tokens of `source`, following its #line markers. Their text lives in `arena`. */
+void fitcl_tokens_read(token_list *list, const char *source, fitcl_arena *arena);
+
+size_t fitcl_hash_name(const char *name);
+bool fitcl_token_is(const token *at, const char *text);
+/* Whether the token is among `words`, which are separated by blanks. */
+bool fitcl_token_among(const token *at, const char *words);
+
+/* What the preprocessor could not follow. It carries on, and keeps only the first cause. */
+typedef struct fitcl_refusal {
+    source_place place;
+    char reason[320]; /* empty while there is none */
+} fitcl_refusal;
+
+__attribute__((format(printf, 3, 4))) void fitcl_refuse(fitcl_refusal *refusal, const token *at,
+                                                        const char *format, ...);
+
+#endif

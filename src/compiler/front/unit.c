@@ -1,0 +1,256 @@
+/* A source as a whole: its language, its declarations, its entry and its settings. */
+#include "c_library.cl.h"
+#include "c_limits.cl.h"
+#include "compiler/front/front.h"
+#include "compiler/front/preprocess.h"
+
+#include <string.h>
+
+/* Follows the source into the preprocessor, to bring out the values of these macros. */
+#define SETTINGS_PROBE                                                                             \
+    "\n\n#line 1 \"<fitcl>\"\nfit_settings FIT_COLUMNS ; FIT_REDUCE ; " GENERIC_MATH "\n"
+
+#define STOP(self, place, ...)                                                                     \
+    fitcl_stop((self)->code->space, FITCL_ERROR_SIGNATURE, place, __VA_ARGS__)
+
+bool fitcl_tokens_call(const token_list *tokens, const char *name, bool at_top)
+{
+    int depth = 0;
+    for (const token *at = tokens->items; at < tokens->items + tokens->count; at++) {
+        depth += (at->text[0] == '{') - (at->text[0] == '}');
+        if (at->text[0] == name[0] && !(at_top && depth) && fitcl_token_is(at, name) &&
+            fitcl_token_is(at + 1, "("))
+            return true;
+    }
+    return false;
+}
+
+static bool opens_genome(const token *open)
+{
+    return fitcl_token_is(open, "(") &&
+           fitcl_token_is(open + 1 + fitcl_token_is(open + 1, "const"), "fit_genome");
+}
+
+static void preprocess(front_end *self, bool is_plain_c)
+{
+    const compile_request *request = self->request;
+    const char *precision =
+        request->precision == FITCL_F64 || (!request->precision && request->gene_type == FITCL_F64)
+            ? "#define FIT_PRECISION 64\n"
+            : "#define FIT_PRECISION 32\n";
+    const char *parts[] = {is_plain_c ? "#define FIT_PLAIN_C 1\n" : precision,
+                           "#line 1 \"<fitcl>\"\n",
+                           c_limits_cl,
+                           is_plain_c ? c_library_cl : "",
+                           "fit_source\n",
+                           request->source,
+                           SETTINGS_PROBE};
+    size_t length = 1;
+    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
+        length += strlen(parts[i]);
+    char *text = fitcl_take(self->code->space, length, 1), *end = text;
+    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
+        end = stpcpy(end, parts[i]);
+    fitcl_tokens_free(&self->tokens);
+    self->refusal = (fitcl_refusal){0};
+    self->interface->is_plain_c = is_plain_c;
+    fitcl_preprocess(self->code->space, text, is_plain_c, &self->tokens, &self->refusal);
+}
+
+static bool takes_genome(const front_end *self)
+{
+    const char *wanted = self->request->entry;
+    for (const token *at = self->tokens.items; at->kind != TOKEN_END; at++)
+        if (opens_genome(at + 1) &&
+            (wanted ? fitcl_token_is(at, wanted) : fitcl_token_among(at, "fitness term")))
+            return true;
+    return false;
+}
+
+static void parse_one(void *user)
+{
+    fitcl_parse_declaration(user);
+}
+
+/* The names that a declaration which could not be read may have been meant to declare. */
+static void skip_declaration(parser *state, const char *complaint)
+{
+    bool has_value = false, is_enumeration = false;
+    for (int depth = 0;
+         state->at->kind != TOKEN_END && !fitcl_token_is(state->at, "fit_settings");) {
+        const token *at = state->at++;
+        depth += fitcl_token_among(at, "( [ {") - fitcl_token_among(at, ") ] }");
+        is_enumeration |= fitcl_token_is(at, "enum");
+        has_value |= !depth && fitcl_token_among(at, "= struct union enum");
+        bool may_declare = at->kind == TOKEN_NAME && (!depth || is_enumeration) &&
+                           fitcl_token_among(at + 1, "( [ = , ; }");
+        const symbol *known = may_declare ? fitcl_find_symbol(state, at->text, false) : NULL;
+        if (may_declare && (!known || known->name == at)) {
+            symbol *broken = fitcl_add_symbol(state, at, SYMBOL_BROKEN, &fitcl_void);
+            broken->complaint = complaint;
+            broken->place = state->space->place;
+        }
+        if (depth <= 0 && (fitcl_token_is(at, ";") || (fitcl_token_is(at, "}") && !has_value)))
+            return;
+    }
+}
+
+/* What cannot be read is an error only where it is used, so that a whole program may be given. */
+static void parse_tolerantly(front_end *self)
+{
+    parser *state = &self->state;
+    const token *start = state->at;
+    instruction_list *made = state->prologue = NEW(state->space, instruction_list);
+    fitcl_insert_into(self->code, made);
+    fitcl_status status = fitcl_attempt(state->space, parse_one, state);
+    fitcl_insert_into(self->code, &self->code->body);
+    if (!status) {
+        fitcl_move(made->first, NULL, &self->code->body, NULL);
+        return;
+    }
+    if (status == FITCL_ERROR_MEMORY || state->frame || state->scope > SCOPE_FILE ||
+        (status == FITCL_ERROR_LIMIT && state->is_plain_c) ||
+        fitcl_token_is(start, "_Static_assert"))
+        fitcl_stop_again(state->space);
+    const source_place *place = state->space->place ? state->space->place : &start->place;
+    if (!state->is_plain_c)
+        fitcl_refuse(&self->refusal, &(token){.place = *place}, "%s", state->space->cause);
+    state->at = start;
+    state->depth = 0;
+    skip_declaration(state, fitcl_phrase(state, "%s", state->space->cause));
+}
+
+static void read_declarations(front_end *self)
+{
+    parser *state = &self->state;
+    while (state->at->kind != TOKEN_END && !fitcl_token_is(state->at, "fit_settings")) {
+        if (fitcl_accept(state, "fit_source"))
+            state->scope = SCOPE_FILE;
+        else if (!fitcl_accept(state, ";"))
+            parse_tolerantly(self);
+    }
+}
+
+static const symbol *defined_function(front_end *self, const char *name)
+{
+    const symbol *found = fitcl_find_symbol(&self->state, name, false);
+    if (found && found->kind == SYMBOL_BROKEN)
+        STOP(self, found->place, "%s() cannot be read: %s", name, found->complaint);
+    bool suits = found && found->kind == SYMBOL_FUNCTION &&
+                 (self->state.is_plain_c ? found->body != NULL
+                                         : opens_genome(found->operand.type->parameters));
+    return suits ? found : NULL;
+}
+
+/* Anywhere, or with `caller` in that function's own body. */
+static bool is_called(front_end *self, const symbol *function, const symbol *caller)
+{
+    const token *at = caller ? caller->body : self->tokens.items;
+    const token *end = caller ? fitcl_behind_brackets(&self->state, at) : at + self->tokens.count;
+    for (; at < end; at++)
+        if (fitcl_token_is(at, function->name->text) && fitcl_token_is(at + 1, "(") &&
+            !opens_genome(at + 1))
+            return true;
+    return false;
+}
+
+static const symbol *choose_entry(front_end *self)
+{
+    const char *wanted = self->request->entry;
+    const symbol *fitness = defined_function(self, wanted ? wanted : "fitness");
+    const symbol *term = wanted ? NULL : defined_function(self, "term");
+    if (!fitness && wanted)
+        STOP(self, NULL, "%s does not define the entry, %.100s()", self->request->path, wanted);
+    if (!fitness && !term)
+        STOP(self, NULL,
+             "%s defines neither fitness() nor term(); write `double fitness(const double *x, int "
+             "n)`, "
+             "or name your function as the entry",
+             self->request->path);
+    if (!fitness || !term)
+        return fitness ? fitness : term;
+    if (self->state.is_plain_c)
+        return is_called(self, fitness, term) ? term : fitness;
+    if (is_called(self, fitness, NULL) == is_called(self, term, NULL))
+        STOP(self, &term->name->place, "both fitness() and term() are defined; keep one of them");
+    return is_called(self, fitness, NULL) ? term : fitness;
+}
+
+static void read_columns(void *user)
+{
+    front_end *self = user;
+    self->interface->columns = fitcl_accept(&self->state, "FIT_COLUMNS")
+                                   ? 1
+                                   : (size_t)fitcl_parse_constant(&self->state, "it");
+    fitcl_expect(&self->state, ";");
+}
+
+static void read_reductions(front_end *self)
+{
+    parser *state = &self->state;
+    if (fitcl_accept(state, "FIT_REDUCE"))
+        return;
+    char *list = fitcl_take(state->space, MOST_COLUMNS, sizeof "FIT_MEAN, "), *end = list;
+    size_t count = 0;
+    while (count < MOST_COLUMNS &&
+           fitcl_token_among(state->at, "FIT_SUM FIT_MEAN FIT_MIN FIT_MAX")) {
+        end = stpcpy(stpcpy(end, count++ ? ", " : ""), state->at++->text);
+        if (!fitcl_accept(state, ","))
+            break;
+    }
+    if (!fitcl_token_is(state->at, ";") || (count != 1 && count != self->interface->columns))
+        STOP(self, NULL,
+             "%s: FIT_REDUCE must be FIT_SUM, FIT_MEAN, FIT_MIN or FIT_MAX, or a list with one of "
+             "them "
+             "for each of the %zu columns",
+             self->request->path, self->interface->columns);
+    self->interface->reductions = list;
+}
+
+static void read_settings(front_end *self)
+{
+    function_interface *interface = self->interface;
+    interface->columns = 1;
+    interface->reductions = "FIT_SUM";
+    if (!fitcl_accept(&self->state, "fit_settings")) {
+        fitcl_refuse(&self->refusal, self->entry->name, "a comment is left open");
+        return;
+    }
+    if (fitcl_attempt(self->code->space, read_columns, self) == FITCL_ERROR_MEMORY)
+        fitcl_stop_again(self->code->space);
+    if (!fitcl_token_is(self->state.at - 1, ";") || interface->columns < 1 ||
+        interface->columns > MOST_COLUMNS)
+        STOP(self, NULL, "%s: FIT_COLUMNS must be an integer constant from 1 to %d",
+             self->request->path, MOST_COLUMNS);
+    read_reductions(self);
+    self->state.has_generic_math = !fitcl_token_is(self->state.at + 1, GENERIC_MATH);
+}
+
+void fitcl_read_unit(front_end *self)
+{
+    workspace *space = self->code->space;
+    bool may_take_genome = strstr(self->request->source, "fit_genome") != NULL;
+    preprocess(self, !may_take_genome);
+    if (may_take_genome && !takes_genome(self))
+        preprocess(self, true);
+    bool is_plain_c = self->interface->is_plain_c;
+    /* Without the number of genes only the signature is wanted, whatever an #error says. */
+    if (is_plain_c && self->refusal.reason[0] && self->request->genes)
+        fitcl_stop(space, FITCL_ERROR_BUILD, &self->refusal.place, "%s", self->refusal.reason);
+    size_t count = self->tokens.count + 1;
+    self->state = (parser){.space = space,
+                           .code = self->code,
+                           .first = self->tokens.items,
+                           .at = self->tokens.items,
+                           .is_plain_c = is_plain_c,
+                           .buckets = fitcl_take(space, count, sizeof(symbol *)),
+                           .bucket_count = count,
+                           .statics = fitcl_take(space, count, sizeof(symbol *)),
+                           .precision = self->request->precision ? self->request->precision
+                                        : self->request->gene_type == FITCL_F64 ? FITCL_F64
+                                                                                : FITCL_F32};
+    read_declarations(self);
+    self->state.prologue = fitcl_append(self->code, OP_BLOCK, TYPE_NONE, NULL, NULL, NULL)->body;
+    self->entry = choose_entry(self);
+    read_settings(self);
+}

@@ -1,0 +1,321 @@
+/*
+ * A fitness function as one tree of instructions, with every call inlined.
+ *
+ * An instruction with a type is a value. It never changes, and is visible from there to the end of
+ * its list. What does change is a variable, or an element of an object. Control flow is IF, BLOCK,
+ * LOOP and EXIT. A pointer is two int32 values: an address, which names an object, and an index.
+ */
+#ifndef FITCL_COMPILER_IR_IR_H
+#define FITCL_COMPILER_IR_IR_H
+
+#include "base/text.h"
+#include "base/type.h"
+#include "compiler/ir/workspace.h"
+
+#define TYPE_NONE FITCL_TYPE_DEFAULT
+#define TYPE_TRUTH FITCL_BIT
+
+typedef enum operation {
+    OP_CONSTANT, /* belongs to no list. With an `object` it is that object's address */
+
+    /* From here to OP_ANY the result depends on nothing but the operands and the individual. */
+    OP_COPY,
+    OP_CONVERT,
+    OP_REINTERPRET,
+    OP_NEGATE,
+    OP_NOT, /* of each bit, or of a truth */
+    OP_ADD,
+    OP_SUBTRACT,
+    OP_MULTIPLY,
+    OP_DIVIDE,
+    OP_REMAINDER,
+    OP_AND,
+    OP_OR,
+    OP_XOR,
+    OP_SHIFT_LEFT,
+    OP_SHIFT_RIGHT,
+    OP_EQUAL,
+    OP_UNEQUAL,
+    OP_LESS,
+    OP_AT_MOST,
+    OP_FUSED,  /* a * b + c */
+    OP_SELECT, /* a ? b : c */
+    OP_BUILTIN,
+    OP_ROW,    /* that term() is called for */
+    OP_DRAW,   /* number a, of the kind `builtin` */
+    OP_GENE,   /* at index a, as it is stored */
+    OP_EXTENT, /* the bytes of the object at ADDRESS */
+    OP_ANY,    /* whether a holds in any lane */
+
+    OP_GET,
+    OP_LOAD,    /* at INDEX, which counts elements of the instruction's type */
+    OP_DECLARE, /* gives `object` a bytes and its first content. Its value is the address */
+
+    OP_SET,
+    OP_STORE,  /* of STORED at INDEX, which counts elements of that value's type */
+    OP_BOUND,  /* becomes a guard of INDEX, in steps of `integer` bytes, once the object is known */
+    OP_GUARD,  /* fails the evaluation where FAILS holds, and then reports INDEX */
+    OP_RESULT, /* STORED is the score of column INDEX */
+    OP_PRINT,  /* `text` is a format for a, or for nothing */
+    OP_REFUSE, /* `text` is why the function cannot run, unless this is never reached */
+    OP_WALK_START,
+    OP_WALK_ON, /* see cl/function/function_walk.cl; a is the loop's counter */
+
+    OP_IF,    /* a chooses between `body` and `otherwise` */
+    OP_BLOCK, /* `body` once */
+    OP_LOOP,  /* `body` again and again */
+    OP_EXIT,  /* goes on behind `target`, a BLOCK or LOOP around it */
+} operation;
+
+/* The roles of operands. */
+enum { INDEX = 0, STORED = 1, FAILS = 1, ADDRESS = 2, OPERANDS = 3 };
+
+typedef struct instruction instruction;
+
+typedef struct instruction_list {
+    instruction *first, *last;
+    instruction *owner; /* NULL for the program's own */
+    unsigned end;       /* a position behind all of its instructions */
+    unsigned loops;     /* around it, its owner included */
+    bool is_open;       /* a pass is in it */
+} instruction_list;
+
+/* Whether something differs between individuals, and what does if it does. */
+typedef struct variation {
+    bool varies;
+    struct dependent *dependents;
+} variation;
+
+/* The positions between which something holds a value that may yet be read. */
+typedef struct lifetime {
+    unsigned begin, end;
+} lifetime;
+
+typedef struct variable {
+    struct variable *next;
+    unsigned number;
+    fitcl_type type;
+    variation lanes;
+    lifetime life;
+    instruction *sets; /* in order, linked by `next_set` */
+
+    /* Each pass has its own use for these. */
+    struct variable *successor;
+    instruction *known, *known_by, *cursor;
+    bool is_marked;
+} variable;
+
+typedef enum object_home {
+    HOME_PRIVATE,
+    HOME_SCRATCH,  /* global memory, where the stack is too short */
+    HOME_CONSTANT, /* never written, so `image` is all there is */
+    HOME_DATA,     /* data set `slot` */
+    HOME_GENOME,
+} object_home;
+
+typedef struct object {
+    struct object *next;
+    unsigned number;
+    const char *name;
+    const source_place *place;
+    object_home home;
+    size_t slot; /* for HOME_SCRATCH, the first byte in an individual's share */
+    size_t bytes;
+    bool is_sized;
+    size_t element_bytes; /* the unit in which a fault is reported */
+    unsigned leaf_types;  /* bits by fitcl_storage_type: the numbers that it is declared to hold */
+    bool is_allocated;    /* by malloc, so it may outlive the pass of the loop that made it */
+
+    bool starts_filled; /* with `image`, and zeros behind that */
+    const unsigned char *image;
+    size_t image_bytes;
+
+    unsigned used_types; /* bits by fitcl_type: it has an array for each */
+    variation lanes;
+    lifetime life;
+    instruction *declaration, *stores; /* the stores are linked by `next_set` */
+
+    /* Each pass has its own use for these. */
+    void *notes;
+    bool escapes, is_marked;
+} object;
+
+/* What a failed guard tells the user. */
+typedef enum fault_kind {
+    FAULT_INDEX,
+    FAULT_GENE,
+    FAULT_DATA,
+    FAULT_NULL,
+    FAULT_DIVISION,
+    FAULT_ASSERT,
+    FAULT_EXIT,
+    FAULT_RETURN
+} fault_kind;
+
+typedef struct fault_site {
+    fault_kind kind;
+    const source_place *place;
+    const char *name; /* of the array, or the text of the assertion */
+    size_t length;
+    size_t steps; /* of the guard's index in one element */
+} fault_site;
+
+struct instruction {
+    operation op;
+    fitcl_type type;
+    instruction *operands[OPERANDS];
+    instruction *next, *previous;
+    instruction_list *list;
+    const source_place *place;
+    unsigned position, end; /* of the instruction, and behind all that it contains */
+
+    union {
+        int64_t
+            integer; /* extended by the sign of its type. A LOOP's passes, where they are known */
+        double real;
+    };
+    variable *variable;
+    object *object; /* of an access whose ADDRESS is known, which is then NULL */
+    union {
+        const struct builtin *builtin;
+        const char *text;
+        const fault_site *site;
+        instruction *target;
+    };
+    instruction_list *body, *otherwise;
+
+    variation lanes;  /* a construct or an exit: it divides the lanes. A write: it needs a mask */
+    bool is_member;   /* an access by the name of a struct's member */
+    bool is_overlaid; /* an access to a union or a bit-field */
+    bool is_optional; /* an exit that only saves tests which would all fail */
+    bool is_bounded;  /* arithmetic that cannot overflow */
+    bool is_near;     /* a gene `integer` places into the walk's window */
+    bool unrolls;
+
+    /* Each pass has its own use for these. */
+    bool is_marked;
+    instruction *next_set, *link;
+    void *notes;
+};
+
+typedef struct program {
+    workspace *space;
+    instruction_list body;
+    variable *variables;
+    object *objects;
+    unsigned variable_count, object_count;
+    size_t instruction_count; /* ever made */
+    fitcl_type gene_type;     /* as stored */
+    size_t genes;
+    bool is_unchecked; /* guards are dropped */
+
+    /* Where the next instruction goes: in front of `before`, or with NULL at the end of `into`. */
+    instruction_list *into;
+    instruction *before;
+    const source_place *place;
+} program;
+
+/* Of constructs. OpenCL compilers stop at 256 brackets. */
+enum { DEEPEST_NESTING = 240 };
+
+static inline bool fitcl_is_constant(const instruction *value)
+{
+    return value->op == OP_CONSTANT;
+}
+
+static inline bool fitcl_is_pure(const instruction *at)
+{
+    return at->op <= OP_ANY;
+}
+
+static inline bool fitcl_is_comparison(const instruction *at)
+{
+    return at->op >= OP_EQUAL && at->op <= OP_AT_MOST;
+}
+
+static inline bool fitcl_is_signed(fitcl_type type)
+{
+    return type == FITCL_I8 || type == FITCL_I16 || type == FITCL_I32 || type == FITCL_I64;
+}
+
+static inline bool fitcl_is_whole(fitcl_type type)
+{
+    return type >= FITCL_I8 && type <= FITCL_U64;
+}
+
+static inline fitcl_type fitcl_unsigned_type(fitcl_type type)
+{
+    return fitcl_is_signed(type) ? type + 1 : type;
+}
+
+/* Types that differ only in their sign may share memory. */
+static inline fitcl_type fitcl_storage_type(fitcl_type type)
+{
+    return fitcl_is_whole(type) && !fitcl_is_signed(type) ? type - 1 : type;
+}
+
+static inline size_t fitcl_width(fitcl_type type)
+{
+    return type == TYPE_TRUTH ? 1 : fitcl_type_bytes(type, 1);
+}
+
+/* What each array of an object takes in scratch memory: whole cache lines, and at least one. */
+static inline size_t fitcl_scratch_bytes(const object *kept)
+{
+    return (kept->bytes / 64 + 1) * 64;
+}
+
+/* The type of an OP_GENE. */
+static inline fitcl_type fitcl_stored_type(fitcl_type gene_type)
+{
+    return gene_type == FITCL_BIT ? FITCL_U32 : gene_type;
+}
+
+/* What fit_int_gene returns. */
+static inline fitcl_type fitcl_int_gene_type(fitcl_type gene_type)
+{
+    return gene_type >= FITCL_U32 && gene_type != FITCL_BIT ? gene_type : FITCL_I32;
+}
+
+/* The type of the element that a LOAD or a STORE reaches. */
+static inline fitcl_type fitcl_accessed_type(const instruction *access)
+{
+    return access->op == OP_STORE ? access->operands[STORED]->type : access->type;
+}
+
+/* A division of integers that traps for some divisor. */
+static inline bool fitcl_may_trap(const instruction *at)
+{
+    return (at->op == OP_DIVIDE || at->op == OP_REMAINDER) && fitcl_is_whole(at->type) &&
+           (!fitcl_is_constant(at->operands[1]) || at->operands[1]->integer == 0 ||
+            at->operands[1]->integer == -1);
+}
+
+/* tree.c: moving through the tree, and changing its shape. */
+
+/* The next instruction in the order of the text; NULL at the end. `past` skips what `at` contains.
+ */
+instruction *fitcl_following(const instruction *at);
+instruction *fitcl_past(const instruction *at);
+#define FOR_EACH_INSTRUCTION(at, code)                                                             \
+    for (instruction * (at) = (code)->body.first; (at); (at) = fitcl_following(at))
+
+/* An unlinked instruction still leads to the ones that were behind it. */
+void fitcl_unlink(instruction *at);
+/* `before` is in `list`, or NULL for its end. */
+void fitcl_link(instruction *at, instruction_list *list, instruction *before);
+/* Moves `first` and the instructions behind it, up to `stop`, which may be NULL. */
+void fitcl_move(instruction *first, const instruction *stop, instruction_list *list,
+                instruction *before);
+/* Makes `at` another name for `value`. */
+void fitcl_replace(instruction *at, instruction *value);
+/* Sets positions and depths, and links the writes of each variable and object. Returns the count.
+ */
+size_t fitcl_number(program *code);
+/* The outermost loop around `at` that does not reach back to `position`; NULL if there is none. */
+instruction *fitcl_loop_since(const instruction *at, unsigned position);
+
+/* verify.c: stops where a pass has broken the rules above. */
+void fitcl_verify(program *code, const char *pass);
+
+#endif

@@ -1,0 +1,54 @@
+/* The rules that every pass must keep. A broken one would otherwise show as a wrong score. */
+#include "compiler/ir/ir.h"
+
+static bool contains(const instruction_list *list, const instruction *at)
+{
+    while (at && at->list != list)
+        at = at->list->owner;
+    return at != NULL;
+}
+
+static bool is_visible(const instruction *value, const instruction *user)
+{
+    if (fitcl_is_constant(value))
+        return true;
+    const instruction *linked = value->previous ? value->previous->next : value->list->first;
+    return linked == value && value->position < user->position && contains(value->list, user);
+}
+
+static const char *complaint_about(const instruction *at)
+{
+    instruction *const *operands = at->operands;
+    for (size_t i = 0; i < OPERANDS; i++)
+        if (operands[i] && (!operands[i]->type || !is_visible(operands[i], at)))
+            return "an operand is not in sight";
+    if (at->op >= OP_ADD && at->op <= OP_AT_MOST &&
+        (operands[0]->type != operands[1]->type ||
+         at->type != (fitcl_is_comparison(at) ? TYPE_TRUTH : operands[0]->type)))
+        return "the types of an operation differ";
+    if ((at->op == OP_IF || at->op == OP_SELECT) && operands[0]->type != TYPE_TRUTH)
+        return "a condition is a number";
+    if (at->op == OP_SELECT && (operands[1]->type != at->type || operands[2]->type != at->type))
+        return "the types of a choice differ";
+    if (at->op == OP_SET && operands[0]->type != at->variable->type)
+        return "a variable is given another type";
+    if ((at->op == OP_LOAD || at->op == OP_STORE) && operands[INDEX]->type != FITCL_I32)
+        return "an index is not an int";
+    if (at->op == OP_EXIT && !contains(at->target->body, at))
+        return "an exit is outside its target";
+    return NULL;
+}
+
+void fitcl_verify(program *code, const char *pass)
+{
+    fitcl_number(code);
+    FOR_EACH_INSTRUCTION (at, code) {
+        const char *complaint = complaint_about(at);
+        if (complaint)
+            fitcl_stop(
+                code->space, FITCL_ERROR_UNSUPPORTED, at->place,
+                "a fault in fitcl's compiler, after its pass \"%s\": %s (operation %d). Please "
+                "report it",
+                pass, complaint, (int)at->op);
+    }
+}

@@ -1,0 +1,72 @@
+#include "compiler/ir/workspace.h"
+
+#include "base/checked.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+enum { BLOCK_BYTES = 128 << 10, MOST_MEBIBYTES = 1024 };
+
+fitcl_status fitcl_attempt(workspace *space, void (*step)(void *user), void *user)
+{
+    jmp_buf escape, *outer = space->escape;
+    space->escape = &escape;
+    if (setjmp(escape)) {
+        space->escape = outer;
+        return space->status;
+    }
+    step(user);
+    space->escape = outer;
+    return FITCL_OK;
+}
+
+void fitcl_stop(workspace *space, fitcl_status status, const source_place *place,
+                const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    vsnprintf(space->cause, sizeof space->cause, format, values);
+    va_end(values);
+    space->status = status;
+    space->place = place;
+    fitcl_stop_again(space);
+}
+
+void fitcl_stop_again(workspace *space)
+{
+    longjmp(*space->escape, 1);
+}
+
+void *fitcl_take(workspace *space, size_t count, size_t size)
+{
+    size_t bytes =
+        fitcl_round_up(fitcl_max(fitcl_saturating_multiply(count, size), 1), sizeof(max_align_t));
+    space->total_bytes = fitcl_saturating_add(space->total_bytes, bytes);
+    if (space->total_bytes > (size_t)MOST_MEBIBYTES << 20)
+        fitcl_stop(
+            space, FITCL_ERROR_LIMIT, NULL,
+            "compiling a fitness function is limited to %d MiB; pass large tables as data sets",
+            MOST_MEBIBYTES);
+    if (bytes > space->room_bytes) {
+        size_t block = fitcl_max(bytes, BLOCK_BYTES);
+        char *room = fitcl_arena_allocate(&space->arena, block, 1);
+        if (!room)
+            fitcl_stop(space, FITCL_ERROR_MEMORY, NULL, "out of host memory");
+        space->room = room;
+        space->room_bytes = block;
+    }
+    space->room_bytes -= bytes;
+    return space->room + space->room_bytes;
+}
+
+fitcl_status fitcl_report_stop(const workspace *space, fitcl_error *error)
+{
+    const source_place *place = space->place;
+    if (!place)
+        return fitcl_fail(error, space->status, "%s", space->cause);
+    if (space->status != FITCL_ERROR_BUILD)
+        return fitcl_fail(error, space->status, "%s:%u: %s", place->file, place->line,
+                          space->cause);
+    return fitcl_fail(error, space->status, "%s:%u:%u: %s", place->file, place->line, place->column,
+                      space->cause);
+}

@@ -1,0 +1,112 @@
+/* Simpler shapes for control flow: fewer exits, smaller blocks, and choices for small branches. */
+#include "compiler/passes/passes.h"
+
+/* A mispredicted branch costs about as much as this. */
+enum { HEAVIEST_CHOICE = 10, MOST_NESTED_EXITS = 4, DEEPEST_RESHAPED = 40 };
+
+bool fitcl_falls_through(const instruction_list *list)
+{
+    const instruction *last = list->last;
+    if (!last || last->op == OP_EXIT)
+        return !last;
+    return last->op != OP_IF || fitcl_falls_through(last->body) ||
+           fitcl_falls_through(last->otherwise);
+}
+
+static bool only_computes(const program *code, const instruction_list *arm, unsigned *weight)
+{
+    for (const instruction *at = arm->first; at && *weight <= HEAVIEST_CHOICE; at = at->next) {
+        if (at->op != OP_GET && at->op != OP_SET && !fitcl_is_harmless(code, at))
+            return false;
+        *weight += fitcl_weight(at) + (at->op == OP_SET);
+    }
+    return *weight <= HEAVIEST_CHOICE;
+}
+
+/* Lets the arm run always, and each of its writes keep the old value where it would not have. */
+static void flatten(program *code, instruction *branch, instruction_list *arm)
+{
+    for (instruction *at = arm->first; at; at = at->next) {
+        at->is_bounded = false;
+        if (at->op != OP_SET)
+            continue;
+        fitcl_insert_before(code, at);
+        instruction *old = fitcl_get(code, at->variable), *value = at->operands[0];
+        at->operands[0] = arm == branch->body ? fitcl_select(code, branch->operands[0], value, old)
+                                              : fitcl_select(code, branch->operands[0], old, value);
+        at->variable->known_by = NULL;
+    }
+    fitcl_move(arm->first, NULL, branch->list, branch);
+}
+
+bool fitcl_tidy_branch(program *code, instruction *branch)
+{
+    unsigned weight = 0;
+    if (!only_computes(code, branch->body, &weight) ||
+        !only_computes(code, branch->otherwise, &weight))
+        return false;
+    flatten(code, branch, branch->body);
+    flatten(code, branch, branch->otherwise);
+    fitcl_unlink(branch);
+    return true;
+}
+
+/* An exit that leads where the list would go anyway is unlinked and marked. */
+static bool drop_last_exits(instruction_list *list, const instruction *block)
+{
+    instruction *last = list->last;
+    if (!last || last->op == OP_LOOP)
+        return false;
+    if (last->op == OP_EXIT && last->target == block) {
+        fitcl_unlink(last);
+        return last->is_marked = true;
+    }
+    bool changed = last->body && drop_last_exits(last->body, block);
+    return (last->otherwise && drop_last_exits(last->otherwise, block)) || changed;
+}
+
+static unsigned depth_of(const instruction *at)
+{
+    return at ? 1 + depth_of(at->list->owner) : 0;
+}
+
+/* `if (c) { ...; return; } rest` becomes `if (c) ... else rest`, which may then become a choice. */
+static bool nest_rest(instruction *block)
+{
+    instruction *branch = block->body->first,
+                *leaves = branch->op == OP_IF ? branch->body->last : NULL;
+    if (!leaves || leaves->op != OP_EXIT || leaves->target != block || leaves->is_optional ||
+        depth_of(block) > DEEPEST_RESHAPED)
+        return false;
+    for (const instruction *each = block->link; each; each = each->link)
+        if (each != leaves && !each->is_marked && each->position <= branch->end)
+            return false;
+    fitcl_unlink(leaves);
+    fitcl_move(branch, branch->next, block->list, block);
+    fitcl_move(block, block->next, branch->otherwise, NULL);
+    return true;
+}
+
+/* The block's `link` leads through its exits, from the last to the first. */
+bool fitcl_tidy_block(instruction *block)
+{
+    bool changed = block->op == OP_LOOP && !fitcl_falls_through(block->body);
+    if (block->op == OP_LOOP && !changed)
+        return false;
+    block->op = OP_BLOCK;
+    changed |= drop_last_exits(block->body, block);
+    const instruction *first = NULL;
+    size_t count = 0;
+    for (const instruction *each = block->link; each; each = each->link) {
+        first = each->is_marked ? first : each;
+        count += !each->is_marked;
+    }
+    /* What comes before the first exit is run by all, which later passes can then see. */
+    while (first && first->list != block->body)
+        first = first->list->owner;
+    changed |= block->body->first != first;
+    fitcl_move(block->body->first, first, block->list, block);
+    if (!count)
+        fitcl_unlink(block);
+    return !count || (count <= MOST_NESTED_EXITS && nest_rest(block)) || changed;
+}

@@ -1,0 +1,138 @@
+/*
+ * A rough model of a CPU core, in cycles for one individual. It need only tell whether vectors win:
+ * they do on arithmetic, and lose on lookups and on branches that most lanes do not take.
+ */
+#include "compiler/ir/builtins.h"
+#include "compiler/passes/passes.h"
+
+#include <string.h>
+
+static const double SCALAR_OPERATION = 0.33, VECTOR_OPERATION = 0.5;
+static const double GATHERED_LANE = 1.0, SCATTERED_LANE = 1.5;
+static const double UNSURE_BRANCH = 3, LOOP_END = 12; /* their share of mispredictions */
+static const double UNKNOWN_PASSES = 16;
+/* A loop that individuals leave at different times runs until the last has. */
+static const double SLOWEST_LANE = 2;
+
+unsigned fitcl_weight(const instruction *at)
+{
+    const instruction *second = at->operands[1];
+    switch (at->op) {
+    case OP_CONSTANT:
+    case OP_COPY:
+    case OP_GET:
+    case OP_SET:
+    case OP_DECLARE:
+    case OP_BLOCK:
+    case OP_EXIT:
+        return 0;
+    case OP_DIVIDE:
+    case OP_REMAINDER:
+        return !fitcl_is_whole(at->type)   ? WEIGHT_ROOT
+               : fitcl_is_constant(second) ? 4
+                                           : 2 * WEIGHT_ROOT;
+    case OP_BUILTIN:
+        /* A small whole power is a few products. */
+        if (strcmp(at->builtin->name, "pow") == 0 && fitcl_is_constant(second) &&
+            second->real >= 0 && second->real <= 8 && second->real == (int)second->real)
+            return WEIGHT_LIGHT;
+        return at->builtin->weight;
+    case OP_DRAW:
+        return 3 * WEIGHT_HEAVY;
+    case OP_LOAD:
+    case OP_STORE:
+    case OP_GENE:
+        return at->operands[INDEX]->lanes.varies ? WEIGHT_ROOT : 1;
+    default:
+        return 1;
+    }
+}
+
+unsigned fitcl_weight_from(const instruction *first, unsigned limit)
+{
+    unsigned weight = 0;
+    for (const instruction *at = first; at && weight < limit; at = at->next) {
+        weight +=
+            at->op == OP_LOOP ? limit : fitcl_weight(at) + (at->op == OP_SET && at->lanes.varies);
+        weight +=
+            at->body && weight < limit ? fitcl_weight_from(at->body->first, limit - weight) : 0;
+        weight += at->otherwise && weight < limit
+                      ? fitcl_weight_from(at->otherwise->first, limit - weight)
+                      : 0;
+    }
+    return weight;
+}
+
+bool fitcl_is_chosen(const instruction *access, size_t vector_bytes)
+{
+    if ((access->op != OP_LOAD && access->op != OP_STORE) ||
+        !access->operands[INDEX]->lanes.varies || !access->object->lanes.varies)
+        return false;
+    /* Each element costs an operation for a whole vector, and a lookup about one for each lane. */
+    return access->object->bytes > 0 && access->object->bytes <= vector_bytes;
+}
+
+typedef struct cost {
+    double scalar, vector;
+} cost;
+
+static cost of_instruction(const program *code, const instruction *at, size_t vector_bytes)
+{
+    fitcl_type type = at->op == OP_STORE        ? fitcl_accessed_type(at)
+                      : fitcl_is_comparison(at) ? at->operands[0]->type
+                                                : at->type;
+    double lanes = (double)vector_bytes /
+                   (type && fitcl_width(type) > sizeof(float) ? sizeof(double) : sizeof(float));
+    bool is_lookup = fitcl_is_access(at) && at->operands[INDEX]->lanes.varies;
+    double weight = is_lookup ? 1 : fitcl_weight(at);
+    cost found = {weight * SCALAR_OPERATION,
+                  (weight + (at->op == OP_SET)) * VECTOR_OPERATION / lanes};
+    if (!at->lanes.varies && !is_lookup)
+        found.vector = found.scalar / lanes / 2;
+    else if (fitcl_is_chosen(at, vector_bytes))
+        found.vector *= 1.5 * (double)fitcl_length_of(code, at);
+    else if (is_lookup)
+        found.vector = at->op == OP_STORE ? SCATTERED_LANE : GATHERED_LANE;
+    else if ((at->op == OP_BUILTIN && !at->builtin->replacement) ||
+             (fitcl_may_trap(at) && fitcl_width(type) > sizeof(int32_t)))
+        found.vector = found.scalar + GATHERED_LANE;
+    return found;
+}
+
+static cost of_list(const program *code, const instruction_list *list, size_t vector_bytes)
+{
+    cost total = {0}, share = {1, 1}; /* of the passes through the list that get this far */
+    for (const instruction *at = list ? list->first : NULL; at; at = at->next) {
+        cost own = of_instruction(code, at, vector_bytes),
+             body = of_list(code, at->body, vector_bytes);
+        cost otherwise = of_list(code, at->otherwise, vector_bytes);
+        bool divides = at->lanes.varies;
+        if (at->op == OP_IF) {
+            bool leaves_loop = !fitcl_falls_through(at->body) && at->body->last->op == OP_EXIT &&
+                               at->body->last->target->op == OP_LOOP;
+            own.scalar += (body.scalar + otherwise.scalar) / 2 +
+                          (divides && !leaves_loop ? UNSURE_BRANCH : 0);
+            own.vector += (body.vector + otherwise.vector) / (divides ? 1 : 2);
+        } else if (at->op == OP_LOOP) {
+            double passes = at->integer < 0 ? UNKNOWN_PASSES : (double)at->integer;
+            own.scalar += passes * body.scalar + (divides ? LOOP_END : 0);
+            own.vector += passes * body.vector * (divides ? SLOWEST_LANE : 1);
+        } else {
+            own = (cost){own.scalar + body.scalar, own.vector + body.vector};
+        }
+        total = (cost){total.scalar + share.scalar * own.scalar,
+                       total.vector + share.vector * own.vector};
+        /* Of the cases of a switch, a scalar runs one. */
+        if (at->op == OP_IF && at->body->last && at->body->last->op == OP_EXIT &&
+            at->body->last->target->op == OP_BLOCK)
+            share = (cost){share.scalar / 2, share.vector / (divides ? 1 : 2)};
+    }
+    return total;
+}
+
+void fitcl_estimate_costs(const program *code, size_t vector_bytes, double cycles[FORM_KINDS])
+{
+    cost total = of_list(code, &code->body, vector_bytes);
+    cycles[FORM_SINGLE] = cycles[FORM_INTERLEAVED] = total.scalar;
+    cycles[FORM_LANES] = total.vector;
+}

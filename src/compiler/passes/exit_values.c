@@ -1,0 +1,49 @@
+/*
+ * Keeps a loop's counter apart from the value that it leaves behind. In a search or an insertion
+ * sort, all individuals that are still in the loop have the same counter, so its elements are plain
+ * loads. Only where each one stopped differs.
+ */
+#include "compiler/passes/passes.h"
+
+enum { MOST_EXITS = 8, MOST_COPIES = 4 };
+
+static void copy_out(program *code, instruction *loop, variable *inside)
+{
+    fitcl_insert_before(code, loop);
+    variable *left = fitcl_variable_from(code, fitcl_integer(code, inside->type, 0));
+    for (instruction *leaves = loop->link; leaves; leaves = leaves->link) {
+        fitcl_insert_before(code, leaves);
+        fitcl_set(code, left, fitcl_get(code, inside));
+    }
+    fitcl_insert_after(code, loop);
+    fitcl_set(code, inside, fitcl_get(code, left));
+}
+
+static void separate_counters(program *code, instruction *loop)
+{
+    size_t exits = 0, copies = 0;
+    for (const instruction *leaves = loop->link; leaves; leaves = leaves->link)
+        exits++;
+    for (const instruction *at = loop->body->first;
+         at && exits <= MOST_EXITS && copies < MOST_COPIES; at = at->next) {
+        const instruction *value = at->op == OP_SET ? at->operands[0] : NULL;
+        if (value && value->op == OP_ADD && fitcl_is_whole(value->type) &&
+            fitcl_is_constant(value->operands[1]) && at->variable->life.end > loop->end) {
+            copy_out(code, loop, at->variable);
+            copies++;
+        }
+    }
+}
+
+void fitcl_copy_exit_values(program *code)
+{
+    FOR_EACH_INSTRUCTION (at, code) {
+        if (at->op == OP_EXIT) {
+            at->link = at->target->link;
+            at->target->link = at;
+        }
+    }
+    FOR_EACH_INSTRUCTION (at, code)
+        if (at->op == OP_LOOP)
+            separate_counters(code, at);
+}

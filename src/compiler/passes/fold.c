@@ -1,0 +1,219 @@
+/*
+ * One walk through the program that computes what is constant, forwards the values of variables,
+ * merges equal values, drops branches that are never taken, and settles which object an access
+ * reaches.
+ */
+#include "compiler/passes/passes.h"
+
+typedef struct folder {
+    program *code;
+    instruction **seen; /* a hash table of values and guards, chained by `link` */
+    size_t buckets;
+    int64_t writes; /* counts whatever may have changed memory */
+    bool changed;
+} folder;
+
+static void fold_list(folder *self, instruction_list *list);
+
+static size_t hash_of(const instruction *at)
+{
+    size_t hash =
+        at->op * 31U + at->type + (size_t)at->integer * 977 + (at->object ? at->object->number : 0);
+    for (size_t i = 0; i < OPERANDS; i++) {
+        const instruction *operand = at->operands[i];
+        size_t part = !operand                     ? 0
+                      : fitcl_is_constant(operand) ? (size_t)operand->integer
+                                                   : operand->position;
+        hash = (hash + part + (part >> 32)) * 0x9e3779b97f4a7c15U;
+    }
+    return hash >> 20;
+}
+
+static bool are_alike(const instruction *first, const instruction *second)
+{
+    for (size_t i = 0; i < OPERANDS; i++)
+        if (!fitcl_same(first->operands[i], second->operands[i]))
+            return false;
+    return first->op == second->op && first->type == second->type &&
+           first->integer == second->integer && first->object == second->object &&
+           (first->op == OP_GUARD || first->builtin == second->builtin);
+}
+
+/* An equal instruction that has always run by now; otherwise `at` is entered for those to come. */
+static instruction *find_twin(folder *self, instruction *at)
+{
+    instruction **bucket = &self->seen[hash_of(at) % self->buckets];
+    for (instruction **link = bucket; *link;) {
+        if (!(*link)->list->is_open)
+            *link = (*link)->link;
+        else if (are_alike(*link, at))
+            return *link;
+        else
+            link = &(*link)->link;
+    }
+    at->link = *bucket;
+    *bucket = at;
+    return NULL;
+}
+
+/* What the variable was last seen to hold, if no write can have come between. */
+static instruction *known_value(instruction *read)
+{
+    variable *held = read->variable;
+    while (held->cursor && held->cursor->position < read->position)
+        held->cursor = held->cursor->next_set;
+    if (held->known_by && held->known_by->list->is_open) {
+        const instruction *loop = fitcl_loop_since(read, held->known_by->position);
+        if (!loop || !held->cursor || held->cursor->position > loop->end)
+            return held->known;
+    }
+    held->known = held->known_by = read;
+    return NULL;
+}
+
+void fitcl_guard_bound(program *code, const instruction *bound, const object *target, size_t bytes)
+{
+    size_t width = (size_t)bound->integer, count = bytes / width;
+    bool in_elements = target->element_bytes >= width && target->element_bytes % width == 0 &&
+                       bytes % target->element_bytes == 0;
+    size_t steps = in_elements ? target->element_bytes / width : 1;
+    fitcl_guard_index(
+        code,
+        (fault_site){.kind = target->home == HOME_DATA ? FAULT_DATA : FAULT_INDEX,
+                     .name = target->name[0] == '(' && bound->text ? bound->text : target->name,
+                     .length = (count < INT32_MAX ? count : INT32_MAX) / steps,
+                     .steps = steps},
+        bound->operands[INDEX]);
+}
+
+static void resolve_operands(folder *self, instruction *at)
+{
+    for (size_t i = 0; i < OPERANDS; i++) {
+        instruction *operand = at->operands[i];
+        while (operand && operand->op == OP_COPY)
+            operand = operand->operands[0];
+        /* What is allocated in a loop may be several objects: see pointers.c. */
+        if (operand && operand->op == OP_DECLARE && !operand->list->loops)
+            operand = fitcl_address(self->code, operand->object);
+        at->operands[i] = operand;
+    }
+    const instruction *address = at->operands[ADDRESS];
+    bool takes_address =
+        at->op == OP_LOAD || at->op == OP_STORE || at->op == OP_BOUND || at->op == OP_EXTENT;
+    if (takes_address && address && fitcl_is_constant(address) && address->object) {
+        at->object = address->object;
+        at->operands[ADDRESS] = NULL;
+        self->changed = true;
+    }
+}
+
+static instruction *simpler_value(folder *self, instruction *at)
+{
+    program *code = self->code;
+    const object *target = at->object;
+    if (at->op == OP_GET)
+        return known_value(at);
+    if (at->op == OP_EXTENT)
+        return target && target->is_sized ? fitcl_integer(code, at->type, (int64_t)target->bytes)
+                                          : NULL;
+    if (at->op == OP_LOAD && target && target->home == HOME_CONSTANT && fitcl_is_harmless(code, at))
+        return fitcl_image_element(code, target, at->type, (size_t)at->operands[INDEX]->integer);
+    if (at->op == OP_LOAD)
+        at->integer = fitcl_is_read_only(target) ? 0 : self->writes;
+    instruction *simpler = fitcl_simpler(code, at);
+    return simpler ? simpler : find_twin(self, at);
+}
+
+/* Returns whether the instruction has to stay. */
+static bool fold_effect(folder *self, instruction *at)
+{
+    switch (at->op) {
+    case OP_DECLARE:
+        if (fitcl_is_constant(at->operands[0]) && (uint64_t)at->operands[0]->integer <= INT32_MAX) {
+            self->changed |= !at->object->is_sized;
+            at->object->is_sized = true;
+            at->object->bytes = (size_t)at->operands[0]->integer;
+        }
+        self->writes++;
+        return at->object->home != HOME_CONSTANT;
+    case OP_STORE:
+        self->writes++;
+        return true;
+    case OP_SET:
+        at->variable->known = at->operands[0];
+        at->variable->known_by = at;
+        return true;
+    case OP_BOUND:
+        if (!at->object || !at->object->is_sized)
+            return !self->code->is_unchecked;
+        fitcl_guard_bound(self->code, at, at->object, at->object->bytes);
+        return false;
+    case OP_GUARD:
+        return !self->code->is_unchecked && !fitcl_equals(at->operands[FAILS], 0) &&
+               !find_twin(self, at);
+    case OP_EXIT:
+        at->link = at->target->link;
+        at->target->link = at;
+        return true;
+    default:
+        return true;
+    }
+}
+
+static void fold_construct(folder *self, instruction *at)
+{
+    self->writes += at->op == OP_LOOP;
+    fold_list(self, at->body);
+    if (at->otherwise)
+        fold_list(self, at->otherwise);
+    self->changed |= at->op == OP_IF ? fitcl_tidy_branch(self->code, at) : fitcl_tidy_block(at);
+}
+
+/* Returns the instruction to go on with. */
+static instruction *fold(folder *self, instruction *at)
+{
+    resolve_operands(self, at);
+    fitcl_insert_before(self->code, at);
+    if (at->op == OP_IF && fitcl_is_constant(at->operands[0])) {
+        fitcl_move((at->operands[0]->integer ? at->body : at->otherwise)->first, NULL, at->list,
+                   at->next);
+    } else if (at->body) {
+        instruction *next = at->next;
+        fold_construct(self, at);
+        return next;
+    } else if (at->op <= OP_LOAD) {
+        instruction *simpler = simpler_value(self, at);
+        if (!simpler)
+            return at->next;
+        fitcl_replace(at, simpler);
+    } else if (fold_effect(self, at)) {
+        return at->next;
+    }
+    fitcl_unlink(at);
+    self->changed = true;
+    return at->next;
+}
+
+static void fold_list(folder *self, instruction_list *list)
+{
+    list->is_open = true;
+    for (instruction *at = list->first; at; at = fold(self, at)) {
+        /* Nothing behind an exit is ever reached. */
+        if (!list->owner || !at->previous ||
+            fitcl_falls_through(&(instruction_list){.last = at->previous}))
+            continue;
+        list->last = at->previous;
+        list->last->next = NULL;
+        self->changed = true;
+        break;
+    }
+    list->is_open = false;
+}
+
+bool fitcl_fold(program *code)
+{
+    folder self = {.code = code, .buckets = code->body.end | 1, .writes = 1};
+    self.seen = fitcl_take(code->space, self.buckets, sizeof *self.seen);
+    fold_list(&self, &code->body);
+    return self.changed;
+}

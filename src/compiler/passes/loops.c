@@ -1,0 +1,142 @@
+/* Recognises loops that count, and marks those to unroll and the one that walks the genome. */
+#include "compiler/passes/passes.h"
+
+enum { MOST_UNROLLED = 8, HEAVIEST_UNROLLED = 500 };
+enum { WIDEST_SPAN = 4, FARTHEST_OFFSET = 1 << 20, MOST_STRAY_READS = 4 };
+
+/* Strips `+ constant`, and conversions that keep the 32 bits of an index. */
+static instruction *origin_of(instruction *value, int64_t *offset)
+{
+    for (*offset = 0;; value = value->operands[0]) {
+        const instruction *added = value->op == OP_ADD ? value->operands[1] : NULL;
+        int32_t distance = added && fitcl_is_constant(added) ? (int32_t)added->integer : INT32_MAX;
+        if (!fitcl_is_whole(value->type) || fitcl_width(value->type) < sizeof(int32_t))
+            return NULL;
+        if (distance >= -FARTHEST_OFFSET && distance <= FARTHEST_OFFSET &&
+            (fitcl_width(value->type) == sizeof(int32_t) || distance == added->integer))
+            *offset += distance;
+        else if (value->op != OP_CONVERT)
+            return value;
+    }
+}
+
+static int64_t passes_of(const instruction *test, const instruction *counter, int64_t start,
+                         int64_t step)
+{
+    int64_t offset = 0;
+    if (test->op != OP_NOT || !fitcl_is_comparison(test = test->operands[0]))
+        return -1;
+    bool rises = fitcl_is_constant(test->operands[1]);
+    const instruction *limit = test->operands[rises];
+    if (!fitcl_is_constant(limit) || origin_of(test->operands[!rises], &offset) != counter ||
+        test->op == OP_EQUAL || (test->op == OP_UNEQUAL ? step != 1 : rises != (step > 0)) ||
+        limit->integer != (int32_t)limit->integer || start != (int32_t)start)
+        return -1;
+    int64_t stride = step < 0 ? -step : step, first = start + offset;
+    int64_t span =
+        (step > 0 ? limit->integer - first : first - limit->integer) + (test->op == OP_AT_MOST);
+    return span > 0 ? (span + stride - 1) / stride : test->op == OP_UNEQUAL ? -1 : 0;
+}
+
+counted_loop fitcl_count_loop(const instruction *loop)
+{
+    counted_loop found = {.test = loop->body->first, .passes = -1};
+    while (found.test && (found.test->op <= OP_GET || found.test->op >= OP_WALK_START) &&
+           !found.test->body)
+        found.test = found.test->next;
+    const instruction *leaves =
+        found.test && found.test->op == OP_IF ? found.test->body->last : NULL;
+    if (!leaves || leaves->op != OP_EXIT || leaves->target != loop)
+        return found;
+    for (instruction *at = loop->body->first; at != found.test && found.passes < 0; at = at->next) {
+        const instruction *start = at->op == OP_GET ? at->variable->sets : NULL;
+        const instruction *next = start ? start->next_set : NULL;
+        int64_t step;
+        if (!next || next->next_set || next->list != loop->body ||
+            start->position > loop->position || origin_of(next->operands[0], &step) != at || !step)
+            continue;
+        int64_t passes =
+            fitcl_is_constant(start->operands[0])
+                ? passes_of(found.test->operands[0], at, start->operands[0]->integer, step)
+                : -1;
+        if (!found.counter || passes >= 0)
+            found = (counted_loop){at, found.test, step, passes};
+    }
+    return found;
+}
+
+/*
+ * The device's compiler takes wide vectors for too much code to unroll. But only then can it keep
+ * small arrays in registers, and lift work on the genes out of an outer loop.
+ */
+static unsigned mark_unrolling(instruction_list *list)
+{
+    unsigned weight = 0;
+    for (instruction *at = list->first; at; at = at->next) {
+        unsigned inner = (at->body ? mark_unrolling(at->body) : 0) +
+                         (at->otherwise ? mark_unrolling(at->otherwise) : 0);
+        if (at->op == OP_LOOP) {
+            at->integer = fitcl_count_loop(at).passes;
+            at->unrolls = at->integer >= 0 && at->integer <= MOST_UNROLLED && !at->lanes.varies &&
+                          at->integer * inner <= HEAVIEST_UNROLLED;
+            inner = at->unrolls ? inner * (unsigned)at->integer : HEAVIEST_UNROLLED + 1;
+        }
+        weight += fitcl_weight(at) + inner;
+        weight = weight > HEAVIEST_UNROLLED ? HEAVIEST_UNROLLED + 1 : weight;
+    }
+    return weight;
+}
+
+/* A walk is the one loop that reads genes, and only those next to its counter. */
+typedef struct walk {
+    instruction *loop;
+    counted_loop count;
+    int64_t lowest, highest;
+    size_t stray_reads;
+} walk;
+
+static bool joins_walk(walk *self, instruction *read)
+{
+    instruction *loop = fitcl_loop_since(read, 0);
+    if (!loop)
+        return ++self->stray_reads <= MOST_STRAY_READS;
+    if (!self->loop)
+        *self = (walk){loop, fitcl_count_loop(loop), INT64_MAX, INT64_MIN, self->stray_reads};
+    const instruction *counter = self->count.counter;
+    int64_t offset;
+    if (loop != self->loop || loop->unrolls || read->list->loops != 1 || !counter ||
+        self->count.step != 1 || counter->lanes.varies || read->position < self->count.test->end ||
+        origin_of(read->operands[INDEX], &offset) != counter)
+        return false;
+    read->integer = offset;
+    self->lowest = offset < self->lowest ? offset : self->lowest;
+    self->highest = offset > self->highest ? offset : self->highest;
+    return self->highest - self->lowest <= WIDEST_SPAN;
+}
+
+static void add_walk_step(program *code, const walk *self, operation op, instruction *counter)
+{
+    instruction *newest =
+        fitcl_with(code, OP_ADD, fitcl_convert(code, counter, FITCL_I32), self->highest);
+    fitcl_append(code, op, TYPE_NONE, newest, NULL, NULL)->integer = self->highest - self->lowest;
+}
+
+void fitcl_shape_loops(program *code, bool *walks)
+{
+    mark_unrolling(&code->body);
+    walk found = {0};
+    *walks = false;
+    FOR_EACH_INSTRUCTION (at, code)
+        if (at->op == OP_GENE && !joins_walk(&found, at))
+            return;
+    if (!(*walks = found.loop != NULL))
+        return;
+    FOR_EACH_INSTRUCTION (at, code) {
+        at->is_near = at == found.loop || (at->op == OP_GENE && at->list->loops);
+        at->integer -= at->is_near && at->op == OP_GENE ? found.lowest : 0;
+    }
+    fitcl_insert_before(code, found.loop);
+    add_walk_step(code, &found, OP_WALK_START, fitcl_get(code, found.count.counter->variable));
+    fitcl_insert_after(code, found.count.test);
+    add_walk_step(code, &found, OP_WALK_ON, found.count.counter);
+}

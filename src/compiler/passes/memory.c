@@ -1,0 +1,169 @@
+/*
+ * Decides what each object is made of. The genome becomes reads of genes, or a copy if it is
+ * written. A private object has an array for each type that is kept in it, which keeps vectors of
+ * different widths apart. Where types may overlap, as in a union, it is one array of the narrowest.
+ */
+#include "base/checked.h"
+#include "compiler/passes/passes.h"
+
+#include <limits.h>
+
+typedef struct usage {
+    unsigned types; /* bits by fitcl_storage_type */
+    bool may_overlap;
+} usage;
+
+static void note_access(program *code, const instruction *at)
+{
+    object *holder = at->object;
+    if (at->op == OP_STORE && holder->home == HOME_DATA)
+        fitcl_stop(code->space, FITCL_ERROR_BUILD, at->place,
+                   "this writes to the data set `%s`, which all individuals share; copy it to an "
+                   "array first",
+                   holder->name);
+    usage *used = holder->notes ? holder->notes : (holder->notes = NEW(code->space, usage));
+    fitcl_type type = fitcl_storage_type(fitcl_accessed_type(at));
+    used->types |= 1U << type;
+    used->may_overlap |= at->is_overlaid || !(holder->leaf_types >> type & 1) ||
+                         (fitcl_width(type) == 1 && !at->is_member);
+}
+
+static fitcl_type word_of(size_t width)
+{
+    return width == 1 ? FITCL_I8 : width == 2 ? FITCL_I16 : width == 4 ? FITCL_I32 : FITCL_I64;
+}
+
+/* The type of the array that holds a number of `type`. */
+static fitcl_type kept_as(const object *holder, fitcl_type type)
+{
+    const usage *used = holder->notes;
+    if (fitcl_is_read_only(holder))
+        return type == TYPE_TRUTH ? FITCL_U8 : type;
+    if (!used->may_overlap || !(used->types & (used->types - 1)))
+        return type == TYPE_TRUTH ? FITCL_I8 : fitcl_storage_type(type);
+    size_t narrowest = sizeof(int64_t);
+    for (fitcl_type each = FITCL_F32; each <= TYPE_TRUTH; each++)
+        narrowest = used->types >> each & 1 ? fitcl_min(narrowest, fitcl_width(each)) : narrowest;
+    return word_of(narrowest);
+}
+
+static instruction *recast(program *code, instruction *value, fitcl_type type)
+{
+    return fitcl_type_is_real(type) == fitcl_type_is_real(value->type)
+               ? fitcl_convert(code, value, type)
+               : fitcl_compute(code, OP_REINTERPRET, type, value, NULL, NULL);
+}
+
+static void rewrite_access(program *code, instruction *at)
+{
+    fitcl_type type = fitcl_accessed_type(at), kept = kept_as(at->object, type);
+    if (kept == type)
+        return;
+    int64_t parts = (int64_t)(fitcl_width(type) / fitcl_width(kept)),
+            bits = (int64_t)(CHAR_BIT * fitcl_width(kept));
+    fitcl_type whole =
+        parts > 1 ? (fitcl_width(type) > sizeof(int32_t) ? FITCL_U64 : FITCL_U32) : kept;
+    fitcl_insert_before(code, at);
+    instruction *first = fitcl_with(code, OP_MULTIPLY, at->operands[INDEX], parts);
+    instruction *value = at->op == OP_LOAD ? fitcl_integer(code, whole, 0)
+                                           : recast(code, at->operands[STORED], whole);
+    for (int64_t part = 0; part < parts; part++) {
+        instruction *index = fitcl_with(code, OP_ADD, first, part);
+        if (at->op == OP_STORE) {
+            fitcl_store(
+                code, at->object, index,
+                fitcl_convert(code, fitcl_with(code, OP_SHIFT_RIGHT, value, part * bits), kept));
+            continue;
+        }
+        instruction *read = fitcl_convert(code, fitcl_load(code, at->object, kept, index),
+                                          fitcl_unsigned_type(kept));
+        value = fitcl_binary(
+            code, OP_OR, value,
+            fitcl_with(code, OP_SHIFT_LEFT, fitcl_convert(code, read, whole), part * bits));
+    }
+    if (at->op == OP_LOAD)
+        fitcl_replace(at, recast(code, value, type));
+    else
+        fitcl_unlink(at);
+}
+
+static void fill(program *code, instruction *declaration)
+{
+    object *holder = declaration->object, *source = NULL;
+    const usage *used = holder->notes;
+    if (holder->image_bytes) {
+        source = fitcl_new_object(code, holder->name, HOME_CONSTANT);
+        source->image = holder->image;
+        source->image_bytes = holder->image_bytes;
+        source->bytes =
+            fitcl_min(fitcl_round_up(holder->image_bytes, sizeof(int64_t)), holder->bytes);
+        source->is_sized = true;
+        source->notes = NEW(code->space, usage);
+    }
+    unsigned done = 0;
+    for (fitcl_type each = FITCL_F32; each <= TYPE_TRUTH; each++) {
+        fitcl_type kept = kept_as(holder, each);
+        if (!(used->types >> each & 1) || done >> kept & 1)
+            continue;
+        done |= 1U << kept;
+        size_t copied = source ? source->bytes / fitcl_width(kept) : 0,
+               length = holder->bytes / fitcl_width(kept);
+        fitcl_insert_after(code, declaration);
+        if (copied) {
+            instruction *counter = fitcl_open_count(code, copied);
+            fitcl_store(code, holder, counter, fitcl_load(code, source, kept, counter));
+            fitcl_close_count(code, counter);
+        }
+        if (copied < length) {
+            instruction *counter = fitcl_open_count(code, length - copied);
+            fitcl_store(code, holder, fitcl_with(code, OP_ADD, counter, (int64_t)copied),
+                        fitcl_integer(code, kept, 0));
+            fitcl_close_count(code, counter);
+        }
+    }
+    holder->starts_filled = false;
+    holder->image_bytes = 0;
+}
+
+/* The genome's `slot` is the type that the function declares its genes to have. */
+static instruction *gene(program *code, const object *genome, instruction *index)
+{
+    return fitcl_convert(
+        code, fitcl_append(code, OP_GENE, fitcl_stored_type(code->gene_type), index, NULL, NULL),
+        (fitcl_type)genome->slot);
+}
+
+static void copy_genome(program *code, object *genome)
+{
+    genome->home = HOME_PRIVATE;
+    fitcl_insert_before(code, code->body.first);
+    fitcl_append(code, OP_DECLARE, FITCL_I32,
+                 fitcl_integer(code, FITCL_U64, (int64_t)genome->bytes), NULL, NULL)
+        ->object = genome;
+    instruction *counter = fitcl_open_count(code, code->genes);
+    note_access(code, fitcl_store(code, genome, counter, gene(code, genome, counter)));
+    fitcl_close_count(code, counter);
+}
+
+void fitcl_lay_out_memory(program *code)
+{
+    FOR_EACH_INSTRUCTION (at, code)
+        if (at->op == OP_LOAD || at->op == OP_STORE)
+            note_access(code, at);
+    for (object *each = code->objects; each; each = each->next)
+        if (each->home == HOME_GENOME && each->notes &&
+            (each->stores || ((usage *)each->notes)->types != each->leaf_types))
+            copy_genome(code, each);
+    FOR_EACH_INSTRUCTION (at, code) {
+        if (at->op == OP_LOAD && at->object->home == HOME_GENOME) {
+            fitcl_insert_before(code, at);
+            fitcl_replace(
+                at, fitcl_convert(code, gene(code, at->object, at->operands[INDEX]), at->type));
+        } else if (at->op == OP_LOAD || at->op == OP_STORE) {
+            rewrite_access(code, at);
+        }
+    }
+    for (object *each = code->objects; each; each = each->next)
+        if (each->home == HOME_PRIVATE && each->starts_filled && each->declaration && each->notes)
+            fill(code, each->declaration);
+}

@@ -1,0 +1,85 @@
+/* The passes, one to a file. compiler.c has their order. Each starts from a numbered program. */
+#ifndef FITCL_COMPILER_PASSES_PASSES_H
+#define FITCL_COMPILER_PASSES_PASSES_H
+
+#include "compiler/interface.h"
+#include "compiler/ir/build.h"
+
+/* These four return whether they changed something that may let another do more. */
+bool fitcl_split_objects(program *code);
+bool fitcl_separate_variables(program *code);
+bool fitcl_fold(program *code);
+bool fitcl_remove_dead_code(program *code);
+
+void fitcl_resolve_pointers(program *code);
+void fitcl_lay_out_memory(program *code);
+void fitcl_hoist_invariants(program *code);
+void fitcl_copy_exit_values(program *code);
+/* `rows` is the number for which term() is called. */
+void fitcl_find_ranges(program *code, size_t rows);
+/* Stops at what was refused and can still be reached, and at reads in OpenCL C that must fail. */
+void fitcl_check_refusals(program *code, const compile_request *request,
+                          const function_interface *interface);
+
+/* For FORM_INTERLEAVED, whatever is written where individuals part counts as varying. */
+void fitcl_find_variation(program *code, form_kind form);
+/* Marks loops to unroll and the walk. Needs to know what varies, like all that follow. */
+void fitcl_shape_loops(program *code, bool *walks);
+void fitcl_find_traits(program *code, function_traits *traits);
+/* The cycles for one individual in each form, on a machine with such vectors. */
+void fitcl_estimate_costs(const program *code, size_t vector_bytes, double cycles[FORM_KINDS]);
+void fitcl_add_masks(program *code, const code_form *form);
+/* Notes the types that each object needs, and moves arrays off the stack until they fit `limit`. */
+size_t fitcl_place_objects(program *code, size_t limit);
+
+/* What several passes need. */
+
+/* branches.c, for fitcl_fold. Each takes a construct whose lists are done, and may unlink it. */
+bool fitcl_tidy_branch(program *code, instruction *branch);
+bool fitcl_tidy_block(instruction *block);
+bool fitcl_falls_through(const instruction_list *list);
+
+/* fold.c: replaces an OP_BOUND by a guard for an object, or one of its instances, of `bytes`. */
+void fitcl_guard_bound(program *code, const instruction *bound, const object *target, size_t bytes);
+
+/* loops.c */
+typedef struct counted_loop {
+    instruction *counter; /* its value in each pass; NULL for a loop that does not count */
+    instruction *test;    /* the IF that leaves the loop */
+    int64_t step;
+    int64_t passes; /* at most; -1 where that is not known */
+} counted_loop;
+counted_loop fitcl_count_loop(const instruction *loop);
+
+/* cost.c: operations, roughly. The count of a list stops at `limit`, which any loop reaches. */
+unsigned fitcl_weight(const instruction *at);
+unsigned fitcl_weight_from(const instruction *first, unsigned limit);
+/* Whether choosing among the elements of a varying array is faster than looking one up. */
+bool fitcl_is_chosen(const instruction *access, size_t vector_bytes);
+
+static inline size_t fitcl_length_of(const program *code, const instruction *access)
+{
+    return access->op == OP_GENE ? code->genes
+                                 : access->object->bytes / fitcl_width(fitcl_accessed_type(access));
+}
+
+static inline bool fitcl_is_access(const instruction *at)
+{
+    return at->op == OP_LOAD || at->op == OP_STORE || at->op == OP_GENE;
+}
+
+static inline bool fitcl_is_read_only(const object *read)
+{
+    return read && (read->home == HOME_CONSTANT || read->home == HOME_DATA);
+}
+
+/* A value that may be computed where the source would not have, and always gives the same. */
+static inline bool fitcl_is_harmless(const program *code, const instruction *at)
+{
+    if (at->op == OP_GENE || (at->op == OP_LOAD && fitcl_is_read_only(at->object)))
+        return fitcl_is_constant(at->operands[INDEX]) &&
+               (size_t)at->operands[INDEX]->integer < fitcl_length_of(code, at);
+    return fitcl_is_pure(at) && !fitcl_may_trap(at);
+}
+
+#endif

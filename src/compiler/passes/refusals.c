@@ -1,0 +1,56 @@
+/* What is an error only if it is still there once all that is never reached has gone. */
+#include "compiler/passes/passes.h"
+
+enum { MOST_OPERATIONS = 200000 };
+
+typedef struct inspector {
+    program *code;
+    const compile_request *request;
+    const function_interface *interface;
+} inspector;
+
+static void check_guard(const inspector *self, const instruction *guard)
+{
+    const fault_site *site = guard->site;
+    const instruction *index = guard->operands[INDEX];
+    const char *entry = self->interface->entry;
+    if (site->kind == FAULT_GENE && fitcl_is_constant(index))
+        fitcl_stop(self->code->space, FITCL_ERROR_SIGNATURE, site->place,
+                   "%s() reads gene %d, but the last gene of a genome is %zu (from 0)", entry,
+                   (int)index->integer, site->length - 1);
+    if (site->kind == FAULT_DATA && index->op == OP_ROW &&
+        site->length < self->request->data[0].rows)
+        fitcl_stop(self->code->space, FITCL_ERROR_SIGNATURE, site->place,
+                   "%s() reads %s[row] for %zu rows, but data set %s has %zu values", entry,
+                   site->name, self->request->data[0].rows, site->name, site->length);
+}
+
+/* Goes through what every individual runs, up to the first exit or loop that may be skipped. */
+static bool check_certain_reads(const inspector *self, const instruction *first)
+{
+    for (const instruction *at = first; at; at = at->next) {
+        const counted_loop count = at->op == OP_LOOP ? fitcl_count_loop(at) : (counted_loop){0};
+        if (at->op == OP_GUARD)
+            check_guard(self, at);
+        else if (at->body && (count.passes < 1 || !check_certain_reads(self, count.test->next)))
+            return false;
+    }
+    return true;
+}
+
+void fitcl_check_refusals(program *code, const compile_request *request,
+                          const function_interface *interface)
+{
+    FOR_EACH_INSTRUCTION (at, code) {
+        if (at->op == OP_REFUSE)
+            fitcl_stop(code->space, FITCL_ERROR_BUILD, at->place, "%s", at->text);
+        if (at->position > MOST_OPERATIONS)
+            fitcl_stop(
+                code->space, FITCL_ERROR_LIMIT, at->place,
+                "with its calls inlined, a function is limited to %d operations; put repeated "
+                "code into a loop",
+                MOST_OPERATIONS);
+    }
+    if (!interface->is_plain_c)
+        check_certain_reads(&(inspector){code, request, interface}, code->body.first);
+}

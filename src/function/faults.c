@@ -1,0 +1,99 @@
+#include "function/faults.h"
+
+#include "base/checked.h"
+#include "base/error.h"
+#include "evaluator/stage.h"
+
+#include <stdio.h>
+
+typedef struct fault_record {
+    uint32_t individual, site;
+    int32_t index;
+} fault_record;
+
+typedef struct fault_log {
+    uint32_t first, count;
+    fault_record records[FAULT_RECORDS];
+} fault_log;
+
+typedef struct site_table {
+    size_t count;
+    struct kept_site {
+        fault_site site;
+        source_place place;
+    } items[];
+} site_table;
+
+static void describe_index(const fault_site *site, int32_t index, char *text, size_t capacity)
+{
+    /* A wider index was clamped to an int. */
+    const char *clamped = index == INT32_MAX ? " or more" : index == -INT32_MAX ? " or less" : "";
+    int64_t steps = (int64_t)site->steps,
+            element = (index < 0 ? index - (steps - 1) : index) / steps;
+    bool is_named = site->kind != FAULT_GENE;
+    snprintf(text, capacity, "index %lld%s is outside %s%.100s%s, which has length %zu",
+             (long long)element, clamped,
+             site->kind == FAULT_DATA ? "the data set `"
+             : is_named               ? "`"
+                                      : "",
+             is_named ? site->name : "the genome", is_named ? "`" : "", site->length);
+}
+
+static void describe(const fault_site *site, int32_t index, char *text, size_t capacity)
+{
+    if (site->kind == FAULT_NULL)
+        snprintf(text, capacity, "the pointer `%.100s` is null", site->name ? site->name : "*");
+    else if (site->kind == FAULT_DIVISION)
+        snprintf(text, capacity, "an integer is divided by zero");
+    else if (site->kind == FAULT_ASSERT)
+        snprintf(text, capacity, "assert(%.200s) fails", site->name);
+    else if (site->kind == FAULT_EXIT)
+        snprintf(text, capacity, "%s() is called", site->name);
+    else if (site->kind == FAULT_RETURN)
+        snprintf(text, capacity, "the function ends without a `return` of its score");
+    else
+        describe_index(site, index, text, capacity);
+}
+
+static fitcl_status judge(const void *content, const fitcl_slice *slice, const void *user,
+                          fitcl_error *error)
+{
+    const fault_log *log = content;
+    const site_table *sites = user;
+    if (!log->count)
+        return FITCL_OK;
+    const fault_record *first = log->records;
+    for (size_t i = 1; i < fitcl_min(log->count, FAULT_RECORDS); i++)
+        first = log->records[i].individual < first->individual ? &log->records[i] : first;
+    if (first->site >= sites->count || first->individual >= slice->count)
+        return fitcl_fail(error, FITCL_ERROR_DEVICE,
+                          "the device has damaged its record of failed guards");
+    const struct kept_site *kept = &sites->items[first->site];
+    char cause[400];
+    describe(&kept->site, first->index, cause, sizeof cause);
+    return fitcl_fail(error, FITCL_ERROR_FAULT, "%s:%u: %s, for individual %zu (counted from 0)",
+                      kept->place.file, kept->place.line, cause,
+                      slice->indices ? slice->indices[first->individual]
+                                     : slice->first + first->individual);
+}
+
+fitcl_status fitcl_watch_faults(fitcl_target *target, const compilation *emitted,
+                                fitcl_error *error)
+{
+    if (!emitted->site_count)
+        return FITCL_OK;
+    fitcl_arena *arena = fitcl_target_arena(target);
+    site_table *sites =
+        fitcl_arena_allocate(arena, 1, sizeof *sites + emitted->site_count * sizeof *sites->items);
+    for (size_t i = 0; sites && i < emitted->site_count; i++) {
+        const fault_site *site = emitted->sites[i];
+        struct kept_site *kept = &sites->items[sites->count++];
+        *kept = (struct kept_site){*site, *site->place};
+        kept->site.name = fitcl_arena_string(arena, site->name);
+        kept->place.file = fitcl_arena_string(arena, site->place->file);
+    }
+    if (arena->failed)
+        return fitcl_fail_memory(error);
+    fitcl_target_watch(target, FAULTS_BUFFER, judge, sites);
+    return FITCL_OK;
+}

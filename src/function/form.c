@@ -1,0 +1,98 @@
+/* Which form a function takes on a CPU. All give the same bits, so only speed decides. */
+#include "base/checked.h"
+#include "function/layout.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+    INTERLEAVED = 2,
+    /* Beyond these, a device's compiler takes too long for more than one scalar. */
+    MOST_OPERATIONS = 20000,
+};
+
+void fitcl_give_reason(function_layout *layout, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    vsnprintf(layout->reason, sizeof layout->reason, format, values);
+    va_end(values);
+}
+
+size_t fitcl_lane_bytes(const translation *function)
+{
+    const function_interface *interface = function->interface;
+    return function->variants->compiled.traits.lane_bytes +
+           fitcl_type_bytes(interface->score_type, 4 * interface->columns) + WINDOW_BYTES;
+}
+
+static bool fits_stack(const translation *function, size_t individuals)
+{
+    return function->variants->compiled.traits.shared_bytes +
+               individuals * fitcl_lane_bytes(function) <=
+           STACK_BUDGET;
+}
+
+/* NULL where several individuals can share a work-item. */
+static const char *obstacle(const function_layout *layout, const translation *function,
+                            const fitcl_device_info *device, size_t most_lanes)
+{
+    const compilation *compiled = &function->variants->compiled;
+    if (compiled->as_written[0])
+        return compiled->as_written;
+    if (function->wanted_lanes == 1)
+        return "one lane was asked for";
+    if (layout->as_written || most_lanes == 1 || !device->fp64)
+        return "the device's compiler does not take the vector form";
+    if (compiled->traits.prints)
+        return "the function calls printf, whose output would be mixed up";
+    if (!fits_stack(function, most_lanes == INTERLEAVED ? INTERLEAVED : FEWEST_LANES))
+        return "the private arrays are too large to hold for several individuals";
+    return compiled->traits.operations > MOST_OPERATIONS
+               ? "the function is too long to compile for vectors"
+               : NULL;
+}
+
+static form_kind cheapest(const function_layout *layout, const compilation *compiled, double *gain)
+{
+    double cycles[FORM_KINDS];
+    fitcl_compilation_costs(compiled, layout->form.vector_bytes, cycles);
+    *gain = cycles[FORM_LANES] > 0 ? cycles[FORM_SINGLE] / cycles[FORM_LANES] : 1;
+    if (*gain >= 1)
+        return FORM_LANES;
+    return compiled->traits.loops_diverge ? FORM_SINGLE : FORM_INTERLEAVED;
+}
+
+void fitcl_choose_form(function_layout *layout, const translation *function, fitcl_target *target,
+                       size_t most_lanes)
+{
+    static const char *const ways[] = {[FORM_SINGLE] = "one individual at a time",
+                                       [FORM_INTERLEAVED] =
+                                           "two individuals interleaved as scalars",
+                                       [FORM_LANES] = "an individual in each vector lane"};
+    static const int64_t forms[] = {FORM_LANES, FORM_INTERLEAVED, FORM_SINGLE};
+    const char *why_not = obstacle(layout, function, fitcl_target_device(target), most_lanes);
+    if (why_not) {
+        fitcl_give_reason(layout, "%s", why_not);
+        return;
+    }
+    const compilation *compiled = &function->variants->compiled;
+    const function_traits *traits = &compiled->traits;
+    form_kind kind = most_lanes == INTERLEAVED ? FORM_INTERLEAVED : FORM_LANES;
+    fitcl_give_reason(layout, "%s", ways[kind]);
+    if (!function->wanted_lanes && (traits->diverges || traits->looks_up)) {
+        double gain;
+        form_kind preferred = cheapest(layout, compiled, &gain);
+        kind =
+            (form_kind)fitcl_target_choose(target, "form", preferred, forms, FITCL_COUNT_OF(forms));
+        const char *hindrance = !traits->looks_up  ? "masks"
+                                : traits->diverges ? "masks and lookups"
+                                                   : "lookups";
+        fitcl_give_reason(
+            layout, "%s%s: with their %s, vectors are estimated at %d%% of the speed of scalars",
+            ways[kind], kind == preferred ? "" : ", as tuned", hindrance, (int)(100 * gain));
+    }
+    layout->form.kind = kind;
+    layout->form.individuals = kind == FORM_INTERLEAVED ? INTERLEAVED : 1;
+}
