@@ -24,6 +24,7 @@ bench_dep = declare_dependency(
 )
 
 subdir('bandwidth')
+subdir('corpus')
 subdir('engine')
 subdir('evolve')
 subdir('formats')

@@ -193,8 +193,9 @@ static double race(size_t index)
     printf("%s: %zu x %zu %s, %zu rows, %zu lanes\n", shape->name, shape->count, shape->genes,
            fitcl_type_name(type_of(shape->gene_bytes)), shape->rows,
            fitcl_evaluator_device_statistics(entered[FITCL].evaluator, 0)->lanes);
-    bench_race(timed, PLAIN, TURNS);
-    bench_race(timed + PLAIN, 1U + with_simple, SLOW_TURNS);
+    bench_race(timed, SIMPLE, TURNS);
+    if (with_simple)
+        bench_race(timed + SIMPLE, 1, SLOW_TURNS);
     for (size_t i = 0; i < SIMPLE + (size_t)with_simple; i++)
         require_agreement(&timed[i], &entered[PLAIN]);
     double ratio = fmin(timed[BEST].seconds, timed[BEST_SIMD].seconds) / timed[FITCL].seconds;
@@ -228,20 +229,33 @@ static void report_break_even(const workload *shape)
     free_inputs(&given);
 }
 
+static int compare_ratios(const void *a, const void *b)
+{
+    double left = *(const double *)a, right = *(const double *)b;
+    return (left > right) - (left < right);
+}
+
+static void summarise(double *ratios, size_t count)
+{
+    double logarithms = 0;
+    for (size_t i = 0; i < count; i++)
+        logarithms += log(ratios[i]);
+    qsort(ratios, count, sizeof *ratios, compare_ratios);
+    printf("geometric mean of %zu over Best C: %.2fx (goal %.2fx), median %.2fx\n", count,
+           exp(logarithms / (double)count), GOAL,
+           (ratios[(count - 1) / 2] + ratios[count / 2]) / 2);
+}
+
 int main(int argc, char **argv)
 {
     bench_print_devices();
-    double logarithms = 0;
+    double ratios[WORKLOAD_COUNT];
     size_t raced = 0;
-    for (size_t i = 0; i < WORKLOAD_COUNT; i++) {
-        if (bench_selected(argc, argv, workloads[i][0]->name)) {
-            logarithms += log(race(i));
-            raced++;
-        }
-    }
+    for (size_t i = 0; i < WORKLOAD_COUNT; i++)
+        if (bench_selected(argc, argv, workloads[i][0]->name))
+            ratios[raced++] = race(i);
     if (raced > 1)
-        printf("geometric mean of %zu over Best C: %.2fx (goal %.2fx)\n", raced,
-               exp(logarithms / (double)raced), GOAL);
+        summarise(ratios, raced);
     for (size_t i = 0; i < REFERENCE_WORKLOADS && bench_selected(argc, argv, "break_even"); i++)
         report_break_even(workloads[i][0]);
     return 0;
