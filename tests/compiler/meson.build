@@ -1,6 +1,16 @@
-test_programs += {
-  'compiler-programs': executable(
-    'test_compiler_programs', 'test_programs.c', 'programs.c',
-    link_with: scoring, include_directories: include_directories('../function'), dependencies: support_dep,
-  ),
+compiler_tests = {
+  'programs': ['programs.c'],
+  'language': ['forms.c'],
+  'guards': ['forms.c'],
+  'refusals': [],
+  'genome_form': ['forms.c'],
+  'command': [],
 }
+foreach name, sources : compiler_tests
+  test_programs += {
+    'compiler-' + name.replace('_', '-'): executable(
+      'test_compiler_' + name, 'test_' + name + '.c', sources,
+      link_with: scoring, include_directories: include_directories('../function', '../cli'), dependencies: support_dep,
+    ),
+  }
+endforeach

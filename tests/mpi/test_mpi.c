@@ -181,6 +181,19 @@ START_TEST(a_failure_on_any_rank_ends_the_command)
 }
 END_TEST
 
+START_TEST(a_fault_in_plain_c_names_its_individual_on_any_rank)
+{
+    const char *fitness = test_write_text("lookup.c", "int fitness(const int *x, int n)\n"
+                                                      "{ return x[x[0]] + n; }\n");
+    static char text[300 * 4 + 1];
+    for (size_t i = 0; i < 300; i++)
+        sprintf(text + 4 * i, "%d,5\n", i == 287 ? 2 : 1);
+    const char *population = test_write_text("population.csv", text);
+    assert_failure(RUN_MPI(NULL, EVAL_ON("3"), WITH(fitness)), 1,
+                   "lookup.c:2: index 2 is outside `x`, which has length 2, for individual 287 ");
+}
+END_TEST
+
 START_TEST(the_example_finds_the_optimum)
 {
     test_process run = RUN_MPI(NULL, "-n", "3", test_build_path("examples/mpi_ga/mpi_ga"));
@@ -216,6 +229,7 @@ void add_tests(Suite *suite)
     tcase_add_test(programs, a_rank_that_dies_ends_the_job);
     tcase_add_test(programs, the_command_prints_what_one_process_prints);
     tcase_add_test(programs, a_failure_on_any_rank_ends_the_command);
+    tcase_add_test(programs, a_fault_in_plain_c_names_its_individual_on_any_rank);
     if (WITH_EXAMPLES)
         tcase_add_test(programs, the_example_finds_the_optimum);
 }

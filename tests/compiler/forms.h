@@ -1,0 +1,22 @@
+/* Running a function in each form, and comparing it with what gcc makes of the same file. */
+#ifndef TESTS_COMPILER_FORMS_H
+#define TESTS_COMPILER_FORMS_H
+
+#include "scoring.h"
+
+enum { ONE_LANE, INTERLEAVED, EIGHT_LANES, ON_GPU, FORMS };
+
+/* A file of tests/compiler/sources. */
+const char *source_path(const char *name);
+/* Fails unless the function does take that form, where the device has it. `options` may be NULL. */
+fitcl_evaluator *evaluator_in_form(const fitcl_function *function, int form,
+                                   const fitcl_options *options);
+
+/*
+ * Scores genomes of quarters from -4 to 8, or of their whole parts, and compares with gcc's build
+ * of `function->path`, which is loaded anew for each individual. `call` is a statement that fills
+ * `double *s` from `void *x`, `int n` and the data sets' values `const void **d`.
+ */
+void assert_scores_as_gcc(const fitcl_function *function, int form, const char *call);
+
+#endif
