@@ -2,6 +2,9 @@ if not get_option('fuzz')
   subdir_done()
 endif
 
+fuzz_arguments = tool_arguments + ['-ffunction-sections', '-fdata-sections', '-fsanitize=fuzzer-no-link']
+fuzz_link_arguments = ['-fsanitize=fuzzer', '-Wl,--gc-sections,-z,start-stop-gc']
+
 # The readers alone, so that an instrumented build takes seconds. The linker drops the functions
 # that lead from them into the rest of the project.
 executable(
@@ -10,8 +13,17 @@ executable(
     '../../src/base/error.c', '../../src/base/text.c', '../../src/base/type.c',
     '../../src/evolve/checkpoint.c', '../../src/evolve/state.c', '../../src/problems/symbolic_text.c',
   ),
-  c_args: tool_arguments + ['-ffunction-sections', '-fdata-sections', '-fsanitize=fuzzer-no-link'],
-  link_args: ['-fsanitize=fuzzer', '-Wl,--gc-sections,-z,start-stop-gc'],
+  c_args: fuzz_arguments,
+  link_args: fuzz_link_arguments,
   include_directories: [source_includes, include_directories('../support')],
   dependencies: [dependency('zlib'), libm, xxhash],
+)
+
+executable(
+  'fuzz_compiler', 'fuzz_compiler.c', '../compiler/programs.c', compiler_sources, compiler_preludes,
+  files('../../src/base/arena.c', '../../src/base/error.c', '../../src/base/text.c', '../../src/base/type.c'),
+  c_args: fuzz_arguments,
+  link_args: fuzz_link_arguments,
+  include_directories: [source_includes, include_directories('../compiler', '../support')],
+  dependencies: libm,
 )
