@@ -13,7 +13,8 @@ compiler_sources = files(
   'compiler/passes/exit_values.c', 'compiler/passes/fold.c', 'compiler/passes/hoist.c',
   'compiler/passes/loops.c', 'compiler/passes/masks.c', 'compiler/passes/memory.c',
   'compiler/passes/placement.c', 'compiler/passes/pointers.c', 'compiler/passes/ranges.c',
-  'compiler/passes/refusals.c', 'compiler/passes/split.c', 'compiler/passes/traits.c',
+  'compiler/passes/refusals.c', 'compiler/passes/sizes.c', 'compiler/passes/split.c',
+  'compiler/passes/stores.c', 'compiler/passes/traits.c',
   'compiler/passes/variables.c', 'compiler/passes/variation.c',
 )
 library_sources = compiler_sources + files(
@@ -32,7 +33,8 @@ library_sources = compiler_sources + files(
   'evaluator/gather.c', 'evaluator/grouping.c', 'evaluator/inputs.c', 'evaluator/job.c',
   'evaluator/launch.c', 'evaluator/outputs.c', 'evaluator/pipeline.c', 'evaluator/prelude.c',
   'evaluator/schedule.c', 'evaluator/settings.c', 'evaluator/sizing.c', 'evaluator/slice.c',
-  'evaluator/store.c', 'evaluator/submit.c', 'evaluator/target.c', 'evaluator/worker.c',
+  'evaluator/store.c', 'evaluator/submit.c', 'evaluator/target.c', 'evaluator/trial.c',
+  'evaluator/worker.c',
   'function/advice.c', 'function/compare.c', 'function/data_sets.c', 'function/explain.c',
   'function/faults.c', 'function/form.c', 'function/function.c', 'function/hints.c',
   'function/layout.c', 'function/options.c', 'function/stages.c', 'function/translation.c',

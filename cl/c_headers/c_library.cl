@@ -32,6 +32,11 @@
 #define RAND_MAX INT_MAX
 #define EXIT_SUCCESS 0
 #define EXIT_FAILURE 1
+#define alignas _Alignas
+#define alignof _Alignof
+#define noreturn _Noreturn
+#define alloca malloc
+#define aligned_alloc(alignment, bytes) malloc(bytes)
 #define static_assert _Static_assert
 #define offsetof(type, member) ((size_t)((char *)&((type *)0)->member - (char *)0))
 #define puts(text) printf("%s\n", text)
@@ -46,6 +51,9 @@ typedef unsigned short uint16_t, uint_least16_t, ushort;
 typedef unsigned uint32_t, uint_least32_t, uint;
 typedef unsigned long uint64_t, uint_least64_t, uint_fast16_t, uint_fast32_t, uint_fast64_t,
     uintmax_t, ulong;
+typedef struct fit_file FILE;
+FILE *const stdin, *const stdout, *const stderr;
+#define EOF (-1)
 typedef float float_t;
 typedef double double_t;
 enum { FP_NAN, FP_INFINITE, FP_ZERO, FP_SUBNORMAL, FP_NORMAL };
@@ -68,6 +76,13 @@ FIT_FOR_INTEGERS(long, llabs, lldiv, lldiv_t)
     T nan##f(const char *tag) { return NAN; }                                                      \
     T scalbn##f(T x, int power) { return ldexp##f(x, power); }                                     \
     int ilogb##f(T x) { return isinf(x) ? INT_MAX : x == 0 || x != x ? INT_MIN : (int)logb##f(x); } \
+    T scalbln##f(T x, long power) { return ldexp##f(x, fmin(fmax(power, INT_MIN), INT_MAX)); }     \
+    T remquo##f(T x, T y, int *quotient)                                                           \
+    {                                                                                              \
+        T rest = remainder##f(x, y), turns = rint##f((fmod##f(x, 8 * y) - rest) / y);              \
+        *quotient = isfinite(turns) ? (int)turns % 8 : 0;                                          \
+        return rest;                                                                               \
+    }                                                                                              \
     T modf##f(T x, T *whole)                                                                       \
     {                                                                                              \
         *whole = trunc##f(x);                                                                      \
@@ -99,7 +114,40 @@ int __builtin_popcountl(unsigned long x)
 }
 #define __builtin_popcount(x) __builtin_popcountl((unsigned)(x))
 #define __builtin_popcountll __builtin_popcountl
+#define __builtin_ctzl(x) fit_trailing_zeros(x)
+#define __builtin_ctzll(x) fit_trailing_zeros(x)
+#define __builtin_ctz(x) fit_trailing_zeros((unsigned)(x))
+#define __builtin_clzl(x) (64 - fit_bit_length(x))
+#define __builtin_clzll(x) (64 - fit_bit_length(x))
+#define __builtin_clz(x) (32 - fit_bit_length((unsigned)(x)))
 #define __builtin_expect(value, likely) (value)
+
+int fit_trailing_zeros(unsigned long x)
+{
+    return __builtin_popcountl((x & -x) - 1);
+}
+
+int fit_bit_length(unsigned long x)
+{
+    for (int reach = 1; reach < 64; reach *= 2)
+        x |= x >> reach;
+    return __builtin_popcountl(x);
+}
+
+size_t strlen(const char *text)
+{
+    size_t length = 0;
+    while (text[length])
+        length++;
+    return length;
+}
+
+int strcmp(const unsigned char *first, const unsigned char *second)
+{
+    while (*first && *first == *second)
+        first++, second++;
+    return *first - *second;
+}
 
 void free(void *memory)
 {

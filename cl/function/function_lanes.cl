@@ -25,7 +25,6 @@ typedef fit_total fit_totals __attribute__((ext_vector_type(FIT_LANES)));
 typedef FIT_STORED fit_stored_genes __attribute__((ext_vector_type(FIT_LANES)));
 
 #define FIT_CONVERT(vector, type) __builtin_convertvector(vector, type)
-#define FIT_TRUTH(comparison) FIT_CONVERT(comparison, fit_ints)
 #define FIT_EACH_LANE(type, value)                                                                 \
     ({                                                                                             \
         type fit_each = 0;                                                                         \
@@ -34,16 +33,18 @@ typedef FIT_STORED fit_stored_genes __attribute__((ext_vector_type(FIT_LANES)));
         fit_each;                                                                                  \
     })
 
-FIT_INLINE bool fit_any(fit_ints truths)
-{
-    return fitcl_any_reaches(__builtin_astype(truths, fit_uints), 1U << 31);
-}
+#include <fitcl/function_masks.cl>
 
-/* Processors divide no vectors of integers, but a quotient of doubles is exact for 32 bits. */
+/*
+ * Processors divide no vectors of integers, but a quotient of doubles is exact for 32 bits. It fits
+ * an int, which is cheaper to convert to than a uint, unless the divisor is 1.
+ */
 #define FIT_DIVISIONS(type)                                                                        \
     FITCL_INLINE type fit_quotient(type x, type y)                                                 \
     {                                                                                              \
-        return FIT_CONVERT(FIT_CONVERT(x, fit_doubles) / FIT_CONVERT(y, fit_doubles), type);       \
+        fit_ints quotient =                                                                        \
+            FIT_CONVERT(FIT_CONVERT(x, fit_doubles) / FIT_CONVERT(y, fit_doubles), fit_ints);      \
+        return y == 1 ? x : __builtin_astype(quotient, type);                                      \
     }                                                                                              \
     FITCL_INLINE type fit_remainder(type x, type y)                                                \
     {                                                                                              \
@@ -67,15 +68,15 @@ FIT_INLINE bool fit_any(fit_ints truths)
     }
 #define FIT_REAL_FUNCTIONS(type)                                                                   \
     FIT_STEADY_LIMIT(fmin, type, <)                                                                \
-    FIT_STEADY_LIMIT(fmax, type, >) FITCL_INLINE fit_ints fitcl_isnan(type x)                      \
+    FIT_STEADY_LIMIT(fmax, type, >) FITCL_INLINE fit_truths fitcl_isnan(type x)                    \
     {                                                                                              \
         return FIT_TRUTH(x != x);                                                                  \
     }                                                                                              \
-    FITCL_INLINE fit_ints fitcl_isinf(type x)                                                      \
+    FITCL_INLINE fit_truths fitcl_isinf(type x)                                                    \
     {                                                                                              \
         return FIT_TRUTH(fitcl_fabs(x) == INFINITY);                                               \
     }                                                                                              \
-    FITCL_INLINE fit_ints fitcl_isfinite(type x)                                                   \
+    FITCL_INLINE fit_truths fitcl_isfinite(type x)                                                 \
     {                                                                                              \
         return FIT_TRUTH(fitcl_fabs(x) < INFINITY);                                                \
     }
@@ -154,10 +155,10 @@ FIT_INLINE fit_floats fit_draws(const fit_slice *slice, fit_uints individuals, u
     fit_draws(&g->slice, 0, FITCL_STREAM_SHARED, draws, normal)
 #define fit_shared_draw(g, draw, normal) fit_draw(&g->slice, 0, FITCL_STREAM_SHARED, draw, normal)
 
-FIT_INLINE void fit_fail(fit_genome g, global uint *faults, uint site, fit_ints failing,
+FIT_INLINE void fit_fail(fit_genome g, global uint *faults, uint site, fit_truths failing,
                          fit_ints indices)
 {
-    fit_int_lanes fails = {failing}, index = {indices};
+    fit_int_lanes fails = {FIT_CONVERT(failing, fit_ints)}, index = {indices};
     uint lane = 0;
 #pragma nounroll
     while (lane < g->last_lane && !fails.lanes[lane])

@@ -23,6 +23,24 @@ FIT_INLINE FIT_STORED fit_stored_gene(fit_genome g, int j)
     return FIT_GENE_IN(g.elements[FIT_ELEMENT_OF(j) * step], j);
 }
 
+/*
+ * `holds ? yes : no` for integers, where `holds` is how `left` compares with `right`. For x86, LLVM
+ * turns such choices back into branches, which genes make unpredictable.
+ */
+#ifdef __x86_64__
+#define FIT_CHOOSE(relation, holds, left, right, yes, no)                                          \
+    ({                                                                                             \
+        __typeof__(no) fit_chosen = no;                                                            \
+        __asm__("cmp %2, %1\n\tcmov" #relation " %3, %0"                                           \
+                : "+r"(fit_chosen)                                                                 \
+                : "r"(left), "re"(right), "r"(yes)                                                 \
+                : "cc");                                                                           \
+        fit_chosen;                                                                                \
+    })
+#else
+#define FIT_CHOOSE(relation, holds, left, right, yes, no) (holds ? yes : no)
+#endif
+
 /* Behind the end of the slice, its last individual is repeated. */
 FIT_INLINE fit_genome fit_neighbour(fit_genome g, uint distance)
 {

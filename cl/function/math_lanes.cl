@@ -132,9 +132,21 @@ FITCL_INLINE fitcl_real fitcl_at_least(fitcl_real x, fitcl_scalar limit)
         FITCL_BY_PARTS(name(a.parts[i], b.parts[i]));                                              \
     }
 
+/* PoCL rounds by a dozen operations, where the processor has one. */
+#define FITCL_ROUNDING(name, builtin)                                                              \
+    FITCL_INLINE fitcl_real fitcl_##name(fitcl_real x)                                             \
+    {                                                                                              \
+        return __builtin_elementwise_##builtin(x);                                                 \
+    }
+
 /* clang-format off */
-FITCL_FORWARD_1(sqrt) FITCL_FORWARD_1(floor) FITCL_FORWARD_1(ceil) FITCL_FORWARD_1(trunc)
-FITCL_FORWARD_1(rint)
+FITCL_FORWARD_1(sqrt)
+#if defined(__SSE4_1__) && __has_builtin(__builtin_elementwise_roundeven)
+FITCL_ROUNDING(floor, floor) FITCL_ROUNDING(ceil, ceil) FITCL_ROUNDING(trunc, trunc)
+FITCL_ROUNDING(rint, roundeven)
+#else
+FITCL_FORWARD_1(floor) FITCL_FORWARD_1(ceil) FITCL_FORWARD_1(trunc) FITCL_FORWARD_1(rint)
+#endif
 #if !FITCL_MATH_INLINE
 FITCL_FORWARD_1(sin) FITCL_FORWARD_1(cos) FITCL_FORWARD_1(tan) FITCL_FORWARD_1(asin)
 FITCL_FORWARD_1(acos) FITCL_FORWARD_1(atan) FITCL_FORWARD_2(atan2) FITCL_FORWARD_1(exp)

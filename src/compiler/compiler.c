@@ -10,6 +10,7 @@
 
 enum {
     MOST_ROUNDS = 24,
+    MOST_UNROLLINGS = 8,
     /* A device's compiler survives any nesting in a source of this many tokens. */
     LONGEST_UNREAD = 8192,
 };
@@ -42,6 +43,9 @@ static void run_shared_passes(void *user)
     program *code = &self->code;
     fitcl_read_body(&self->front);
     simplify(code);
+    for (int tries = 0; tries < MOST_UNROLLINGS && fitcl_unroll_for_sizes(code); tries++)
+        simplify(code);
+    fitcl_number(code);
     fitcl_resolve_pointers(code);
     simplify(code);
     fitcl_lay_out_memory(code);
@@ -55,6 +59,10 @@ static void run_shared_passes(void *user)
     fitcl_check_refusals(code, request, &self->interface);
 
     fitcl_find_variation(code, FORM_LANES);
+    if (fitcl_merge_stores(code)) {
+        simplify(code);
+        fitcl_find_variation(code, FORM_LANES);
+    }
     fitcl_shape_loops(code, &self->traits.walks);
     fitcl_verify(code, "loops");
     fitcl_place_objects(code, SIZE_MAX);
@@ -147,10 +155,9 @@ fitcl_status fitcl_compile(compilation *self, const compile_request *request, fi
     return FITCL_OK;
 }
 
-void fitcl_compilation_costs(const compilation *self, size_t vector_bytes,
-                             double cycles[FORM_KINDS])
+double fitcl_compilation_gain(const compilation *self, size_t vector_bytes)
 {
-    fitcl_estimate_costs(&self->code, vector_bytes, cycles);
+    return fitcl_estimate_gain(&self->code, vector_bytes);
 }
 
 fitcl_status fitcl_emit(compilation *self, const code_form *form, fitcl_text *output,

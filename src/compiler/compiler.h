@@ -27,8 +27,8 @@ fitcl_status fitcl_compile_signature(compilation *self, const compile_request *r
                                      fitcl_error *error);
 /* Runs the passes that all forms share. */
 fitcl_status fitcl_compile(compilation *self, const compile_request *request, fitcl_error *error);
-void fitcl_compilation_costs(const compilation *self, size_t vector_bytes,
-                             double cycles[FORM_KINDS]);
+/* How many times as fast as scalars FORM_LANES is estimated to be. */
+double fitcl_compilation_gain(const compilation *self, size_t vector_bytes);
 /* Once for each compilation: appends what follows cl/function/function_kernel.cl in a program. */
 fitcl_status fitcl_emit(compilation *self, const code_form *form, fitcl_text *output,
                         fitcl_error *error);

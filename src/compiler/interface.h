@@ -48,7 +48,6 @@ typedef enum form_kind {
     FORM_SINGLE,      /* one, in standard OpenCL C */
     FORM_INTERLEAVED, /* a few as scalars, statement by statement */
     FORM_LANES,       /* one in each lane of a vector, with masks */
-    FORM_KINDS,
 } form_kind;
 
 typedef struct code_form {
@@ -71,6 +70,7 @@ typedef struct function_traits {
     bool diverges; /* some branch or loop depends on the individual */
     bool loops_diverge;
     bool looks_up;      /* in a loop, at an index that depends on the individual */
+    bool works_by_lane; /* in a loop, on something that has no vector instruction */
     bool streams_genes; /* no gene is read in a nested loop or at a looked-up position */
     bool loops_over_genes;
     bool walks;     /* see cl/function/function_walk.cl */

@@ -109,6 +109,9 @@ void fitcl_announce(const fitcl_evaluator *evaluator, const fitcl_worker *worker
 /* settings.c: what the tuner left in the cache; empty when there is nothing. */
 void fitcl_settings_recall(const fitcl_worker *worker, fitcl_settings *settings);
 
+/* trial.c: may build a pipeline anew, unless a batch is in flight. */
+void fitcl_hold_trials(fitcl_evaluator *evaluator, const fitcl_batch *batch);
+
 /* batch.c: checks a batch and fills the job. `*only` is set if just one worker can take it. */
 fitcl_status fitcl_job_prepare(fitcl_evaluator *evaluator, fitcl_job *job, const fitcl_batch *batch,
                                fitcl_worker **only, fitcl_error *error);

@@ -18,6 +18,10 @@ void fitcl_target_explain_group(fitcl_target *target, const char *kernel, const 
 void fitcl_target_name_values(fitcl_target *target, const char *setting, const char *const *names,
                               size_t count);
 
+/* Has `rival` timed against the preferred value of a setting, unless that was tuned. See trial.c.
+ */
+void fitcl_target_doubt(fitcl_target *target, const char *setting, int64_t rival);
+
 /* Memory that lasts as long as the stages. */
 fitcl_arena *fitcl_target_arena(fitcl_target *target);
 

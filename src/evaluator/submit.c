@@ -172,6 +172,7 @@ fitcl_status fitcl_submit(fitcl_evaluator *evaluator, const fitcl_batch *batch, 
     if (evaluator->in_flight == FITCL_JOBS)
         return fitcl_fail(error, FITCL_ERROR_LIMIT,
                           "two batches are in flight already; call fitcl_wait first");
+    fitcl_hold_trials(evaluator, batch);
     return submit(evaluator, (submission){.batch = batch}, error);
 }
 
@@ -186,6 +187,8 @@ static fitcl_status submit_and_wait(fitcl_evaluator *evaluator, submission what,
 fitcl_status fitcl_evaluate(fitcl_evaluator *evaluator, const fitcl_batch *batch,
                             fitcl_error *error)
 {
+    if (evaluator)
+        fitcl_hold_trials(evaluator, batch);
     return submit_and_wait(evaluator, (submission){.batch = batch, .caller_serves = true}, error);
 }
 

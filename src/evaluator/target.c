@@ -165,6 +165,14 @@ static const fitcl_setting *find_setting(const fitcl_settings *settings, const c
     return NULL;
 }
 
+void fitcl_target_doubt(fitcl_target *target, const char *setting, int64_t rival)
+{
+    fitcl_settings *doubted = &target->pipeline->rival;
+    doubted->count = !find_setting(target->wanted, setting);
+    doubted->items->value = rival;
+    fitcl_copy_string(doubted->items->name, sizeof doubted->items->name, setting);
+}
+
 void fitcl_target_explain_group(fitcl_target *target, const char *kernel, const char *sentence)
 {
     for (fitcl_step *step = target->pipeline->steps; step; step = step->next)

@@ -1,16 +1,20 @@
 /* Which form a function takes on a CPU. All give the same bits, so only speed decides. */
 #include "base/checked.h"
+#include "evaluator/stage.h"
 #include "function/layout.h"
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 enum {
     INTERLEAVED = 2,
     /* Beyond these, a device's compiler takes too long for more than one scalar. */
     MOST_OPERATIONS = 20000,
 };
+
+static const char *const ways[] = {[FORM_SINGLE] = "one individual at a time",
+                                   [FORM_INTERLEAVED] = "two individuals interleaved as scalars",
+                                   [FORM_LANES] = "an individual in each vector lane"};
 
 void fitcl_give_reason(function_layout *layout, const char *format, ...)
 {
@@ -54,24 +58,37 @@ static const char *obstacle(const function_layout *layout, const translation *fu
                : NULL;
 }
 
-static form_kind cheapest(const function_layout *layout, const compilation *compiled, double *gain)
+/* The model may be wrong by this factor either way, so closer calls are timed. */
+static const double DOUBT = 3;
+
+static form_kind choose_by_cost(function_layout *layout, const compilation *compiled,
+                                fitcl_target *target)
 {
-    double cycles[FORM_KINDS];
-    fitcl_compilation_costs(compiled, layout->form.vector_bytes, cycles);
-    *gain = cycles[FORM_LANES] > 0 ? cycles[FORM_SINGLE] / cycles[FORM_LANES] : 1;
-    if (*gain >= 1)
-        return FORM_LANES;
-    return compiled->traits.loops_diverge ? FORM_SINGLE : FORM_INTERLEAVED;
+    static const int64_t forms[] = {FORM_LANES, FORM_INTERLEAVED, FORM_SINGLE};
+    const function_traits *traits = &compiled->traits;
+    double gain = fitcl_compilation_gain(compiled, layout->form.vector_bytes);
+    /* Individuals that are in loops of their own take turns anyway. */
+    form_kind scalar = traits->loops_diverge ? FORM_SINGLE : FORM_INTERLEAVED;
+    form_kind preferred = gain >= 1 ? FORM_LANES : scalar;
+    form_kind kind =
+        (form_kind)fitcl_target_choose(target, "form", preferred, forms, FITCL_COUNT_OF(forms));
+    const char *hindrance = traits->diverges   ? (traits->looks_up ? "masks and lookups" : "masks")
+                            : traits->looks_up ? "lookups"
+                                               : "operations lane by lane";
+    bool is_close = gain < DOUBT && gain > 1 / DOUBT;
+    if (is_close)
+        fitcl_target_doubt(target, "form", preferred == FORM_LANES ? scalar : FORM_LANES);
+    fitcl_give_reason(
+        layout, "%s%s: with their %s, vectors are estimated at %d%% of the speed of scalars%s",
+        ways[kind], kind == preferred ? "" : ", which was timed as faster", hindrance,
+        (int)(100 * gain),
+        is_close && kind == preferred ? "; so close a call is settled by timing both" : "");
+    return kind;
 }
 
 void fitcl_choose_form(function_layout *layout, const translation *function, fitcl_target *target,
                        size_t most_lanes)
 {
-    static const char *const ways[] = {[FORM_SINGLE] = "one individual at a time",
-                                       [FORM_INTERLEAVED] =
-                                           "two individuals interleaved as scalars",
-                                       [FORM_LANES] = "an individual in each vector lane"};
-    static const int64_t forms[] = {FORM_LANES, FORM_INTERLEAVED, FORM_SINGLE};
     const char *why_not = obstacle(layout, function, fitcl_target_device(target), most_lanes);
     if (why_not) {
         fitcl_give_reason(layout, "%s", why_not);
@@ -81,18 +98,8 @@ void fitcl_choose_form(function_layout *layout, const translation *function, fit
     const function_traits *traits = &compiled->traits;
     form_kind kind = most_lanes == INTERLEAVED ? FORM_INTERLEAVED : FORM_LANES;
     fitcl_give_reason(layout, "%s", ways[kind]);
-    if (!function->wanted_lanes && (traits->diverges || traits->looks_up)) {
-        double gain;
-        form_kind preferred = cheapest(layout, compiled, &gain);
-        kind =
-            (form_kind)fitcl_target_choose(target, "form", preferred, forms, FITCL_COUNT_OF(forms));
-        const char *hindrance = !traits->looks_up  ? "masks"
-                                : traits->diverges ? "masks and lookups"
-                                                   : "lookups";
-        fitcl_give_reason(
-            layout, "%s%s: with their %s, vectors are estimated at %d%% of the speed of scalars",
-            ways[kind], kind == preferred ? "" : ", as tuned", hindrance, (int)(100 * gain));
-    }
+    if (!function->wanted_lanes && (traits->diverges || traits->looks_up || traits->works_by_lane))
+        kind = choose_by_cost(layout, compiled, target);
     layout->form.kind = kind;
     layout->form.individuals = kind == FORM_INTERLEAVED ? INTERLEAVED : 1;
 }

@@ -12,6 +12,8 @@ enum {
     WHOLE_GENOME_BYTES = 4096, /* longer ones that are read once are not kept whole */
     LIGHT_GENOME_BYTES = 256,
     SHORTEST_WALK = 16, /* genes */
+    MOST_MASKED_LANES = 32,
+    BUSY_OPERATIONS = 60, /* in a loop; their values fill the registers */
     SCALAR_GROUP = 8,
     MOST_WIDE_OPERATIONS =
         3000, /* a longer function takes too long to compile for several vectors */
@@ -78,21 +80,22 @@ static bool is_light(const function_traits *traits)
     return traits->loops_over_genes && traits->streams_genes && !traits->is_costly;
 }
 
-static size_t vectors_for(const function_traits *traits, size_t genome_bytes)
+static size_t vectors_for(const function_traits *traits, size_t native, size_t genome_bytes)
 {
-    /* The more lanes there are, the longer the slowest takes, and the rarer a branch that none
-     * takes. */
     if (traits->operations > MOST_WIDE_OPERATIONS)
         return 1;
+    /* The more lanes there are, the longer the slowest takes, and the rarer a branch that none
+     * takes. */
     if (traits->diverges)
-        return VECTORS_IN_FLIGHT / 2;
+        return fitcl_min(VECTORS_IN_FLIGHT, fitcl_max(MOST_MASKED_LANES / native, 1));
     /* A smaller pack stays in the cache. */
     if (is_light(traits) && genome_bytes > LIGHT_GENOME_BYTES)
         return VECTORS_IN_FLIGHT / 2;
     if (traits->is_costly || traits->loops_over_genes)
         return VECTORS_IN_FLIGHT;
     /* Where the passes of a loop overlap anyway, more vectors only run out of registers. */
-    if (traits->vectors_to_fill == 1)
+    if (traits->vectors_to_fill == 1 ||
+        (traits->vectors_to_fill < VECTORS_IN_FLIGHT && traits->operations > BUSY_OPERATIONS))
         return VECTORS_IN_FLIGHT / 2;
     return traits->vectors_to_fill > VECTORS_IN_FLIGHT ? 2 * VECTORS_IN_FLIGHT : VECTORS_IN_FLIGHT;
 }
@@ -162,7 +165,8 @@ static void lay_out_lanes(function_layout *layout, const translation *function,
         most_lanes /= 2;
 
     bool whole_fits = genome_bytes + lane_bytes <= budget / fitcl_min(native, most_lanes);
-    size_t best = native * (layout->rows ? VECTORS_IN_FLIGHT : vectors_for(traits, genome_bytes));
+    size_t best =
+        native * (layout->rows ? VECTORS_IN_FLIGHT : vectors_for(traits, native, genome_bytes));
     layout->loads = choose_loads(function, target, whole_fits, native, &best);
     while (layout->loads == LOAD_WHOLE && most_lanes * (genome_bytes + lane_bytes) > budget)
         most_lanes /= 2;
@@ -187,15 +191,18 @@ static void lay_out_lanes(function_layout *layout, const translation *function,
         layout->form.individuals * (lane_bytes + (layout->loads == LOAD_WHOLE ? genome_bytes : 0));
 }
 
-/* A group's start costs more than a short function, but its private arrays share one stack. */
-static size_t scalar_group(const translation *function, size_t private_bytes)
+/*
+ * A group's start costs more than a short function. But the private arrays of its work-items share
+ * one stack, and PoCL needs a register to find each one's own.
+ */
+static size_t scalar_group(const translation *function, const function_layout *layout)
 {
-    /* Source that could not be parsed may well hold copies of its genome. */
     const variant *seen = function->variants;
-    size_t unseen = seen->compiled.as_written[0]
-                        ? 4 * fitcl_type_bytes(function->interface->precision, seen->request.genes)
-                        : 0;
-    return fitcl_max(private_bytes, unseen) <= STACK_BUDGET / SCALAR_GROUP ? SCALAR_GROUP : 1;
+    if (!layout->as_written)
+        return layout->private_bytes ? 1 : SCALAR_GROUP;
+    /* Source that could not be parsed may well hold copies of its genome. */
+    size_t unseen = 4 * fitcl_type_bytes(function->interface->precision, seen->request.genes);
+    return unseen <= STACK_BUDGET / SCALAR_GROUP ? SCALAR_GROUP : 1;
 }
 
 function_layout fitcl_choose_layout(const translation *function, fitcl_target *target,
@@ -234,6 +241,6 @@ function_layout fitcl_choose_layout(const translation *function, fitcl_target *t
         return layout;
     }
     layout.private_bytes *= layout.form.individuals;
-    layout.group = layout.rows ? 1 : scalar_group(function, layout.private_bytes);
+    layout.group = layout.rows ? 1 : scalar_group(function, &layout);
     return layout;
 }

@@ -79,6 +79,7 @@ static void write_settings(const attempt *self, fitcl_text *source)
         {"DRAWS", NULL, interface->draws},
         {"LANES", NULL, layout->form.individuals},
         {"IN_LANES", NULL, layout->form.kind == FORM_LANES},
+        {"TRUTH_BITS", NULL, 8 * traits->widest_number},
         {"MANY_LOOKUPS", NULL, traits->lookups > MOST_UNROLLED_LOOKUPS},
         {"LOADS", NULL, layout->loads},
         {"GROUP", NULL, layout->group},

@@ -187,8 +187,10 @@ void fitcl_print_program(printer *self, size_t scratch_bytes)
     print_objects(self, true);
     PRINT(self,
           "FIT_INLINE void fit_call(fit_genome fit_g, int fit_row, fit_totals *fit_scores "
-          "FIT_DATA_PARAMETERS)\n{\nuint fit_site;\n%s fit_index, fit_failing;\n",
-          self->form->kind == FORM_LANES ? "fit_walk fit_near;\nfit_ints" : "int");
+          "FIT_DATA_PARAMETERS)\n{\nuint fit_site;\n%s",
+          self->form->kind == FORM_LANES
+              ? "fit_walk fit_near;\nfit_ints fit_index;\nfit_truths fit_failing;\n"
+              : "int fit_index, fit_failing;\n");
     for (size_t i = 0; self->form->kind == FORM_INTERLEAVED && i < self->form->individuals; i++)
         PRINT(self, "fit_genome fit_g_%zu = fit_neighbour(fit_g, %zu);\n", i, i);
     if (scratch_bytes)

@@ -6,11 +6,10 @@
 #include <math.h>
 #include <string.h>
 
-/* A truth is a bool, and in a vector an int of 0 or -1. */
 void fitcl_print_type(printer *self, fitcl_type type, bool varies)
 {
     if (fitcl_is_vector(self, varies))
-        PRINT(self, "fit_%ss", fitcl_type_kernel_name(type == TYPE_TRUTH ? FITCL_I32 : type));
+        PRINT(self, "fit_%ss", type == TYPE_TRUTH ? "truth" : fitcl_type_kernel_name(type));
     else
         PRINT(self, "%s", type == TYPE_TRUTH ? "bool" : fitcl_type_kernel_name(type));
 }
@@ -72,12 +71,13 @@ static void print_cast(printer *self, const instruction *value, fitcl_type type,
 {
     bool is_vector = fitcl_is_vector(self, as_varying);
     if (is_vector)
-        PRINT(self, "FIT_CONVERT(%s", value->type == TYPE_TRUTH ? "-" : "");
+        PRINT(self, "FIT_CONVERT(%s", value->type == TYPE_TRUTH ? "-FIT_CONVERT(" : "");
     else
         PRINT(self, "(%s)", fitcl_type_kernel_name(type));
     fitcl_print_operand(self, value, as_varying);
     if (is_vector)
-        PRINT(self, ", fit_%ss)", fitcl_type_kernel_name(type));
+        PRINT(self, "%s, fit_%ss)", value->type == TYPE_TRUTH ? ", fit_ints)" : "",
+              fitcl_type_kernel_name(type));
 }
 
 static const char *const symbols[] = {
@@ -93,54 +93,103 @@ static bool has_top_bit(const instruction *value)
            (uint64_t)value->integer >> (8 * fitcl_width(value->type) - 1) & 1;
 }
 
+/* What stands for an operator that vectors lack; NULL for the others. */
+static const char *vector_function(const instruction *at)
+{
+    if (at->type == TYPE_TRUTH)
+        return at->op == OP_NOT   ? "FIT_NOT"
+               : at->op == OP_AND ? "FIT_AND"
+               : at->op == OP_OR  ? "FIT_OR"
+                                  : NULL;
+    if (!fitcl_may_trap(at) || fitcl_width(at->type) != sizeof(int32_t))
+        return NULL;
+    return at->op == OP_DIVIDE ? "fit_quotient" : "fit_remainder";
+}
+
 /* Signed integers wrap round unless they cannot overflow, so that no guard is reasoned away. */
+static void print_term(printer *self, const instruction *at, const instruction *term)
+{
+    bool is_vector = fitcl_is_vector(self, at->lanes.varies);
+    bool may_overflow = at->op == OP_NEGATE || (at->op >= OP_ADD && at->op <= OP_MULTIPLY);
+    if (is_vector && at->op == OP_AND && has_top_bit(term)) {
+        PRINT(self, "FITCL_HIDDEN(");
+        fitcl_print_constant(self, term);
+        PRINT(self, ")");
+    } else if (may_overflow && fitcl_is_signed(at->type) && !at->is_bounded && !is_vector) {
+        print_cast(self, term, fitcl_unsigned_type(at->type), false);
+    } else {
+        fitcl_print_operand(self, term, at->lanes.varies);
+    }
+}
+
 static void print_arithmetic(printer *self, const instruction *at)
 {
-    bool varies = at->lanes.varies, is_vector = fitcl_is_vector(self, varies);
-    bool wraps = fitcl_is_signed(at->type) && !at->is_bounded && !is_vector &&
-                 (at->op == OP_NEGATE || (at->op >= OP_ADD && at->op <= OP_MULTIPLY));
-    bool is_call = is_vector && fitcl_may_trap(at) && fitcl_width(at->type) == sizeof(int32_t);
-    const char *symbol =
-        at->op == OP_NOT && at->type == TYPE_TRUTH && !is_vector ? "!" : symbols[at->op];
-    PRINT(self, "%s(%s",
-          is_call ? (at->op == OP_DIVIDE ? "fit_quotient" : "fit_remainder")
-          : is_vector && fitcl_is_comparison(at) ? "FIT_TRUTH"
-                                                 : "",
-          at->operands[1] ? "" : symbol);
-    for (size_t i = 0; i < 2 && at->operands[i]; i++) {
-        PRINT(self, "%s%s%s", i && !is_call ? " " : "",
-              !i        ? ""
-              : is_call ? ","
-                        : symbol,
-              i ? " " : "");
-        if (is_vector && at->op == OP_AND && has_top_bit(at->operands[i])) {
-            PRINT(self, "FITCL_HIDDEN(");
-            fitcl_print_constant(self, at->operands[i]);
-            PRINT(self, ")");
-        } else if (wraps) {
-            print_cast(self, at->operands[i], fitcl_unsigned_type(at->type), false);
-        } else {
-            fitcl_print_operand(self, at->operands[i], varies);
-        }
+    const char *function = fitcl_is_vector(self, at->lanes.varies) ? vector_function(at) : NULL;
+    const char *symbol = function                                     ? ","
+                         : at->op == OP_NOT && at->type == TYPE_TRUTH ? "!"
+                                                                      : symbols[at->op];
+    PRINT(self, "%s(%s", function ? function : "", at->operands[1] || function ? "" : symbol);
+    print_term(self, at, at->operands[0]);
+    if (at->operands[1]) {
+        PRINT(self, " %s ", symbol);
+        print_term(self, at, at->operands[1]);
     }
     PRINT(self, ")");
 }
 
+/* See FIT_CHOOSE in cl/function/function_scalar.cl. */
+static void print_unsure_choice(printer *self, const instruction *at)
+{
+    static const char *const conditions[][2] = {[OP_EQUAL] = {"e", "e"},
+                                                [OP_UNEQUAL] = {"ne", "ne"},
+                                                [OP_LESS] = {"b", "l"},
+                                                [OP_AT_MOST] = {"be", "le"}};
+    const instruction *test = at->operands[0];
+    bool compares = fitcl_is_comparison(test) && fitcl_is_whole(test->operands[0]->type) &&
+                    fitcl_width(test->operands[0]->type) >= sizeof(int32_t);
+    PRINT(self, "FIT_CHOOSE(%s, ",
+          compares ? conditions[test->op][fitcl_is_signed(test->operands[0]->type)] : "ne");
+    fitcl_print_operand(self, test, false);
+    const instruction *parts[] = {compares ? test->operands[0] : test, test->operands[1],
+                                  at->operands[1], at->operands[2]};
+    for (size_t i = 0; i < 4; i++) {
+        PRINT(self, i == 1 && !compares ? ", 0" : !i && !compares ? ", (int)" : ", ");
+        if (i != 1 || compares)
+            fitcl_print_operand(self, parts[i], false);
+    }
+    PRINT(self, ")");
+}
+
+/* In lanes, a comparison that is still at hand chooses directly, so that a minimum is seen as one.
+ */
 static void print_choice(printer *self, const instruction *at)
 {
-    static const fitcl_type by_width[] = {
-        [1] = FITCL_I8, [2] = FITCL_I16, [4] = FITCL_I32, [8] = FITCL_I64};
-    bool by_lane = fitcl_is_vector(self, at->operands[0]->lanes.varies);
-    PRINT(self, "%s", by_lane ? "FIT_CONVERT(" : "");
-    fitcl_print_operand(self, at->operands[0], false);
-    if (by_lane)
-        PRINT(self, ", fit_%ss)",
-              fitcl_type_kernel_name(at->type == TYPE_TRUTH ? FITCL_I32
-                                                            : by_width[fitcl_width(at->type)]));
+    const instruction *test = at->operands[0];
+    bool by_lane = fitcl_is_vector(self, test->lanes.varies);
+    bool is_direct = by_lane && fitcl_is_comparison(test) && test->list == at->list &&
+                     at->type != TYPE_TRUTH &&
+                     fitcl_width(test->operands[0]->type) == fitcl_width(at->type) &&
+                     test->operands[0]->type != TYPE_TRUTH;
+    if (at->is_unsure && self->form->kind != FORM_LANES && self->form->has_inline_math &&
+        fitcl_is_whole(at->type) && fitcl_width(at->type) >= sizeof(int32_t)) {
+        print_unsure_choice(self, at);
+        return;
+    }
+    bool is_call = by_lane && !is_direct;
+    if (is_call) {
+        PRINT(self, "FIT_SELECT_%zu(", at->type == TYPE_TRUTH ? 1 : 8 * fitcl_width(at->type));
+        fitcl_print_type(self, at->type, true);
+        PRINT(self, ", ");
+    }
+    if (is_direct)
+        print_arithmetic(self, test);
+    else
+        fitcl_print_operand(self, test, false);
     for (size_t i = 1; i < OPERANDS; i++) {
-        PRINT(self, i == 1 ? " ? " : " : ");
+        PRINT(self, is_call ? ", " : i == 1 ? " ? " : " : ");
         fitcl_print_operand(self, at->operands[i], at->lanes.varies);
     }
+    PRINT(self, "%s", is_call ? ")" : "");
 }
 
 /* The runtime's scalar function; in a vector, once for each lane. */
@@ -239,6 +288,9 @@ void fitcl_print_value(printer *self, const instruction *at)
         fitcl_print_load(self, at);
         break;
     default:
+        PRINT(self, "%s",
+              fitcl_is_comparison(at) && fitcl_is_vector(self, at->lanes.varies) ? "FIT_TRUTH"
+                                                                                 : "");
         print_arithmetic(self, at);
     }
 }

@@ -1,5 +1,8 @@
 /* Calls. Each one reads its function's body anew, so that no function is left in the program. */
 #include "compiler/front/parser.h"
+#include "compiler/ir/builtins.h"
+
+#include <string.h>
 
 static const struct {
     const char *names, *remedy;
@@ -11,8 +14,6 @@ static const struct {
      "open read write",
      "works on files, which a device does not have; pass the values as a data set, or use printf"},
     {"realloc", "is not supported; allocate the largest size at once"},
-    {"sinl cosl tanl expl logl powl sqrtl fabsl",
-     "takes a `long double`, which no device has; leave out the final l"},
 };
 
 static call_argument *parse_arguments(parser *state)
@@ -136,12 +137,39 @@ static operand refused_call(parser *state, const token *name, const char *remedy
                            fitcl_derived_type(state->space, KIND_POINTER, &fitcl_void));
 }
 
+/* As in `if (bad) { fprintf(stderr, ...); exit(1); }`, where exit() reports the line. */
+static bool writes_errors(parser *state, const token *name)
+{
+    return fitcl_token_among(name, "perror fflush") ||
+           (fitcl_token_is(name, "fprintf") && fitcl_token_is(state->at + 1, "stderr")) ||
+           (fitcl_token_is(name, "fputs") &&
+            fitcl_token_is(fitcl_behind_brackets(state, state->at) - 2, "stderr"));
+}
+
+static bool takes_long_double(parser *state, const token *name)
+{
+    int length = (int)strlen(name->text);
+    const builtin *stem =
+        name->text[length - 1] == 'l'
+            ? fitcl_builtin_find(fitcl_phrase(state, "%.*s", length - 1, name->text))
+            : NULL;
+    return stem && stem->is_in_c;
+}
+
 operand fitcl_parse_call(parser *state, const token *name, const symbol *callee)
 {
     bool has_body = callee && callee->body;
+    if (!has_body && writes_errors(state, name)) {
+        fitcl_warn(state, name, "a device has no standard error, so this %s is left out");
+        state->at = fitcl_behind_brackets(state, state->at);
+        return fitcl_number_operand(fitcl_int(state->code, 0));
+    }
     for (size_t i = 0; !has_body && i < sizeof remedies / sizeof *remedies; i++)
         if (fitcl_token_among(name, remedies[i].names))
             return refused_call(state, name, remedies[i].remedy);
+    if (!has_body && takes_long_double(state, name))
+        return refused_call(state, name,
+                            "takes a `long double`, which no device has; leave out the final l");
     call_argument *arguments = parse_arguments(state);
     fitcl_locate(state, name);
     operand result;

@@ -54,6 +54,10 @@ instruction *fitcl_as_number(parser *state, operand given, fitcl_type type)
 instruction *fitcl_as_index(parser *state, instruction *integer, size_t steps)
 {
     program *code = state->code;
+    if (integer->type == FITCL_U32) {
+        instruction *most = fitcl_integer(code, FITCL_U32, INT32_MAX);
+        integer = fitcl_select(code, fitcl_binary(code, OP_LESS, most, integer), most, integer);
+    }
     integer = fitcl_convert(code, integer,
                             fitcl_width(integer->type) > sizeof(int32_t) ? FITCL_I64 : FITCL_I32);
     if (integer->type == FITCL_I32 && steps <= 1)

@@ -52,6 +52,9 @@ static fitcl_type in_memory(fitcl_type number)
 static void bind_genome(front_end *self, const parameter *given)
 {
     function_interface *interface = self->interface;
+    if (interface->is_plain_c && given->type && given->type->base &&
+        given->type->base->kind == KIND_OPAQUE)
+        fitcl_reject_operand(&self->state, (operand){.type = given->type->base}, "a gene");
     if (interface->is_plain_c && !points_to_numbers(given))
         STOP(self, self->entry->name,
              "the first parameter of %s() must be the genome, such as `const double *x`",

@@ -34,7 +34,11 @@ static operand parse_generic(parser *state, const token *start)
     while (fitcl_accept(state, ",")) {
         const c_type *type = fitcl_accept(state, "default") ? NULL : fitcl_parse_type_name(state);
         fitcl_expect(state, ":");
-        if (!type || (!matching && fitcl_types_match(type, given)))
+        if (type && matching && fitcl_types_match(type, given))
+            fitcl_reject(state, start,
+                         "this _Generic has two types that are one here, such as `long` and "
+                         "`long long`; keep one of them");
+        if (!type || fitcl_types_match(type, given))
             *(type ? &matching : &otherwise) = state->at;
         while (state->at->kind != TOKEN_END && !fitcl_token_among(state->at, ", )"))
             state->at = fitcl_token_among(state->at, "( [ {")
@@ -88,6 +92,8 @@ static operand parse_primary(parser *state)
         return parse_name(state);
     if (!fitcl_accept(state, "("))
         fitcl_unexpected(state, "an expression");
+    if (fitcl_token_is(state->at, "{"))
+        fitcl_reject(state, state->at, "gcc's ({ ... }) is not supported; write a function");
     operand inner = fitcl_parse_expression(state);
     fitcl_expect(state, ")");
     return inner;

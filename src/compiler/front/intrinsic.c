@@ -55,7 +55,9 @@ static const char *print_conversion(parser *state, const char *at, operand given
             state, fitcl_phrase(state, "%.*s%c", lead, at, *letter),
             fitcl_as_number(state, given, given.type->number == FITCL_F32 ? FITCL_F32 : FITCL_F64));
     } else {
-        fitcl_reject(state, NULL, "printf takes numbers and string literals here, and no `*`");
+        fitcl_append(state->code, OP_REFUSE, TYPE_NONE, NULL, NULL, NULL)->text =
+            "printf takes numbers and string literals here, and no `*`";
+        return letter + strlen(letter);
     }
     return letter + 1;
 }

@@ -119,6 +119,7 @@ static void follow_include(preprocessor *state, const token *directive, const to
                                      {.text = "..."},
                                      {.text = ")"},
                                      {.text = "0", .kind = TOKEN_NUMBER}};
+    static const token complex[] = {{.text = "complex"}, {.text = "_Complex", .kind = TOKEN_NAME}};
     static const token generic = {.text = GENERIC_MATH};
     const token *header = directive + 1;
     bool is_system = end - header >= 3 && fitcl_token_is(header, "<");
@@ -129,6 +130,8 @@ static void follow_include(preprocessor *state, const token *directive, const to
     } else if (!state->is_plain_c) {
         fitcl_refuse(state->macros.refusal, directive,
                      "only the compiler can follow this #include");
+    } else if (is_system && fitcl_token_is(header + 1, "complex")) {
+        fitcl_macro_define(&state->macros, complex, complex + FITCL_COUNT_OF(complex));
     } else if (is_system && fitcl_token_is(header + 1, "tgmath")) {
         fitcl_macro_define(&state->macros, &generic, &generic + 1);
     } else if (!is_system &&

@@ -216,12 +216,10 @@ static const c_type *parse_named_type(parser *state, bool guesses)
         return &inferred;
     const c_type *type = state->is_plain_c || found ? NULL : opencl_type(state, name);
     if (!type && guesses && (!found || found->kind == SYMBOL_BROKEN))
-        type =
-            opaque(state, name,
-                   found ? fitcl_phrase(state, "could not be read: %s", found->complaint)
-                   : fitcl_token_is(name, "FILE")
-                       ? "is not supported, since a device has no files; pass a data set"
-                       : "is not a known type; define it in the source, or in a header beside it");
+        type = opaque(
+            state, name,
+            found ? fitcl_phrase(state, "could not be read: %s", found->complaint)
+                  : "is not a known type; define it in the source, or in a header beside it");
     state->at -= !type;
     return type;
 }

@@ -165,7 +165,7 @@ static const symbol *choose_entry(front_end *self)
         STOP(self, NULL,
              "%s defines neither fitness() nor term(); write `double fitness(const double *x, int "
              "n)`, "
-             "or name your function as the entry",
+             "or name your function with --entry NAME or `.entry`",
              self->request->path);
     if (!fitness || !term)
         return fitness ? fitness : term;

@@ -40,6 +40,12 @@ static instruction *simpler_choice(program *code, instruction *condition, instru
         return fitcl_select(code, condition, yes->operands[1], no);
     if (no->op == OP_SELECT && no->operands[0] == condition)
         return fitcl_select(code, condition, yes, no->operands[2]);
+    if (yes == condition || no == condition)
+        return yes == condition ? fitcl_binary(code, OP_OR, condition, no)
+                                : fitcl_binary(code, OP_AND, condition, yes);
+    if (yes->op == OP_SELECT && fitcl_same(yes->operands[2], no))
+        return fitcl_select(code, fitcl_binary(code, OP_AND, condition, yes->operands[0]),
+                            yes->operands[1], no);
     if (yes->type != TYPE_TRUTH || (!fitcl_is_constant(yes) && !fitcl_is_constant(no)))
         return NULL;
     if (fitcl_is_constant(no))

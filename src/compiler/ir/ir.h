@@ -190,6 +190,7 @@ struct instruction {
     bool is_optional; /* an exit that only saves tests which would all fail */
     bool is_bounded;  /* arithmetic that cannot overflow */
     bool is_near;     /* a gene `integer` places into the walk's window */
+    bool is_unsure;   /* a choice that depends on the individual, so no processor can predict it */
     bool unrolls;
 
     /* Each pass has its own use for these. */

@@ -28,9 +28,9 @@ unsigned fitcl_weight(const instruction *at)
         return 0;
     case OP_DIVIDE:
     case OP_REMAINDER:
-        return !fitcl_is_whole(at->type)   ? WEIGHT_ROOT
-               : fitcl_is_constant(second) ? 4
-                                           : 2 * WEIGHT_ROOT;
+        if (fitcl_is_whole(at->type))
+            return fitcl_is_constant(second) ? 4 : WEIGHT_HEAVY;
+        return at->type == FITCL_F64 && at->lanes.varies ? 2 * WEIGHT_ROOT : WEIGHT_ROOT;
     case OP_BUILTIN:
         /* A small whole power is a few products. */
         if (strcmp(at->builtin->name, "pow") == 0 && fitcl_is_constant(second) &&
@@ -63,6 +63,14 @@ unsigned fitcl_weight_from(const instruction *first, unsigned limit)
     return weight;
 }
 
+bool fitcl_goes_by_lane(const instruction *at)
+{
+    bool divides = at->op == OP_DIVIDE || at->op == OP_REMAINDER;
+    return at->lanes.varies && (at->op == OP_BUILTIN ? !at->builtin->replacement
+                                                     : divides && fitcl_is_whole(at->type) &&
+                                                           fitcl_width(at->type) > sizeof(int32_t));
+}
+
 bool fitcl_is_chosen(const instruction *access, size_t vector_bytes)
 {
     if ((access->op != OP_LOAD && access->op != OP_STORE) ||
@@ -93,8 +101,7 @@ static cost of_instruction(const program *code, const instruction *at, size_t ve
         found.vector *= 1.5 * (double)fitcl_length_of(code, at);
     else if (is_lookup)
         found.vector = at->op == OP_STORE ? SCATTERED_LANE : GATHERED_LANE;
-    else if ((at->op == OP_BUILTIN && !at->builtin->replacement) ||
-             (fitcl_may_trap(at) && fitcl_width(type) > sizeof(int32_t)))
+    else if (fitcl_goes_by_lane(at))
         found.vector = found.scalar + GATHERED_LANE;
     return found;
 }
@@ -130,9 +137,9 @@ static cost of_list(const program *code, const instruction_list *list, size_t ve
     return total;
 }
 
-void fitcl_estimate_costs(const program *code, size_t vector_bytes, double cycles[FORM_KINDS])
+double fitcl_estimate_gain(const program *code, size_t vector_bytes)
 {
+    enum { HIGHEST_GAIN = 100 };
     cost total = of_list(code, &code->body, vector_bytes);
-    cycles[FORM_SINGLE] = cycles[FORM_INTERLEAVED] = total.scalar;
-    cycles[FORM_LANES] = total.vector;
+    return total.scalar < HIGHEST_GAIN * total.vector ? total.scalar / total.vector : HIGHEST_GAIN;
 }

@@ -24,8 +24,7 @@ static void note_access(program *code, const instruction *at)
     usage *used = holder->notes ? holder->notes : (holder->notes = NEW(code->space, usage));
     fitcl_type type = fitcl_storage_type(fitcl_accessed_type(at));
     used->types |= 1U << type;
-    used->may_overlap |= at->is_overlaid || !(holder->leaf_types >> type & 1) ||
-                         (fitcl_width(type) == 1 && !at->is_member);
+    used->may_overlap |= fitcl_may_overlay(at);
 }
 
 static fitcl_type word_of(size_t width)

@@ -11,6 +11,8 @@ bool fitcl_separate_variables(program *code);
 bool fitcl_fold(program *code);
 bool fitcl_remove_dead_code(program *code);
 
+/* Returns whether it tried anything, which only simplifying makes use of. */
+bool fitcl_unroll_for_sizes(program *code);
 void fitcl_resolve_pointers(program *code);
 void fitcl_lay_out_memory(program *code);
 void fitcl_hoist_invariants(program *code);
@@ -23,11 +25,12 @@ void fitcl_check_refusals(program *code, const compile_request *request,
 
 /* For FORM_INTERLEAVED, whatever is written where individuals part counts as varying. */
 void fitcl_find_variation(program *code, form_kind form);
-/* Marks loops to unroll and the walk. Needs to know what varies, like all that follow. */
+/* Needs to know what varies, like all that follow. Returns whether it merged any. */
+bool fitcl_merge_stores(program *code);
+/* Marks loops to unroll and the walk. */
 void fitcl_shape_loops(program *code, bool *walks);
 void fitcl_find_traits(program *code, function_traits *traits);
-/* The cycles for one individual in each form, on a machine with such vectors. */
-void fitcl_estimate_costs(const program *code, size_t vector_bytes, double cycles[FORM_KINDS]);
+double fitcl_estimate_gain(const program *code, size_t vector_bytes);
 void fitcl_add_masks(program *code, const code_form *form);
 /* Notes the types that each object needs, and moves arrays off the stack until they fit `limit`. */
 size_t fitcl_place_objects(program *code, size_t limit);
@@ -54,6 +57,7 @@ counted_loop fitcl_count_loop(const instruction *loop);
 /* cost.c: operations, roughly. The count of a list stops at `limit`, which any loop reaches. */
 unsigned fitcl_weight(const instruction *at);
 unsigned fitcl_weight_from(const instruction *first, unsigned limit);
+bool fitcl_goes_by_lane(const instruction *at);
 /* Whether choosing among the elements of a varying array is faster than looking one up. */
 bool fitcl_is_chosen(const instruction *access, size_t vector_bytes);
 
@@ -66,6 +70,14 @@ static inline size_t fitcl_length_of(const program *code, const instruction *acc
 static inline bool fitcl_is_access(const instruction *at)
 {
     return at->op == OP_LOAD || at->op == OP_STORE || at->op == OP_GENE;
+}
+
+/* Whether an access may reach bytes that are also reached as another type. */
+static inline bool fitcl_may_overlay(const instruction *access)
+{
+    fitcl_type type = fitcl_storage_type(fitcl_accessed_type(access));
+    return access->is_overlaid || !(access->object->leaf_types >> type & 1) ||
+           (fitcl_width(type) == 1 && !access->is_member);
 }
 
 static inline bool fitcl_is_read_only(const object *read)

@@ -37,9 +37,21 @@ static cell *cell_for(program *code, const instruction *access)
     return holder->notes = added;
 }
 
-/* An object is marked when it has to stay in memory. */
+static void note_access(program *code, instruction *at)
+{
+    object *holder = at->object;
+    unsigned type = 1U << fitcl_storage_type(fitcl_accessed_type(at));
+    holder->is_marked |= fitcl_may_overlay(at);
+    if (!(holder->used_types & type) && !(at->notes = cell_for(code, at)))
+        holder->used_types |= type;
+}
+
+/* `used_types` gathers the types that have to stay in memory. An object is marked if they may
+ * overlap. */
 static void survey(program *code)
 {
+    for (object *each = code->objects; each; each = each->next)
+        each->used_types = 0;
     FOR_EACH_INSTRUCTION (at, code) {
         for (size_t i = 0; i < OPERANDS; i++) {
             const instruction *operand = at->operands[i];
@@ -47,10 +59,17 @@ static void survey(program *code)
                 (fitcl_is_constant(operand) || operand->op == OP_DECLARE))
                 operand->object->escapes = true;
         }
-        bool is_access = (at->op == OP_LOAD || at->op == OP_STORE) && at->object;
-        if (is_access && at->object->home == HOME_PRIVATE && !at->object->is_marked)
-            at->object->is_marked = !(at->notes = cell_for(code, at));
+        if ((at->op == OP_LOAD || at->op == OP_STORE) && at->object &&
+            at->object->home == HOME_PRIVATE)
+            note_access(code, at);
     }
+}
+
+/* So a struct's `int n` comes out even where its array of doubles cannot. */
+static bool comes_out(const object *holder, fitcl_type type)
+{
+    return !holder->used_types ||
+           (!holder->is_marked && !(holder->used_types >> fitcl_storage_type(type) & 1));
 }
 
 static instruction *as_type(program *code, instruction *value, fitcl_type type)
@@ -60,22 +79,34 @@ static instruction *as_type(program *code, instruction *value, fitcl_type type)
         type, value, NULL, NULL);
 }
 
-static void rewrite(program *code, instruction *at)
+static void rewrite_access(program *code, instruction *at)
 {
-    const cell *own = at->notes;
+    variable *own = ((const cell *)at->notes)->variable;
     fitcl_insert_before(code, at);
     if (at->op == OP_LOAD) {
-        fitcl_replace(at, as_type(code, fitcl_get(code, own->variable), at->type));
+        fitcl_replace(at, as_type(code, fitcl_get(code, own), at->type));
         return;
     }
-    if (at->op == OP_STORE)
-        fitcl_set(code, own->variable, as_type(code, at->operands[STORED], own->variable->type));
-    for (own = at->op == OP_DECLARE ? at->object->notes : NULL; own; own = own->next) {
-        fitcl_type type = own->variable->type;
-        fitcl_set(code, own->variable,
-                  fitcl_image_element(code, at->object, type, own->offset / fitcl_width(type)));
-    }
+    fitcl_set(code, own, as_type(code, at->operands[STORED], own->type));
     fitcl_unlink(at);
+}
+
+/* Returns whether the object is gone, or has become a constant. */
+static bool rewrite_declaration(program *code, instruction *at)
+{
+    object *holder = at->object;
+    fitcl_insert_before(code, at);
+    for (const cell *own = holder->notes; own; own = own->next) {
+        fitcl_type type = own->variable->type;
+        if (comes_out(holder, type))
+            fitcl_set(code, own->variable,
+                      fitcl_image_element(code, holder, type, own->offset / fitcl_width(type)));
+    }
+    if (!holder->used_types)
+        fitcl_unlink(at);
+    else if (!holder->stores && holder->starts_filled && holder->bytes <= 2 * holder->image_bytes)
+        holder->home = HOME_CONSTANT;
+    return !holder->used_types || holder->home == HOME_CONSTANT;
 }
 
 bool fitcl_split_objects(program *code)
@@ -83,22 +114,20 @@ bool fitcl_split_objects(program *code)
     survey(code);
     bool changed = false;
     FOR_EACH_INSTRUCTION (at, code) {
-        object *holder = at->op >= OP_LOAD && at->op <= OP_STORE ? at->object : NULL;
+        const object *holder = at->op >= OP_LOAD && at->op <= OP_STORE ? at->object : NULL;
         if (!holder || holder->home != HOME_PRIVATE || holder->escapes || !holder->is_sized)
             continue;
-        if (!holder->is_marked)
-            rewrite(code, at);
-        else if (!holder->stores && holder->starts_filled &&
-                 holder->bytes <= 2 * holder->image_bytes)
-            holder->home = HOME_CONSTANT;
-        else
-            continue;
-        changed = true;
+        if (at->op == OP_DECLARE) {
+            changed |= rewrite_declaration(code, at);
+        } else if (comes_out(holder, fitcl_accessed_type(at))) {
+            rewrite_access(code, at);
+            changed = true;
+        }
     }
     /* Later passes need not look at those that are gone. */
     for (object **link = &code->objects; *link;) {
         const object *each = *link;
-        if (each->home == HOME_PRIVATE && each->is_sized && !each->escapes && !each->is_marked)
+        if (each->home == HOME_PRIVATE && each->is_sized && !each->escapes && !each->used_types)
             *link = each->next;
         else
             link = &(*link)->next;

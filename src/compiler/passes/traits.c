@@ -60,6 +60,7 @@ static void note(function_traits *traits, const instruction *at)
     traits->loops_diverge |= at->op == OP_LOOP && at->lanes.varies;
     traits->lookups += fitcl_is_access(at) && at->operands[INDEX]->lanes.varies;
     traits->looks_up |= loops && fitcl_is_access(at) && at->operands[INDEX]->lanes.varies;
+    traits->works_by_lane |= loops && fitcl_goes_by_lane(at);
     traits->is_costly |= loops && at->lanes.varies && (at->op == OP_BUILTIN || at->op == OP_DRAW) &&
                          fitcl_weight(at) >= WEIGHT_ROOT;
     if (at->op == OP_GENE && !fitcl_is_constant(at->operands[INDEX])) {

@@ -103,4 +103,6 @@ void fitcl_find_variation(program *code, form_kind form)
             pending = edge;
         }
     }
+    FOR_EACH_INSTRUCTION (at, code)
+        at->is_unsure |= at->op == OP_SELECT && at->operands[0]->lanes.varies;
 }

@@ -1,0 +1,110 @@
+/*
+ * Works out sizes that loops stand in the way of, such as that of `double t[k]` in a loop over k,
+ * or a sum of constants. The first passes of each loop that a size depends on are written out in
+ * front of it. Folding then finds the size in each copy, and drops the loop once a copy is sure to
+ * leave it.
+ */
+#include "compiler/passes/passes.h"
+
+enum { COPIES = 32, MOST_POSITIONS = 100000 };
+
+static void need(instruction **pending, instruction *at)
+{
+    if (at && !fitcl_is_constant(at) && !at->is_marked) {
+        at->is_marked = true;
+        at->link = *pending;
+        *pending = at;
+    }
+}
+
+/* Marks what the open sizes are computed from, and the constructs around that. False if
+ * that includes what no unrolling can tell. */
+static bool mark_sources(program *code)
+{
+    instruction *pending = NULL;
+    FOR_EACH_INSTRUCTION (at, code)
+        if (at->op == OP_DECLARE && !fitcl_is_constant(at->operands[0]))
+            need(&pending, at);
+    while (pending) {
+        instruction *at = pending, *write = NULL;
+        pending = at->link;
+        if (at->op == OP_GENE || at->op == OP_DRAW || at->op == OP_EXTENT ||
+            (at->op == OP_LOAD && at->object && at->object->home >= HOME_DATA))
+            return false;
+        need(&pending, at->list->owner);
+        for (size_t i = 0; i < OPERANDS && at->op != OP_IF; i++)
+            if (at->op != OP_STORE || i != STORED || fitcl_is_whole(fitcl_accessed_type(at)))
+                need(&pending, at->operands[i]);
+        if (at->op == OP_GET && !at->variable->is_marked)
+            write = at->variable->sets, at->variable->is_marked = true;
+        if (at->op == OP_LOAD && at->object && !at->object->is_marked)
+            write = at->object->stores, at->object->is_marked = true;
+        for (; write; write = write->next_set)
+            need(&pending, write);
+    }
+    return true;
+}
+
+/* `notes` leads from an instruction or an object to its copy. */
+static instruction *copy_of(program *code, instruction *value)
+{
+    if (value && fitcl_is_constant(value) && value->object && value->object->notes)
+        return fitcl_address(code, value->object->notes);
+    return value && !fitcl_is_constant(value) && value->notes ? value->notes : value;
+}
+
+static void copy_list(program *code, const instruction_list *list)
+{
+    for (instruction *at = list->first; at; at = at->next) {
+        if (at->op == OP_DECLARE && (!at->object->is_sized || at->object->is_allocated)) {
+            object *twin = fitcl_new_object(code, at->object->name, HOME_PRIVATE),
+                   *next = twin->next;
+            unsigned number = twin->number;
+            *twin = *at->object;
+            twin->next = next, twin->number = number, twin->notes = NULL;
+            at->object->notes = twin;
+        }
+        instruction *made = fitcl_append(code, at->op, at->type, NULL, NULL, NULL), links = *made;
+        *made = *at;
+        made->next = links.next, made->previous = links.previous, made->list = links.list;
+        made->body = links.body, made->otherwise = links.otherwise;
+        made->notes = NULL, made->is_marked = false;
+        at->notes = made;
+        for (size_t i = 0; i < OPERANDS; i++)
+            made->operands[i] = copy_of(code, at->operands[i]);
+        if (at->object && at->object->notes)
+            made->object = at->object->notes;
+        if (at->op == OP_EXIT)
+            made->target = copy_of(code, at->target);
+        for (size_t arm = 0; at->body && arm < 1U + (at->op == OP_IF); arm++) {
+            fitcl_insert_into(code, arm ? made->otherwise : made->body);
+            copy_list(code, arm ? at->otherwise : at->body);
+            fitcl_insert_after(code, made);
+        }
+    }
+}
+
+bool fitcl_unroll_for_sizes(program *code)
+{
+    if (!mark_sources(code))
+        return false;
+    size_t positions = code->body.end;
+    for (instruction *at = code->body.first; at;) {
+        size_t added = COPIES * (size_t)(at->end - at->position);
+        if (at->op != OP_LOOP || !at->is_marked || positions + added > MOST_POSITIONS) {
+            at = fitcl_following(at);
+            continue;
+        }
+        positions += added;
+        instruction *loop = at;
+        at = fitcl_past(loop);
+        fitcl_insert_before(code, loop);
+        instruction *whole = loop->notes = fitcl_open(code, OP_BLOCK, NULL);
+        for (int copy = 0; copy < COPIES; copy++)
+            copy_list(code, loop->body);
+        fitcl_move(loop, loop->next, whole->body, NULL);
+        for (object *each = code->objects; each; each = each->next)
+            each->notes = NULL;
+    }
+    return positions > code->body.end;
+}
