@@ -13,7 +13,8 @@ compiler_sources = files(
   'compiler/passes/exit_values.c', 'compiler/passes/fold.c', 'compiler/passes/hoist.c',
   'compiler/passes/loops.c', 'compiler/passes/masks.c', 'compiler/passes/memory.c',
   'compiler/passes/placement.c', 'compiler/passes/pointers.c', 'compiler/passes/ranges.c',
-  'compiler/passes/refusals.c', 'compiler/passes/sizes.c', 'compiler/passes/split.c',
+  'compiler/passes/refusals.c', 'compiler/passes/reciprocals.c',
+  'compiler/passes/unroll.c', 'compiler/passes/split.c',
   'compiler/passes/stores.c', 'compiler/passes/traits.c',
   'compiler/passes/variables.c', 'compiler/passes/variation.c',
 )

@@ -66,6 +66,32 @@ typedef FIT_STORED fit_stored_genes __attribute__((ext_vector_type(FIT_LANES)));
         }                                                                                          \
         return x beats limit ? x : limit;                                                          \
     }
+/*
+ * Where the divider is slow, as for 512 bits, x / y is a product and two corrections. With the
+ * correctly rounded reciprocal that gives the correctly rounded quotient
+ * if nothing is near the ends of the range. The reciprocal leaves the loop.
+ */
+#if defined(__AVX512F__) && FITCL_MATH_INLINE && __has_builtin(__builtin_elementwise_abs)
+#define FIT_STEADY_DIVIDE(type, limit)                                                             \
+    FITCL_INLINE type fit_steady_divide(type x, type y)                                            \
+    {                                                                                              \
+        type reciprocal = y >= 1 / limit && y <= limit ? 1 / y : (type)NAN,                        \
+             rough = x * reciprocal;                                                               \
+        type size = __builtin_elementwise_abs(rough);                                              \
+        if (FITCL_RARELY(fit_any(FIT_TRUTH(!(size <= limit) || (size < 1 / limit && x != 0))))) {  \
+            FIT_KEEP_BRANCH;                                                                       \
+            return x / y;                                                                          \
+        }                                                                                          \
+        type excess = rough * y - x;                                                               \
+        return -excess * reciprocal + rough;                                                       \
+    }
+/* clang-format off */
+FIT_STEADY_DIVIDE(fit_floats, 0x1p36f) FIT_STEADY_DIVIDE(fit_doubles, 0x1p300)
+/* clang-format on */
+#else
+#define fit_steady_divide(x, y) ((x) / (y))
+#endif
+
 #define FIT_REAL_FUNCTIONS(type)                                                                   \
     FIT_STEADY_LIMIT(fmin, type, <)                                                                \
     FIT_STEADY_LIMIT(fmax, type, >) FITCL_INLINE fit_truths fitcl_isnan(type x)                    \
@@ -81,7 +107,7 @@ typedef FIT_STORED fit_stored_genes __attribute__((ext_vector_type(FIT_LANES)));
         return FIT_TRUTH(fitcl_fabs(x) < INFINITY);                                                \
     }
 
-/* clang-format off */
+    /* clang-format off */
 FIT_DIVISIONS(fit_ints) FIT_DIVISIONS(fit_uints)
 FIT_REAL_FUNCTIONS(fit_floats)
 #if FIT_DOUBLE_MATH
@@ -101,7 +127,7 @@ FIT_REAL_FUNCTIONS(fit_doubles)
                 fit_stored_genes)
 #endif
 
-        FITCL_INLINE fit_stored_genes fit_stored_gene(fit_genome g, int j)
+            FITCL_INLINE fit_stored_genes fit_stored_gene(fit_genome g, int j)
 {
     return FIT_UNPACK(fit_word(g, (uint)j / FIT_GENES_PER_WORD), (uint)j);
 }

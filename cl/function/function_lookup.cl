@@ -6,7 +6,7 @@
  *     FIT_SCATTER      writes one likewise
  *
  * Unrolled, the lanes of many lookups take the compiler minutes. With FIT_MANY_LOOKUPS they are
- * loops.
+ * calls.
  */
 typedef union {
     fit_ints whole;
@@ -20,33 +20,60 @@ typedef union {
 #endif
 } fit_int_lanes;
 
-#if FIT_MANY_LOOKUPS
-#define FIT_FOR_LANES _Pragma("nounroll") for (int fit_lane = 0; fit_lane < FIT_LANES; fit_lane++)
-#else
-#define FIT_FOR_LANES _Pragma("unroll") for (int fit_lane = 0; fit_lane < FIT_LANES; fit_lane++)
-#endif
 #define FIT_LANES_OF(type)                                                                         \
     union {                                                                                        \
         fit_##type##s whole;                                                                       \
         type lanes[FIT_LANES];                                                                     \
     }
 
+#if FIT_MANY_LOOKUPS && (defined(__x86_64__) || defined(__aarch64__))
+
+#define FIT_MOVERS(type)                                                                           \
+    FITCL_OUT_OF_LINE void fit_read_lanes(ulong table, const uint *places, type *values)           \
+    {                                                                                              \
+        _Pragma("unroll") for (int lane = 0; lane < FIT_LANES; lane++) values[lane] =              \
+            ((const type *)table)[places[lane]];                                                   \
+    }                                                                                              \
+    FITCL_OUT_OF_LINE void fit_write_lanes(ulong table, const uint *places, type *values)          \
+    {                                                                                              \
+        _Pragma("unroll") for (int lane = 0; lane < FIT_LANES;                                     \
+                               lane++)((type *)table)[places[lane]] = values[lane];                \
+    }
+/* clang-format off */
+FIT_MOVERS(char) FIT_MOVERS(uchar) FIT_MOVERS(short) FIT_MOVERS(ushort) FIT_MOVERS(int)
+FIT_MOVERS(uint) FIT_MOVERS(long) FIT_MOVERS(ulong) FIT_MOVERS(float) FIT_MOVERS(double)
+/* clang-format on */
+#define FIT_READ_LANES(table, places, values) fit_read_lanes((ulong)(table), places, values)
+#define FIT_WRITE_LANES(table, places, values) fit_write_lanes((ulong)(table), places, values)
+
+#else
+
+#if FIT_MANY_LOOKUPS
+#define FIT_FOR_LANES _Pragma("nounroll") for (int lane = 0; lane < FIT_LANES; lane++)
+#else
+#define FIT_FOR_LANES _Pragma("unroll") for (int lane = 0; lane < FIT_LANES; lane++)
+#endif
+#define FIT_READ_LANES(table, places, values) FIT_FOR_LANES values[lane] = (table)[places[lane]]
+#define FIT_WRITE_LANES(table, places, values) FIT_FOR_LANES(table)[places[lane]] = values[lane]
+
+#endif
+
 #define FIT_LOOK_UP_BY_LANE(type, table, indices)                                                  \
     ({                                                                                             \
         fit_int_lanes fit_at = {indices};                                                          \
         FIT_LANES_OF(type) fit_found = {0};                                                        \
-        FIT_FOR_LANES fit_found.lanes[fit_lane] = (table)[fit_at.places[fit_lane]];                \
+        FIT_READ_LANES(table, fit_at.places, fit_found.lanes);                                     \
         fit_found.whole;                                                                           \
     })
 #define FIT_SCATTER_BY_LANE(type, table, indices, values)                                          \
     ({                                                                                             \
         fit_int_lanes fit_at = {indices};                                                          \
         FIT_LANES_OF(type) fit_given = {values};                                                   \
-        FIT_FOR_LANES(table)[fit_at.places[fit_lane]] = fit_given.lanes[fit_lane];                 \
+        FIT_WRITE_LANES(table, fit_at.places, fit_given.lanes);                                    \
     })
 
-/* Where each lane's element lies, in an array of vectors that is taken as one of numbers. */
-FIT_INLINE fit_ints fit_own(fit_ints indices)
+    /* Where each lane's element lies, in an array of vectors that is taken as one of numbers. */
+    FIT_INLINE fit_ints fit_own(fit_ints indices)
 {
     return indices * FIT_LANES + FIT_EACH_LANE(fit_ints, fit_lane);
 }

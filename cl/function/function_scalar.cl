@@ -42,12 +42,11 @@ FIT_INLINE FIT_STORED fit_stored_gene(fit_genome g, int j)
 #endif
 
 /* Behind the end of the slice, its last individual is repeated. */
-FIT_INLINE fit_genome fit_neighbour(fit_genome g, uint distance)
+FIT_INLINE void fit_move_on(fit_genome *g, uint distance)
 {
-    distance = min(distance, g.slice.count - 1 - g.individual);
-    g.elements += distance * g.slice.stride;
-    g.individual += distance;
-    return g;
+    distance = min(distance, g->slice.count - 1 - g->individual);
+    g->elements += distance * g->slice.stride;
+    g->individual += distance;
 }
 
 FIT_INLINE float fit_shared_draw(fit_genome g, uint draw, bool normal)
@@ -62,5 +61,6 @@ FIT_INLINE float fit_own_draw(fit_genome g, uint draw, bool normal)
 
 FIT_INLINE void fit_fail(fit_genome g, global uint *faults, uint site, int distance, int index)
 {
-    fit_record_fault(faults, fit_neighbour(g, distance).individual, site, index);
+    fit_move_on(&g, distance);
+    fit_record_fault(faults, g.individual, site, index);
 }

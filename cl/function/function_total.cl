@@ -3,6 +3,9 @@
  * the reduction of each of the FIT_SCORES columns, or one for all. A NaN always reaches the result.
  * FIT_LOWEST and FIT_HIGHEST are the limits of FIT_RESULT.
  */
+/* Integer scores are never NaN, and Oclgrind would print a warning that says so. */
+#pragma clang diagnostic ignored "-Wtautological-compare"
+
 #define FIT_SUM 0
 #define FIT_MEAN 1
 #define FIT_MIN 2

@@ -17,7 +17,8 @@ typedef struct fit_walk {
 
 #if FIT_LOADS == FIT_LOAD_WALK
 
-#define FIT_UNROLL_WALK _Pragma("unroll 4")
+/* PoCL loses the pragma of a loop whose step does nothing. */
+#define FIT_WALK(walk) _Pragma("unroll 4") for (;; (walk)->passes++)
 
 FIT_INLINE void fit_load_stride(fit_genome g, int position, fit_column *genes)
 {
@@ -58,7 +59,7 @@ FIT_INLINE void fit_walk_on(fit_genome g, fit_walk *walk, uint newest, uint span
 #define FIT_SHIFT(i) walk->genes[i].whole = walk->genes[i + 1].whole
     FIT_SHIFT(0), FIT_SHIFT(1), FIT_SHIFT(2), FIT_SHIFT(3), FIT_SHIFT(4), FIT_SHIFT(5),
         FIT_SHIFT(6);
-    if (walk->passes++ % FIT_STRIDE == 0)
+    if (walk->passes % FIT_STRIDE == 0)
         fit_load_stride(g, newest, walk->genes + span);
 }
 
@@ -70,9 +71,9 @@ FIT_INLINE void fit_walk_on(fit_genome g, fit_walk *walk, uint newest, uint span
 
 /* Unrolled, the shifts that take narrow genes out of their words are constants. */
 #if FIT_LIGHT && FIT_LOADS == FIT_LOAD_WHOLE && (FIT_GENE_BITS == 8 || FIT_GENE_BITS == 16)
-#define FIT_UNROLL_WALK _Pragma("unroll 4")
+#define FIT_WALK(walk) _Pragma("unroll 4") for (;; ({ FIT_KEEP_BRANCH; }))
 #else
-#define FIT_UNROLL_WALK
+#define FIT_WALK(walk) for (;;)
 #endif
 #define fit_start_walk(g, walk, newest, span)
 #define fit_walk_on(g, walk, newest, span)

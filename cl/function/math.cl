@@ -83,5 +83,27 @@
 #include <fitcl/math_power.cl>
 #endif
 
+/* fitcl_called_sin and so on are not inline, for a function with hundreds of calls. */
+#if FIT_MANY_CALLS
+#define FITCL_CALLED_1(name)                                                                       \
+    FITCL_OUT_OF_LINE fitcl_real fitcl_called_##name(fitcl_real x)                                 \
+    {                                                                                              \
+        return fitcl_##name(x);                                                                    \
+    }
+#define FITCL_CALLED_2(name)                                                                       \
+    FITCL_OUT_OF_LINE fitcl_real fitcl_called_##name(fitcl_real x, fitcl_real y)                   \
+    {                                                                                              \
+        return fitcl_##name(x, y);                                                                 \
+    }
+/* clang-format off */
+FITCL_CALLED_1(sin) FITCL_CALLED_1(cos) FITCL_CALLED_1(tan) FITCL_CALLED_1(asin)
+FITCL_CALLED_1(acos) FITCL_CALLED_1(atan) FITCL_CALLED_2(atan2) FITCL_CALLED_1(exp)
+FITCL_CALLED_1(exp2) FITCL_CALLED_1(exp10) FITCL_CALLED_1(expm1) FITCL_CALLED_1(sinh)
+FITCL_CALLED_1(cosh) FITCL_CALLED_1(tanh) FITCL_CALLED_1(erf) FITCL_CALLED_1(log)
+FITCL_CALLED_1(log2) FITCL_CALLED_1(log10) FITCL_CALLED_1(log1p) FITCL_CALLED_2(pow)
+FITCL_CALLED_1(cbrt) FITCL_CALLED_2(hypot) FITCL_CALLED_2(fmod)
+/* clang-format on */
+#endif
+
 #undef FITCL_MATH_LANES
 #undef FITCL_MATH_BITS

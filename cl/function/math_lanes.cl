@@ -73,7 +73,12 @@ FITCL_INLINE bool fitcl_any_reaches(fitcl_bits bits, fitcl_word limit)
 
 FITCL_INLINE fitcl_real fitcl_fabs(fitcl_real x)
 {
+    /* The bits of a scalar would go to an integer register and back. */
+#if FITCL_MATH_LANES == 1
+    return fabs(x);
+#else
     return FITCL_REAL(FITCL_BITS(x) & ~FITCL_SIGN);
+#endif
 }
 
 FITCL_INLINE fitcl_real fitcl_copysign(fitcl_real x, fitcl_real sign)

@@ -7,9 +7,9 @@
 enum { GENES = 3, COUNT = 1024, GENERATIONS = 200, ROWS = 200 };
 
 static const char source[] =
-    "fit_real term(fit_genome g, int row, global const float *t, global const float *y) {\n"
-    "    fit_real size = fit_gene(g, 0) * exp(-fit_gene(g, 1) * t[row]);\n"
-    "    return pow(size * sin(fit_gene(g, 2) * t[row]) - y[row], 2);\n"
+    "float term(const float *x, int row, const float *t, const float *y) {\n"
+    "    float miss = x[0] * expf(-x[1] * t[row]) * sinf(x[2] * t[row]) - y[row];\n"
+    "    return miss * miss;\n"
     "}\n";
 
 static float genomes[COUNT][GENES], children[COUNT][GENES], errors[COUNT], t[ROWS], y[ROWS];

@@ -31,7 +31,7 @@ typedef void (*fitcl_reference)(const void *genome, size_t genes, size_t index, 
  * no error: the caller judges it.
  */
 
-/* The form that fitcl would run, against the source as written with one individual at a time. */
+/* The form that fitcl would run, against one individual at a time. */
 FITCL_API fitcl_status fitcl_compare_forms(const fitcl_options *options,
                                            const fitcl_function *function, const fitcl_batch *batch,
                                            size_t sample, fitcl_difference *worst,

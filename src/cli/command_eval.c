@@ -228,7 +228,7 @@ const cli_command command_eval = {
                "permutations count from 0.\n",
     .examples = "echo 1,2,3 | fitcl eval --problem sphere --population -\n"
                 "fitcl eval --problem tsp --instance berlin52.tsp --population tours.csv\n"
-                "fitcl eval --fitness model.cl --data xy=points.csv --population genomes.npy \\\n"
+                "fitcl eval --fitness model.c --data xy=points.csv --population genomes.npy \\\n"
                 "           --repeat 20 --stats stats.json --output scores.txt\n",
     .takes_problem = true,
     .run = run,

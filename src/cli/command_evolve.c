@@ -329,7 +329,7 @@ const cli_command command_evolve = {
                "the best genome, the plot and the checkpoint are written.\n",
     .examples = "fitcl evolve --problem rastrigin --genes 30 --target 1e-3\n"
                 "fitcl evolve --problem tsp --instance ch150.tsp --time-limit 5 --plot tour.svg\n"
-                "fitcl evolve --fitness model.cl --genes 4 --bounds -2,2 --best best.csv\n"
+                "fitcl evolve --fitness model.c --genes 4 --bounds -2,2 --best best.csv\n"
                 "fitcl evolve --problem qap --instance tai100b.dat --checkpoint run\n"
                 "fitcl evolve --problem qap --instance tai100b.dat --resume run --time-limit 60\n",
     .takes_problem = true,

@@ -46,7 +46,7 @@ const cli_command command_plan = {
     .usage = "fitcl plan PROBLEM --size N\n",
     .details = "The kernels are compiled, but nothing is scored.\n",
     .examples = "fitcl plan --problem rastrigin --genes 128 --size 65536\n"
-                "fitcl plan --fitness model.cl --data xy=points.csv --genes 4 --size 1000\n",
+                "fitcl plan --fitness model.c --data xy=points.csv --genes 4 --size 1000\n",
     .takes_problem = true,
     .run = run,
 };

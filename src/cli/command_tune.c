@@ -87,7 +87,7 @@ const cli_command command_tune = {
         "Each device scores the whole population under each setting. Later runs of the same\n"
         "problem on that device take the winner from the cache. Scores stay the same.\n",
     .examples = "fitcl tune --problem rastrigin --genes 128 --size 65536\n"
-                "fitcl tune --fitness model.cl --genes 4 --bounds 0,2 --size 1000\n",
+                "fitcl tune --fitness model.c --genes 4 --bounds 0,2 --size 1000\n",
     .takes_problem = true,
     .run = run,
 };

@@ -1,4 +1,5 @@
-/* On a CPU a fitness function runs in this process, so its bad index is a crash of the command. */
+/* On a CPU a fitness function runs in this process, so an index without a guard can be a crash of
+ * the command. */
 #include "cli/cli.h"
 
 #include <signal.h>
@@ -9,8 +10,8 @@ static void explain(int number)
 {
     static const char message[] =
         "fitcl: crashed on a bad memory access. The usual cause is an index in the fitness "
-        "function that leaves its table: check those made from genes against the population or "
-        "--bounds\n";
+        "function that leaves its table, which has no guard under --unchecked or where the source "
+        "runs as written\n";
     static atomic_flag told = ATOMIC_FLAG_INIT;
     (void)number;
     /* Several threads tend to fault at once. The first one speaks, and ends them all. */

@@ -28,7 +28,7 @@ static void print_overview(void)
         cli_print_wrapped(commands[index]->summary, printf("  %s", commands[index]->name), 14);
     puts("\nExamples:\n"
          "  echo 1,2,3 | fitcl eval --problem sphere --population -\n"
-         "  fitcl eval --fitness model.cl --data xy=points.csv --population genomes.npy\n"
+         "  fitcl eval --fitness model.c --data xy=points.csv --population genomes.npy\n"
          "  fitcl evolve --problem tsp --instance berlin52.tsp --time-limit 5\n\n"
          "Results go to standard output and all else to standard error.\n"
          "The exit status is 0, 1 for a failure, or 2 for wrong usage.");

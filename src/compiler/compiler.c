@@ -43,6 +43,9 @@ static void run_shared_passes(void *user)
     program *code = &self->code;
     fitcl_read_body(&self->front);
     simplify(code);
+    for (int tries = 0; tries < MOST_UNROLLINGS && fitcl_unroll_short_loops(code); tries++)
+        simplify(code);
+    fitcl_number(code);
     for (int tries = 0; tries < MOST_UNROLLINGS && fitcl_unroll_for_sizes(code); tries++)
         simplify(code);
     fitcl_number(code);
@@ -79,10 +82,12 @@ static void run_passes_for_form(void *user)
     emission *self = user;
     program *code = &self->source->code;
     const code_form *form = self->printer.form;
-    if (form->kind == FORM_LANES)
+    if (form->kind == FORM_LANES) {
+        fitcl_mark_reciprocals(code);
         fitcl_add_masks(code, form);
-    else
+    } else {
         fitcl_find_variation(code, form->kind);
+    }
     fitcl_verify(code, "masks");
     self->source->scratch_bytes =
         fitcl_place_objects(code, form->kind == FORM_SINGLE ? form->private_limit : SIZE_MAX);

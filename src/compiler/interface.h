@@ -56,6 +56,8 @@ typedef struct code_form {
     size_t vector_bytes;  /* of the machine */
     size_t private_limit; /* for one individual; larger arrays go to scratch memory */
     bool has_inline_math;
+    bool calls_math;     /* in place of inlining it */
+    bool is_unoptimised; /* so that the time to compile it stays in proportion */
 } code_form;
 
 /* What decides the form and the layout. */
@@ -63,12 +65,13 @@ typedef struct function_traits {
     size_t lane_bytes;   /* of the private arrays that differ between individuals, for one */
     size_t shared_bytes; /* of the others */
     size_t operations;
+    size_t bulk;          /* the work for the device's compiler, which grows faster than this */
+    size_t calls;         /* of functions such as sin */
     size_t lookups;       /* at an index that depends on the individual */
     size_t widest_number; /* the bytes of the type that most of the work is done in */
     bool uses_double, has_double_math, prints, has_guards;
 
-    bool diverges; /* some branch or loop depends on the individual */
-    bool loops_diverge;
+    bool diverges;      /* some branch or loop depends on the individual */
     bool looks_up;      /* in a loop, at an index that depends on the individual */
     bool works_by_lane; /* in a loop, on something that has no vector instruction */
     bool streams_genes; /* no gene is read in a nested loop or at a looked-up position */

@@ -8,8 +8,7 @@
 
 enum {
     INTERLEAVED = 2,
-    /* Beyond these, a device's compiler takes too long for more than one scalar. */
-    MOST_OPERATIONS = 20000,
+    MOST_SHARED_BULK = 10000, /* a device's compiler takes too long for more, but for one scalar */
 };
 
 static const char *const ways[] = {[FORM_SINGLE] = "one individual at a time",
@@ -45,6 +44,9 @@ static const char *obstacle(const function_layout *layout, const translation *fu
     const compilation *compiled = &function->variants->compiled;
     if (compiled->as_written[0])
         return compiled->as_written;
+    if (layout->form.is_unoptimised)
+        return "the function is too long to optimise, and runs several times slower than C; put "
+               "repeated code into a loop";
     if (function->wanted_lanes == 1)
         return "one lane was asked for";
     if (layout->as_written || most_lanes == 1 || !device->fp64)
@@ -53,7 +55,7 @@ static const char *obstacle(const function_layout *layout, const translation *fu
         return "the function calls printf, whose output would be mixed up";
     if (!fits_stack(function, most_lanes == INTERLEAVED ? INTERLEAVED : FEWEST_LANES))
         return "the private arrays are too large to hold for several individuals";
-    return compiled->traits.operations > MOST_OPERATIONS
+    return compiled->traits.bulk > MOST_SHARED_BULK
                ? "the function is too long to compile for vectors"
                : NULL;
 }
@@ -67,8 +69,8 @@ static form_kind choose_by_cost(function_layout *layout, const compilation *comp
     static const int64_t forms[] = {FORM_LANES, FORM_INTERLEAVED, FORM_SINGLE};
     const function_traits *traits = &compiled->traits;
     double gain = fitcl_compilation_gain(compiled, layout->form.vector_bytes);
-    /* Individuals that are in loops of their own take turns anyway. */
-    form_kind scalar = traits->loops_diverge ? FORM_SINGLE : FORM_INTERLEAVED;
+    /* Individuals that take branches of their own gain nothing from each other. */
+    form_kind scalar = traits->diverges ? FORM_SINGLE : FORM_INTERLEAVED;
     form_kind preferred = gain >= 1 ? FORM_LANES : scalar;
     form_kind kind =
         (form_kind)fitcl_target_choose(target, "form", preferred, forms, FITCL_COUNT_OF(forms));

@@ -12,6 +12,8 @@ enum {
     WHOLE_GENOME_BYTES = 4096, /* longer ones that are read once are not kept whole */
     LIGHT_GENOME_BYTES = 256,
     SHORTEST_WALK = 16, /* genes */
+    MOST_OPTIMISED_BULK = 20000,
+    MOST_INLINED_CALLS = 100,
     MOST_MASKED_LANES = 32,
     BUSY_OPERATIONS = 60, /* in a loop; their values fill the registers */
     SCALAR_GROUP = 8,
@@ -217,7 +219,9 @@ function_layout fitcl_choose_layout(const translation *function, fitcl_target *t
         .form = {.individuals = 1,
                  .vector_bytes = fitcl_max(device->float_lanes, FEWEST_LANES) * sizeof(float),
                  .private_limit = STACK_BUDGET,
-                 .has_inline_math = !device->gpu_variant},
+                 .has_inline_math = !device->gpu_variant,
+                 .calls_math = traits->calls > MOST_INLINED_CALLS,
+                 .is_unoptimised = !device->gpu_variant && traits->bulk > MOST_OPTIMISED_BULK},
         /* The compiler reads every source as for a device with doubles. */
         .as_written =
             !most_lanes || seen->compiled.as_written[0] || (!device->fp64 && traits->uses_double),

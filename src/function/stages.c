@@ -80,6 +80,7 @@ static void write_settings(const attempt *self, fitcl_text *source)
         {"LANES", NULL, layout->form.individuals},
         {"IN_LANES", NULL, layout->form.kind == FORM_LANES},
         {"TRUTH_BITS", NULL, 8 * traits->widest_number},
+        {"MANY_CALLS", NULL, layout->form.calls_math},
         {"MANY_LOOKUPS", NULL, traits->lookups > MOST_UNROLLED_LOOKUPS},
         {"LOADS", NULL, layout->loads},
         {"GROUP", NULL, layout->group},

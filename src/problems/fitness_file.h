@@ -1,4 +1,4 @@
-/* The problem of --fitness FILE.cl and its --data tables. */
+/* The problem of --fitness FILE and its --data tables. */
 #ifndef PROBLEMS_FITNESS_FILE_H
 #define PROBLEMS_FITNESS_FILE_H
 

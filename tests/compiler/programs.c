@@ -77,6 +77,12 @@ static void subscript(writer *self, unsigned length, int depth)
         SAY("[%u]", below(self, length));
         return;
     }
+    if (kind == 3) {
+        SAY("[");
+        condition(self, depth - 1);
+        SAY(" ? %u : n %% %u]", below(self, length), length);
+        return;
+    }
     SAY(kind < 7    ? "[(unsigned)"
         : kind < 9  ? "[held((int)"
         : kind < 12 ? "[labs((long)"

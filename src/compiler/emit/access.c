@@ -92,8 +92,8 @@ void fitcl_print_gene(printer *self, const instruction *gene)
     const instruction *index = gene->operands[INDEX];
     bool in_lanes = self->form->kind == FORM_LANES;
     /* One plain loop over the genes is the place to fetch the next individuals from memory. */
-    bool looks_ahead = in_lanes && self->loops == 1 && !self->looks_ahead && !index->lanes.varies &&
-                       !fitcl_is_constant(index);
+    bool looks_ahead = in_lanes && gene->list->loops == 1 && !self->looks_ahead &&
+                       !index->lanes.varies && !fitcl_is_constant(index);
     self->looks_ahead |= looks_ahead;
     if (in_lanes && gene->is_near)
         PRINT(self, "fit_stored_near(&fit_near, %d, fit_g", (int)gene->integer);

@@ -17,7 +17,6 @@ typedef struct printer {
 
     size_t copy;      /* the individual that is being printed, of those that are interleaved */
     bool is_apart;    /* within a construct that each of them runs on its own */
-    unsigned loops;   /* around here, that are not unrolled */
     bool looks_ahead; /* some read prefetches the next genomes */
 
     const fault_site **sites; /* by the number that the kernel reports */

@@ -67,20 +67,15 @@ static void print_walk(printer *self, const instruction *at)
 
 static void print_construct(printer *self, const instruction *at)
 {
-    bool in_lanes = self->form->kind == FORM_LANES, repeats = at->op == OP_LOOP && !at->unrolls;
     if (at->op == OP_IF) {
         PRINT(self, "if (");
         fitcl_print_operand(self, at->operands[0], false);
         PRINT(self, ") ");
     } else if (at->op == OP_LOOP) {
-        PRINT(self, "%sfor (;;) ",
-              at->unrolls               ? "_Pragma(\"unroll\") "
-              : at->is_near && in_lanes ? "FIT_UNROLL_WALK "
-                                        : "");
+        PRINT(self,
+              at->is_near && self->form->kind == FORM_LANES ? "FIT_WALK(&fit_near) " : "for (;;) ");
     }
-    self->loops += repeats;
     print_list(self, at->body);
-    self->loops -= repeats;
     if (at->otherwise && at->otherwise->first) {
         PRINT(self, "else ");
         print_list(self, at->otherwise);
@@ -182,17 +177,19 @@ static void print_variables(printer *self)
     self->copy = 0;
 }
 
+#define PARAMETERS "(fit_genome fit_g, int fit_row, fit_totals *fit_scores FIT_DATA_PARAMETERS)"
+
 void fitcl_print_program(printer *self, size_t scratch_bytes)
 {
     print_objects(self, true);
-    PRINT(self,
-          "FIT_INLINE void fit_call(fit_genome fit_g, int fit_row, fit_totals *fit_scores "
-          "FIT_DATA_PARAMETERS)\n{\nuint fit_site;\n%s",
+    PRINT(self, "%s" PARAMETERS "\n{\nuint fit_site;\n%s",
+          self->form->is_unoptimised ? "static __attribute__((noinline, optnone)) void fit_body"
+                                     : "FIT_INLINE void fit_call",
           self->form->kind == FORM_LANES
               ? "fit_walk fit_near;\nfit_ints fit_index;\nfit_truths fit_failing;\n"
               : "int fit_index, fit_failing;\n");
     for (size_t i = 0; self->form->kind == FORM_INTERLEAVED && i < self->form->individuals; i++)
-        PRINT(self, "fit_genome fit_g_%zu = fit_neighbour(fit_g, %zu);\n", i, i);
+        PRINT(self, "fit_genome fit_g_%zu = fit_g;\nfit_move_on(&fit_g_%zu, %zu);\n", i, i, i);
     if (scratch_bytes)
         PRINT(self, "fit_scratch += get_global_id(0) * %zuUL;\n", scratch_bytes);
     print_objects(self, false);
@@ -202,4 +199,7 @@ void fitcl_print_program(printer *self, size_t scratch_bytes)
         PRINT(self, "return;\nfit_fault:\nfit_fail(fit_g, fit_faults, fit_site, fit_failing, "
                     "fit_index);\n");
     PRINT(self, "}\n");
+    if (self->form->is_unoptimised)
+        PRINT(self, "FIT_INLINE void fit_call" PARAMETERS
+                    "\n{\nfit_body(fit_g, fit_row, fit_scores FIT_DATA_ARGUMENTS);\n}\n");
 }

@@ -101,6 +101,8 @@ static const char *vector_function(const instruction *at)
                : at->op == OP_AND ? "FIT_AND"
                : at->op == OP_OR  ? "FIT_OR"
                                   : NULL;
+    if (at->is_steady)
+        return "fit_steady_divide";
     if (!fitcl_may_trap(at) || fitcl_width(at->type) != sizeof(int32_t))
         return NULL;
     return at->op == OP_DIVIDE ? "fit_quotient" : "fit_remainder";
@@ -219,13 +221,15 @@ static void print_builtin(printer *self, const instruction *at)
         return;
     }
     const instruction *second = at->operands[1];
+    bool is_called = self->form->calls_math && at->builtin->weight == WEIGHT_HEAVY;
     bool is_limit = strcmp(name, "fmin") == 0 || strcmp(name, "fmax") == 0;
     bool is_steady =
         is_vector && is_limit && second->op != OP_CONSTANT && second->list->loops < at->list->loops;
-    PRINT(self, "%s%s(", is_steady ? "fit_steady_" : "fitcl_", name);
+    PRINT(self, "%s%s(", is_steady ? "fit_steady_" : is_called ? "fitcl_called_" : "fitcl_", name);
     for (size_t i = 0; i < OPERANDS && at->operands[i]; i++) {
         PRINT(self, "%s", i ? ", " : "");
-        fitcl_print_operand(self, at->operands[i], is_vector && (!i || strcmp(name, "pow") != 0));
+        fitcl_print_operand(self, at->operands[i],
+                            is_vector && (!i || is_called || strcmp(name, "pow") != 0));
     }
     PRINT(self, ")");
 }

@@ -46,7 +46,11 @@ instruction *fitcl_as_number(parser *state, operand given, fitcl_type type)
     if (given.type->kind == KIND_POINTER && type == TYPE_TRUTH)
         return fitcl_with(state->code, OP_UNEQUAL, given.address, 0);
     if (given.type->kind != KIND_NUMBER)
-        fitcl_reject_operand(state, given, "a number");
+        fitcl_reject_operand(
+            state, given,
+            given.type->kind == KIND_POINTER
+                ? "a number; a `*` may be missing, and the difference of two pointers is a number"
+                : "a number");
     warn_of_slips(state, &given, type);
     return fitcl_convert(state->code, given.value, type);
 }

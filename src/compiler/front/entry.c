@@ -213,6 +213,22 @@ static fitcl_type element_of_struct(const front_end *self, const c_type *type)
     return in_memory((fitcl_type)__builtin_ctz(leaves));
 }
 
+static void check_row(front_end *self, const parameter *given, const c_type *row)
+{
+    size_t index = self->interface->data_count;
+    const c_type *element = fitcl_innermost(row);
+    if (index >= self->request->data_count || row == element || element->kind != KIND_NUMBER ||
+        fitcl_is_variable_length(row))
+        return;
+    const fitcl_data_set *set = &self->request->data[index];
+    size_t wanted = fitcl_size_of(row) / fitcl_size_of(element);
+    /* A list of one column is taken row by row, as C would. */
+    if (set->columns > 1 && set->columns != wanted &&
+        set->columns != fitcl_size_of(row->base) / fitcl_size_of(element))
+        STOP(self, given->first, "a row of `%s` has %zu values, but data set %s has %zu columns",
+             name_of(given), wanted, set->name, set->columns);
+}
+
 static void bind_data(front_end *self, const parameter *given)
 {
     function_interface *interface = self->interface;
@@ -232,6 +248,7 @@ static void bind_data(front_end *self, const parameter *given)
     table->slot = interface->data_count;
     table->element_bytes =
         fitcl_is_variable_length(row) ? fitcl_size_of(element) : fitcl_size_of(row);
+    check_row(self, given, row);
     table->leaf_types = is_struct ? 0 : fitcl_leaf_types(element);
     interface->data[interface->data_count] = (data_parameter){
         .name = name_of(given),
@@ -289,7 +306,9 @@ void fitcl_match_data(front_end *self)
         STOP(self, name, "%s() takes %zu data set%s but is given %zu: there is none for `%s`",
              name->text, taken, plural, given, interface->data[given].name);
     if (given > taken)
-        STOP(self, name, "%s() takes %zu data set%s but is given %zu: there is no parameter for %s",
+        STOP(self, name,
+             "%s() takes %zu data set%s but is given %zu: there is no parameter for %s that points "
+             "to numbers or structs",
              name->text, taken, plural, given, self->request->data[taken].name);
     if (interface->by_rows && !given)
         STOP(self, name, "%s() needs a data set, whose rows it is reduced over", name->text);

@@ -8,7 +8,7 @@
 #include <string.h>
 
 static const double SCALAR_OPERATION = 0.33, VECTOR_OPERATION = 0.5;
-static const double GATHERED_LANE = 1.0, SCATTERED_LANE = 1.5;
+static const double GATHERED_LANE = 1.5, SCATTERED_LANE = 2;
 static const double UNSURE_BRANCH = 3, LOOP_END = 12; /* their share of mispredictions */
 static const double UNKNOWN_PASSES = 16;
 /* A loop that individuals leave at different times runs until the last has. */
@@ -71,20 +71,33 @@ bool fitcl_goes_by_lane(const instruction *at)
                                                            fitcl_width(at->type) > sizeof(int32_t));
 }
 
-bool fitcl_is_chosen(const instruction *access, size_t vector_bytes)
+const instruction *fitcl_either_index(const instruction *access)
 {
-    if ((access->op != OP_LOAD && access->op != OP_STORE) ||
-        !access->operands[INDEX]->lanes.varies || !access->object->lanes.varies)
-        return false;
+    const instruction *index = access->operands[INDEX];
+    index = index->op == OP_CONVERT ? index->operands[0] : index;
+    bool is_either = index->op == OP_SELECT && fitcl_is_whole(index->type) &&
+                     !index->operands[1]->lanes.varies && !index->operands[2]->lanes.varies;
+    return is_either ? index : NULL;
+}
+
+size_t fitcl_choices_of(const instruction *access, size_t vector_bytes)
+{
+    if ((access->op != OP_LOAD && access->op != OP_STORE) || !access->operands[INDEX]->lanes.varies)
+        return 0;
+    if (fitcl_either_index(access))
+        return 2;
     /* Each element costs an operation for a whole vector, and a lookup about one for each lane. */
-    return access->object->bytes > 0 && access->object->bytes <= vector_bytes;
+    const object *array = access->object;
+    return array->lanes.varies && array->bytes <= vector_bytes
+               ? array->bytes / fitcl_width(fitcl_accessed_type(access))
+               : 0;
 }
 
 typedef struct cost {
     double scalar, vector;
 } cost;
 
-static cost of_instruction(const program *code, const instruction *at, size_t vector_bytes)
+static cost of_instruction(const instruction *at, size_t vector_bytes)
 {
     fitcl_type type = at->op == OP_STORE        ? fitcl_accessed_type(at)
                       : fitcl_is_comparison(at) ? at->operands[0]->type
@@ -97,8 +110,8 @@ static cost of_instruction(const program *code, const instruction *at, size_t ve
                   (weight + (at->op == OP_SET)) * VECTOR_OPERATION / lanes};
     if (!at->lanes.varies && !is_lookup)
         found.vector = found.scalar / lanes / 2;
-    else if (fitcl_is_chosen(at, vector_bytes))
-        found.vector *= 1.5 * (double)fitcl_length_of(code, at);
+    else if (fitcl_choices_of(at, vector_bytes))
+        found.vector *= 1.5 * (double)fitcl_choices_of(at, vector_bytes);
     else if (is_lookup)
         found.vector = at->op == OP_STORE ? SCATTERED_LANE : GATHERED_LANE;
     else if (fitcl_goes_by_lane(at))
@@ -106,13 +119,12 @@ static cost of_instruction(const program *code, const instruction *at, size_t ve
     return found;
 }
 
-static cost of_list(const program *code, const instruction_list *list, size_t vector_bytes)
+static cost of_list(const instruction_list *list, size_t vector_bytes)
 {
     cost total = {0}, share = {1, 1}; /* of the passes through the list that get this far */
     for (const instruction *at = list ? list->first : NULL; at; at = at->next) {
-        cost own = of_instruction(code, at, vector_bytes),
-             body = of_list(code, at->body, vector_bytes);
-        cost otherwise = of_list(code, at->otherwise, vector_bytes);
+        cost own = of_instruction(at, vector_bytes), body = of_list(at->body, vector_bytes);
+        cost otherwise = of_list(at->otherwise, vector_bytes);
         bool divides = at->lanes.varies;
         if (at->op == OP_IF) {
             bool leaves_loop = !fitcl_falls_through(at->body) && at->body->last->op == OP_EXIT &&
@@ -140,6 +152,6 @@ static cost of_list(const program *code, const instruction_list *list, size_t ve
 double fitcl_estimate_gain(const program *code, size_t vector_bytes)
 {
     enum { HIGHEST_GAIN = 100 };
-    cost total = of_list(code, &code->body, vector_bytes);
+    cost total = of_list(&code->body, vector_bytes);
     return total.scalar < HIGHEST_GAIN * total.vector ? total.scalar / total.vector : HIGHEST_GAIN;
 }

@@ -1,7 +1,6 @@
-/* Recognises loops that count, and marks those to unroll and the one that walks the genome. */
+/* Recognises loops that count, and marks the one that walks the genome. */
 #include "compiler/passes/passes.h"
 
-enum { MOST_UNROLLED = 8, HEAVIEST_UNROLLED = 500 };
 enum { WIDEST_SPAN = 4, FARTHEST_OFFSET = 1 << 20, MOST_STRAY_READS = 4 };
 
 /* Strips `+ constant`, and conversions that keep the 32 bits of an index. */
@@ -35,7 +34,12 @@ static int64_t passes_of(const instruction *test, const instruction *counter, in
     int64_t stride = step < 0 ? -step : step, first = start + offset;
     int64_t span =
         (step > 0 ? limit->integer - first : first - limit->integer) + (test->op == OP_AT_MOST);
-    return span > 0 ? (span + stride - 1) / stride : test->op == OP_UNEQUAL ? -1 : 0;
+    int64_t passes = span > 0 ? (span + stride - 1) / stride : 0, last = first + passes * step;
+    /* A counter that wraps round may never end. */
+    int64_t least = fitcl_is_signed(limit->type) && fitcl_is_signed(counter->type) ? INT32_MIN : 0;
+    bool stays_inside = first >= least && last >= least && last - offset >= least &&
+                        last <= INT32_MAX && last - offset <= INT32_MAX;
+    return stays_inside && (span >= 0 || test->op != OP_UNEQUAL) ? passes : -1;
 }
 
 counted_loop fitcl_count_loop(const instruction *loop)
@@ -53,7 +57,8 @@ counted_loop fitcl_count_loop(const instruction *loop)
         const instruction *next = start ? start->next_set : NULL;
         int64_t step;
         if (!next || next->next_set || next->list != loop->body ||
-            start->position > loop->position || origin_of(next->operands[0], &step) != at || !step)
+            start->position > loop->position || start->position != at->variable->life.begin ||
+            origin_of(next->operands[0], &step) != at || !step)
             continue;
         int64_t passes =
             fitcl_is_constant(start->operands[0])
@@ -63,28 +68,6 @@ counted_loop fitcl_count_loop(const instruction *loop)
             found = (counted_loop){at, found.test, step, passes};
     }
     return found;
-}
-
-/*
- * The device's compiler takes wide vectors for too much code to unroll. But only then can it keep
- * small arrays in registers, and lift work on the genes out of an outer loop.
- */
-static unsigned mark_unrolling(instruction_list *list)
-{
-    unsigned weight = 0;
-    for (instruction *at = list->first; at; at = at->next) {
-        unsigned inner = (at->body ? mark_unrolling(at->body) : 0) +
-                         (at->otherwise ? mark_unrolling(at->otherwise) : 0);
-        if (at->op == OP_LOOP) {
-            at->integer = fitcl_count_loop(at).passes;
-            at->unrolls = at->integer >= 0 && at->integer <= MOST_UNROLLED && !at->lanes.varies &&
-                          at->integer * inner <= HEAVIEST_UNROLLED;
-            inner = at->unrolls ? inner * (unsigned)at->integer : HEAVIEST_UNROLLED + 1;
-        }
-        weight += fitcl_weight(at) + inner;
-        weight = weight > HEAVIEST_UNROLLED ? HEAVIEST_UNROLLED + 1 : weight;
-    }
-    return weight;
 }
 
 /* A walk is the one loop that reads genes, and only those next to its counter. */
@@ -104,8 +87,8 @@ static bool joins_walk(walk *self, instruction *read)
         *self = (walk){loop, fitcl_count_loop(loop), INT64_MAX, INT64_MIN, self->stray_reads};
     const instruction *counter = self->count.counter;
     int64_t offset;
-    if (loop != self->loop || loop->unrolls || read->list->loops != 1 || !counter ||
-        self->count.step != 1 || counter->lanes.varies || read->position < self->count.test->end ||
+    if (loop != self->loop || read->list->loops != 1 || !counter || self->count.step != 1 ||
+        counter->lanes.varies || read->position < self->count.test->end ||
         origin_of(read->operands[INDEX], &offset) != counter)
         return false;
     read->integer = offset;
@@ -123,7 +106,9 @@ static void add_walk_step(program *code, const walk *self, operation op, instruc
 
 void fitcl_shape_loops(program *code, bool *walks)
 {
-    mark_unrolling(&code->body);
+    FOR_EACH_INSTRUCTION (at, code)
+        if (at->op == OP_LOOP)
+            at->integer = fitcl_count_loop(at).passes;
     walk found = {0};
     *walks = false;
     FOR_EACH_INSTRUCTION (at, code)

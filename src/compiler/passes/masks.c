@@ -130,7 +130,15 @@ static void mask_exit(masker *self, instruction *leaves)
     leaves->lanes.varies = false;
 }
 
-/* A short array is a row of variables, among which an index chooses. */
+/* An index that all lanes share, but that none may have wanted. */
+static instruction *inside(program *code, const instruction *access, instruction *index)
+{
+    instruction *is_inside = fitcl_with(code, OP_LESS, fitcl_convert(code, index, FITCL_U32),
+                                        (int64_t)fitcl_length_of(code, access));
+    return fitcl_select(code, is_inside, index, fitcl_int(code, 0));
+}
+
+/* An index that has only a few values chooses among their elements, which are plain vectors. */
 static void choose_element(masker *self, instruction *at)
 {
     program *code = self->code;
@@ -138,11 +146,16 @@ static void choose_element(masker *self, instruction *at)
     instruction *mask = at->op == OP_STORE && at->lanes.varies ? current_mask(self)
                                                                : fitcl_integer(code, TYPE_TRUTH, 1);
     instruction *chosen = NULL;
-    for (size_t i = 0; i < fitcl_length_of(code, at); i++) {
-        instruction *index = fitcl_int(code, (int64_t)i),
-                    *element = fitcl_load(code, at->object, type, index);
-        instruction *is_here = fitcl_binary(
-            code, OP_AND, fitcl_binary(code, OP_EQUAL, at->operands[INDEX], index), mask);
+    const instruction *either = fitcl_either_index(at);
+    for (size_t i = 0; i < fitcl_choices_of(at, self->form->vector_bytes); i++) {
+        instruction *index =
+            either ? inside(code, at, fitcl_convert(code, either->operands[1 + i], FITCL_I32))
+                   : fitcl_int(code, (int64_t)i);
+        instruction *is_here = !either ? fitcl_binary(code, OP_EQUAL, at->operands[INDEX], index)
+                               : i     ? fitcl_unary(code, OP_NOT, either->operands[0])
+                                       : either->operands[0];
+        instruction *element = fitcl_load(code, at->object, type, index);
+        is_here = fitcl_binary(code, OP_AND, is_here, mask);
         if (at->op == OP_STORE)
             fitcl_store(code, at->object, index,
                         fitcl_select(code, is_here, at->operands[STORED], element));
@@ -167,9 +180,7 @@ static void mask_access(masker *self, instruction *at)
         return;
     }
     if (!self->inner->is_busy)
-        at->operands[INDEX] = index = fitcl_select(
-            code, fitcl_with(code, OP_LESS, fitcl_convert(code, index, FITCL_U32), length), index,
-            fitcl_int(code, 0));
+        at->operands[INDEX] = index = inside(code, at, index);
     if (at->op == OP_STORE && at->lanes.varies)
         at->operands[STORED] =
             fitcl_select(code, current_mask(self), at->operands[STORED],
@@ -216,7 +227,7 @@ static void mask_instruction(masker *self, instruction *at)
         mask_construct(self, at);
     else if (at->op == OP_EXIT && at->lanes.varies)
         mask_exit(self, at);
-    else if (fitcl_is_chosen(at, self->form->vector_bytes))
+    else if (fitcl_choices_of(at, self->form->vector_bytes))
         choose_element(self, at);
     else if (!self->inner)
         return;

@@ -11,7 +11,8 @@ bool fitcl_separate_variables(program *code);
 bool fitcl_fold(program *code);
 bool fitcl_remove_dead_code(program *code);
 
-/* Returns whether it tried anything, which only simplifying makes use of. */
+/* These two return whether they unrolled anything, which only simplifying makes use of. */
+bool fitcl_unroll_short_loops(program *code);
 bool fitcl_unroll_for_sizes(program *code);
 void fitcl_resolve_pointers(program *code);
 void fitcl_lay_out_memory(program *code);
@@ -27,10 +28,11 @@ void fitcl_check_refusals(program *code, const compile_request *request,
 void fitcl_find_variation(program *code, form_kind form);
 /* Needs to know what varies, like all that follow. Returns whether it merged any. */
 bool fitcl_merge_stores(program *code);
-/* Marks loops to unroll and the walk. */
+/* Notes the passes of loops, and marks the walk. */
 void fitcl_shape_loops(program *code, bool *walks);
 void fitcl_find_traits(program *code, function_traits *traits);
 double fitcl_estimate_gain(const program *code, size_t vector_bytes);
+void fitcl_mark_reciprocals(program *code);
 void fitcl_add_masks(program *code, const code_form *form);
 /* Notes the types that each object needs, and moves arrays off the stack until they fit `limit`. */
 size_t fitcl_place_objects(program *code, size_t limit);
@@ -58,8 +60,10 @@ counted_loop fitcl_count_loop(const instruction *loop);
 unsigned fitcl_weight(const instruction *at);
 unsigned fitcl_weight_from(const instruction *first, unsigned limit);
 bool fitcl_goes_by_lane(const instruction *at);
-/* Whether choosing among the elements of a varying array is faster than looking one up. */
-bool fitcl_is_chosen(const instruction *access, size_t vector_bytes);
+/* The choice in `a[c ? i : j]`, where all individuals share i and j; NULL for any other access. */
+const instruction *fitcl_either_index(const instruction *access);
+/* The elements among which an access had better choose than look one up; or 0. */
+size_t fitcl_choices_of(const instruction *access, size_t vector_bytes);
 
 static inline size_t fitcl_length_of(const program *code, const instruction *access)
 {

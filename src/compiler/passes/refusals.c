@@ -1,7 +1,8 @@
 /* What is an error only if it is still there once all that is never reached has gone. */
 #include "compiler/passes/passes.h"
 
-enum { MOST_OPERATIONS = 200000 };
+/* A device's compiler would take minutes for more. */
+enum { MOST_OPERATIONS = 200000, MOST_BRANCHES = 12000 };
 
 typedef struct inspector {
     program *code;
@@ -41,15 +42,17 @@ static bool check_certain_reads(const inspector *self, const instruction *first)
 void fitcl_check_refusals(program *code, const compile_request *request,
                           const function_interface *interface)
 {
+    size_t branches = 0;
     FOR_EACH_INSTRUCTION (at, code) {
+        branches += at->op == OP_IF || at->op == OP_GUARD;
         if (at->op == OP_REFUSE)
             fitcl_stop(code->space, FITCL_ERROR_BUILD, at->place, "%s", at->text);
-        if (at->position > MOST_OPERATIONS)
-            fitcl_stop(
-                code->space, FITCL_ERROR_LIMIT, at->place,
-                "with its calls inlined, a function is limited to %d operations; put repeated "
-                "code into a loop",
-                MOST_OPERATIONS);
+        if (at->position > MOST_OPERATIONS || branches > MOST_BRANCHES)
+            fitcl_stop(code->space, FITCL_ERROR_LIMIT, at->place,
+                       "with its calls inlined, a function is limited to %d operations and %d "
+                       "branches; put repeated "
+                       "code into a loop",
+                       MOST_OPERATIONS, MOST_BRANCHES);
     }
     if (!interface->is_plain_c)
         check_certain_reads(&(inspector){code, request, interface}, code->body.first);

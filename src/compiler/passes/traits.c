@@ -5,6 +5,7 @@
 
 /* A core starts two operations per cycle, and each takes about four. */
 enum { OPERATIONS_IN_FLIGHT = 8 };
+enum { BRANCH_BULK = 16, CARRIED_BULK = 4 };
 
 typedef struct timer {
     size_t *values, *variables; /* the step at which each is ready, by position and by number */
@@ -54,10 +55,13 @@ static void note(function_traits *traits, const instruction *at)
     traits->uses_double |=
         at->type == FITCL_F64 || (at->op == OP_STORE && fitcl_accessed_type(at) == FITCL_F64);
     traits->has_double_math |= at->op == OP_BUILTIN && at->operands[0]->type == FITCL_F64;
+    traits->bulk += at->body || at->op == OP_GUARD ? BRANCH_BULK
+                    : at->op == OP_SET && loops    ? CARRIED_BULK
+                                                   : at->op != OP_GET;
+    traits->calls += at->op == OP_BUILTIN && fitcl_weight(at) == WEIGHT_HEAVY;
     traits->prints |= at->op == OP_PRINT;
     traits->has_guards |= at->op == OP_GUARD;
     traits->diverges |= at->body && at->lanes.varies;
-    traits->loops_diverge |= at->op == OP_LOOP && at->lanes.varies;
     traits->lookups += fitcl_is_access(at) && at->operands[INDEX]->lanes.varies;
     traits->looks_up |= loops && fitcl_is_access(at) && at->operands[INDEX]->lanes.varies;
     traits->works_by_lane |= loops && fitcl_goes_by_lane(at);

@@ -1,12 +1,15 @@
 /*
- * Works out sizes that loops stand in the way of, such as that of `double t[k]` in a loop over k,
- * or a sum of constants. The first passes of each loop that a size depends on are written out in
- * front of it. Folding then finds the size in each copy, and drops the loop once a copy is sure to
- * leave it.
+ * Writes out the first passes of a loop in front of it. Folding then finds the counter in each
+ * copy, and drops the loop once a copy is sure to leave it.
+ *
+ * That is done to short loops, whose small arrays then become variables: the device's compiler
+ * takes wide vectors for too much code to unroll. It is also done to loops that hide a size, such
+ * as that of `double t[k]` in a loop over k.
  */
 #include "compiler/passes/passes.h"
 
-enum { COPIES = 32, MOST_POSITIONS = 100000 };
+enum { MOST_PASSES = 8, HEAVIEST = 400, MOST_POSITIONS = 6000 };
+enum { COPIES_FOR_SIZES = 32, MOST_POSITIONS_FOR_SIZES = 100000 };
 
 static void need(instruction **pending, instruction *at)
 {
@@ -84,14 +87,14 @@ static void copy_list(program *code, const instruction_list *list)
     }
 }
 
-bool fitcl_unroll_for_sizes(program *code)
+/* For each loop that is marked, as many passes as its `integer` says, while the program is short.
+ */
+static bool write_out(program *code, size_t most_positions)
 {
-    if (!mark_sources(code))
-        return false;
     size_t positions = code->body.end;
     for (instruction *at = code->body.first; at;) {
-        size_t added = COPIES * (size_t)(at->end - at->position);
-        if (at->op != OP_LOOP || !at->is_marked || positions + added > MOST_POSITIONS) {
+        size_t added = (size_t)at->integer * (at->end - at->position);
+        if (at->op != OP_LOOP || !at->is_marked || positions + added > most_positions) {
             at = fitcl_following(at);
             continue;
         }
@@ -100,11 +103,34 @@ bool fitcl_unroll_for_sizes(program *code)
         at = fitcl_past(loop);
         fitcl_insert_before(code, loop);
         instruction *whole = loop->notes = fitcl_open(code, OP_BLOCK, NULL);
-        for (int copy = 0; copy < COPIES; copy++)
+        for (int64_t copy = 0; copy < loop->integer; copy++)
             copy_list(code, loop->body);
         fitcl_move(loop, loop->next, whole->body, NULL);
         for (object *each = code->objects; each; each = each->next)
             each->notes = NULL;
     }
     return positions > code->body.end;
+}
+
+bool fitcl_unroll_for_sizes(program *code)
+{
+    if (!mark_sources(code))
+        return false;
+    FOR_EACH_INSTRUCTION (at, code)
+        if (at->op == OP_LOOP)
+            at->integer = COPIES_FOR_SIZES;
+    return write_out(code, MOST_POSITIONS_FOR_SIZES);
+}
+
+bool fitcl_unroll_short_loops(program *code)
+{
+    FOR_EACH_INSTRUCTION (at, code) {
+        int64_t passes = at->op == OP_LOOP ? fitcl_count_loop(at).passes : -1;
+        if (passes < 0 || passes > MOST_PASSES)
+            continue;
+        unsigned weight = fitcl_weight_from(at->body->first, HEAVIEST);
+        at->is_marked = weight < HEAVIEST && passes * weight <= HEAVIEST;
+        at->integer = passes + 1; /* the last one only leaves */
+    }
+    return write_out(code, MOST_POSITIONS);
 }
