@@ -187,8 +187,9 @@ static fitcl_status submit_and_wait(fitcl_evaluator *evaluator, submission what,
 fitcl_status fitcl_evaluate(fitcl_evaluator *evaluator, const fitcl_batch *batch,
                             fitcl_error *error)
 {
-    if (evaluator)
-        fitcl_hold_trials(evaluator, batch);
+    if (!evaluator)
+        return fitcl_require_idle(evaluator, error);
+    fitcl_hold_trials(evaluator, batch);
     return submit_and_wait(evaluator, (submission){.batch = batch, .caller_serves = true}, error);
 }
 

@@ -40,7 +40,7 @@ static const char *name_of(const parameter *given)
 
 static bool points_to_numbers(const parameter *given)
 {
-    return given->type && given->type->kind == KIND_POINTER &&
+    return given->type && given->type->kind == KIND_POINTER && given->type->base &&
            given->type->base->kind == KIND_NUMBER;
 }
 

@@ -110,8 +110,8 @@ static void require_writable(parser *state, const token *at, const operand *plac
 /* `place op= value`, `++` or `--`. `old` receives what the place held. */
 static operand update(parser *state, const token *at, operand place, operand value, operand *old)
 {
-    char sign[4] = {0};
-    memcpy(sign, at->text, strlen(at->text) - 1);
+    char sign[4];
+    fitcl_copy_string(sign, strlen(at->text), at->text);
     require_writable(state, at, &place);
     fitcl_locate(state, at);
     *old = fitcl_value_of(state, place);

@@ -80,6 +80,8 @@ bool fitcl_call_intrinsic(parser *state, const token *name, call_argument *argum
                           operand *result)
 {
     program *code = state->code;
+    if (!state->is_plain_c && !fitcl_token_among(name, "assert printf"))
+        return false;
     *result = fitcl_number_operand(fitcl_int(code, 0));
     if (fitcl_token_is(name, "assert")) {
         fitcl_count_arguments(state, name, arguments, 1);
@@ -87,8 +89,6 @@ bool fitcl_call_intrinsic(parser *state, const token *name, call_argument *argum
                     fitcl_unary(code, OP_NOT, fitcl_as_truth(state, arguments->value)), NULL);
     } else if (fitcl_token_is(name, "printf")) {
         print_formatted(state, arguments);
-    } else if (!state->is_plain_c) {
-        return false;
     } else if (fitcl_token_among(name, "exit abort _Exit")) {
         fitcl_guard(code, (fault_site){.kind = FAULT_EXIT, .name = name->text},
                     fitcl_integer(code, TYPE_TRUTH, 1), NULL);

@@ -39,7 +39,7 @@ const char *fitcl_phrase(parser *state, const char *format, ...)
     va_start(values, format);
     vsnprintf(phrase, sizeof phrase, format, values);
     va_end(values);
-    return memcpy(fitcl_take(state->space, strlen(phrase) + 1, 1), phrase, strlen(phrase));
+    return memcpy(fitcl_take(state->space, strlen(phrase) + 1, 1), phrase, strlen(phrase) + 1);
 }
 
 void fitcl_warn(parser *state, const token *at, const char *format)

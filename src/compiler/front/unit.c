@@ -7,8 +7,8 @@
 #include <string.h>
 
 /* Follows the source into the preprocessor, to bring out the values of these macros. */
-#define SETTINGS_PROBE                                                                             \
-    "\n\n#line 1 \"<fitcl>\"\nfit_settings FIT_COLUMNS ; FIT_REDUCE ; " GENERIC_MATH "\n"
+static const char settings_probe[] =
+    "\n\n#line 1 \"<fitcl>\"\nfit_settings FIT_COLUMNS ; FIT_REDUCE ; " GENERIC_MATH "\n";
 
 #define STOP(self, place, ...)                                                                     \
     fitcl_stop((self)->code->space, FITCL_ERROR_SIGNATURE, place, __VA_ARGS__)
@@ -44,7 +44,7 @@ static void preprocess(front_end *self, bool is_plain_c)
                            is_plain_c ? c_library_cl : "",
                            "fit_source\n",
                            request->source,
-                           SETTINGS_PROBE};
+                           settings_probe};
     size_t length = 1;
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
         length += strlen(parts[i]);
@@ -110,7 +110,7 @@ static void parse_tolerantly(front_end *self)
     }
     if (status == FITCL_ERROR_MEMORY || state->frame || state->scope > SCOPE_FILE ||
         (status == FITCL_ERROR_LIMIT && state->is_plain_c) ||
-        fitcl_token_is(start, "_Static_assert"))
+        (self->request->genes && fitcl_token_is(start, "_Static_assert")))
         fitcl_stop_again(state->space);
     const source_place *place = state->space->place ? state->space->place : &start->place;
     if (!state->is_plain_c)
@@ -212,6 +212,8 @@ static void read_settings(front_end *self)
     function_interface *interface = self->interface;
     interface->columns = 1;
     interface->reductions = "FIT_SUM";
+    if (!self->request->genes)
+        return;
     if (!fitcl_accept(&self->state, "fit_settings")) {
         fitcl_refuse(&self->refusal, self->entry->name, "a comment is left open");
         return;

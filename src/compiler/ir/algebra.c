@@ -125,8 +125,8 @@ static instruction *simpler_integers(program *code, operation op, instruction *l
 static instruction *simpler_call(program *code, const instruction *at)
 {
     instruction *base = at->operands[0], *exponent = at->operands[1];
-    bool squares =
-        strcmp(at->builtin->name, "pow") == 0 && fitcl_is_constant(exponent) && exponent->real == 2;
+    bool squares = strcmp(at->builtin->name, "pow") == 0 && exponent &&
+                   fitcl_is_constant(exponent) && exponent->real == 2;
     return squares ? fitcl_binary(code, OP_MULTIPLY, base, base) : NULL;
 }
 

@@ -16,12 +16,25 @@ static bool is_visible(const instruction *value, const instruction *user)
     return linked == value && value->position < user->position && contains(value->list, user);
 }
 
+static size_t operands_needed(operation op)
+{
+    if (op == OP_FUSED || op == OP_SELECT)
+        return 3;
+    if ((op >= OP_ADD && op <= OP_AT_MOST) || op == OP_STORE || op == OP_GUARD || op == OP_RESULT)
+        return 2;
+    return op <= OP_BUILTIN || op == OP_IF || op == OP_SET || op == OP_LOAD || op == OP_GENE;
+}
+
 static const char *complaint_about(const instruction *at)
 {
     instruction *const *operands = at->operands;
     for (size_t i = 0; i < OPERANDS; i++)
         if (operands[i] && (!operands[i]->type || !is_visible(operands[i], at)))
             return "an operand is not in sight";
+    for (size_t i = 0; i < operands_needed(at->op); i++)
+        if (!operands[i])
+            return "an operand is missing";
+    /* NOLINTBEGIN(clang-analyzer-core.NullDereference): they were just counted */
     if (at->op >= OP_ADD && at->op <= OP_AT_MOST &&
         (operands[0]->type != operands[1]->type ||
          at->type != (fitcl_is_comparison(at) ? TYPE_TRUTH : operands[0]->type)))
@@ -34,6 +47,7 @@ static const char *complaint_about(const instruction *at)
         return "a variable is given another type";
     if ((at->op == OP_LOAD || at->op == OP_STORE) && operands[INDEX]->type != FITCL_I32)
         return "an index is not an int";
+    /* NOLINTEND(clang-analyzer-core.NullDereference) */
     if (at->op == OP_EXIT && !contains(at->target->body, at))
         return "an exit is outside its target";
     return NULL;

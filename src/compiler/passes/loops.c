@@ -22,8 +22,9 @@ static instruction *origin_of(instruction *value, int64_t *offset)
 static int64_t passes_of(const instruction *test, const instruction *counter, int64_t start,
                          int64_t step)
 {
-    int64_t offset = 0;
-    if (test->op != OP_NOT || !fitcl_is_comparison(test = test->operands[0]))
+    int64_t offset = 0, stride = step < 0 ? -step : step;
+    if (!counter || stride <= 0 || test->op != OP_NOT ||
+        !fitcl_is_comparison(test = test->operands[0]))
         return -1;
     bool rises = fitcl_is_constant(test->operands[1]);
     const instruction *limit = test->operands[rises];
@@ -31,7 +32,7 @@ static int64_t passes_of(const instruction *test, const instruction *counter, in
         test->op == OP_EQUAL || (test->op == OP_UNEQUAL ? step != 1 : rises != (step > 0)) ||
         limit->integer != (int32_t)limit->integer || start != (int32_t)start)
         return -1;
-    int64_t stride = step < 0 ? -step : step, first = start + offset;
+    int64_t first = start + offset;
     int64_t span =
         (step > 0 ? limit->integer - first : first - limit->integer) + (test->op == OP_AT_MOST);
     int64_t passes = span > 0 ? (span + stride - 1) / stride : 0, last = first + passes * step;

@@ -137,7 +137,7 @@ static void make_pool(program *code, instruction *declaration)
 static instruction *points_to(program *code, instruction *address, object *reached)
 {
     const pool *own = reached->notes;
-    if (!own->instances)
+    if (!own || !own->instances)
         return fitcl_binary(code, OP_EQUAL, address, fitcl_address(code, reached));
     instruction *instance = fitcl_with(code, OP_SUBTRACT, address, own->first_address);
     return fitcl_with(code, OP_LESS, fitcl_convert(code, instance, FITCL_U32),
@@ -148,16 +148,17 @@ static instruction *points_to(program *code, instruction *address, object *reach
 static instruction *reach(program *code, const instruction *at, object *reached)
 {
     const pool *own = reached->notes;
-    size_t bytes = own->instances ? own->instance_bytes : reached->bytes;
+    size_t instances = own ? own->instances : 0,
+           bytes = instances ? own->instance_bytes : reached->bytes;
     if (at->op == OP_BOUND) {
         fitcl_guard_bound(code, at, reached, bytes);
         return NULL;
     }
     instruction *index = at->operands[INDEX];
-    if (own->instances) {
+    if (instances) {
         instruction *instance =
             fitcl_with(code, OP_SUBTRACT, at->operands[ADDRESS], own->first_address);
-        size_t step = reached->bytes / own->instances / fitcl_width(fitcl_accessed_type(at));
+        size_t step = reached->bytes / instances / fitcl_width(fitcl_accessed_type(at));
         index = fitcl_binary(code, OP_ADD, index,
                              fitcl_with(code, OP_MULTIPLY, instance, (int64_t)step));
     }

@@ -220,9 +220,9 @@ static range of_arithmetic(const instruction *at, range a, range b, range beyond
     case OP_MULTIPLY:
         return of_product(a, b, beyond);
     case OP_DIVIDE:
-        return b.low > 0 ? (range){least(a.low / b.low, a.low / b.high),
-                                   greatest(a.high / b.low, a.high / b.high)}
-                         : beyond;
+        return b.low > 0 && b.high > 0 ? (range){least(a.low / b.low, a.low / b.high),
+                                                 greatest(a.high / b.low, a.high / b.high)}
+                                       : beyond;
     case OP_REMAINDER:
         return b.low >= 0 && b.high > 0 ? (range){greatest(least(a.low, 0), 1 - b.high),
                                                   least(greatest(a.high, 0), b.high - 1)}
