@@ -91,6 +91,8 @@ static fitcl_status choose_gene_type(problem *self, fitcl_error *error)
     fitcl_function function = fitness_file_function(self);
     fitcl_status status =
         self->request.gene_type ? FITCL_OK : fitcl_function_gene_type(&function, &declared, error);
+    /* An #if on FIT_GENES may hide the entry for now. A real mistake shows again at creation. */
+    status = status == FITCL_ERROR_SIGNATURE ? FITCL_OK : status;
     self->declares_genes = declared != FITCL_TYPE_DEFAULT;
     self->gene_type = self->request.gene_type ? self->request.gene_type
                       : declared              ? declared

@@ -4,6 +4,7 @@ compiler_tests = {
   'guards': ['forms.c'],
   'refusals': [],
   'genome_form': ['forms.c'],
+  'tuning': ['forms.c'],
   'command': [],
 }
 foreach name, sources : compiler_tests

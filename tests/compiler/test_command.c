@@ -40,6 +40,27 @@ START_TEST(eval_reports_faults_unless_it_is_unchecked)
 }
 END_TEST
 
+START_TEST(a_table_must_have_the_columns_of_its_parameter)
+{
+    test_write_text("rows.c", "int fitness(const int *x,\nconst int t[][3]) { return t[*x][2]; }");
+    test_write_text("three.csv", "1,2,3\n4,5,6\n7,8,9\n");
+    test_write_text("two.csv", "1,2\n3,4\n5,6\n");
+    assert_prints(run_line("eval --fitness @rows.c --data t=@three.csv --population -", "1\n"),
+                  "6\n");
+    assert_refused(run_line("eval --fitness @rows.c --data t=@two.csv --population -", "1\n"), 1,
+                   "a row of `t` has 3 values, but data set t has 2 columns");
+}
+END_TEST
+
+START_TEST(the_entry_may_depend_on_the_number_of_genes)
+{
+    test_write_text("pair.cl", "#if FIT_GENES == 2\n"
+                               "fit_real fitness(fit_genome g) { return fit_gene(g, 1); }\n"
+                               "#endif\n");
+    assert_prints(run_line("eval --fitness @pair.cl --population -", "1 2.5\n"), "2.5\n");
+}
+END_TEST
+
 START_TEST(eval_checks_one_form_against_another)
 {
     write_program();
@@ -104,6 +125,8 @@ void add_tests(Suite *suite)
     TCase *eval = test_case(suite, "eval", "");
     tcase_add_test(eval, eval_takes_the_declared_types);
     tcase_add_test(eval, eval_reports_faults_unless_it_is_unchecked);
+    tcase_add_test(eval, a_table_must_have_the_columns_of_its_parameter);
+    tcase_add_test(eval, the_entry_may_depend_on_the_number_of_genes);
     tcase_add_test(eval, eval_checks_one_form_against_another);
     tcase_add_test(eval, printf_prints_once_for_each_individual);
     TCase *others = test_case(suite, "others", "slow");

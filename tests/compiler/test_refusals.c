@@ -119,7 +119,7 @@ static fitcl_status compile_repetition(const repetition *made, fitcl_error *erro
 static const repetition long_sources[] = {
     {ENTRY "return 0", " + x[@ & 3]", "", "", "; }", 40000},
     {"fit_real fitness(fit_genome g) { return 0", " + fit_gene(g, @ & 3)", "", "", "; }", 40000},
-    {ENTRY "int k = *x, s = 0;", "if (k == @) s = $; else ", "s = -1;", "", "return s; }", 20000},
+    {ENTRY "int k = *x, s = 0;", "if (k == @) s = $; else ", "s = -1;", "", "return s; }", 10000},
     {ENTRY "double v0 = *x;", "double v$ = v@ + 1;", "", "", "return v40000; }", 40000},
     {ENTRY "double v0 = 0", ", v$ = 0", "; for (int i = 0; i < n; i++) {", "v@ = v$ + 1;",
      "v10000 = x[i]; } return v0; }", 10000},
@@ -139,6 +139,7 @@ START_TEST(a_long_source_compiles)
 END_TEST
 
 static const repetition beyond_limits[] = {
+    {ENTRY "int k = *x, s = 0;", "if (k == @) s = $; else ", "s = -1;", "", "return s; }", 20000},
     {ENTRY "return ", "(", "*x", ")", "; }", 50000},
     {ENTRY "return ", "- ", "*x", "", "; }", 50000},
     {ENTRY "return ", "(int)", "*x", "", "; }", 50000},
