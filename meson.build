@@ -42,16 +42,20 @@ with_command = get_option('command') and not meson.is_subproject()
 
 subdir('cl')
 subdir('src')
+if with_command
+  subdir('tools/fitcl')
+endif
 
 install_subdir('include/fitcl', install_dir: get_option('includedir'), exclude_files: mpi.found() ? [] : ['mpi.h'])
 
+# Here, so that the command lies at the top of the build folder.
 if with_command
   install_man('docs/fitcl.1')
   fitcl_command = executable('fitcl', cli_sources, dependencies: tools_dep, c_args: source_arguments, install: true)
   if mpi.found()
     # `fitcl eval --mpi` hands over to this twin, so that fitcl itself needs no MPI.
     executable(
-      'fitcl-mpi', 'src/cli/mpi/ranks.c',
+      'fitcl-mpi', 'tools/fitcl/cli/mpi/ranks.c',
       objects: fitcl_command.extract_all_objects(recursive: false),
       dependencies: [tools_dep, internal_mpi_dep], c_args: source_arguments, install: true,
     )

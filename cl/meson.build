@@ -21,13 +21,3 @@ library_kernels = custom_target(
 
 # What the compiler reads in front of a fitness function.
 compiler_preludes = embed.process('c_headers/c_library.cl', 'c_headers/c_limits.cl')
-
-tool_kernels = embed.process(
-  'problems/ackley.cl', 'problems/along_genes.cl', 'problems/dtlz2.cl', 'problems/griewank.cl',
-  'problems/kmeans.cl', 'problems/knapsack.cl', 'problems/linear.cl', 'problems/maxsat.cl',
-  'problems/mlp.cl', 'problems/nonogram.cl', 'problems/qap.cl', 'problems/rastrigin.cl',
-  'problems/rosenbrock.cl', 'problems/row_blocks.cl', 'problems/sphere.cl', 'problems/symbolic.cl',
-  'problems/tsp.cl', 'problems/zdt1.cl',
-  'evolve/breed_bits.cl', 'evolve/breed_permutations.cl', 'evolve/breed_reals.cl',
-  'evolve/breed_tours.cl', 'evolve/breeding.cl',
-)

@@ -5,7 +5,7 @@ foreach real : ['float', 'double']
   interpreters += static_library(
     'interpreter-' + real, 'interpreter.c',
     c_args: best_c_arguments + ['-DREAL=' + real, '-DINTERPRET=interpret_' + real],
-    include_directories: source_includes,
+    include_directories: tool_includes,
     dependencies: openmp,
   )
 endforeach

@@ -11,11 +11,11 @@ executable(
   'fuzz_readers', 'fuzz_readers.c', 'readers.c', 'seeds.c', format_sources,
   files(
     '../../src/base/error.c', '../../src/base/text.c', '../../src/base/type.c',
-    '../../src/evolve/checkpoint.c', '../../src/evolve/state.c', '../../src/problems/symbolic_text.c',
+    '../../tools/fitcl/evolve/checkpoint.c', '../../tools/fitcl/evolve/state.c', '../../tools/fitcl/problems/symbolic_text.c',
   ),
   c_args: fuzz_arguments,
   link_args: fuzz_link_arguments,
-  include_directories: [source_includes, include_directories('../support')],
+  include_directories: [tool_includes, include_directories('../support')],
   dependencies: [dependency('zlib'), libm, xxhash],
 )
 

@@ -5,7 +5,7 @@ test_programs += {
   ),
   'tiles': executable('test_tiles', 'test_tiles.c', embed.process('stencil.cl'), dependencies: support_dep),
   'plan-commands': executable(
-    'test_commands', 'test_commands.c', '../../src/cli/population.c', '../../src/cli/random_population.c',
+    'test_commands', 'test_commands.c', '../../tools/fitcl/cli/population.c', '../../tools/fitcl/cli/random_population.c',
     dependencies: support_dep,
   ),
 }

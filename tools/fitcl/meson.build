@@ -1,0 +1,51 @@
+tool_includes = [source_includes, include_directories('.')]
+tool_kernels = embed.process(
+  'cl/problems/ackley.cl', 'cl/problems/along_genes.cl', 'cl/problems/dtlz2.cl',
+  'cl/problems/griewank.cl', 'cl/problems/kmeans.cl', 'cl/problems/knapsack.cl',
+  'cl/problems/linear.cl', 'cl/problems/maxsat.cl', 'cl/problems/mlp.cl', 'cl/problems/nonogram.cl',
+  'cl/problems/qap.cl', 'cl/problems/rastrigin.cl', 'cl/problems/rosenbrock.cl',
+  'cl/problems/row_blocks.cl', 'cl/problems/sphere.cl', 'cl/problems/symbolic.cl',
+  'cl/problems/tsp.cl', 'cl/problems/zdt1.cl', 'cl/evolve/breed_bits.cl',
+  'cl/evolve/breed_permutations.cl', 'cl/evolve/breed_reals.cl', 'cl/evolve/breed_tours.cl',
+  'cl/evolve/breeding.cl',
+)
+
+format_sources = files(
+  'formats/cells.c', 'formats/dimacs.c', 'formats/encoding.c', 'formats/input.c',
+  'formats/layout.c', 'formats/listed_permutation.c', 'formats/nonogram_file.c', 'formats/npy.c',
+  'formats/number.c', 'formats/output.c', 'formats/pisinger.c', 'formats/qaplib.c',
+  'formats/scanner.c', 'formats/span.c', 'formats/table.c', 'formats/table_columns.c',
+  'formats/table_text.c', 'formats/tsplib.c', 'formats/tsplib_distance.c', 'formats/tsplib_entry.c',
+  'formats/tsplib_tour.c',
+)
+tool_sources = format_sources + files(
+  'problems/continuous.c', 'problems/fitness_file.c', 'problems/knapsack.c', 'problems/maxsat.c',
+  'problems/mlp.c', 'problems/nonogram.c', 'problems/problem.c', 'problems/qap.c',
+  'problems/row_blocks.c', 'problems/samples.c', 'problems/stage.c', 'problems/symbolic.c',
+  'problems/symbolic_text.c', 'problems/tables.c', 'problems/tsp.c',
+  'evolve/best.c', 'evolve/checkpoint.c', 'evolve/device_breeder.c', 'evolve/evolve.c',
+  'evolve/guides.c', 'evolve/kernels.c', 'evolve/plot.c', 'evolve/plot_convergence.c',
+  'evolve/program_breeder.c', 'evolve/settings.c', 'evolve/standing.c', 'evolve/state.c',
+)
+cli_sources = files(
+  'cli/cli.c', 'cli/command_devices.c', 'cli/command_eval.c', 'cli/command_evolve.c',
+  'cli/command_occupancy.c', 'cli/command_plan.c', 'cli/command_problems.c', 'cli/command_rle.c',
+  'cli/command_tune.c', 'cli/crash.c', 'cli/flags.c', 'cli/help.c', 'cli/interrupt.c', 'cli/main.c',
+  'cli/parse.c', 'cli/population.c', 'cli/progress.c', 'cli/random_population.c', 'cli/ranks.c', 'cli/stats.c',
+  'cli/suggest.c',
+)
+
+# Formats, problems and evolvers: clients of the public API that the command and tests share.
+tool_dependencies = [dependency('zlib'), dependency('libcjson'), opencl, threads, libm, xxhash]
+tool_arguments = source_arguments + ['-DXXH_INLINE_ALL']
+libtools = static_library(
+  'fitcl-tools', tool_sources, tool_kernels,
+  c_args: tool_arguments,
+  include_directories: tool_includes,
+  dependencies: tool_dependencies,
+)
+tools_dep = declare_dependency(
+  link_with: libtools,
+  include_directories: tool_includes,
+  dependencies: tool_dependencies + internal_dep,
+)
