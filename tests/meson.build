@@ -15,25 +15,24 @@ test_environment = environment({
   'FITCL_SOURCE': meson.project_source_root(),
 })
 
-# Each folder adds its programs, by name, to this dictionary.
+# The helpers that only some programs use.
+helper_dependencies = support_dep.partial_dependency(includes: true, compile_args: true)
+helpers = static_library(
+  'test-helpers', 'support/checksum.c', 'support/fixtures.c', embed.process('support/checksum.cl'),
+  dependencies: helper_dependencies,
+)
+helpers_dep = declare_dependency(link_with: helpers, dependencies: support_dep)
+
+# Each folder adds its programs, by name, to this dictionary. They mirror src/ and tools/fitcl/.
 test_programs = {}
-subdir('abi')
-subdir('base')
-subdir('cli')
-subdir('engine')
-subdir('evolve')
-subdir('faults')
-subdir('formats')
-subdir('function')
-subdir('compiler')
-subdir('fuzz')
-subdir('identity')
-subdir('learning')
-subdir('mpi')
-subdir('plan')
-subdir('problems')
-subdir('rle')
-subdir('tune')
+foreach folder : [
+  'base', 'plan', 'runtime', 'descriptor', 'pipeline', 'evaluator', 'function', 'compiler',
+  'primitives/product', 'primitives/rle', 'tune', 'identity', 'mpi',
+  'tools/formats', 'tools/problems', 'tools/evolve', 'tools/cli',
+  'abi', 'examples', 'faults', 'fuzz',
+]
+  subdir(folder)
+endforeach
 
 foreach name, program : test_programs
   test(name, program, env: test_environment, timeout: 900)

@@ -5,13 +5,12 @@ compiler_tests = {
   'refusals': [],
   'genome_form': ['forms.c'],
   'tuning': ['forms.c'],
-  'command': [],
 }
 foreach name, sources : compiler_tests
   test_programs += {
     'compiler-' + name.replace('_', '-'): executable(
       'test_compiler_' + name, 'test_' + name + '.c', sources,
-      link_with: scoring, include_directories: include_directories('../function', '../cli'), dependencies: support_dep,
+      link_with: scoring, include_directories: include_directories('../function'), dependencies: support_dep,
     ),
   }
 endforeach

@@ -21,7 +21,7 @@ foreach name : ['faults', 'sweep']
   test_programs += {
     name: executable(
       'test_' + name, 'test_' + name + '.c', 'injector.c', embed.process('sweep.cl'),
-      dependencies: checksum_dep, link_args: wrap_arguments,
+      dependencies: helpers_dep, link_args: wrap_arguments,
     ),
   }
 endforeach

@@ -7,9 +7,8 @@ function_sources = {
   'walk': ['walks.cl'],
   'rows': [],
   'random': [],
-  'examples': [],
 }
-scoring = static_library('test-scoring', 'scoring.c', dependencies: support_dep.partial_dependency(includes: true, compile_args: true), include_directories: source_includes)
+scoring = static_library('test-scoring', 'scoring.c', dependencies: helper_dependencies)
 foreach name, kernels : function_sources
   sources = ['test_' + name + '.c']
   foreach kernel : kernels

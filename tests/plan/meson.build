@@ -4,8 +4,4 @@ test_programs += {
     dependencies: support_dep,
   ),
   'tiles': executable('test_tiles', 'test_tiles.c', embed.process('stencil.cl'), dependencies: support_dep),
-  'plan-commands': executable(
-    'test_commands', 'test_commands.c', '../../tools/fitcl/cli/population.c', '../../tools/fitcl/cli/random_population.c',
-    dependencies: support_dep,
-  ),
 }

@@ -6,3 +6,6 @@ test_programs += {
     link_args: '-Wl,--wrap=fitcl_target_device',
   ),
 }
+foreach name : ['mlp', 'symbolic']
+  test_programs += {name: executable('test_' + name, 'test_' + name + '.c', dependencies: helpers_dep)}
+endforeach

@@ -1,6 +1,6 @@
 /* A population, an evaluator that sums it up, and the same sums in plain C. */
-#ifndef TESTS_ENGINE_CHECKSUM_H
-#define TESTS_ENGINE_CHECKSUM_H
+#ifndef TESTS_SUPPORT_CHECKSUM_H
+#define TESTS_SUPPORT_CHECKSUM_H
 
 #include "support.h"
 

@@ -1,6 +1,6 @@
 /* The parts of test_evolve, and what they share. */
-#ifndef TESTS_EVOLVE_EVOLVE_TESTS_H
-#define TESTS_EVOLVE_EVOLVE_TESTS_H
+#ifndef TESTS_TOOLS_EVOLVE_EVOLVE_TESTS_H
+#define TESTS_TOOLS_EVOLVE_EVOLVE_TESTS_H
 
 #include "base/checked.h"
 #include "made_instances.h"
@@ -11,7 +11,6 @@ void add_breeding_tests(Suite *suite);
 void add_checkpoint_tests(Suite *suite);
 void add_command_tests(Suite *suite);
 void add_process_tests(Suite *suite);
-void add_embedding_tests(Suite *suite);
 
 /* Each size is a build of the problem's kernel, so the tests keep to these. */
 enum { GENES = 13, CITIES = 36, ITEMS = 70 };

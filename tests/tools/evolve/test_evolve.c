@@ -51,5 +51,4 @@ void add_tests(Suite *suite)
     add_checkpoint_tests(suite);
     add_command_tests(suite);
     add_process_tests(suite);
-    add_embedding_tests(suite);
 }

@@ -1,6 +1,6 @@
 /* One built-in problem at a time, in float64, for C++: problems/problem.h is C only. */
-#ifndef TESTS_EVOLVE_BUILT_IN_H
-#define TESTS_EVOLVE_BUILT_IN_H
+#ifndef TESTS_EXAMPLES_BUILT_IN_H
+#define TESTS_EXAMPLES_BUILT_IN_H
 
 #include <fitcl/fitcl.h>
 

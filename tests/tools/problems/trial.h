@@ -1,6 +1,6 @@
 /* An open problem with its evaluator, and the parts of this test program. */
-#ifndef TESTS_PROBLEMS_TRIAL_H
-#define TESTS_PROBLEMS_TRIAL_H
+#ifndef TESTS_TOOLS_PROBLEMS_TRIAL_H
+#define TESTS_TOOLS_PROBLEMS_TRIAL_H
 
 #include "support.h"
 

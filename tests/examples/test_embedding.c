@@ -1,5 +1,6 @@
 /* The examples that put fitcl inside another GA. */
-#include "evolve_tests.h"
+#include "base/checked.h"
+#include "support.h"
 
 #include <math.h>
 #include <unistd.h>
@@ -8,7 +9,7 @@
 static void run_example(const char *name, double *numbers, size_t count)
 {
     test_process run = RUN(test_build_path(name));
-    assert_succeeded(run);
+    ck_assert_msg(run.status == 0, "status %d: %s", run.status, run.errors);
     char *rest = (char *)run.output;
     for (size_t i = 0; i < count; i++) {
         const char *start = rest;
@@ -59,7 +60,7 @@ START_TEST(nsga2_spreads_along_the_front_of_zdt1)
 }
 END_TEST
 
-void add_embedding_tests(Suite *suite)
+void add_tests(Suite *suite)
 {
     const struct {
         const char *program;

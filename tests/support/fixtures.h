@@ -1,6 +1,6 @@
 /* Random numbers and tables for the tests of products, networks and programs. */
-#ifndef TESTS_LEARNING_FIXTURES_H
-#define TESTS_LEARNING_FIXTURES_H
+#ifndef TESTS_SUPPORT_FIXTURES_H
+#define TESTS_SUPPORT_FIXTURES_H
 
 #include "formats/number.h"
 #include "problems/problem.h"

@@ -1,6 +1,6 @@
 /* Running the command from a table of cases. */
-#ifndef TESTS_CLI_COMMAND_H
-#define TESTS_CLI_COMMAND_H
+#ifndef TESTS_SUPPORT_COMMAND_H
+#define TESTS_SUPPORT_COMMAND_H
 
 #include "support.h"
 

@@ -1,6 +1,6 @@
 /* Instances whose optimum is known without searching. Each writes one and returns that optimum. */
-#ifndef TESTS_EVOLVE_MADE_INSTANCES_H
-#define TESTS_EVOLVE_MADE_INSTANCES_H
+#ifndef TESTS_TOOLS_EVOLVE_MADE_INSTANCES_H
+#define TESTS_TOOLS_EVOLVE_MADE_INSTANCES_H
 
 #include <stddef.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* Run-length encoding in plain C, and what the cases of this program share. */
-#ifndef TESTS_RLE_REFERENCE_H
-#define TESTS_RLE_REFERENCE_H
+#ifndef TESTS_PRIMITIVES_RLE_REFERENCE_H
+#define TESTS_PRIMITIVES_RLE_REFERENCE_H
 
 #include "support.h"
 

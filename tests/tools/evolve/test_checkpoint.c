@@ -6,9 +6,9 @@
 #include <xxhash.h>
 
 /* A run of 4 members over 5 generations on the instance beside it. Neither file may ever change. */
-#define FIXTURE test_source_path("tests/evolve/version1.checkpoint")
+#define FIXTURE test_source_path("tests/tools/evolve/version1.checkpoint")
 #define FIXTURE_PROBLEM                                                                            \
-    WORDS("--problem", "tsp", "--instance", test_source_path("tests/evolve/version1.tsp"))
+    WORDS("--problem", "tsp", "--instance", test_source_path("tests/tools/evolve/version1.tsp"))
 
 enum { VERSION_AT = 16, SIZE_AT = 112, CHECKSUM_BYTES = 8 };
 

@@ -47,7 +47,7 @@ static fitcl_evaluator *create_mirror(pixel_format format, const void *picture, 
     source.row_stride = row_stride;
     const fitcl_stage stage = {
         .kernel = kernel_for(format),
-        .path = test_source_path("tests/learning/pixels.cl"),
+        .path = test_source_path("tests/pipeline/pixels.cl"),
         .work = FITCL_WORK(.extent = {2, {WIDTH, HEIGHT, 1}}, .axis = 1),
         .arguments = FITCL_ARGUMENTS(
             FITCL_ARG("genomes", FITCL_GENOMES), FITCL_ARG("count", FITCL_COUNT), source, mirrored,

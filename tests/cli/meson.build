@@ -1,3 +1,0 @@
-foreach name : ['usage', 'eval']
-  test_programs += {name: executable('test_' + name, 'test_' + name + '.c', dependencies: support_dep)}
-endforeach

@@ -1,0 +1,3 @@
+foreach name : ['evaluator', 'schedule', 'asynchronous']
+  test_programs += {name: executable('test_' + name, 'test_' + name + '.c', dependencies: helpers_dep)}
+endforeach

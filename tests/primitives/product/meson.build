@@ -1,0 +1,1 @@
+test_programs += {'product': executable('test_product', 'test_product.c', dependencies: helpers_dep)}

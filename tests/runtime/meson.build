@@ -1,0 +1,3 @@
+foreach name : ['devices', 'programs']
+  test_programs += {name: executable('test_' + name, 'test_' + name + '.c', dependencies: helpers_dep)}
+endforeach

@@ -1,0 +1,7 @@
+test_programs += {
+  'evolve': executable(
+    'test_evolve', 'test_evolve.c', 'test_ranking.c', 'test_breeding.c', 'test_checkpoint.c',
+    'test_command.c', 'test_process.c', 'made_instances.c',
+    dependencies: support_dep,
+  ),
+}
