@@ -1,4 +1,4 @@
-/* What a ready-made stage is. evaluator/stage.h has the calls with which it adds its steps. */
+/* What a ready-made stage is. pipeline/stage.h has the calls with which it adds its steps. */
 #ifndef FITCL_DESCRIPTOR_OPERATION_H
 #define FITCL_DESCRIPTOR_OPERATION_H
 

@@ -1,6 +1,6 @@
 /* What callers read from an evaluator and change in it between batches. */
-#include "evaluator/data.h"
 #include "evaluator/evaluator.h"
+#include "pipeline/data.h"
 
 const fitcl_statistics *fitcl_evaluator_statistics(const fitcl_evaluator *evaluator)
 {

@@ -5,7 +5,7 @@
 #ifndef FITCL_EVALUATOR_DELEGATE_H
 #define FITCL_EVALUATOR_DELEGATE_H
 
-#include "evaluator/job.h"
+#include "slice/job.h"
 
 /*
  * A delegate claims positions at the job's cursor, as a device does, and counts each range that is

@@ -1,6 +1,6 @@
 /* The plan in words. */
 #include "base/checked.h"
-#include "evaluator/slice.h"
+#include "slice/slice.h"
 
 #include <fitcl/plan.h>
 

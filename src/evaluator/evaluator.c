@@ -4,7 +4,7 @@
 #include "base/checked.h"
 #include "base/versioned.h"
 #include "descriptor/copy.h"
-#include "evaluator/sizing.h"
+#include "pipeline/sizing.h"
 
 #include <math.h>
 #include <stdlib.h>

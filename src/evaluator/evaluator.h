@@ -3,7 +3,7 @@
 #define FITCL_EVALUATOR_EVALUATOR_H
 
 #include "evaluator/delegate.h"
-#include "evaluator/pipeline.h"
+#include "pipeline/pipeline.h"
 #include "plan/split.h"
 
 #include <pthread.h>

@@ -2,7 +2,7 @@
 #include "base/checked.h"
 #include "base/clock.h"
 #include "evaluator/schedule.h"
-#include "evaluator/slice.h"
+#include "slice/slice.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* A layout in words. */
 #include "base/checked.h"
-#include "evaluator/stage.h"
 #include "function/layout.h"
+#include "pipeline/stage.h"
 
 static const char *const load_names[] = {
     [LOAD_DIRECT] = "direct", [LOAD_WHOLE] = "whole",           [LOAD_WINDOW] = "window",

@@ -2,7 +2,7 @@
 
 #include "base/checked.h"
 #include "base/error.h"
-#include "evaluator/stage.h"
+#include "pipeline/stage.h"
 
 #include <stdio.h>
 

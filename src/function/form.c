@@ -1,7 +1,7 @@
 /* Which form a function takes on a CPU. All give the same bits, so only speed decides. */
 #include "base/checked.h"
-#include "evaluator/stage.h"
 #include "function/layout.h"
+#include "pipeline/stage.h"
 
 #include <stdarg.h>
 #include <stdio.h>

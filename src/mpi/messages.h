@@ -5,7 +5,7 @@
 #ifndef FITCL_MPI_MESSAGES_H
 #define FITCL_MPI_MESSAGES_H
 
-#include "evaluator/job.h"
+#include "slice/job.h"
 
 enum { FITCL_MPI_MAX_FEEDS = 16, FITCL_MPI_MAX_SINKS = FITCL_MAX_OUTPUTS + 1 };
 

@@ -2,7 +2,7 @@
 #ifndef FITCL_TUNE_SEARCH_H
 #define FITCL_TUNE_SEARCH_H
 
-#include "evaluator/settings.h"
+#include "pipeline/settings.h"
 
 enum { FITCL_MAX_TRIALS = 128, FITCL_MAX_TURNS = 16 };
 

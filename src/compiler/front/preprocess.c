@@ -2,9 +2,9 @@
 #include "compiler/front/preprocess.h"
 
 #include "base/checked.h"
-#include "compiler/front/macros.h"
 #include "compiler/front/parser.h"
 #include "compiler/ir/builtins.h"
+#include "compiler/lexical/macros.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #ifndef FITCL_COMPILER_FRONT_PREPROCESS_H
 #define FITCL_COMPILER_FRONT_PREPROCESS_H
 
-#include "compiler/front/tokens.h"
+#include "compiler/lexical/tokens.h"
 
 /* A macro that expands to nothing once <tgmath.h> is included. */
 #define GENERIC_MATH "fit_without_tgmath"

@@ -2,8 +2,8 @@
 #ifndef FITCL_COMPILER_FRONT_TYPES_H
 #define FITCL_COMPILER_FRONT_TYPES_H
 
-#include "compiler/front/tokens.h"
 #include "compiler/ir/ir.h"
+#include "compiler/lexical/tokens.h"
 
 typedef enum type_kind {
     KIND_VOID,

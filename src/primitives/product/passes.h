@@ -8,7 +8,7 @@
 #ifndef FITCL_PRIMITIVES_PRODUCT_PASSES_H
 #define FITCL_PRIMITIVES_PRODUCT_PASSES_H
 
-#include "evaluator/stage.h"
+#include "pipeline/stage.h"
 
 /* Element (row, column) of an individual's matrix is at the sum of these terms, in elements. */
 typedef struct fitcl_operand {

@@ -1,5 +1,5 @@
 /* The run-length stage: one step that encodes each slice where it lies on the device. */
-#include "evaluator/stage.h"
+#include "pipeline/stage.h"
 #include "base/checked.h"
 #include "primitives/rle/kernels.h"
 

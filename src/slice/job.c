@@ -1,4 +1,4 @@
-#include "evaluator/job.h"
+#include "slice/job.h"
 
 #include "base/checked.h"
 

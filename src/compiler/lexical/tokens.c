@@ -1,4 +1,4 @@
-#include "compiler/front/tokens.h"
+#include "compiler/lexical/tokens.h"
 
 #include "base/checked.h"
 

@@ -1,8 +1,8 @@
 /* Choosing a step's group size together with its local memory. */
-#include "evaluator/target.h"
+#include "pipeline/target.h"
 
 #include "base/checked.h"
-#include "evaluator/sizing.h"
+#include "pipeline/sizing.h"
 #include "plan/groups.h"
 
 #include <fitcl/plan.h>

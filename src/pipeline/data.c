@@ -1,11 +1,11 @@
 /* What is settled once per device: static data, scalars and the columns of results. */
-#include "evaluator/data.h"
+#include "pipeline/data.h"
 
 #include "base/checked.h"
 #include "base/element.h"
 #include "descriptor/argument.h"
-#include "evaluator/sizing.h"
-#include "evaluator/target.h"
+#include "pipeline/sizing.h"
+#include "pipeline/target.h"
 
 #include <stdlib.h>
 #include <string.h>

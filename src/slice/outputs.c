@@ -1,5 +1,5 @@
 /* Getting a slice's results back to their individuals' places on the host. */
-#include "evaluator/slice.h"
+#include "slice/slice.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* What a slice needs: each step's launch and each buffer's size. */
-#ifndef FITCL_EVALUATOR_SIZING_H
-#define FITCL_EVALUATOR_SIZING_H
+#ifndef FITCL_PIPELINE_SIZING_H
+#define FITCL_PIPELINE_SIZING_H
 
-#include "evaluator/pipeline.h"
+#include "pipeline/pipeline.h"
 
 /* The slice of one individual that callbacks see at creation. */
 fitcl_slice fitcl_sample_slice(const fitcl_pipeline *pipeline, const fitcl_step *step);

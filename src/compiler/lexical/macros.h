@@ -1,8 +1,8 @@
 /* Macros and their expansion. */
-#ifndef FITCL_COMPILER_FRONT_MACROS_H
-#define FITCL_COMPILER_FRONT_MACROS_H
+#ifndef FITCL_COMPILER_LEXICAL_MACROS_H
+#define FITCL_COMPILER_LEXICAL_MACROS_H
 
-#include "compiler/front/tokens.h"
+#include "compiler/lexical/tokens.h"
 
 enum { MACRO_BUCKETS = 4096, LONGEST_EXPANSION = 1 << 23, DEEPEST_EXPANSION = 256 };
 

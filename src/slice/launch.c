@@ -1,6 +1,6 @@
 /* Setting each step's arguments for a slice, and enqueuing it. */
-#include "evaluator/sizing.h"
-#include "evaluator/slice.h"
+#include "pipeline/sizing.h"
+#include "slice/slice.h"
 
 static cl_mem memory_of(const fitcl_pass *pass, const fitcl_binding *binding)
 {

@@ -1,6 +1,6 @@
 /* The choices that a device's pipeline offers to the tuner. */
-#ifndef FITCL_EVALUATOR_SETTINGS_H
-#define FITCL_EVALUATOR_SETTINGS_H
+#ifndef FITCL_PIPELINE_SETTINGS_H
+#define FITCL_PIPELINE_SETTINGS_H
 
 #include <fitcl/evaluator.h>
 

@@ -1,6 +1,6 @@
 /* One slice on one device, from the caller's genomes to its results. */
-#ifndef FITCL_EVALUATOR_SLICE_H
-#define FITCL_EVALUATOR_SLICE_H
+#ifndef FITCL_SLICE_SLICE_H
+#define FITCL_SLICE_SLICE_H
 
 #include "evaluator/evaluator.h"
 

@@ -1,7 +1,7 @@
 /* How large a slice may be, and the memory for it. */
 #include "base/checked.h"
-#include "evaluator/sizing.h"
-#include "evaluator/slice.h"
+#include "pipeline/sizing.h"
+#include "slice/slice.h"
 
 enum {
     /* Sizes to stay under, as long as the device is still kept busy. */

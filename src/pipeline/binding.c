@@ -1,5 +1,5 @@
 /* Binding a step's arguments to its parameters and wiring them to earlier steps. */
-#include "evaluator/target.h"
+#include "pipeline/target.h"
 
 #include "base/checked.h"
 #include "descriptor/argument.h"

@@ -1,8 +1,8 @@
 /* Replacing what a pipeline loaded at creation. */
-#ifndef FITCL_EVALUATOR_DATA_H
-#define FITCL_EVALUATOR_DATA_H
+#ifndef FITCL_PIPELINE_DATA_H
+#define FITCL_PIPELINE_DATA_H
 
-#include "evaluator/pipeline.h"
+#include "pipeline/pipeline.h"
 
 /* Fails unless there is static data or a scalar of that name and size. */
 fitcl_status fitcl_pipeline_check_replacement(const fitcl_pipeline *pipeline, const char *name,

@@ -1,8 +1,8 @@
 /* A pipeline under construction, and the parts of that job. */
-#ifndef FITCL_EVALUATOR_TARGET_H
-#define FITCL_EVALUATOR_TARGET_H
+#ifndef FITCL_PIPELINE_TARGET_H
+#define FITCL_PIPELINE_TARGET_H
 
-#include "evaluator/pipeline.h"
+#include "pipeline/pipeline.h"
 
 struct fitcl_target {
     fitcl_pipeline *pipeline;

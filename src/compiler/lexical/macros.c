@@ -1,4 +1,4 @@
-#include "compiler/front/macros.h"
+#include "compiler/lexical/macros.h"
 
 #include "base/text.h"
 

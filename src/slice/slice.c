@@ -1,7 +1,7 @@
-#include "evaluator/slice.h"
+#include "slice/slice.h"
 
 #include "base/clock.h"
-#include "evaluator/sizing.h"
+#include "pipeline/sizing.h"
 
 fitcl_pass fitcl_pass_for(fitcl_worker *worker, fitcl_job *job, fitcl_slot *slot,
                           fitcl_error *error)

@@ -1,4 +1,4 @@
-#include "evaluator/store.h"
+#include "pipeline/store.h"
 
 #include "base/checked.h"
 #include "descriptor/argument.h"

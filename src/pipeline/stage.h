@@ -1,6 +1,6 @@
 /* The stage interface: how an operation adds its steps to a device's pipeline. */
-#ifndef FITCL_EVALUATOR_STAGE_H
-#define FITCL_EVALUATOR_STAGE_H
+#ifndef FITCL_PIPELINE_STAGE_H
+#define FITCL_PIPELINE_STAGE_H
 
 #include "base/arena.h"
 #include "descriptor/operation.h"

@@ -1,8 +1,8 @@
 /* Getting a slice's genomes, built-in arrays and per-generation data to the device. */
 #include "base/checked.h"
 #include "descriptor/argument.h"
-#include "evaluator/sizing.h"
-#include "evaluator/slice.h"
+#include "pipeline/sizing.h"
+#include "slice/slice.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* Turning stages into steps. */
-#include "evaluator/target.h"
+#include "pipeline/target.h"
 
 #include "base/checked.h"
 #include "descriptor/copy.h"

@@ -1,9 +1,9 @@
 /* A pipeline's life. */
-#include "evaluator/target.h"
+#include "pipeline/target.h"
 
 #include "base/checked.h"
 #include "descriptor/argument.h"
-#include "evaluator/sizing.h"
+#include "pipeline/sizing.h"
 
 #include <stdlib.h>
 #include <string.h>

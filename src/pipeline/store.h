@@ -1,6 +1,6 @@
 /* A device's queues, and memory on it that grows but is never allocated again for the same need. */
-#ifndef FITCL_EVALUATOR_STORE_H
-#define FITCL_EVALUATOR_STORE_H
+#ifndef FITCL_PIPELINE_STORE_H
+#define FITCL_PIPELINE_STORE_H
 
 #include "runtime/runtime.h"
 

@@ -1,5 +1,5 @@
 /* The compile-time constants that kernels get from the engine. */
-#include "evaluator/target.h"
+#include "pipeline/target.h"
 
 #include "base/checked.h"
 

@@ -1,4 +1,4 @@
-#include "evaluator/sizing.h"
+#include "pipeline/sizing.h"
 
 #include "base/checked.h"
 #include "descriptor/argument.h"

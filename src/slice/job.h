@@ -1,6 +1,6 @@
 /* A batch in flight. Its individuals to score are numbered by position, from 0 to `total`. */
-#ifndef FITCL_EVALUATOR_JOB_H
-#define FITCL_EVALUATOR_JOB_H
+#ifndef FITCL_SLICE_JOB_H
+#define FITCL_SLICE_JOB_H
 
 #include "base/arena.h"
 

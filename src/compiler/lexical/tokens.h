@@ -1,6 +1,6 @@
 /* A fitness function's source as tokens, with its macros expanded. */
-#ifndef FITCL_COMPILER_FRONT_TOKENS_H
-#define FITCL_COMPILER_FRONT_TOKENS_H
+#ifndef FITCL_COMPILER_LEXICAL_TOKENS_H
+#define FITCL_COMPILER_LEXICAL_TOKENS_H
 
 #include "compiler/ir/workspace.h"
 

@@ -1,12 +1,12 @@
 /* A descriptor built for one device: steps in order, their arguments bound to memory. */
-#ifndef FITCL_EVALUATOR_PIPELINE_H
-#define FITCL_EVALUATOR_PIPELINE_H
+#ifndef FITCL_PIPELINE_PIPELINE_H
+#define FITCL_PIPELINE_PIPELINE_H
 
 #include "base/arena.h"
 #include "base/text.h"
-#include "evaluator/settings.h"
-#include "evaluator/stage.h"
-#include "evaluator/store.h"
+#include "pipeline/settings.h"
+#include "pipeline/stage.h"
+#include "pipeline/store.h"
 
 enum { FITCL_MAX_STEPS = 64 };
 
