@@ -191,7 +191,7 @@ INLINE void wander(tour *self, dice *state)
 }
 
 /* A stretch of the mate, then the other cities in the parent's order. */
-INLINE void cross(tour *self, dice *state, global const GENE *parent, global const GENE *mate)
+INLINE void cross_over(tour *self, dice *state, global const GENE *parent, global const GENE *mate)
 {
     uint cities = self->cities;
     uint start = roll_below(state, cities), length = roll_scale(state, (cities + 1) / 2);
@@ -265,7 +265,7 @@ kernel void breed(BREED_PARAMETERS, global GENE *scratch, global const DISTANCES
         wander(self, &state);
     } else {
         move_in(&all, index);
-        cross(self, &state, genome_of(&all, index), tournament(&all, index, 2));
+        cross_over(self, &state, genome_of(&all, index), tournament(&all, index, 2));
         if (self->pending <= 2 || roll(&state) >> 31)
             kick(self, &state);
     }
