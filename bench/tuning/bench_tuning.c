@@ -13,7 +13,7 @@
 #include "workloads.h"
 
 #include "base/clock.h"
-#include "pipeline/settings.h"
+#include "evaluator/tuning.h"
 
 #include <inttypes.h>
 #include <stdio.h>

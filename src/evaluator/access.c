@@ -1,6 +1,7 @@
 /* What callers read from an evaluator and change in it between batches. */
 #include "evaluator/evaluator.h"
-#include "pipeline/data.h"
+
+#include <stdlib.h>
 
 const fitcl_statistics *fitcl_evaluator_statistics(const fitcl_evaluator *evaluator)
 {
@@ -54,6 +55,28 @@ cl_program fitcl_evaluator_build(fitcl_evaluator *evaluator, size_t device,
     return handle;
 }
 
+static fitcl_status replace_everywhere(fitcl_evaluator *evaluator, const char *name,
+                                       const void *values, size_t bytes, fitcl_error *complaint,
+                                       fitcl_error *error)
+{
+    fitcl_fail(complaint, FITCL_ERROR_INVALID,
+               "the replacement of \"%s\" failed; call fitcl_evaluator_set_data again", name);
+    for (size_t i = 0; i < evaluator->worker_count; i++) {
+        fitcl_worker *worker = &evaluator->workers[i];
+        fitcl_status status = fitcl_worker_in_use(worker)
+                                  ? fitcl_pipeline_replace(worker->pipeline, name, values, error)
+                                  : FITCL_OK;
+        if (status) {
+            fitcl_blame_worker(worker, error);
+            return status;
+        }
+    }
+    if (!evaluator->delegate)
+        return FITCL_OK;
+    fitcl_error_prefix(complaint, "the ranks disagree on \"%s\": ", name);
+    return evaluator->delegate->replace(evaluator->delegate, name, values, bytes, error);
+}
+
 fitcl_status fitcl_evaluator_set_data(fitcl_evaluator *evaluator, const char *name,
                                       const void *values, size_t bytes, fitcl_error *error)
 {
@@ -66,22 +89,19 @@ fitcl_status fitcl_evaluator_set_data(fitcl_evaluator *evaluator, const char *na
         if (fitcl_worker_in_use(&evaluator->workers[i]))
             status = fitcl_pipeline_check_replacement(evaluator->workers[i].pipeline, name, bytes,
                                                       error);
-    /* After a failure the devices may disagree, so no batch runs until a replacement succeeds. */
-    bool began = !status;
-    for (size_t i = 0; i < evaluator->worker_count && !status; i++) {
-        fitcl_worker *worker = &evaluator->workers[i];
-        if (fitcl_worker_in_use(worker) &&
-            (status = fitcl_pipeline_replace(worker->pipeline, name, values, error)))
-            fitcl_blame_worker(worker, error);
+    if (status)
+        return status;
+    /* After a failure no batch runs until a replacement succeeds. */
+    fitcl_torn_data **link = &evaluator->torn;
+    while (*link && strcmp((*link)->name, name) != 0)
+        link = &(*link)->next;
+    if (!*link && !(*link = calloc(1, sizeof **link + strlen(name) + 1)))
+        return fitcl_fail_memory(error);
+    fitcl_torn_data *torn = *link;
+    memcpy(torn->name, name, strlen(name) + 1);
+    if (!(status = replace_everywhere(evaluator, name, values, bytes, &torn->complaint, error))) {
+        *link = torn->next;
+        free(torn);
     }
-    for (size_t i = 0; began && i < evaluator->worker_count; i++) {
-        fitcl_binding *data = fitcl_worker_in_use(&evaluator->workers[i])
-                                  ? fitcl_pipeline_find(evaluator->workers[i].pipeline, name)
-                                  : NULL;
-        if (data)
-            data->torn = status && data->argument.kind == FITCL_DATA;
-    }
-    if (!status && evaluator->delegate)
-        status = evaluator->delegate->replace(evaluator->delegate, name, values, bytes, error);
     return status;
 }

@@ -259,11 +259,7 @@ static void reset(const fitcl_evaluator *evaluator, fitcl_job *job)
     job->genes_before = NULL;
     job->genome_bytes =
         fitcl_type_bytes(descriptor->gene_type, descriptor->ragged ? 1 : descriptor->genes);
-    job->twin_count = job->sink_count = job->cursor = job->done = job->reported = 0;
-    job->expected_seconds = job->elsewhere = 0;
-    job->status = FITCL_OK;
-    for (size_t i = 0; i < evaluator->worker_count; i++)
-        memset(&job->shares[i], 0, offsetof(fitcl_share, failure));
+    job->twin_count = job->sink_count = 0;
 }
 
 static fitcl_status check_layout(fitcl_evaluator *evaluator, fitcl_job *job, fitcl_worker **only,

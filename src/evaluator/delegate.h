@@ -7,18 +7,13 @@
 
 #include "slice/job.h"
 
-/*
- * A delegate claims positions at the job's cursor, as a device does, and counts each range that is
- * away in `workers_inside`. All its functions run on the caller's thread.
- */
+/* Carries the work of the remote scorers that it has enlisted. It runs on the caller's thread. */
 typedef struct fitcl_delegate fitcl_delegate;
 struct fitcl_delegate {
-    /* With the lock, before the devices get theirs: makes first claims and sets `elsewhere`. */
-    void (*start)(fitcl_delegate *delegate, fitcl_job *job);
     /* Moves the jobs in flight on. Returns the seconds until its next turn; 0 if it needs none. */
     double (*advance)(fitcl_delegate *delegate);
     /* Adds its part in a finished job to the statistics. */
-    void (*record)(fitcl_delegate *delegate, const fitcl_job *job);
+    void (*record)(fitcl_delegate *delegate, size_t ledger_index);
     /* Follows a fitcl_evaluator_set_data that succeeded here. */
     fitcl_status (*replace)(fitcl_delegate *delegate, const char *name, const void *values,
                             size_t bytes, fitcl_error *error);
@@ -26,9 +21,6 @@ struct fitcl_delegate {
     /* They follow the evaluator's own, up to the `devices` of its statistics. */
     fitcl_device_statistics *devices;
 };
-
-/* Counts individuals as scored, and tells the progress callback. Call without the lock. */
-FITCL_API void fitcl_job_credit(fitcl_evaluator *evaluator, fitcl_job *job, size_t count);
 
 /*
  * Scores a part of another evaluator's job. That one gathers, so the results stay as the kernels

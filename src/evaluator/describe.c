@@ -1,28 +1,30 @@
 /* The plan in words. */
 #include "base/checked.h"
-#include "slice/slice.h"
+#include "evaluator/evaluator.h"
 
 #include <fitcl/plan.h>
 
-static void describe_step(const fitcl_step *step, const fitcl_device_info *device, fitcl_text *text)
+static void describe_step(const fitcl_step *step, const fitcl_slice_plan *plan,
+                          const fitcl_device_info *device, fitcl_text *text)
 {
     if (step->native.enqueue) {
         fitcl_text_printf(text, "  stage %s: chooses its own launches\n", step->name);
         return;
     }
+    const fitcl_launch *launch = &plan->launches[step->number];
     size_t local_bytes = step->static_local_bytes;
     for (size_t i = 0; i < step->binding_count; i++)
         local_bytes += step->bindings[i].argument.kind == FITCL_LOCAL
-                           ? fitcl_binding_bytes(&step->bindings[i])
+                           ? fitcl_planned_bytes(plan, &step->bindings[i])
                            : 0;
     fitcl_text_printf(
         text, "  kernel %s: %s work-items in groups of %s, %zu bytes of local memory\n    %s\n",
-        step->name, fitcl_grid_format(step->launch.global).text,
-        fitcl_grid_format(step->launch.group).text, local_bytes, step->reason);
+        step->name, fitcl_grid_format(launch->global).text, fitcl_grid_format(launch->group).text,
+        local_bytes, step->reason);
     if (step->stage_reason)
         fitcl_text_printf(text, "    %s\n", step->stage_reason);
     fitcl_findings findings = FITCL_INIT(findings);
-    if (!fitcl_launch_validate(device, &step->kernel.info, &step->launch, &findings, NULL))
+    if (!fitcl_launch_validate(device, &step->kernel.info, launch, &findings, NULL))
         for (size_t i = 0; i < findings.errors + findings.warnings; i++)
             fitcl_text_printf(text, "    note: %s\n", findings.items[i].message);
 }
@@ -43,42 +45,39 @@ static void describe_settings(const fitcl_settings *settings, fitcl_text *text)
 
 static void describe_worker(fitcl_worker *worker, size_t count, fitcl_text *text)
 {
-    const fitcl_descriptor *descriptor = &worker->evaluator->descriptor;
     const fitcl_pipeline *pipeline = worker->pipeline;
-    size_t genome_bytes = fitcl_type_bytes(descriptor->gene_type, fitcl_max(descriptor->genes, 1));
-    fitcl_job job = {.descriptor = descriptor,
-                     .total = count,
-                     .genome_bytes = genome_bytes,
-                     .batch.stride = genome_bytes};
+    const fitcl_slice_limits limits = {.individuals = worker->most_individuals};
+    const fitcl_slice_plan *plan;
     fitcl_error error;
-    const fitcl_pass pass = fitcl_pass_for(worker, &job, &worker->slots[0], &error);
-    fitcl_range slice = {0, count};
-    if (fitcl_slice_cut_by_memory(&pass, &slice)) {
+    size_t slice = count;
+    if (fitcl_slice_preview(worker->runner, &slice, limits, &plan, &error)) {
         fitcl_text_printf(text, "  cannot run: %s\n", error.message);
         return;
     }
-    size_t chunks = fitcl_divide_up(count, slice.end);
+    size_t chunks = fitcl_divide_up(count, slice);
     fitcl_text_printf(text, "  %zu individuals in %zu chunk%s of up to %zu; genomes are %s\n",
-                      count, chunks, chunks == 1 ? "" : "s", slice.end,
+                      count, chunks, chunks == 1 ? "" : "s", slice,
                       worker->port.staged ? "copied through pinned memory" : "read in place");
     fitcl_text_printf(text, "  lanes: %zu%s%s\n", pipeline->lanes, *pipeline->reason ? "; " : "",
                       pipeline->reason);
     for (const fitcl_step *step = pipeline->steps; step; step = step->next)
-        describe_step(step, fitcl_pipeline_device(pipeline), text);
+        describe_step(step, plan, fitcl_pipeline_device(pipeline), text);
     describe_settings(&pipeline->settings, text);
 }
 
 static double weight_of(const fitcl_worker *worker, bool by_pace)
 {
-    return !fitcl_worker_in_use(worker) ? 0 : by_pace ? worker->pace.rate : worker->weight;
+    return !fitcl_worker_in_use(worker) ? 0
+           : by_pace                    ? worker->scorer.pace.rate
+                                        : worker->scorer.weight;
 }
 
 static void describe_all(fitcl_evaluator *evaluator, size_t count, fitcl_text *text)
 {
     bool by_pace = !evaluator->options.weights;
     for (size_t i = 0; i < evaluator->worker_count; i++)
-        by_pace &=
-            !fitcl_worker_in_use(&evaluator->workers[i]) || evaluator->workers[i].pace.rate > 0;
+        by_pace &= !fitcl_worker_in_use(&evaluator->workers[i]) ||
+                   evaluator->workers[i].scorer.pace.rate > 0;
     double sum = 0, so_far = 0;
     for (size_t i = 0; i < evaluator->worker_count; i++)
         sum += weight_of(&evaluator->workers[i], by_pace);

@@ -1,7 +1,7 @@
 /* Finding the equal genomes of a batch. The hash only says where to look; content decides. */
 #include "base/checked.h"
 #include "base/error.h"
-#include "slice/job.h"
+#include "evaluator/evaluator.h"
 
 #include <string.h>
 #include <xxhash.h>

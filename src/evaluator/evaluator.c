@@ -4,7 +4,6 @@
 #include "base/checked.h"
 #include "base/versioned.h"
 #include "descriptor/copy.h"
-#include "pipeline/sizing.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -13,14 +12,6 @@
 /* Well under the two seconds after which a display driver resets its GPU. */
 static const double DEFAULT_LAUNCH_SECONDS = 0.25;
 
-void fitcl_announce(const fitcl_evaluator *evaluator, const fitcl_worker *worker,
-                    fitcl_moment moment, uint64_t generation)
-{
-    if (evaluator->options.hook)
-        evaluator->options.hook(moment, worker ? worker->statistics.device : NULL, generation,
-                                evaluator->options.user);
-}
-
 static void announce_to_devices(const fitcl_evaluator *evaluator, fitcl_moment moment)
 {
     for (size_t i = 0; i < evaluator->worker_count; i++)
@@ -28,108 +19,15 @@ static void announce_to_devices(const fitcl_evaluator *evaluator, fitcl_moment m
             fitcl_announce(evaluator, &evaluator->workers[i], moment, evaluator->generation);
 }
 
-void fitcl_blame_worker(const fitcl_worker *worker, fitcl_error *error)
-{
-    const fitcl_device_info *device = worker->statistics.device;
-    if (!error)
-        return;
-    fitcl_copy_string(error->device, sizeof error->device, device->name);
-    if (worker->evaluator->worker_count > 1)
-        fitcl_error_prefix(error, "device %u (%s): ", device->index, device->name);
-}
-
-void fitcl_worker_leave_out(fitcl_worker *worker, const fitcl_error *why)
-{
-    fitcl_copy_string(worker->left_out, sizeof worker->left_out, why->message);
-    worker->statistics.left_out = worker->left_out;
-    if (worker->evaluator->running)
-        fitcl_log(&worker->evaluator->logger, FITCL_LOG_WARNING, "left out: %s", worker->left_out);
-}
-
-fitcl_status fitcl_require_idle(const fitcl_evaluator *evaluator, fitcl_error *error)
-{
-    if (!evaluator)
-        return fitcl_fail(error, FITCL_ERROR_INVALID, "the evaluator is NULL");
-    if (evaluator->in_flight)
-        return fitcl_fail(error, FITCL_ERROR_INVALID,
-                          "a batch is in flight; call fitcl_wait first");
-    return FITCL_OK;
-}
-
-/* What would fail every batch should fail now. */
-static fitcl_status check_pipeline(const fitcl_evaluator *evaluator, fitcl_pipeline *pipeline,
-                                   fitcl_error *error)
-{
-    const fitcl_binding *fitness = pipeline->fitness;
-    if (evaluator->result_type && (fitness->argument.type != evaluator->result_type ||
-                                   fitness->columns != evaluator->result_columns))
-        return fitcl_fail(error, FITCL_ERROR_INVALID,
-                          "the fitness is %zu x %s here, but %zu x %s on another device",
-                          fitness->columns, fitcl_type_name(fitness->argument.type),
-                          evaluator->result_columns, fitcl_type_name(evaluator->result_type));
-    if (evaluator->options.remove_duplicates && pipeline->tells_twins_apart)
-        return fitcl_fail(
-            error, FITCL_ERROR_INVALID,
-            "duplicates cannot be removed: the fitness %s, so equal genomes may score differently",
-            pipeline->tells_twins_apart);
-    const fitcl_slice sample = fitcl_sample_slice(pipeline, NULL);
-    size_t bytes;
-    return fitcl_pipeline_measure(pipeline, &sample, &bytes, error);
-}
-
-fitcl_status fitcl_worker_build(fitcl_worker *worker, const fitcl_settings *wanted,
-                                fitcl_error *error)
-{
-    fitcl_evaluator *evaluator = worker->evaluator;
-    fitcl_pipeline *built = NULL;
-    fitcl_status status = fitcl_pipeline_create(&worker->port, &evaluator->descriptor, wanted,
-                                                worker->pipeline, &built, error);
-    if (status || (status = check_pipeline(evaluator, built, error))) {
-        fitcl_pipeline_destroy(built);
-        return status;
-    }
-    fitcl_pipeline_supersede(built, worker->pipeline);
-    worker->pipeline = built;
-    worker->statistics.lanes = built->lanes;
-    worker->statistics.reason = built->reason;
-    worker->statistics.allocations = worker->port.allocations;
-    worker->statistics.allocated_bytes = worker->port.allocated_bytes;
-    evaluator->result_type = built->fitness->argument.type;
-    evaluator->result_columns = built->fitness->columns;
-    evaluator->statistics.lanes = 0;
-    for (size_t i = 0; i < evaluator->worker_count; i++)
-        evaluator->statistics.lanes =
-            fitcl_max(evaluator->statistics.lanes, evaluator->workers[i].statistics.lanes);
-    return FITCL_OK;
-}
-
-static fitcl_status open_port(fitcl_worker *worker, fitcl_error *error)
-{
-    const fitcl_evaluator *evaluator = worker->evaluator;
-    fitcl_device *device = fitcl_devices_at(evaluator->devices, worker->index);
-    fitcl_port *port = &worker->port;
-    const char *staging = getenv("FITCL_STAGING");
-    port->staged = !worker->statistics.device->shares_host_memory ||
-                   evaluator->options.force_staging || (staging && strcmp(staging, "1") == 0);
-    port->memory_limit = evaluator->options.memory_limit;
-    for (unsigned slot = 0; slot < (port->staged ? FITCL_SLOTS : 1); slot++) {
-        fitcl_status status =
-            fitcl_queue_open(&port->queues[slot], device, &evaluator->logger, slot > 0, error);
-        if (status)
-            return status;
-        port->queues[slot].info.gpu_variant |= evaluator->options.force_gpu_variant;
-    }
-    const fitcl_queue *queue = &port->queues[0];
-    port->coherent = !port->staged && queue->is_pocl && queue->info.type == FITCL_DEVICE_CPU;
-    worker->statistics.device = &queue->info;
-    return FITCL_OK;
-}
-
 static fitcl_status start_worker(fitcl_worker *worker, fitcl_error *error)
 {
-    fitcl_status status = open_port(worker, error);
+    const fitcl_evaluator *evaluator = worker->evaluator;
+    fitcl_status status =
+        fitcl_port_open(&worker->port, fitcl_devices_at(evaluator->devices, worker->index),
+                        &evaluator->options, error);
     if (status)
         return status;
+    worker->statistics.device = &worker->port.queues[0].info;
     fitcl_settings tuned;
     fitcl_settings_recall(worker, &tuned);
     status = fitcl_worker_build(worker, &tuned, error);
@@ -186,23 +84,19 @@ static fitcl_status allocate_workers(fitcl_evaluator *evaluator, fitcl_error *er
     size_t count = fitcl_devices_count(evaluator->devices);
     fitcl_arena *arena = &evaluator->arena;
     evaluator->workers = fitcl_arena_allocate(arena, count, sizeof *evaluator->workers);
-    evaluator->paces = fitcl_arena_allocate(arena, count, sizeof *evaluator->paces);
-    evaluator->portions = fitcl_arena_allocate(arena, count, sizeof *evaluator->portions);
-    for (size_t i = 0; i < FITCL_JOBS; i++)
-        evaluator->jobs[i].shares = fitcl_arena_allocate(arena, count, sizeof(fitcl_share));
     if (arena->failed)
         return fitcl_fail_memory(error);
     for (size_t i = 0; i < count; i++) {
         fitcl_worker *worker = &evaluator->workers[evaluator->worker_count++];
         worker->evaluator = evaluator;
         worker->index = i;
-        worker->weight = evaluator->options.weights ? evaluator->options.weights[i] : 1;
-        worker->slots[1].index = 1;
+        worker->scorer.weight = evaluator->options.weights ? evaluator->options.weights[i] : 1;
+        worker->scorer.in_use = true;
         worker->statistics =
             (fitcl_device_statistics){.struct_size = sizeof worker->statistics,
                                       .device = fitcl_devices_info(evaluator->devices, i),
                                       .reason = ""};
-        pthread_cond_init(&worker->wake, NULL);
+        fitcl_schedule_enlist(&evaluator->schedule, &worker->scorer);
     }
     return FITCL_OK;
 }
@@ -252,9 +146,7 @@ fitcl_evaluator *fitcl_evaluator_create(const fitcl_options *options,
         return NULL;
     }
     evaluator->descriptor = given;
-    pthread_mutex_init(&evaluator->lock, NULL);
-    pthread_mutex_init(&evaluator->progress_lock, NULL);
-    pthread_cond_init(&evaluator->changed, NULL);
+    fitcl_schedule_init(&evaluator->schedule, &evaluator->options);
     if (set_up(evaluator, options, error)) {
         fitcl_evaluator_destroy(evaluator);
         return NULL;
@@ -268,26 +160,12 @@ fitcl_evaluator *fitcl_evaluator_create(const fitcl_options *options,
 static void stop_threads(fitcl_evaluator *evaluator)
 {
     fitcl_cancel(evaluator);
-    while (evaluator->in_flight)
+    while (evaluator->schedule.in_flight)
         fitcl_wait(evaluator, NULL);
-    pthread_mutex_lock(&evaluator->lock);
-    evaluator->stopping = true;
-    for (size_t i = 0; i < evaluator->worker_count; i++)
-        pthread_cond_signal(&evaluator->workers[i].wake);
-    pthread_mutex_unlock(&evaluator->lock);
+    fitcl_schedule_stop(&evaluator->schedule);
     for (size_t i = 0; i < evaluator->worker_count; i++)
         if (evaluator->workers[i].has_thread)
             pthread_join(evaluator->workers[i].thread, NULL);
-}
-
-static void free_worker(fitcl_worker *worker)
-{
-    fitcl_pipeline_destroy(worker->pipeline);
-    for (fitcl_callers_program *kept = worker->callers_programs; kept; kept = kept->next)
-        fitcl_program_destroy(kept->program);
-    for (unsigned slot = 0; slot < FITCL_SLOTS; slot++)
-        fitcl_queue_close(&worker->port.queues[slot]);
-    pthread_cond_destroy(&worker->wake);
 }
 
 void fitcl_evaluator_destroy(fitcl_evaluator *evaluator)
@@ -302,15 +180,13 @@ void fitcl_evaluator_destroy(fitcl_evaluator *evaluator)
         fitcl_announce(evaluator, NULL, FITCL_AFTER_RUN, evaluator->generation);
     }
     for (size_t i = 0; i < evaluator->worker_count; i++)
-        free_worker(&evaluator->workers[i]);
-    for (size_t i = 0; i < FITCL_JOBS; i++)
-        fitcl_job_free(&evaluator->jobs[i]);
+        fitcl_worker_free(&evaluator->workers[i]);
+    fitcl_schedule_free(&evaluator->schedule);
+    for (fitcl_torn_data *torn; (torn = evaluator->torn); free(torn))
+        evaluator->torn = torn->next;
     if (evaluator->descriptor.release)
         evaluator->descriptor.release(evaluator->descriptor.user);
     fitcl_devices_destroy(evaluator->devices);
     fitcl_arena_free(&evaluator->arena);
-    pthread_cond_destroy(&evaluator->changed);
-    pthread_mutex_destroy(&evaluator->progress_lock);
-    pthread_mutex_destroy(&evaluator->lock);
     free(evaluator);
 }

@@ -1,256 +1,330 @@
-#include "evaluator/schedule.h"
+#include "evaluator/deal.h"
 
-#include "base/checked.h"
+#include "base/clock.h"
+#include "base/error.h"
 
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
-/* Waking a device's thread and being woken by it. The caller's thread serves one device itself. */
-static const double HANDOVER_SECONDS = 60e-6;
-/* A device that gets no work is measured again after this many batches. */
-enum { IDLE_JOBS_BEFORE_PROBE = 128 };
+/* ---- These need the lock. ---- */
 
-void fitcl_share_push(fitcl_share *share, fitcl_range range)
+static bool is_over(const fitcl_ledger *ledger)
 {
-    if (range.begin == range.end)
-        return;
-    fitcl_range *top = share->range_count ? &share->ranges[share->range_count - 1] : NULL;
-    if (top && top->begin == range.end)
-        top->begin = range.begin;
-    else
-        share->ranges[share->range_count++] = range;
+    return !ledger->inside && (ledger->status || ledger->done == ledger->job.total);
 }
 
-/* Moves about `work` from the start of `from` to the worker, in whole groups where it can. */
-static void take(const fitcl_worker *worker, fitcl_job *job, fitcl_range *from, double work)
+/* The first reason stays. */
+static void fail(fitcl_ledger *ledger, const fitcl_error *why)
 {
-    size_t count = fitcl_max(fitcl_job_cut(job, *from, work) - from->begin, 1);
-    size_t granule = fitcl_max(worker->pipeline->granule, 1);
-    if (count > granule)
-        count = fitcl_round_up(count - granule / 2, granule);
-    size_t end = from->begin + fitcl_min(count, from->end - from->begin);
-    fitcl_share_push(&job->shares[worker->index], (fitcl_range){from->begin, end});
-    from->begin = end;
+    if (!ledger->status && ledger->done < ledger->job.total)
+        ledger->status = fitcl_error_pass(&ledger->error, why);
 }
 
-static void take_unclaimed(const fitcl_worker *worker, fitcl_job *job, double work)
+static fitcl_share *find_abandoned(const fitcl_schedule *schedule, const fitcl_ledger *ledger,
+                                   const fitcl_scorer *finder)
 {
-    fitcl_range rest = {job->cursor, job->total};
-    take(worker, job, &rest, work);
-    job->cursor = rest.begin;
-}
-
-/* All that is unclaimed at once, in the given proportions, so that it repeats exactly. */
-static void deal_all(fitcl_evaluator *evaluator, fitcl_job *job, const double *portions)
-{
-    double sum = 0, so_far = 0;
-    for (size_t i = 0; i < evaluator->worker_count; i++)
-        sum += portions[i];
-    const fitcl_range all = {job->cursor, job->total};
-    for (size_t i = 0; i < evaluator->worker_count; i++) {
-        if (portions[i] <= 0)
-            continue;
-        so_far += portions[i];
-        size_t end = fitcl_job_cut(job, all, fitcl_job_work(job, all) * (so_far / sum));
-        fitcl_share_push(&job->shares[i], (fitcl_range){job->cursor, end});
-        job->shares[i].takes_part = true;
-        job->cursor = end;
+    FOR_EACH_SCORER (scorer, schedule) {
+        fitcl_share *share = &scorer->shares[ledger->index];
+        if (share->failed && share->range_count && !finder->is_remote)
+            return share;
     }
-}
-
-static void portion_by_weight(fitcl_evaluator *evaluator)
-{
-    double sum = 0;
-    for (size_t i = 0; i < evaluator->worker_count; i++) {
-        const fitcl_worker *worker = &evaluator->workers[i];
-        sum += evaluator->portions[i] = fitcl_worker_in_use(worker) ? worker->weight : 0;
-    }
-    /* The devices that had the weight are gone. */
-    for (size_t i = 0; sum == 0 && i < evaluator->worker_count; i++)
-        evaluator->portions[i] = fitcl_worker_in_use(&evaluator->workers[i]);
-}
-
-static size_t largest_portion(const fitcl_evaluator *evaluator)
-{
-    size_t largest = 0;
-    for (size_t i = 1; i < evaluator->worker_count; i++)
-        if (evaluator->portions[i] > evaluator->portions[largest])
-            largest = i;
-    return largest;
-}
-
-/* False while a device in use has not been measured. */
-static bool portion_by_pace(fitcl_evaluator *evaluator, fitcl_job *job, double work)
-{
-    fitcl_pace *paces = evaluator->paces;
-    size_t best = 0;
-    double best_seconds = INFINITY;
-    for (size_t i = 0; i < evaluator->worker_count; i++) {
-        const fitcl_worker *worker = &evaluator->workers[i];
-        paces[i] = fitcl_worker_in_use(worker) ? worker->pace : (fitcl_pace){0};
-        if (fitcl_worker_in_use(worker) && paces[i].rate == 0)
-            return false;
-        if (paces[i].rate > 0 && paces[i].latency + work / paces[i].rate < best_seconds) {
-            best_seconds = paces[i].latency + work / paces[i].rate;
-            best = i;
-        }
-    }
-    for (size_t i = 0; i < evaluator->worker_count; i++)
-        paces[i].latency += i == best ? 0 : HANDOVER_SECONDS;
-    job->expected_seconds =
-        fitcl_split_by_pace(paces, evaluator->worker_count, work, evaluator->portions);
-
-    double one_individual = fitcl_job_work(job, (fitcl_range){0, job->total}) / (double)job->total;
-    for (size_t i = 0; i < evaluator->worker_count; i++) {
-        fitcl_worker *worker = &evaluator->workers[i];
-        double *portion = &evaluator->portions[i];
-        if (i == best)
-            *portion = fmax(*portion, one_individual);
-        else if (*portion > 0 &&
-                 *portion < one_individual * fmax((double)worker->pipeline->granule / 2, 1))
-            *portion = 0;
-        worker->idle_jobs = *portion > 0 ? 0 : worker->idle_jobs + 1;
-        if (paces[i].rate > 0 && worker->idle_jobs >= IDLE_JOBS_BEFORE_PROBE) {
-            *portion = fmin(work / 2, fmax(paces[i].rate * job->expected_seconds, one_individual));
-            worker->idle_jobs = 0;
-        }
-    }
-    return true;
-}
-
-/* Deals out a `fraction` of each portion; the rest goes to whoever is free. */
-static void deal_first_claims(fitcl_evaluator *evaluator, fitcl_job *job, double work,
-                              double fraction)
-{
-    double sum = 0;
-    for (size_t i = 0; i < evaluator->worker_count; i++)
-        sum += evaluator->portions[i];
-    for (size_t i = 0; i < evaluator->worker_count; i++) {
-        job->shares[i].takes_part = evaluator->portions[i] > 0;
-        if (job->shares[i].takes_part && job->cursor < job->total)
-            take_unclaimed(&evaluator->workers[i], job,
-                           work * fraction * evaluator->portions[i] / sum);
-    }
-}
-
-fitcl_worker *fitcl_schedule_start(fitcl_evaluator *evaluator, fitcl_job *job, fitcl_worker *only)
-{
-    double work =
-        fitcl_job_work(job, (fitcl_range){job->cursor, job->total}) * (1 - job->elsewhere);
-    portion_by_weight(evaluator);
-    for (size_t i = 0; only && i < evaluator->worker_count; i++)
-        evaluator->portions[i] = i == only->index;
-    bool adapts = !only && !evaluator->options.weights && evaluator->worker_count > 1 && work > 0;
-    bool measured = adapts && portion_by_pace(evaluator, job, work);
-    /* With too few individuals for all, those devices go first that have yet to be measured. */
-    for (size_t i = 0; adapts && !measured && i < evaluator->worker_count; i++)
-        if (job->total < evaluator->worker_count && evaluator->workers[i].pace.rate > 0)
-            evaluator->portions[i] = 0;
-
-    size_t sharers = 0, waves = 0;
-    for (size_t i = 0; i < evaluator->worker_count; i++) {
-        job->shares[i].can_stand_in = !only && fitcl_worker_in_use(&evaluator->workers[i]);
-        sharers += evaluator->portions[i] > 0;
-        waves += evaluator->portions[i] > 0 ? evaluator->workers[i].pipeline->least_wave : 0;
-    }
-    /* Correcting the split on the way takes further launches, which only a long batch repays. */
-    bool is_long =
-        job->total >= 4 * waves && (!measured || job->expected_seconds > 40 * HANDOVER_SECONDS);
-    if (job->elsewhere > 0)
-        deal_first_claims(evaluator, job, work, 0.25);
-    else if (adapts && sharers > 1 && is_long)
-        deal_first_claims(evaluator, job, work, measured ? 0.5 : 0.125);
-    else
-        deal_all(evaluator, job, evaluator->portions);
-    return &evaluator->workers[largest_portion(evaluator)];
-}
-
-static fitcl_share *find_abandoned(const fitcl_evaluator *evaluator, const fitcl_job *job)
-{
-    for (size_t i = 0; i < evaluator->worker_count; i++)
-        if (job->shares[i].failed && job->shares[i].range_count)
-            return &job->shares[i];
     return NULL;
 }
 
-bool fitcl_schedule_has_work(const fitcl_worker *worker, const fitcl_job *job)
+static bool has_work(const fitcl_schedule *schedule, const fitcl_ledger *ledger,
+                     const fitcl_scorer *scorer)
 {
-    const fitcl_share *share = &job->shares[worker->index];
-    return !job->status && share->takes_part &&
-           (share->range_count || job->cursor < job->total ||
-            find_abandoned(worker->evaluator, job));
+    const fitcl_share *share = &scorer->shares[ledger->index];
+    return !ledger->status && share->takes_part &&
+           (share->range_count || ledger->cursor < ledger->job.total ||
+            find_abandoned(schedule, ledger, scorer));
 }
 
-static double next_claim(const fitcl_worker *worker, const fitcl_job *job, fitcl_range from)
+/* The threads that the job has work for, and the caller's. */
+static void wake(fitcl_schedule *schedule, const fitcl_ledger *ledger)
 {
-    const fitcl_evaluator *evaluator = worker->evaluator;
-    double total_rate = 0, sharers = 0, remaining = fitcl_job_work(job, from);
-    bool all_measured = true;
-    for (size_t i = 0; i < evaluator->worker_count; i++) {
-        if (!job->shares[i].takes_part)
-            continue;
-        total_rate += evaluator->workers[i].pace.rate;
-        all_measured &= evaluator->workers[i].pace.rate > 0;
-        sharers++;
-    }
-    if (sharers < 2 && job->elsewhere == 0)
-        return remaining;
-    total_rate /= 1 - job->elsewhere;
-    sharers /= 1 - job->elsewhere;
-    double claim = all_measured ? fitcl_split_claim(&worker->pace, total_rate, remaining,
-                                                    job->expected_seconds)
-                                : remaining / sharers / 2;
-    double one_individual = remaining / (double)(from.end - from.begin);
-    return fmax(claim, one_individual * (double)worker->pipeline->least_wave);
+    FOR_EACH_SCORER (scorer, schedule)
+        if (scorer != schedule->borrowed && !scorer->jobs_entered &&
+            has_work(schedule, ledger, scorer))
+            pthread_cond_signal(&scorer->wake);
+    pthread_cond_signal(&schedule->changed);
 }
 
-bool fitcl_schedule_claim(fitcl_worker *worker, fitcl_job *job)
+static void enter(fitcl_ledger *ledger, fitcl_scorer *scorer)
 {
-    if (!fitcl_schedule_has_work(worker, job))
-        return false;
-    if (job->shares[worker->index].range_count)
-        return true;
-    fitcl_share *abandoned = find_abandoned(worker->evaluator, job);
-    if (abandoned) {
-        fitcl_range *range = &abandoned->ranges[abandoned->range_count - 1];
-        take(worker, job, range, next_claim(worker, job, *range));
-        abandoned->range_count -= range->begin == range->end;
-    } else {
-        take_unclaimed(worker, job,
-                       next_claim(worker, job, (fitcl_range){job->cursor, job->total}));
-    }
-    return true;
+    ledger->inside++;
+    scorer->jobs_entered++;
 }
 
-void fitcl_schedule_stop(fitcl_job *job, const fitcl_error *why)
+/* Offers a failed device's ranges to the others; with none left, the job fails. */
+static void withdraw(fitcl_schedule *schedule, fitcl_ledger *ledger, fitcl_scorer *failed,
+                     const fitcl_error *why)
 {
-    if (!job->status && job->done < job->total)
-        job->status = fitcl_error_pass(&job->error, why);
-}
-
-void fitcl_schedule_withdraw(fitcl_worker *worker, fitcl_job *job, const fitcl_error *why)
-{
-    fitcl_evaluator *evaluator = worker->evaluator;
-    fitcl_share *share = &job->shares[worker->index];
+    fitcl_share *share = &failed->shares[ledger->index];
     share->failed = true;
     share->takes_part = false;
     share->failure = *why;
     bool someone_remains = false;
-    for (size_t i = 0; i < evaluator->worker_count; i++) {
-        fitcl_share *other = &job->shares[i];
+    FOR_EACH_SCORER (scorer, schedule) {
+        fitcl_share *other = &scorer->shares[ledger->index];
         other->takes_part |= other->can_stand_in && !other->failed;
-        someone_remains |= other->takes_part;
+        someone_remains |= other->takes_part && !scorer->is_remote;
     }
     if (!someone_remains)
-        fitcl_schedule_stop(job, why);
-    fitcl_schedule_wake(evaluator, job);
+        fail(ledger, why);
+    wake(schedule, ledger);
 }
 
-void fitcl_schedule_wake(fitcl_evaluator *evaluator, const fitcl_job *job)
+/* Whether another device might succeed where this one failed. */
+static bool is_fault_of_device(fitcl_status status)
 {
-    for (size_t i = 0; i < evaluator->worker_count; i++) {
-        fitcl_worker *worker = &evaluator->workers[i];
-        if (!worker->borrowed && !worker->serving && fitcl_schedule_has_work(worker, job))
-            pthread_cond_signal(&worker->wake);
+    return status == FITCL_ERROR_DEVICE || status == FITCL_ERROR_MEMORY ||
+           status == FITCL_ERROR_LIMIT || status == FITCL_ERROR_UNSUPPORTED;
+}
+
+/* The device with the most to do. NULL if a rank takes part, and so needs the caller's thread. */
+static fitcl_scorer *choose_borrowed(const fitcl_schedule *schedule)
+{
+    fitcl_scorer *busiest = schedule->scorers;
+    FOR_EACH_SCORER (scorer, schedule) {
+        if (scorer->is_remote && scorer->portion > 0)
+            return NULL;
+        busiest = scorer->portion > busiest->portion ? scorer : busiest;
     }
-    pthread_cond_signal(&evaluator->changed);
+    return busiest;
+}
+
+static fitcl_news news_of(const fitcl_schedule *schedule, const fitcl_ledger *ledger)
+{
+    if (is_over(ledger))
+        return FITCL_NEWS_OVER;
+    return schedule->borrowed && has_work(schedule, ledger, schedule->borrowed) ? FITCL_NEWS_WORK
+                                                                                : FITCL_NEWS_NONE;
+}
+
+/* ---- For scorers ---- */
+
+void fitcl_schedule_enter(fitcl_schedule *schedule, fitcl_ledger *ledger, fitcl_scorer *scorer)
+{
+    pthread_mutex_lock(&schedule->lock);
+    enter(ledger, scorer);
+    pthread_mutex_unlock(&schedule->lock);
+}
+
+fitcl_range fitcl_schedule_claim(fitcl_schedule *schedule, fitcl_ledger *ledger,
+                                 fitcl_scorer *scorer, bool can_wait)
+{
+    fitcl_share *share = &scorer->shares[ledger->index];
+    pthread_mutex_lock(&schedule->lock);
+    bool goes_on = has_work(schedule, ledger, scorer);
+    if (goes_on && !share->range_count) {
+        fitcl_share *abandoned = find_abandoned(schedule, ledger, scorer);
+        fitcl_range rest = {ledger->cursor, ledger->job.total};
+        fitcl_range *from = abandoned ? &abandoned->ranges[abandoned->range_count - 1] : &rest;
+        fitcl_deal_more(schedule, ledger, scorer, from, can_wait);
+        ledger->cursor = rest.begin;
+        if (abandoned)
+            abandoned->range_count -= from->begin == from->end;
+    }
+    const fitcl_range range =
+        goes_on && share->range_count ? share->ranges[--share->range_count] : (fitcl_range){0, 0};
+    pthread_mutex_unlock(&schedule->lock);
+    return range;
+}
+
+void fitcl_schedule_return(fitcl_schedule *schedule, fitcl_ledger *ledger, fitcl_scorer *scorer,
+                           fitcl_range range)
+{
+    pthread_mutex_lock(&schedule->lock);
+    fitcl_share_push(&scorer->shares[ledger->index], range);
+    pthread_mutex_unlock(&schedule->lock);
+}
+
+static void report_progress(fitcl_schedule *schedule, fitcl_ledger *ledger, size_t count)
+{
+    const fitcl_options *options = schedule->options;
+    if (!options->progress || ledger->quiet || ledger->job.part)
+        return;
+    pthread_mutex_lock(&schedule->progress_lock);
+    ledger->reported += count;
+    bool go_on = options->progress(ledger->reported, ledger->job.total, options->user);
+    pthread_mutex_unlock(&schedule->progress_lock);
+    if (go_on)
+        return;
+    fitcl_error why;
+    fitcl_fail(&why, FITCL_ERROR_CANCELLED, "the progress callback cancelled the batch");
+    pthread_mutex_lock(&schedule->lock);
+    fail(ledger, &why);
+    pthread_mutex_unlock(&schedule->lock);
+}
+
+void fitcl_schedule_settle(fitcl_schedule *schedule, fitcl_ledger *ledger, fitcl_scorer *scorer,
+                           const fitcl_outcome *outcome)
+{
+    const size_t count = fitcl_range_length(outcome->range);
+    fitcl_share *share = &scorer->shares[ledger->index];
+    pthread_mutex_lock(&schedule->lock);
+    share->individuals += count;
+    share->chunks++;
+    share->seconds += outcome->kernel_seconds;
+    share->transfer_seconds += outcome->transfer_seconds;
+    fitcl_pace_record(&scorer->pace, fitcl_job_work(&ledger->job, outcome->range),
+                      fmax(outcome->wall_seconds, outcome->kernel_seconds),
+                      outcome->kernel_seconds + outcome->transfer_seconds);
+    ledger->done += count;
+    pthread_mutex_unlock(&schedule->lock);
+    report_progress(schedule, ledger, count);
+}
+
+void fitcl_schedule_leave(fitcl_schedule *schedule, fitcl_ledger *ledger, fitcl_scorer *scorer,
+                          const fitcl_error *failure)
+{
+    pthread_mutex_lock(&schedule->lock);
+    ledger->inside--;
+    scorer->jobs_entered--;
+    if (failure && !scorer->is_remote && is_fault_of_device(failure->status))
+        withdraw(schedule, ledger, scorer, failure);
+    else if (failure)
+        fail(ledger, failure);
+    ledger->finished = fitcl_now();
+    if (is_over(ledger))
+        pthread_cond_signal(&schedule->changed);
+    pthread_mutex_unlock(&schedule->lock);
+}
+
+fitcl_ledger *fitcl_schedule_await_work(fitcl_schedule *schedule, fitcl_scorer *scorer)
+{
+    fitcl_ledger *found = NULL;
+    pthread_mutex_lock(&schedule->lock);
+    while (!found && !schedule->stopping) {
+        for (size_t age = schedule->in_flight; age-- > 0 && scorer != schedule->borrowed;)
+            if (has_work(schedule, fitcl_schedule_ledger(schedule, age), scorer))
+                found = fitcl_schedule_ledger(schedule, age);
+        if (found)
+            enter(found, scorer);
+        else
+            pthread_cond_wait(&scorer->wake, &schedule->lock);
+    }
+    pthread_mutex_unlock(&schedule->lock);
+    return found;
+}
+
+/* ---- For the caller's thread ---- */
+
+void fitcl_schedule_init(fitcl_schedule *schedule, const fitcl_options *options)
+{
+    schedule->options = options;
+    pthread_mutex_init(&schedule->lock, NULL);
+    pthread_mutex_init(&schedule->progress_lock, NULL);
+    pthread_cond_init(&schedule->changed, NULL);
+    for (size_t i = 0; i < FITCL_JOBS; i++) {
+        schedule->ledgers[i].index = i;
+        pthread_mutex_init(&schedule->ledgers[i].job.arena_lock, NULL);
+    }
+}
+
+void fitcl_schedule_enlist(fitcl_schedule *schedule, fitcl_scorer *scorer)
+{
+    scorer->wake = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
+    pthread_mutex_lock(&schedule->lock);
+    fitcl_scorer **end = &schedule->scorers;
+    while (*end)
+        end = &(*end)->next;
+    *end = scorer;
+    schedule->scorer_count++;
+    pthread_mutex_unlock(&schedule->lock);
+}
+
+void fitcl_schedule_stop(fitcl_schedule *schedule)
+{
+    pthread_mutex_lock(&schedule->lock);
+    schedule->stopping = true;
+    FOR_EACH_SCORER (scorer, schedule)
+        pthread_cond_signal(&scorer->wake);
+    pthread_mutex_unlock(&schedule->lock);
+}
+
+void fitcl_schedule_free(fitcl_schedule *schedule)
+{
+    for (size_t i = 0; i < FITCL_JOBS; i++) {
+        fitcl_job_free(&schedule->ledgers[i].job);
+        pthread_mutex_destroy(&schedule->ledgers[i].job.arena_lock);
+    }
+    free(schedule->paces.data);
+    free(schedule->portions.data);
+    pthread_cond_destroy(&schedule->changed);
+    pthread_mutex_destroy(&schedule->progress_lock);
+    pthread_mutex_destroy(&schedule->lock);
+}
+
+fitcl_status fitcl_schedule_reserve(fitcl_schedule *schedule, fitcl_error *error)
+{
+    if (!fitcl_spare_reserve(&schedule->paces, schedule->scorer_count, sizeof(fitcl_pace)) ||
+        !fitcl_spare_reserve(&schedule->portions, schedule->scorer_count, sizeof(double)))
+        return fitcl_fail_memory(error);
+    return FITCL_OK;
+}
+
+void fitcl_schedule_open(fitcl_schedule *schedule, fitcl_terms terms)
+{
+    fitcl_ledger *ledger = fitcl_schedule_ledger(schedule, schedule->in_flight);
+    pthread_mutex_lock(&schedule->lock);
+    ledger->cursor = ledger->done = ledger->reported = 0;
+    ledger->expected_seconds = 0;
+    ledger->is_spread = false;
+    ledger->status = FITCL_OK;
+    FOR_EACH_SCORER (scorer, schedule)
+        memset(&scorer->shares[ledger->index], 0, offsetof(fitcl_share, failure));
+    if (terms.refusal)
+        fail(ledger, terms.refusal);
+    fitcl_deal_first(schedule, ledger, terms.only);
+    schedule->borrowed = terms.caller_serves ? choose_borrowed(schedule) : NULL;
+    schedule->in_flight++;
+    wake(schedule, ledger);
+    pthread_mutex_unlock(&schedule->lock);
+}
+
+fitcl_news fitcl_schedule_watch(fitcl_schedule *schedule, double seconds)
+{
+    fitcl_ledger *ledger = fitcl_schedule_ledger(schedule, 0);
+    pthread_mutex_lock(&schedule->lock);
+    fitcl_news news = news_of(schedule, ledger);
+    if (!news && seconds > 0) {
+        if (isinf(seconds)) {
+            pthread_cond_wait(&schedule->changed, &schedule->lock);
+        } else {
+            double end = fitcl_now() + seconds;
+            const struct timespec deadline = {(time_t)end, (long)(1e9 * (end - floor(end)))};
+            pthread_cond_clockwait(&schedule->changed, &schedule->lock, CLOCK_MONOTONIC, &deadline);
+        }
+        news = news_of(schedule, ledger);
+    }
+    if (news == FITCL_NEWS_WORK)
+        enter(ledger, schedule->borrowed);
+    pthread_mutex_unlock(&schedule->lock);
+    return news;
+}
+
+fitcl_ledger *fitcl_schedule_close(fitcl_schedule *schedule)
+{
+    pthread_mutex_lock(&schedule->lock);
+    fitcl_ledger *ledger = fitcl_schedule_ledger(schedule, 0);
+    fitcl_deal_review(schedule, ledger);
+    schedule->borrowed = NULL;
+    /* A caller who waits for each batch keeps using one job, and that one's memory. */
+    schedule->oldest = --schedule->in_flight ? (schedule->oldest + 1) % FITCL_JOBS : 0;
+    pthread_mutex_unlock(&schedule->lock);
+    return ledger;
+}
+
+void fitcl_schedule_cancel(fitcl_schedule *schedule)
+{
+    fitcl_error why;
+    fitcl_fail(&why, FITCL_ERROR_CANCELLED, "the batch was cancelled");
+    pthread_mutex_lock(&schedule->lock);
+    for (size_t age = 0; age < schedule->in_flight; age++)
+        fail(fitcl_schedule_ledger(schedule, age), &why);
+    pthread_cond_signal(&schedule->changed);
+    pthread_mutex_unlock(&schedule->lock);
 }

@@ -1,27 +1,134 @@
-/* Who scores what. Call these with the evaluator's lock. */
+/*
+ * Who scores what. A scorer is one of the evaluator's devices or another rank. Each enters a job,
+ * claims ranges of it, settles what it has scored, and leaves. Any thread may make these calls.
+ * Those that are exported serve libfitcl-mpi of the same version, and are no part of the API.
+ */
 #ifndef FITCL_EVALUATOR_SCHEDULE_H
 #define FITCL_EVALUATOR_SCHEDULE_H
 
-#include "evaluator/evaluator.h"
+#include "plan/split.h"
+#include "slice/job.h"
 
-/* Gives each device its first range. Returns the one with the most to do. `only` may be NULL. */
-fitcl_worker *fitcl_schedule_start(fitcl_evaluator *evaluator, fitcl_job *job, fitcl_worker *only);
-bool fitcl_schedule_has_work(const fitcl_worker *worker, const fitcl_job *job);
-/* Sees to it that the worker's share holds a range. False when there is nothing more for it. */
-bool fitcl_schedule_claim(fitcl_worker *worker, fitcl_job *job);
-/* Offers a failed worker's ranges to the others; with none left, the job fails. */
-void fitcl_schedule_withdraw(fitcl_worker *worker, fitcl_job *job, const fitcl_error *why);
-/* The first reason stays. */
-void fitcl_schedule_stop(fitcl_job *job, const fitcl_error *why);
-/* Wakes the threads that the job has work for, and the caller's. */
-void fitcl_schedule_wake(fitcl_evaluator *evaluator, const fitcl_job *job);
+enum { FITCL_JOBS = 2, FITCL_MAX_RANGES = 16 };
 
-static inline bool fitcl_job_is_over(const fitcl_job *job)
+/* One scorer's part in a job. */
+typedef struct fitcl_share {
+    fitcl_range ranges[FITCL_MAX_RANGES]; /* a stack; up for the taking once `failed` */
+    size_t range_count;
+    bool takes_part;   /* may claim more */
+    bool can_stand_in; /* takes part once a device has failed */
+    bool failed;
+    size_t individuals, chunks;
+    double seconds, transfer_seconds;
+    fitcl_error failure; /* last, because a new job does not clear it */
+} fitcl_share;
+
+typedef struct fitcl_scorer {
+    /* Its owner sets these, on the caller's thread. */
+    bool in_use;
+    bool is_remote; /* the caller's thread carries its work, and its failure is the job's */
+    double weight;
+    size_t granule;    /* individuals that it takes together */
+    size_t wave;       /* individuals that give each of its compute units a group */
+    double round_trip; /* seconds that its pace does not show */
+
+    /* The schedule's. */
+    struct fitcl_scorer *next;
+    fitcl_pace pace; /* which only settling changes, so whoever settles may read it */
+    fitcl_share shares[FITCL_JOBS];
+    double portion; /* of the job that is being dealt */
+    unsigned idle_jobs, jobs_entered;
+    pthread_cond_t wake;
+} fitcl_scorer;
+
+/* A job, and how far it has come. */
+typedef struct fitcl_ledger {
+    fitcl_job job;
+    size_t index; /* of its shares */
+    bool quiet;   /* the tuner's: no hooks, no progress */
+    double submitted, finished, expected_seconds;
+
+    size_t cursor; /* the first position that nobody has claimed */
+    size_t done, reported;
+    size_t inside;       /* entries that have not left */
+    bool is_spread;      /* over ranks, by their paces */
+    fitcl_status status; /* anything else than FITCL_OK stops the job */
+    fitcl_error error;
+} fitcl_ledger;
+
+typedef struct fitcl_schedule {
+    const fitcl_options *options;
+    fitcl_scorer *scorers;  /* the devices first */
+    fitcl_scorer *borrowed; /* the caller's thread does its work for now */
+    size_t scorer_count;
+    fitcl_spare paces, portions; /* room for dealing */
+    double delay;                /* by which jobs that were spread have lately been late */
+
+    pthread_mutex_t lock, progress_lock;
+    pthread_cond_t changed; /* for the caller's thread */
+    fitcl_ledger ledgers[FITCL_JOBS];
+    size_t oldest, in_flight; /* only the caller's thread changes them */
+    bool stopping;
+} fitcl_schedule;
+
+/* The job in flight of that age; the one after the last is the next to be opened. */
+static inline fitcl_ledger *fitcl_schedule_ledger(fitcl_schedule *schedule, size_t age)
 {
-    return !job->workers_inside && (job->status || job->done == job->total);
+    return &schedule->ledgers[(schedule->oldest + age) % FITCL_JOBS];
 }
 
-/* Needs no lock for a worker's own share, until it has failed. */
-void fitcl_share_push(fitcl_share *share, fitcl_range range);
+/* ---- For scorers ---- */
+
+FITCL_API void fitcl_schedule_enter(fitcl_schedule *schedule, fitcl_ledger *ledger,
+                                    fitcl_scorer *scorer);
+/*
+ * The scorer's next range; empty when there is none for now. One that `can_wait`, because it is
+ * still busy, leaves the last ranges to those that are free by then.
+ */
+FITCL_API fitcl_range fitcl_schedule_claim(fitcl_schedule *schedule, fitcl_ledger *ledger,
+                                           fitcl_scorer *scorer, bool can_wait);
+/* Puts what it has not scored of a claim back into its share. */
+FITCL_API void fitcl_schedule_return(fitcl_schedule *schedule, fitcl_ledger *ledger,
+                                     fitcl_scorer *scorer, fitcl_range range);
+/* Books a scored range, learns the scorer's pace, and tells the progress callback. */
+FITCL_API void fitcl_schedule_settle(fitcl_schedule *schedule, fitcl_ledger *ledger,
+                                     fitcl_scorer *scorer, const fitcl_outcome *outcome);
+/* `failure` may be NULL. What was a device's own fault passes its ranges on to the others. */
+FITCL_API void fitcl_schedule_leave(fitcl_schedule *schedule, fitcl_ledger *ledger,
+                                    fitcl_scorer *scorer, const fitcl_error *failure);
+/* Waits until a job has work for the scorer, and enters it. NULL once the schedule is stopping. */
+fitcl_ledger *fitcl_schedule_await_work(fitcl_schedule *schedule, fitcl_scorer *scorer);
+
+/* ---- For the caller's thread ---- */
+
+void fitcl_schedule_init(fitcl_schedule *schedule, const fitcl_options *options);
+/* Adds a scorer while nothing is in flight. It must last until the schedule has stopped. */
+FITCL_API void fitcl_schedule_enlist(fitcl_schedule *schedule, fitcl_scorer *scorer);
+/* Ends each fitcl_schedule_await_work. */
+void fitcl_schedule_stop(fitcl_schedule *schedule);
+void fitcl_schedule_free(fitcl_schedule *schedule);
+
+/* How the next ledger's job is to be scored. */
+typedef struct fitcl_terms {
+    fitcl_scorer *only;         /* may be NULL */
+    bool caller_serves;         /* the caller will wait at once, so its thread can be borrowed */
+    const fitcl_error *refusal; /* unless NULL, the job has failed from the start */
+} fitcl_terms;
+/* Comes before each opening, which then cannot fail. */
+fitcl_status fitcl_schedule_reserve(fitcl_schedule *schedule, fitcl_error *error);
+/* Deals that job out and wakes the scorers. */
+void fitcl_schedule_open(fitcl_schedule *schedule, fitcl_terms terms);
+
+typedef enum fitcl_news {
+    FITCL_NEWS_NONE,
+    FITCL_NEWS_WORK, /* the borrowed scorer has entered the job */
+    FITCL_NEWS_OVER,
+} fitcl_news;
+/* Waits for news of the oldest job, for up to `seconds`; they may be 0 or infinite. */
+fitcl_news fitcl_schedule_watch(fitcl_schedule *schedule, double seconds);
+/* Takes the oldest job, which is over, out of flight. */
+fitcl_ledger *fitcl_schedule_close(fitcl_schedule *schedule);
+/* Stops the jobs in flight. Any thread may call it. */
+void fitcl_schedule_cancel(fitcl_schedule *schedule);
 
 #endif

@@ -7,6 +7,7 @@
 #include "base/clock.h"
 #include "base/versioned.h"
 #include "evaluator/evaluator.h"
+#include "evaluator/tuning.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -46,13 +47,14 @@ static void hold_trial(fitcl_worker *worker, const fitcl_batch *sample)
 
 void fitcl_hold_trials(fitcl_evaluator *evaluator, const fitcl_batch *batch)
 {
-    for (size_t i = 0; i < evaluator->worker_count && !evaluator->in_flight && !evaluator->delegate;
+    for (size_t i = 0;
+         i < evaluator->worker_count && !evaluator->schedule.in_flight && !evaluator->delegate;
          i++) {
         fitcl_worker *worker = &evaluator->workers[i];
         const fitcl_device_statistics *last = &worker->statistics;
         fitcl_batch sample;
-        if (!fitcl_worker_in_use(worker) || !worker->pipeline->rival.count ||
-            last->seconds < SHORTEST_BATCH || !batch ||
+        if (!fitcl_worker_in_use(worker) || worker->has_held_trial ||
+            !worker->pipeline->rival.count || last->seconds < SHORTEST_BATCH || !batch ||
             FITCL_STRUCT_READ(&sample, batch, "batch", NULL) || sample.genome_buffer)
             continue;
         size_t *count = sample.indices ? &sample.index_count : &sample.count;
@@ -71,7 +73,7 @@ void fitcl_hold_trials(fitcl_evaluator *evaluator, const fitcl_batch *batch)
         sample.outputs = (fitcl_outputs){0};
         if (sample.fitness)
             hold_trial(worker, &sample);
-        worker->pipeline->rival.count = 0;
+        worker->has_held_trial = true;
         free(sample.fitness);
     }
 }

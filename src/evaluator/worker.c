@@ -1,225 +1,90 @@
-/* A device's loop: claim a range, run it in slices, and recover from what goes wrong. */
+/* A worker's life. */
 #include "base/checked.h"
-#include "base/clock.h"
-#include "evaluator/schedule.h"
-#include "slice/slice.h"
+#include "evaluator/evaluator.h"
 
-#include <math.h>
-
-enum { FIRST_PATIENCE = 8 };
-
-static bool is_busy(const fitcl_slot *slot)
+void fitcl_announce(const fitcl_evaluator *evaluator, const fitcl_worker *worker,
+                    fitcl_moment moment, uint64_t generation)
 {
-    return slot->range.end > slot->range.begin;
+    if (evaluator->options.hook)
+        evaluator->options.hook(moment, worker ? worker->statistics.device : NULL, generation,
+                                evaluator->options.user);
 }
 
-static void report_progress(fitcl_evaluator *evaluator, fitcl_job *job, size_t count)
+void fitcl_blame_worker(const fitcl_worker *worker, fitcl_error *error)
 {
-    if (!evaluator->options.progress || job->quiet || job->part)
+    const fitcl_device_info *device = worker->statistics.device;
+    if (!error)
         return;
-    pthread_mutex_lock(&evaluator->progress_lock);
-    job->reported += count;
-    bool go_on = evaluator->options.progress(job->reported, job->total, evaluator->options.user);
-    pthread_mutex_unlock(&evaluator->progress_lock);
-    if (go_on)
-        return;
-    fitcl_error why;
-    fitcl_fail(&why, FITCL_ERROR_CANCELLED, "the progress callback cancelled the batch");
-    pthread_mutex_lock(&evaluator->lock);
-    fitcl_schedule_stop(job, &why);
-    pthread_mutex_unlock(&evaluator->lock);
+    fitcl_copy_string(error->device, sizeof error->device, device->name);
+    if (worker->evaluator->worker_count > 1)
+        fitcl_error_prefix(error, "device %u (%s): ", device->index, device->name);
 }
 
-void fitcl_job_credit(fitcl_evaluator *evaluator, fitcl_job *job, size_t count)
+void fitcl_worker_leave_out(fitcl_worker *worker, const fitcl_error *why)
 {
-    pthread_mutex_lock(&evaluator->lock);
-    job->done += count;
-    pthread_mutex_unlock(&evaluator->lock);
-    report_progress(evaluator, job, count);
+    fitcl_copy_string(worker->left_out, sizeof worker->left_out, why->message);
+    worker->statistics.left_out = worker->left_out;
+    worker->scorer.in_use = false;
+    if (worker->evaluator->running)
+        fitcl_log(&worker->evaluator->logger, FITCL_LOG_WARNING, "left out: %s", worker->left_out);
 }
 
-static fitcl_status finish_slice(const fitcl_pass *pass)
+/* What would fail every batch should fail now. */
+static fitcl_status check_pipeline(const fitcl_evaluator *evaluator, const fitcl_pipeline *pipeline,
+                                   fitcl_error *error)
 {
-    double kernel_seconds, transfer_seconds;
-    fitcl_status status = fitcl_slice_finish(pass, &kernel_seconds, &transfer_seconds);
-    if (status)
-        return status;
-    fitcl_worker *worker = pass->worker;
-    fitcl_job *job = pass->job;
-    const fitcl_range range = pass->slot->range;
-    /* With two slices under way, this one's time began when the one before it ended. */
-    double now = fitcl_now(), wall_seconds = now - fmax(pass->slot->started, worker->last_finish);
-    worker->last_finish = now;
-    fitcl_slot_clear(pass->slot);
-
-    fitcl_share *share = &job->shares[worker->index];
-    share->individuals += range.end - range.begin;
-    share->chunks++;
-    share->seconds += kernel_seconds;
-    share->transfer_seconds += transfer_seconds;
-    pthread_mutex_lock(&worker->evaluator->lock);
-    fitcl_pace_record(&worker->pace, fitcl_job_work(job, range), fmax(wall_seconds, kernel_seconds),
-                      kernel_seconds + transfer_seconds);
-    pthread_mutex_unlock(&worker->evaluator->lock);
-    fitcl_job_credit(worker->evaluator, job, range.end - range.begin);
+    const fitcl_binding *fitness = pipeline->fitness;
+    if (evaluator->result_type && (fitness->argument.type != evaluator->result_type ||
+                                   fitness->columns != evaluator->result_columns))
+        return fitcl_fail(error, FITCL_ERROR_INVALID,
+                          "the fitness is %zu x %s here, but %zu x %s on another device",
+                          fitness->columns, fitcl_type_name(fitness->argument.type),
+                          evaluator->result_columns, fitcl_type_name(evaluator->result_type));
+    if (evaluator->options.remove_duplicates && pipeline->tells_twins_apart)
+        return fitcl_fail(
+            error, FITCL_ERROR_INVALID,
+            "duplicates cannot be removed: the fitness %s, so equal genomes may score differently",
+            pipeline->tells_twins_apart);
     return FITCL_OK;
 }
 
-static bool claim(fitcl_worker *worker, fitcl_job *job)
-{
-    pthread_mutex_lock(&worker->evaluator->lock);
-    bool claimed = fitcl_schedule_claim(worker, job);
-    pthread_mutex_unlock(&worker->evaluator->lock);
-    return claimed;
-}
-
-static fitcl_status start_slice(const fitcl_pass *pass)
-{
-    fitcl_share *share = &pass->job->shares[pass->worker->index];
-    fitcl_range *top = &share->ranges[share->range_count - 1];
-    fitcl_status status = fitcl_slice_start(pass, *top);
-    if (is_busy(pass->slot)) {
-        top->begin = pass->slot->range.end;
-        share->range_count -= top->begin == top->end;
-    }
-    return status;
-}
-
-/* After a failure `*newest` is the slot that was started last. */
-static fitcl_status run_slices(fitcl_worker *worker, fitcl_job *job, unsigned *newest,
-                               fitcl_error *error)
-{
-    unsigned slots = fitcl_slots_in_use(worker, job);
-    for (unsigned turn = 0;; turn = (turn + 1) % slots) {
-        const fitcl_pass pass = fitcl_pass_for(worker, job, &worker->slots[turn], error);
-        fitcl_status status = is_busy(pass.slot) ? finish_slice(&pass) : FITCL_OK;
-        if (!status && claim(worker, job)) {
-            *newest = turn;
-            status = start_slice(&pass);
-        } else if (!status && !is_busy(&worker->slots[!turn])) {
-            return FITCL_OK;
-        }
-        if (status)
-            return status;
-    }
-}
-
-/* Waits until nothing touches the caller's memory, and returns the largest slice that is undone. */
-static size_t abandon_slices(fitcl_worker *worker, fitcl_job *job, unsigned newest)
-{
-    size_t largest = 0;
-    for (unsigned slot = 0; slot < FITCL_SLOTS; slot++)
-        if (worker->port.queues[slot].handle)
-            fitcl_queue_finish(&worker->port.queues[slot], NULL);
-    for (unsigned age = 0; age < FITCL_SLOTS; age++) {
-        fitcl_slot *slot = &worker->slots[newest ^ age];
-        largest = fitcl_max(largest, slot->range.end - slot->range.begin);
-        fitcl_share_push(&job->shares[worker->index], slot->range);
-        fitcl_slot_clear(slot);
-    }
-    fitcl_pipeline_shrink(worker->pipeline);
-    return largest;
-}
-
-/* NVIDIA reports a buffer that cannot be placed only at the launch, as CL_OUT_OF_RESOURCES. */
-static bool may_be_lack_of_memory(const fitcl_error *error)
-{
-    return error->status == FITCL_ERROR_MEMORY || error->opencl_code == CL_OUT_OF_RESOURCES;
-}
-
-/* A lack of memory may pass. Each attempt that meets it again doubles the wait for the next. */
-static void relax_slice_limit(fitcl_worker *worker)
-{
-    if (worker->most_individuals && ++worker->calm_jobs > worker->patience)
-        worker->most_individuals =
-            worker->most_individuals < UINT32_MAX ? 2 * worker->most_individuals : 0;
-}
-
-static fitcl_status run_with_retries(fitcl_worker *worker, fitcl_job *job, fitcl_error *error)
-{
-    const fitcl_share *share = &job->shares[worker->index];
-    relax_slice_limit(worker);
-    size_t at_first = worker->most_individuals,
-           patience = fitcl_max(2 * worker->patience, FIRST_PATIENCE);
-    for (;;) {
-        unsigned newest = 0;
-        if (!(error->status = run_slices(worker, job, &newest, error)))
-            return FITCL_OK;
-        size_t failed_count = abandon_slices(worker, job, newest);
-        size_t most = worker->most_individuals ? worker->most_individuals : SIZE_MAX;
-        /* The allocation that failed may have been for a larger slice than this one. */
-        size_t smaller = fitcl_min(most, job->total) / 2;
-        if (!may_be_lack_of_memory(error) || !failed_count || !smaller ||
-            share->range_count + FITCL_SLOTS >= FITCL_MAX_RANGES) {
-            worker->most_individuals = at_first;
-            return error->status;
-        }
-        worker->most_individuals = smaller;
-        worker->calm_jobs = 0;
-        worker->patience = patience;
-        fitcl_log(&worker->evaluator->logger, FITCL_LOG_DEBUG, "%s; trying slices of %zu",
-                  error->message, smaller);
-    }
-}
-
-/* Whether another device might succeed where this one failed. */
-static bool is_fault_of_device(fitcl_status status)
-{
-    return status == FITCL_ERROR_DEVICE || status == FITCL_ERROR_MEMORY ||
-           status == FITCL_ERROR_LIMIT || status == FITCL_ERROR_UNSUPPORTED;
-}
-
-void fitcl_worker_serve(fitcl_worker *worker, fitcl_job *job)
+fitcl_status fitcl_worker_build(fitcl_worker *worker, const fitcl_settings *wanted,
+                                fitcl_error *error)
 {
     fitcl_evaluator *evaluator = worker->evaluator;
-    job->workers_inside++;
-    worker->serving = true;
-    pthread_mutex_unlock(&evaluator->lock);
-
-    if (!job->quiet)
-        fitcl_announce(evaluator, worker, FITCL_BEFORE_EVALUATION, job->generation);
-    fitcl_error error;
-    fitcl_status status = run_with_retries(worker, job, &error);
-    if (status)
-        fitcl_blame_worker(worker, &error);
-    if (!job->quiet)
-        fitcl_announce(evaluator, worker, FITCL_AFTER_EVALUATION, job->generation);
-
-    pthread_mutex_lock(&evaluator->lock);
-    worker->serving = false;
-    job->workers_inside--;
-    if (is_fault_of_device(status))
-        fitcl_schedule_withdraw(worker, job, &error);
-    else if (status)
-        fitcl_schedule_stop(job, &error);
-    job->finished = fitcl_now();
-    if (fitcl_job_is_over(job))
-        pthread_cond_signal(&evaluator->changed);
+    fitcl_pipeline *built = NULL;
+    fitcl_runner *runner = NULL;
+    fitcl_status status = fitcl_pipeline_create(&worker->port, &evaluator->descriptor, wanted,
+                                                worker->pipeline, &built, error);
+    if (status || (status = check_pipeline(evaluator, built, error)) ||
+        (status = fitcl_runner_create(built, &runner, error))) {
+        fitcl_pipeline_destroy(built);
+        return status;
+    }
+    fitcl_runner_destroy(worker->runner);
+    fitcl_pipeline_supersede(built, worker->pipeline);
+    worker->pipeline = built;
+    worker->runner = runner;
+    worker->scorer.granule = built->granule;
+    worker->scorer.wave = built->least_wave;
+    worker->statistics.lanes = built->lanes;
+    worker->statistics.reason = built->reason;
+    worker->statistics.allocations = worker->port.allocations;
+    worker->statistics.allocated_bytes = worker->port.allocated_bytes;
+    evaluator->result_type = built->fitness->argument.type;
+    evaluator->result_columns = built->fitness->columns;
+    evaluator->statistics.lanes = 0;
+    for (size_t i = 0; i < evaluator->worker_count; i++)
+        evaluator->statistics.lanes =
+            fitcl_max(evaluator->statistics.lanes, evaluator->workers[i].statistics.lanes);
+    return FITCL_OK;
 }
 
-static fitcl_job *next_job(fitcl_worker *worker)
+void fitcl_worker_free(fitcl_worker *worker)
 {
-    fitcl_evaluator *evaluator = worker->evaluator;
-    for (size_t age = 0; age < evaluator->in_flight && !worker->borrowed; age++) {
-        fitcl_job *job = &evaluator->jobs[(evaluator->oldest + age) % FITCL_JOBS];
-        if (fitcl_schedule_has_work(worker, job))
-            return job;
-    }
-    return NULL;
-}
-
-void *fitcl_worker_thread(void *argument)
-{
-    fitcl_worker *worker = argument;
-    fitcl_evaluator *evaluator = worker->evaluator;
-    pthread_mutex_lock(&evaluator->lock);
-    while (!evaluator->stopping) {
-        fitcl_job *job = next_job(worker);
-        if (job)
-            fitcl_worker_serve(worker, job);
-        else
-            pthread_cond_wait(&worker->wake, &evaluator->lock);
-    }
-    pthread_mutex_unlock(&evaluator->lock);
-    return NULL;
+    fitcl_runner_destroy(worker->runner);
+    fitcl_pipeline_destroy(worker->pipeline);
+    for (fitcl_callers_program *kept = worker->callers_programs; kept; kept = kept->next)
+        fitcl_program_destroy(kept->program);
+    fitcl_port_close(&worker->port);
 }

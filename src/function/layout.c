@@ -1,6 +1,7 @@
 #include "function/layout.h"
 
 #include "base/checked.h"
+#include "pipeline/stage.h"
 #include "runtime/runtime.h"
 
 #include <string.h>
@@ -136,9 +137,9 @@ static load_kind choose_loads(const translation *function, fitcl_target *target,
                     function->variants->request.genes >= SHORTEST_WALK &&
                     genome_bytes / function->variants->request.genes >= sizeof(uint32_t);
     load_kind preferred = LOAD_WHOLE;
-    /* Intel's compiler does not unroll a walk, which then only pays on long genomes. */
+    /* A walk that is not unrolled pays only on long genomes. */
     bool pays =
-        genome_bytes > WHOLE_GENOME_BYTES || !fitcl_is_intel_cpu(fitcl_target_device(target));
+        genome_bytes > WHOLE_GENOME_BYTES || !fitcl_target_queue(target)->quirks.keeps_loops_rolled;
     if (can_walk && pays && prefers_walk(traits, genome_bytes, native, lanes))
         preferred = LOAD_WALK;
     else if (!whole_fits || (streams && genome_bytes > WHOLE_GENOME_BYTES))
@@ -160,8 +161,7 @@ static void lay_out_lanes(function_layout *layout, const translation *function,
     size_t native = FEWEST_LANES;
     while (2 * native * real_bytes <= device->float_lanes * sizeof(float))
         native *= 2;
-    /* Other compilers may know only the widths of the standard. */
-    if (!strstr(device->platform, "Portable Computing Language") && !fitcl_is_intel_cpu(device))
+    if (!fitcl_target_queue(target)->quirks.has_wide_vectors)
         most_lanes = fitcl_min(most_lanes, function->wanted_lanes ? most_lanes : STANDARD_LANES);
     while (most_lanes >= FEWEST_LANES && most_lanes > budget / lane_bytes)
         most_lanes /= 2;

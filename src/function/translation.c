@@ -23,7 +23,7 @@ static fitcl_status assemble(translation *self, const fitcl_function *function, 
     fitcl_status status =
         shapes.failed ? fitcl_fail_memory(error)
                       : fitcl_source_assemble(&source, FITCL_DEVICE_INFO(.gpu_variant = for_gpu),
-                                              &stage, shapes.data, error);
+                                              &(fitcl_quirks){0}, &stage, shapes.data, error);
     fitcl_text_free(&shapes);
     self->variants[for_gpu].source = source.text;
     self->variants[for_gpu].request = (compile_request){

@@ -1,11 +1,5 @@
 #include "mpi/feeds.h"
 
-static bool is_feed(const fitcl_binding *binding)
-{
-    const fitcl_argument *argument = &binding->argument;
-    return argument->kind == FITCL_GENERATION_DATA && argument->values && !argument->load;
-}
-
 static fitcl_mpi_feed feed_of(const fitcl_argument *argument)
 {
     size_t each = fitcl_type_bytes(argument->type, argument->size.per_individual);
@@ -20,7 +14,7 @@ static fitcl_status list_feeds(const fitcl_pipeline *pipeline, fitcl_mpi_feeds *
 {
     feeds->count = 0;
     for (const fitcl_binding *binding = pipeline->bindings; binding; binding = binding->next) {
-        if (!is_feed(binding))
+        if (!fitcl_binding_is_feed(binding))
             continue;
         if (binding->argument.count)
             return fitcl_fail(error, FITCL_ERROR_UNSUPPORTED,
@@ -66,15 +60,4 @@ fitcl_status fitcl_mpi_feeds_find(const fitcl_evaluator *evaluator, fitcl_mpi_fe
         found = true;
     }
     return FITCL_OK;
-}
-
-void fitcl_mpi_feeds_connect(fitcl_evaluator *evaluator, const fitcl_mpi_feeds *feeds)
-{
-    for (size_t i = 0; i < evaluator->worker_count; i++) {
-        const fitcl_mpi_feed *next = feeds->items;
-        for (fitcl_binding *binding = fitcl_mpi_bindings(evaluator, i); binding;
-             binding = binding->next)
-            if (is_feed(binding))
-                binding->argument.values = (next++)->values;
-    }
 }

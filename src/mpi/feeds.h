@@ -20,16 +20,7 @@ typedef struct fitcl_mpi_feeds {
     size_t count;
 } fitcl_mpi_feeds;
 
-/* The first of a device's bindings; NULL if it is left out. */
-static inline fitcl_binding *fitcl_mpi_bindings(const fitcl_evaluator *evaluator, size_t device)
-{
-    const fitcl_worker *worker = &evaluator->workers[device];
-    return fitcl_worker_in_use(worker) ? worker->pipeline->bindings : NULL;
-}
-
 fitcl_status fitcl_mpi_feeds_find(const fitcl_evaluator *evaluator, fitcl_mpi_feeds *feeds,
                                   fitcl_error *error);
-/* Makes the evaluator's devices read the `values` of these feeds. */
-void fitcl_mpi_feeds_connect(fitcl_evaluator *evaluator, const fitcl_mpi_feeds *feeds);
 
 #endif

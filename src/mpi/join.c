@@ -17,7 +17,7 @@ typedef struct joining {
     fitcl_evaluator *evaluator;
     fitcl_mpi_feeds feeds;
     fitcl_mpi_greeting greeting;
-    fitcl_mpi_verdict verdict;
+    fitcl_error verdict;
 } joining;
 
 static uint64_t hash_text(const char *text, uint64_t hash)
@@ -57,7 +57,7 @@ static fitcl_status check_evaluator(const fitcl_evaluator *evaluator, const fitc
         return fitcl_fail(error, FITCL_ERROR_INVALID, "the evaluator is NULL");
     if (evaluator->delegate)
         return fitcl_fail(error, FITCL_ERROR_INVALID, "the evaluator has joined already");
-    if (evaluator->in_flight)
+    if (evaluator->schedule.in_flight)
         return fitcl_fail(error, FITCL_ERROR_INVALID,
                           "a batch is in flight; call fitcl_wait first");
     return FITCL_OK;
@@ -74,8 +74,11 @@ static void write_greeting(joining *self, const fitcl_error *why_none)
     }
     describe_problem(self, greeting->problem, sizeof greeting->problem);
     greeting->device_count = self->evaluator->worker_count;
-    greeting->wave = fitcl_mpi_wave(self->evaluator);
-    greeting->weight = fitcl_mpi_weight(self->evaluator);
+    for (size_t i = 0; i < greeting->device_count; i++) {
+        const fitcl_scorer *device = &self->evaluator->workers[i].scorer;
+        greeting->wave += device->in_use ? device->wave : 0;
+        greeting->weight += device->in_use ? device->weight : 0;
+    }
 }
 
 #define COPY_TEXT(array, text) snprintf(array, sizeof(array), "%s", (text) ? (text) : "")
@@ -114,10 +117,8 @@ static void follow(joining *self)
     for (size_t i = 0; i < self->greeting.device_count; i++)
         send_card(self->wire, fitcl_evaluator_device_statistics(self->evaluator, i));
     fitcl_wire_receive(self->wire, 0, FITCL_WIRE_HEAD, &self->verdict, sizeof self->verdict);
-    if (!self->verdict.error.status && self->evaluator) {
-        self->evaluator->options.seed = self->verdict.seed;
+    if (!self->verdict.status && self->evaluator)
         fitcl_mpi_serve(self->wire, self->evaluator, &self->feeds);
-    }
     MPI_Comm_free(&self->wire);
 }
 
@@ -133,8 +134,6 @@ static fitcl_mpi_team *create_team(const joining *self)
                              .listening = MPI_REQUEST_NULL};
     size_t ranks = (size_t)self->ranks;
     team->members = fitcl_arena_allocate(&team->arena, ranks - 1, sizeof *team->members);
-    team->paces = fitcl_arena_allocate(&team->arena, ranks, sizeof *team->paces);
-    team->portions = fitcl_arena_allocate(&team->arena, ranks, sizeof *team->portions);
     if (!team->arena.failed)
         return team;
     fitcl_mpi_team_free(team);
@@ -148,9 +147,12 @@ static fitcl_mpi_card *admit(fitcl_mpi_team *team, int rank, const fitcl_mpi_gre
     fitcl_mpi_member *member = &team->members[team->member_count++];
     *member = (fitcl_mpi_member){.rank = rank,
                                  .device_count = count,
-                                 .wave = greeting->wave,
-                                 .weight = greeting->weight,
-                                 .round_trip = USUAL_ROUND_TRIP};
+                                 .scorer = {.in_use = true,
+                                            .is_remote = true,
+                                            .weight = greeting->weight,
+                                            .granule = greeting->wave,
+                                            .wave = greeting->wave,
+                                            .round_trip = USUAL_ROUND_TRIP}};
     for (size_t i = 0; i < FITCL_JOBS; i++)
         member->tallies[i] = fitcl_arena_allocate(&team->arena, count, sizeof(fitcl_mpi_tally));
     member->latest = fitcl_arena_allocate(&team->arena, count, sizeof *member->latest);
@@ -166,7 +168,7 @@ static void hear(joining *self, fitcl_mpi_team *team, int rank)
     for (size_t i = 0; i < greeting.device_count; i++)
         fitcl_wire_receive(self->wire, rank, FITCL_WIRE_BLOCK, cards ? &cards[i] : NULL,
                            sizeof *cards);
-    fitcl_error *error = &self->verdict.error;
+    fitcl_error *error = &self->verdict;
     if (!error->status)
         *error = greeting.error;
     if (!error->status && strcmp(greeting.problem, self->greeting.problem) != 0)
@@ -204,14 +206,12 @@ static fitcl_status list_devices(fitcl_mpi_team *team, fitcl_error *error)
 
 static void lead(joining *self)
 {
-    fitcl_mpi_verdict *verdict = &self->verdict;
-    verdict->error = self->greeting.error;
+    fitcl_error *verdict = &self->verdict;
+    *verdict = self->greeting.error;
     fitcl_mpi_team *team = self->ranks > 1 && self->evaluator ? create_team(self) : NULL;
     for (int rank = 1; rank < self->ranks; rank++)
         hear(self, team, rank);
-    bool installs =
-        self->ranks > 1 && !verdict->error.status && !list_devices(team, &verdict->error);
-    verdict->seed = installs ? self->evaluator->options.seed : 0;
+    bool installs = self->ranks > 1 && !verdict->status && !list_devices(team, verdict);
     for (int rank = 1; rank < self->ranks; rank++)
         fitcl_wire_send(self->wire, rank, FITCL_WIRE_HEAD, verdict, sizeof *verdict);
     if (installs) {
@@ -235,7 +235,7 @@ fitcl_status fitcl_mpi_join(MPI_Comm communicator, fitcl_evaluator *evaluator, f
         lead(&self);
     else
         follow(&self);
-    if (self.verdict.error.status && error)
-        *error = self.verdict.error;
-    return self.verdict.error.status;
+    if (self.verdict.status && error)
+        *error = self.verdict;
+    return self.verdict.status;
 }

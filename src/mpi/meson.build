@@ -3,8 +3,8 @@ if not mpi.found()
 endif
 
 # libfitcl hides these stateless helpers, so this library has copies of its own.
-mpi_helpers = files('../base/arena.c', '../slice/job.c', '../plan/split.c')
-mpi_sources = files('claims.c', 'devices.c', 'feeds.c', 'join.c', 'orders.c', 'serve.c', 'share.c', 'team.c', 'wire.c')
+mpi_helpers = files('../base/arena.c', '../slice/job.c')
+mpi_sources = files('devices.c', 'feeds.c', 'join.c', 'orders.c', 'serve.c', 'share.c', 'team.c', 'wire.c')
 
 libfitcl_mpi = both_libraries(
   'fitcl-mpi', mpi_sources, mpi_helpers,

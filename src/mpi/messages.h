@@ -9,7 +9,7 @@
 
 enum { FITCL_MPI_MAX_FEEDS = 16, FITCL_MPI_MAX_SINKS = FITCL_MAX_OUTPUTS + 1 };
 
-/* A rank's first message. A card for each of its devices follows. */
+/* A rank's first message. A card for each of its devices follows. The answer is an error record. */
 typedef struct fitcl_mpi_greeting {
     fitcl_error error;
     char problem[256]; /* in words; the same on all ranks */
@@ -26,12 +26,6 @@ typedef struct fitcl_mpi_card {
     char reason[512], left_out[512];
 } fitcl_mpi_card;
 
-/* Rank 0's answer to the greetings. */
-typedef struct fitcl_mpi_verdict {
-    fitcl_error error;
-    uint64_t seed;
-} fitcl_mpi_verdict;
-
 typedef enum fitcl_mpi_task { FITCL_MPI_SCORE, FITCL_MPI_REPLACE, FITCL_MPI_LEAVE } fitcl_mpi_task;
 
 enum {
@@ -45,7 +39,7 @@ enum {
 
 typedef struct fitcl_mpi_order {
     fitcl_mpi_task task;
-    uint64_t generation;
+    uint64_t generation, seed;
     size_t population, first, count;
     size_t sink_count;
     size_t sink_bytes[FITCL_MPI_MAX_SINKS];

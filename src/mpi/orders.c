@@ -1,7 +1,41 @@
 /* Rank 0's side of the messages: a range of a job goes out, and its results come back. */
 #include "mpi/team.h"
 
+#include "base/checked.h"
+
 #include <string.h>
+
+/* Bounds the memory of a rank, whatever the population. */
+enum { LARGEST_ORDER_BYTES = 8 << 20 };
+
+static size_t order_bytes(const fitcl_mpi_team *team, const fitcl_job *job, fitcl_range range)
+{
+    size_t count = range.end - range.begin, each = sizeof(size_t);
+    for (size_t i = 0; i < job->sink_count; i++)
+        each += job->sinks[i].bytes;
+    for (size_t i = 0; i < team->feeds.count; i++)
+        each += team->feeds.items[i].per_individual ? team->feeds.items[i].bytes : 0;
+    return count * each + fitcl_job_packed_bytes(job, range);
+}
+
+/* An order cannot be called back, so its time bounds that of a cancellation. */
+size_t fitcl_mpi_order_length(const fitcl_mpi_team *team, const fitcl_scorer *rank,
+                              const fitcl_job *job, fitcl_range range)
+{
+    size_t count = range.end - range.begin;
+    if (rank->pace.rate > 0) {
+        double work = rank->pace.rate * team->evaluator->options.launch_seconds;
+        size_t end = fitcl_job_cut(job, range, work);
+        if (end < range.end)
+            count = fitcl_min(count, fitcl_max((end - range.begin) / rank->wave, 1) * rank->wave);
+    }
+    /* A rank with many compute units gets enough to fill them, within reason. */
+    for (;; count = fitcl_divide_up(count, 2)) {
+        size_t bytes = order_bytes(team, job, (fitcl_range){range.begin, range.begin + count});
+        if (count == 1 || bytes <= (count > rank->wave ? 1 : 32) * (size_t)LARGEST_ORDER_BYTES)
+            return count;
+    }
+}
 
 /* An order's blocks. Each lies in the caller's memory where it can, and else in the parcel's. */
 typedef struct packing {
@@ -26,7 +60,7 @@ static char *reserve(packing *self, size_t block, size_t bytes)
 
 static void pack_names(packing *self)
 {
-    const fitcl_job *job = self->parcel->job;
+    const fitcl_job *job = &self->parcel->ledger->job;
     size_t bytes = 0;
     for (size_t i = 1; i < job->sink_count; i++)
         bytes += strlen(job->sinks[i].name) + 1;
@@ -37,30 +71,21 @@ static void pack_names(packing *self)
 
 static void pack_genomes(packing *self)
 {
-    const fitcl_job *job = self->parcel->job;
+    const fitcl_job *job = &self->parcel->ledger->job;
     const fitcl_range range = self->parcel->range;
-    const bool ragged = job->descriptor->ragged;
-    size_t count = range.end - range.begin;
-    size_t bytes = job->genome_bytes * (ragged ? fitcl_job_genes(job, range) : count);
-    if (ragged)
+    size_t bytes = fitcl_job_packed_bytes(job, range);
+    if (job->descriptor->ragged)
         lend(self, FITCL_MPI_OFFSETS, job->genes_before + range.begin,
-             (count + 1) * sizeof(size_t));
-    if (!job->list && !job->batch.pointers && (ragged || job->batch.stride == job->genome_bytes)) {
+             (fitcl_range_length(range) + 1) * sizeof(size_t));
+    if (fitcl_job_is_packed(job))
         lend(self, FITCL_MPI_VALUES, fitcl_job_genome(job, range.begin), bytes);
-        return;
-    }
-    char *packed = reserve(self, FITCL_MPI_VALUES, bytes);
-    for (size_t position = range.begin; packed && position < range.end; position++) {
-        size_t individual = fitcl_job_individual(job, position);
-        size_t size = fitcl_job_genome_bytes(job, individual);
-        if (size)
-            packed = mempcpy(packed, fitcl_job_genome(job, individual), size);
-    }
+    else if (reserve(self, FITCL_MPI_VALUES, bytes))
+        fitcl_job_pack(job, range, self->parcel->blocks[FITCL_MPI_VALUES].data);
 }
 
 static void pack_feed(packing *self, size_t block, const fitcl_mpi_feed *feed)
 {
-    const fitcl_job *job = self->parcel->job;
+    const fitcl_job *job = &self->parcel->ledger->job;
     const fitcl_range range = self->parcel->range;
     size_t bytes = feed->bytes * (feed->per_individual ? range.end - range.begin : 1);
     if (!feed->per_individual || !job->list) {
@@ -75,11 +100,12 @@ static void pack_feed(packing *self, size_t block, const fitcl_mpi_feed *feed)
 
 static void pack(packing *self, const fitcl_mpi_feeds *feeds)
 {
-    const fitcl_job *job = self->parcel->job;
+    const fitcl_job *job = &self->parcel->ledger->job;
     const fitcl_range range = self->parcel->range;
     fitcl_mpi_order *order = &self->parcel->order;
     *order = (fitcl_mpi_order){.task = FITCL_MPI_SCORE,
                                .generation = job->generation,
+                               .seed = job->seed,
                                .population = job->batch.count,
                                .first = range.begin,
                                .count = range.end - range.begin,
@@ -121,28 +147,27 @@ static bool receive_rows(fitcl_mpi_team *team, int rank, const fitcl_mpi_parcel 
                          const fitcl_sink *sink, size_t bytes)
 {
     const fitcl_range range = parcel->range;
-    const bool direct = !parcel->job->list && sink->stride == sink->bytes;
+    const fitcl_job *job = &parcel->ledger->job;
+    const bool direct = !job->list && sink->stride == sink->bytes;
     char *rows = direct ? sink->values + range.begin * sink->stride
                         : fitcl_spare_reserve(&team->rows, bytes, 1);
     fitcl_wire_receive(team->wire, rank, FITCL_WIRE_BLOCK, rows, bytes);
-    for (size_t position = range.begin; rows && !direct && position < range.end; position++)
-        memcpy(sink->values + fitcl_job_individual(parcel->job, position) * sink->stride,
-               rows + (position - range.begin) * sink->bytes, sink->bytes);
+    if (rows && !direct)
+        fitcl_job_scatter(job, range, sink, rows);
     return rows != NULL;
 }
 
 static bool receive_pieces(const fitcl_mpi_team *team, int rank, const fitcl_mpi_parcel *parcel,
                            const fitcl_sink *sink, size_t bytes)
 {
-    pthread_mutex_lock(&team->evaluator->lock);
-    uint32_t *lengths = fitcl_arena_allocate(&parcel->job->arena, bytes, 1);
-    pthread_mutex_unlock(&team->evaluator->lock);
+    fitcl_job *job = &parcel->ledger->job;
+    uint32_t *lengths = fitcl_job_allocate(job, bytes, 1);
     fitcl_wire_receive(team->wire, rank, FITCL_WIRE_BLOCK, lengths, bytes);
     if (!lengths)
         return false;
     const char *values = (const char *)(lengths + parcel->order.count);
     for (size_t i = 0; i < parcel->order.count; i++) {
-        sink->pieces[fitcl_job_individual(parcel->job, parcel->range.begin + i)] =
+        sink->pieces[fitcl_job_individual(job, parcel->range.begin + i)] =
             (fitcl_piece){values, lengths[i]};
         values += lengths[i] * sink->bytes;
     }
@@ -159,8 +184,8 @@ fitcl_status fitcl_mpi_reply_receive(fitcl_mpi_team *team, fitcl_mpi_member *mem
     fitcl_wire_receive(team->wire, member->rank, FITCL_WIRE_BLOCK, member->latest,
                        member->device_count * sizeof *member->latest);
     bool complete = true;
-    for (size_t i = 0; i < parcel->job->sink_count; i++) {
-        const fitcl_sink *sink = &parcel->job->sinks[i];
+    for (size_t i = 0; i < parcel->ledger->job.sink_count; i++) {
+        const fitcl_sink *sink = &parcel->ledger->job.sinks[i];
         size_t bytes = team->reply.block_bytes[i];
         complete &= sink->pieces ? receive_pieces(team, member->rank, parcel, sink, bytes)
                                  : receive_rows(team, member->rank, parcel, sink, bytes);

@@ -36,12 +36,11 @@ static void *block_of(const server *self, size_t block)
 }
 
 /* The engine finds an individual's row by its index in the population. */
-static fitcl_status connect_feeds(server *self, const fitcl_part *part)
+static fitcl_status place_feeds(server *self, const fitcl_part *part, const void **values)
 {
-    fitcl_mpi_feeds received = *self->feeds;
-    for (size_t i = 0; i < received.count; i++) {
-        fitcl_mpi_feed *feed = &received.items[i];
-        const char *rows = feed->values = self->blocks[FITCL_MPI_FEEDS + i].data;
+    for (size_t i = 0; i < self->feeds->count; i++) {
+        const fitcl_mpi_feed *feed = &self->feeds->items[i];
+        const char *rows = values[i] = self->blocks[FITCL_MPI_FEEDS + i].data;
         if (!feed->per_individual)
             continue;
         char *all = fitcl_spare_reserve(&self->populations[i], self->order.population, feed->bytes);
@@ -50,9 +49,8 @@ static fitcl_status connect_feeds(server *self, const fitcl_part *part)
         for (size_t row = 0; row < self->order.count; row++)
             memcpy(all + (part->indices ? part->indices[row] : part->first + row) * feed->bytes,
                    rows + row * feed->bytes, feed->bytes);
-        feed->values = all;
+        values[i] = all;
     }
-    fitcl_mpi_feeds_connect(self->evaluator, &received);
     return FITCL_OK;
 }
 
@@ -118,10 +116,12 @@ static fitcl_status count_tallies(server *self)
 static fitcl_status score(server *self)
 {
     const fitcl_mpi_order *order = &self->order;
-    const fitcl_part part = {order->first, block_of(self, FITCL_MPI_INDICES), order->sink_bytes};
+    const void *feeds[FITCL_MPI_MAX_FEEDS];
+    const fitcl_part part = {order->first, block_of(self, FITCL_MPI_INDICES), order->sink_bytes,
+                             feeds, order->seed};
     fitcl_output sinks[FITCL_MPI_MAX_SINKS] = {0};
     fitcl_status status;
-    if ((status = connect_feeds(self, &part)) || (status = reserve_sinks(self, sinks)))
+    if ((status = place_feeds(self, &part, feeds)) || (status = reserve_sinks(self, sinks)))
         return status;
     size_t *offsets = block_of(self, FITCL_MPI_OFFSETS);
     for (size_t i = order->count + 1; offsets && i-- > 0;)
@@ -183,7 +183,6 @@ void fitcl_mpi_serve(MPI_Comm wire, fitcl_evaluator *evaluator, const fitcl_mpi_
         self.reply.seconds = fitcl_now() - start;
         answer(&self);
     }
-    fitcl_mpi_feeds_connect(evaluator, feeds);
     free_spares(self.blocks, FITCL_COUNT_OF(self.blocks));
     free_spares(self.results, FITCL_COUNT_OF(self.results));
     free_spares(self.populations, FITCL_COUNT_OF(self.populations));

@@ -4,6 +4,7 @@
 #include "base/checked.h"
 #include "base/clock.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,62 +16,27 @@ static fitcl_mpi_team *team_of(fitcl_delegate *delegate)
     return (fitcl_mpi_team *)delegate;
 }
 
-/* Data that some rank failed to replace. The mark is kept on rank 0's own copies. */
-static const char *find_torn(const fitcl_evaluator *evaluator)
+static void supply(fitcl_mpi_team *team, fitcl_mpi_member *member, fitcl_ledger *ledger)
 {
-    for (size_t i = 0; i < evaluator->worker_count; i++)
-        for (fitcl_binding *data = fitcl_mpi_bindings(evaluator, i); data; data = data->next)
-            if (data->torn)
-                return data->argument.buffer;
-    return NULL;
-}
-
-static void start(fitcl_delegate *delegate, fitcl_job *job)
-{
-    fitcl_mpi_team *team = team_of(delegate);
-    const char *torn = find_torn(team->evaluator);
-    if (torn)
-        job->status = fitcl_fail(&job->error, FITCL_ERROR_INVALID,
-                                 "the ranks disagree on \"%s\", whose replacement failed; call "
-                                 "fitcl_evaluator_set_data again",
-                                 torn);
-    else if (team->wire != MPI_COMM_NULL)
-        fitcl_mpi_claim_first(team, job);
-}
-
-/* A range has come back, or could not leave. `why` is NULL if it was scored. */
-static void settle(fitcl_evaluator *evaluator, fitcl_job *job, const fitcl_error *why)
-{
-    pthread_mutex_lock(&evaluator->lock);
-    if (why && !job->status) {
-        job->error = *why;
-        job->status = why->status;
-    }
-    job->workers_inside--;
-    job->finished = fitcl_now();
-    pthread_mutex_unlock(&evaluator->lock);
-}
-
-static void supply(fitcl_mpi_team *team, fitcl_mpi_member *member, fitcl_job *job)
-{
-    fitcl_evaluator *evaluator = team->evaluator;
+    fitcl_schedule *schedule = &team->evaluator->schedule;
+    fitcl_scorer *scorer = &member->scorer;
     while (member->away < FITCL_MPI_ORDERS_AWAY) {
-        pthread_mutex_lock(&evaluator->lock);
-        const fitcl_range range = fitcl_mpi_claim_next(team, member, job);
-        job->workers_inside += range.begin < range.end;
-        pthread_mutex_unlock(&evaluator->lock);
-        if (range.begin == range.end)
+        const fitcl_range claim = fitcl_schedule_claim(schedule, ledger, scorer, member->away > 0);
+        if (claim.begin == claim.end)
             return;
+        size_t end = claim.begin + fitcl_mpi_order_length(team, scorer, &ledger->job, claim);
+        fitcl_schedule_return(schedule, ledger, scorer, (fitcl_range){end, claim.end});
+        fitcl_schedule_enter(schedule, ledger, scorer);
 
         fitcl_mpi_parcel *parcel =
             &member->parcels[(member->oldest + member->away) % FITCL_MPI_ORDERS_AWAY];
         team->last_event = fitcl_now();
-        parcel->job = job;
-        parcel->range = range;
+        parcel->ledger = ledger;
+        parcel->range = (fitcl_range){claim.begin, end};
         parcel->sent = member->away ? 0 : team->last_event;
         fitcl_error error;
         if (fitcl_mpi_order_post(team, member->rank, parcel, &error)) {
-            settle(evaluator, job, &error);
+            fitcl_schedule_leave(schedule, ledger, scorer, &error);
             return;
         }
         member->away++;
@@ -78,15 +44,27 @@ static void supply(fitcl_mpi_team *team, fitcl_mpi_member *member, fitcl_job *jo
     }
 }
 
-static void add_tallies(fitcl_mpi_member *member, size_t job_index)
+/* Books `team->reply`. */
+static void settle(const fitcl_mpi_team *team, fitcl_mpi_member *member,
+                   const fitcl_mpi_parcel *parcel)
 {
+    const size_t index = parcel->ledger->index;
+    fitcl_outcome outcome = {.range = parcel->range, .wall_seconds = team->reply.seconds};
+    member->devices_lost[index] = fitcl_max(member->devices_lost[index], team->reply.devices_lost);
     for (size_t i = 0; i < member->device_count; i++) {
-        fitcl_mpi_tally *sum = &member->tallies[job_index][i];
+        fitcl_mpi_tally *sum = &member->tallies[index][i];
         sum->individuals += member->latest[i].individuals;
         sum->chunks += member->latest[i].chunks;
         sum->seconds += member->latest[i].seconds;
         sum->transfer_seconds += member->latest[i].transfer_seconds;
+        outcome.kernel_seconds = fmax(outcome.kernel_seconds, member->latest[i].seconds);
     }
+    /* Follows the least seen: rank 0 is late to look whenever its caller has other things to do. */
+    fitcl_scorer *scorer = &member->scorer;
+    if (parcel->sent > 0)
+        scorer->round_trip = fmin(fmax(team->last_event - parcel->sent - team->reply.seconds, 0),
+                                  1.1 * scorer->round_trip + 1e-6);
+    fitcl_schedule_settle(&team->evaluator->schedule, parcel->ledger, scorer, &outcome);
 }
 
 static void book_reply(fitcl_mpi_team *team, fitcl_mpi_member *member)
@@ -100,15 +78,10 @@ static void book_reply(fitcl_mpi_team *team, fitcl_mpi_member *member)
     member->away--;
     team->away--;
     team->last_event = fitcl_now();
-    if (!status) {
-        size_t job_index = fitcl_mpi_job_index(team, parcel->job);
-        fitcl_mpi_stake *stake = &member->stakes[job_index];
-        stake->devices_lost = fitcl_max(stake->devices_lost, team->reply.devices_lost);
-        add_tallies(member, job_index);
-        fitcl_mpi_measure(team, member, parcel);
-        fitcl_job_credit(team->evaluator, parcel->job, parcel->order.count);
-    }
-    settle(team->evaluator, parcel->job, status ? &error : NULL);
+    if (!status)
+        settle(team, member, parcel);
+    fitcl_schedule_leave(&team->evaluator->schedule, parcel->ledger, &member->scorer,
+                         status ? &error : NULL);
 }
 
 /* The rank whose reply has begun to arrive; 0 if there is none. */
@@ -138,9 +111,9 @@ static bool is_sending(const fitcl_mpi_team *team)
 
 static void supply_all_jobs(fitcl_mpi_team *team, fitcl_mpi_member *member)
 {
-    fitcl_evaluator *evaluator = team->evaluator;
-    for (size_t age = 0; age < evaluator->in_flight; age++)
-        supply(team, member, &evaluator->jobs[(evaluator->oldest + age) % FITCL_JOBS]);
+    fitcl_schedule *schedule = &team->evaluator->schedule;
+    for (size_t age = 0; age < schedule->in_flight; age++)
+        supply(team, member, fitcl_schedule_ledger(schedule, age));
 }
 
 static double advance(fitcl_delegate *delegate)
@@ -163,17 +136,15 @@ static double advance(fitcl_delegate *delegate)
     return 0;
 }
 
-static void record(fitcl_delegate *delegate, const fitcl_job *job)
+static void record(fitcl_delegate *delegate, size_t job_index)
 {
     fitcl_mpi_team *team = team_of(delegate);
     fitcl_statistics *overall = &team->evaluator->statistics;
     fitcl_device_statistics *device = delegate->devices;
-    const size_t job_index = fitcl_mpi_job_index(team, job);
-    fitcl_mpi_review(team, job);
     for (size_t i = 0; i < team->member_count; i++) {
         fitcl_mpi_member *member = &team->members[i];
-        overall->devices_lost += member->stakes[job_index].devices_lost;
-        member->stakes[job_index] = (fitcl_mpi_stake){0};
+        overall->devices_lost += member->devices_lost[job_index];
+        member->devices_lost[job_index] = 0;
         for (size_t own = 0; own < member->device_count; own++, device++) {
             fitcl_mpi_tally *sum = &member->tallies[job_index][own];
             const fitcl_mpi_tally *latest = &member->latest[own];
@@ -194,14 +165,9 @@ static fitcl_status replace(fitcl_delegate *delegate, const char *name, const vo
                             size_t bytes, fitcl_error *error)
 {
     fitcl_mpi_team *team = team_of(delegate);
-    if (team->wire == MPI_COMM_NULL)
-        return FITCL_OK;
-    fitcl_status status = fitcl_mpi_order_replacement(team, name, values, bytes, error);
-    for (size_t i = 0; i < team->evaluator->worker_count; i++)
-        for (fitcl_binding *data = fitcl_mpi_bindings(team->evaluator, i); data; data = data->next)
-            if (data->argument.buffer && strcmp(data->argument.buffer, name) == 0)
-                data->torn = status != FITCL_OK;
-    return status;
+    return team->wire == MPI_COMM_NULL
+               ? FITCL_OK
+               : fitcl_mpi_order_replacement(team, name, values, bytes, error);
 }
 
 /* MPI_Finalize calls this too, so that a forgotten evaluator does not keep the others waiting. */
@@ -213,8 +179,10 @@ static int dismiss(MPI_Comm self, int key, void *value, void *user)
     for (double pause; (pause = advance(&team->delegate)) > 0;)
         fitcl_wire_sleep(pause);
     const fitcl_mpi_order leave = {.task = FITCL_MPI_LEAVE};
-    for (size_t i = 0; i < team->member_count; i++)
+    for (size_t i = 0; i < team->member_count; i++) {
         fitcl_wire_send(team->wire, team->members[i].rank, FITCL_WIRE_HEAD, &leave, sizeof leave);
+        team->members[i].scorer.in_use = false;
+    }
     MPI_Comm_free(&team->wire);
     return MPI_SUCCESS;
 }
@@ -233,9 +201,10 @@ static void release(fitcl_delegate *delegate)
 
 void fitcl_mpi_team_install(fitcl_mpi_team *team)
 {
-    team->delegate =
-        (fitcl_delegate){start, advance, record, replace, release, team->delegate.devices};
+    team->delegate = (fitcl_delegate){advance, record, replace, release, team->delegate.devices};
     team->evaluator->delegate = &team->delegate;
+    for (size_t i = 0; i < team->member_count; i++)
+        fitcl_schedule_enlist(&team->evaluator->schedule, &team->members[i].scorer);
     MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, dismiss, &team->finalize_key, NULL);
     MPI_Comm_set_attr(MPI_COMM_SELF, team->finalize_key, team);
 }

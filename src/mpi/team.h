@@ -1,5 +1,4 @@
-/* Rank 0's view of the other ranks, and its evaluator's delegate. Only the caller's thread is here.
- */
+/* Rank 0's view of the other ranks, and its evaluator's delegate. All on the caller's thread. */
 #ifndef FITCL_MPI_TEAM_H
 #define FITCL_MPI_TEAM_H
 
@@ -11,7 +10,7 @@ enum { FITCL_MPI_ORDERS_AWAY = 2 };
 
 /* An order that has not been answered, with the memory that its sends read. */
 typedef struct fitcl_mpi_parcel {
-    fitcl_job *job;
+    fitcl_ledger *ledger;
     fitcl_range range;
     double sent; /* 0 if the rank was busy then */
     fitcl_mpi_order order;
@@ -19,25 +18,13 @@ typedef struct fitcl_mpi_parcel {
     int request_count;
 } fitcl_mpi_parcel;
 
-/* A rank's part in a job. */
-typedef struct fitcl_mpi_stake {
-    fitcl_range unsent;
-    bool claims_more;
-    size_t devices_lost;
-} fitcl_mpi_stake;
-
 typedef struct fitcl_mpi_member {
+    fitcl_scorer scorer;
     int rank;
     size_t device_count;
     fitcl_mpi_card *cards;
     fitcl_mpi_tally *tallies[FITCL_JOBS], *latest; /* by device */
-    size_t wave;
-    double weight;
-
-    fitcl_pace pace; /* by its own clock */
-    double round_trip;
-    unsigned idle_jobs;
-    fitcl_mpi_stake stakes[FITCL_JOBS];
+    size_t devices_lost[FITCL_JOBS];
     fitcl_mpi_parcel parcels[FITCL_MPI_ORDERS_AWAY];
     size_t oldest, away;
 } fitcl_mpi_member;
@@ -51,10 +38,6 @@ typedef struct fitcl_mpi_team {
     fitcl_mpi_feeds feeds;
     fitcl_mpi_member *members; /* from rank 1 on */
     size_t member_count;
-    fitcl_pace *paces; /* room for planning a job: the members, then rank 0 */
-    double *portions;
-    double foreseen[FITCL_JOBS]; /* the seconds of a job that was spread by pace; else 0 */
-    double delay;                /* by which such jobs have lately taken longer */
 
     size_t away;
     MPI_Request listening; /* for `reply`, while anything is away */
@@ -63,32 +46,16 @@ typedef struct fitcl_mpi_team {
     double last_event;
 } fitcl_mpi_team;
 
-static inline size_t fitcl_mpi_job_index(const fitcl_mpi_team *team, const fitcl_job *job)
-{
-    return (size_t)(job - team->evaluator->jobs);
-}
-
 /* team.c */
 /* Hands the team, and the wire with it, to its evaluator. */
 void fitcl_mpi_team_install(fitcl_mpi_team *team);
 /* For a team that was not installed. Accepts NULL. */
 void fitcl_mpi_team_free(fitcl_mpi_team *team);
 
-/* claims.c: who scores what. */
-/* Individuals that give each compute unit of the evaluator's devices a group. */
-size_t fitcl_mpi_wave(const fitcl_evaluator *evaluator);
-double fitcl_mpi_weight(const fitcl_evaluator *evaluator);
-/* These two need the evaluator's lock. */
-void fitcl_mpi_claim_first(fitcl_mpi_team *team, fitcl_job *job);
-/* The range of the member's next order; empty when there is none for now. */
-fitcl_range fitcl_mpi_claim_next(fitcl_mpi_team *team, fitcl_mpi_member *member, fitcl_job *job);
-/* Learns from how long a finished job took. */
-void fitcl_mpi_review(fitcl_mpi_team *team, const fitcl_job *job);
-/* Learns the member's speed from `team->reply`. */
-void fitcl_mpi_measure(const fitcl_mpi_team *team, fitcl_mpi_member *member,
-                       const fitcl_mpi_parcel *parcel);
-
 /* orders.c */
+/* How much of the start of `range` goes into one order. */
+size_t fitcl_mpi_order_length(const fitcl_mpi_team *team, const fitcl_scorer *rank,
+                              const fitcl_job *job, fitcl_range range);
 /* Starts to send the parcel's range of its job. Sends nothing when it fails. */
 fitcl_status fitcl_mpi_order_post(const fitcl_mpi_team *team, int rank, fitcl_mpi_parcel *parcel,
                                   fitcl_error *error);

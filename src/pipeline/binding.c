@@ -157,6 +157,7 @@ static fitcl_status bind_one(fitcl_pipeline *pipeline, fitcl_binding *binding, f
     while (*end)
         end = &(*end)->next;
     *end = binding;
+    binding->number = pipeline->binding_count++;
     return FITCL_OK;
 }
 

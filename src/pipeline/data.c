@@ -1,16 +1,12 @@
 /* What is settled once per device: static data, scalars and the columns of results. */
-#include "pipeline/data.h"
-
 #include "base/checked.h"
 #include "base/element.h"
 #include "descriptor/argument.h"
-#include "pipeline/sizing.h"
+#include "pipeline/measure.h"
 #include "pipeline/target.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-enum { LARGEST_SCALAR = 1024 }; /* the least that a device allows for all arguments together */
 
 static bool is_replaceable(const fitcl_binding *binding, const char *name)
 {
@@ -28,7 +24,7 @@ static const fitcl_binding *find_predecessor(const fitcl_target *target,
         if (is_replaceable(old, binding->argument.buffer) &&
             old->argument.kind == binding->argument.kind &&
             old->argument.channels == binding->argument.channels &&
-            fitcl_binding_bytes(old) == fitcl_binding_bytes(binding))
+            fitcl_static_bytes(old) == fitcl_static_bytes(binding))
             return old;
     return NULL;
 }
@@ -37,8 +33,8 @@ static fitcl_status upload(fitcl_pipeline *pipeline, fitcl_binding *binding, con
                            fitcl_error *error)
 {
     fitcl_queue *queue = &pipeline->port->queues[0];
-    fitcl_status status = fitcl_store_write(queue, &binding->stores[0], &binding->argument, values,
-                                            fitcl_binding_bytes(binding), NULL, error);
+    fitcl_status status = fitcl_store_write(queue, &binding->data, &binding->argument, values,
+                                            fitcl_static_bytes(binding), NULL, error);
     return status ? status : fitcl_queue_finish(queue, error);
 }
 
@@ -47,7 +43,7 @@ static fitcl_status fill_data(fitcl_pipeline *pipeline, fitcl_binding *binding, 
     const fitcl_argument *argument = &binding->argument;
     if (argument->values && !argument->row_stride)
         return upload(pipeline, binding, argument->values, error);
-    size_t bytes = fitcl_binding_bytes(binding);
+    size_t bytes = fitcl_static_bytes(binding);
     void *packed = calloc(fitcl_max(bytes, 1), 1);
     if (!packed)
         return fitcl_fail_memory(error);
@@ -67,8 +63,8 @@ static fitcl_status load_data(fitcl_target *target, fitcl_binding *binding, fitc
 {
     fitcl_pipeline *pipeline = target->pipeline;
     fitcl_slice slice = fitcl_sample_slice(pipeline, binding->step);
-    binding->elements = fitcl_binding_elements(binding, &slice);
-    size_t bytes = fitcl_binding_bytes(binding);
+    binding->static_elements = fitcl_binding_elements(binding, &slice);
+    size_t bytes = fitcl_static_bytes(binding);
     pipeline->static_bytes = fitcl_saturating_add(pipeline->static_bytes, bytes);
     uint64_t limit =
         pipeline->port->memory_limit ? pipeline->port->memory_limit : slice.device->global_bytes;
@@ -78,13 +74,12 @@ static fitcl_status load_data(fitcl_target *target, fitcl_binding *binding, fitc
                           pipeline->static_bytes, (unsigned long long)limit);
     const fitcl_binding *old = find_predecessor(target, binding);
     if (old) {
-        binding->stores[0] = old->stores[0];
+        binding->data = old->data;
         binding->inherited = true;
-        binding->torn = old->torn;
         return FITCL_OK;
     }
     fitcl_status status =
-        fitcl_store_reserve(pipeline->port, &binding->stores[0], bytes, &binding->argument, error);
+        fitcl_store_reserve(pipeline->port, &binding->data, bytes, &binding->argument, error);
     return status ? status : fill_data(pipeline, binding, error);
 }
 
@@ -92,10 +87,10 @@ static fitcl_status check_struct_size(fitcl_target *target, const fitcl_binding 
                                       fitcl_error *error)
 {
     const char *type_name = binding->parameter->type_name;
-    size_t bytes = fitcl_binding_bytes(binding);
+    size_t bytes = fitcl_static_bytes(binding);
     bool has_size = false;
     fitcl_status status = fitcl_program_type_has_size(
-        fitcl_target_queue(target), binding->step->program, type_name, bytes, &has_size, error);
+        target->pipeline->port->queues, binding->step->program, type_name, bytes, &has_size, error);
     if (status || has_size)
         return status;
     return fitcl_fail(error, FITCL_ERROR_SIGNATURE,
@@ -106,18 +101,18 @@ static fitcl_status check_struct_size(fitcl_target *target, const fitcl_binding 
 static fitcl_status load_scalar(fitcl_target *target, fitcl_binding *binding, fitcl_error *error)
 {
     const fitcl_argument *argument = &binding->argument;
-    binding->elements = argument->size.fixed;
-    size_t bytes = fitcl_binding_bytes(binding);
-    if (!bytes || bytes > LARGEST_SCALAR)
+    binding->static_elements = argument->size.fixed;
+    size_t bytes = fitcl_static_bytes(binding);
+    if (!bytes || bytes > FITCL_LARGEST_SCALAR)
         return fitcl_fail(error, FITCL_ERROR_LIMIT, "a scalar has 1 to %d bytes, not %zu",
-                          LARGEST_SCALAR, bytes);
+                          FITCL_LARGEST_SCALAR, bytes);
     if (!(binding->scalar = fitcl_arena_allocate(&target->pipeline->arena, bytes, 1)))
         return fitcl_fail_memory(error);
     const fitcl_binding *old = find_predecessor(target, binding);
     binding->replaced = old && old->replaced;
     if (binding->replaced || argument->values)
         memcpy(binding->scalar, binding->replaced ? old->scalar : argument->values, bytes);
-    for (size_t i = 0; !binding->replaced && !argument->values && i < binding->elements; i++)
+    for (size_t i = 0; !binding->replaced && !argument->values && i < binding->static_elements; i++)
         if (!fitcl_element_store(argument->type, binding->scalar, i, argument->number))
             return fitcl_fail(error, FITCL_ERROR_INVALID, "%s cannot hold the number %.17g",
                               fitcl_type_name(argument->type), argument->number);
@@ -161,11 +156,11 @@ fitcl_status fitcl_pipeline_check_replacement(const fitcl_pipeline *pipeline, co
     for (const fitcl_binding *binding = pipeline->bindings; binding; binding = binding->next) {
         if (!is_replaceable(binding, name))
             continue;
-        if (fitcl_binding_bytes(binding) != bytes)
+        if (fitcl_static_bytes(binding) != bytes)
             return fitcl_fail(
                 error, FITCL_ERROR_INVALID,
                 "\"%s\" has %zu bytes of %s, not %zu; another shape needs another evaluator", name,
-                fitcl_binding_bytes(binding), fitcl_type_name(binding->argument.type), bytes);
+                fitcl_static_bytes(binding), fitcl_type_name(binding->argument.type), bytes);
         found = true;
     }
     return found ? FITCL_OK
@@ -182,7 +177,7 @@ fitcl_status fitcl_pipeline_replace(fitcl_pipeline *pipeline, const char *name, 
             continue;
         binding->replaced = true;
         if (binding->scalar)
-            memcpy(binding->scalar, values, fitcl_binding_bytes(binding));
+            memcpy(binding->scalar, values, fitcl_static_bytes(binding));
         else
             status = upload(pipeline, binding, values, error);
     }

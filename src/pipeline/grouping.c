@@ -2,7 +2,7 @@
 #include "pipeline/target.h"
 
 #include "base/checked.h"
-#include "pipeline/sizing.h"
+#include "pipeline/measure.h"
 #include "plan/groups.h"
 
 #include <fitcl/plan.h>
@@ -60,7 +60,7 @@ static fitcl_status describe_memory(const fitcl_pipeline *pipeline, fitcl_step *
                       fitcl_saturating_multiply(cells, argument->size.per_tile_cell));
             add_bytes(&info->local_bytes_per_item, argument->type, argument->size.per_item);
         } else if (argument->kind == FITCL_DATA) {
-            info->data_bytes += fitcl_binding_bytes(owner);
+            info->data_bytes += fitcl_static_bytes(owner);
         } else if (argument->kind == FITCL_GENOMES) {
             info->individual_bytes += fitcl_type_bytes(argument->type, pipeline->descriptor->genes);
         } else if (fitcl_binding_is_sliced(owner)) {
@@ -85,7 +85,7 @@ static fitcl_status advise(const fitcl_pipeline *pipeline, fitcl_step *step, fit
         slice.launch = advice->launch;
         size_t items = fitcl_grid_total(advice->launch.group);
         bool last_try = pinned || items <= 1;
-        status = fitcl_step_size_locals(step, &slice, last_try ? error : NULL);
+        status = fitcl_step_size_locals(step, &slice, NULL, last_try ? error : NULL);
         if (!status || last_try)
             return status;
         info->max_group_size = items / 2;
@@ -106,7 +106,7 @@ static void offer_shapes(fitcl_target *target, fitcl_step *step, const char *set
     size_t count = 0;
     for (size_t i = 0; i < offered; i++) {
         slice.launch = (fitcl_launch){groups[i], groups[i]};
-        if (fitcl_step_size_locals(step, &slice, NULL))
+        if (fitcl_step_size_locals(step, &slice, NULL, NULL))
             continue;
         groups[count] = groups[i];
         values[count++] = (int64_t)value_of(groups[i]);
@@ -114,7 +114,7 @@ static void offer_shapes(fitcl_target *target, fitcl_step *step, const char *set
     if (count < 2)
         return;
     char name[32];
-    snprintf(name, sizeof name, "%s.%zu", setting, target->pipeline->step_count - 1);
+    snprintf(name, sizeof name, "%s.%zu", setting, step->number);
     int64_t advised = (int64_t)value_of(step->group);
     int64_t chosen = fitcl_target_choose(target, name, advised, values, count);
     for (size_t i = 0; i < count && chosen != advised; i++) {
@@ -165,14 +165,19 @@ static fitcl_status confirm_local_memory(fitcl_target *target, fitcl_step *step,
 {
     fitcl_slice slice = fitcl_sample_slice(target->pipeline, step);
     slice.launch = (fitcl_launch){step->group, step->group};
-    fitcl_status status = fitcl_step_size_locals(step, &slice, error);
+    size_t *elements =
+        fitcl_arena_allocate(&target->pipeline->arena, step->binding_count, sizeof *elements);
+    fitcl_status status =
+        elements ? fitcl_step_size_locals(step, &slice, elements, error) : fitcl_fail_memory(error);
     for (size_t i = 0; i < step->binding_count && !status; i++)
         if (step->bindings[i].argument.kind == FITCL_LOCAL)
-            status = fitcl_kernel_set(&step->kernel, (unsigned)i,
-                                      fitcl_binding_bytes(&step->bindings[i]), NULL, error);
+            status =
+                fitcl_kernel_set(&step->kernel, (unsigned)i,
+                                 fitcl_binding_bytes(&step->bindings[i], elements[i]), NULL, error);
     size_t used = 0;
     if (!status)
-        status = fitcl_kernel_local_bytes(&step->kernel, fitcl_target_queue(target), &used, error);
+        status =
+            fitcl_kernel_local_bytes(&step->kernel, target->pipeline->port->queues, &used, error);
     if (!status && used > slice.device->local_bytes)
         return fitcl_fail(error, FITCL_ERROR_LIMIT,
                           "with the runtime's padding a group needs %zu bytes of local memory, and "

@@ -1,4 +1,7 @@
-/* A descriptor built for one device: steps in order, their arguments bound to memory. */
+/*
+ * A descriptor built for one device: steps in order, and their arguments. Once it is built, only
+ * the content of its static data and scalars changes. What varies with the slice is in measure.h.
+ */
 #ifndef FITCL_PIPELINE_PIPELINE_H
 #define FITCL_PIPELINE_PIPELINE_H
 
@@ -8,7 +11,10 @@
 #include "pipeline/stage.h"
 #include "pipeline/store.h"
 
-enum { FITCL_MAX_STEPS = 64 };
+enum {
+    FITCL_MAX_STEPS = 64,
+    FITCL_LARGEST_SCALAR = 1024, /* the least that a device allows for all arguments together */
+};
 
 typedef struct fitcl_step fitcl_step;
 
@@ -18,20 +24,21 @@ typedef struct fitcl_binding {
     const fitcl_parameter *parameter; /* NULL in a native step */
     struct fitcl_binding *source;     /* what an input or a length names; a ragged one's offsets */
     struct fitcl_binding *next;       /* in the whole pipeline */
+    size_t number;                    /* in that list */
     size_t columns;                   /* of a result that the host can read by individual */
 
-    size_t elements;                 /* in the slice that was measured last */
-    fitcl_store stores[FITCL_SLOTS]; /* static data has only the first */
-    uint64_t loaded_by[FITCL_SLOTS]; /* the job whose per-generation data is there */
+    /* Static data and scalars only. */
+    size_t static_elements;
+    fitcl_store data;
     void *scalar;
     bool replaced;  /* a scalar that fitcl_evaluator_set_data has changed */
-    bool torn;      /* static data whose replacement failed */
     bool inherited; /* static data that still belongs to the pipeline which this one replaces */
 } fitcl_binding;
 
 struct fitcl_step {
     const char *name;
     fitcl_step *next;
+    size_t number;
     fitcl_binding *bindings; /* in the order of the kernel's parameters */
     size_t binding_count;
 
@@ -39,13 +46,11 @@ struct fitcl_step {
     fitcl_kernel kernel;
     const fitcl_work *work;
     fitcl_grid group;
-    fitcl_launch launch;       /* of the slice that was measured last */
     size_t static_local_bytes; /* that the source declares */
     const char *reason;        /* for the group */
     const char *stage_reason;  /* why the stage set the group itself; may be NULL */
 
     fitcl_native_step native; /* in place of a kernel, when `enqueue` is set */
-    cl_mem *native_buffers;
 };
 
 typedef struct fitcl_pipeline {
@@ -55,16 +60,15 @@ typedef struct fitcl_pipeline {
     fitcl_step *steps;
     size_t step_count;
     fitcl_binding *bindings;
+    size_t binding_count;
     fitcl_binding *fitness;
     fitcl_binding *watched; /* see fitcl_target_watch; may be NULL */
     fitcl_watcher watcher;
     const void *watcher_user;
-    fitcl_store genomes[FITCL_SLOTS], indices[FITCL_SLOTS], offsets[FITCL_SLOTS];
 
     bool reads_genomes, reads_indices, reads_offsets;
-    bool wants_genome_buffer; /* a native step reads them */
-    bool takes_stride;        /* every step that reads genomes copes with gaps between them */
-    size_t genome_alignment;  /* that the kernels' pointer types promise the compiler */
+    bool takes_stride;       /* every step that reads genomes copes with gaps between them */
+    size_t genome_alignment; /* that the kernels' pointer types promise the compiler */
     const char
         *tells_twins_apart; /* why equal genomes may score differently; NULL if they cannot */
     size_t static_bytes;
@@ -87,8 +91,12 @@ fitcl_status fitcl_pipeline_create(fitcl_port *port, const fitcl_descriptor *des
 /* Takes over the data that it inherited, and destroys `previous`. */
 void fitcl_pipeline_supersede(fitcl_pipeline *pipeline, fitcl_pipeline *previous);
 void fitcl_pipeline_destroy(fitcl_pipeline *pipeline);
-/* Frees the memory of slices, and keeps static data. */
-void fitcl_pipeline_shrink(fitcl_pipeline *pipeline);
+
+/* Fails unless there is static data or a scalar of that name and size. */
+fitcl_status fitcl_pipeline_check_replacement(const fitcl_pipeline *pipeline, const char *name,
+                                              size_t bytes, fitcl_error *error);
+fitcl_status fitcl_pipeline_replace(fitcl_pipeline *pipeline, const char *name, const void *values,
+                                    fitcl_error *error);
 
 /* The data, scratch or result of that name; NULL if there is none. */
 fitcl_binding *fitcl_pipeline_find(const fitcl_pipeline *pipeline, const char *buffer);
@@ -104,10 +112,23 @@ static inline const fitcl_device_info *fitcl_pipeline_device(const fitcl_pipelin
 }
 
 /* Saturates, so that an overflow fails the next limit. */
-static inline size_t fitcl_binding_bytes(const fitcl_binding *binding)
+static inline size_t fitcl_binding_bytes(const fitcl_binding *binding, size_t elements)
 {
-    size_t bytes = fitcl_type_bytes(binding->argument.type, binding->elements);
-    return bytes || !binding->elements ? bytes : SIZE_MAX;
+    size_t bytes = fitcl_type_bytes(binding->argument.type, elements);
+    return bytes || !elements ? bytes : SIZE_MAX;
+}
+
+/* Of static data or a scalar. */
+static inline size_t fitcl_static_bytes(const fitcl_binding *binding)
+{
+    return fitcl_binding_bytes(binding, binding->static_elements);
+}
+
+/* Per-generation data that the caller changes in place. */
+static inline bool fitcl_binding_is_feed(const fitcl_binding *binding)
+{
+    const fitcl_argument *argument = &binding->argument;
+    return argument->kind == FITCL_GENERATION_DATA && argument->values && !argument->load;
 }
 
 /* Whether it has memory of its own in each slot. */

@@ -18,8 +18,7 @@ void fitcl_target_explain_group(fitcl_target *target, const char *kernel, const 
 void fitcl_target_name_values(fitcl_target *target, const char *setting, const char *const *names,
                               size_t count);
 
-/* Has `rival` timed against the preferred value of a setting, unless that was tuned. See trial.c.
- */
+/* Has `rival` timed against the preferred value of a setting, unless that was tuned. */
 void fitcl_target_doubt(fitcl_target *target, const char *setting, int64_t rival);
 
 /* Memory that lasts as long as the stages. */
@@ -39,7 +38,7 @@ typedef struct fitcl_native_step {
     fitcl_arguments arguments;
     /* `buffers` follows `arguments`; genomes have no gaps. Runs on the device's thread. */
     fitcl_status (*enqueue)(void *state, fitcl_queue *queue, const fitcl_slice *slice,
-                            const cl_mem *buffers, fitcl_error *error);
+                            const fitcl_memory *buffers, fitcl_error *error);
     void *state;
     void (*release)(void *state); /* called once, also when adding the step fails */
 } fitcl_native_step;

@@ -7,6 +7,32 @@
 
 enum { HOST_ALIGNMENT = 4096 }; /* what runtimes want before they wrap memory without a copy */
 
+fitcl_status fitcl_port_open(fitcl_port *port, fitcl_device *device, const fitcl_options *options,
+                             fitcl_error *error)
+{
+    const fitcl_logger logger = {options->log, options->user};
+    const char *staging = getenv("FITCL_STAGING");
+    const fitcl_queue *first = &port->queues[0];
+    port->memory_limit = options->memory_limit;
+    for (unsigned slot = 0; slot < (port->staged ? FITCL_SLOTS : 1); slot++) {
+        fitcl_status status =
+            fitcl_queue_open(&port->queues[slot], device, &logger, slot > 0, error);
+        if (status)
+            return status;
+        port->queues[slot].info.gpu_variant |= options->force_gpu_variant;
+        port->staged = !first->info.shares_host_memory || options->force_staging ||
+                       (staging && strcmp(staging, "1") == 0);
+    }
+    port->coherent = !port->staged && first->quirks.works_in_wraps;
+    return FITCL_OK;
+}
+
+void fitcl_port_close(fitcl_port *port)
+{
+    for (unsigned slot = 0; slot < FITCL_SLOTS; slot++)
+        fitcl_queue_close(&port->queues[slot]);
+}
+
 static bool is_image(const fitcl_argument *format)
 {
     return format && format->channels;

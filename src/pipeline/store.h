@@ -13,13 +13,18 @@ typedef struct fitcl_port {
     fitcl_queue queues[FITCL_SLOTS]; /* one per slot */
     bool staged;                     /* transfers go through pinned memory, and both slots serve */
     /*
-     * PoCL's CPU devices work on a wrap's host memory itself. So a slice's store is one memory for
-     * both sides, and needs no copy commands, each of which costs as much as a small launch.
+     * A slice's store is one memory for both sides, and needs no copy commands, each of which costs
+     * as much as a small launch.
      */
     bool coherent;
     uint64_t memory_limit; /* the caller's, or 0 */
     _Atomic uint64_t allocations, allocated_bytes;
 } fitcl_port;
+
+/* fitcl_port_close follows, also after a failure. */
+fitcl_status fitcl_port_open(fitcl_port *port, fitcl_device *device, const fitcl_options *options,
+                             fitcl_error *error);
+void fitcl_port_close(fitcl_port *port);
 
 typedef struct fitcl_store {
     cl_mem memory;

@@ -34,6 +34,13 @@ void fitcl_target_explain(fitcl_target *target, size_t lanes, const char *reason
                       reason ? reason : "");
 }
 
+void fitcl_target_explain_group(fitcl_target *target, const char *kernel, const char *sentence)
+{
+    for (fitcl_step *step = target->pipeline->steps; step; step = step->next)
+        if (strcmp(step->name, kernel) == 0)
+            step->stage_reason = sentence;
+}
+
 fitcl_arena *fitcl_target_arena(fitcl_target *target)
 {
     return &target->pipeline->arena;
@@ -66,7 +73,7 @@ static fitcl_status append_step(fitcl_pipeline *pipeline, const char *name, fitc
     while (*end)
         end = &(*end)->next;
     *end = *step;
-    pipeline->step_count++;
+    (*step)->number = pipeline->step_count++;
     return FITCL_OK;
 }
 
@@ -122,10 +129,6 @@ fitcl_status fitcl_target_add_native(fitcl_target *target, const fitcl_native_st
     }
     step->native = *native;
     step->kernel.info.struct_size = sizeof step->kernel.info;
-    step->native_buffers =
-        fitcl_arena_allocate(copier.arena, native->arguments.count, sizeof(cl_mem));
-    if (!step->native_buffers)
-        return fitcl_fail_memory(error);
     if (!(status = fitcl_copy_arguments(&copier, &step->native.arguments)) &&
         !(status = fitcl_step_bind(target->pipeline, step, step->native.arguments, error)))
         status = fitcl_step_load(target, step, error);
@@ -155,58 +158,4 @@ fitcl_status fitcl_target_build(fitcl_target *target, fitcl_stages stages, fitcl
         status = add_copied(target, &stages.items[i], error);
     target->built = !status;
     return status;
-}
-
-static const fitcl_setting *find_setting(const fitcl_settings *settings, const char *name)
-{
-    for (size_t i = 0; settings && i < settings->count; i++)
-        if (strcmp(settings->items[i].name, name) == 0)
-            return &settings->items[i];
-    return NULL;
-}
-
-void fitcl_target_doubt(fitcl_target *target, const char *setting, int64_t rival)
-{
-    fitcl_settings *doubted = &target->pipeline->rival;
-    doubted->count = !find_setting(target->wanted, setting);
-    doubted->items->value = rival;
-    fitcl_copy_string(doubted->items->name, sizeof doubted->items->name, setting);
-}
-
-void fitcl_target_explain_group(fitcl_target *target, const char *kernel, const char *sentence)
-{
-    for (fitcl_step *step = target->pipeline->steps; step; step = step->next)
-        if (strcmp(step->name, kernel) == 0)
-            step->stage_reason = sentence;
-}
-
-void fitcl_target_name_values(fitcl_target *target, const char *setting, const char *const *names,
-                              size_t count)
-{
-    fitcl_settings *offered = &target->pipeline->settings;
-    const fitcl_setting *found = find_setting(offered, setting);
-    if (found) {
-        offered->items[found - offered->items].value_names = names;
-        offered->items[found - offered->items].value_name_count = count;
-    }
-}
-
-int64_t fitcl_target_choose(fitcl_target *target, const char *name, int64_t preferred,
-                            const int64_t *candidates, size_t count)
-{
-    fitcl_setting setting = {.value = preferred, .preferred = preferred};
-    fitcl_copy_string(setting.name, sizeof setting.name, name ? name : "");
-    const fitcl_setting *wanted = find_setting(target->wanted, setting.name);
-    for (size_t i = 0; candidates && i < fitcl_min(count, FITCL_MAX_CANDIDATES); i++) {
-        setting.candidates[setting.candidate_count++] = candidates[i];
-        if (wanted && wanted->value == candidates[i])
-            setting.value = wanted->value;
-    }
-    fitcl_settings *offered = &target->pipeline->settings;
-    const fitcl_setting *earlier = find_setting(offered, setting.name);
-    if (earlier)
-        offered->items[earlier - offered->items] = setting;
-    else if (offered->count < FITCL_MAX_SETTINGS)
-        offered->items[offered->count++] = setting;
-    return setting.value;
 }

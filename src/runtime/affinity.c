@@ -59,8 +59,8 @@ void fitcl_device_spread_threads(const fitcl_device *device)
 {
     static atomic_flag tried = ATOMIC_FLAG_INIT; /* all of PoCL's devices share the threads */
     cpu_set_t allowed;
-    if (!device->is_pocl || device->info.type != FITCL_DEVICE_CPU || device->callers_queue ||
-        getenv("POCL_AFFINITY") || sched_getaffinity(0, sizeof allowed, &allowed))
+    if (!device->quirks.crowds_its_threads || device->callers_queue || getenv("POCL_AFFINITY") ||
+        sched_getaffinity(0, sizeof allowed, &allowed))
         return;
     /* With fewer threads than cores, several processes would all choose the same ones. */
     unsigned threads = device->info.compute_units;

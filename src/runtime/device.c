@@ -135,11 +135,10 @@ static void ask_features(inquiry *asking, fitcl_device_info *info)
                            ask_uint(asking, NVIDIA_CAPABILITY_MINOR);
 }
 
-/* Intel's CPU runtime copies what a buffer wraps unless it is aligned, but takes any pointer. */
-static bool takes_host_pointers(fitcl_device *device)
+static bool sees_all_memory(fitcl_device *device)
 {
     inquiry asking = {device, CL_SUCCESS};
-    return fitcl_is_intel_cpu(&device->info) && clSetKernelArgSVMPointer &&
+    return clSetKernelArgSVMPointer && strncmp(device->info.version, "OpenCL 1", 8) != 0 &&
            ask_ulong(&asking, SVM_CAPABILITIES) & SVM_WHOLE_SYSTEM;
 }
 
@@ -162,9 +161,7 @@ static fitcl_status describe(fitcl_device *device, fitcl_error *error)
     device->usable = !too_old && ask_uint(&asking, CL_DEVICE_AVAILABLE) &&
                      ask_uint(&asking, CL_DEVICE_COMPILER_AVAILABLE);
     device->bus_address = find_bus_address(device);
-    device->is_pocl = strcmp(info->platform, "Portable Computing Language") == 0;
-    device->is_pocl3 = device->is_pocl && strtol(info->driver, NULL, 10) <= 3;
-    device->takes_host_pointers = takes_host_pointers(device);
+    device->quirks = fitcl_quirks_of(info, sees_all_memory(device));
     if (device->strings.failed)
         return fitcl_fail_memory(error);
     return fitcl_check_call(asking.code, "clGetDeviceInfo", error);

@@ -20,7 +20,7 @@ struct fitcl_device {
     fitcl_arena strings;
     bool usable;          /* available, with a compiler for OpenCL C 1.2 */
     uint64_t bus_address; /* tells one card seen through two platforms; 0 when unknown */
-    bool is_pocl, is_pocl3, takes_host_pointers;
+    fitcl_quirks quirks;
 
     pthread_mutex_t lock; /* for the context, which the first queue creates */
     cl_context context;

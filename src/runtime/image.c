@@ -47,7 +47,7 @@ fitcl_status fitcl_image_create(fitcl_queue *queue, const fitcl_argument *format
     cl_int code;
     *image = clCreateImage(queue->context, CL_MEM_READ_WRITE, &pixels, &shape, NULL, &code);
     if (code == CL_IMAGE_FORMAT_NOT_SUPPORTED || code == CL_INVALID_IMAGE_FORMAT_DESCRIPTOR ||
-        (code == CL_INVALID_OPERATION && queue->is_pocl))
+        (code == CL_INVALID_OPERATION && queue->quirks.misreports_image_formats))
         return fitcl_fail(error, FITCL_ERROR_UNSUPPORTED,
                           "the device has no %s images of %s%s; every device has RGBA",
                           orders[format->channels].name, format->normalized ? "normalized " : "",

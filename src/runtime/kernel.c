@@ -57,9 +57,8 @@ static fitcl_status read_limits(fitcl_kernel *kernel, const fitcl_queue *queue, 
             ask(kernel, queue, CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof required, required, error);
     if (!status)
         status = fitcl_kernel_local_bytes(kernel, queue, &info->local_bytes, error);
-    /* Oclgrind reports 1 x 1 x 1 for a kernel that requires nothing. */
-    bool unsure = required[0] * required[1] * required[2] == 1 &&
-                  strcmp(queue->info.platform, "Oclgrind") == 0;
+    bool unsure =
+        required[0] * required[1] * required[2] == 1 && queue->quirks.invents_required_group;
     if (required[0] && !unsure) {
         info->required_group.rank = required[2] > 1 ? 3 : required[1] > 1 ? 2 : 1;
         memcpy(info->required_group.size, required, sizeof required);
@@ -96,8 +95,8 @@ void fitcl_kernel_close(fitcl_kernel *kernel)
     kernel->handle = NULL;
 }
 
-fitcl_status fitcl_kernel_set(fitcl_kernel *kernel, unsigned index, size_t bytes, const void *value,
-                              fitcl_error *error)
+fitcl_status fitcl_kernel_set(const fitcl_kernel *kernel, unsigned index, size_t bytes,
+                              const void *value, fitcl_error *error)
 {
     fitcl_status status = fitcl_check_call(clSetKernelArg(kernel->handle, index, bytes, value),
                                            "clSetKernelArg", error);
@@ -106,14 +105,16 @@ fitcl_status fitcl_kernel_set(fitcl_kernel *kernel, unsigned index, size_t bytes
     return status;
 }
 
-fitcl_status fitcl_kernel_set_pointer(fitcl_kernel *kernel, unsigned index, const void *host,
-                                      fitcl_error *error)
+fitcl_status fitcl_kernel_set_memory(const fitcl_kernel *kernel, unsigned index,
+                                     fitcl_memory memory, fitcl_error *error)
 {
-    return fitcl_check_call(clSetKernelArgSVMPointer(kernel->handle, index, host),
+    if (!memory.host)
+        return fitcl_kernel_set(kernel, index, sizeof memory.buffer, &memory.buffer, error);
+    return fitcl_check_call(clSetKernelArgSVMPointer(kernel->handle, index, memory.host),
                             "clSetKernelArgSVMPointer", error);
 }
 
-fitcl_status fitcl_kernel_launch(fitcl_kernel *kernel, fitcl_queue *queue,
+fitcl_status fitcl_kernel_launch(const fitcl_kernel *kernel, fitcl_queue *queue,
                                  const fitcl_launch *launch, cl_event *event, fitcl_error *error)
 {
     cl_int code = clEnqueueNDRangeKernel(queue->handle, kernel->handle, launch->global.rank, NULL,

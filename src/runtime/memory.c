@@ -36,10 +36,12 @@ fitcl_status fitcl_memory_wrap(fitcl_queue *queue, const void *host, size_t byte
     return create(queue, access | CL_MEM_USE_HOST_PTR, bytes, host, memory, error);
 }
 
-size_t fitcl_memory_wrap_lead(const fitcl_queue *queue, const void *host)
+fitcl_status fitcl_memory_show(fitcl_queue *queue, const void *host, size_t bytes, bool writable,
+                               fitcl_memory *memory, fitcl_error *error)
 {
-    enum { INTEL_ALIGNMENT = 128 };
-    return queue->takes_host_pointers ? (uintptr_t)host % INTEL_ALIGNMENT : 0;
+    *memory = (fitcl_memory){.host = bytes && queue->quirks.takes_host_pointers ? host : NULL};
+    return memory->host ? FITCL_OK
+                        : fitcl_memory_wrap(queue, host, bytes, writable, &memory->buffer, error);
 }
 
 void fitcl_memory_release(cl_mem memory)

@@ -43,7 +43,8 @@ static fitcl_program *enter(fitcl_program *program)
         found = found->next;
     if (!found) {
         found = program;
-        program->copy = program->queue->is_pocl3 ? lowest_free_copy(program) : 0;
+        program->copy =
+            program->queue->quirks.aborts_on_shared_programs ? lowest_free_copy(program) : 0;
         program->next = living;
         living = program;
     }
@@ -99,16 +100,15 @@ static fitcl_status prepare(fitcl_program *program, const fitcl_stage *stage, co
                             fitcl_error *error)
 {
     const fitcl_device_info *device = &program->queue->info;
-    fitcl_status status = fitcl_source_assemble(&program->source, device, stage, prelude, error);
+    const fitcl_quirks *quirks = &program->queue->quirks;
+    fitcl_status status =
+        fitcl_source_assemble(&program->source, device, quirks, stage, prelude, error);
     if (status)
         return status;
-    /* Without -w, PoCL counts the warnings on standard error. */
     bool wants_warnings = stage->options && strstr(stage->options, "-Werror");
-    /* PoCL's CUDA devices have a compute capability, but refuse NVIDIA's options. */
-    bool tells_registers = fitcl_device_has_extension(device, "cl_nv_compiler_options");
     fitcl_text_printf(&program->options, "-cl-kernel-arg-info%s%s%s%s",
-                      program->queue->is_pocl && !wants_warnings ? " -w" : "",
-                      tells_registers ? " -cl-nv-verbose" : "", stage->options ? " " : "",
+                      quirks->counts_warnings_aloud && !wants_warnings ? " -w" : "",
+                      quirks->reports_registers ? " -cl-nv-verbose" : "", stage->options ? " " : "",
                       stage->options ? stage->options : "");
     if (program->options.failed)
         return fitcl_fail_memory(error);

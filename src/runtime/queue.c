@@ -36,9 +36,7 @@ fitcl_status fitcl_queue_open(fitcl_queue *queue, fitcl_device *device, const fi
         .id = device->id,
         .context = device->context,
         .handle = handle,
-        .is_pocl = device->is_pocl,
-        .is_pocl3 = device->is_pocl3,
-        .takes_host_pointers = device->takes_host_pointers,
+        .quirks = device->quirks,
     };
     return FITCL_OK;
 }

@@ -3,6 +3,7 @@
 #define FITCL_RUNTIME_RUNTIME_H
 
 #include "base/error.h"
+#include "runtime/quirks.h"
 
 #include <fitcl/opencl.h>
 #include <string.h>
@@ -14,11 +15,6 @@ static inline fitcl_status fitcl_check_call(cl_int code, const char *call, fitcl
         return FITCL_OK;
     return fitcl_fail_opencl(error, code, call) == FITCL_ERROR_MEMORY ? FITCL_ERROR_MEMORY
                                                                       : FITCL_ERROR_DEVICE;
-}
-
-static inline bool fitcl_is_intel_cpu(const fitcl_device_info *device)
-{
-    return device->type == FITCL_DEVICE_CPU && strstr(device->platform, "Intel");
 }
 
 /* One device with its context, shared by reference count. */
@@ -35,9 +31,7 @@ typedef struct fitcl_queue {
     cl_device_id id;
     cl_context context;
     cl_command_queue handle;
-    bool is_pocl;
-    bool is_pocl3;            /* aborts when threads run one program at once: see program.c */
-    bool takes_host_pointers; /* see fitcl_kernel_set_pointer */
+    fitcl_quirks quirks;
 } fitcl_queue;
 
 /* Uses the caller's own queue where the device came with one, unless `separate` is set. */
@@ -55,6 +49,12 @@ fitcl_status fitcl_queue_mark(fitcl_queue *queue, cl_event *event, fitcl_error *
 /* Of a complete command: fails if it did; otherwise its times by the device's clock, or zeros. */
 fitcl_status fitcl_event_times(cl_event event, double *start, double *end, fitcl_error *error);
 void fitcl_event_release(cl_event event);
+
+/* What a kernel takes for a pointer: a buffer, or host memory. {0} is a null pointer. */
+typedef struct fitcl_memory {
+    cl_mem buffer;
+    const void *host; /* only where the device `takes_host_pointers` */
+} fitcl_memory;
 
 /* ---- Programs ---- */
 
@@ -103,16 +103,15 @@ fitcl_status fitcl_kernel_open(fitcl_kernel *kernel, fitcl_queue *queue,
 /* Accepts a kernel that is all zero. */
 void fitcl_kernel_close(fitcl_kernel *kernel);
 /* As clSetKernelArg: `value` is NULL for local memory. */
-fitcl_status fitcl_kernel_set(fitcl_kernel *kernel, unsigned index, size_t bytes, const void *value,
-                              fitcl_error *error);
-/* Host memory in place of a buffer, where the queue `takes_host_pointers`. */
-fitcl_status fitcl_kernel_set_pointer(fitcl_kernel *kernel, unsigned index, const void *host,
-                                      fitcl_error *error);
+fitcl_status fitcl_kernel_set(const fitcl_kernel *kernel, unsigned index, size_t bytes,
+                              const void *value, fitcl_error *error);
+fitcl_status fitcl_kernel_set_memory(const fitcl_kernel *kernel, unsigned index,
+                                     fitcl_memory memory, fitcl_error *error);
 /* The local memory of one group, with the arguments as they are set now. */
 fitcl_status fitcl_kernel_local_bytes(const fitcl_kernel *kernel, const fitcl_queue *queue,
                                       size_t *bytes, fitcl_error *error);
 /* Enqueues only. `event` may be NULL. */
-fitcl_status fitcl_kernel_launch(fitcl_kernel *kernel, fitcl_queue *queue,
+fitcl_status fitcl_kernel_launch(const fitcl_kernel *kernel, fitcl_queue *queue,
                                  const fitcl_launch *launch, cl_event *event, fitcl_error *error);
 
 /* ---- Memory. Copies only enqueue, and do nothing for 0 bytes. `event` may be NULL. ---- */
@@ -122,8 +121,9 @@ fitcl_status fitcl_memory_create(fitcl_queue *queue, size_t bytes, cl_mem *memor
 /* Makes host memory visible to kernels without storage of its own, on devices that share it. */
 fitcl_status fitcl_memory_wrap(fitcl_queue *queue, const void *host, size_t bytes, bool writable,
                                cl_mem *memory, fitcl_error *error);
-/* The bytes in front of `host` that a wrap must take in to avoid a copy. Nothing touches them. */
-size_t fitcl_memory_wrap_lead(const fitcl_queue *queue, const void *host);
+/* The same in the way that suits the device. Release `memory->buffer` afterwards. */
+fitcl_status fitcl_memory_show(fitcl_queue *queue, const void *host, size_t bytes, bool writable,
+                               fitcl_memory *memory, fitcl_error *error);
 /* Accepts NULL. */
 void fitcl_memory_release(cl_mem memory);
 /* The size and context of a caller's buffer. */

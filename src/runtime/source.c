@@ -74,8 +74,8 @@ static void append_prelude(fitcl_text *text, const char *prelude, const fitcl_so
 }
 
 fitcl_status fitcl_source_assemble(fitcl_source *source, const fitcl_device_info *device,
-                                   const fitcl_stage *stage, const char *prelude,
-                                   fitcl_error *error)
+                                   const fitcl_quirks *quirks, const fitcl_stage *stage,
+                                   const char *prelude, fitcl_error *error)
 {
     if (!stage->source && !stage->path)
         return fitcl_fail(error, FITCL_ERROR_INVALID, "there is no source: set `source` or `path`");
@@ -91,8 +91,7 @@ fitcl_status fitcl_source_assemble(fitcl_source *source, const fitcl_device_info
         if (device->fp64)
             fitcl_text_printf(&source->text, "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n");
         fitcl_text_printf(&source->text, "#define FIT_GPU %d\n", device->gpu_variant);
-        /* Intel's runtime neither names its processor to the compiler nor reports its fma. */
-        if (fitcl_is_intel_cpu(device))
+        if (quirks->hides_its_processor)
             fitcl_text_printf(&source->text, "#define FITCL_INTEL_CPU_LANES %u\n",
                               device->float_lanes);
         append_prelude(&source->text, prelude, &body, stage->options);

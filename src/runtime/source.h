@@ -3,6 +3,7 @@
 #define FITCL_RUNTIME_SOURCE_H
 
 #include "base/text.h"
+#include "runtime/quirks.h"
 
 #include <fitcl/descriptor.h>
 
@@ -21,7 +22,7 @@ fitcl_status fitcl_source_expand(fitcl_source *source, const char *code, const c
 
 /* The stage's expanded source behind its defines. See fitcl_program_build for `prelude`. */
 fitcl_status fitcl_source_assemble(fitcl_source *source, const fitcl_device_info *device,
-                                   const fitcl_stage *stage, const char *prelude,
-                                   fitcl_error *error);
+                                   const fitcl_quirks *quirks, const fitcl_stage *stage,
+                                   const char *prelude, fitcl_error *error);
 
 #endif

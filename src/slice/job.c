@@ -3,6 +3,7 @@
 #include "base/checked.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 void *fitcl_spare_reserve(fitcl_spare *spare, size_t count, size_t size)
 {
@@ -23,6 +24,44 @@ void fitcl_job_free(fitcl_job *job)
     free(job->spare_table.data);
     free(job->spare_genes.data);
     free(job->spare_results.data);
+}
+
+void *fitcl_job_allocate(fitcl_job *job, size_t count, size_t size)
+{
+    pthread_mutex_lock(&job->arena_lock);
+    void *memory = fitcl_arena_allocate(&job->arena, count, size);
+    pthread_mutex_unlock(&job->arena_lock);
+    return memory;
+}
+
+void fitcl_job_pack(const fitcl_job *job, fitcl_range range, char *packed)
+{
+    if (fitcl_job_is_packed(job)) {
+        size_t bytes = fitcl_job_packed_bytes(job, range);
+        if (bytes)
+            memcpy(packed, fitcl_job_genome(job, range.begin), bytes);
+        return;
+    }
+    for (size_t position = range.begin; position < range.end; position++) {
+        size_t individual = fitcl_job_individual(job, position);
+        size_t bytes = fitcl_job_genome_bytes(job, individual);
+        if (bytes)
+            memcpy(packed, fitcl_job_genome(job, individual), bytes);
+        packed += bytes;
+    }
+}
+
+void fitcl_job_scatter(const fitcl_job *job, fitcl_range range, const fitcl_sink *sink,
+                       const char *rows)
+{
+    if (!job->list && sink->stride == sink->bytes) {
+        memcpy(sink->values + range.begin * sink->stride, rows,
+               fitcl_range_length(range) * sink->bytes);
+        return;
+    }
+    for (size_t position = range.begin; position < range.end; position++, rows += sink->bytes)
+        memcpy(sink->values + fitcl_job_individual(job, position) * sink->stride, rows,
+               sink->bytes);
 }
 
 size_t fitcl_job_cut(const fitcl_job *job, fitcl_range range, double work)

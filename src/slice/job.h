@@ -5,13 +5,26 @@
 #include "base/arena.h"
 
 #include <fitcl/evaluator.h>
+#include <pthread.h>
 
-enum { FITCL_MAX_OUTPUTS = 16, FITCL_MAX_RANGES = 16 };
+enum { FITCL_MAX_OUTPUTS = 16 };
 
 /* Positions `begin` to `end` - 1. */
 typedef struct fitcl_range {
     size_t begin, end;
 } fitcl_range;
+
+static inline size_t fitcl_range_length(fitcl_range range)
+{
+    return range.end - range.begin;
+}
+
+/* A range that has been scored. */
+typedef struct fitcl_outcome {
+    fitcl_range range;
+    double wall_seconds;
+    double kernel_seconds, transfer_seconds; /* by the device's own clock */
+} fitcl_outcome;
 
 /* One individual's part of a ragged result. */
 typedef struct fitcl_piece {
@@ -31,18 +44,6 @@ typedef struct fitcl_sink {
     size_t *offsets;
 } fitcl_sink;
 
-/* One device's part in a job. */
-typedef struct fitcl_share {
-    fitcl_range ranges[FITCL_MAX_RANGES]; /* a stack; up for the taking once `failed` */
-    size_t range_count;
-    bool takes_part;   /* may claim more */
-    bool can_stand_in; /* takes part once another device has failed */
-    bool failed;
-    size_t individuals, chunks;
-    double seconds, transfer_seconds;
-    fitcl_error failure; /* last, because a new job does not clear it */
-} fitcl_share;
-
 /* Host memory that a job keeps for the next one. */
 typedef struct fitcl_spare {
     void *data;
@@ -54,14 +55,15 @@ typedef struct fitcl_part {
     size_t first; /* individual i is indices[i] of that population, or first + i without indices */
     const uint32_t *indices;
     const size_t *sink_bytes; /* what that evaluator expects of the fitness and of each output */
+    const void *const *feeds; /* in place of the `values` of each binding that is a feed */
+    uint64_t seed;
 } fitcl_part;
 
 typedef struct fitcl_job {
-    /* Settled at submission. */
     const fitcl_descriptor *descriptor;
     fitcl_batch batch; /* with its strides and `fitness_type` filled in */
     uint64_t id;       /* from 1 */
-    uint64_t generation;
+    uint64_t generation, seed;
     size_t asked;               /* individuals, duplicates included */
     size_t total;               /* positions */
     const uint32_t *list;       /* the individual at each position; NULL when they are the same */
@@ -72,21 +74,9 @@ typedef struct fitcl_job {
     fitcl_sink sinks[FITCL_MAX_OUTPUTS + 1];
     size_t sink_count;
     const fitcl_part *part; /* NULL for a caller's own batch */
-    double elsewhere;       /* the fraction of the unclaimed work that a delegate will take */
-    bool quiet;             /* the tuner's: no hooks, no progress */
-    double submitted, expected_seconds;
 
-    /* Under the evaluator's lock. */
-    fitcl_share *shares; /* by device */
-    size_t cursor;       /* the first position that no device has claimed */
-    size_t done;
-    size_t workers_inside;
-    fitcl_status status; /* anything else than FITCL_OK stops the job */
-    fitcl_error error;
-    double finished;
     fitcl_arena arena; /* the names of outputs and the pieces of ragged results */
-
-    size_t reported; /* under the evaluator's progress lock */
+    pthread_mutex_t arena_lock;
     fitcl_spare spare_list, spare_twins, spare_table, spare_genes, spare_results;
 } fitcl_job;
 
@@ -94,8 +84,8 @@ typedef struct fitcl_job {
 void *fitcl_spare_reserve(fitcl_spare *spare, size_t count, size_t size);
 void fitcl_job_free(fitcl_job *job);
 
-/* Narrows `list` and `total` to one individual per distinct genome, and fills `twins`. */
-fitcl_status fitcl_job_remove_duplicates(fitcl_job *job, fitcl_error *error);
+/* From the job's arena, on any thread. */
+void *fitcl_job_allocate(fitcl_job *job, size_t count, size_t size);
 
 static inline size_t fitcl_job_individual(const fitcl_job *job, size_t position)
 {
@@ -123,6 +113,29 @@ static inline size_t fitcl_job_genes(const fitcl_job *job, fitcl_range range)
     return job->genes_before ? job->genes_before[range.end] - job->genes_before[range.begin]
                              : (range.end - range.begin) * job->descriptor->genes;
 }
+
+/* The bytes of `range`'s genomes without gaps. */
+static inline size_t fitcl_job_packed_bytes(const fitcl_job *job, fitcl_range range)
+{
+    return job->genome_bytes *
+           (job->descriptor->ragged ? fitcl_job_genes(job, range) : fitcl_range_length(range));
+}
+
+static inline bool fitcl_job_has_gaps(const fitcl_job *job)
+{
+    return !job->descriptor->ragged && job->batch.stride != job->genome_bytes;
+}
+
+/* Whether the genomes lie in the order of their positions, without gaps. */
+static inline bool fitcl_job_is_packed(const fitcl_job *job)
+{
+    return !job->list && !job->batch.pointers && !fitcl_job_has_gaps(job);
+}
+
+void fitcl_job_pack(const fitcl_job *job, fitcl_range range, char *packed);
+/* Puts a range's rows of one result at their individuals' places. */
+void fitcl_job_scatter(const fitcl_job *job, fitcl_range range, const fitcl_sink *sink,
+                       const char *rows);
 
 /* The measure by which devices share the job: individuals, and their lengths when ragged. */
 static inline double fitcl_job_work(const fitcl_job *job, fitcl_range range)

@@ -1,26 +1,43 @@
 /* Setting each step's arguments for a slice, and enqueuing it. */
-#include "pipeline/sizing.h"
-#include "slice/slice.h"
+#include "slice/pass.h"
 
-static cl_mem memory_of(const fitcl_pass *pass, const fitcl_binding *binding)
+#include <string.h>
+
+static fitcl_memory memory_of(const fitcl_pass *pass, const fitcl_binding *binding)
 {
-    unsigned slot = pass->slot->index;
     switch (binding->argument.kind) {
     case FITCL_GENOMES:
         return pass->slot->genomes;
     case FITCL_INDICES:
-        return pass->pipeline->indices[slot].memory;
+        return (fitcl_memory){.buffer = pass->slot->indices.memory};
     case FITCL_OFFSETS:
-        return pass->pipeline->offsets[slot].memory;
+        return (fitcl_memory){.buffer = pass->slot->offsets.memory};
     case FITCL_INPUT:
         return memory_of(pass, binding->source);
+    case FITCL_DATA:
+        return (fitcl_memory){.buffer = binding->data.memory};
     default:
-        return binding->stores[fitcl_binding_is_sliced(binding) ? slot : 0].memory;
+        return (fitcl_memory){.buffer = fitcl_store_of(pass, binding)->memory};
     }
 }
 
+static fitcl_status set_scalar(const fitcl_pass *pass, const fitcl_binding *binding,
+                               fitcl_slice slice)
+{
+    max_align_t value[FITCL_LARGEST_SCALAR / sizeof(max_align_t)];
+    size_t bytes = fitcl_static_bytes(binding);
+    memcpy(value, binding->scalar, bytes);
+    slice.launch = pass->slot->plan.launches[binding->step->number];
+    fitcl_status status = binding->argument.load ? fitcl_binding_call_loader(binding, &slice, value,
+                                                                             bytes, pass->error)
+                                                 : FITCL_OK;
+    return status ? status
+                  : fitcl_kernel_set(&binding->step->kernel, binding->argument.index, bytes, value,
+                                     pass->error);
+}
+
 /* A 32-bit parameter gets the low half of a seed or a generation. */
-static fitcl_status set_integer(const fitcl_pass *pass, fitcl_binding *binding, uint64_t wide)
+static fitcl_status set_integer(const fitcl_pass *pass, const fitcl_binding *binding, uint64_t wide)
 {
     uint32_t narrow = (uint32_t)wide;
     size_t bytes = fitcl_type_bytes(binding->argument.type, 1);
@@ -28,46 +45,34 @@ static fitcl_status set_integer(const fitcl_pass *pass, fitcl_binding *binding, 
                             bytes == sizeof narrow ? (const void *)&narrow : &wide, pass->error);
 }
 
-static fitcl_status set_argument(const fitcl_pass *pass, fitcl_binding *binding,
+static fitcl_status set_argument(const fitcl_pass *pass, const fitcl_binding *binding,
                                  const fitcl_slice *slice)
 {
-    fitcl_kernel *kernel = &binding->step->kernel;
+    const fitcl_kernel *kernel = &binding->step->kernel;
     const fitcl_argument *argument = &binding->argument;
     switch (argument->kind) {
-    case FITCL_SCALAR: {
-        size_t bytes = fitcl_binding_bytes(binding);
-        fitcl_status status =
-            argument->load
-                ? fitcl_binding_call_loader(binding, slice, binding->scalar, bytes, pass->error)
-                : FITCL_OK;
-        return status
-                   ? status
-                   : fitcl_kernel_set(kernel, argument->index, bytes, binding->scalar, pass->error);
-    }
+    case FITCL_SCALAR:
+        return set_scalar(pass, binding, *slice);
     case FITCL_LOCAL:
-        return fitcl_kernel_set(kernel, argument->index, fitcl_binding_bytes(binding), NULL,
-                                pass->error);
+        return fitcl_kernel_set(kernel, argument->index,
+                                fitcl_planned_bytes(&pass->slot->plan, binding), NULL, pass->error);
     case FITCL_COUNT:
         return set_integer(pass, binding, slice->count);
     case FITCL_GENERATION:
         return set_integer(pass, binding, slice->generation);
     case FITCL_SEED:
-        return set_integer(pass, binding, pass->worker->evaluator->options.seed);
+        return set_integer(pass, binding, pass->job->seed);
     case FITCL_GENOME_STRIDE:
         return set_integer(pass, binding, pass->slot->genome_stride);
     case FITCL_LENGTH:
-        return set_integer(pass, binding, binding->source->elements);
-    default: {
-        if (argument->kind == FITCL_GENOMES && pass->slot->host_genomes)
-            return fitcl_kernel_set_pointer(kernel, argument->index, pass->slot->host_genomes,
-                                            pass->error);
-        cl_mem memory = memory_of(pass, binding);
-        return fitcl_kernel_set(kernel, argument->index, sizeof memory, &memory, pass->error);
-    }
+        return set_integer(pass, binding, pass->slot->plan.elements[binding->source->number]);
+    default:
+        return fitcl_kernel_set_memory(kernel, argument->index, memory_of(pass, binding),
+                                       pass->error);
     }
 }
 
-static fitcl_status enqueue_kernel(const fitcl_pass *pass, fitcl_step *step,
+static fitcl_status enqueue_kernel(const fitcl_pass *pass, const fitcl_step *step,
                                    const fitcl_slice *slice)
 {
     for (size_t i = 0; i < step->binding_count; i++) {
@@ -75,28 +80,28 @@ static fitcl_status enqueue_kernel(const fitcl_pass *pass, fitcl_step *step,
         if (status)
             return fitcl_blame_binding(&step->bindings[i], status, pass->error);
     }
-    return fitcl_kernel_launch(&step->kernel, pass->queue, &step->launch,
+    return fitcl_kernel_launch(&step->kernel, pass->queue, &pass->slot->plan.launches[step->number],
                                fitcl_slot_event(pass->slot, false), pass->error);
 }
 
 /* Its commands are timed as a whole, between two markers. */
-static fitcl_status enqueue_native(const fitcl_pass *pass, fitcl_step *step,
+static fitcl_status enqueue_native(const fitcl_pass *pass, const fitcl_step *step,
                                    const fitcl_slice *slice)
 {
     for (size_t i = 0; i < step->binding_count; i++)
-        step->native_buffers[i] = memory_of(pass, &step->bindings[i]);
+        pass->runner->arguments[i] = memory_of(pass, &step->bindings[i]);
     cl_event *event = fitcl_slot_event(pass->slot, false);
     fitcl_timed_command *command = &pass->slot->commands[pass->slot->command_count - 1];
     fitcl_status status = fitcl_queue_mark(pass->queue, &command->after, pass->error);
     if (!status)
-        status = step->native.enqueue(step->native.state, pass->queue, slice, step->native_buffers,
-                                      pass->error);
+        status = step->native.enqueue(step->native.state, pass->queue, slice,
+                                      pass->runner->arguments, pass->error);
     return status ? status : fitcl_queue_mark(pass->queue, event, pass->error);
 }
 
 fitcl_status fitcl_steps_enqueue(const fitcl_pass *pass, const fitcl_slice *slice)
 {
-    for (fitcl_step *step = pass->pipeline->steps; step; step = step->next) {
+    for (const fitcl_step *step = pass->pipeline->steps; step; step = step->next) {
         fitcl_status status = step->native.enqueue ? enqueue_native(pass, step, slice)
                                                    : enqueue_kernel(pass, step, slice);
         if (status)

@@ -1,9 +1,9 @@
 /* Getting a slice's results back to their individuals' places on the host. */
-#include "slice/slice.h"
+#include "slice/pass.h"
 
 #include <string.h>
 
-static fitcl_binding *binding_of(const fitcl_pass *pass, const fitcl_sink *sink)
+static const fitcl_binding *binding_of(const fitcl_pass *pass, const fitcl_sink *sink)
 {
     return sink->name ? fitcl_pipeline_find(pass->pipeline, sink->name) : pass->pipeline->fitness;
 }
@@ -11,15 +11,15 @@ static fitcl_binding *binding_of(const fitcl_pass *pass, const fitcl_sink *sink)
 /* Whether the device can write the caller's array itself. */
 static bool is_direct(const fitcl_pass *pass, const fitcl_sink *sink)
 {
-    const fitcl_port *port = &pass->worker->port;
+    const fitcl_port *port = pass->port;
     return !sink->pieces && !port->staged && !port->coherent && !pass->job->list &&
            sink->stride == sink->bytes;
 }
 
 /* What is read with the slice: a ragged result's offsets tell how much of it there is. */
-static fitcl_binding *fetched_for(const fitcl_pass *pass, const fitcl_sink *sink)
+static const fitcl_binding *fetched_for(const fitcl_pass *pass, const fitcl_sink *sink)
 {
-    fitcl_binding *binding = binding_of(pass, sink);
+    const fitcl_binding *binding = binding_of(pass, sink);
     return sink->pieces ? binding->source : binding;
 }
 
@@ -38,9 +38,9 @@ static fitcl_status fetch(const fitcl_pass *pass, const fitcl_sink *sink)
 {
     const fitcl_range range = pass->slot->range;
     const fitcl_binding *binding = fetched_for(pass, sink);
-    const fitcl_store *store = &binding->stores[pass->slot->index];
+    const fitcl_store *store = fitcl_store_of(pass, binding);
     size_t count = range.end - range.begin;
-    if (sink->pieces && binding->elements <= count)
+    if (sink->pieces && pass->slot->plan.elements[binding->number] <= count)
         return fitcl_blame_binding(
             binding,
             fitcl_fail(pass->error, FITCL_ERROR_INVALID, "offsets need count + 1 elements"),
@@ -56,8 +56,8 @@ fitcl_status fitcl_outputs_prepare(const fitcl_pass *pass)
     const fitcl_binding *watched = pass->pipeline->watched;
     if (!watched)
         return FITCL_OK;
-    const fitcl_store *store = &watched->stores[pass->slot->index];
-    size_t bytes = fitcl_binding_bytes(watched);
+    const fitcl_store *store = fitcl_store_of(pass, watched);
+    size_t bytes = fitcl_planned_bytes(&pass->slot->plan, watched);
     return fitcl_store_write(pass->queue, store, NULL, memset(store->host, 0, bytes), bytes, NULL,
                              pass->error);
 }
@@ -72,7 +72,7 @@ fitcl_status fitcl_outputs_fetch(const fitcl_pass *pass)
         size_t bytes = fitcl_type_bytes(fitness->argument.type, fitness->columns);
         status = fitcl_memory_copy_rows(
             pass->queue, (fitcl_rows){(cl_mem)job->batch.fitness_buffer, range.begin, bytes},
-            (fitcl_rows){fitness->stores[pass->slot->index].memory, 0, bytes}, bytes,
+            (fitcl_rows){fitcl_store_of(pass, fitness)->memory, 0, bytes}, bytes,
             range.end - range.begin, pass->error);
     }
     for (size_t i = 0; i < job->sink_count && !status; i++)
@@ -80,31 +80,17 @@ fitcl_status fitcl_outputs_fetch(const fitcl_pass *pass)
     const fitcl_binding *watched = pass->pipeline->watched;
     if (status || !watched)
         return status;
-    const fitcl_store *store = &watched->stores[pass->slot->index];
-    return fitcl_store_read(pass->queue, store, NULL, store->host, fitcl_binding_bytes(watched),
-                            NULL, pass->error);
-}
-
-static void scatter(const fitcl_pass *pass, const fitcl_sink *sink)
-{
-    const fitcl_range range = pass->slot->range;
-    const char *from = binding_of(pass, sink)->stores[pass->slot->index].host;
-    if (!pass->job->list && sink->stride == sink->bytes) {
-        memcpy(sink->values + range.begin * sink->stride, from,
-               (range.end - range.begin) * sink->bytes);
-        return;
-    }
-    for (size_t position = range.begin; position < range.end; position++, from += sink->bytes)
-        memcpy(sink->values + fitcl_job_individual(pass->job, position) * sink->stride, from,
-               sink->bytes);
+    const fitcl_store *store = fitcl_store_of(pass, watched);
+    return fitcl_store_read(pass->queue, store, NULL, store->host,
+                            fitcl_planned_bytes(&pass->slot->plan, watched), NULL, pass->error);
 }
 
 static fitcl_status deliver_pieces(const fitcl_pass *pass, const fitcl_sink *sink)
 {
     const fitcl_range range = pass->slot->range;
     const fitcl_binding *binding = binding_of(pass, sink);
-    const fitcl_store *store = &binding->stores[pass->slot->index];
-    const uint32_t *offsets = binding->source->stores[pass->slot->index].host;
+    const fitcl_store *store = fitcl_store_of(pass, binding);
+    const uint32_t *offsets = fitcl_store_of(pass, binding->source)->host;
     size_t count = range.end - range.begin;
     for (size_t i = 0; i < count; i++)
         if (offsets[i] > offsets[i + 1] || offsets[i + 1] * sink->bytes > store->bytes)
@@ -116,9 +102,7 @@ static fitcl_status deliver_pieces(const fitcl_pass *pass, const fitcl_sink *sin
                     fitcl_job_individual(pass->job, range.begin + i), offsets[i], offsets[i + 1]),
                 pass->error);
 
-    pthread_mutex_lock(&pass->worker->evaluator->lock);
-    char *block = fitcl_arena_allocate(&pass->job->arena, offsets[count], sink->bytes);
-    pthread_mutex_unlock(&pass->worker->evaluator->lock);
+    char *block = fitcl_job_allocate(pass->job, offsets[count], sink->bytes);
     if (!block)
         return fitcl_fail_memory(pass->error);
     fitcl_status status = fitcl_store_read(pass->queue, store, NULL, block,
@@ -137,7 +121,7 @@ fitcl_status fitcl_outputs_deliver(const fitcl_pass *pass)
     fitcl_status status = FITCL_OK;
     if (pipeline->watched) {
         const fitcl_slice slice = fitcl_slice_of(pass, pass->slot->range);
-        status = pipeline->watcher(pipeline->watched->stores[pass->slot->index].host, &slice,
+        status = pipeline->watcher(fitcl_store_of(pass, pipeline->watched)->host, &slice,
                                    pipeline->watcher_user, pass->error);
     }
     for (size_t i = 0; i < pass->job->sink_count && !status; i++) {
@@ -145,7 +129,8 @@ fitcl_status fitcl_outputs_deliver(const fitcl_pass *pass)
         if (sink->pieces)
             status = deliver_pieces(pass, sink);
         else if (!is_direct(pass, sink))
-            scatter(pass, sink);
+            fitcl_job_scatter(pass->job, pass->slot->range, sink,
+                              fitcl_store_of(pass, binding_of(pass, sink))->host);
     }
     return status;
 }

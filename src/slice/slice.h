@@ -1,75 +1,40 @@
-/* One slice on one device, from the caller's genomes to its results. */
+/* Slices on one device, from the caller's genomes to their results. One thread at a time. */
 #ifndef FITCL_SLICE_SLICE_H
 #define FITCL_SLICE_SLICE_H
 
-#include "evaluator/evaluator.h"
+#include "pipeline/measure.h"
+#include "slice/job.h"
 
-typedef enum fitcl_genome_route {
-    FITCL_ROUTE_NONE,   /* no kernel reads them */
-    FITCL_ROUTE_WRAP,   /* kernels read the caller's memory */
-    FITCL_ROUTE_GATHER, /* kernels read a packed copy in host memory */
-    FITCL_ROUTE_UPLOAD, /* such a copy goes to the device's own memory */
-    FITCL_ROUTE_BUFFER, /* they are on the device already */
-} fitcl_genome_route;
+/* A pipeline's slots, and the memory that their slices use. */
+typedef struct fitcl_runner fitcl_runner;
 
-/* All that the parts of a slice's life share. */
-typedef struct fitcl_pass {
-    fitcl_worker *worker;
-    fitcl_pipeline *pipeline;
-    fitcl_job *job;
-    fitcl_slot *slot;
-    fitcl_queue *queue;
-    fitcl_genome_route route;
-    fitcl_error *error;
-} fitcl_pass;
+/* Fails for what would fail every slice. The pipeline must outlive the runner. */
+fitcl_status fitcl_runner_create(const fitcl_pipeline *pipeline, fitcl_runner **runner,
+                                 fitcl_error *error);
+/* Accepts NULL. */
+void fitcl_runner_destroy(fitcl_runner *runner);
+/* How many slices of the job can be under way at once. */
+unsigned fitcl_runner_slots(const fitcl_runner *runner, const fitcl_job *job);
+/* What is under way in a slot; empty while it is free. */
+fitcl_range fitcl_runner_range(const fitcl_runner *runner, unsigned slot);
+/* After a failure: waits until nothing touches the caller's memory, and frees slots and memory. */
+void fitcl_runner_abandon(fitcl_runner *runner);
 
-fitcl_pass fitcl_pass_for(fitcl_worker *worker, fitcl_job *job, fitcl_slot *slot,
-                          fitcl_error *error);
+/* What a slice stays under, beside the device's memory. */
+typedef struct fitcl_slice_limits {
+    size_t individuals; /* 0 for no limit */
+    double work;        /* that takes as long as a launch may; 0 while that is not known */
+} fitcl_slice_limits;
 
-/* A caller's buffers are touched only in the first queue, behind the caller's own commands. */
-static inline unsigned fitcl_slots_in_use(const fitcl_worker *worker, const fitcl_job *job)
-{
-    return worker->port.staged && !job->batch.genome_buffer && !job->batch.fitness_buffer
-               ? FITCL_SLOTS
-               : 1;
-}
+/* Enqueues as much of the start of `range` as suits the device. */
+fitcl_status fitcl_slice_start(fitcl_runner *runner, unsigned slot, fitcl_job *job,
+                               fitcl_range range, fitcl_slice_limits limits, fitcl_error *error);
+/* Waits for it, delivers its results and frees the slot. */
+fitcl_status fitcl_slice_finish(fitcl_runner *runner, unsigned slot, fitcl_job *job,
+                                fitcl_outcome *outcome, fitcl_error *error);
 
-/* slice.c */
-/* Enqueues the start of `range`, as much as suits the device; `slot->range` says how much. */
-fitcl_status fitcl_slice_start(const fitcl_pass *pass, fitcl_range range);
-/* Waits for it and delivers its results. */
-fitcl_status fitcl_slice_finish(const fitcl_pass *pass, double *kernel_seconds,
-                                double *transfer_seconds);
-/* Frees the slot. Its queue must be finished. */
-void fitcl_slot_clear(fitcl_slot *slot);
-fitcl_slice fitcl_slice_of(const fitcl_pass *pass, fitcl_range range);
-/* Where to put the event of the next command, so that it is timed; NULL when there is no room. */
-cl_event *fitcl_slot_event(fitcl_slot *slot, bool is_transfer);
-
-/* chunking.c */
-/* Shortens `range` to the limits on memory and time, and leaves the pipeline measured for it. */
-fitcl_status fitcl_slice_cut(const fitcl_pass *pass, fitcl_range *range);
-fitcl_status fitcl_slice_cut_by_memory(const fitcl_pass *pass, fitcl_range *range);
-/* Sees to it that the slot's memory holds the slice that was cut. */
-fitcl_status fitcl_slice_reserve(const fitcl_pass *pass, fitcl_range range);
-
-/* inputs.c */
-fitcl_genome_route fitcl_genome_route_for(const fitcl_pipeline *pipeline, const fitcl_job *job);
-/* The bytes of `range`'s genomes without gaps. */
-size_t fitcl_packed_bytes(const fitcl_job *job, fitcl_range range);
-/* Whether genomes that are on the device must be copied there, to start at 0 or to lose gaps. */
-bool fitcl_copies_buffer(const fitcl_pass *pass, fitcl_range range);
-fitcl_status fitcl_inputs_send(const fitcl_pass *pass, const fitcl_slice *slice);
-
-/* launch.c */
-fitcl_status fitcl_steps_enqueue(const fitcl_pass *pass, const fitcl_slice *slice);
-
-/* outputs.c */
-/* Whether the buffer comes back by way of its store's host memory. */
-bool fitcl_outputs_need_host(const fitcl_pass *pass, const fitcl_binding *binding);
-/* Clears the buffer that is watched, if there is one. */
-fitcl_status fitcl_outputs_prepare(const fitcl_pass *pass);
-fitcl_status fitcl_outputs_fetch(const fitcl_pass *pass);
-fitcl_status fitcl_outputs_deliver(const fitcl_pass *pass);
+/* Shortens `*count` to the first slice of such a batch. The plan lasts until the next slice. */
+fitcl_status fitcl_slice_preview(fitcl_runner *runner, size_t *count, fitcl_slice_limits limits,
+                                 const fitcl_slice_plan **plan, fitcl_error *error);
 
 #endif

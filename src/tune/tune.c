@@ -2,6 +2,7 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/versioned.h"
+#include "evaluator/tuning.h"
 #include "tune/search.h"
 
 #include <fitcl/opencl.h>

@@ -73,8 +73,8 @@ START_TEST(a_device_that_would_slow_a_small_batch_gets_none_until_it_is_tried_ag
     size_t tries = 0;
     for (int generation = 0; generation < 200; generation++) {
         /* Made-up measurements keep the clock out of this test. */
-        evaluator->workers[0].pace = (fitcl_pace){.rate = 1e6, .latency = 2e-4};
-        evaluator->workers[1].pace = (fitcl_pace){.rate = 1e6, .latency = 2e-5};
+        evaluator->workers[0].scorer.pace = (fitcl_pace){.rate = 1e6, .latency = 2e-4};
+        evaluator->workers[1].scorer.pace = (fitcl_pace){.rate = 1e6, .latency = 2e-5};
         population_score(evaluator, &made);
         ck_assert(generation > 100 || share_of(evaluator, 0) == 0);
         tries += share_of(evaluator, 0) > 0;
@@ -91,7 +91,8 @@ START_TEST(batches_of_one_measure_every_device)
     population made = population_make(FITCL_I32, 8, 1, 0, 1);
     for (int generation = 0; generation < 2; generation++)
         population_score(evaluator, &made);
-    ck_assert(evaluator->workers[0].pace.rate > 0 && evaluator->workers[1].pace.rate > 0);
+    ck_assert(evaluator->workers[0].scorer.pace.rate > 0 &&
+              evaluator->workers[1].scorer.pace.rate > 0);
     population_free(&made);
     fitcl_evaluator_destroy(evaluator);
 }

@@ -1,6 +1,6 @@
 /* Code as a C programmer writes it either runs, or is told what to change. */
+#include "evaluator/tuning.h"
 #include "function/advice.h"
-#include "pipeline/settings.h"
 #include "scoring.h"
 
 #include <math.h>

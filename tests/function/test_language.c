@@ -1,7 +1,7 @@
 /* Every form of a fitness function gives the scores of its scalar reading. */
+#include "evaluator/tuning.h"
 #include "language.cl.h"
 #include "opencl_only.cl.h"
-#include "pipeline/settings.h"
 #include "scoring.h"
 
 #include <fcntl.h>

@@ -148,8 +148,10 @@ START_TEST(pocls_threads_get_a_core_each_unless_the_user_decides)
     fitcl_queue queue;
     ck_assert(!fitcl_queue_open(&queue, fitcl_devices_at(devices, 0), NULL, false, NULL));
     int cores = CPU_COUNT(&before);
-    bool pins = !_i && queue.is_pocl && queue.info.compute_units == (unsigned)cores;
-    ck_assert(cores == 1 || !queue.is_pocl || count_taken_cores() == (pins ? cores : 0));
+    bool pins =
+        !_i && queue.quirks.crowds_its_threads && queue.info.compute_units == (unsigned)cores;
+    ck_assert(cores == 1 || !queue.quirks.crowds_its_threads ||
+              count_taken_cores() == (pins ? cores : 0));
     ck_assert(!sched_getaffinity(0, sizeof after, &after) && CPU_EQUAL(&before, &after));
     fitcl_queue_close(&queue);
     fitcl_devices_destroy(devices);

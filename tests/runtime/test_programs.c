@@ -208,19 +208,17 @@ END_TEST
 /* As PoCL presents an NVIDIA card. */
 START_TEST(a_capability_alone_brings_no_nvidia_options)
 {
-    fitcl_error error;
-    fitcl_devices *devices = fitcl_devices_find(NULL, &error);
-    assert_ok(devices, error);
-    fitcl_queue queue;
-    assert_ok(!fitcl_queue_open(&queue, fitcl_devices_at(devices, 0), NULL, false, &error), error);
-    queue.info.capability = 90;
-    queue.info.extensions = "cl_nv_device_attribute_query";
-    fitcl_program *program;
-    assert_ok(!fitcl_program_build(&queue, &PLAIN, NULL, &program, &error), error);
-    ck_assert_ptr_null(strstr(program->options.data, "-cl-nv-"));
-    fitcl_program_destroy(program);
-    fitcl_queue_close(&queue);
-    fitcl_devices_destroy(devices);
+    fitcl_device_info card = {.type = FITCL_DEVICE_GPU,
+                              .platform = "Portable Computing Language",
+                              .driver = "3.1",
+                              .capability = 90,
+                              .extensions = "cl_nv_device_attribute_query"};
+    fitcl_quirks quirks = fitcl_quirks_of(&card, false);
+    ck_assert(!quirks.reports_registers && !quirks.works_in_wraps && quirks.counts_warnings_aloud);
+    card.platform = "NVIDIA CUDA";
+    card.extensions = "cl_nv_compiler_options cl_nv_device_attribute_query";
+    quirks = fitcl_quirks_of(&card, false);
+    ck_assert(quirks.reports_registers && !quirks.counts_warnings_aloud);
 }
 END_TEST
 

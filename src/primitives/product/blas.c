@@ -20,9 +20,10 @@ static size_t vector_width(const fitcl_device_info *device, fitcl_type type)
     return type == FITCL_F64 ? floats / 2 : floats;
 }
 
-fitcl_blas_layout fitcl_blas_layout_for(const fitcl_device_info *device, fitcl_type type)
+fitcl_blas_layout fitcl_blas_layout_for(const fitcl_queue *queue, fitcl_type type)
 {
-    if (fitcl_is_intel_cpu(device))
+    const fitcl_device_info *device = &queue->info;
+    if (queue->quirks.vectorises_across_items)
         return (fitcl_blas_layout){INTEL_TILE, SMALLEST_INNER_TILE, true};
     if (device->type != FITCL_DEVICE_CPU)
         return (fitcl_blas_layout){GPU_TILE, GPU_INNER_TILE, true};
@@ -84,8 +85,7 @@ static fitcl_status suit_cpu(const fitcl_blas *blas, const fitcl_queue *queue, f
     size_t width = vector_width(&queue->info, blas->type), tile = blas->layout.tile;
     size_t rows_per_item = queue->info.float_lanes >= 16 ? 8 : 4; /* 32 registers, or 16 */
     size_t across = tile / (VECTORS_PER_ROW * width), down = tile / rows_per_item;
-    /* PoCL 7 interleaves a group's work-items in the loop, and keeps their sums in memory. */
-    if (queue->is_pocl && !queue->is_pocl3)
+    if (queue->quirks.interleaves_items)
         tile = blas->layout.inner_tile, across = down = 1;
     const parameter tiled[] = {
         {"GEMMK", 1},  {"KREG", 1},       {"KWG", blas->layout.inner_tile},
@@ -95,7 +95,6 @@ static fitcl_status suit_cpu(const fitcl_blas *blas, const fitcl_queue *queue, f
         {"STRM", 0},   {"STRN", 0},       {"VWM", width},
         {"VWN", 1},
     };
-    /* Intel's compiler vectorises across work-items only, and leaves a register tile scalar. */
     const parameter across_items[FITCL_COUNT_OF(tiled)] = {
         {"GEMMK", 0},        {"KREG", 1},   {"KWG", SMALLEST_INNER_TILE},
         {"KWI", 1},          {"MDIMA", 16}, {"MDIMC", 16},
@@ -110,7 +109,7 @@ static fitcl_status suit_cpu(const fitcl_blas *blas, const fitcl_queue *queue, f
         {"PADA", 0}, {"PADB", 0},   {"VWMD", 1},   {"VWND", 1},   {"WGD", 1},
     };
     fitcl_status status = override(queue->id, blas->type, "Xgemm",
-                                   fitcl_is_intel_cpu(&queue->info) ? across_items : tiled,
+                                   queue->quirks.vectorises_across_items ? across_items : tiled,
                                    FITCL_COUNT_OF(tiled), error);
     if (status)
         return status;
@@ -152,7 +151,7 @@ static fitcl_status multiply_in_turn(const fitcl_blas *blas, fitcl_queue *queue,
 fitcl_status fitcl_blas_multiply(const fitcl_blas *blas, fitcl_queue *queue,
                                  const fitcl_blas_call *call, fitcl_error *error)
 {
-    if (fitcl_is_intel_cpu(&queue->info))
+    if (queue->quirks.vectorises_across_items)
         return multiply_in_turn(blas, queue, call, error);
     size_t rows = call->rows, inner = call->inner, columns = call->columns;
     /* A row-major product is the column-major product of the transposes, in reverse order. */
@@ -184,7 +183,7 @@ fitcl_status fitcl_blas_multiply(const fitcl_blas *blas, fitcl_queue *queue,
  */
 void fitcl_blas_begin(const fitcl_queue *queue)
 {
-    if (queue->is_pocl3)
+    if (queue->quirks.aborts_on_shared_programs)
         pthread_rwlock_wrlock(&clblast_lock);
     else
         pthread_rwlock_rdlock(&clblast_lock);
@@ -192,8 +191,9 @@ void fitcl_blas_begin(const fitcl_queue *queue)
 
 fitcl_status fitcl_blas_end(fitcl_queue *queue, fitcl_status status, fitcl_error *error)
 {
-    fitcl_status finished =
-        queue->is_pocl3 ? fitcl_queue_finish(queue, status ? NULL : error) : FITCL_OK;
+    fitcl_status finished = queue->quirks.aborts_on_shared_programs
+                                ? fitcl_queue_finish(queue, status ? NULL : error)
+                                : FITCL_OK;
     pthread_rwlock_unlock(&clblast_lock);
     return status ? status : finished;
 }
@@ -247,8 +247,7 @@ fitcl_status fitcl_blas_open(fitcl_blas *blas, fitcl_queue *queue, fitcl_type ty
                              fitcl_error *error)
 {
     pthread_rwlock_wrlock(&clblast_lock);
-    *blas =
-        (fitcl_blas){type, fitcl_blas_layout_for(&queue->info, type), queue->context, open_users};
+    *blas = (fitcl_blas){type, fitcl_blas_layout_for(queue, type), queue->context, open_users};
     open_users = blas;
     fitcl_status status = set_parameters(blas, queue, error);
     pthread_rwlock_unlock(&clblast_lock);

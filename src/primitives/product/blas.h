@@ -11,7 +11,7 @@ typedef struct fitcl_blas_layout {
     bool left_transposed; /* the rest is row-major */
 } fitcl_blas_layout;
 
-fitcl_blas_layout fitcl_blas_layout_for(const fitcl_device_info *device, fitcl_type type);
+fitcl_blas_layout fitcl_blas_layout_for(const fitcl_queue *queue, fitcl_type type);
 
 /* One user of CLBlast. It must stay at its address while it is open. */
 typedef struct fitcl_blas {

@@ -115,18 +115,22 @@ static size_t panel_columns(const product_step *step, const fitcl_queue *queue,
     return fitcl_max(fitcl_max(cached, worthwhile) / tile, 1) * tile;
 }
 
-static fitcl_status repack(fitcl_kernel *kernel, fitcl_queue *queue, cl_mem loose, cl_mem block,
-                           block_axis across, block_axis down, fitcl_error *error)
+static fitcl_status repack(fitcl_kernel *kernel, fitcl_queue *queue, fitcl_memory loose,
+                           fitcl_memory block, block_axis across, block_axis down,
+                           fitcl_error *error)
 {
     cl_uint width = (cl_uint)across.length, lines = (cl_uint)down.length;
-    const void *values[] = {&loose, &block, &across, &down, &width, &lines};
-    const size_t sizes[] = {sizeof loose, sizeof block, sizeof across,
-                            sizeof down,  sizeof width, sizeof lines};
-    for (unsigned i = 0; i < FITCL_COUNT_OF(values); i++) {
-        fitcl_status status = fitcl_kernel_set(kernel, i, sizes[i], values[i], error);
-        if (status)
-            return status;
-    }
+    const fitcl_memory memories[] = {loose, block};
+    const void *values[] = {&across, &down, &width, &lines};
+    const size_t sizes[] = {sizeof across, sizeof down, sizeof width, sizeof lines};
+    fitcl_status status = FITCL_OK;
+    unsigned index = 0;
+    for (size_t i = 0; i < FITCL_COUNT_OF(memories) && !status; i++)
+        status = fitcl_kernel_set_memory(kernel, index++, memories[i], error);
+    for (size_t i = 0; i < FITCL_COUNT_OF(values) && !status; i++)
+        status = fitcl_kernel_set(kernel, index++, sizes[i], values[i], error);
+    if (status)
+        return status;
     fitcl_launch launch = {
         {2, {fitcl_divide_up(width, CPU_PATCH_WIDTH), fitcl_divide_up(lines, CPU_PATCH_LINES), 1}},
         {2, {1, 1, 1}}};
@@ -142,7 +146,7 @@ static fitcl_status repack(fitcl_kernel *kernel, fitcl_queue *queue, cl_mem loos
 /* Some individuals of a slice, and the buffers of the step's arguments. */
 typedef struct product_pass {
     size_t first, count;
-    const cl_mem *buffers;
+    const fitcl_memory *buffers;
     fitcl_blas_call call;
     size_t first_column; /* of the panel, whose width is call.columns */
 } product_pass;
@@ -194,9 +198,9 @@ static fitcl_status run_pass(product_step *step, fitcl_queue *queue, product_pas
                              fitcl_error *error)
 {
     pass.call = call_for(&step->shape, step->blas.layout, pass.count);
-    pass.call.left = pass.buffers[MATRICES + LEFT];
-    pass.call.right = pass.buffers[MATRICES + RIGHT];
-    pass.call.product = pass.buffers[MATRICES + RESULT];
+    pass.call.left = pass.buffers[MATRICES + LEFT].buffer;
+    pass.call.right = pass.buffers[MATRICES + RIGHT].buffer;
+    pass.call.product = pass.buffers[MATRICES + RESULT].buffer;
     size_t columns = pass.call.columns, panel = panel_columns(step, queue, &pass.call);
     fitcl_status status = move_matrix(step, queue, &pass, LEFT, error);
     for (; !status && pass.first_column < columns; pass.first_column += panel) {
@@ -211,7 +215,7 @@ static fitcl_status run_pass(product_step *step, fitcl_queue *queue, product_pas
 }
 
 static fitcl_status enqueue(void *state, fitcl_queue *queue, const fitcl_slice *slice,
-                            const cl_mem *buffers, fitcl_error *error)
+                            const fitcl_memory *buffers, fitcl_error *error)
 {
     product_step *step = state;
     fitcl_status status = FITCL_OK;
@@ -284,7 +288,7 @@ fitcl_status fitcl_product_add_step(fitcl_target *target, const fitcl_product_sh
                                     const fitcl_argument *matrices, fitcl_error *error)
 {
     fitcl_queue *queue = fitcl_target_queue(target);
-    size_t per_pass = individuals_per_pass(shape, fitcl_blas_layout_for(&queue->info, shape->type));
+    size_t per_pass = individuals_per_pass(shape, fitcl_blas_layout_for(queue, shape->type));
     if (per_pass == 0)
         return fitcl_fail(error, FITCL_ERROR_LIMIT,
                           "%zu x %zu times %zu x %zu is too large: each matrix, padded to whole "

@@ -45,7 +45,7 @@ void fitcl_rle_destroy(fitcl_rle *rle)
         return;
     for (size_t i = 0; i < FITCL_COUNT_OF(rle->kernels); i++)
         fitcl_rle_kernels_close(rle->kernels[i]);
-    fitcl_memory_release(rle->scratch);
+    fitcl_memory_release(rle->scratch.buffer);
     fitcl_queue_close(&rle->queue);
     free(rle);
 }
@@ -78,17 +78,17 @@ fitcl_status fitcl_rle_reserve(fitcl_rle *rle, size_t tiles, fitcl_error *error)
     rle->statistics.scratch_bytes = words * sizeof(cl_uint);
     if (words <= rle->scratch_words)
         return FITCL_OK;
-    fitcl_memory_release(rle->scratch);
-    rle->scratch = NULL;
+    fitcl_memory_release(rle->scratch.buffer);
+    rle->scratch.buffer = NULL;
     const fitcl_status status =
-        fitcl_memory_create(&rle->queue, words * sizeof(cl_uint), &rle->scratch, error);
+        fitcl_memory_create(&rle->queue, words * sizeof(cl_uint), &rle->scratch.buffer, error);
     rle->scratch_words = status ? 0 : words;
     return status;
 }
 
 fitcl_status fitcl_rle_read_header(fitcl_rle *rle, fitcl_error *error)
 {
-    const fitcl_status status = fitcl_memory_read(&rle->queue, rle->scratch, 0, rle->header,
+    const fitcl_status status = fitcl_memory_read(&rle->queue, rle->scratch.buffer, 0, rle->header,
                                                   sizeof rle->header, NULL, error);
     return status ? status : fitcl_queue_finish(&rle->queue, error);
 }
@@ -135,7 +135,7 @@ static fitcl_status borrow_buffer(fitcl_rle *rle, fitcl_rle_array *array, const 
         return fitcl_fail(error, FITCL_ERROR_INVALID,
                           "the buffer of `%s` has %zu bytes, but the call takes %zu", name, bytes,
                           needed);
-    array->memory = (cl_mem)place->buffer;
+    array->memory.buffer = (cl_mem)place->buffer;
     array->first = (unsigned)place->first;
     return FITCL_OK;
 }
@@ -150,17 +150,13 @@ static fitcl_status show_host_memory(fitcl_rle *rle, fitcl_rle_array *array,
     array->is_own = true;
     array->destination = writable ? host : NULL;
     /* A kernel may take it for granted that an element is aligned. */
-    if (rle->queue.info.shares_host_memory && (uintptr_t)host % unit_bytes(array) == 0) {
-        array->lead = fitcl_memory_wrap_lead(&rle->queue, host);
-        array->first += (unsigned)(8 * array->lead / array->element_bits);
-        return fitcl_memory_wrap(&rle->queue, host - array->lead,
-                                 fitcl_saturating_add(bytes, array->lead), writable, &array->memory,
-                                 error);
-    }
-    const fitcl_status status = fitcl_memory_create(&rle->queue, bytes, &array->memory, error);
+    if (rle->queue.info.shares_host_memory && (uintptr_t)host % unit_bytes(array) == 0)
+        return fitcl_memory_show(&rle->queue, host, bytes, writable, &array->memory, error);
+    const fitcl_status status =
+        fitcl_memory_create(&rle->queue, bytes, &array->memory.buffer, error);
     if (status || writable)
         return status;
-    return fitcl_memory_write(&rle->queue, array->memory, 0, host, bytes, NULL, error);
+    return fitcl_memory_write(&rle->queue, array->memory.buffer, 0, host, bytes, NULL, error);
 }
 
 static fitcl_status open_array(fitcl_rle *rle, fitcl_rle_array *array, const char *name,
@@ -201,9 +197,9 @@ fitcl_status fitcl_rle_open_output(fitcl_rle *rle, fitcl_rle_array *array, const
 fitcl_status fitcl_rle_fetch(fitcl_rle *rle, const fitcl_rle_array *array, size_t count,
                              fitcl_error *error)
 {
-    if (!array->destination)
+    if (!array->destination || array->memory.host)
         return FITCL_OK;
-    return fitcl_memory_read(&rle->queue, array->memory, array->lead, array->destination,
+    return fitcl_memory_read(&rle->queue, array->memory.buffer, 0, array->destination,
                              bytes_for(array, count), NULL, error);
 }
 
@@ -213,6 +209,6 @@ fitcl_status fitcl_rle_end(fitcl_rle *rle, fitcl_rle_array *arrays, size_t count
     const fitcl_status waited = fitcl_queue_finish(&rle->queue, status ? NULL : error);
     for (size_t i = 0; i < count; i++)
         if (arrays[i].is_own)
-            fitcl_memory_release(arrays[i].memory);
+            fitcl_memory_release(arrays[i].memory.buffer);
     return status ? status : waited;
 }

@@ -7,7 +7,7 @@
 struct fitcl_rle {
     fitcl_queue queue;
     fitcl_rle_kernels kernels[8][2]; /* by the logarithm of a key's bits */
-    cl_mem scratch;
+    fitcl_memory scratch;
     size_t scratch_words;
     fitcl_rle_call_statistics statistics;
     cl_uint header[RLE_HEADER_WORDS]; /* of the scratch buffer, after the last call */
@@ -26,8 +26,7 @@ fitcl_status fitcl_rle_fail_capacity(fitcl_error *error, const char *elements, s
 
 /* Starts as {0}, which is also an array that is left out or empty. */
 typedef struct fitcl_rle_array {
-    cl_mem memory;
-    size_t lead;    /* bytes of `memory` in front of the host's array */
+    fitcl_memory memory;
     unsigned first; /* element of `memory` */
     unsigned element_bits;
     bool is_own;

@@ -28,8 +28,8 @@ static fitcl_status enqueue(const decoder *self, fitcl_kernel *kernel, size_t gr
         .first_value = arrays[VALUES].first,
         .first_length = arrays[LENGTHS].first,
     };
-    const cl_mem buffers[] = {self->rle->scratch, arrays[LENGTHS].memory, arrays[VALUES].memory,
-                              arrays[KEYS].memory};
+    const fitcl_memory buffers[] = {self->rle->scratch, arrays[LENGTHS].memory,
+                                    arrays[VALUES].memory, arrays[KEYS].memory};
     const size_t lanes = self->policy.group_size;
     const fitcl_rle_launch launch = {
         .kernel = kernel,

@@ -84,7 +84,7 @@ fitcl_status fitcl_rle_enqueue(fitcl_queue *queue, const fitcl_rle_launch *launc
     fitcl_kernel *kernel = launch->kernel;
     fitcl_status status = fitcl_kernel_set(kernel, 0, launch->value_bytes, launch->value, error);
     for (unsigned i = 0; !status && i < launch->buffer_count; i++)
-        status = fitcl_kernel_set(kernel, 1 + i, sizeof(cl_mem), &launch->buffers[i], error);
+        status = fitcl_kernel_set_memory(kernel, 1 + i, launch->buffers[i], error);
     if (!status && launch->local_bytes)
         status =
             fitcl_kernel_set(kernel, 1 + launch->buffer_count, launch->local_bytes, NULL, error);
@@ -96,7 +96,7 @@ fitcl_status fitcl_rle_enqueue(fitcl_queue *queue, const fitcl_rle_launch *launc
 }
 
 fitcl_status fitcl_rle_enqueue_scan(fitcl_queue *queue, fitcl_rle_kernels *kernels,
-                                    size_t group_size, size_t tiles, cl_mem scratch,
+                                    size_t group_size, size_t tiles, fitcl_memory scratch,
                                     fitcl_error *error)
 {
     const cl_uint count = (cl_uint)tiles;

@@ -27,7 +27,7 @@ typedef struct fitcl_rle_launch {
     size_t groups, group_size;
     const void *value;
     size_t value_bytes;
-    const cl_mem *buffers;
+    const fitcl_memory *buffers;
     unsigned buffer_count;
     size_t local_bytes;
 } fitcl_rle_launch;
@@ -36,10 +36,10 @@ fitcl_status fitcl_rle_enqueue(fitcl_queue *queue, const fitcl_rle_launch *launc
 
 /* Turns the summaries of `tiles` tiles into those of all tiles before each. */
 fitcl_status fitcl_rle_enqueue_scan(fitcl_queue *queue, fitcl_rle_kernels *kernels,
-                                    size_t group_size, size_t tiles, cl_mem scratch,
+                                    size_t group_size, size_t tiles, fitcl_memory scratch,
                                     fitcl_error *error);
 
-/* The buffers of rle_encode, in its order. Those that are not wanted are NULL. */
+/* The buffers of rle_encode, in its order. Those that are not wanted are {0}. */
 enum {
     FITCL_RLE_SCRATCH,
     FITCL_RLE_KEYS,
@@ -56,7 +56,7 @@ typedef struct fitcl_rle_job {
     fitcl_rle_kernels *kernels;
     fitcl_rle_policy policy; /* complete */
     rle_call call;           /* without what follows from the policy */
-    cl_mem buffers[FITCL_RLE_BUFFERS];
+    fitcl_memory buffers[FITCL_RLE_BUFFERS];
 } fitcl_rle_job;
 
 /* At least one, which writes the offsets of empty segments. */

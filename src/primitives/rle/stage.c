@@ -35,7 +35,7 @@ static size_t count_scratch(const fitcl_slice *slice, void *user)
 }
 
 static fitcl_status enqueue(void *state, fitcl_queue *queue, const fitcl_slice *slice,
-                            const cl_mem *buffers, fitcl_error *error)
+                            const fitcl_memory *buffers, fitcl_error *error)
 {
     const runs_step *step = state;
     fitcl_rle_job job = step->job;
@@ -43,7 +43,7 @@ static fitcl_status enqueue(void *state, fitcl_queue *queue, const fitcl_slice *
     job.call.segments = job.call.genome_segments * (unsigned)slice->count;
     job.buffers[FITCL_RLE_SCRATCH] = buffers[SCRATCH];
     job.buffers[FITCL_RLE_KEYS] = buffers[KEYS];
-    job.buffers[FITCL_RLE_BOUNDARIES] = step->ragged ? buffers[BOUNDARIES] : NULL;
+    job.buffers[FITCL_RLE_BOUNDARIES] = step->ragged ? buffers[BOUNDARIES] : (fitcl_memory){0};
     job.buffers[FITCL_RLE_VALUES] = buffers[VALUES];
     job.buffers[FITCL_RLE_LENGTHS] = buffers[LENGTHS];
     job.buffers[FITCL_RLE_OFFSETS] = buffers[OFFSETS];

@@ -1,4 +1,6 @@
 /* Tuned settings: applying them, and keeping them in the cache as lines of "value name". */
+#include "evaluator/tuning.h"
+
 #include "evaluator/evaluator.h"
 #include "runtime/cache.h"
 
@@ -66,16 +68,6 @@ bool fitcl_settings_remember(const fitcl_evaluator *evaluator, size_t device)
     return stored;
 }
 
-fitcl_value_text fitcl_setting_format(const fitcl_setting *setting, int64_t value)
-{
-    fitcl_value_text shown;
-    if ((uint64_t)value < setting->value_name_count && setting->value_names[value])
-        fitcl_copy_string(shown.text, sizeof shown.text, setting->value_names[value]);
-    else
-        snprintf(shown.text, sizeof shown.text, "%" PRId64, value);
-    return shown;
-}
-
 const fitcl_settings *fitcl_settings_offered(const fitcl_evaluator *evaluator, size_t device)
 {
     return &evaluator->workers[device].pipeline->settings;
@@ -88,4 +80,11 @@ fitcl_status fitcl_settings_apply(fitcl_evaluator *evaluator, size_t device,
     if (!status && (status = fitcl_worker_build(&evaluator->workers[device], wanted, error)))
         fitcl_blame_worker(&evaluator->workers[device], error);
     return status;
+}
+
+fitcl_status fitcl_evaluate_on(fitcl_evaluator *evaluator, size_t device, const fitcl_batch *batch,
+                               fitcl_error *error)
+{
+    return fitcl_job_run(
+        evaluator, (fitcl_submission){.batch = batch, .only = &evaluator->workers[device]}, error);
 }

@@ -1,4 +1,4 @@
-#include "pipeline/sizing.h"
+#include "pipeline/measure.h"
 
 #include "base/checked.h"
 #include "descriptor/argument.h"
@@ -57,15 +57,18 @@ static size_t local_elements(const fitcl_binding *binding, const fitcl_slice *sl
         add_term(constant_terms(binding, slice), binding->argument.size.per_item, items), 1);
 }
 
-fitcl_status fitcl_step_size_locals(fitcl_step *step, const fitcl_slice *slice, fitcl_error *error)
+fitcl_status fitcl_step_size_locals(const fitcl_step *step, const fitcl_slice *slice,
+                                    size_t *elements, fitcl_error *error)
 {
     size_t used = step->static_local_bytes, locals = 0, greedy = 0;
     for (size_t i = 0; i < step->binding_count; i++) {
-        fitcl_binding *binding = &step->bindings[i];
+        const fitcl_binding *binding = &step->bindings[i];
         if (binding->argument.kind != FITCL_LOCAL)
             continue;
-        binding->elements = local_elements(binding, slice);
-        used = fitcl_saturating_add(used, fitcl_binding_bytes(binding));
+        size_t declared = local_elements(binding, slice);
+        if (elements)
+            elements[i] = declared;
+        used = fitcl_saturating_add(used, fitcl_binding_bytes(binding, declared));
         greedy += binding->argument.size.device_maximum;
         locals++;
     }
@@ -75,11 +78,10 @@ fitcl_status fitcl_step_size_locals(fitcl_step *step, const fitcl_slice *slice, 
                           "a group of %zu needs %zu bytes of local memory, and the device has %zu",
                           fitcl_grid_total(slice->launch.group), used, available);
     size_t spare = available - fitcl_min(available, used + locals * LOCAL_ALIGNMENT);
-    for (size_t i = 0; greedy && i < step->binding_count; i++) {
-        fitcl_binding *binding = &step->bindings[i];
-        if (binding->argument.size.device_maximum)
-            binding->elements +=
-                spare / greedy / fitcl_max(fitcl_type_bytes(binding->argument.type, 1), 1);
+    for (size_t i = 0; elements && greedy && i < step->binding_count; i++) {
+        const fitcl_argument *argument = &step->bindings[i].argument;
+        if (argument->size.device_maximum)
+            elements[i] += spare / greedy / fitcl_max(fitcl_type_bytes(argument->type, 1), 1);
     }
     return FITCL_OK;
 }
@@ -97,79 +99,72 @@ static fitcl_status check_extent(const fitcl_slice *slice, fitcl_error *error)
     return FITCL_OK;
 }
 
-static fitcl_status plan_launch(fitcl_step *step, fitcl_slice *slice, fitcl_error *error)
+static fitcl_status plan_launch(const fitcl_step *step, fitcl_slice *slice, fitcl_slice_plan *plan,
+                                fitcl_error *error)
 {
     const fitcl_work *work = step->work;
-    fitcl_status status = fitcl_work_launch(work, step->group, slice->count, &step->launch, error);
+    fitcl_launch *launch = &plan->launches[step->number];
+    fitcl_status status = fitcl_work_launch(work, step->group, slice->count, launch, error);
     if (!status && work->compute) {
         fitcl_error trouble = {.argument = -1, .message = "the `compute` callback failed"};
-        if ((trouble.status = work->compute(slice, &step->launch, work->user, &trouble)))
+        if ((trouble.status = work->compute(slice, launch, work->user, &trouble)))
             return fitcl_error_pass(error, &trouble);
-        status = fitcl_launch_check(slice->device, slice->kernel, &step->launch, error);
+        status = fitcl_launch_check(slice->device, slice->kernel, launch, error);
     }
-    slice->launch = step->launch;
+    slice->launch = *launch;
     if (status || (status = check_extent(slice, error)))
         return status;
-    return fitcl_step_size_locals(step, slice, error);
+    return fitcl_step_size_locals(
+        step, slice, step->binding_count ? &plan->elements[step->bindings->number] : NULL, error);
 }
 
-static fitcl_status check_buffer(const fitcl_binding *binding, const fitcl_slice *slice,
-                                 fitcl_error *error)
+static fitcl_status check_buffer(const fitcl_binding *binding, size_t elements,
+                                 const fitcl_slice *slice, fitcl_error *error)
 {
     const fitcl_argument *argument = &binding->argument;
     const fitcl_device_info *device = slice->device;
-    if (binding->elements > INT32_MAX ||
-        fitcl_binding_bytes(binding) > device->max_allocation_bytes)
+    if (elements > INT32_MAX ||
+        fitcl_binding_bytes(binding, elements) > device->max_allocation_bytes)
         return fitcl_fail(error, FITCL_ERROR_LIMIT,
                           "%zu elements are too many: a buffer is limited to 2^31 - 1, and to %llu "
                           "bytes on this device",
-                          binding->elements, (unsigned long long)device->max_allocation_bytes);
+                          elements, (unsigned long long)device->max_allocation_bytes);
     if (argument->channels && argument->size.per_individual &&
         argument->rows * slice->count > device->max_image_height)
         return fitcl_fail(error, FITCL_ERROR_LIMIT, "images on this device are limited to %zu rows",
                           device->max_image_height);
     size_t least = binding->columns * slice->count;
-    if (binding->elements < least)
+    if (elements < least)
         return fitcl_fail(
             error, FITCL_ERROR_INVALID,
             "its `count` callback gives %zu elements for %zu individuals, but %zu for one",
-            binding->elements, slice->count, binding->columns);
+            elements, slice->count, binding->columns);
     return FITCL_OK;
 }
 
-static fitcl_status size_binding(const fitcl_pipeline *pipeline, fitcl_binding *binding,
-                                 const fitcl_slice *slice, fitcl_error *error)
+static size_t elements_of(const fitcl_descriptor *descriptor, const fitcl_binding *binding,
+                          const fitcl_slice *slice, const fitcl_slice_plan *plan)
 {
-    const fitcl_descriptor *descriptor = pipeline->descriptor;
     switch (binding->argument.kind) {
     case FITCL_GENOMES:
-        binding->elements = descriptor->gene_type == FITCL_BIT
-                                ? slice->count * fitcl_round_up(descriptor->genes, 32)
-                                : slice->genes;
-        return FITCL_OK;
+        return descriptor->gene_type == FITCL_BIT
+                   ? slice->count * fitcl_round_up(descriptor->genes, 32)
+                   : slice->genes;
     case FITCL_INDICES:
     case FITCL_OFFSETS:
-        binding->elements = slice->count + (binding->argument.kind == FITCL_OFFSETS);
-        return FITCL_OK;
+        return slice->count + (binding->argument.kind == FITCL_OFFSETS);
     case FITCL_INPUT:
-        binding->elements = binding->source->elements;
-        return FITCL_OK;
-    case FITCL_DATA:
-        if (!binding->torn)
-            return FITCL_OK;
-        return fitcl_fail(error, FITCL_ERROR_INVALID,
-                          "the replacement of \"%s\" failed; call fitcl_evaluator_set_data again",
-                          binding->argument.buffer);
+        return plan->elements[binding->source->number];
+    case FITCL_LOCAL: /* sized with the launch */
+        return plan->elements[binding->number];
     default:
-        if (!fitcl_binding_is_sliced(binding))
-            return FITCL_OK;
-        binding->elements = fitcl_binding_elements(binding, slice);
-        return fitcl_blame_binding(binding, check_buffer(binding, slice, error), error);
+        return fitcl_binding_is_sliced(binding) ? fitcl_binding_elements(binding, slice)
+                                                : binding->static_elements;
     }
 }
 
-static fitcl_status check_constants(const fitcl_step *step, const fitcl_device_info *device,
-                                    fitcl_error *error)
+static fitcl_status check_constants(const fitcl_step *step, const fitcl_slice_plan *plan,
+                                    const fitcl_device_info *device, fitcl_error *error)
 {
     size_t bytes = 0;
     unsigned count = 0;
@@ -178,7 +173,7 @@ static fitcl_status check_constants(const fitcl_step *step, const fitcl_device_i
         if (!binding->parameter ||
             binding->parameter->address_space != CL_KERNEL_ARG_ADDRESS_CONSTANT)
             continue;
-        bytes = fitcl_saturating_add(bytes, fitcl_binding_bytes(binding));
+        bytes = fitcl_saturating_add(bytes, fitcl_planned_bytes(plan, binding));
         if (++count > device->max_constant_arguments || bytes > device->constant_bytes)
             return fitcl_blame_binding(
                 binding,
@@ -192,22 +187,34 @@ static fitcl_status check_constants(const fitcl_step *step, const fitcl_device_i
     return FITCL_OK;
 }
 
-fitcl_status fitcl_pipeline_measure(fitcl_pipeline *pipeline, const fitcl_slice *slice,
-                                    size_t *bytes, fitcl_error *error)
+fitcl_slice_plan fitcl_slice_plan_allocate(const fitcl_pipeline *pipeline, fitcl_arena *arena)
 {
-    *bytes = sizeof(uint32_t) * (pipeline->reads_indices * slice->count +
-                                 pipeline->reads_offsets * (slice->count + 1));
-    for (fitcl_step *step = pipeline->steps; step; step = step->next) {
+    return (fitcl_slice_plan){
+        .launches = fitcl_arena_allocate(arena, pipeline->step_count, sizeof(fitcl_launch)),
+        .elements = fitcl_arena_allocate(arena, pipeline->binding_count, sizeof(size_t))};
+}
+
+fitcl_status fitcl_pipeline_measure(const fitcl_pipeline *pipeline, const fitcl_slice *slice,
+                                    fitcl_slice_plan *plan, fitcl_error *error)
+{
+    plan->bytes = sizeof(uint32_t) * (pipeline->reads_indices * slice->count +
+                                      pipeline->reads_offsets * (slice->count + 1));
+    for (const fitcl_step *step = pipeline->steps; step; step = step->next) {
         fitcl_slice seen = *slice;
         seen.kernel = &step->kernel.info;
-        fitcl_status status = step->native.enqueue ? FITCL_OK : plan_launch(step, &seen, error);
+        fitcl_status status =
+            step->native.enqueue ? FITCL_OK : plan_launch(step, &seen, plan, error);
         for (size_t i = 0; i < step->binding_count && !status; i++) {
-            fitcl_binding *binding = &step->bindings[i];
-            status = size_binding(pipeline, binding, &seen, error);
-            if (fitcl_binding_is_sliced(binding))
-                *bytes = fitcl_saturating_add(*bytes, fitcl_binding_bytes(binding));
+            const fitcl_binding *binding = &step->bindings[i];
+            size_t elements = elements_of(pipeline->descriptor, binding, &seen, plan);
+            plan->elements[binding->number] = elements;
+            if (!fitcl_binding_is_sliced(binding))
+                continue;
+            status =
+                fitcl_blame_binding(binding, check_buffer(binding, elements, &seen, error), error);
+            plan->bytes = fitcl_saturating_add(plan->bytes, fitcl_binding_bytes(binding, elements));
         }
-        if (status || (status = check_constants(step, slice->device, error)))
+        if (status || (status = check_constants(step, plan, slice->device, error)))
             return fitcl_blame_step(step, status, error);
     }
     return FITCL_OK;
@@ -218,7 +225,6 @@ fitcl_status fitcl_binding_call_loader(const fitcl_binding *binding, const fitcl
 {
     fitcl_slice seen = *slice;
     seen.kernel = &binding->step->kernel.info;
-    seen.launch = binding->step->launch;
     fitcl_error trouble = {.argument = -1, .message = "its `load` callback failed"};
     trouble.status =
         binding->argument.load(&seen, destination, bytes, binding->argument.user, &trouble);

@@ -1,0 +1,56 @@
+/* The public calls that score a batch. */
+#include "evaluator/evaluator.h"
+
+fitcl_status fitcl_evaluate(fitcl_evaluator *evaluator, const fitcl_batch *batch,
+                            fitcl_error *error)
+{
+    if (evaluator)
+        fitcl_hold_trials(evaluator, batch);
+    return fitcl_job_run(evaluator, (fitcl_submission){.batch = batch}, error);
+}
+
+fitcl_status fitcl_evaluate_part(fitcl_evaluator *evaluator, const fitcl_batch *batch,
+                                 const fitcl_part *part, const fitcl_job **job, fitcl_error *error)
+{
+    *job = &fitcl_schedule_ledger(&evaluator->schedule, 0)->job;
+    return fitcl_job_run(evaluator, (fitcl_submission){.batch = batch, .part = part}, error);
+}
+
+fitcl_status fitcl_submit(fitcl_evaluator *evaluator, const fitcl_batch *batch, fitcl_error *error)
+{
+    if (!evaluator)
+        return fitcl_require_idle(evaluator, error);
+    if (evaluator->schedule.in_flight == FITCL_JOBS)
+        return fitcl_fail(error, FITCL_ERROR_LIMIT,
+                          "two batches are in flight already; call fitcl_wait first");
+    fitcl_hold_trials(evaluator, batch);
+    return fitcl_job_start(evaluator, (fitcl_submission){.batch = batch}, error);
+}
+
+bool fitcl_poll(fitcl_evaluator *evaluator)
+{
+    if (!evaluator || !evaluator->schedule.in_flight)
+        return true;
+    if (evaluator->delegate)
+        evaluator->delegate->advance(evaluator->delegate);
+    return fitcl_schedule_watch(&evaluator->schedule, 0) == FITCL_NEWS_OVER;
+}
+
+fitcl_status fitcl_wait(fitcl_evaluator *evaluator, fitcl_error *error)
+{
+    if (!evaluator || !evaluator->schedule.in_flight)
+        return fitcl_fail(error, FITCL_ERROR_INVALID, "there is no batch in flight to wait for");
+    return fitcl_job_finish(evaluator, error);
+}
+
+void fitcl_cancel(fitcl_evaluator *evaluator)
+{
+    if (evaluator)
+        fitcl_schedule_cancel(&evaluator->schedule);
+}
+
+void fitcl_evaluator_set_generation(fitcl_evaluator *evaluator, uint64_t generation)
+{
+    if (evaluator)
+        evaluator->generation = generation;
+}

@@ -1,0 +1,118 @@
+/* A job from its start to its finish, on the caller's thread. */
+#include "base/clock.h"
+#include "evaluator/evaluator.h"
+
+#include <math.h>
+
+/* A device that fails this many batches in a row, while others finish them, is left out. */
+enum { FAILURES_TO_LEAVE_OUT = 3 };
+
+static fitcl_status start(fitcl_evaluator *evaluator, fitcl_submission what, bool caller_serves,
+                          fitcl_error *error)
+{
+    fitcl_schedule *schedule = &evaluator->schedule;
+    fitcl_ledger *ledger = fitcl_schedule_ledger(schedule, schedule->in_flight);
+    fitcl_job *job = &ledger->job;
+    ledger->submitted = ledger->finished = fitcl_now();
+    ledger->quiet = what.only != NULL;
+    job->part = what.part;
+    fitcl_status status = fitcl_job_prepare(evaluator, job, what.batch, &what.only, error);
+    bool needs_threads = !caller_serves || (schedule->scorer_count > 1 && !what.only);
+    for (size_t i = 0; needs_threads && i < evaluator->worker_count && !status; i++)
+        status = fitcl_worker_start_thread(&evaluator->workers[i], error);
+    if (status || (status = fitcl_schedule_reserve(schedule, error)))
+        return status;
+    job->id = ++evaluator->job_count;
+    job->generation = evaluator->generation;
+    job->seed = what.part ? what.part->seed : evaluator->options.seed;
+    if (!ledger->quiet)
+        fitcl_announce(evaluator, NULL, FITCL_BEFORE_EVALUATION, evaluator->generation++);
+    fitcl_schedule_open(
+        schedule, (fitcl_terms){.only = what.only ? &what.only->scorer : NULL,
+                                .caller_serves = caller_serves,
+                                .refusal = evaluator->torn ? &evaluator->torn->complaint : NULL});
+    if (evaluator->delegate)
+        evaluator->delegate->advance(evaluator->delegate);
+    return FITCL_OK;
+}
+
+fitcl_status fitcl_job_start(fitcl_evaluator *evaluator, fitcl_submission what, fitcl_error *error)
+{
+    return start(evaluator, what, false, error);
+}
+
+static void await_oldest(fitcl_evaluator *evaluator)
+{
+    fitcl_schedule *schedule = &evaluator->schedule;
+    for (fitcl_news news = FITCL_NEWS_NONE; news != FITCL_NEWS_OVER;) {
+        double pause = evaluator->delegate ? evaluator->delegate->advance(evaluator->delegate) : 0;
+        news = fitcl_schedule_watch(schedule, pause > 0 ? pause : INFINITY);
+        for (size_t i = 0; news == FITCL_NEWS_WORK && i < evaluator->worker_count; i++)
+            if (&evaluator->workers[i].scorer == schedule->borrowed)
+                fitcl_worker_serve(&evaluator->workers[i], fitcl_schedule_ledger(schedule, 0));
+    }
+}
+
+static void note_failure(fitcl_worker *worker, const fitcl_share *share)
+{
+    fitcl_evaluator *evaluator = worker->evaluator;
+    evaluator->statistics.devices_lost++;
+    fitcl_log(&evaluator->logger, FITCL_LOG_WARNING, "%s; its work was done on other devices",
+              share->failure.message);
+    size_t others = 0;
+    for (size_t i = 0; i < evaluator->worker_count; i++)
+        others += i != worker->index && fitcl_worker_in_use(&evaluator->workers[i]);
+    if (++worker->failures >= FAILURES_TO_LEAVE_OUT && others && fitcl_worker_in_use(worker))
+        fitcl_worker_leave_out(worker, &share->failure);
+}
+
+static void record_statistics(fitcl_evaluator *evaluator, const fitcl_ledger *ledger)
+{
+    fitcl_statistics *statistics = &evaluator->statistics;
+    statistics->generation = ledger->job.generation;
+    statistics->individuals = ledger->job.asked;
+    statistics->evaluated = ledger->done;
+    statistics->non_finite = statistics->chunks = statistics->devices_lost = 0;
+    statistics->seconds = ledger->finished - ledger->submitted;
+    for (size_t i = 0; i < evaluator->worker_count; i++) {
+        fitcl_worker *worker = &evaluator->workers[i];
+        const fitcl_share *share = &worker->scorer.shares[ledger->index];
+        statistics->chunks += share->chunks;
+        worker->statistics.individuals = share->individuals;
+        worker->statistics.chunks = share->chunks;
+        worker->statistics.seconds = share->seconds;
+        worker->statistics.transfer_seconds = share->transfer_seconds;
+        worker->statistics.allocations = worker->port.allocations;
+        worker->statistics.allocated_bytes = worker->port.allocated_bytes;
+        if (share->failed && !ledger->status)
+            note_failure(worker, share);
+        else if (share->chunks && !share->failed)
+            worker->failures = 0;
+    }
+    if (evaluator->delegate)
+        evaluator->delegate->record(evaluator->delegate, ledger->index);
+}
+
+fitcl_status fitcl_job_finish(fitcl_evaluator *evaluator, fitcl_error *error)
+{
+    await_oldest(evaluator);
+    fitcl_ledger *ledger = fitcl_schedule_close(&evaluator->schedule);
+    fitcl_job *job = &ledger->job;
+    record_statistics(evaluator, ledger);
+    fitcl_status status = ledger->status ? fitcl_error_pass(error, &ledger->error) : FITCL_OK;
+    if (!job->part) {
+        status = status ? status : fitcl_job_gather(evaluator, job, error);
+        fitcl_arena_free(&job->arena);
+    }
+    if (!ledger->quiet)
+        fitcl_announce(evaluator, NULL, FITCL_AFTER_EVALUATION, job->generation);
+    return status;
+}
+
+fitcl_status fitcl_job_run(fitcl_evaluator *evaluator, fitcl_submission what, fitcl_error *error)
+{
+    fitcl_status status = fitcl_require_idle(evaluator, error);
+    if (!status)
+        status = start(evaluator, what, true, error);
+    return status ? status : fitcl_job_finish(evaluator, error);
+}

@@ -1,0 +1,150 @@
+/* A device's loop: claim a range, run it in slices, and recover from what goes wrong. */
+#include "base/checked.h"
+#include "evaluator/evaluator.h"
+
+#include <signal.h>
+
+enum { FIRST_PATIENCE = 8 };
+
+static bool is_busy(const fitcl_worker *worker, unsigned slot)
+{
+    return fitcl_range_length(fitcl_runner_range(worker->runner, slot)) > 0;
+}
+
+static fitcl_status finish_slice(fitcl_worker *worker, fitcl_ledger *ledger, unsigned slot,
+                                 fitcl_error *error)
+{
+    fitcl_outcome outcome;
+    fitcl_status status = fitcl_slice_finish(worker->runner, slot, &ledger->job, &outcome, error);
+    if (!status)
+        fitcl_schedule_settle(&worker->evaluator->schedule, ledger, &worker->scorer, &outcome);
+    return status;
+}
+
+/* Leaves the slot free when there is nothing more to claim. */
+static fitcl_status start_slice(fitcl_worker *worker, fitcl_ledger *ledger, unsigned slot,
+                                fitcl_error *error)
+{
+    fitcl_schedule *schedule = &worker->evaluator->schedule;
+    fitcl_range claim = fitcl_schedule_claim(schedule, ledger, &worker->scorer, false);
+    if (claim.begin == claim.end)
+        return FITCL_OK;
+    const fitcl_slice_limits limits = {
+        worker->most_individuals, worker->scorer.pace.rate * schedule->options->launch_seconds};
+    fitcl_status status =
+        fitcl_slice_start(worker->runner, slot, &ledger->job, claim, limits, error);
+    claim.begin += fitcl_range_length(fitcl_runner_range(worker->runner, slot));
+    if (claim.begin < claim.end)
+        fitcl_schedule_return(schedule, ledger, &worker->scorer, claim);
+    return status;
+}
+
+/* After a failure `*newest` is the slot that was started last. */
+static fitcl_status run_slices(fitcl_worker *worker, fitcl_ledger *ledger, unsigned *newest,
+                               fitcl_error *error)
+{
+    unsigned slots = fitcl_runner_slots(worker->runner, &ledger->job);
+    for (unsigned turn = 0;; turn = (turn + 1) % slots) {
+        fitcl_status status =
+            is_busy(worker, turn) ? finish_slice(worker, ledger, turn, error) : FITCL_OK;
+        if (status)
+            return status;
+        *newest = turn;
+        status = start_slice(worker, ledger, turn, error);
+        if (status || !(is_busy(worker, 0) || is_busy(worker, 1)))
+            return status;
+    }
+}
+
+/* Returns the slices under way to the schedule. False if there were none. */
+static bool abandon_slices(fitcl_worker *worker, fitcl_ledger *ledger, unsigned newest)
+{
+    bool any = is_busy(worker, 0) || is_busy(worker, 1);
+    for (unsigned age = 0; age < FITCL_SLOTS; age++)
+        fitcl_schedule_return(&worker->evaluator->schedule, ledger, &worker->scorer,
+                              fitcl_runner_range(worker->runner, newest ^ age));
+    fitcl_runner_abandon(worker->runner);
+    return any;
+}
+
+/* NVIDIA reports a buffer that cannot be placed only at the launch, as CL_OUT_OF_RESOURCES. */
+static bool may_be_lack_of_memory(const fitcl_error *error)
+{
+    return error->status == FITCL_ERROR_MEMORY || error->opencl_code == CL_OUT_OF_RESOURCES;
+}
+
+/* A lack of memory may pass. Each attempt that meets it again doubles the wait for the next. */
+static void relax_slice_limit(fitcl_worker *worker)
+{
+    if (worker->most_individuals && ++worker->calm_jobs > worker->patience)
+        worker->most_individuals =
+            worker->most_individuals < UINT32_MAX ? 2 * worker->most_individuals : 0;
+}
+
+static fitcl_status run_with_retries(fitcl_worker *worker, fitcl_ledger *ledger, fitcl_error *error)
+{
+    const fitcl_share *share = &worker->scorer.shares[ledger->index];
+    relax_slice_limit(worker);
+    size_t at_first = worker->most_individuals,
+           patience = fitcl_max(2 * worker->patience, FIRST_PATIENCE);
+    for (;;) {
+        unsigned newest = 0;
+        if (!(error->status = run_slices(worker, ledger, &newest, error)))
+            return FITCL_OK;
+        bool was_under_way = abandon_slices(worker, ledger, newest);
+        size_t most = worker->most_individuals ? worker->most_individuals : SIZE_MAX;
+        /* The allocation that failed may have been for a larger slice than this one. */
+        size_t smaller = fitcl_min(most, ledger->job.total) / 2;
+        if (!may_be_lack_of_memory(error) || !was_under_way || !smaller ||
+            share->range_count + FITCL_SLOTS >= FITCL_MAX_RANGES) {
+            worker->most_individuals = at_first;
+            return error->status;
+        }
+        worker->most_individuals = smaller;
+        worker->calm_jobs = 0;
+        worker->patience = patience;
+        fitcl_log(&worker->evaluator->logger, FITCL_LOG_DEBUG, "%s; trying slices of %zu",
+                  error->message, smaller);
+    }
+}
+
+void fitcl_worker_serve(fitcl_worker *worker, fitcl_ledger *ledger)
+{
+    fitcl_evaluator *evaluator = worker->evaluator;
+    if (!ledger->quiet)
+        fitcl_announce(evaluator, worker, FITCL_BEFORE_EVALUATION, ledger->job.generation);
+    fitcl_error error;
+    fitcl_status status = run_with_retries(worker, ledger, &error);
+    if (status)
+        fitcl_blame_worker(worker, &error);
+    if (!ledger->quiet)
+        fitcl_announce(evaluator, worker, FITCL_AFTER_EVALUATION, ledger->job.generation);
+    fitcl_schedule_leave(&evaluator->schedule, ledger, &worker->scorer, status ? &error : NULL);
+}
+
+static void *serve_all(void *argument)
+{
+    fitcl_worker *worker = argument;
+    fitcl_ledger *ledger;
+    while ((ledger = fitcl_schedule_await_work(&worker->evaluator->schedule, &worker->scorer)))
+        fitcl_worker_serve(worker, ledger);
+    return NULL;
+}
+
+fitcl_status fitcl_worker_start_thread(fitcl_worker *worker, fitcl_error *error)
+{
+    if (worker->has_thread || !fitcl_worker_in_use(worker))
+        return FITCL_OK;
+    /* The program's signals belong to its own threads. */
+    sigset_t blocked, before;
+    sigfillset(&blocked);
+    const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL};
+    for (size_t i = 0; i < FITCL_COUNT_OF(faults); i++)
+        sigdelset(&blocked, faults[i]);
+    pthread_sigmask(SIG_SETMASK, &blocked, &before);
+    worker->has_thread = pthread_create(&worker->thread, NULL, serve_all, worker) == 0;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return worker->has_thread ? FITCL_OK
+                              : fitcl_fail(error, FITCL_ERROR_MEMORY,
+                                           "cannot start a thread for device %zu", worker->index);
+}

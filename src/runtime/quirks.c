@@ -1,0 +1,30 @@
+#include "runtime/quirks.h"
+
+#include "runtime/device.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+fitcl_quirks fitcl_quirks_of(const fitcl_device_info *device, bool sees_all_memory)
+{
+    const bool is_cpu = device->type == FITCL_DEVICE_CPU;
+    const bool is_pocl = strcmp(device->platform, "Portable Computing Language") == 0;
+    const bool is_pocl3 = is_pocl && strtol(device->driver, NULL, 10) <= 3;
+    const bool is_intel_cpu = is_cpu && strstr(device->platform, "Intel");
+    return (fitcl_quirks){
+        .works_in_wraps = is_pocl && is_cpu,
+        .takes_host_pointers = is_intel_cpu && sees_all_memory,
+        .misreports_image_formats = is_pocl,
+        .counts_warnings_aloud = is_pocl,
+        /* PoCL's CUDA devices have a compute capability, but refuse NVIDIA's options. */
+        .reports_registers = fitcl_device_has_extension(device, "cl_nv_compiler_options"),
+        .invents_required_group = strcmp(device->platform, "Oclgrind") == 0,
+        .aborts_on_shared_programs = is_pocl3,
+        .crowds_its_threads = is_pocl && is_cpu,
+        .has_wide_vectors = is_pocl || is_intel_cpu,
+        .hides_its_processor = is_intel_cpu,
+        .keeps_loops_rolled = is_intel_cpu,
+        .vectorises_across_items = is_intel_cpu,
+        .interleaves_items = is_pocl && !is_pocl3,
+    };
+}

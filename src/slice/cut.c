@@ -1,0 +1,115 @@
+/* How large a slice may be. */
+#include "base/checked.h"
+#include "slice/pass.h"
+
+enum {
+    /* Sizes to stay under, as long as the device is still kept busy. */
+    GATHER_BYTES = 2 << 20,  /* the copy is still in a cache when the kernel reads it */
+    UPLOAD_BYTES = 16 << 20, /* the first upload and the last kernel overlap with nothing */
+    SHARED_SCRATCH_BYTES = 64 << 20,
+    WAVES_TO_KEEP_BUSY = 8,
+    LARGEST_UPLOAD = 1 << 30, /* of pinned memory, which the host cannot page out */
+};
+
+typedef enum verdict { TOO_LARGE, POSSIBLE, COMFORTABLE } verdict;
+
+static size_t genome_span(const fitcl_pass *pass, fitcl_range range)
+{
+    const fitcl_job *job = pass->job;
+    if (pass->route == FITCL_ROUTE_NONE)
+        return 0;
+    bool keeps_gaps = pass->route == FITCL_ROUTE_WRAP || pass->route == FITCL_ROUTE_BUFFER;
+    if (!keeps_gaps || job->descriptor->ragged)
+        return fitcl_job_packed_bytes(job, range);
+    return (range.end - range.begin - 1) * job->batch.stride + job->genome_bytes;
+}
+
+static uint64_t memory_limit(const fitcl_pass *pass)
+{
+    uint64_t most = pass->queue->info.global_bytes / 4 * 3, asked = pass->port->memory_limit;
+    return asked && asked < most ? asked : most;
+}
+
+static fitcl_status check_memory(const fitcl_pass *pass, size_t count, size_t genomes,
+                                 size_t others, fitcl_error *error)
+{
+    const fitcl_descriptor *descriptor = pass->job->descriptor;
+    uint64_t largest = pass->queue->info.max_allocation_bytes;
+    if (pass->route == FITCL_ROUTE_UPLOAD && count > 1)
+        largest = fitcl_min(largest, LARGEST_UPLOAD);
+    if (genomes > largest ||
+        genomes / fitcl_max(fitcl_type_bytes(descriptor->gene_type, 1), 1) > INT32_MAX)
+        return fitcl_fail(error, FITCL_ERROR_LIMIT,
+                          "a genome of %zu bytes is above the limits of 2^31 - 1 genes and, on "
+                          "this device, %llu bytes",
+                          genomes, (unsigned long long)largest);
+    /* Ragged slices differ: one may need the most per individual, and another the most per gene. */
+    size_t copies =
+        (size_t)(pass->port->staged ? FITCL_SLOTS : 1) * (descriptor->ragged && count > 1 ? 2 : 1);
+    size_t needed = fitcl_saturating_add(
+        pass->pipeline->static_bytes,
+        fitcl_saturating_multiply(fitcl_saturating_add(genomes, others), copies));
+    if (needed > memory_limit(pass))
+        return fitcl_fail(error, FITCL_ERROR_LIMIT,
+                          "a single individual needs %zu bytes of device memory with the data, "
+                          "above the memory limit of %llu",
+                          needed, (unsigned long long)memory_limit(pass));
+    return FITCL_OK;
+}
+
+/* A failure other than FITCL_ERROR_LIMIT is none of the size's doing. */
+static fitcl_status judge(const fitcl_pass *pass, fitcl_range range, fitcl_slice_plan *plan,
+                          verdict *result, fitcl_error *error)
+{
+    const fitcl_slice slice = fitcl_slice_of(pass, range);
+    size_t genomes = genome_span(pass, range);
+    fitcl_status status = fitcl_pipeline_measure(pass->pipeline, &slice, plan, error);
+    if (!status)
+        status = check_memory(pass, slice.count, genomes, plan->bytes, error);
+    bool bulky = (pass->route == FITCL_ROUTE_GATHER && genomes > GATHER_BYTES) ||
+                 (pass->route == FITCL_ROUTE_UPLOAD && genomes > UPLOAD_BYTES) ||
+                 (!pass->port->staged && plan->bytes > SHARED_SCRATCH_BYTES);
+    size_t busy = pass->queue->info.type == FITCL_DEVICE_CPU
+                      ? pass->pipeline->least_wave
+                      : fitcl_saturating_multiply(pass->pipeline->widest_wave, WAVES_TO_KEEP_BUSY);
+    *result = status ? TOO_LARGE : bulky && slice.count > busy ? POSSIBLE : COMFORTABLE;
+    return status;
+}
+
+fitcl_status fitcl_slice_cut_by_memory(const fitcl_pass *pass, fitcl_range *range,
+                                       fitcl_slice_plan *plan)
+{
+    if (pass->limits.individuals)
+        range->end = fitcl_min(range->end, range->begin + pass->limits.individuals);
+    verdict result;
+    fitcl_status status = judge(pass, *range, plan, &result, pass->error);
+    if (result == COMFORTABLE || (status && status != FITCL_ERROR_LIMIT))
+        return status;
+    size_t good = 1, bad = range->end - range->begin;
+    while (bad - good > 1) {
+        size_t middle = good + (bad - good) / 2;
+        judge(pass, (fitcl_range){range->begin, range->begin + middle}, plan, &result, NULL);
+        *(result == COMFORTABLE ? &good : &bad) = middle;
+    }
+    size_t granule = fitcl_max(pass->pipeline->granule, 1);
+    range->end = range->begin + (good > granule ? good / granule * granule : good);
+    return judge(pass, *range, plan, &result, pass->error);
+}
+
+/* Less than a group per compute unit would take no less time. */
+static size_t end_by_time(const fitcl_pass *pass, fitcl_range range)
+{
+    size_t wave = pass->pipeline->least_wave, count = range.end - range.begin;
+    if (pass->limits.work == 0) /* nothing is known yet: try a little first */
+        return count / WAVES_TO_KEEP_BUSY > wave ? range.begin + wave : range.end;
+    size_t end = fitcl_job_cut(pass->job, range, pass->limits.work);
+    if (end == range.end)
+        return end;
+    return range.begin + fitcl_min(count, fitcl_max((end - range.begin) / wave, 1) * wave);
+}
+
+fitcl_status fitcl_slice_cut(const fitcl_pass *pass, fitcl_range *range, fitcl_slice_plan *plan)
+{
+    range->end = end_by_time(pass, *range);
+    return fitcl_slice_cut_by_memory(pass, range, plan);
+}

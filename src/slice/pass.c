@@ -1,0 +1,99 @@
+#include "slice/pass.h"
+
+/* Copying this much into memory that is wrapped already takes less time than making a wrap. */
+enum { SMALL_BATCH_BYTES = 16 << 10 };
+
+/* Whether the kernels can read genomes as they lie, from any individual on. */
+static bool suits_kernels(const fitcl_pipeline *pipeline, const fitcl_job *job)
+{
+    size_t step = job->descriptor->ragged ? job->genome_bytes : job->batch.stride;
+    return (!fitcl_job_has_gaps(job) || pipeline->takes_stride) &&
+           step % pipeline->genome_alignment == 0;
+}
+
+static fitcl_genome_route route_for(const fitcl_pipeline *pipeline, const fitcl_job *job)
+{
+    if (!pipeline->reads_genomes)
+        return FITCL_ROUTE_NONE;
+    if (job->batch.genome_buffer)
+        return FITCL_ROUTE_BUFFER;
+    if (pipeline->port->staged)
+        return FITCL_ROUTE_UPLOAD;
+    if (pipeline->port->coherent &&
+        fitcl_job_packed_bytes(job, (fitcl_range){0, job->total}) <= SMALL_BATCH_BYTES)
+        return FITCL_ROUTE_GATHER;
+    bool aligned = (uintptr_t)job->batch.genomes % pipeline->genome_alignment == 0;
+    return !job->list && !job->batch.pointers && aligned && suits_kernels(pipeline, job)
+               ? FITCL_ROUTE_WRAP
+               : FITCL_ROUTE_GATHER;
+}
+
+bool fitcl_copies_buffer(const fitcl_pass *pass, fitcl_range range)
+{
+    return pass->route == FITCL_ROUTE_BUFFER &&
+           (range.begin ||
+            (fitcl_job_has_gaps(pass->job) && !suits_kernels(pass->pipeline, pass->job)));
+}
+
+fitcl_pass fitcl_pass_for(fitcl_runner *runner, unsigned slot, fitcl_job *job, fitcl_error *error)
+{
+    return (fitcl_pass){
+        .runner = runner,
+        .pipeline = runner->pipeline,
+        .port = runner->pipeline->port,
+        .job = job,
+        .slot = &runner->slots[slot],
+        .other_slot = &runner->slots[!slot],
+        .queue = &runner->pipeline->port->queues[slot],
+        .route = route_for(runner->pipeline, job),
+        .error = error,
+    };
+}
+
+/* A caller's buffers are touched only in the first queue, behind the caller's own commands. */
+unsigned fitcl_runner_slots(const fitcl_runner *runner, const fitcl_job *job)
+{
+    return runner->pipeline->port->staged && !job->batch.genome_buffer && !job->batch.fitness_buffer
+               ? FITCL_SLOTS
+               : 1;
+}
+
+fitcl_slice fitcl_slice_of(const fitcl_pass *pass, fitcl_range range)
+{
+    const fitcl_job *job = pass->job;
+    fitcl_slice slice = fitcl_sample_slice(pass->pipeline, NULL);
+    slice.generation = job->generation;
+    slice.count = range.end - range.begin;
+    slice.genes = fitcl_job_genes(job, range);
+    slice.first = job->list ? 0 : range.begin;
+    slice.indices = job->list ? job->list + range.begin : NULL;
+    if (job->part) {
+        slice.first = job->part->indices ? 0 : job->part->first + range.begin;
+        slice.indices = job->part->indices ? job->part->indices + range.begin : NULL;
+    }
+    return slice;
+}
+
+cl_event *fitcl_slot_event(fitcl_slot *slot, bool is_transfer)
+{
+    /* Kernels keep their room, since their events also report failures. */
+    if (slot->command_count >= FITCL_MAX_EVENTS - (is_transfer ? FITCL_MAX_STEPS : 0))
+        return NULL;
+    fitcl_timed_command *command = &slot->commands[slot->command_count++];
+    *command = (fitcl_timed_command){.is_transfer = is_transfer};
+    return &command->event;
+}
+
+void fitcl_slot_clear(fitcl_slot *slot)
+{
+    for (size_t i = 0; i < slot->command_count; i++) {
+        fitcl_event_release(slot->commands[i].event);
+        fitcl_event_release(slot->commands[i].after);
+    }
+    fitcl_event_release(slot->computed);
+    fitcl_memory_release(slot->wrap);
+    slot->command_count = 0;
+    slot->computed = NULL;
+    slot->wrap = NULL;
+    slot->range = (fitcl_range){0, 0};
+}

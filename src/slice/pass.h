@@ -1,0 +1,98 @@
+/* What the parts of a slice's life share. */
+#ifndef FITCL_SLICE_PASS_H
+#define FITCL_SLICE_PASS_H
+
+#include "slice/slice.h"
+
+enum { FITCL_MAX_EVENTS = FITCL_MAX_STEPS + 64 };
+
+typedef struct fitcl_timed_command {
+    cl_event event;
+    cl_event after; /* for a native step: the marker before it, `event` being the one behind it */
+    bool is_transfer;
+} fitcl_timed_command;
+
+/* A slice under way, and memory that stays for the next. */
+typedef struct fitcl_slot {
+    fitcl_range range; /* empty while the slot is free */
+    fitcl_slice_plan plan;
+    double started;
+    fitcl_memory genomes; /* as the kernels get them */
+    size_t genome_stride; /* in elements */
+    cl_mem wrap;          /* of host memory, for this slice only */
+    cl_event computed;    /* the other slot's kernels wait for it */
+    fitcl_timed_command commands[FITCL_MAX_EVENTS];
+    size_t command_count;
+
+    fitcl_store genome_store, indices, offsets;
+    fitcl_store *stores; /* by the binding's number, as is the next */
+    uint64_t *loaded_by; /* the job whose per-generation data is there */
+} fitcl_slot;
+
+struct fitcl_runner {
+    const fitcl_pipeline *pipeline;
+    fitcl_arena arena;
+    fitcl_slot slots[FITCL_SLOTS];
+    fitcl_slice_plan largest; /* of a batch's slices, while memory is reserved */
+    fitcl_memory *arguments;  /* room for a native step's */
+    double last_finish;
+};
+
+typedef enum fitcl_genome_route {
+    FITCL_ROUTE_NONE,   /* no kernel reads them */
+    FITCL_ROUTE_WRAP,   /* kernels read the caller's memory */
+    FITCL_ROUTE_GATHER, /* kernels read a packed copy in host memory */
+    FITCL_ROUTE_UPLOAD, /* such a copy goes to the device's own memory */
+    FITCL_ROUTE_BUFFER, /* they are on the device already */
+} fitcl_genome_route;
+
+typedef struct fitcl_pass {
+    fitcl_runner *runner;
+    const fitcl_pipeline *pipeline;
+    fitcl_port *port;
+    fitcl_job *job;
+    fitcl_slot *slot, *other_slot;
+    fitcl_queue *queue;
+    fitcl_genome_route route;
+    fitcl_slice_limits limits;
+    fitcl_error *error;
+} fitcl_pass;
+
+static inline fitcl_store *fitcl_store_of(const fitcl_pass *pass, const fitcl_binding *binding)
+{
+    return &pass->slot->stores[binding->number];
+}
+
+/* pass.c */
+fitcl_pass fitcl_pass_for(fitcl_runner *runner, unsigned slot, fitcl_job *job, fitcl_error *error);
+fitcl_slice fitcl_slice_of(const fitcl_pass *pass, fitcl_range range);
+/* Whether genomes that are on the device must be copied there, to start at 0 or to lose gaps. */
+bool fitcl_copies_buffer(const fitcl_pass *pass, fitcl_range range);
+/* Where to put the event of the next command, so that it is timed; NULL when there is no room. */
+cl_event *fitcl_slot_event(fitcl_slot *slot, bool is_transfer);
+/* Frees the slot for the next slice. */
+void fitcl_slot_clear(fitcl_slot *slot);
+
+/* cut.c: both shorten `range`, and fill `plan` for what is left. */
+fitcl_status fitcl_slice_cut(const fitcl_pass *pass, fitcl_range *range, fitcl_slice_plan *plan);
+fitcl_status fitcl_slice_cut_by_memory(const fitcl_pass *pass, fitcl_range *range,
+                                       fitcl_slice_plan *plan);
+
+/* inputs.c */
+fitcl_status fitcl_inputs_send(const fitcl_pass *pass, const fitcl_slice *slice);
+
+/* launch.c */
+fitcl_status fitcl_steps_enqueue(const fitcl_pass *pass, const fitcl_slice *slice);
+
+/* outputs.c */
+/* Whether the buffer comes back by way of its store's host memory. */
+bool fitcl_outputs_need_host(const fitcl_pass *pass, const fitcl_binding *binding);
+/* Clears the buffer that is watched, if there is one. */
+fitcl_status fitcl_outputs_prepare(const fitcl_pass *pass);
+fitcl_status fitcl_outputs_fetch(const fitcl_pass *pass);
+fitcl_status fitcl_outputs_deliver(const fitcl_pass *pass);
+
+/* reserve.c: sees to it that the slot's memory holds its slice. */
+fitcl_status fitcl_slice_reserve(const fitcl_pass *pass);
+
+#endif
