@@ -63,18 +63,6 @@ static const char *ask_text(inquiry *asking, cl_uint what)
     return text + strspn(text, " ");
 }
 
-bool fitcl_device_has_extension(const fitcl_device_info *device, const char *extension)
-{
-    size_t length = strlen(extension);
-    for (const char *at = device->extensions; *at; at += strspn(at, " ")) {
-        size_t word = strcspn(at, " ");
-        if (word == length && strncmp(at, extension, length) == 0)
-            return true;
-        at += word;
-    }
-    return false;
-}
-
 /* Old drivers lack some of these queries, so a failure only leaves the address unknown. */
 static uint64_t find_bus_address(fitcl_device *device)
 {

@@ -36,7 +36,6 @@ fitcl_status fitcl_device_create(cl_device_id id, unsigned index, fitcl_device *
                                  fitcl_error *error);
 fitcl_device *fitcl_device_retain(fitcl_device *device);
 void fitcl_device_release(fitcl_device *device);
-bool fitcl_device_has_extension(const fitcl_device_info *device, const char *extension);
 /* Once per process, pins PoCL's threads to one core each. The device must have its context. */
 void fitcl_device_spread_threads(const fitcl_device *device);
 

@@ -1,9 +1,19 @@
 #include "runtime/quirks.h"
 
-#include "runtime/device.h"
-
 #include <stdlib.h>
 #include <string.h>
+
+bool fitcl_device_has_extension(const fitcl_device_info *device, const char *extension)
+{
+    size_t length = strlen(extension);
+    for (const char *at = device->extensions; *at; at += strspn(at, " ")) {
+        size_t word = strcspn(at, " ");
+        if (word == length && strncmp(at, extension, length) == 0)
+            return true;
+        at += word;
+    }
+    return false;
+}
 
 fitcl_quirks fitcl_quirks_of(const fitcl_device_info *device, bool sees_all_memory)
 {

@@ -26,6 +26,7 @@ typedef struct fitcl_quirks {
     bool interleaves_items;       /* inside a loop, keeping each one's sums in memory */
 } fitcl_quirks;
 
+bool fitcl_device_has_extension(const fitcl_device_info *device, const char *extension);
 /* `sees_all_memory`: the device has fine-grained shared virtual memory of the whole system. */
 fitcl_quirks fitcl_quirks_of(const fitcl_device_info *device, bool sees_all_memory);
 

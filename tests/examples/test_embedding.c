@@ -60,12 +60,24 @@ START_TEST(nsga2_spreads_along_the_front_of_zdt1)
 }
 END_TEST
 
+START_TEST(the_registry_gives_each_problem_by_its_name)
+{
+    const char *program = test_build_path("examples/registry/registry");
+    ck_assert_str_eq(RUN(program, "matches").output,
+                     "000011110000111100001111000011110000111100001111\n");
+    ck_assert_uint_eq(strspn(RUN(program, "leading_ones").output, "1"), 48);
+    ck_assert_uint_eq(strspn(RUN(program).output, "1"), 48);
+    assert_contains(RUN(program, "trap").errors, "registered are ones, leading_ones, matches");
+}
+END_TEST
+
 void add_tests(Suite *suite)
 {
     const struct {
         const char *program;
         const TTest *test;
-    } examples[] = {{"examples/async/async", the_asynchronous_loop_finds_the_hanging_chain},
+    } examples[] = {{"examples/registry/registry", the_registry_gives_each_problem_by_its_name},
+                    {"examples/async/async", the_asynchronous_loop_finds_the_hanging_chain},
                     {"examples/galib/galib", galib_finds_the_bottom_of_the_valley},
                     {"examples/pagmo/nsga2", nsga2_spreads_along_the_front_of_zdt1}};
     TCase *embedding = test_case(suite, "embedding", "");

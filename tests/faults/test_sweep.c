@@ -123,6 +123,102 @@ static outcome run_function(void)
     return failed ? refusal(&error) : RIGHT;
 }
 
+static const int32_t keys[] = {7, 7, 7, 2, 9, 9, 2, 2, 2, 2, 5, 7};
+
+static outcome run_coder(bool staged)
+{
+    static const int32_t expected_values[] = {7, 2, 9, 2, 5, 7};
+    static const uint32_t expected_lengths[] = {3, 1, 2, 4, 1, 1};
+    int32_t values[COUNT] = {0}, again[COUNT] = {0};
+    uint32_t lengths[COUNT] = {0};
+    size_t runs = 0;
+    fitcl_error error = {0};
+    fitcl_rle *coder = fitcl_rle_create(FITCL_OPTIONS(.force_staging = staged), &error);
+    bool failed = !coder ||
+                  fitcl_rle_encode(coder,
+                                   FITCL_RLE_ENCODING(.key_bits = 32, .keys.host = keys,
+                                                      .count = COUNT, .values.host = values,
+                                                      .lengths.host = lengths, .capacity = COUNT),
+                                   &runs, &error) ||
+                  fitcl_rle_decode(coder,
+                                   FITCL_RLE_DECODING(.key_bits = 32, .values.host = values,
+                                                      .lengths.host = lengths, .runs = runs,
+                                                      .keys.host = again, .capacity = COUNT),
+                                   NULL, &error);
+    fitcl_rle_destroy(coder);
+    if (failed)
+        return refusal(&error);
+    return runs == 6 && memcmp(values, expected_values, sizeof expected_values) == 0 &&
+                   memcmp(lengths, expected_lengths, sizeof expected_lengths) == 0 &&
+                   memcmp(again, keys, sizeof keys) == 0
+               ? RIGHT
+               : WRONG;
+}
+
+static outcome run_coder_in_place(void)
+{
+    return run_coder(false);
+}
+
+static outcome run_coder_staged(void)
+{
+    return run_coder(true);
+}
+
+/* Unless NULL, the first evaluator on these devices stays alive. */
+static fitcl_devices *kept_devices;
+static fitcl_evaluator *kept_evaluator;
+
+static outcome run_stages(const fitcl_descriptor *descriptor, const fitcl_batch *batch,
+                          const void *expected, size_t bytes)
+{
+    fitcl_error error = {0};
+    fitcl_evaluator *evaluator =
+        fitcl_evaluator_create(FITCL_OPTIONS(.devices = kept_devices), descriptor, &error);
+    bool failed = !evaluator || fitcl_evaluate(evaluator, batch, &error);
+    if (kept_devices && !kept_evaluator)
+        kept_evaluator = evaluator;
+    else
+        fitcl_evaluator_destroy(evaluator);
+    return failed ? refusal(&error) : memcmp(batch->fitness, expected, bytes) == 0 ? RIGHT : WRONG;
+}
+
+static outcome run_encoding_stage(void)
+{
+    static const uint32_t expected[] = {2, 2, 3};
+    uint32_t runs[3] = {0};
+    return run_stages(
+        FITCL_DESCRIPTOR(.gene_type = FITCL_I32, .genes = 4,
+                         .source = "kernel void count_runs(global const uint *offsets, uint count,"
+                                   "                       global uint *runs) {"
+                                   "    size_t i = get_global_id(0);"
+                                   "    if (i < count) runs[i] = offsets[i + 1] - offsets[i]; }",
+                         .stages = FITCL_STAGES(
+                             FITCL_RLE_RUNS(.input = NULL),
+                             {.kernel = "count_runs",
+                              .arguments = FITCL_ARGUMENTS(
+                                  FITCL_ARG("offsets", FITCL_INPUT),
+                                  FITCL_ARG("count", FITCL_COUNT),
+                                  FITCL_ARG("runs", FITCL_RESULT, .type = FITCL_U32))})),
+        FITCL_BATCH(.genomes = keys, .count = 3, .fitness = runs), expected, sizeof expected);
+}
+
+static outcome run_product(void)
+{
+    static const float rows[] = {1, 2, 3, 4, 5, 6}, column[] = {10, 100},
+                       expected[] = {210, 430, 650};
+    float products[3] = {0};
+    return run_stages(
+        FITCL_DESCRIPTOR(.genes = 2,
+                         .stages = FITCL_STAGES(FITCL_PRODUCT(
+                             FITCL_ARGUMENTS(FITCL_ARG("left", FITCL_GENOMES),
+                                             FITCL_ARG("right", FITCL_DATA, .type = FITCL_F32,
+                                                       .values = column, .size.fixed = 2),
+                                             FITCL_ARG("product", FITCL_RESULT)),
+                             .rows = 1, .inner = 2, .columns = 1))),
+        FITCL_BATCH(.genomes = rows, .count = 3, .fitness = products), expected, sizeof expected);
+}
+
 static void sweep(outcome (*run)(void))
 {
     ck_assert_int_eq(run(), RIGHT);
@@ -169,6 +265,25 @@ START_TEST(any_one_failure_in_a_build_from_source_is_survived)
 }
 END_TEST
 
+START_TEST(any_one_failure_in_run_length_encoding_is_survived)
+{
+    outcome (*const runs[])(void) = {run_coder_in_place, run_coder_staged, run_encoding_stage};
+    sweep(runs[_i]);
+}
+END_TEST
+
+/* CLBlast would compile anew for each context, so the sweep keeps one, and one user of CLBlast. */
+START_TEST(any_one_failure_around_a_product_is_survived)
+{
+    fitcl_error error;
+    kept_devices = fitcl_devices_find(NULL, &error);
+    assert_ok(kept_devices, error);
+    ck_assert_int_eq(run_product(), RIGHT);
+    inject.objects = 0;
+    sweep(run_product);
+}
+END_TEST
+
 /* Loading a binary is quicker than building, and has calls of its own that can fail. */
 static void use_cache(void)
 {
@@ -182,6 +297,11 @@ void add_tests(Suite *suite)
     tcase_add_test(sweeps, any_one_failure_under_a_fitness_function_is_survived);
     tcase_add_loop_test(sweeps, any_one_failure_gives_a_right_answer_or_a_clear_error, 0,
                         1 + test_can_multiply_devices("a sweep on two devices"));
+    tcase_add_loop_test(sweeps, any_one_failure_in_run_length_encoding_is_survived, 0, 3);
+    if (fitcl_product_available())
+        tcase_add_test(sweeps, any_one_failure_around_a_product_is_survived);
+    else
+        test_skip("a sweep of the product", "built without CLBlast");
     tcase_add_test(sweeps, a_runtime_that_dies_at_any_call_gives_a_clear_error);
     tcase_add_test(test_case(suite, "source", ""),
                    any_one_failure_in_a_build_from_source_is_survived);

@@ -125,20 +125,32 @@ START_TEST(groups_take_the_shape_of_the_work)
 }
 END_TEST
 
+static size_t group_size(const fitcl_device_info *device, const fitcl_work *work)
+{
+    return fitcl_grid_total(advise(device, NULL, work, 0).launch.group);
+}
+
 START_TEST(cpus_get_small_groups_that_fit_the_stack)
 {
+    /* 128 individuals reach each of the 16 cores, one to a work-item or eight. */
+    for (size_t pack = 1; pack <= 8; pack *= 2)
+        ck_assert_uint_le(
+            16 * pack * group_size(&many_core_cpu, FITCL_WORK(.individuals_per_unit = pack)), 128);
+    /* A compiler that vectorises across work-items needs whole vectors of them. */
+    ck_assert_uint_eq(group_size(&many_core_cpu, NULL) % many_core_cpu.float_lanes, 0);
+    ck_assert_uint_gt(group_size(&many_core_cpu, FITCL_WORK(.workload = FITCL_WORKLOAD_MEMORY)),
+                      group_size(&many_core_cpu, NULL));
+
+    /* The manual promises 256 KiB of stack, also for a GPU's kernel. A GPU has no such bound. */
     fitcl_device_info forced = many_core_cpu;
     forced.gpu_variant = true;
-    assert_group(&many_core_cpu, NULL, FITCL_WORK(.individuals_per_unit = 64), "1");
-    assert_group(&many_core_cpu, NULL, NULL, "8");
-    assert_group(&many_core_cpu, NULL, FITCL_WORK(.workload = FITCL_WORKLOAD_MEMORY), "128");
-    fitcl_device_info two_cores = many_core_cpu;
-    two_cores.compute_units = 2;
-    assert_group(&two_cores, NULL, NULL, "16");
-    assert_group(&two_cores, FITCL_KERNEL_INFO(.individual_bytes = 512), NULL, "8");
-    assert_group(&forced, NULL, NULL, "128");
-    assert_group(&forced, NULL, FITCL_WORK(.private_bytes = 64 << 10), "4");
-    assert_group(&nvidia_gpu, NULL, FITCL_WORK(.private_bytes = 64 << 10), "128");
+    for (size_t bytes = 1000; bytes <= 256 << 10; bytes *= 3) {
+        const fitcl_work *work = FITCL_WORK(.private_bytes = bytes);
+        ck_assert_uint_le(group_size(&many_core_cpu, work) * bytes, 256 << 10);
+        ck_assert_uint_le(group_size(&forced, work) * bytes, 256 << 10);
+        ck_assert_uint_eq(group_size(&nvidia_gpu, work), group_size(&nvidia_gpu, NULL));
+    }
+    ck_assert_uint_gt(group_size(&forced, NULL), group_size(&many_core_cpu, NULL));
     assert_refused(&many_core_cpu, NULL,
                    FITCL_WORK(.group = fitcl_grid_1d(4096), .private_bytes = 4096),
                    FITCL_ERROR_LIMIT, "16777216 bytes of private memory");

@@ -69,7 +69,12 @@ int main(int argc, char **argv)
     int failed = srunner_ntests_failed(runner);
     printf("cases: %d passed, %d failed, %d skipped\n", srunner_ntests_run(runner) - failed, failed,
            skipped);
+    /* A run by tags covers all programs, so the script that starts it judges the total. */
+    bool none_matched = !srunner_ntests_run(runner) && !skipped && !getenv("CK_INCLUDE_TAGS") &&
+                        !getenv("CK_EXCLUDE_TAGS");
+    if (none_matched)
+        puts("no case matched");
     srunner_free(runner);
     nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
-    return failed != 0;
+    return failed || none_matched;
 }

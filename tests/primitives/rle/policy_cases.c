@@ -23,8 +23,9 @@ START_TEST(defaults_fit_common_devices_with_little_scratch)
         const fitcl_device_info device = made_up(gpu, 256, 32768);
         const fitcl_rle_policy policy = completed((fitcl_rle_policy){0}, device, widths[i / 2]);
         const size_t tile = fitcl_rle_policy_tile_keys(&policy);
-        ck_assert_uint_eq(policy.group_size, gpu ? 256 : 1);
-        ck_assert_uint_eq(tile, (size_t)policy.group_size * policy.items_per_work_item);
+        /* A GPU's tile keeps several warps busy; a CPU's fits in a core's second-level cache. */
+        ck_assert(gpu ? policy.group_size % 64 == 0 && tile >= 1024
+                      : policy.group_size == 1 && tile * widths[i / 2] / 8 <= 256 << 10);
         ck_assert_uint_le(fitcl_rle_policy_local_bytes(&policy, widths[i / 2]), 32768);
         ck_assert_uint_lt(policy.dense_window, policy.window);
         /* A tile's summary has 64 bits. */

@@ -16,7 +16,7 @@ START_TEST(a_request_that_cannot_be_right_says_what_to_change)
 {
     const char *table = test_write_text("table.csv", "1,2\n3,4\n5,7\n");
     assert_refused((problem_request){0}, 1, "--problem NAME or --fitness");
-    assert_refused((problem_request){.name = "tps"}, 1, "choose one of tsp, qap");
+    assert_refused((problem_request){.name = "tps"}, 1, "registered are tsp, qap");
     assert_refused((problem_request){.name = "tsp"}, 1, "needs --instance");
     assert_refused((problem_request){.name = "sphere", .instance = table}, 1, "no --instance");
     assert_refused((problem_request){.name = "sphere"}, 0, "--genes");

@@ -52,12 +52,14 @@ void cli_note(const char *message, void *user)
 static fitcl_status check_name(const char *name, fitcl_error *error)
 {
     suggestion guess = {.typed = name};
-    const problem_kind *kind;
-    for (size_t index = 0; (kind = problem_kind_at(index)); index++) {
-        if (strcmp(kind->name, name) == 0)
-            return FITCL_OK;
-        suggestion_offer(&guess, kind->name);
-    }
+    const fitcl_registry *registry = problem_registry(error);
+    if (!registry)
+        return FITCL_ERROR_MEMORY;
+    if (fitcl_registry_find(registry, name, NULL))
+        return FITCL_OK;
+    const fitcl_descriptor *entry;
+    for (size_t index = 0; (entry = fitcl_registry_at(registry, index)); index++)
+        suggestion_offer(&guess, entry->name);
     return fitcl_fail(error, FITCL_ERROR_INVALID, "unknown problem \"%s\"%s", name,
                       guess.text[0] ? guess.text : ": `fitcl problems` lists them");
 }

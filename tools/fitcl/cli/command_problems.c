@@ -9,8 +9,13 @@ static int run(cli_call *call)
     const cli_flag flags[] = {FLAGS_END};
     if (!cli_parse(call, flags))
         return call->status;
-    const problem_kind *kind;
-    for (size_t index = 0; (kind = problem_kind_at(index)); index++) {
+    fitcl_error error;
+    const fitcl_registry *registry = problem_registry(&error);
+    if (!registry)
+        return cli_fail(&error);
+    const fitcl_descriptor *entry;
+    for (size_t index = 0; (entry = fitcl_registry_at(registry, index)); index++) {
+        const problem_kind *kind = entry->user;
         printf("%s\n", kind->name);
         cli_print_wrapped(kind->instance, printf("    instance"), INDENT);
         cli_print_wrapped(kind->genome, printf("    genome"), INDENT);

@@ -19,22 +19,31 @@ static const problem_kind *const KINDS[] = {
     &kmeans_problem,   &mlp_problem,       &symbolic_problem,   &nonogram_problem,
 };
 
-const problem_kind *problem_kind_at(size_t index)
+static fitcl_status refuse_as_function(fitcl_target *target, void *user, fitcl_error *error)
 {
-    return index < FITCL_COUNT_OF(KINDS) ? KINDS[index] : NULL;
+    (void)target, (void)user;
+    return fitcl_fail(error, FITCL_ERROR_INVALID,
+                      "this problem is a fitness function; call problem_evaluator");
 }
 
-static fitcl_status find_kind(const char *name, const problem_kind **kind, fitcl_error *error)
+const fitcl_registry *problem_registry(fitcl_error *error)
 {
-    char names[256] = "";
-    for (size_t i = 0; (*kind = problem_kind_at(i)); i++) {
-        if (strcmp((*kind)->name, name) == 0)
-            return FITCL_OK;
-        size_t used = strlen(names);
-        snprintf(names + used, sizeof names - used, "%s%s", i ? ", " : "", (*kind)->name);
+    static fitcl_registry *built_in;
+    if (built_in)
+        return built_in;
+    fitcl_registry *registry = fitcl_registry_create(error);
+    for (size_t i = 0; registry && i < FITCL_COUNT_OF(KINDS); i++) {
+        const problem_kind *kind = KINDS[i];
+        const fitcl_descriptor *entry =
+            FITCL_DESCRIPTOR(.name = kind->name, .ragged = true, .user = (void *)kind,
+                             .specialize =
+                                 kind->specialize ? kind->specialize : refuse_as_function);
+        if (fitcl_registry_add(registry, entry, error)) {
+            fitcl_registry_destroy(registry);
+            return NULL;
+        }
     }
-    return fitcl_fail(error, FITCL_ERROR_INVALID, "there is no problem \"%s\": choose one of %s",
-                      name, names);
+    return built_in = registry;
 }
 
 static fitcl_status check_instance(const problem_kind *kind, const char *instance,
@@ -57,9 +66,13 @@ fitcl_status problem_open(problem *self, const problem_request *request, fitcl_e
                           "give either --problem NAME or --fitness FILE");
     const problem_kind *kind = &fitness_file_problem;
     if (request->name) {
-        fitcl_status status = find_kind(request->name, &kind, error);
-        if (!status)
-            status = check_instance(kind, request->instance, error);
+        const fitcl_registry *registry = problem_registry(error);
+        if (!registry)
+            return FITCL_ERROR_MEMORY;
+        if (!(self->entry = fitcl_registry_find(registry, request->name, error)))
+            return FITCL_ERROR_INVALID;
+        kind = self->entry->user;
+        fitcl_status status = check_instance(kind, request->instance, error);
         if (status)
             return status;
         problem_fingerprint(self, kind->name, strlen(kind->name));
@@ -89,9 +102,12 @@ fitcl_status problem_shape(problem *self, size_t genes, fitcl_type precision, fi
 
 fitcl_descriptor problem_descriptor(const problem *self)
 {
-    return *FITCL_DESCRIPTOR(.name = self->kind->name, .gene_type = self->gene_type,
-                             .genes = self->genes, .ragged = self->genome == GENOME_PROGRAM,
-                             .specialize = self->kind->specialize, .user = (void *)self);
+    fitcl_descriptor descriptor = *self->entry;
+    descriptor.gene_type = self->gene_type;
+    descriptor.genes = self->genes;
+    descriptor.ragged = self->genome == GENOME_PROGRAM;
+    descriptor.user = (void *)self;
+    return descriptor;
 }
 
 fitcl_evaluator *problem_evaluator(const problem *self, const fitcl_options *options,

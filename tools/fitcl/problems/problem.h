@@ -49,6 +49,7 @@ typedef struct problem_kind {
 
 struct problem {
     const problem_kind *kind;
+    const fitcl_descriptor *entry; /* in the registry; NULL for a fitness file */
     problem_request request;
     void *state; /* the kind's own */
 
@@ -68,8 +69,11 @@ struct problem {
     uint64_t fingerprint;   /* of the instance's content: tells a checkpoint's problem */
 };
 
-/* The built-in problems in the order of their listing; NULL past the end. */
-const problem_kind *problem_kind_at(size_t index);
+/*
+ * The built-in problems, in the order of their listing. Each entry's `user` is its problem_kind,
+ * and its genome is left open for problem_descriptor. The registry lasts as long as the process.
+ */
+const fitcl_registry *problem_registry(fitcl_error *error);
 
 /* problem_close follows, also after a failure. */
 fitcl_status problem_open(problem *self, const problem_request *request, fitcl_error *error);
@@ -80,8 +84,8 @@ fitcl_evaluator *problem_evaluator(const problem *self, const fitcl_options *opt
 void problem_close(problem *self);
 
 /*
- * The descriptor of a kind with `specialize`, under the kind's name, for a registry or an
- * evaluator. The problem must stay open, and where it is, while they live.
+ * A built-in problem's entry, completed by its instance and shape. The problem must stay open, and
+ * where it is, while that is in use.
  */
 fitcl_descriptor problem_descriptor(const problem *self);
 

@@ -1,0 +1,1 @@
+executable('registry', 'main.c', embed.process('bit_problems.cl'), dependencies: fitcl_dep)
