@@ -11,8 +11,8 @@ typedef fit_ints fit_truths;
 #endif
 
 #define FIT_SELECT_BY(mask_type, type, mask, yes, no) (FIT_CONVERT(mask, mask_type) ? yes : no)
-#define FIT_SELECT_8(...) FIT_SELECT_BY(fit_chars, __VA_ARGS__)
-#define FIT_SELECT_16(...) FIT_SELECT_BY(fit_shorts, __VA_ARGS__)
+#define FIT_SELECT_8(type, mask, yes, no) FIT_SELECT_BY(fit_chars, type, mask, yes, no)
+#define FIT_SELECT_16(type, mask, yes, no) FIT_SELECT_BY(fit_shorts, type, mask, yes, no)
 
 #if defined(__AVX2__) && !defined(__AVX512F__) && FIT_LANES >= 8
 
@@ -63,8 +63,9 @@ FIT_INLINE bool fit_any(fit_truths truths)
     __builtin_astype(                                                                              \
         blend(FIT_CONVERT(mask, bits), __builtin_astype(yes, bits), __builtin_astype(no, bits)),   \
         type)
-#define FIT_SELECT_32(...) FIT_BLEND_AS(fit_blend_32, fit_ints, __VA_ARGS__)
-#define FIT_SELECT_64(...) FIT_BLEND_AS(fit_blend_64, fit_longs, __VA_ARGS__)
+#define FIT_SELECT_32(type, mask, yes, no) FIT_BLEND_AS(fit_blend_32, fit_ints, type, mask, yes, no)
+#define FIT_SELECT_64(type, mask, yes, no)                                                         \
+    FIT_BLEND_AS(fit_blend_64, fit_longs, type, mask, yes, no)
 
 #else
 
@@ -82,8 +83,8 @@ FIT_INLINE bool fit_any(fit_truths truths)
 #define FIT_NOT(a) (!a)
 #define FIT_AND(a, b) (a && b)
 #define FIT_OR(a, b) (a || b)
-#define FIT_SELECT_32(...) FIT_SELECT_BY(fit_ints, __VA_ARGS__)
-#define FIT_SELECT_64(...) FIT_SELECT_BY(fit_longs, __VA_ARGS__)
+#define FIT_SELECT_32(type, mask, yes, no) FIT_SELECT_BY(fit_ints, type, mask, yes, no)
+#define FIT_SELECT_64(type, mask, yes, no) FIT_SELECT_BY(fit_longs, type, mask, yes, no)
 
 #endif
 

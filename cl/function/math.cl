@@ -11,7 +11,8 @@
  *
  * Each function stays within OpenCL's full-profile bound over its whole range. A lane's result
  * depends on neither the width nor the other lanes. The code needs a hardware fma, and forwards to
- * the runtime's own functions where there may be none.
+ * the runtime's own functions where there may be none. It uses clang's extensions, and so is for
+ * the CPU form of kernels.
  */
 #ifndef FITCL_MATH_CL
 #define FITCL_MATH_CL
@@ -61,7 +62,8 @@
 #define FITCL_BITS(real) __builtin_astype(real, fitcl_bits)
 #define FITCL_SPLAT(value) ((fitcl_real)(value))
 #define FITCL_MAD(a, b, c) fitcl_mad(FITCL_SPLAT(a), FITCL_SPLAT(b), FITCL_SPLAT(c))
-/* Horner's rule. */
+/* Horner's rule. NVIDIA's compiler refuses even to define a variadic macro. */
+#if FITCL_MATH_INLINE
 #define FITCL_SERIES(x, ...)                                                                       \
     ({                                                                                             \
         const fitcl_scalar series[] = {__VA_ARGS__};                                               \
@@ -70,6 +72,7 @@
             horner = FITCL_MAD(horner, x, series[power]);                                          \
         horner;                                                                                    \
     })
+#endif
 
 #endif
 

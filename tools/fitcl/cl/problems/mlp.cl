@@ -16,7 +16,7 @@
 
 INLINE BLOCK add_unit(BLOCK output, BLOCK sum, global const REAL *genome, uint unit)
 {
-    return fitcl_tanh(sum + genome[HIDDEN_BIASES + unit]) * genome[OUTPUT_WEIGHTS + unit] + output;
+    return MATH(tanh)(sum + genome[HIDDEN_BIASES + unit]) * genome[OUTPUT_WEIGHTS + unit] + output;
 }
 
 /* `units` is a constant, up to TILE_UNITS. */

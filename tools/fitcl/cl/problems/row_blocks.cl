@@ -8,13 +8,20 @@
  *
  * The host defines REAL, BITS, LANES, GROUP and COLUMN_MAJOR.
  */
+#if FIT_GPU
+#define MATH(name) name
+#else
+#define MATH(name) fitcl_##name
 #define FITCL_MATH_LANES LANES
 #define FITCL_MATH_BITS BITS
 #include <fitcl/math.cl>
+#endif
 
-#define PASTE(a, b, c) a##b##c
-#define VECTOR_OF(type, lanes) PASTE(fitcl_, type, lanes)
-#define BLOCK VECTOR_OF(REAL, LANES)
+/* A GPU's blocks have a width of the standard. math.cl names the wider types like its functions. */
+#define PASTE(a, b) a##b
+#define JOIN(a, b) PASTE(a, b)
+#define NAMED(name) MATH(name)
+#define BLOCK NAMED(JOIN(REAL, LANES))
 
 #define INLINE static inline __attribute__((always_inline))
 #define SEGMENT_KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))

@@ -94,11 +94,11 @@ kernel void decode(global const REAL *genomes, global const uint *offsets, uint 
 APART void apply_function(uint operation, BLOCK *value)
 {
     BLOCK x = *value;
-    *value = operation == SIN   ? fitcl_sin(x)
-             : operation == COS ? fitcl_cos(x)
-             : operation == EXP ? fitcl_exp(x)
-             : operation == LOG ? fitcl_log(x)
-                                : fitcl_tanh(x);
+    *value = operation == SIN   ? MATH(sin)(x)
+             : operation == COS ? MATH(cos)(x)
+             : operation == EXP ? MATH(exp)(x)
+             : operation == LOG ? MATH(log)(x)
+                                : MATH(tanh)(x);
 }
 
 /* `below` has room for MAX_DEPTH + 1 blocks. */
@@ -129,15 +129,17 @@ INLINE BLOCK run(global const uint *step, global const REAL *genes, global const
             top = *below;
             break;
             UNARY(NEGATE, -top);
-            UNARY(ABS, fitcl_fabs(top));
+            UNARY(ABS, MATH(fabs)(top));
             UNARY(SQUARE, top * top);
-            UNARY(SQRT, fitcl_sqrt(top));
+            UNARY(SQRT, MATH(sqrt)(top));
             BINARY(ADD, +);
             BINARY(SUBTRACT, -);
             BINARY(MULTIPLY, *);
             BINARY(DIVIDE, /);
+#if !FIT_GPU
         default:
             __builtin_unreachable();
+#endif
         }
     }
 }
