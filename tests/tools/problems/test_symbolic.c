@@ -317,6 +317,23 @@ START_TEST(wrong_text_is_refused_by_line)
 }
 END_TEST
 
+START_TEST(without_fp64_only_the_default_precision_changes)
+{
+    static const char *const names[] = {"symbolic", "mlp", "linear"};
+    const char *table = test_write_text("table.csv", "1,2\n3,4\n");
+    for (size_t i = 0; i < 2 * sizeof names / sizeof *names; i++) {
+        problem subject;
+        fitcl_error error;
+        const problem_request request = {.name = names[i / 2], .instance = table, .hidden = 1};
+        assert_ok(!problem_open(&subject, &request, &error), error);
+        subject.lacks_fp64 = true;
+        assert_ok(!problem_shape(&subject, 0, i % 2 ? FITCL_F64 : 0, &error), error);
+        ck_assert_int_eq(subject.gene_type, i % 2 ? FITCL_F64 : FITCL_F32);
+        problem_close(&subject);
+    }
+}
+END_TEST
+
 void add_tests(Suite *suite)
 {
     TCase *text = test_case(suite, "text", "");
@@ -324,6 +341,7 @@ void add_tests(Suite *suite)
     tcase_add_test(text, formulas_keep_the_order_of_operations);
     tcase_add_test(text, only_plain_distinct_headers_are_names);
     tcase_add_test(text, wrong_text_is_refused_by_line);
+    tcase_add_test(text, without_fp64_only_the_default_precision_changes);
     tcase_add_test(test_case(suite, "splits", "split"), every_step_matches_plain_c_for_any_split);
     TCase *bounds = test_case(suite, "bounds", "grind");
     tcase_add_test(bounds, malformed_genes_score_nan);

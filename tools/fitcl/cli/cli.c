@@ -102,6 +102,17 @@ static fitcl_status check_flags_apply(const problem_request *request, fitcl_erro
     return FITCL_OK;
 }
 
+/* Finding no device is left for cli_options to report. */
+static bool all_lack_fp64(const char *selection)
+{
+    fitcl_devices *devices = fitcl_devices_find(FITCL_DEVICE_FILTER(.selection = selection), NULL);
+    bool lack = devices != NULL;
+    for (size_t i = 0; lack && i < fitcl_devices_count(devices); i++)
+        lack = !fitcl_devices_info(devices, i)->fp64;
+    fitcl_devices_destroy(devices);
+    return lack;
+}
+
 bool cli_open_problem(cli_call *call)
 {
     const problem_request *request = &call->request;
@@ -111,6 +122,8 @@ bool cli_open_problem(cli_call *call)
         status = check_flags_apply(request, &error);
     if (!status)
         status = problem_open(&call->problem, request, &error);
+    if (!status && request->name && call->problem.gene_type == FITCL_F64)
+        call->problem.lacks_fp64 = all_lack_fp64(call->selection);
     if (!status && request->fitness) {
         fitness_file_set_precision(&call->problem, call->precision);
         cli_explain_crashes();

@@ -61,7 +61,7 @@ static fitcl_status specialize_along_genes(fitcl_target *target, void *user, fit
     const fitcl_device_info *device = fitcl_target_device(target);
     if (self->gene_type == FITCL_F64 && !device->fp64)
         return fitcl_fail(error, FITCL_ERROR_UNSUPPORTED,
-                          "f64 genes need fp64, which the device lacks");
+                          "the device has no fp64: give --precision f32");
     size_t group = problem_group_size(target, SIZE_MAX);
     size_t team = group
                       ? group / LANES

@@ -95,6 +95,10 @@ fitcl_status problem_shape(problem *self, size_t genes, fitcl_type precision, fi
             self->genes = genes;
     }
     bool real = self->gene_type == FITCL_F32 || self->gene_type == FITCL_F64;
+    if (!precision && self->lacks_fp64 && self->gene_type == FITCL_F64) {
+        problem_note(self, "%s works in f32 here, as no device has fp64", self->kind->name);
+        precision = FITCL_F32;
+    }
     if (precision && (real || self->genome == GENOME_PROGRAM))
         self->gene_type = precision;
     return self->kind->shape ? self->kind->shape(self, error) : FITCL_OK;

@@ -56,6 +56,7 @@ struct problem {
     genome_kind genome;
     fitcl_type gene_type; /* for reals and programs, the default until problem_shape */
     bool declares_genes;  /* the default is the function's own, and no file's type replaces it */
+    bool lacks_fp64;      /* on all of the devices: a default of f64 then gives way to f32 */
     size_t genes;         /* 0 until problem_shape where the instance does not say; 0 if ragged */
     double low, high;     /* the usual bounds of real genes; equal when there are none */
 

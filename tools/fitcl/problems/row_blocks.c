@@ -97,7 +97,8 @@ fitcl_status row_blocks_open(row_blocks *self, const fitcl_target *target,
     const fitcl_device_info *device = fitcl_target_device(target);
     *self = (row_blocks){0};
     if (request->precision == FITCL_F64 && !device->fp64)
-        return fitcl_fail(error, FITCL_ERROR_UNSUPPORTED, "the device has no float64");
+        return fitcl_fail(error, FITCL_ERROR_UNSUPPORTED,
+                          "the device has no fp64: give --precision f32");
     if (request->samples->rows > MOST_ROWS)
         return fitcl_fail(error, FITCL_ERROR_LIMIT, "the table has %zu rows; the most is %d",
                           request->samples->rows, MOST_ROWS);
