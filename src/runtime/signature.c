@@ -116,6 +116,9 @@ fitcl_status fitcl_program_read_signatures(fitcl_program *program, fitcl_error *
 {
     cl_uint count = 0;
     cl_int code = clCreateKernelsInProgram(program->handle, 0, NULL, &count);
+    /* Rusticl's answer to a source without kernels, although it has been built. */
+    if (code == CL_INVALID_PROGRAM_EXECUTABLE)
+        return FITCL_OK;
     if (code || !count)
         return fitcl_check_call(code, "clCreateKernelsInProgram", error);
     cl_kernel *kernels = calloc(count, sizeof *kernels);
