@@ -2,8 +2,12 @@
 #include "base/checked.h"
 #include "runtime/program.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* What NVIDIA's compiler calls the source. */
+#define NVIDIA_NAME "<kernel>"
 
 /* `*handle`, if set, is for the caller to release, also after a failure. */
 static cl_int compile_text(const fitcl_queue *queue, const char *text, const char *options,
@@ -12,6 +16,43 @@ static cl_int compile_text(const fitcl_queue *queue, const char *text, const cha
     cl_int code;
     *handle = clCreateProgramWithSource(queue->context, 1, &text, NULL, &code);
     return code ? code : clBuildProgram(*handle, 1, &queue->id, options, NULL, NULL);
+}
+
+/* The compiler also ends a line at a lone carriage return. */
+static const char *next_line(const char *line)
+{
+    line += strcspn(line, "\r\n");
+    return line + (line[0] == '\r' && line[1] == '\n' ? 2 : line[0] != '\0');
+}
+
+/* Appends "file:line" as the #line markers of `source` give them for one of its lines. */
+static void append_place(fitcl_text *log, const char *source, size_t wanted)
+{
+    const char *name = NVIDIA_NAME;
+    size_t number = 1;
+    for (const char *line = source; *line && wanted > 1; line = next_line(line), wanted--) {
+        const char *operand = fitcl_after_directive(line, "line");
+        char *rest = NULL;
+        bool is_marker = operand && isdigit((unsigned char)*operand);
+        number = is_marker ? strtoul(operand, &rest, 10) : number + 1;
+        if (is_marker && rest[strspn(rest, " \t")] == '"')
+            name = strchr(rest, '"') + 1;
+    }
+    fitcl_text_printf(log, "%.*s:%zu", (int)strcspn(name, "\"\r\n"), name, number);
+}
+
+/* NVIDIA's messages ignore #line, and count the lines of the whole text. */
+static void append_messages(fitcl_text *log, const char *messages, const char *source)
+{
+    for (const char *found; (found = strstr(messages, NVIDIA_NAME ":"));) {
+        char *rest;
+        size_t line = strtoul(found + strlen(NVIDIA_NAME ":"), &rest, 10);
+        fitcl_text_append(log, messages, (size_t)((line ? found : rest) - messages));
+        if (line)
+            append_place(log, source, line);
+        messages = rest;
+    }
+    fitcl_text_printf(log, "%s", messages);
 }
 
 static void fetch_log(fitcl_program *program, const fitcl_queue *queue)
@@ -23,7 +64,7 @@ static void fetch_log(fitcl_program *program, const fitcl_queue *queue)
     char *log = calloc(size + 1, 1);
     if (log &&
         !clGetProgramBuildInfo(program->handle, queue->id, CL_PROGRAM_BUILD_LOG, size, log, NULL))
-        fitcl_text_printf(&program->log, "%s", log);
+        append_messages(&program->log, log, program->source.text.data);
     free(log);
 }
 

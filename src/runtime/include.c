@@ -46,8 +46,7 @@ typedef struct open_file {
 
 static fitcl_status paste(expansion *state, const open_file *file);
 
-/* What follows "# word" on this line, or NULL. */
-static const char *after_directive(const char *line, const char *word)
+const char *fitcl_after_directive(const char *line, const char *word)
 {
     line += strspn(line, " \t");
     if (*line != '#')
@@ -184,16 +183,41 @@ static void open_guard(fitcl_text *output, const open_file *file, size_t line)
     fitcl_text_line_marker(output, line, file->path);
 }
 
+/* The #if groups of one file. */
+typedef struct conditions {
+    size_t open;
+    size_t with_markers; /* so many of the outermost hold pasted text */
+} conditions;
+
+/* A compiler that skips pasted text skips its markers too, and needs another behind the group. */
+static bool ends_marked_group(conditions *groups, const char *line)
+{
+    groups->open += fitcl_after_directive(line, "if") != NULL;
+    bool closes = groups->open && fitcl_after_directive(line, "endif");
+    bool ends = closes || fitcl_after_directive(line, "el");
+    bool is_marked = groups->open && groups->open == groups->with_markers;
+    groups->open -= closes;
+    groups->with_markers = fitcl_min(groups->with_markers, groups->open);
+    return ends && is_marked;
+}
+
+static bool is_continued(const char *line, const char *end)
+{
+    end -= end > line && end[-1] == '\r';
+    return end > line && end[-1] == '\\';
+}
+
 static fitcl_status paste(expansion *state, const open_file *file)
 {
     fitcl_text *output = &state->source->text;
     fitcl_text_line_marker(output, 1, file->path);
-    bool in_comment = false, guarded = false;
+    bool in_comment = false, guarded = false, needs_marker = false;
+    conditions groups = {0};
     size_t number = 1;
     for (const char *line = file->text; *line; number++) {
         const char *end = line + strcspn(line, "\n"), *rest = NULL;
-        const char *operand = in_comment ? NULL : after_directive(line, "include");
-        const char *pragma = in_comment ? NULL : after_directive(line, "pragma");
+        const char *operand = in_comment ? NULL : fitcl_after_directive(line, "include");
+        const char *pragma = in_comment ? NULL : fitcl_after_directive(line, "pragma");
         if (operand) {
             fitcl_status status = include(state, file, operand, &rest);
             if (status)
@@ -207,10 +231,17 @@ static fitcl_status paste(expansion *state, const open_file *file)
             guarded = true;
             rest = pragma + 4;
         }
+        if (rest)
+            groups.with_markers = groups.open;
+        needs_marker |= !in_comment && ends_marked_group(&groups, line);
         const char *kept = rest ? rest : line;
         fitcl_text_append(output, kept, (size_t)(end - kept));
         fitcl_text_append(output, "\n", 1);
         in_comment = ends_in_comment(kept, end, in_comment);
+        if (needs_marker && !in_comment && !is_continued(line, end)) {
+            fitcl_text_line_marker(output, number + 1, file->path);
+            needs_marker = false;
+        }
         line = end + (*end != '\0');
     }
     fitcl_text_printf(output, "%s", guarded ? "#endif\n" : "");

@@ -12,6 +12,9 @@ typedef struct fitcl_source {
     bool complete; /* false when an #include was left for the compiler to find */
 } fitcl_source;
 
+/* What follows "# word" on this line, or NULL. */
+const char *fitcl_after_directive(const char *line, const char *word);
+
 /*
  * Appends `code` with its includes pasted in: <fitcl/NAME> from the library, others from the folder
  * of `path` and the -I folders of `options`, or else stand-ins for C's <math.h> and the like. #line
