@@ -1,5 +1,5 @@
 /*
- * bench_corpus [FUNCTION | samples | holdout | lanes=N]...
+ * bench_corpus [FUNCTION | samples | holdout | lanes=N | untimed]...
  *
  * Each file in samples/ and holdout/ is an ordinary C fitness function. fitcl gets its text
  * unchanged, with default settings and so with guards, and is timed from genomes in host memory to
@@ -12,6 +12,7 @@
  *
  * A baseline counts only if 99% of its scores agree with Plain C's. If fitcl's do not, or it
  * refuses a function, the exit status is 1. lanes=N sets fitcl_function.lanes, to compare forms.
+ * `untimed` only compares fitcl's scores with Plain C's.
  *
  * holdout/ has the same ten shapes as samples/ on other problems. It shows whether a gain carries
  * over, so the compiler should not be tuned on it.
@@ -32,6 +33,7 @@ static const char LANES_PREFIX[] = "lanes=";
 
 typedef struct request {
     size_t lanes;
+    bool untimed;
     bool selected[SETS][SHAPES];
 } request;
 
@@ -173,20 +175,31 @@ static double race(field *all)
     return best / seconds;
 }
 
+/* Like race, with 1 for scores that are right. */
+static double compare(field *all)
+{
+    run(&all->entered[PLAIN]);
+    if (!agrees_with_plain_c(all, FITCL))
+        return NAN;
+    printf("  agrees with Plain C\n");
+    fflush(stdout);
+    return 1;
+}
+
 /* Like race. A refusal also gives NaN, so that the other functions still get their turn. */
-static double measure(const problem *task, size_t lanes)
+static double measure(const problem *task, const request *asked)
 {
     printf("%s: %zu x %zu %s\n", task->name, task->count, task->plain->genes,
            fitcl_type_name(task->plain->gene_type));
     inputs given = inputs_make(task);
     field all = {0};
     fitcl_error error;
-    fitcl_evaluator *evaluator = create_evaluator(&given, lanes, &error);
+    fitcl_evaluator *evaluator = create_evaluator(&given, asked->lanes, &error);
     if (evaluator)
         enter_all(&all, &given, evaluator);
     double ratio = NAN;
     if (evaluator && evaluate(&all.entered[FITCL], &error))
-        ratio = race(&all);
+        ratio = asked->untimed ? compare(&all) : race(&all);
     else
         printf("  fitcl failed: %s\n%s", error.message, error.log);
     for (size_t i = 0; i < all.count; i++)
@@ -202,10 +215,10 @@ static tally measure_set(const request *asked, size_t set)
     for (size_t shape = 0; shape < SHAPES; shape++) {
         if (!asked->selected[set][shape])
             continue;
-        double ratio = measure(&problem_sets[set].problems[shape], asked->lanes);
+        double ratio = measure(&problem_sets[set].problems[shape], asked);
         if (isnan(ratio))
             result.failures++;
-        else
+        else if (!asked->untimed)
             result.ratios[result.count++] = ratio;
     }
     return result;
@@ -261,6 +274,8 @@ static bool parse_arguments(request *asked, int argc, char **argv)
     for (int i = 1; i < argc; i++) {
         if (select_problems(asked, argv[i]))
             named = true;
+        else if (strcmp(argv[i], "untimed") == 0)
+            asked->untimed = true;
         else if (!parse_lanes(asked, argv[i]))
             return false;
     }
@@ -271,7 +286,8 @@ int main(int argc, char **argv)
 {
     request asked = {0};
     if (!parse_arguments(&asked, argc, argv)) {
-        fputs("usage: bench_corpus [FUNCTION | samples | holdout | lanes=N]...\n", stderr);
+        fputs("usage: bench_corpus [FUNCTION | samples | holdout | lanes=N | untimed]...\n",
+              stderr);
         return 2;
     }
     bench_print_devices();
