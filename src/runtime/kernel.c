@@ -73,7 +73,8 @@ fitcl_status fitcl_kernel_open(fitcl_kernel *kernel, fitcl_queue *queue,
     fitcl_copy_string(kernel->name, sizeof kernel->name, name);
     cl_int code;
     kernel->handle = clCreateKernel(program->handle, name, &code);
-    if (code == CL_INVALID_KERNEL_NAME)
+    /* The second is Rusticl's answer where the source has no kernel at all. */
+    if (code == CL_INVALID_KERNEL_NAME || code == CL_INVALID_PROGRAM_EXECUTABLE)
         return fail_missing(program, name, error);
     fitcl_status status = fitcl_check_call(code, "clCreateKernel", error);
     if (!status)
