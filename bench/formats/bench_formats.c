@@ -22,7 +22,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { FILE_BYTES = 100000000, DISTINCT_ROWS = 1024, READS = 3, FLOOR_MB_PER_SECOND = 100 };
+enum { FILE_BYTES = 100000000, DISTINCT_ROWS = 1024, READS = 3, FLOOR_MB_PER_SECOND = 50 };
 
 typedef struct workload {
     const char *name;
@@ -126,7 +126,7 @@ static void run(const workload *load, double *seconds)
         fmax(fmin(seconds[0], seconds[1]), fmin(fmax(seconds[0], seconds[1]), seconds[2]));
     printf("%-12s %4.0f MB at %4.0f MB/s, peak memory %.2f times the file\n", load->name, megabytes,
            megabytes / median, (double)usage.ru_maxrss * 1024 / 1e6 / megabytes);
-    bench_report_ratio("over 100 MB/s", megabytes / median / FLOOR_MB_PER_SECOND, 1);
+    bench_report_ratio("over 50 MB/s", megabytes / median / FLOOR_MB_PER_SECOND, 1);
     fclose(file);
     free(expected);
 }

@@ -3,7 +3,9 @@
 #include "base/error.h"
 
 #include <errno.h>
+#include <iconv.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { SOURCE_LIMIT = 16 << 20 };
@@ -40,60 +42,72 @@ fitcl_status fitcl_file_read(const char *path, size_t limit, fitcl_text *text, f
     return status;
 }
 
-/* Outside comments and strings source is ASCII, so a surrogate may become a replacement mark. */
-static void append_utf16_unit(fitcl_text *text, unsigned unit)
+/* The encoding that a byte-order mark names. UTF-32's mark starts like UTF-16's. */
+static const char *marked_encoding(const fitcl_text *text)
 {
-    if (unit >= 0xd800 && unit < 0xe000)
-        unit = 0xfffd;
-    char tail = (char)(0x80 | (unit & 63)), middle = (char)(0x80 | (unit >> 6 & 63));
-    if (unit < 0x80)
-        fitcl_text_append(text, (char[]){(char)unit}, 1);
-    else if (unit < 0x800)
-        fitcl_text_append(text, (char[]){(char)(0xc0 | unit >> 6), tail}, 2);
-    else
-        fitcl_text_append(text, (char[]){(char)(0xe0 | unit >> 12), middle, tail}, 3);
+    if (text->length >= 4 &&
+        (!memcmp(text->data, "\xff\xfe\0\0", 4) || !memcmp(text->data, "\0\0\xfe\xff", 4)))
+        return "UTF-32";
+    if (!strncmp(text->data, "\xff\xfe", 2) || !strncmp(text->data, "\xfe\xff", 2))
+        return "UTF-16";
+    return NULL;
 }
 
-static void decode(const unsigned char *bytes, size_t length, fitcl_text *text)
+static fitcl_status convert(fitcl_text *text, const char *encoding, const char *name,
+                            fitcl_error *error)
 {
-    bool little =
-        length >= 2 && ((bytes[0] == 0xff && bytes[1] == 0xfe) || (bytes[0] && !bytes[1]));
-    bool big = length >= 2 && ((bytes[0] == 0xfe && bytes[1] == 0xff) || (!bytes[0] && bytes[1]));
-    fitcl_text_append(text, (const char *)bytes, little || big ? 0 : length);
-    for (size_t at = 0; (little || big) && at + 1 < length; at += 2)
-        append_utf16_unit(text, bytes[at + big] | (unsigned)bytes[at + little] << 8);
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)converter == -1)
+        return fitcl_fail(error, FITCL_ERROR_FILE, "%s is %s, which this system cannot convert",
+                          name, encoding);
+    size_t unread = text->length, capacity = unread / 2 * 3 + 1, room = capacity - 1;
+    char *from = text->data, *narrow = calloc(capacity, 1), *to = narrow;
+    bool converted = narrow && iconv(converter, &from, &unread, &to, &room) != (size_t)-1;
+    iconv_close(converter);
+    if (!narrow)
+        return fitcl_fail_memory(error);
+    free(text->data);
+    *text = (fitcl_text){narrow, (size_t)(to - narrow), capacity, false};
+    return converted ? FITCL_OK
+                     : fitcl_fail(error, FITCL_ERROR_FILE, "%s is %s that is damaged or cut short",
+                                  name, encoding);
 }
 
-static void normalize(fitcl_text *text)
+static void use_line_feeds(fitcl_text *text)
 {
-    size_t kept = 0;
-    for (size_t at = strncmp(text->data, "\xef\xbb\xbf", 3) ? 0 : 3; at < text->length; at++) {
-        char byte = text->data[at];
-        if (byte == '\x1a' && at + 1 == text->length)
-            break; /* the end-of-file mark of DOS */
-        if (byte != '\r')
-            text->data[kept++] = byte;
-        else if (text->data[at + 1] != '\n')
-            text->data[kept++] = '\n';
+    const char *from = text->data + (strncmp(text->data, "\xef\xbb\xbf", 3) ? 0 : 3);
+    char *to = text->data;
+    while (*from) {
+        size_t length = (size_t)(strchrnul(from, '\r') - from);
+        to = (char *)memmove(to, from, length) + length;
+        from += length;
+        /* CRLF that went through a text-mode stream once more has two returns. */
+        if (*from && *++from != '\n' && strncmp(from, "\r\n", 2) != 0)
+            *to++ = '\n';
     }
-    text->data[kept] = '\0';
-    text->length = kept;
+    while (to > text->data && to[-1] == '\x1a') /* the end-of-file mark of DOS */
+        to--;
+    *to = '\0';
+    text->length = (size_t)(to - text->data);
+}
+
+fitcl_status fitcl_file_decode(fitcl_text *text, const char *name, fitcl_error *error)
+{
+    const char *encoding = marked_encoding(text);
+    fitcl_status status = encoding ? convert(text, encoding, name, error) : FITCL_OK;
+    if (status)
+        return status;
+    if (strlen(text->data) != text->length)
+        return fitcl_fail(error, FITCL_ERROR_FILE,
+                          "%s is not a text file: it has a zero byte. If it is UTF-16 without a "
+                          "byte-order mark, convert it with \"iconv -f UTF-16LE -t UTF-8\"",
+                          name);
+    use_line_feeds(text);
+    return FITCL_OK;
 }
 
 fitcl_status fitcl_source_read(const char *path, fitcl_text *text, fitcl_error *error)
 {
-    fitcl_text raw = {0};
-    fitcl_status status = fitcl_file_read(path, SOURCE_LIMIT, &raw, error);
-    if (!status)
-        decode((const unsigned char *)raw.data, raw.length, text);
-    fitcl_text_free(&raw);
-    if (status)
-        return status;
-    if (text->failed)
-        return fitcl_fail_memory(error);
-    if (strlen(text->data) != text->length)
-        return fitcl_fail(error, FITCL_ERROR_FILE, "%s is not a text file: it has a zero byte",
-                          path);
-    normalize(text);
-    return FITCL_OK;
+    fitcl_status status = fitcl_file_read(path, SOURCE_LIMIT, text, error);
+    return status ? status : fitcl_file_decode(text, path, error);
 }

@@ -59,7 +59,8 @@ START_TEST(source_reads_the_same_however_it_was_saved)
     } forms[] = {{"\xef\xbb\xbfx\r\ny", 7},
                  {"x\ry", 3},
                  {"\xff\xfex\0\r\0\n\0y\0", 10},
-                 {"\xfe\xff\0x\0\n\0y", 8}};
+                 {"\xfe\xff\0x\0\n\0y", 8},
+                 {"\0\0\xfe\xff\0\0\0x\0\0\0\n\0\0\0y", 16}};
     fitcl_text text = {0};
     fitcl_error error;
     const char *path = test_write("source.cl", forms[_i].bytes, forms[_i].size);
@@ -91,5 +92,5 @@ void add_tests(Suite *suite)
     tcase_add_test(base, integers_are_stored_only_when_exact);
     tcase_add_test(base, shorter_structs_get_defaults_and_unknown_fields_are_refused);
     tcase_add_test(base, the_ready_made_log_leaves_out_only_debug_messages);
-    tcase_add_loop_test(base, source_reads_the_same_however_it_was_saved, 0, 4);
+    tcase_add_loop_test(base, source_reads_the_same_however_it_was_saved, 0, 5);
 }

@@ -29,13 +29,12 @@ static bool same(double a, double b)
 static void read_number(input_file *file)
 {
     text_span text = {file->bytes, file->size};
-    double wide;
-    float narrow;
+    double wide, narrow;
     int64_t whole;
     if (!number_parse_real(text, '.', &wide) || strpbrk(file->bytes, "dD"))
         return;
     promise(same(wide, strtod(file->bytes, NULL)));
-    promise(number_parse_float(text, '.', &narrow) && same(narrow, strtof(file->bytes, NULL)));
+    promise(number_parse(text, '.', true, &narrow) && same(narrow, strtof(file->bytes, NULL)));
     promise(!number_parse_integer(text, &whole) || (double)whole == wide);
     promise(same(wide, strtod(number_format(FITCL_F64, &wide, 0).text, NULL)));
 }

@@ -11,7 +11,7 @@ tool_kernels = embed.process(
 )
 
 format_sources = files(
-  'formats/cells.c', 'formats/dimacs.c', 'formats/encoding.c', 'formats/input.c',
+  'formats/cells.c', 'formats/dimacs.c', 'formats/input.c',
   'formats/layout.c', 'formats/listed_permutation.c', 'formats/nonogram_file.c', 'formats/npy.c',
   'formats/number.c', 'formats/output.c', 'formats/pisinger.c', 'formats/qaplib.c',
   'formats/scanner.c', 'formats/span.c', 'formats/table.c', 'formats/table_columns.c',

@@ -22,13 +22,14 @@ static const struct {
     {BYTES("\xef\xbb\xbfx\r\ny\rz\r\r\n\x1a"), "x\ny\nz\n"},
     {BYTES("\xff\xfex\0\r\0\n\0\xe9\0"), "x\n\xc3\xa9"},
     {BYTES("\xfe\xff\0x\xd8\x3d\xde\x00"), "x\xf0\x9f\x98\x80"},
-    {BYTES("x\0y\0"), "xy"},
-    {BYTES("\0x\0y"), "xy"},
-    {BYTES("\xff\xfex\0\x3d\xd8"), "x\xef\xbf\xbd"},
+    {BYTES("x\0y\0"), "!iconv -f UTF-16LE"},
+    {BYTES("\0x\0y"), "!without a byte-order mark"},
+    {BYTES("\xff\xfex\0\x3d\xd8"), "!UTF-16 that is damaged"},
+    {BYTES("\xff\xfe"), ""},
     {BYTES("\xff\xfe\0\0x\0\0\0"), "x"},
     {BYTES("\0\0\xfe\xff\0\0\0x"), "x"},
     {BYTES("\xe2\x88\x92x\xc2\xa0y \xe2\x82\xac \xe9"), "-x y \xe2\x82\xac \xe9"},
-    {BYTES("\xff\xfex\0y"), "!UTF-16 that was cut short"},
+    {BYTES("\xff\xfex\0y"), "!UTF-16 that is damaged or cut short"},
     {BYTES("abc\0def"), "!zero byte"},
     {BYTES("PK\x03\x04\x14\0"), "!.xlsx"},
     {BYTES("\x1f\x8b\x08"), "!cut short"},
@@ -84,9 +85,7 @@ START_TEST(gzip_is_unpacked_and_checked)
     const char *packed = test_read(path, &size);
     char changed[128] = {0};
     memcpy(changed, packed, size);
-    changed[size] = 'x';
     assert_refused(test_write("short", packed, size - 1), FITCL_ERROR_FILE, "cut short");
-    assert_refused(test_write("long", changed, size + 1), FITCL_ERROR_FILE, "other bytes follow");
     changed[size - 5] ^= 1;
     assert_refused(test_write("checksum", changed, size), FITCL_ERROR_FILE, "damaged gzip");
 }

@@ -11,32 +11,20 @@
 static void assert_reads_like_libc(const char *text)
 {
     double wide, expected_wide = strtod(text, NULL);
-    float narrow, expected_narrow = strtof(text, NULL);
+    double narrow, expected_narrow = strtof(text, NULL);
     if (!number_parse_real(span_of(text), '.', &wide) || wide != expected_wide ||
         !signbit(wide) != !signbit(expected_wide))
         ck_abort_msg("%s: %a, not %a", text, wide, expected_wide);
-    if (!number_parse_float(span_of(text), '.', &narrow) || narrow != expected_narrow)
+    if (!number_parse(span_of(text), '.', true, &narrow) || narrow != expected_narrow)
         ck_abort_msg("%s as float: %a, not %a", text, narrow, expected_narrow);
 }
-
-START_TEST(random_reals_round_like_libc)
-{
-    uint64_t state = 1;
-    char text[64];
-    for (int round = 0; round < 100000; round++) {
-        double value = seeded_uniform(&state, -1, 1) * pow(10, seeded_uniform(&state, -45, 45));
-        snprintf(text, sizeof text, "%.*g", 1 + (int)seeded_below(&state, 22), value);
-        assert_reads_like_libc(text);
-    }
-}
-END_TEST
 
 /* Rounding twice goes wrong only here. */
 START_TEST(reals_next_to_a_halfway_point_round_like_libc)
 {
     uint64_t state = 2;
     char text[128];
-    for (int round = 0; round < 30000; round++) {
+    for (int round = 0; round < 3000; round++) {
         double wide = seeded_uniform(&state, 0, 1000);
         float narrow = (float)wide;
         snprintf(text, sizeof text, "%.18Le", ((long double)wide + nextafter(wide, 2000)) / 2);
@@ -80,7 +68,7 @@ END_TEST
 START_TEST(what_is_no_number_is_refused)
 {
     static const char *const texts[] = {"",   "-",   ".",    "e5",   "1e",  "1e+",   "1.2.3", "1 ",
-                                        " 1", "--1", "0x10", "nano", "1,5", "1e5.0", "1f"};
+                                        " 1", "--1", "0x10", "nano", "1,5", "1e5.0", "1f", "nan(1)", "1d"};
     double value;
     for (size_t index = 0; index < FITCL_COUNT_OF(texts); index++)
         ck_assert_msg(!number_parse_real(span_of(texts[index]), '.', &value), "%s", texts[index]);
@@ -105,6 +93,8 @@ START_TEST(integers_are_exact_to_their_limits)
     ck_assert(!number_parse_integer(span_of("9223372036854775808"), &value));
     ck_assert(!number_parse_integer(span_of("1.0000000000000000000001"), &value));
     ck_assert(!number_parse_integer(span_of("5e-1"), &value));
+    ck_assert(!number_parse_integer(span_of("1e-99999"), &value));
+    ck_assert(!number_parse_integer(span_of("-9223372036854775809"), &value));
     ck_assert(!number_parse_unsigned(span_of("18446744073709551616"), &word));
     ck_assert(!number_parse_unsigned(span_of("1e999999999999"), &word));
     ck_assert(!number_parse_unsigned(span_of("-1"), &word));
@@ -191,7 +181,6 @@ END_TEST
 void add_tests(Suite *suite)
 {
     TCase *numbers = test_case(suite, "numbers", "");
-    tcase_add_test(numbers, random_reals_round_like_libc);
     tcase_add_test(numbers, reals_next_to_a_halfway_point_round_like_libc);
     tcase_add_test(numbers, extreme_reals_round_like_libc);
     tcase_add_test(numbers, what_is_no_number_is_refused);

@@ -1,19 +1,19 @@
 #include "formats/input.h"
 
 #include "base/checked.h"
+#include "base/file.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#define ZLIB_CONST
 #include <zlib.h>
 
 /* A terminal is the only device with an end, and nobody types this much. */
-enum { FIRST_CAPACITY = 64 << 10, DEVICE_LIMIT = 16 << 20 };
+enum { FIRST_CAPACITY = 64 << 10, DEVICE_LIMIT = 16 << 20, LARGEST_READ = 1 << 30 };
 
 static size_t size_limit(void)
 {
@@ -40,114 +40,64 @@ static fitcl_status finish(input_file *self, fitcl_error *error)
     return status;
 }
 
-/* Room for one byte beyond the limit shows that the limit was passed. */
-static fitcl_status grow_if_full(input_file *self, size_t *capacity, size_t limit,
-                                 fitcl_error *error)
-{
-    if (self->size < *capacity)
-        return FITCL_OK;
-    *capacity = fitcl_min(fitcl_max(2 * *capacity, FIRST_CAPACITY), limit + 1);
-    return reserve(self, *capacity, error);
-}
-
 static fitcl_status fail_reading(const input_file *self, fitcl_error *error)
 {
     return fitcl_fail(error, FITCL_ERROR_FILE, "cannot read %s: %s", self->name, strerror(errno));
 }
 
-static fitcl_status read_all(input_file *self, int descriptor, fitcl_error *error)
+static bool starts_with(const char *bytes, const char *start)
 {
-    struct stat about;
-    if (fstat(descriptor, &about))
-        return fail_reading(self, error);
-    size_t limit = S_ISCHR(about.st_mode) ? DEVICE_LIMIT : size_limit();
-    uint64_t expected = S_ISREG(about.st_mode) ? (uint64_t)about.st_size : 0;
-    size_t capacity = (size_t)expected + 1;
-    fitcl_status status = expected <= limit ? reserve(self, capacity, error) : FITCL_OK;
-    while (!status && expected <= limit && self->size <= limit) {
-        ssize_t got = read(descriptor, self->bytes + self->size, capacity - self->size);
+    return strncmp(bytes, start, strlen(start)) == 0;
+}
+
+/* Reads `packed`, or else `descriptor`. One byte beyond the limit shows that it was passed. */
+static fitcl_status read_all(input_file *self, int descriptor, gzFile packed, size_t expected,
+                             size_t limit, fitcl_error *error)
+{
+    for (size_t capacity = 0; expected <= limit && self->size <= limit;) {
+        if (self->size == capacity) {
+            capacity = fitcl_min(fitcl_max(2 * capacity + FIRST_CAPACITY, expected + 1), limit + 1);
+            if (reserve(self, capacity, error))
+                return FITCL_ERROR_MEMORY;
+        }
+        char *to = self->bytes + self->size;
+        unsigned room = (unsigned)fitcl_min(capacity - self->size, LARGEST_READ);
+        ssize_t got = packed ? gzread(packed, to, room) : read(descriptor, to, room);
         if (got == 0)
             return finish(self, error);
-        if (got < 0 && errno != EINTR)
+        if (got < 0 && (packed || errno != EINTR))
             return fail_reading(self, error);
         self->size += got > 0 ? (size_t)got : 0;
-        status = grow_if_full(self, &capacity, limit, error);
     }
-    return status ? status
-                  : fitcl_fail(error, FITCL_ERROR_LIMIT, "%s is larger than the limit of %zu MiB",
-                               self->name, limit >> 20);
+    return fitcl_fail(error, FITCL_ERROR_LIMIT, "%s %s than the limit of %zu MiB%s", self->name,
+                      packed ? "unpacks to more" : "is larger", limit >> 20,
+                      packed ? " for a gzip file of its size; if it is genuine, unpack it first"
+                             : "");
 }
 
-static bool is_gzip(const char *bytes, size_t size)
-{
-    return size >= 2 && memcmp(bytes, "\x1f\x8b", 2) == 0;
-}
-
-static bool is_all_zero(const char *bytes, size_t size)
-{
-    return !size || (!bytes[0] && memcmp(bytes, bytes + 1, size - 1) == 0);
-}
-
-/* zlib counts in 32 bits, so large buffers go piece by piece. */
-static int inflate_some(z_stream *stream, const input_file *packed, input_file *plain,
-                        size_t capacity)
-{
-    size_t unread = packed->size - (size_t)((const char *)stream->next_in - packed->bytes);
-    stream->avail_in = (uInt)fitcl_min(unread, UINT_MAX);
-    stream->next_out = (Bytef *)plain->bytes + plain->size;
-    stream->avail_out = (uInt)fitcl_min(capacity - plain->size, UINT_MAX);
-    int result = inflate(stream, Z_NO_FLUSH);
-    plain->size = (size_t)((char *)stream->next_out - plain->bytes);
-
-    const char *rest = (const char *)stream->next_in;
-    unread = packed->size - (size_t)(rest - packed->bytes);
-    if (result != Z_STREAM_END || is_all_zero(rest, unread))
-        return result;
-    /* Joined files are one file to gzip. */
-    return is_gzip(rest, unread) ? inflateReset(stream) : Z_DATA_ERROR;
-}
-
-static fitcl_status inflate_all(z_stream *stream, const input_file *packed, input_file *plain,
-                                fitcl_error *error)
-{
-    size_t limit = fitcl_saturating_multiply(packed->size, INPUT_GZIP_RATIO);
-    limit = fitcl_min(fitcl_max(limit, INPUT_GZIP_FREE), size_limit());
-    size_t capacity = 0;
-    int result = Z_OK;
-    while (result == Z_OK && plain->size <= limit) {
-        fitcl_status status = grow_if_full(plain, &capacity, limit, error);
-        if (status)
-            return status;
-        result = inflate_some(stream, packed, plain, capacity);
-    }
-    if (plain->size > limit)
-        return fitcl_fail(error, FITCL_ERROR_LIMIT,
-                          "%s unpacks to more than the limit of %zu MiB for a gzip file of its "
-                          "size; if it is genuine, unpack it first",
-                          packed->name, limit >> 20);
-    if (result == Z_STREAM_END)
-        return finish(plain, error);
-    if (result == Z_MEM_ERROR)
-        return fitcl_fail(error, FITCL_ERROR_MEMORY, "out of memory while reading %s", plain->name);
-    return fitcl_fail(error, FITCL_ERROR_FILE, "%s is a damaged gzip file: %s", packed->name,
-                      result == Z_BUF_ERROR ? "it is cut short"
-                      : stream->msg         ? stream->msg
-                                            : "other bytes follow its end");
-}
-
+/* The limit follows from the packed size, which a pipe tells only at its end: hence the copy. */
 static fitcl_status unpack(input_file *self, fitcl_error *error)
 {
-    enum { GZIP_WRAPPER = 16 };
-    if (!is_gzip(self->bytes, self->size))
+    if (!starts_with(self->bytes, "\x1f\x8b"))
         return FITCL_OK;
-    z_stream stream = {.next_in = (const Bytef *)self->bytes};
-    if (inflateInit2(&stream, GZIP_WRAPPER + MAX_WBITS) != Z_OK)
+    size_t limit = fitcl_saturating_multiply(self->size, INPUT_GZIP_RATIO), copied = 0;
+    limit = fitcl_min(fitcl_max(limit, INPUT_GZIP_FREE), size_limit());
+    int copy = memfd_create("gzip", MFD_CLOEXEC), code;
+    for (ssize_t put;
+         (put = pwrite(copy, self->bytes + copied, self->size - copied, (off_t)copied)) > 0;)
+        copied += (size_t)put;
+    gzFile packed = copied == self->size ? gzdopen(copy, "rb") : NULL;
+    if (!packed) {
+        close(copy);
         return fitcl_fail(error, FITCL_ERROR_MEMORY, "out of memory while reading %s", self->name);
-    input_file plain = {.name = self->name};
-    fitcl_status status = inflate_all(&stream, self, &plain, error);
-    inflateEnd(&stream);
-    free(self->bytes);
-    *self = plain;
+    }
+    input_free(self);
+    fitcl_status status = read_all(self, -1, packed, 0, limit, error);
+    gzerror(packed, &code);
+    gzclose(packed);
+    if (code == Z_BUF_ERROR || code == Z_DATA_ERROR)
+        return fitcl_fail(error, FITCL_ERROR_FILE, "%s is a damaged gzip file%s", self->name,
+                          code == Z_BUF_ERROR ? ": it is cut short" : "");
     return status;
 }
 
@@ -160,10 +110,13 @@ fitcl_status input_read(input_file *self, const char *path, fitcl_error *error)
         return fitcl_fail(error, FITCL_ERROR_INVALID, "only one file can be \"-\", standard input");
     standard_was_read |= standard;
     int descriptor = standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0)
-        return fail_reading(self, error);
-    fitcl_status status = read_all(self, descriptor, error);
-    if (!standard)
+    struct stat about;
+    fitcl_status status =
+        descriptor < 0 || fstat(descriptor, &about)
+            ? fail_reading(self, error)
+            : read_all(self, descriptor, NULL, S_ISREG(about.st_mode) ? (size_t)about.st_size : 0,
+                       S_ISCHR(about.st_mode) ? DEVICE_LIMIT : size_limit(), error);
+    if (!standard && descriptor >= 0)
         close(descriptor);
     return status ? status : unpack(self, error);
 }
@@ -178,6 +131,68 @@ fitcl_status input_from_memory(input_file *self, const char *name, const void *b
     if (size)
         memcpy(self->bytes, bytes, size);
     return unpack(self, error);
+}
+
+static fitcl_status refuse_known_formats(const input_file *self, fitcl_error *error)
+{
+    static const struct {
+        const char *magic, *what;
+    } formats[] = {
+        {"PK\x03\x04", "a zip archive, such as .xlsx, .ods or .npz: unpack it or save it as text"},
+        {"\xd0\xcf\x11\xe0", "an Excel or Word document: save it as text"},
+        {"\x93NUMPY", "a NumPy array"},
+        {"\x1f\x8b", "packed with gzip twice: unpack it once"},
+        {"\x1f\x9d", "packed with compress: unpack it first"},
+        {"\xfd\x37zXZ", "packed with xz: unpack it first"},
+        {"BZh91AY", "packed with bzip2: unpack it first"},
+        {"\x28\xb5\x2f\xfd", "packed with zstd: unpack it first"},
+        {"%PDF-", "a PDF document"},
+        {"{\\rtf", "a rich-text document: save it as plain text"},
+        {"<!DOCTYPE ", "a web page, perhaps from a download that went wrong"},
+        {"<!doctype ", "a web page, perhaps from a download that went wrong"},
+    };
+    for (size_t index = 0; index < FITCL_COUNT_OF(formats); index++)
+        if (starts_with(self->bytes, formats[index].magic))
+            return fitcl_fail(error, FITCL_ERROR_FILE, "%s is not plain text but %s", self->name,
+                              formats[index].what);
+    return FITCL_OK;
+}
+
+/* What word processors, web pages and East Asian keyboards put in and around numbers. */
+static void use_plain_signs(input_file *self)
+{
+    static const char *const signs[][2] = {
+        {"\ufeff", ""},  {"\u200b", ""},  {"\u00a0", " "}, {"\u202f", " "}, {"\u2212", "-"},
+        {"\uff0b", "+"}, {"\uff0d", "-"}, {"\uff0e", "."}, {"\uff10", "0"}, {"\uff11", "1"},
+        {"\uff12", "2"}, {"\uff13", "3"}, {"\uff14", "4"}, {"\uff15", "5"}, {"\uff16", "6"},
+        {"\uff17", "7"}, {"\uff18", "8"}, {"\uff19", "9"},
+    };
+    char *to = self->bytes + strcspn(self->bytes, "\xc2\xe2\xef");
+    for (const char *from = to; *from;) {
+        size_t sign = *from & 0x80 ? 0 : FITCL_COUNT_OF(signs);
+        while (sign < FITCL_COUNT_OF(signs) && !starts_with(from, signs[sign][0]))
+            sign++;
+        if (sign == FITCL_COUNT_OF(signs)) {
+            *to++ = *from++;
+        } else {
+            to = stpcpy(to, signs[sign][1]);
+            from += strlen(signs[sign][0]);
+        }
+    }
+    self->size = (size_t)(to - self->bytes);
+}
+
+fitcl_status input_decode_text(input_file *self, fitcl_error *error)
+{
+    fitcl_text text = {self->bytes, self->size, self->size + 1, false};
+    fitcl_status status = refuse_known_formats(self, error);
+    if (!status)
+        status = fitcl_file_decode(&text, self->name, error);
+    *self = (input_file){self->name, text.data, text.length};
+    if (status)
+        return status;
+    use_plain_signs(self);
+    return finish(self, error);
 }
 
 fitcl_status input_read_text(input_file *self, const char *path, fitcl_error *error)

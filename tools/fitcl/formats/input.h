@@ -28,10 +28,9 @@ fitcl_status input_from_memory(input_file *self, const char *name, const void *b
 fitcl_status input_read_text(input_file *self, const char *path, fitcl_error *error);
 
 /*
- * Turns text as people save it into a C string with line feeds: UTF-16 and UTF-32 become UTF-8;
- * byte-order marks and DOS's end mark go; CRLF and CR become LF; a no-break space becomes a blank
- * and a typeset minus "-", and full-width digits become plain. Anything that is not text is
- * refused, by name where it has one. Calling it twice does no harm.
+ * Makes a C string with fitcl_file_decode, in which no-break spaces, typeset minus signs and
+ * full-width digits are plain. Anything that is not text is refused, by name where it has one.
+ * Calling it twice does no harm.
  */
 fitcl_status input_decode_text(input_file *self, fitcl_error *error);
 

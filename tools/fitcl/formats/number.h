@@ -10,15 +10,14 @@
 /*
  * Each parser takes the whole span or fails. A real is decimal, with `point` ('.' or ',') before
  * its fraction and e, E, d or D before its exponent; or it is nan, inf or infinity in any case.
- * One that is too large for its type becomes infinite.
+ * One that is too large for its type becomes infinite. With `single` that type is float.
  */
-bool number_parse_real(text_span span, char point, double *value);
-bool number_parse_float(text_span span, char point, float *value);
-/*
- * The fast path of bulk readers: reads the number that starts at `at`, and
- * returns where it stops. NULL if there is no decimal number, or it overflows. With `single` the
- * value is that of the nearest float.
- */
+bool number_parse(text_span span, char point, bool single, double *value);
+static inline bool number_parse_real(text_span span, char point, double *value)
+{
+    return number_parse(span, point, false, value);
+}
+/* For bulk readers: the end of the decimal number that starts at `at`, or NULL. */
 const char *number_scan(const char *at, const char *end, char point, bool single, double *value);
 /* Exact, and false beyond the type's range. A whole number may be written 12.0 or 1.2e1. */
 bool number_parse_integer(text_span span, int64_t *value);

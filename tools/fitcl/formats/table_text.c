@@ -45,23 +45,13 @@ static void record_mark(mark_use *use, cell_place place, char mark)
     use->is_decimal |= !number_may_be_grouped(place.text, mark);
 }
 
-static bool parse_real(fitcl_type type, text_span text, char point, double *value)
-{
-    if (type != FITCL_F32)
-        return number_parse_real(text, point, value);
-    float narrow;
-    bool parsed = number_parse_float(text, point, &narrow);
-    *value = narrow;
-    return parsed;
-}
-
 static fitcl_status read_number(text_reader *self, cell_place place, void *row, size_t index)
 {
     fitcl_type type = self->table->type;
     double value;
-    if (parse_real(type, place.text, '.', &value))
+    if (number_parse(place.text, '.', type == FITCL_F32, &value))
         record_mark(&self->points, place, '.');
-    else if (parse_real(type, place.text, ',', &value))
+    else if (number_parse(place.text, ',', type == FITCL_F32, &value))
         record_mark(&self->commas, place, ',');
     else
         return refuse_cell(self, place);
@@ -140,7 +130,7 @@ static inline const char *read_plain_numbers(const cell_cursor *cursor, char poi
             value = *at++ - '0';
         else
             at = number_scan(skip_spaces(at), cursor->end, point, type == FITCL_F32, &value);
-        if (!at || !fitcl_element_store(type, row, index, value))
+        if (!at || isinf(value) || !fitcl_element_store(type, row, index, value))
             return NULL;
         if (*at == delimiter)
             at++;

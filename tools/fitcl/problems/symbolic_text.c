@@ -123,17 +123,6 @@ static bool find_variable(const program_reader *reader, text_span word, uint64_t
            *position < variables->count;
 }
 
-static bool parse_constant(text_span word, fitcl_type precision, double *value)
-{
-    float single;
-    if (precision == FITCL_F64)
-        return number_parse_real(word, '.', value);
-    if (!number_parse_float(word, '.', &single))
-        return false;
-    *value = single;
-    return true;
-}
-
 static fitcl_status fail_word(const program_reader *reader, text_span word, fitcl_error *error)
 {
     const symbolic_variables *variables = &reader->variables;
@@ -158,7 +147,7 @@ static fitcl_status read_word(program_reader *reader, text_span word, fitcl_erro
     if (span_is(word, EMPTY))
         return FITCL_OK;
     if (!instruction.operation && !span_is(word, UNKNOWN)) {
-        if (parse_constant(word, population->precision, &instruction.operand))
+        if (number_parse(word, '.', population->precision != FITCL_F64, &instruction.operand))
             instruction.operation = SYMBOLIC_CONSTANT;
         else if (find_variable(reader, word, &position))
             instruction = (symbolic_instruction){SYMBOLIC_VARIABLE, (double)position};
