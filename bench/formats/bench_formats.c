@@ -2,13 +2,12 @@
  * Loading a population of 100 MB from text.
  *
  * Each workload is written to a temporary file from seeded values, and read by table_read from the
- * page cache on one thread. The rate is that of the median of three reads. Each read runs in a
- * child process, whose peak resident memory is reported and which checks every value.
+ * page cache on one thread. The rate is that of the median of three reads, in CPU time. Each read
+ * runs in a child process, whose peak resident memory is reported and which checks every value.
  */
 #include "bench.h"
 
 #include "base/checked.h"
-#include "base/clock.h"
 #include "formats/number.h"
 #include "formats/table.h"
 #include "seeded.h"
@@ -20,6 +19,7 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 enum { FILE_BYTES = 100000000, DISTINCT_ROWS = 1024, READS = 3, FLOOR_MB_PER_SECOND = 50 };
@@ -82,9 +82,9 @@ static double read_and_check(const workload *load, const char *path, const doubl
     number_table table;
     fitcl_error error;
     table_request request = {.text_type = load->type, .population = true};
-    double start = fitcl_now();
+    clock_t start = clock();
     bench_require(!table_read(&table, path, &request, &error), &error);
-    double seconds = fitcl_now() - start;
+    double seconds = (double)(clock() - start) / CLOCKS_PER_SEC;
     bool same = table.rows == rows && table.columns == load->columns;
     for (size_t row = 0; same && row < rows; row++) {
         char *values = (char *)table.values + row * fitcl_type_bytes(table.type, table.columns);

@@ -10,7 +10,7 @@ fuzz_link_arguments = ['-fsanitize=fuzzer', '-Wl,--gc-sections,-z,start-stop-gc'
 executable(
   'fuzz_readers', 'fuzz_readers.c', 'readers.c', 'seeds.c', format_sources,
   files(
-    '../../src/base/error.c', '../../src/base/text.c', '../../src/base/type.c',
+    '../../src/base/error.c', '../../src/base/file.c', '../../src/base/text.c', '../../src/base/type.c',
     '../../tools/fitcl/evolve/checkpoint.c', '../../tools/fitcl/evolve/state.c', '../../tools/fitcl/problems/symbolic_text.c',
   ),
   c_args: fuzz_arguments,

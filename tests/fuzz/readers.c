@@ -54,8 +54,25 @@ static void read_table(input_file *file)
 {
     static const fitcl_type types[] = {FITCL_F64, FITCL_F32, FITCL_BIT, FITCL_I64, FITCL_U16};
     size_t choice = file->size;
-    table_request request = {types[choice % 5], choice % 3, choice % 2,
-                             choice % 7 == 0,   check_note, NULL};
+    static const table_flags flags[] = {{0},
+                                        {0},
+                                        {0},
+                                        {.header = "yes"},
+                                        {.header = "no"},
+                                        {.skip_rows = "2"},
+                                        {.skip_rows = "1-2"},
+                                        {.skip_columns = "x"},
+                                        {.skip_columns = "2"},
+                                        {.skip_columns = "none"},
+                                        {0}};
+    table_request request = {.text_type = types[choice % 5],
+                             .columns = choice % 3,
+                             .population = choice % 2,
+                             .finite = choice % 7 == 0,
+                             .note = check_note,
+                             .flags = flags[choice % 11],
+                             .take_columns = choice % 13 ? NULL : "2,1",
+                             .missing = choice % 4 ? MISSING_REFUSED : MISSING_IS_NAN};
     number_table table;
     size_t column;
     if (!table_parse(&table, file, &request, &error)) {

@@ -12,9 +12,10 @@ tool_kernels = embed.process(
 
 format_sources = files(
   'formats/cells.c', 'formats/dimacs.c', 'formats/input.c',
-  'formats/layout.c', 'formats/listed_permutation.c', 'formats/nonogram_file.c', 'formats/npy.c',
+  'formats/nonogram_file.c', 'formats/npy.c',
   'formats/number.c', 'formats/output.c', 'formats/pisinger.c', 'formats/qaplib.c',
   'formats/scanner.c', 'formats/span.c', 'formats/table.c', 'formats/table_columns.c',
+  'formats/table_layout.c', 'formats/table_lines.c', 'formats/table_notes.c', 'formats/table_places.c',
   'formats/table_text.c', 'formats/tsplib.c', 'formats/tsplib_distance.c', 'formats/tsplib_entry.c',
   'formats/tsplib_tour.c',
 )
@@ -32,7 +33,7 @@ cli_sources = files(
   'cli/command_occupancy.c', 'cli/command_plan.c', 'cli/command_problems.c', 'cli/command_rle.c',
   'cli/command_tune.c', 'cli/crash.c', 'cli/flags.c', 'cli/help.c', 'cli/interrupt.c', 'cli/main.c',
   'cli/parse.c', 'cli/population.c', 'cli/progress.c', 'cli/random_population.c', 'cli/ranks.c', 'cli/stats.c',
-  'cli/suggest.c',
+  'cli/suggest.c', 'cli/table_flags.c',
 )
 
 # Formats, problems and evolvers: clients of the public API that the command and tests share.

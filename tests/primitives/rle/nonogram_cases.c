@@ -55,6 +55,8 @@ START_TEST(wrong_puzzles_are_refused_by_their_cause)
         {SIZE "rows\n1,1\n0\ncolumns\n1\n1\n", "line 4: these clues do not fit"},
         {SIZE "rows\n-1\n1\ncolumns\n1\n1\n", "a clue must be from 0 to 2"},
         {SIZE "rows\n1a\n1b\ncolumns\n1a\n1b\n", "has a colour"},
+        {SIZE "color red FF0000 r\nrows\nred 1\nred 1\ncolumns\nred 1\nred 1\n",
+         "line 3: coloured puzzles"},
         {SIZE "rows\n1\n2\ncolumns\n1\n1\n", "fill 3 cells but the columns 2"},
         {SIZE "rows\n1\n1\ncolumns\n1\n1\n====\nrows\n", "one puzzle"},
     };

@@ -38,6 +38,24 @@ START_TEST(scores_come_in_order_and_notes_go_to_standard_error)
 }
 END_TEST
 
+START_TEST(data_is_taken_by_column_and_flags_find_their_table)
+{
+    test_write_text("a:b.csv", "day,gap,divisor\nMon,NA,1\nTue,5,4\nTotal,5,5\n");
+    test_process process =
+        run_line("eval --fitness @weighted.cl --data w=@a:b.csv:divisor --population - "
+                 "--skip-rows @a:b.csv:4 --header -:yes --skip-columns -:1",
+                 "0,1,2\n9,1,2\n");
+    assert_prints(process, "1.5\n");
+    ck_assert_str_eq(process.errors, "");
+
+    test_write_text("gaps.c", "#include <math.h>\nint fitness(const float *x, const double *t)\n"
+                              "{ return 10 * !!isnan(t[0]) + t[1]; }\n");
+    assert_prints(
+        run_line("eval --fitness @gaps.c --data t=@a:b.csv:2 --missing-as-nan --population -", "0"),
+        "15\n");
+}
+END_TEST
+
 START_TEST(precision_follows_the_flag_and_then_the_array)
 {
     const double genome[] = {16777217, 1};
@@ -184,6 +202,7 @@ void add_tests(Suite *suite)
     TCase *weighted = test_case(suite, "weighted", "");
     tcase_add_checked_fixture(weighted, write_weighted, NULL);
     tcase_add_test(weighted, scores_come_in_order_and_notes_go_to_standard_error);
+    tcase_add_test(weighted, data_is_taken_by_column_and_flags_find_their_table);
     tcase_add_test(weighted, precision_follows_the_flag_and_then_the_array);
     tcase_add_test(weighted, non_finite_scores_follow_the_policy);
     tcase_add_test(weighted, statistics_count_one_evaluation);

@@ -53,11 +53,19 @@ static const struct {
     {"evolve --fitness f.cl --data x=@x --best @x", "the file of --data"},
     {"evolve --problem sphere --resume @run --plot @run", "the file of --resume"},
     {"rle encode @k --values @v --lengths @l --stats @k", "--stats would overwrite"},
+    {"evolve --fitness f.cl --data x=@x:a,b --best @x", "the file of --data"},
+    {SPHERE "--header maybe", "yes or no"},
+    {SPHERE "--skip-rows 1 --skip-rows -:2", "given twice"},
+    {SPHERE "--skip-columns 1,1-2", "column 1 of standard input is listed twice"},
+    {SPHERE "--missing-as-nan", "only for --fitness"},
+    {"evolve --problem tsp --instance x --skip-rows 1", "none is given"},
+    {"eval --problem linear --instance x --population - --skip-rows 1", "\"x:\" or \"-:\""},
     {SPHERE "--non-finite drop", "keep, fail or a number"},
 };
 
 START_TEST(wrong_usage_is_named_and_exits_with_2)
 {
+    test_write_text("x", "");
     assert_refused(run_line(mistakes[_i].line, "1,2,3\n"), 2, mistakes[_i].cause);
 }
 END_TEST
@@ -68,6 +76,11 @@ static const struct {
     const char *line, *input, *cause;
 } bad_files[] = {
     {TSP, "0,1,2\n2,1,0\n1,1,0\n", "row 3 is not a permutation of 0 to 2: 1, in column 2, appears"},
+    {TSP, "id,a,b,c\nA,0,1,2\nB,1,1,0\n", "row 3 is not a permutation of 0 to 2: 1, in column 3"},
+    {TSP, "0,1,2\n\n1,1,0\n", "row 2 of those that were read"},
+    {SPHERE "--genes 3", "a,b,c,d\n1,2,3,4\n", "row 2: it has 4 numbers"},
+    {"eval --fitness @two.cnf --data x=-:b --population @absent", "a,b\n1,2\n3,\n",
+     "--missing-as-nan"},
     {TSP, "1,2,3\n", "permutations count from 0"},
     {TSP, "0,1,2\n0,-1,2\n", "row 2, column 2"},
     {TSP, "0,1,2\n0,1.5,2\n", "row 2, column 2"},

@@ -134,6 +134,27 @@ START_TEST(written_files_have_numpys_layout)
 }
 END_TEST
 
+START_TEST(rows_and_columns_of_an_array_are_chosen_by_number)
+{
+    const int16_t values[] = {11, 12, 13, 21, 22, 23, 31, 32, 33};
+    const char *path = test_temporary("grid.npy");
+    fitcl_error error;
+    npy_array array = {'i', 2, 2, {3, 3}, 9, (void *)values};
+    assert_ok(!npy_write(path, &array, &error), error);
+    number_table table;
+    table_request request = {.flags.skip_rows = "2", .take_columns = "3,1"};
+    assert_ok(!table_read(&table, path, &request, &error), error);
+    ck_assert(table.rows == 2 && table.columns == 2);
+    ck_assert(!memcmp(table.values, ((int16_t[]){13, 11, 33, 31}), 4 * sizeof(int16_t)));
+    table_free(&table);
+    request = (table_request){.flags.skip_columns = "1-2"};
+    assert_ok(!table_read(&table, path, &request, &error), error);
+    ck_assert(table.rows == 3 && table.columns == 1);
+    ck_assert(!memcmp(table.values, ((int16_t[]){13, 23, 33}), 3 * sizeof(int16_t)));
+    table_free(&table);
+}
+END_TEST
+
 void add_tests(Suite *suite)
 {
     TCase *npy = test_case(suite, "npy", "");
@@ -141,5 +162,6 @@ void add_tests(Suite *suite)
                         FITCL_COUNT_OF(types));
     tcase_add_test(npy, fortran_order_becomes_rows);
     tcase_add_loop_test(npy, other_arrays_are_refused_by_cause, 0, FITCL_COUNT_OF(refused));
+    tcase_add_test(npy, rows_and_columns_of_an_array_are_chosen_by_number);
     tcase_add_test(npy, written_files_have_numpys_layout);
 }

@@ -67,8 +67,9 @@ END_TEST
 
 START_TEST(what_is_no_number_is_refused)
 {
-    static const char *const texts[] = {"",   "-",   ".",    "e5",   "1e",  "1e+",   "1.2.3", "1 ",
-                                        " 1", "--1", "0x10", "nano", "1,5", "1e5.0", "1f", "nan(1)", "1d"};
+    static const char *const texts[] = {"",      "-",     ".",  "e5",     "1e",   "1e+",
+                                        "1.2.3", "1 ",    " 1", "--1",    "0x10", "nano",
+                                        "1,5",   "1e5.0", "1f", "nan(1)", "1d"};
     double value;
     for (size_t index = 0; index < FITCL_COUNT_OF(texts); index++)
         ck_assert_msg(!number_parse_real(span_of(texts[index]), '.', &value), "%s", texts[index]);

@@ -12,6 +12,9 @@ typedef struct table_case {
     const char *note;     /* a part of the notes; NULL if there must be none */
     size_t columns;
     fitcl_type type;
+    table_flags flags;
+    const char *take;
+    bool nan;
 } table_case;
 #define CASE(input, ...)                                                                           \
     {                                                                                              \
@@ -47,9 +50,9 @@ static const table_case readable[] = {
 
     /* One number or two. */
     CASE("0,1\n2,5\n", "0.1/2.5", .columns = 1),
-    CASE("0,1\n2,5\n", "0 1/2 5", .columns = 2),
+    CASE("0,3\n2,5\n", "0 3/2 5", .columns = 2),
     CASE("0,1\n2,5\n", "0 1/2 5", .note = "two numbers"),
-    CASE("0,1\n2,-5\n", "0 1/2 -5", .columns = 1),
+    CASE("0,3\n2,-5\n", "0 3/2 -5", .columns = 1),
     CASE("x\n0,5\n2\n", "0.5/2"),
     CASE("0,5;\n1,5;\n", "0.5/1.5"),
 
@@ -62,7 +65,62 @@ static const table_case readable[] = {
     CASE("x,y\ncm,cm\n1,2\n", "1 2", .note = "cm,cm"),
     CASE("| x | y |\n|---|---|\n| 1 | 2 |\n", "1 2", .note = "left out column 1"),
     CASE("x,y\nkg,-\n1,2\n", "1 2", .note = "kg,-"),
-    CASE("0,1,2\n0.5,1,1\n", "0 1 2/0.5 1 1", .note = "remove it if it is a header"),
+    CASE("Title\nseed 42\nx,y\n1,2\n", "1 2", .note = "skipped row 2: \"seed 42\""),
+    CASE("Saved on 2024-01-02\n1 2 3\n", "1 2 3", .note = "took row 1 as the header"),
+
+    /* A header of numbers. */
+    CASE("0,1,2\n5,1,1\n", "0 1 2/5 1 1", .note = "--header t.csv:yes"),
+    CASE("0,1,2\n5,1,1\n", "5 1 1", .flags.header = "yes"),
+    CASE("0,1,2\n5,1,1\n", "0 1 2/5 1 1", .flags.header = "no"),
+    CASE("Two words\n0 1 2\n5 1 1\n", "5 1 1", .flags.header = "yes", .note = "Two words"),
+    CASE("land,2020,2021\nA,5,1\n", "2020 2021/5 1", .note = "--header t.csv:yes"),
+    CASE("a b 2020\n4 5 6\n", "4 5 6", .flags.header = "yes"),
+    CASE("x,y\n4,5\n", "4 5", .flags.header = "yes"),
+
+    /* As R and pandas write and print them. */
+    CASE("V1 V2 V3\n1 1.5 2 3\n2 4 5 6.5\n", "1.5 2 3/4 5 6.5", .note = "t.csv:none keeps"),
+    CASE("V1\tV2\n1\t1.5\t2\n2\t4\t5\n", "1.5 2/4 5", .note = "row labels"),
+    CASE("V1,V2\n1,1.5,2\n2,4,5\n", "1.5 2/4 5", .note = "row labels"),
+    CASE("     a\n0  1.5\n1  4.0\n", "1.5/4", .note = "row labels"),
+    CASE("     0  1\n0  1.5  2\n1  4.0  5\n", "1.5 2/4 5", .note = "took row 1 as the header"),
+    CASE("\"x\" \"y\"\n\"7\" 5 6\n\"3\" 7 8\n", "5 6/7 8", .note = "row labels"),
+    CASE("x\ty\nFiat\t5\t6\n", "6", .take = "y"),
+    CASE("a b\n7 5 6\n3 7 8\n", "7 5 6/3 7 8", .note = "--header t.csv:yes"),
+    CASE("a b\n7 5 6\n3 7 8\n", "5 6/7 8", .flags.header = "yes", .note = "row labels"),
+    CASE("Best genome\n1 5 6\n", "1 5 6", .note = "--header t.csv:yes"),
+    CASE("Best two\n1 5 6\n2 7 8\n", "1 5 6/2 7 8", .columns = 3, .note = "Best two"),
+    CASE("Best two\n1 5 6\n2 7 8\n", "1 5 6/2 7 8", .flags.skip_columns = "none"),
+    CASE(",Unnamed: 0,a\n0,0,1.5\n1,1,4\n", "1.5/4", .note = "columns 1, 2 (Unnamed: 0): row"),
+    CASE("id,a\n0,1.5\n1,4\n", "0 1.5/1 4", .note = "--skip-columns t.csv:1"),
+    CASE("id,a\n0,1.5\n1,4\n", "0 1.5/1 4", .columns = 2),
+    CASE("id,a\n0,1.5\n1,4\n", "1.5/4", .flags.skip_columns = "id"),
+
+    /* Comments, lists and truths. */
+    CASE("#generation 1\n1.5 2\n#generation 2\n4 5\n#end\n", "1.5 2/4 5",
+         .note = "row 3, a comment: \"#generation 2\""),
+    CASE("#x,y\n4,5\n", "5", .take = "y"),
+    CASE("#red,4,5\n#blue,6,7\n", "4 5/6 7", .note = "column 1"),
+    CASE("4,\"a\n#b\",5\n6,c,7\n", "4 5/6 7", .note = "column 2"),
+    CASE("[1.5, 2.0]\n[4.0, 5.0]\n", "1.5 2/4 5"),
+    CASE("[[ 1.5 -2. ]\n [ 4.   5. ]]\n", "1.5 -2/4 5"),
+    CASE("[[1.5, 2],\n [4, 5]]\n", "1.5 2/4 5"),
+    CASE("False,True,False\nTRUE,TRUE,true\n", "0 1 0/1 1 1", .type = FITCL_BIT),
+    CASE("[ True False]\n", "1 0"),
+    CASE(",a,b\n0,True,False\n1,False,False\n", "1 0/0 0", .type = FITCL_BIT, .note = "labels"),
+    CASE("1,0,True\n1,1,False\n", "1 0/1 1", .type = FITCL_BIT, .note = "column 3"),
+    CASE("x,ok\n5,True\n6,False\n", "1 5/0 6", .take = "ok,x"),
+
+    /* Totals. */
+    CASE("k,x\nA,5\nB,8\nSumme,13\n", "5/8/13", .note = "--skip-rows t.csv:4"),
+    CASE("k,x\nAll,13\nA,5\nB,8\n", "13/5/8", .note = "--skip-rows t.csv:2"),
+    CASE("k,x\nA,5\nB,8\nMean,6.5\n", "5/8/6.5", .note = "\"Mean,6.5\""),
+    CASE("x,y\n5,2\n8,3\nTotal,5", "5 2/8 3", .flags.skip_rows = "4"),
+    CASE("9\n8\n7\n6\n5\n", "8/5", .flags.skip_rows = "3-4, 1"),
+
+    /* Chosen columns and missing cells. */
+    CASE("day,a,b,c\n2024-01-02,4,$5,6\n2024-01-03,7,,9\n", "6 4/9 7", .take = "C,2"),
+    CASE("4 5 6 7\n", "4 7", .flags.skip_columns = "2-3"),
+    CASE("a,b,c\n4,,\nNA,5,\n", "4 nan nan/nan 5 nan", .nan = true),
 
     /* Columns that are left out. */
     CASE("x,kind,y\n1,\"a,\nb\",2\n3,c,4\n", "1 2/3 4", .note = "column 2 (kind)"),
@@ -108,7 +166,23 @@ static const table_case refused[] = {
     CASE("1;2\n3;4.5\n1,5;5\n", "row 3, column 1: \"1,5\" is ambiguous"),
     CASE("x\n0,5\n1,5\n", "row 2, column 1: \"0,5\" could be one number or two"),
     CASE("0,1\n2\n", "row 2, column 2", .columns = 2),
-    CASE("[1, 2, 3]\n[4, 5, 6]\n", "row 1, column 1: \"[1\" is not a plain number"),
+    CASE("[1 2 3\n 4 5 6]\n", "row 1, column 1: \"[1\" is not a plain number"),
+    CASE("[[1, 2], [3, 4]]\n", "is not a plain number"),
+    CASE("[1. 2. ... 8. 9.]\n[1. 2. ... 8. 9.]\n", "row 1, column 3: \"...\""),
+    CASE("pop =\n\n   1.0e+03 *\n\n 1.5 2\n", "row 3: \"1.0e+03 *\""),
+    CASE("1.0e-04  *\n1.5\n2\n", "row 1: \"1.0e-04  *\""),
+    CASE("k,x\nA,6,84\nB,0,1\n", "this column has no name"),
+    CASE("t,x\n1,6,84\n2,0,1\n", "give --header yes"),
+    CASE("1\n#N/D\n2\n", "row 2, column 1"),
+    CASE("x,y\n1,2\n", "\"x\" is not a number", .flags.header = "no"),
+    CASE("1,2\n", "no rows below its header", .flags.header = "yes"),
+    CASE("1,2\n", "no row \"2\"", .flags.skip_rows = "2"),
+    CASE("1,2\n", "no column of numbers left", .flags.skip_columns = "1-2"),
+    CASE("x,y\n1,2\n", "no column \"z\"", .take = "x,z"),
+    CASE("x,y\n1,a\n", "row 2, column 2: \"a\" is not a number", .take = "y"),
+    CASE("4 5 6\n4 6\n", "row 2, column 3: the cell is missing", .take = "1,2"),
+    CASE("4 5 6\n4 6\n", "row 2, column 3: the cell is missing", .nan = true),
+    CASE("4,5\n4,x\n", "\"x\" is not a number", .nan = true),
     CASE("1,(2)\n3,(4)\n", "row 1, column 2"),
     CASE("1 1e999\n", "not within the range of float64"),
     CASE("1 2\n1 1e39\n", "row 2, column 2", .type = FITCL_F32),
@@ -129,7 +203,12 @@ static fitcl_status parse(number_table *table, table_case given, fitcl_error *er
     input_file file;
     notes[0] = '\0';
     ck_assert(!input_from_memory(&file, "t.csv", given.text, strlen(given.text), error));
-    table_request request = {.text_type = given.type, .columns = given.columns, .note = keep_note};
+    table_request request = {.text_type = given.type,
+                             .columns = given.columns,
+                             .note = keep_note,
+                             .flags = given.flags,
+                             .take_columns = given.take,
+                             .missing = given.nan ? MISSING_IS_NAN : MISSING_REFUSED};
     fitcl_status status = table_parse(table, &file, &request, error);
     input_free(&file);
     return status;
@@ -245,7 +324,7 @@ START_TEST(columns_are_found_by_name_or_by_their_place_in_the_file)
         assert_contains(error.message, wrong[index][1]);
     }
     ck_assert(table_convert(&table, FITCL_BIT, &error));
-    assert_contains(error.message, "column 3: 2 is not a bit");
+    assert_contains(error.message, "row 4, column 3: 2 is not a bit");
     table_free(&table);
 
     assert_ok(!parse(&table, (table_case){.text = "# x y\n1 2\n"}, &error), error);

@@ -102,6 +102,7 @@ static const map_recipe MAPS[] = {
     /* As a matrix, of 16 and of 32 bits. */
     {"EUC_2D", 17, 32768, 0},
     {"GEO", 47, 90, 2},
+    {"GEOM", 9, 90, 2},
     {"MAX_2D", 2, 65535, 0},
     {"MAX_2D", 2, 65536, 0},
     {"EXPLICIT", 33, 2e9, 0},

@@ -30,12 +30,21 @@ static const struct {
     int64_t distance;
 } METRICS[] = {
     {"EUC_2D", "0 0", "1.5 2", 3}, /* 2.5 rounds up */
-    {"EUC_3D", "1 1 1", "3 4 7", 7},    {"MAN_2D", "0 0", "-1.3 2.3", 4},
-    {"MAN_3D", "0 0 0", "1 -2 3.5", 7}, {"MAX_2D", "0 0", "1.4 -2.4", 2},
-    {"MAX_3D", "0 0 0", "1 2 -8.5", 9}, {"CEIL_2D", "0 0", "3 4", 5},
-    {"CEIL_2D", "0 0", "3 4.001", 6},   {"ATT", "0 0", "10 0", 4},
-    {"ATT", "0 0", "10 30", 10},        {"GEO", "0 0.50", "0 -0.50", 186},
-    {"GEO", "90 0", "90 100", 1},       {"EUC_2D", "-1e11 0", "1e11 0", 200000000000},
+    {"EUC_3D", "1 1 1", "3 4 7", 7},
+    {"MAN_2D", "0 0", "-1.3 2.3", 4},
+    {"MAN_3D", "0 0 0", "1 -2 3.5", 7},
+    {"MAX_2D", "0 0", "1.4 -2.4", 2},
+    {"MAX_3D", "0 0 0", "1 2 -8.5", 9},
+    {"CEIL_2D", "0 0", "3 4", 5},
+    {"CEIL_2D", "0 0", "3 4.001", 6},
+    {"ATT", "0 0", "10 0", 4},
+    {"ATT", "0 0", "10 30", 10},
+    {"GEO", "0 0.50", "0 -0.50", 186},
+    {"GEO", "90 0", "90 100", 1},
+    {"EUC_2D", "-1e11 0", "1e11 0", 200000000000},
+    /* A quarter and a 360th of a circle of 6,378,388 m, rounded up. */
+    {"GEOM", "0 0", "90 17", 10019149},
+    {"GEOM", "0 179.5", "0 -179.5", 111324},
 };
 
 START_TEST(each_metric_rounds_as_tsplib_defines)
@@ -244,6 +253,7 @@ END_TEST
 
 /* The file's name, its text, and part of the message. */
 static const char *const FAULTS[][3] = {
+    {"k.txt", "value,weight\n60,5\n100,4\n", "line 1: this heads a table of items"},
     {"t.tsp", "", "needs DIMENSION"},
     {"t.tsp", "1 0 0\n", "line 1: expected a TSPLIB line"},
     {"t.tsp", "TYPE: CVRP\n", "\"CVRP\" is not supported"},

@@ -287,13 +287,19 @@ START_TEST(formulas_keep_the_order_of_operations)
 }
 END_TEST
 
-START_TEST(only_plain_distinct_headers_are_names)
+START_TEST(an_awkward_name_is_mended_and_the_others_stay)
 {
-    const char *const second[] = {"b", "a", "", "a b", "sin", "1e3", "nan", "-"};
-    for (size_t i = 0; i < sizeof second / sizeof *second; i++)
-        ck_assert_int_eq(symbolic_names_are_usable(
-                             (symbolic_variables){2, (const char *const[]){"a", second[i]}}),
-                         i == 0);
+    const char *const second[][2] = {
+        {"b", "b"},           {"flow rate", "flow_rate"}, {"x1", "feature_1"},  {"", "feature_1"},
+        {"sin", "feature_1"}, {"1e3", "feature_1"},       {"nan", "feature_1"}, {"-", "_"}};
+    for (size_t i = 0; i < sizeof second / sizeof *second; i++) {
+        char *names[] = {strdup("x1"), strdup(second[i][0])};
+        ck_assert(symbolic_mend_names(&(problem){0}, names, 2));
+        ck_assert_str_eq(names[0], "x1");
+        ck_assert_str_eq(names[1], second[i][1]);
+        free(names[0]);
+        free(names[1]);
+    }
 }
 END_TEST
 
@@ -339,7 +345,7 @@ void add_tests(Suite *suite)
     TCase *text = test_case(suite, "text", "");
     tcase_add_test(text, text_reads_back);
     tcase_add_test(text, formulas_keep_the_order_of_operations);
-    tcase_add_test(text, only_plain_distinct_headers_are_names);
+    tcase_add_test(text, an_awkward_name_is_mended_and_the_others_stay);
     tcase_add_test(text, wrong_text_is_refused_by_line);
     tcase_add_test(text, without_fp64_only_the_default_precision_changes);
     tcase_add_test(test_case(suite, "splits", "split"), every_step_matches_plain_c_for_any_split);

@@ -87,6 +87,7 @@ static fitcl_status check_flags_apply(const problem_request *request, fitcl_erro
         {request->entry != NULL, "--entry", NULL},
         {request->unchecked, "--unchecked", NULL},
         {request->data_count != 0, "--data", NULL},
+        {request->missing_as_nan, "--missing-as-nan", NULL},
         {request->gene_type != FITCL_TYPE_DEFAULT, "--gene-type", NULL},
     };
     for (size_t index = 0; index < FITCL_COUNT_OF(uses); index++) {

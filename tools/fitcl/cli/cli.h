@@ -42,7 +42,7 @@ struct cli_call {
     problem problem;        /* after cli_open_problem */
     fitcl_devices *devices; /* after cli_options */
     bool stats_written;
-    cli_list data;
+    cli_list data, header, skip_rows, skip_columns;
 };
 
 /*
@@ -53,6 +53,8 @@ struct cli_call {
 
 /* Reads the command's `flags`, up to FLAGS_END, and the shared ones. False also after --help. */
 bool cli_parse(cli_call *call, const cli_flag *flags);
+/* For cli_parse: fills request.tables, and gives each what --header and the like say of it. */
+fitcl_status cli_assign_table_flags(cli_call *call, const cli_flag *own, fitcl_error *error);
 /* Opens call->problem. A FITCL_ERROR_INVALID from it counts as wrong usage. */
 bool cli_open_problem(cli_call *call);
 /* Without a population: problem_shape by --genes and --precision, then --bounds into low and high.

@@ -35,7 +35,7 @@ static bool parse_flags(eval_job *job)
     const cli_flag flags[] = {
         FLAG("--population", "FILE",
              "a genome per row: text or .npy, also as .gz; - is standard input",
-             .text = &job->population_path, .input = true, .required = true),
+             .text = &job->population_path, .input = true, .table = true, .required = true),
         FLAG("--output", "FILE", "write the scores here; a name in .npy gives an array",
              .text = &job->output_path, .output = true),
         FLAG("--repeat", "N", "time N whole evaluations after one warm-up; see --stats",

@@ -59,7 +59,8 @@ static int run(cli_call *call)
     const cli_flag flags[] = {
         FLAG("--size", "N", "time this many random individuals", .count = &size, .minimum = 1,
              .maximum = UINT32_MAX),
-        FLAG("--population", "FILE", "time these genomes instead", .text = &path, .input = true),
+        FLAG("--population", "FILE", "time these genomes instead", .text = &path, .input = true,
+             .table = true),
         FLAG("--time-limit", "SECONDS", "for all devices together; default 20", .real = &seconds,
              .positive = true),
         FLAGS_END,

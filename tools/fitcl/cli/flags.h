@@ -30,6 +30,7 @@ typedef struct cli_flag {
     bool required;
     bool output; /* the text names a file to be written: refused at once if that cannot work */
     bool input; /* the text, or each NAME=FILE of the list, names a file that must not be written */
+    bool table; /* that file is one that --header and the like can be about */
     const char *may_replace; /* the input flag whose file this output may name */
     bool *given;             /* optional: set when the flag is there */
 } cli_flag;

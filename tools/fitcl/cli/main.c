@@ -98,6 +98,12 @@ int main(int argc, char **argv)
 
     problem_close(&call.problem);
     fitcl_devices_destroy(call.devices);
+    for (size_t index = 0; index < call.request.table_count; index++)
+        free(call.request.tables[index].path);
+    free(call.request.tables);
     free(call.data.items);
+    free(call.header.items);
+    free(call.skip_rows.items);
+    free(call.skip_columns.items);
     return status;
 }

@@ -4,10 +4,12 @@
 #include "cli/suggest.h"
 #include "formats/output.h"
 #include "formats/span.h"
+#include "problems/fitness_file.h"
 
+#include <limits.h>
 #include <string.h>
 
-enum { SECTION_LIMIT = 3 };
+enum { SECTION_LIMIT = 4 };
 
 typedef struct parser {
     cli_section sections[SECTION_LIMIT];
@@ -88,7 +90,11 @@ static bool names_file(const cli_flag *flag, const char *path)
         return false;
     for (size_t i = 0; flag->list && i < flag->list->count; i++) {
         const char *equals = strchr(flag->list->items[i], '=');
-        if (equals && output_same_file(path, equals + 1))
+        char file[PATH_MAX];
+        if (equals &&
+            snprintf(file, sizeof file, "%.*s", (int)fitness_file_path_length(equals + 1),
+                     equals + 1) > 0 &&
+            output_same_file(path, file))
             return true;
     }
     return flag->text && output_same_file(path, *flag->text);
@@ -156,10 +162,25 @@ static bool parse(cli_call *call, const cli_flag *own, const cli_flag *problem_f
              .output = true),
         FLAGS_END,
     };
+    const cli_flag tables[] = {
+        FLAG("--header", "[FILE:]yes|no",
+             "whether a table has a row of names; FILE: says which, if there are several",
+             .list = &call->header),
+        FLAG("--skip-rows", "[FILE:]ROW,...", "lines to leave out, from 1, as in 2,5-9",
+             .list = &call->skip_rows),
+        FLAG("--skip-columns", "[FILE:]COLUMN,...",
+             "columns to leave out, by name or from 1; none keeps the row labels",
+             .list = &call->skip_columns),
+        FLAG("--missing-as-nan", NULL, "read empty cells, NA and the like in --data as NaN",
+             .on = &call->request.missing_as_nan),
+        FLAGS_END,
+    };
     parser self = {.next = call->arguments};
     self.sections[self.section_count++] = (cli_section){"Flags", own};
-    if (call->command->takes_problem)
+    if (call->command->takes_problem) {
         self.sections[self.section_count++] = (cli_section){"PROBLEM", problem_flags};
+        self.sections[self.section_count++] = (cli_section){"Tables", tables};
+    }
     self.sections[self.section_count++] = (cli_section){"For every command", everywhere};
 
     if (asks_for_help(call->arguments)) {
@@ -168,7 +189,8 @@ static bool parse(cli_call *call, const cli_flag *own, const cli_flag *problem_f
         return false;
     }
     fitcl_error error;
-    return cli_accept(call, take_arguments(&self, &error), &error);
+    fitcl_status status = take_arguments(&self, &error);
+    return cli_accept(call, status ? status : cli_assign_table_flags(call, own, &error), &error);
 }
 
 bool cli_parse(cli_call *call, const cli_flag *flags)
@@ -197,7 +219,9 @@ bool cli_parse(cli_call *call, const cli_flag *flags)
              .text = &request->entry),
         FLAG("--unchecked", NULL, "drop its guards on indices, and its asserts",
              .on = &request->unchecked),
-        FLAG("--data", "NAME=FILE", "a table for it; one for each parameter after the genome",
+        FLAG("--data", "NAME=FILE[:COLUMN,...]",
+             "a table for each of its parameters after the genome, or these columns of it, by name "
+             "or from 1",
              .list = &call->data, .input = true),
         FLAG("--gene-type", "f32|f64|i8|u8|i16|u16|i32|u32|i64|u64|bit",
              "of its genes; default: what it declares, or reals", .choice = &gene_type),

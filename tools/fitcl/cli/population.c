@@ -4,6 +4,7 @@
 #include "formats/scanner.h"
 #include "formats/table.h"
 #include "problems/instances.h"
+#include "problems/samples.h"
 #include "problems/symbolic.h"
 
 #include <stdlib.h>
@@ -92,6 +93,15 @@ static fitcl_status parse_bit_strings(number_table *table, const input_file *fil
     return FITCL_OK;
 }
 
+static fitcl_status refuse_flags(table_flags flags, const char *path, fitcl_error *error)
+{
+    if (!flags.header && !flags.skip_rows && !flags.skip_columns)
+        return FITCL_OK;
+    return fitcl_fail(
+        error, FITCL_ERROR_INVALID,
+        "--header, --skip-rows and --skip-columns are for tables of numbers, and %s is none", path);
+}
+
 static fitcl_status parse_genomes(number_table *table, input_file *file, const problem *target,
                                   const table_request *request, fitcl_error *error)
 {
@@ -114,10 +124,10 @@ static fitcl_status check_width(const number_table *table, size_t genes, fitcl_e
 {
     if (!genes || table->columns == genes)
         return FITCL_OK;
-    return fitcl_fail(error, FITCL_ERROR_FILE,
-                      "%s, row 1: it has %zu number%s, but a genome has %zu genes%s", table->name,
-                      table->columns, table->columns == 1 ? "" : "s", genes,
-                      table->rows == genes ? "; each genome must be a row, not a column" : "");
+    return fitcl_fail(
+        error, FITCL_ERROR_FILE, "%s, %s: it has %zu number%s, but a genome has %zu genes%s",
+        table->name, table_show_row(table, 0).text, table->columns, table->columns == 1 ? "" : "s",
+        genes, table->rows == genes ? "; each genome must be a row, not a column" : "");
 }
 
 static fitcl_status refuse_permutation(const number_table *table, size_t row, size_t column,
@@ -127,9 +137,9 @@ static fitcl_status refuse_permutation(const number_table *table, size_t row, si
                         : value == table->columns ? "is too large, as permutations count from 0"
                                                   : "is too large";
     return fitcl_fail(error, FITCL_ERROR_FILE,
-                      "%s, row %zu%s is not a permutation of 0 to %zu: %zu, in column %zu, %s",
-                      table->name, row + 1, table->names ? " below the header" : "",
-                      table->columns - 1, value, column + 1, cause);
+                      "%s, %s is not a permutation of 0 to %zu: %zu, in column %zu, %s",
+                      table->name, table_show_row(table, row).text, table->columns - 1, value,
+                      table_file_column(table, column), cause);
 }
 
 static fitcl_status check_permutations(const number_table *table, fitcl_error *error)
@@ -188,23 +198,24 @@ fitcl_status population_read(population_file *self, const char *path, problem *t
                              fitcl_type precision, fitcl_error *error)
 {
     *self = (population_file){0};
+    table_request request = problem_table_request(target, path);
     if (target->genome == GENOME_PROGRAM)
-        return read_programs(self, path, target, precision, error);
+        return refuse_flags(request.flags, path, error)
+                   ? FITCL_ERROR_INVALID
+                   : read_programs(self, path, target, precision, error);
     if (genes && target->genes && genes != target->genes)
         return problem_shape(target, genes, precision, error);
     bool follows_precision = precision && is_real(target->gene_type) && !target->request.gene_type;
-    table_request request = {
-        .text_type = follows_precision ? precision : target->gene_type,
-        .columns = genes ? genes : target->genes,
-        .population = true,
-        .note = target->request.note,
-        .user = target->request.user,
-    };
+    request.text_type = follows_precision ? precision : target->gene_type;
+    request.columns = genes ? genes : target->genes;
+    request.population = true;
     input_file file;
     number_table table = {0};
     fitcl_status status = input_read(&file, path, error);
     if (!status)
         status = parse_genomes(&table, &file, target, &request, error);
+    if (!status && !table.first_line && !table.from_npy)
+        status = refuse_flags(request.flags, file.name, error);
     input_free(&file);
     if (!status)
         status = fit_to_problem(&table, target, request.columns, precision, error);

@@ -68,7 +68,8 @@ static void draw_heading(FILE *file, const problem *subject, const evolve_state 
 static tsp_point on_paper(const tsp_instance *instance, size_t city)
 {
     tsp_point at = instance->points[city];
-    return instance->metric == TSP_GEO ? (tsp_point){at.y, -at.x, 0} : (tsp_point){at.x, -at.y, 0};
+    return tsp_is_on_globe(instance->metric) ? (tsp_point){at.y, -at.x, 0}
+                                             : (tsp_point){at.x, -at.y, 0};
 }
 
 static void draw_tour(FILE *file, const tsp_instance *instance, const evolve_state *state)

@@ -75,6 +75,17 @@ static const char *find_closing_quote(const cell_cursor *self, const char *openi
     return self->delimiter != ' ' && ends_cell(self, *skip_padding(self, quote + 1)) ? quote : NULL;
 }
 
+bool cells_leave(cell_cursor *self, const char *end)
+{
+    const char *at = skip_padding(self, end);
+    if (!ends_cell(self, *end) && !ends_cell(self, *at))
+        return false;
+    self->in_row = *at != '\n' && *at != '\0';
+    self->line += *at == '\n';
+    self->at = at + (*at == '\n' || (self->in_row && self->delimiter != ' '));
+    return true;
+}
+
 bool cells_next(cell_cursor *self, table_cell *cell)
 {
     if (!self->in_row)
@@ -90,12 +101,7 @@ bool cells_next(cell_cursor *self, table_cell *cell)
     }
     cell->text = span_trim((text_span){start, (size_t)((closing ? closing : at) - start)});
     cell->quoted = closing != NULL;
-
-    at = skip_padding(self, at);
-    self->in_row = *at != '\n' && *at != '\0';
-    self->line += *at == '\n';
-    self->at = at + (*at == '\n' || (self->in_row && self->delimiter != ' '));
-    return true;
+    return cells_leave(self, at);
 }
 
 size_t cells_count(cell_cursor *row)
@@ -107,10 +113,9 @@ size_t cells_count(cell_cursor *row)
     return cells;
 }
 
-static bool is_number(text_span text)
+text_span cells_line(cell_cursor row)
 {
-    double ignored;
-    return number_parse_real(text, '.', &ignored) || number_parse_real(text, ',', &ignored);
+    return span_trim((text_span){row.at, strcspn(row.at, "\n")});
 }
 
 static bool is_missing(text_span text)
@@ -147,36 +152,16 @@ static bool are_numbers(text_span text)
 {
     text_span token;
     while (span_token(&text, &token))
-        if (!is_number(token))
+        if (!number_is_real(token))
             return false;
     return true;
-}
-
-static text_span undecorate(text_span text)
-{
-    static const char *const marks[] = {"[",       "]", "(", ")", "{", "}",
-                                        "<",       ">", "$", "%", "=", "'",
-                                        "\"",      ",", ";", "-", " ", "\xe2\x82\xac" /* euro */,
-                                        "\xc2\xa3" /* pound */};
-    for (size_t before = 0; text.length != before;) {
-        before = text.length;
-        for (size_t index = 0; index < FITCL_COUNT_OF(marks); index++) {
-            size_t length = strlen(marks[index]);
-            if (span_starts_with(text, marks[index]))
-                text = (text_span){text.start + length, text.length - length};
-            if (text.length >= length &&
-                memcmp(text.start + text.length - length, marks[index], length) == 0)
-                text.length -= length;
-        }
-    }
-    return text;
 }
 
 cell_kind cell_classify(text_span text)
 {
     if (!text.length)
         return CELL_EMPTY;
-    if (is_number(text))
+    if (number_is_real(text))
         return CELL_NUMBER;
     bool has_digit = false;
     for (size_t at = 0; at < text.length && !has_digit; at++)
@@ -187,6 +172,6 @@ cell_kind cell_classify(text_span text)
         return CELL_GROUPED;
     if (are_numbers(text))
         return CELL_SEVERAL;
-    text = undecorate(text);
+    text = span_strip(text, "[](){}<>$%='\",;-\u20ac\u00a3"); /* the last are euro and pound */
     return is_grouped(text) || are_numbers(text) ? CELL_DECORATED : CELL_TEXT;
 }

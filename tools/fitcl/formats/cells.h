@@ -21,8 +21,12 @@ typedef struct table_cell {
 bool cells_next_row(cell_cursor *self);
 /* False at the end of the row. */
 bool cells_next(cell_cursor *self, table_cell *cell);
+/* Moves past a cell that the caller has read up to `end`. False if the cell goes on. */
+bool cells_leave(cell_cursor *self, const char *end);
 /* Takes the rest of the row, and counts up to its last cell that is not empty. */
 size_t cells_count(cell_cursor *row);
+/* The text up to the end of the line. */
+text_span cells_line(cell_cursor row);
 
 typedef enum cell_kind {
     CELL_EMPTY,

@@ -1,5 +1,6 @@
 #include "formats/dimacs.h"
 
+#include "base/text.h"
 #include "formats/scanner.h"
 
 #include <stdlib.h>
@@ -13,8 +14,11 @@ typedef struct cnf_reader {
     uint64_t top; /* a weight from here on means hard */
     uint64_t soft_total;
     bool in_clause;
-    size_t literals, literal_room, clause_room;
+    size_t literal_count;
+    fitcl_text starts, weights, literals; /* they grow, as a header's promise is not trusted */
 } cnf_reader;
+
+#define APPEND(array, T, value) fitcl_text_append(array, (const char *)&(T){(T)(value)}, sizeof(T))
 
 static fitcl_status read_weight_value(const cnf_reader *self, text_span token, uint64_t *weight,
                                       fitcl_error *error)
@@ -58,30 +62,6 @@ static fitcl_status read_header(cnf_reader *self, text_span line, fitcl_error *e
     return FITCL_OK;
 }
 
-/* Makes room for one more clause and one more literal. A header's promise is not trusted. */
-static fitcl_status make_room(cnf_reader *self, fitcl_error *error)
-{
-    cnf_formula *formula = self->formula;
-    bool enough = true;
-    if (formula->clauses == self->clause_room) {
-        self->clause_room = 2 * self->clause_room + 256;
-        uint32_t *starts = realloc(formula->starts, (self->clause_room + 1) * sizeof *starts);
-        formula->starts = starts ? starts : formula->starts;
-        uint64_t *weights = realloc(formula->weights, self->clause_room * sizeof *weights);
-        formula->weights = weights ? weights : formula->weights;
-        enough = starts && weights;
-    }
-    if (enough && self->literals == self->literal_room) {
-        self->literal_room = 2 * self->literal_room + 1024;
-        uint32_t *literals = realloc(formula->literals, self->literal_room * sizeof *literals);
-        formula->literals = literals ? literals : formula->literals;
-        enough = literals != NULL;
-    }
-    if (!enough)
-        return fitcl_fail(error, FITCL_ERROR_MEMORY, "%s: out of memory", self->scanner.name);
-    return FITCL_OK;
-}
-
 static fitcl_status read_weight(cnf_reader *self, text_span token, fitcl_error *error)
 {
     uint64_t weight = 0;
@@ -96,13 +76,14 @@ static fitcl_status read_weight(cnf_reader *self, text_span token, fitcl_error *
     } else {
         self->soft_total += weight;
     }
-    self->formula->weights[self->formula->clauses] = weight;
+    APPEND(&self->weights, uint64_t, weight);
     return FITCL_OK;
 }
 
 static void close_clause(cnf_reader *self)
 {
-    self->formula->starts[++self->formula->clauses] = (uint32_t)self->literals;
+    APPEND(&self->starts, uint32_t, self->literal_count);
+    self->formula->clauses++;
     self->in_clause = false;
 }
 
@@ -122,19 +103,16 @@ static fitcl_status read_literal(cnf_reader *self, text_span token, fitcl_error 
         return scanner_fail(&self->scanner, error,
                             "variable %zu is beyond the %zu that the header declares", variable,
                             formula->variables);
-    if (self->literals == CNF_MOST_LITERALS)
+    if (self->literal_count++ == CNF_MOST_LITERALS)
         return scanner_fail(&self->scanner, error, "the limit is %d literals", CNF_MOST_LITERALS);
     if (variable > formula->variables)
         formula->variables = variable;
-    formula->literals[self->literals++] = (uint32_t)(2 * (variable - 1) + (literal < 0));
+    APPEND(&self->literals, uint32_t, 2 * (variable - 1) + (literal < 0));
     return FITCL_OK;
 }
 
 static fitcl_status read_token(cnf_reader *self, text_span token, fitcl_error *error)
 {
-    fitcl_status status = make_room(self, error);
-    if (status)
-        return status;
     if (self->in_clause)
         return read_literal(self, token, error);
 
@@ -150,7 +128,7 @@ static fitcl_status read_token(cnf_reader *self, text_span token, fitcl_error *e
     self->in_clause = true;
     if (self->weighted)
         return read_weight(self, token, error);
-    self->formula->weights[clauses] = 1;
+    APPEND(&self->weights, uint64_t, 1);
     return read_literal(self, token, error);
 }
 
@@ -182,24 +160,22 @@ static fitcl_status finish(cnf_reader *self, fitcl_error *error)
     const char *name = self->scanner.name;
     /* Else the first literal of each clause would pass for a weight. */
     if (!self->has_header && formula->hard_clauses == 0 && named_as_cnf(name))
-        return fitcl_fail(
-            error, FITCL_ERROR_FILE,
-            "%s: has no \"p cnf\" line; add it, or name the file .wcnf if its clauses "
-            "start with weights",
-            name);
+        return input_fail(error,
+                          "%s: has no \"p cnf\" line; add it, or name the file .wcnf if its "
+                          "clauses start with weights",
+                          name);
     if (self->in_clause && !self->has_header)
         return scanner_fail(&self->scanner, error, "the file ends inside a clause");
     formula->unterminated = self->in_clause;
     if (self->in_clause)
         close_clause(self);
     if (self->has_header && formula->clauses != self->declared_clauses)
-        return fitcl_fail(error, FITCL_ERROR_FILE,
-                          "%s: the header declares %zu clauses, but the file has %zu", name,
+        return input_fail(error, "%s: the header declares %zu clauses, but the file has %zu", name,
                           self->declared_clauses, formula->clauses);
     if (formula->variables == 0)
-        return fitcl_fail(error, FITCL_ERROR_FILE, "%s: has no \"p\" line and no variables", name);
-    formula->starts[0] = 0;
-    return FITCL_OK;
+        return input_fail(error, "%s: has no \"p\" line and no variables", name);
+    bool failed = self->starts.failed || self->weights.failed || self->literals.failed;
+    return failed ? input_fail_memory(name, error) : FITCL_OK;
 }
 
 fitcl_status cnf_parse(const input_file *file, cnf_formula *formula, fitcl_error *error)
@@ -207,7 +183,10 @@ fitcl_status cnf_parse(const input_file *file, cnf_formula *formula, fitcl_error
     *formula = (cnf_formula){0};
     /* Until a header says otherwise, this is the format of 2022, which has none. */
     cnf_reader reader = {.scanner = scanner_start(file), .formula = formula, .weighted = true};
-    fitcl_status status = make_room(&reader, error);
+    APPEND(&reader.starts, uint32_t, 0);
+    fitcl_text_append(&reader.weights, "", 0); /* so that no array is NULL */
+    fitcl_text_append(&reader.literals, "", 0);
+    fitcl_status status = FITCL_OK;
     text_span line;
     while (!status && scanner_line(&reader.scanner, &line)) {
         if (line.start[0] == '%' && reader.has_header)
@@ -216,6 +195,9 @@ fitcl_status cnf_parse(const input_file *file, cnf_formula *formula, fitcl_error
     }
     if (!status)
         status = finish(&reader, error);
+    formula->starts = (void *)reader.starts.data;
+    formula->weights = (void *)reader.weights.data;
+    formula->literals = (void *)reader.literals.data;
     if (status)
         cnf_free(formula);
     return status;

@@ -17,17 +17,15 @@ enum { FIRST_CAPACITY = 64 << 10, DEVICE_LIMIT = 16 << 20, LARGEST_READ = 1 << 3
 
 static size_t size_limit(void)
 {
-    long pages = sysconf(_SC_PHYS_PAGES), page_bytes = sysconf(_SC_PAGESIZE);
-    uint64_t limit = INPUT_LIMIT < SIZE_MAX / 4 ? INPUT_LIMIT : SIZE_MAX / 4;
-    uint64_t half = pages > 0 ? (uint64_t)pages / 2 * (uint64_t)page_bytes : limit;
-    return (size_t)(half < limit ? half : limit);
+    long pages = sysconf(_SC_PHYS_PAGES), half = pages / 2 * sysconf(_SC_PAGESIZE);
+    return pages > 0 ? fitcl_min((size_t)half, INPUT_LIMIT) : INPUT_LIMIT;
 }
 
 static fitcl_status reserve(input_file *self, size_t capacity, fitcl_error *error)
 {
-    char *bytes = realloc(self->bytes, capacity + INPUT_PADDING);
+    char *bytes = realloc(self->bytes, fitcl_saturating_add(capacity, INPUT_PADDING));
     if (!bytes)
-        return fitcl_fail(error, FITCL_ERROR_MEMORY, "out of memory while reading %s", self->name);
+        return input_fail_memory(self->name, error);
     self->bytes = bytes;
     return FITCL_OK;
 }
@@ -42,7 +40,7 @@ static fitcl_status finish(input_file *self, fitcl_error *error)
 
 static fitcl_status fail_reading(const input_file *self, fitcl_error *error)
 {
-    return fitcl_fail(error, FITCL_ERROR_FILE, "cannot read %s: %s", self->name, strerror(errno));
+    return input_fail(error, "cannot read %s: %s", self->name, strerror(errno));
 }
 
 static bool starts_with(const char *bytes, const char *start)
@@ -89,14 +87,14 @@ static fitcl_status unpack(input_file *self, fitcl_error *error)
     gzFile packed = copied == self->size ? gzdopen(copy, "rb") : NULL;
     if (!packed) {
         close(copy);
-        return fitcl_fail(error, FITCL_ERROR_MEMORY, "out of memory while reading %s", self->name);
+        return input_fail_memory(self->name, error);
     }
     input_free(self);
     fitcl_status status = read_all(self, -1, packed, 0, limit, error);
     gzerror(packed, &code);
     gzclose(packed);
     if (code == Z_BUF_ERROR || code == Z_DATA_ERROR)
-        return fitcl_fail(error, FITCL_ERROR_FILE, "%s is a damaged gzip file%s", self->name,
+        return input_fail(error, "%s is a damaged gzip file%s", self->name,
                           code == Z_BUF_ERROR ? ": it is cut short" : "");
     return status;
 }
@@ -104,7 +102,7 @@ static fitcl_status unpack(input_file *self, fitcl_error *error)
 fitcl_status input_read(input_file *self, const char *path, fitcl_error *error)
 {
     bool standard = strcmp(path, "-") == 0;
-    *self = (input_file){.name = standard ? "standard input" : path};
+    *self = (input_file){.name = standard ? INPUT_STANDARD : path};
     static bool standard_was_read;
     if (standard && standard_was_read)
         return fitcl_fail(error, FITCL_ERROR_INVALID, "only one file can be \"-\", standard input");
@@ -153,7 +151,7 @@ static fitcl_status refuse_known_formats(const input_file *self, fitcl_error *er
     };
     for (size_t index = 0; index < FITCL_COUNT_OF(formats); index++)
         if (starts_with(self->bytes, formats[index].magic))
-            return fitcl_fail(error, FITCL_ERROR_FILE, "%s is not plain text but %s", self->name,
+            return input_fail(error, "%s is not plain text but %s", self->name,
                               formats[index].what);
     return FITCL_OK;
 }
@@ -184,11 +182,12 @@ static void use_plain_signs(input_file *self)
 
 fitcl_status input_decode_text(input_file *self, fitcl_error *error)
 {
+    if (refuse_known_formats(self, error))
+        return FITCL_ERROR_FILE;
     fitcl_text text = {self->bytes, self->size, self->size + 1, false};
-    fitcl_status status = refuse_known_formats(self, error);
-    if (!status)
-        status = fitcl_file_decode(&text, self->name, error);
-    *self = (input_file){self->name, text.data, text.length};
+    fitcl_status status = fitcl_file_decode(&text, self->name, error);
+    self->bytes = text.data;
+    self->size = text.length;
     if (status)
         return status;
     use_plain_signs(self);

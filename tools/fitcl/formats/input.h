@@ -6,13 +6,14 @@
 
 /* No input may exceed this, or half of the machine's memory. */
 #define INPUT_LIMIT (UINT64_C(64) << 30)
+#define INPUT_STANDARD "standard input"
 /* A .gz may unpack to INPUT_GZIP_FREE bytes, or to INPUT_GZIP_RATIO times its size. */
 enum { INPUT_GZIP_FREE = 256 << 20, INPUT_GZIP_RATIO = 200 };
 /* The bytes after the last one are zero, and there are this many of them. */
 enum { INPUT_PADDING = 8 };
 
 typedef struct input_file {
-    const char *name; /* for messages: the path, borrowed, or "standard input" */
+    const char *name; /* for messages: the path, borrowed, or INPUT_STANDARD */
     char *bytes;
     size_t size;
 } input_file;
@@ -35,5 +36,9 @@ fitcl_status input_read_text(input_file *self, const char *path, fitcl_error *er
 fitcl_status input_decode_text(input_file *self, fitcl_error *error);
 
 void input_free(input_file *self);
+
+#define input_fail(error, ...) fitcl_fail(error, FITCL_ERROR_FILE, __VA_ARGS__)
+#define input_fail_memory(name, error)                                                             \
+    fitcl_fail(error, FITCL_ERROR_MEMORY, "out of memory while reading %s", name)
 
 #endif

@@ -15,23 +15,7 @@ typedef struct clue_block {
     size_t filled_cells;
 } clue_block;
 
-static bool is_separator(char character)
-{
-    return is_blank(character) || strchr(",;:=\"", character);
-}
-
-static bool next_word(text_span *rest, text_span *word)
-{
-    const char *at = rest->start, *end = at + rest->length;
-    while (at < end && is_separator(*at))
-        at++;
-    word->start = at;
-    while (at < end && !is_separator(*at))
-        at++;
-    word->length = (size_t)(at - word->start);
-    *rest = (text_span){at, (size_t)(end - at)};
-    return word->length > 0;
-}
+static const char SEPARATORS[] = ",;:=\"";
 
 static fitcl_status read_size(const text_scanner *scanner, text_span word, clue_block *block,
                               fitcl_error *error)
@@ -49,12 +33,15 @@ static fitcl_status read_size(const text_scanner *scanner, text_span word, clue_
 }
 
 /* The format has readers skip the lines that they do not know, such as title and goal. */
-static fitcl_status find_blocks(text_scanner *scanner, clue_block blocks[2], fitcl_error *error)
+static fitcl_status find_blocks(text_scanner *scanner, clue_block blocks[2], text_scanner *colour,
+                                fitcl_error *error)
 {
     fitcl_status status = FITCL_OK;
     for (text_span line, keyword, word; !status && scanner_line(scanner, &line);) {
-        next_word(&line, &keyword);
-        const bool has_value = next_word(&line, &word);
+        span_word(&line, SEPARATORS, &keyword);
+        if (!colour->at && (span_is(keyword, "color") || span_is(keyword, "colour")))
+            *colour = *scanner;
+        const bool has_value = span_word(&line, SEPARATORS, &word);
         for (clue_block *block = blocks; block < blocks + 2; block++) {
             const bool starts = span_is(keyword, block->keyword);
             if (starts && block->start.at)
@@ -69,10 +56,9 @@ static fitcl_status find_blocks(text_scanner *scanner, clue_block blocks[2], fit
     }
     for (clue_block *block = blocks; !status && block < blocks + 2; block++)
         if (!block->lines || !block->start.at)
-            return fitcl_fail(error, FITCL_ERROR_FILE,
-                              "%s has no line \"%s\": a .non puzzle needs width, height, rows and "
-                              "columns",
-                              scanner->name, block->lines ? block->keyword : block->size_keyword);
+            return input_fail(
+                error, "%s has no line \"%s\": a .non puzzle needs width, height, rows and columns",
+                scanner->name, block->lines ? block->keyword : block->size_keyword);
     return status;
 }
 
@@ -86,7 +72,7 @@ static bool next_clue_line(text_scanner *scanner, text_span *line)
         if (span_starts_with(whole, "#"))
             continue;
         text_span rest = *line = span_field(&whole, '#');
-        if (!next_word(&rest, &word))
+        if (!span_word(&rest, SEPARATORS, &word))
             line->length = 0;
         return !line->length || !isalpha((unsigned char)*word.start);
     }
@@ -106,12 +92,12 @@ static fitcl_status read_clues(const text_scanner *scanner, text_span line, size
                                uint32_t *clues, uint32_t *used, fitcl_error *error)
 {
     size_t taken = 0;
-    for (text_span word; next_word(&line, &word);) {
+    for (text_span word; span_word(&line, SEPARATORS, &word);) {
         if (is_digit(*word.start) && isalpha((unsigned char)word.start[word.length - 1]))
-            return scanner_fail(scanner, error,
-                                "the clue \"%s\" has a colour: only black-and-white puzzles are "
-                                "supported",
-                                span_show(word).text);
+            return scanner_fail(
+                scanner, error,
+                "the clue \"%s\" has a colour: only black-and-white puzzles are supported",
+                span_show(word).text);
         int64_t clue;
         const fitcl_status status =
             scanner_span_integer(scanner, word, "a clue", 0, (int64_t)cells, &clue, error);
@@ -162,8 +148,8 @@ fitcl_status nonogram_parse(const input_file *file, nonogram_puzzle *puzzle, fit
     *puzzle = (nonogram_puzzle){0};
     clue_block blocks[] = {{.keyword = "rows", .size_keyword = "height"},
                            {.keyword = "columns", .size_keyword = "width"}};
-    text_scanner scanner = scanner_start(file);
-    fitcl_status status = find_blocks(&scanner, blocks, error);
+    text_scanner scanner = scanner_start(file), colour = {0};
+    fitcl_status status = find_blocks(&scanner, blocks, &colour, error);
     if (status)
         return status;
     const size_t height = puzzle->height = blocks[0].lines, width = puzzle->width = blocks[1].lines;
@@ -172,15 +158,18 @@ fitcl_status nonogram_parse(const input_file *file, nonogram_puzzle *puzzle, fit
     puzzle->offsets = calloc(height + width + 1, sizeof *puzzle->offsets);
     puzzle->clues = calloc(most_clues, sizeof *puzzle->clues);
     if (!puzzle->offsets || !puzzle->clues)
-        status = fitcl_fail(error, FITCL_ERROR_MEMORY, "%s: out of memory", file->name);
+        status = input_fail_memory(file->name, error);
     if (!status)
         status = read_block(&blocks[0], width, puzzle->offsets, puzzle->clues, error);
     if (!status)
         status = read_block(&blocks[1], height, puzzle->offsets + height, puzzle->clues, error);
+    if (status == FITCL_ERROR_FILE && colour.at)
+        status = scanner_fail(
+            &colour, error, "coloured puzzles are not supported: the clues must be plain numbers");
     if (!status && blocks[0].filled_cells != blocks[1].filled_cells)
-        status = fitcl_fail(error, FITCL_ERROR_FILE,
-                            "%s: the rows fill %zu cells but the columns %zu, so no picture fits",
-                            file->name, blocks[0].filled_cells, blocks[1].filled_cells);
+        status =
+            input_fail(error, "%s: the rows fill %zu cells but the columns %zu, so no picture fits",
+                       file->name, blocks[0].filled_cells, blocks[1].filled_cells);
     if (status)
         nonogram_free(puzzle);
     return status;

@@ -70,20 +70,10 @@ static bool take_shape(text_span *rest, npy_array *self)
 
 static bool is_valid_width(char kind, size_t bytes)
 {
-    bool word = bytes == 1 || bytes == 2 || bytes == 4 || bytes == 8;
-    switch (kind) {
-    case 'b':
-        return bytes == 1;
-    case 'i':
-    case 'u':
-        return word;
-    case 'f':
-        return (word && bytes > 1) || bytes == 16;
-    case 'c':
-        return bytes == 8 || bytes == 16;
-    default:
-        return (kind == 'S' || kind == 'U' || kind == 'V') && bytes > 0;
-    }
+    size_t least = kind == 'f' ? 2 : kind == 'c' ? 8 : 1;
+    size_t most = kind == 'b' ? 1 : kind == 'i' || kind == 'u' ? 8 : 16;
+    bool fits = bytes >= least && bytes <= most && !(bytes & (bytes - 1));
+    return kind && (strchr("SUV", kind) ? bytes > 0 : strchr("biufc", kind) && fits);
 }
 
 static bool parse_type(text_span text, npy_array *self, npy_layout *layout)
@@ -111,8 +101,8 @@ static fitcl_status parse_dictionary(npy_array *self, text_span rest, npy_layout
         valid = take_string(&rest, &key) && take(&rest, ":");
         if (valid && span_is(key, "descr")) {
             if (take(&rest, "["))
-                return fitcl_fail(error, FITCL_ERROR_FILE,
-                                  "%s holds records with named fields: save a plain array", name);
+                return input_fail(error, "%s holds records with named fields: save a plain array",
+                                  name);
             valid = take_string(&rest, &type);
         } else if (valid && span_is(key, "fortran_order")) {
             layout->fortran_order = take(&rest, "True");
@@ -123,10 +113,9 @@ static fitcl_status parse_dictionary(npy_array *self, text_span rest, npy_layout
         take(&rest, ",");
     }
     if (!valid || !has_shape || !has_order || !type.start)
-        return fitcl_fail(error, FITCL_ERROR_FILE, "%s has a damaged .npy header", name);
+        return input_fail(error, "%s has a damaged .npy header", name);
     if (!parse_type(type, self, layout))
-        return fitcl_fail(error, FITCL_ERROR_FILE,
-                          "%s holds elements of type '%s'%s: save an array of numbers", name,
+        return input_fail(error, "%s holds elements of type '%s'%s: save an array of numbers", name,
                           span_show(type).text,
                           span_is(type, "|O") ? ", which are pickled Python objects" : "");
     return FITCL_OK;
@@ -136,7 +125,7 @@ static fitcl_status parse_header(npy_array *self, const input_file *file, npy_la
                                  fitcl_error *error)
 {
     if (!npy_detect(file))
-        return fitcl_fail(error, FITCL_ERROR_FILE, "%s is not an .npy file%s", file->name,
+        return input_fail(error, "%s is not an .npy file%s", file->name,
                           strncmp(file->bytes, "PK", 2) ? "" : " but a zip archive, such as .npz");
     const uint8_t *bytes = (const uint8_t *)file->bytes;
     unsigned version = bytes[MAGIC_BYTES];
@@ -144,11 +133,10 @@ static fitcl_status parse_header(npy_array *self, const input_file *file, npy_la
     for (size_t at = start; at-- > MAGIC_BYTES + 2;)
         length = length << 8 | bytes[at]; /* at worst from the padding */
     if (file->size > MAGIC_BYTES && (version < 1 || version > 3))
-        return fitcl_fail(error, FITCL_ERROR_FILE, "%s has .npy version %u; 1 to 3 are known",
-                          file->name, version);
+        return input_fail(error, "%s has .npy version %u; 1 to 3 are known", file->name, version);
     layout->data_offset = fitcl_saturating_add(start, length);
     if (layout->data_offset > file->size)
-        return fitcl_fail(error, FITCL_ERROR_FILE, "%s is cut short in its header", file->name);
+        return input_fail(error, "%s is cut short in its header", file->name);
     return parse_dictionary(self, (text_span){file->bytes + start, length}, layout, file->name,
                             error);
 }
@@ -209,16 +197,14 @@ fitcl_status npy_parse(npy_array *self, input_file *file, fitcl_error *error)
     size_t bytes = fitcl_saturating_multiply(self->count, self->item_bytes);
     size_t present = file->size - layout.data_offset;
     if (bytes != present)
-        return fitcl_fail(error, FITCL_ERROR_FILE,
-                          "%s %s: its header promises %s%zu bytes of values, and it has %zu",
+        return input_fail(error, "%s %s: its header promises %s%zu bytes of values, and it has %zu",
                           file->name, bytes > present ? "is cut short" : "has more than one array",
                           bytes == SIZE_MAX ? "over " : "", bytes, present);
 
     if (layout.fortran_order && self->rank > 1 && bytes) {
         self->values = malloc(bytes);
         if (!self->values)
-            return fitcl_fail(error, FITCL_ERROR_MEMORY, "out of memory while reading %s",
-                              file->name);
+            return input_fail_memory(file->name, error);
         copy_from_fortran_order(self, file->bytes + layout.data_offset);
     } else {
         self->values = memmove(file->bytes, file->bytes + layout.data_offset, bytes);

@@ -25,32 +25,26 @@ static text_span without_sign(text_span span)
     return sign ? (text_span){span.start + 1, span.length - 1} : span;
 }
 
-/* False unless the span is 1 to 18 digits and nothing else. */
-static bool parse_digits(text_span span, int64_t *value)
+/* Takes up to `most` digits. */
+static inline const char *take_digits(const char *at, size_t most, int64_t *value)
 {
-    size_t count = 0;
-    for (*value = 0; count < span.length && count < 18 && is_digit(span.start[count]); count++)
-        *value = *value * 10 + (span.start[count] - '0');
-    return count && count == span.length;
+    for (*value = 0; most && is_digit(*at); most--)
+        *value = *value * 10 + (*at++ - '0');
+    return at;
 }
 
 /*
  * Returns the end of the decimal number at `start`, or NULL. libc gets a copy with a point and an
  * e, and without the other forms that it would take. "1," is a number and a separator.
  */
-static inline const char *convert(const char *start, const char *end, char point, precision wanted,
-                                  long double *value)
+static const char *convert(const char *start, const char *end, char point, precision wanted,
+                           long double *value)
 {
     const char *at = start;
     while (at < end && (is_digit(*at) || *at == point || *at == '-' || *at == '+' ||
                         (*at | 32) == 'e' || (*at | 32) == 'd'))
         at++;
     size_t length = (size_t)(at - start);
-    int64_t count;
-    if (length < FLT_DIG && parse_digits((text_span){start, length}, &count)) {
-        *value = count;
-        return at;
-    }
     char room[64], *text = length < sizeof room ? room : malloc(length + 1), *stop;
     if (!length || !text)
         return NULL;
@@ -73,10 +67,18 @@ static inline const char *convert(const char *start, const char *end, char point
 
 const char *number_scan(const char *at, const char *end, char point, bool single, double *value)
 {
-    long double wide = NAN;
-    at = convert(at, end, point, single ? AS_FLOAT : AS_DOUBLE, &wide);
-    *value = at ? (double)wide : NAN;
-    return at;
+    int64_t whole;
+    const char *first = at + (*at == '-'), *next = take_digits(first, FLT_DIG, &whole);
+    *value = first > at ? -(double)whole : (double)whole;
+    if (next == first || (*next != point && !is_digit(*next) && (*next | 32) != 'e'))
+        return next == first ? NULL : next;
+    char *stop;
+    long double wide;
+    if (point == '.')
+        *value = single ? strtof_l(at, &stop, plain_locale()) : strtod_l(at, &stop, plain_locale());
+    else if ((stop = (char *)convert(at, end, point, single ? AS_FLOAT : AS_DOUBLE, &wide)))
+        *value = (double)wide;
+    return stop;
 }
 
 bool number_parse(text_span span, char point, bool single, double *value)
@@ -85,23 +87,33 @@ bool number_parse(text_span span, char point, bool single, double *value)
     if (!span.length)
         return false;
     const char *end = span.start + span.length;
-    if (number_scan(span.start, end, point, single, value) == end)
+    long double wide;
+    if (convert(span.start, end, point, single ? AS_FLOAT : AS_DOUBLE, &wide) == end) {
+        *value = (double)wide;
         return true;
+    }
     text_span word = without_sign(span);
     bool infinite = span_is(word, "inf") || span_is(word, "infinity");
     *value = !infinite ? NAN : span.start[0] == '-' ? -INFINITY : INFINITY;
     return infinite || span_is(word, "nan");
 }
 
+bool number_is_real(text_span span)
+{
+    double ignored;
+    return number_parse_real(span, '.', &ignored) || number_parse_real(span, ',', &ignored);
+}
+
 /* A number is exact if it is the same rounded down and up. Bare digits are spared that test. */
 static bool parse_whole(text_span span, long double lowest, long double beyond, long double *value)
 {
-    int64_t count;
-    if (parse_digits(without_sign(span), &count))
-        return (*value = span.start[0] == '-' ? -count : count) >= lowest;
-    if (!span.length)
+    text_span digits = without_sign(span);
+    if (!digits.length)
         return false;
     const char *end = span.start + span.length;
+    int64_t count;
+    if (take_digits(digits.start, digits.length < 18 ? digits.length : 18, &count) == end)
+        return (*value = span.start[0] == '-' ? -count : count) >= lowest;
     long double above = NAN;
     int usual = fegetround();
     fesetround(FE_UPWARD);

@@ -17,7 +17,9 @@ static inline bool number_parse_real(text_span span, char point, double *value)
 {
     return number_parse(span, point, false, value);
 }
-/* For bulk readers: the end of the decimal number that starts at `at`, or NULL. */
+/* Whether it is a real with either mark. */
+bool number_is_real(text_span span);
+/* For bulk readers of terminated text: the end of a number in its commonest forms, or NULL. */
 const char *number_scan(const char *at, const char *end, char point, bool single, double *value);
 /* Exact, and false beyond the type's range. A whole number may be written 12.0 or 1.2e1. */
 bool number_parse_integer(text_span span, int64_t *value);

@@ -14,6 +14,8 @@
 
 enum { MOST_FIELDS = 4, MOST_DECIMALS = 15 };
 
+static const char FIRST_LINE[] = "the first line must hold the count and the capacity";
+
 typedef struct fields {
     size_t count; /* may exceed those that are kept */
     text_span at[MOST_FIELDS];
@@ -33,18 +35,13 @@ typedef struct knapsack_reader {
 } knapsack_reader;
 
 /* Spreadsheets add quotes, and pad short rows with separators. */
-static bool is_padding(char character)
-{
-    return character == ',' || character == ';' || character == '"' || is_blank(character);
-}
+static const char PADDING[] = ",;\"";
 
 static text_span strip(text_span span)
 {
-    while (span.length > 0 && is_padding(span.start[span.length - 1]))
+    while (span.length > 0 && span_separates(span.start[span.length - 1], PADDING))
         span.length--;
-    while (span.length > 0 && (span.start[0] == '"' || is_blank(span.start[0])))
-        span = (text_span){span.start + 1, span.length - 1};
-    return span;
+    return span_strip(span, "\"");
 }
 
 /* Where blanks separate numbers, a comma between digits is a decimal comma. */
@@ -80,13 +77,6 @@ static fields next_fields(text_scanner *scanner)
 static fields peek_fields(text_scanner scanner)
 {
     return next_fields(&scanner);
-}
-
-static bool is_data(fields line)
-{
-    double number;
-    return line.count > 0 && (number_parse_real(line.at[0], '.', &number) ||
-                              number_parse_real(line.at[0], ',', &number));
 }
 
 static bool has_key(fields line, const char *key)
@@ -125,7 +115,7 @@ static fitcl_status read_item_count(knapsack_reader *self, text_span field, fitc
     instance->solution = calloc(items, sizeof *instance->solution);
     if (!instance->values || !instance->weights || !self->values.real || !self->weights.real ||
         !instance->solution)
-        return fitcl_fail(error, FITCL_ERROR_MEMORY, "%s: out of memory", self->scanner.name);
+        return input_fail_memory(self->scanner.name, error);
     return FITCL_OK;
 }
 
@@ -151,9 +141,10 @@ static fitcl_status read_item(knapsack_reader *self, size_t item, size_t width, 
     text_scanner *scanner = &self->scanner;
     fields line = next_fields(scanner);
     if (line.count != width)
-        return scanner_fail(scanner, error, "expected item %zu of %zu as \"%s\", but %s", item + 1,
-                            self->instance->items, FORMS[width - 2],
-                            line.count == 0 ? "the file ends" : "the line has another form");
+        return scanner_fail(scanner, error, "expected item %zu of %zu as \"%s\", but %s%s%s",
+                            item + 1, self->instance->items, FORMS[width - 2],
+                            line.count == 0 ? "the file ends" : "the line has another form",
+                            width == 2 ? "; " : "", width == 2 ? FIRST_LINE : "");
     int64_t number, bit = 0;
     size_t first = width > 2;
     if ((width > 2 && scanner_span_integer(scanner, line.at[0], "the item's number", (int64_t)item,
@@ -184,16 +175,12 @@ static fitcl_status fail_surplus(const knapsack_reader *self, fitcl_error *error
 static fitcl_status read_trailing_solution(knapsack_reader *self, fitcl_error *error)
 {
     size_t bits = 0;
-    for (text_span token; scanner_token(&self->scanner, &token);)
-        for (size_t i = 0; i < token.length; i++) {
-            char character = token.start[i];
-            if (is_padding(character))
-                continue;
-            bool alone = i + 1 == token.length || is_padding(token.start[i + 1]);
-            if (bits == self->instance->items || !alone || (character != '0' && character != '1'))
-                return fail_surplus(self, error);
-            self->instance->solution[bits++] = character == '1';
-        }
+    self->scanner.separators = PADDING;
+    for (text_span token; scanner_token(&self->scanner, &token); bits++) {
+        if (bits == self->instance->items || !(span_is(token, "0") || span_is(token, "1")))
+            return fail_surplus(self, error);
+        self->instance->solution[bits] = token.start[0] == '1';
+    }
     if (bits == 0)
         drop_solution(self->instance);
     return bits == 0 || bits == self->instance->items ? FITCL_OK : fail_surplus(self, error);
@@ -238,7 +225,8 @@ static fitcl_status read_member(knapsack_reader *self, fitcl_error *error)
     text_scanner *scanner = &self->scanner;
     fitcl_status status = read_item_count(self, next_fields(scanner).at[1], error);
     bool has_capacity = false;
-    for (fields line; !status && (line = peek_fields(*scanner)).count == 2 && !is_data(line);) {
+    for (fields line;
+         !status && (line = peek_fields(*scanner)).count == 2 && !number_is_real(line.at[0]);) {
         next_fields(scanner);
         if (has_key(line, "c")) {
             has_capacity = true;
@@ -254,19 +242,20 @@ static fitcl_status read_member(knapsack_reader *self, fitcl_error *error)
         return FITCL_ERROR_FILE;
     if (width == 3)
         drop_solution(self->instance);
-    return is_data(next_fields(scanner)) ? fail_surplus(self, error) : FITCL_OK;
+    return number_is_real(next_fields(scanner).at[0]) ? fail_surplus(self, error) : FITCL_OK;
 }
 
 static fitcl_status read_instance(knapsack_reader *self, size_t index, fitcl_error *error)
 {
-    fields line;
-    while ((line = peek_fields(self->scanner)).count > 0 && !is_data(line) && !has_key(line, "n"))
-        next_fields(&self->scanner); /* a name or a title */
+    fields line, title = {0};
+    while ((line = peek_fields(self->scanner)).count > 0 && !number_is_real(line.at[0]) &&
+           !has_key(line, "n"))
+        title = next_fields(&self->scanner); /* or a name */
+    text_scanner header = self->scanner;
     if (line.count == 0)
-        return fitcl_fail(error, FITCL_ERROR_FILE, "%s: holds no knapsack instance",
-                          self->scanner.name);
+        return input_fail(error, "%s: holds no knapsack instance", self->scanner.name);
 
-    bool collection = !is_data(line);
+    bool collection = !number_is_real(line.at[0]);
     size_t instances = !collection;
     for (text_scanner ahead = self->scanner; collection && line.count > 0;) {
         text_scanner before = ahead;
@@ -276,9 +265,13 @@ static fitcl_status read_instance(knapsack_reader *self, size_t index, fitcl_err
     }
     self->instance->instances = instances;
     if (index < 1 || index > instances)
-        return fitcl_fail(error, FITCL_ERROR_FILE, "%s: has no instance %zu; it holds %zu",
-                          self->scanner.name, index, instances);
-    return collection ? read_member(self, error) : read_single(self, error);
+        return input_fail(error, "%s: has no instance %zu; it holds %zu", self->scanner.name, index,
+                          instances);
+    fitcl_status status = collection ? read_member(self, error) : read_single(self, error);
+    for (size_t field = 0; status == FITCL_ERROR_FILE && field < MOST_FIELDS; field++)
+        if (span_starts_with(title.at[field], "weight"))
+            return scanner_fail(&header, error, "this heads a table of items, but %s", FIRST_LINE);
+    return status;
 }
 
 static bool is_exact_unit(const double *real, size_t items, double scale)
@@ -333,8 +326,8 @@ fitcl_status knapsack_parse(const input_file *file, size_t index, knapsack_insta
     fitcl_status status = read_instance(&reader, index, error);
     if (!status && !(settle_unit(&reader.values, instance->items, &instance->value_scale) &&
                      settle_unit(&reader.weights, instance->items, &instance->weight_scale)))
-        status = fitcl_fail(error, FITCL_ERROR_FILE,
-                            "%s: the values or the weights add up to 2^63 or more", file->name);
+        status =
+            input_fail(error, "%s: the values or the weights add up to 2^63 or more", file->name);
     free(reader.values.real);
     free(reader.weights.real);
     if (status)

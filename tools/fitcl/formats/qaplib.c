@@ -1,36 +1,11 @@
 #include "formats/qaplib.h"
 
-#include "formats/listed_permutation.h"
+#include "formats/scanner.h"
 
 #include <stdlib.h>
 
 /* Some files put a known cost, or a cost and a bound, after the size. */
 enum { MOST_EXTRA_NUMBERS = 2 };
-
-static bool is_separator(char character)
-{
-    return character == ',' || character == ';' || is_blank(character);
-}
-
-/* Like scanner_token, but commas and semicolons separate too. */
-static bool next_token(text_scanner *scanner, text_span *token)
-{
-    while (scanner->at < scanner->end && is_separator(*scanner->at))
-        scanner->line += *scanner->at++ == '\n';
-    token->start = scanner->at;
-    while (scanner->at < scanner->end && !is_separator(*scanner->at))
-        scanner->at++;
-    token->length = (size_t)(scanner->at - token->start);
-    return token->length > 0;
-}
-
-static fitcl_status next_integer(text_scanner *scanner, const char *what, int64_t lowest,
-                                 int64_t highest, int64_t *value, fitcl_error *error)
-{
-    text_span token;
-    next_token(scanner, &token);
-    return scanner_span_integer(scanner, token, what, lowest, highest, value, error);
-}
 
 typedef struct qap_header {
     size_t size;
@@ -41,12 +16,13 @@ typedef struct qap_header {
 static fitcl_status read_header(text_scanner *scanner, qap_header *header, fitcl_error *error)
 {
     int64_t size;
-    if (next_integer(scanner, "the size", 1, QAP_LARGEST_SIZE, &size, error))
+    scanner->separators = ",;";
+    if (scanner_integer(scanner, "the size", 1, QAP_LARGEST_SIZE, &size, error))
         return FITCL_ERROR_FILE;
     *header = (qap_header){.size = (size_t)size};
     text_scanner ahead = *scanner;
     text_span token;
-    for (; next_token(&ahead, &token); header->following++) {
+    for (; scanner_token(&ahead, &token); header->following++) {
         double number;
         if (scanner_span_real(&ahead, token, "an entry", &number, error))
             return FITCL_ERROR_FILE;
@@ -59,9 +35,8 @@ static fitcl_status read_header(text_scanner *scanner, qap_header *header, fitcl
 
 static void skip_tokens(text_scanner *scanner, size_t count)
 {
-    text_span token;
-    for (size_t i = 0; i < count; i++)
-        next_token(scanner, &token);
+    for (text_span token; count > 0; count--)
+        scanner_token(scanner, &token);
 }
 
 typedef struct matrix_bounds {
@@ -73,10 +48,10 @@ static fitcl_status read_matrix(text_scanner *scanner, size_t size, int32_t **ma
 {
     *matrix = malloc(size * size * sizeof **matrix);
     if (!*matrix)
-        return fitcl_fail(error, FITCL_ERROR_MEMORY, "%s: out of memory", scanner->name);
+        return input_fail_memory(scanner->name, error);
     for (size_t i = 0; i < size * size; i++) {
         int64_t entry;
-        if (next_integer(scanner, "an entry", -INT32_MAX, INT32_MAX, &entry, error))
+        if (scanner_integer(scanner, "an entry", -INT32_MAX, INT32_MAX, &entry, error))
             return FITCL_ERROR_FILE;
         (*matrix)[i] = (int32_t)entry;
         uint64_t magnitude = (uint64_t)llabs(entry);
@@ -101,8 +76,7 @@ fitcl_status qap_parse(const input_file *file, qap_instance *instance, fitcl_err
         return FITCL_ERROR_FILE;
     size_t size = header.size, entries = header.following - header.extra;
     if (entries != 2 * size * size)
-        return fitcl_fail(error, FITCL_ERROR_FILE,
-                          "%s: two matrices of size %zu take %zu numbers, but there are %zu",
+        return input_fail(error, "%s: two matrices of size %zu take %zu numbers, but there are %zu",
                           file->name, size, 2 * size * size, entries);
     skip_tokens(&scanner, header.extra);
 
@@ -112,8 +86,7 @@ fitcl_status qap_parse(const input_file *file, qap_instance *instance, fitcl_err
     if (!status)
         status = read_matrix(&scanner, size, &instance->b, &b, error);
     if (!status && !product_fits(a.sum, b.largest) && !product_fits(b.sum, a.largest))
-        status = fitcl_fail(error, FITCL_ERROR_FILE,
-                            "%s: the entries are so large that a cost could exceed 2^63 - 1",
+        status = input_fail(error, "%s: the entries are so large that a cost could exceed 2^63 - 1",
                             file->name);
     if (status)
         qap_free(instance);
@@ -143,18 +116,18 @@ static fitcl_status read_solution(text_scanner *scanner, size_t extra, qap_solut
 {
     if (extra > 0) {
         text_span cost;
-        next_token(scanner, &cost);
+        scanner_token(scanner, &cost);
         solution->has_cost = number_parse_integer(cost, &solution->cost);
         skip_tokens(scanner, extra - 1);
     }
     for (size_t i = 0; i < solution->size; i++) {
         int64_t place;
-        if (next_integer(scanner, "an entry of the permutation", 0, (int64_t)solution->size, &place,
-                         error))
+        if (scanner_integer(scanner, "an entry of the permutation", 0, (int64_t)solution->size,
+                            &place, error))
             return FITCL_ERROR_FILE;
         solution->permutation[i] = (uint32_t)place;
     }
-    return listed_permutation_accept(scanner, "the solution", solution->permutation, solution->size,
+    return scanner_check_permutation(scanner, "the solution", solution->permutation, solution->size,
                                      error);
 }
 
@@ -168,14 +141,13 @@ fitcl_status qap_solution_parse(const input_file *file, qap_solution *solution, 
     if (header.extra == 0 && header.following == header.size + 1)
         header.extra = 1; /* the cost, on a line of its own or on that of the permutation */
     if (header.following - header.extra != header.size)
-        return fitcl_fail(error, FITCL_ERROR_FILE,
-                          "%s: the size is %zu, but the permutation has %zu entries", file->name,
-                          header.size, header.following - header.extra);
+        return input_fail(error, "%s: the size is %zu, but the permutation has %zu entries",
+                          file->name, header.size, header.following - header.extra);
 
     solution->size = header.size;
     solution->permutation = calloc(QAP_LARGEST_SIZE, sizeof *solution->permutation);
     if (!solution->permutation)
-        return fitcl_fail(error, FITCL_ERROR_MEMORY, "%s: out of memory", file->name);
+        return input_fail_memory(file->name, error);
     fitcl_status status = read_solution(&scanner, header.extra, solution, error);
     if (status)
         qap_solution_free(solution);

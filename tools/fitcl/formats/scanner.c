@@ -4,23 +4,22 @@
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 text_scanner scanner_start(const input_file *file)
 {
-    return (text_scanner){file->name, file->bytes, file->bytes + file->size, 1};
+    return (text_scanner){file->name, file->bytes, file->bytes + file->size, 1, ""};
 }
 
 /* At the end `line` stays that of the last text, which is where a message should point. */
-static bool skip_blanks(text_scanner *self)
+static void skip_blanks(text_scanner *self, const char *separators)
 {
     size_t line = self->line;
-    while (self->at < self->end && is_blank(*self->at))
+    while (self->at < self->end && span_separates(*self->at, separators))
         line += *self->at++ == '\n';
-    if (self->at == self->end)
-        return false;
-    self->line = line;
-    return true;
+    if (self->at < self->end)
+        self->line = line;
 }
 
 size_t scanner_remaining(const text_scanner *self)
@@ -37,16 +36,16 @@ text_span scanner_rest_of_line(text_scanner *self)
 
 bool scanner_line(text_scanner *self, text_span *line)
 {
-    skip_blanks(self);
+    skip_blanks(self, "");
     *line = scanner_rest_of_line(self);
     return line->length > 0;
 }
 
 bool scanner_token(text_scanner *self, text_span *token)
 {
-    skip_blanks(self);
+    skip_blanks(self, self->separators);
     text_span rest = {self->at, scanner_remaining(self)};
-    bool found = span_token(&rest, token);
+    bool found = span_word(&rest, self->separators, token);
     self->at = rest.start;
     return found;
 }
@@ -58,7 +57,7 @@ void scanner_describe(const text_scanner *self, fitcl_error *error, const char *
     va_start(values, format);
     vsnprintf(cause, sizeof cause, format, values);
     va_end(values);
-    fitcl_fail(error, FITCL_ERROR_FILE, "%s, line %zu: %s", self->name, self->line, cause);
+    input_fail(error, "%s, line %zu: %s", self->name, self->line, cause);
 }
 
 static fitcl_status fail_expecting(const text_scanner *self, text_span found, const char *what,
@@ -105,4 +104,27 @@ fitcl_status scanner_integer(text_scanner *self, const char *what, int64_t lowes
     text_span token;
     scanner_token(self, &token);
     return scanner_span_integer(self, token, what, lowest, highest, value, error);
+}
+
+fitcl_status scanner_check_permutation(const text_scanner *self, const char *what,
+                                       uint32_t *entries, size_t count, fitcl_error *error)
+{
+    uint32_t base = 1;
+    for (size_t i = 0; i < count; i++)
+        if (entries[i] == 0)
+            base = 0;
+    bool *seen = calloc(count + 1, sizeof *seen);
+    if (!seen)
+        return input_fail_memory(self->name, error);
+    size_t at = 0;
+    for (; at < count && entries[at] - base < count && !seen[entries[at] - base]; at++) {
+        entries[at] -= base;
+        seen[entries[at]] = true;
+    }
+    free(seen);
+    if (at == count)
+        return FITCL_OK;
+    return scanner_fail(self, error, "%s is not a permutation of %u to %zu: it lists %u%s", what,
+                        base, count - 1 + base, entries[at],
+                        entries[at] - base < count ? " twice" : "");
 }

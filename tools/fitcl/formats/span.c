@@ -1,56 +1,37 @@
 #include "formats/span.h"
 
-#include <string.h>
-
 text_span span_of(const char *string)
 {
     return (text_span){string, strlen(string)};
 }
 
-text_span span_trim(text_span span)
+text_span span_strip(text_span span, const char *padding)
 {
-    while (span.length && is_blank(span.start[0])) {
+    for (; span.length && span_separates(span.start[0], padding); span.length--)
         span.start++;
-        span.length--;
-    }
-    while (span.length && is_blank(span.start[span.length - 1]))
+    while (span.length && span_separates(span.start[span.length - 1], padding))
         span.length--;
     return span;
 }
 
-/* tolower() depends on the locale. */
-static int lower(char character)
-{
-    return character >= 'A' && character <= 'Z' ? character - 'A' + 'a' : character;
-}
-
 bool span_starts_with(text_span span, const char *word)
 {
-    for (size_t at = 0; word[at]; at++)
-        if (at == span.length || lower(span.start[at]) != lower(word[at]))
-            return false;
-    return true;
+    return !*word || (span.length >= strlen(word) && !strncasecmp(span.start, word, strlen(word)));
 }
 
 bool span_is(text_span span, const char *word)
 {
-    return span_starts_with(span, word) && span.length == strlen(word);
+    return span.length == strlen(word) && span_starts_with(span, word);
 }
 
-bool span_token(text_span *rest, text_span *token)
+bool span_word(text_span *rest, const char *separators, text_span *token)
 {
-    if (!rest->length) {
-        *token = *rest;
-        return false;
-    }
-    size_t first = 0;
-    while (first < rest->length && is_blank(rest->start[first]))
-        first++;
-    size_t beyond = first;
-    while (beyond < rest->length && !is_blank(rest->start[beyond]))
-        beyond++;
-    *token = (text_span){rest->start + first, beyond - first};
-    *rest = (text_span){rest->start + beyond, rest->length - beyond};
+    for (; rest->length && span_separates(rest->start[0], separators); rest->length--)
+        rest->start++;
+    *token = (text_span){rest->start, 0};
+    for (; rest->length && !span_separates(rest->start[0], separators);
+         rest->length--, rest->start++)
+        token->length++;
     return token->length > 0;
 }
 

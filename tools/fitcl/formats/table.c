@@ -6,26 +6,15 @@
 #include "formats/table_text.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-static size_t file_column(const number_table *self, size_t column)
-{
-    if (!self->is_text)
-        return column;
-    size_t position = 0;
-    while (self->is_text[position] || column-- > 0)
-        position++;
-    return position;
-}
 
 static fitcl_status refuse_value(const number_table *self, size_t row, size_t column,
                                  const char *wanted, fitcl_error *error)
 {
     const char *values = (char *)self->values + row * fitcl_type_bytes(self->type, self->columns);
-    return fitcl_fail(error, FITCL_ERROR_FILE, "%s, row %zu, column %zu: %s is not %s", self->name,
-                      row + 1, file_column(self, column) + 1,
+    return input_fail(error, "%s, %s, column %zu: %s is not %s", self->name,
+                      table_show_row(self, row).text, table_file_column(self, column),
                       number_format(self->type, values, column).text, wanted);
 }
 
@@ -44,15 +33,14 @@ static fitcl_status take_other_floats(number_table *self, const npy_array *array
 {
     bool half = array->item_bytes == 2;
     if (array->kind != 'f' || (!half && array->item_bytes != sizeof(long double)))
-        return fitcl_fail(error, FITCL_ERROR_FILE, "%s holds %s: save real numbers or integers",
-                          self->name,
+        return input_fail(error, "%s holds %s: save real numbers or integers", self->name,
                           array->kind == 'c'   ? "complex numbers"
                           : array->kind == 'f' ? "floats of an unknown format"
                                                : "strings or raw bytes");
     self->type = half ? FITCL_F32 : FITCL_F64;
     self->values = malloc(fitcl_type_bytes(self->type, array->count) + 1);
     if (!self->values)
-        return table_fail_memory(self, error);
+        return input_fail_memory(self->name, error);
     for (size_t index = 0; index < array->count; index++)
         fitcl_element_store(self->type, self->values, index,
                             half ? widen_half(((const uint16_t *)array->values)[index])
@@ -71,7 +59,7 @@ static fitcl_status take_array(number_table *self, npy_array *array, bool popula
         self->columns = fitcl_saturating_multiply(self->columns, array->shape[axis]);
     self->file_columns = self->columns;
     if (!self->columns)
-        return fitcl_fail(error, FITCL_ERROR_FILE, "%s is an array without columns", self->name);
+        return input_fail(error, "%s is an array without columns", self->name);
     if (self->columns > TABLE_COLUMN_LIMIT)
         return fitcl_fail(error, FITCL_ERROR_LIMIT, "%s has %zu columns; the limit is %d",
                           self->name, self->columns, TABLE_COLUMN_LIMIT);
@@ -83,6 +71,44 @@ static fitcl_status take_array(number_table *self, npy_array *array, bool popula
     return FITCL_OK;
 }
 
+/* Leaves the rows that are not `skipped`, with the columns that have a slot. */
+static fitcl_status gather(number_table *self, const size_t *skipped, fitcl_error *error)
+{
+    size_t rows = self->rows, bytes = fitcl_type_bytes(self->type, 1);
+    char *values = calloc(rows * self->columns + 1, bytes), *from = self->values;
+    if (!values)
+        return input_fail_memory(self->name, error);
+    self->rows = 0;
+    for (size_t row = 0; row < rows; self->rows += !skipped[row++])
+        for (size_t column = 0; column < self->file_columns; column++, from += bytes)
+            if (!skipped[row] && self->slots[column])
+                memcpy(values + (self->rows * self->columns + self->slots[column] - 1) * bytes,
+                       from, bytes);
+    self->has_gaps = self->rows < rows;
+    free(self->values);
+    self->values = values;
+    return FITCL_OK;
+}
+
+static fitcl_status apply_flags(number_table *self, const table_request *request,
+                                fitcl_error *error)
+{
+    if (request->flags.header)
+        return fitcl_fail(error, FITCL_ERROR_INVALID, "%s is an array, which --header is not for",
+                          self->name);
+    if (!request->flags.skip_rows && !request->flags.skip_columns && !request->take_columns)
+        return FITCL_OK;
+    size_t *skipped;
+    fitcl_status status =
+        table_read_list(self, request->flags.skip_rows, true, self->rows, &skipped, error);
+    if (!status)
+        status = table_place_columns(self, request, NULL, error);
+    if (!status)
+        status = gather(self, skipped, error);
+    free(skipped);
+    return status;
+}
+
 static fitcl_status parse_npy(number_table *self, input_file *file, const table_request *request,
                               fitcl_error *error)
 {
@@ -91,6 +117,8 @@ static fitcl_status parse_npy(number_table *self, input_file *file, const table_
     if (!status)
         status = take_array(self, &array, request->population, error);
     npy_free(&array);
+    if (!status)
+        status = apply_flags(self, request, error);
     for (size_t index = 0; !status && request->finite && index < self->rows * self->columns;
          index++)
         if (!isfinite(fitcl_element_value(self->type, self->values, index)))
@@ -126,7 +154,7 @@ fitcl_status table_read(number_table *self, const char *path, const table_reques
 void table_free(number_table *self)
 {
     free(self->values);
-    free(self->is_text);
+    free(self->slots);
     free(self->names);
     *self = (number_table){0};
 }
@@ -167,7 +195,7 @@ fitcl_status table_convert(number_table *self, fitcl_type type, fitcl_error *err
     size_t new_bytes = fitcl_type_bytes(type, self->columns);
     char *values = calloc(fitcl_max(self->rows, 1), new_bytes);
     if (!values)
-        return table_fail_memory(self, error);
+        return input_fail_memory(self->name, error);
     for (size_t row = 0; row < self->rows; row++) {
         const char *source = (const char *)self->values + row * old_bytes;
         for (size_t column = 0; column < self->columns; column++) {
@@ -180,66 +208,5 @@ fitcl_status table_convert(number_table *self, fitcl_type type, fitcl_error *err
     free(self->values);
     self->values = values;
     self->type = type;
-    return FITCL_OK;
-}
-
-static fitcl_status refuse_name(const number_table *self, const char *wanted, fitcl_error *error)
-{
-    char list[512] = "";
-    size_t length = 0, column = 0;
-    for (; self->names && column < self->file_columns && length < 400; column++)
-        length += (size_t)sprintf(list + length, "%s\"%s\"", column ? ", " : "",
-                                  span_show(span_of(self->names[column])).text);
-    if (!self->names)
-        return fitcl_fail(
-            error, FITCL_ERROR_FILE,
-            "%s has no column \"%s\": it has no header, so give a number from 1 to %zu", self->name,
-            wanted, self->file_columns);
-    return fitcl_fail(error, FITCL_ERROR_FILE,
-                      "%s has no column \"%s\": give a number from 1 to %zu, or one of %s%s",
-                      self->name, wanted, self->file_columns, list,
-                      column < self->file_columns ? "..." : "");
-}
-
-/* Returns the number of matches, and the position of the last. */
-static size_t match_name(const number_table *self, const char *wanted, bool any_case,
-                         size_t *position)
-{
-    size_t matches = 0;
-    for (size_t column = 0; self->names && column < self->file_columns; column++) {
-        const char *name = self->names[column];
-        if (any_case ? span_is(span_trim(span_of(wanted)), name) : strcmp(name, wanted) == 0) {
-            *position = column;
-            matches++;
-        }
-    }
-    return matches;
-}
-
-fitcl_status table_find_column(const number_table *self, const char *wanted, size_t *column,
-                               fitcl_error *error)
-{
-    *column = self->columns - 1;
-    if (!wanted)
-        return FITCL_OK;
-    size_t position = 0, matches;
-    uint64_t number;
-    if (number_parse_unsigned(span_of(wanted), &number)) {
-        matches = number >= 1 && number <= self->file_columns;
-        position = (size_t)number - 1;
-    } else if (!(matches = match_name(self, wanted, false, &position))) {
-        matches = match_name(self, wanted, true, &position);
-    }
-    if (!matches)
-        return refuse_name(self, wanted, error);
-    if (matches > 1)
-        return fitcl_fail(error, FITCL_ERROR_FILE, "%s has %zu columns named \"%s\": give a number",
-                          self->name, matches, wanted);
-    if (self->is_text && self->is_text[position])
-        return fitcl_fail(error, FITCL_ERROR_FILE, "column %s of %s does not hold numbers", wanted,
-                          self->name);
-    *column = position;
-    for (size_t before = 0; self->is_text && before < position; before++)
-        *column -= self->is_text[before];
     return FITCL_OK;
 }

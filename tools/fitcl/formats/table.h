@@ -3,8 +3,15 @@
 #define FORMATS_TABLE_H
 
 #include "formats/input.h"
+#include "formats/span.h"
 
 enum { TABLE_COLUMN_LIMIT = 1 << 24, TABLE_TITLE_LIMIT = 200 };
+
+/* What --header, --skip-rows and --skip-columns say of one file, as typed; else NULL. */
+typedef struct table_flags {
+    const char *header; /* "yes" or "no" */
+    const char *skip_rows, *skip_columns;
+} table_flags;
 
 /* Zero means default throughout. */
 typedef struct table_request {
@@ -14,6 +21,9 @@ typedef struct table_request {
     bool finite;          /* refuses nan and inf by row and column */
     void (*note)(const char *message, void *user); /* told of what was left out */
     void *user;
+    table_flags flags;
+    const char *take_columns; /* a list like skip_columns: only these, and in this order */
+    enum { MISSING_REFUSED, MISSING_NEEDS_FLAG, MISSING_IS_NAN } missing;
 } table_request;
 
 /* The numeric columns of a file. Only an .npy can have no rows, and then it has a column. */
@@ -23,9 +33,11 @@ typedef struct number_table {
     size_t rows, columns;
     void *values; /* row-major */
     bool from_npy;
+    size_t first_line; /* of the first row in a text file, from 1; otherwise 0 */
+    bool has_gaps;     /* the rows do not follow each other in the file */
 
     size_t file_columns; /* text columns included */
-    bool *is_text;       /* for each of those; NULL when none is */
+    size_t *slots;       /* for each of those: its place in a row from 1, or 0. NULL if all stay */
     char **names;        /* for each of those; NULL without a header */
 } number_table;
 
@@ -49,5 +61,9 @@ fitcl_status table_convert(number_table *self, fitcl_type type, fitcl_error *err
  */
 fitcl_status table_find_column(const number_table *self, const char *wanted, size_t *column,
                                fitcl_error *error);
+
+/* For messages: where the value is in the file, as in "row 3", and its column there from 1. */
+shown_span table_show_row(const number_table *self, size_t row);
+size_t table_file_column(const number_table *self, size_t column);
 
 #endif

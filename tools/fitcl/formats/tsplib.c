@@ -14,10 +14,10 @@ typedef struct weight_type {
 } weight_type;
 
 static const weight_type WEIGHT_TYPES[] = {
-    {"EUC_2D", TSP_EUCLIDEAN, 2},  {"EUC_3D", TSP_EUCLIDEAN, 3}, {"MAN_2D", TSP_MANHATTAN, 2},
-    {"MAN_3D", TSP_MANHATTAN, 3},  {"MAX_2D", TSP_MAXIMUM, 2},   {"MAX_3D", TSP_MAXIMUM, 3},
-    {"CEIL_2D", TSP_CEILING, 2},   {"GEO", TSP_GEO, 2},          {"ATT", TSP_ATT, 2},
-    {"EXPLICIT", TSP_EXPLICIT, 0},
+    {"EUC_2D", TSP_EUCLIDEAN, 2}, {"EUC_3D", TSP_EUCLIDEAN, 3},  {"MAN_2D", TSP_MANHATTAN, 2},
+    {"MAN_3D", TSP_MANHATTAN, 3}, {"MAX_2D", TSP_MAXIMUM, 2},    {"MAX_3D", TSP_MAXIMUM, 3},
+    {"CEIL_2D", TSP_CEILING, 2},  {"GEO", TSP_GEO, 2},           {"ATT", TSP_ATT, 2},
+    {"GEOM", TSP_GEOM, 2},        {"EXPLICIT", TSP_EXPLICIT, 0},
 };
 
 /* Which part of each row is listed. One triangle by columns is the other by rows. */
@@ -67,7 +67,7 @@ static fitcl_status read_weight_type(tsp_reader *self, text_span value, fitcl_er
         }
     return scanner_fail(&self->scanner, error,
                         "EDGE_WEIGHT_TYPE \"%s\" is not supported; these are: EUC_2D, EUC_3D, "
-                        "MAN_2D, MAN_3D, MAX_2D, MAX_3D, CEIL_2D, GEO, ATT and EXPLICIT",
+                        "MAN_2D, MAN_3D, MAX_2D, MAX_3D, CEIL_2D, GEO, GEOM, ATT and EXPLICIT",
                         span_show(value).text);
 }
 
@@ -161,7 +161,7 @@ static fitcl_status read_points(text_scanner *scanner, tsp_instance *instance, u
         return FITCL_ERROR_FILE;
     tsp_point *points = calloc(instance->cities + 1, sizeof *points);
     if (!points)
-        return fitcl_fail(error, FITCL_ERROR_MEMORY, "%s: out of memory", scanner->name);
+        return input_fail_memory(scanner->name, error);
     if (read_point_lines(scanner, instance->cities, points, axes, error)) {
         free(points);
         return FITCL_ERROR_FILE;
@@ -226,8 +226,8 @@ static fitcl_status check_matrix_limit(const tsp_reader *self, fitcl_error *erro
 {
     if (self->instance->cities <= TSP_MOST_MATRIX_CITIES)
         return FITCL_OK;
-    return fitcl_fail(error, FITCL_ERROR_FILE,
-                      "%s: DIMENSION is %zu, but the limit for EXPLICIT and GEO is %d cities",
+    return input_fail(error,
+                      "%s: DIMENSION is %zu, but the limit for EXPLICIT, GEO and GEOM is %d cities",
                       self->scanner.name, self->instance->cities, TSP_MOST_MATRIX_CITIES);
 }
 
@@ -243,7 +243,7 @@ static fitcl_status read_weights(tsp_reader *self, fitcl_error *error)
         return FITCL_ERROR_FILE;
     self->instance->weights = calloc(cities * cities, sizeof *self->instance->weights);
     if (!self->instance->weights)
-        return fitcl_fail(error, FITCL_ERROR_MEMORY, "%s: out of memory", self->scanner.name);
+        return input_fail_memory(self->scanner.name, error);
     for (size_t row = 0; row < cities; row++)
         if (read_weight_row(self, row, error))
             return FITCL_ERROR_FILE;
@@ -298,21 +298,18 @@ static fitcl_status finish(tsp_reader *self, fitcl_error *error)
 {
     const char *name = self->scanner.name, *missing = missing_part(self);
     if (missing)
-        return fitcl_fail(error, FITCL_ERROR_FILE, "%s: a TSPLIB instance needs %s, and has none",
-                          name, missing);
+        return input_fail(error, "%s: a TSPLIB instance needs %s, and has none", name, missing);
     self->instance->metric = self->type->metric;
     if (self->type->metric == TSP_EXPLICIT)
         return FITCL_OK;
     if (self->instance->weights)
-        return fitcl_fail(
-            error, FITCL_ERROR_FILE,
-            "%s: has an EDGE_WEIGHT_SECTION, but EDGE_WEIGHT_TYPE is %s, not EXPLICIT", name,
+        return input_fail(
+            error, "%s: has an EDGE_WEIGHT_SECTION, but EDGE_WEIGHT_TYPE is %s, not EXPLICIT", name,
             self->type->name);
     if (self->axes != self->type->axes)
-        return fitcl_fail(error, FITCL_ERROR_FILE,
-                          "%s: %s takes %u coordinates for each city, but there are %u", name,
-                          self->type->name, self->type->axes, self->axes);
-    return self->type->metric == TSP_GEO ? check_matrix_limit(self, error) : FITCL_OK;
+        return input_fail(error, "%s: %s takes %u coordinates for each city, but there are %u",
+                          name, self->type->name, self->type->axes, self->axes);
+    return tsp_is_on_globe(self->type->metric) ? check_matrix_limit(self, error) : FITCL_OK;
 }
 
 fitcl_status tsp_parse(const input_file *file, tsp_instance *instance, fitcl_error *error)

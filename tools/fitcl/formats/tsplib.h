@@ -6,7 +6,7 @@
 
 enum {
     TSP_MOST_CITIES = 10000000,
-    TSP_MOST_MATRIX_CITIES = 10000, /* EXPLICIT and GEO, whose distances are all stored */
+    TSP_MOST_MATRIX_CITIES = 10000, /* EXPLICIT, GEO and GEOM, whose distances are all stored */
 };
 /* With TSP_MOST_CITIES, this keeps the length of any tour below 2^63. */
 #define TSP_LARGEST_COORDINATE 1e11
@@ -19,10 +19,11 @@ typedef enum tsp_metric {
     TSP_CEILING,   /* CEIL_2D */
     TSP_ATT,
     TSP_GEO,
+    TSP_GEOM,
 } tsp_metric;
 
 typedef struct tsp_point {
-    double x, y, z; /* z is 0 in the plane; for GEO, x is the latitude and y the longitude */
+    double x, y, z; /* z is 0 in the plane; on the globe, x is the latitude and y the longitude */
 } tsp_point;
 
 typedef struct tsp_instance {
@@ -43,7 +44,12 @@ typedef struct tsp_tours {
 fitcl_status tsp_parse(const input_file *file, tsp_instance *instance, fitcl_error *error);
 void tsp_free(tsp_instance *instance);
 
-/* Exactly as TSPLIB defines it. */
+static inline bool tsp_is_on_globe(tsp_metric metric)
+{
+    return metric == TSP_GEO || metric == TSP_GEOM;
+}
+
+/* Exactly as TSPLIB defines it, or for GEOM Concorde. */
 int64_t tsp_distance(const tsp_instance *instance, size_t from, size_t to);
 int64_t tsp_point_distance(tsp_metric metric, tsp_point a, tsp_point b);
 

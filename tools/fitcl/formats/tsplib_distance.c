@@ -25,6 +25,16 @@ static int64_t geographical(tsp_point a, tsp_point b)
     return (int64_t)(EARTH_RADIUS_KM * acos(fmax(-1.0, fmin(cosine, 1.0))) + 1.0);
 }
 
+/* Decimal degrees in, metres out. The arc tangent keeps short arcs accurate. */
+static int64_t great_circle(tsp_point a, tsp_point b)
+{
+    double from = M_PI * a.x / 180, to = M_PI * b.x / 180, turn = M_PI * (b.y - a.y) / 180;
+    double east = cos(to) * sin(turn), level = cos(to) * cos(turn);
+    double north = cos(from) * sin(to) - sin(from) * level;
+    double up = sin(from) * sin(to) + cos(from) * level;
+    return (int64_t)(1000 * EARTH_RADIUS_KM * atan2(hypot(east, north), up) + 1.0);
+}
+
 int64_t tsp_point_distance(tsp_metric metric, tsp_point a, tsp_point b)
 {
     double x = fabs(a.x - b.x), y = fabs(a.y - b.y), z = fabs(a.z - b.z);
@@ -39,6 +49,8 @@ int64_t tsp_point_distance(tsp_metric metric, tsp_point a, tsp_point b)
         return (int64_t)ceil(sqrt((x * x + y * y) / 10.0));
     case TSP_GEO:
         return geographical(a, b);
+    case TSP_GEOM:
+        return great_circle(a, b);
     default:
         return nearest(sqrt(x * x + y * y + z * z));
     }

@@ -1,9 +1,6 @@
 #include "formats/tsplib_entry.h"
 
-static bool starts_number(char character)
-{
-    return is_digit(character) || character == '-' || character == '+' || character == '.';
-}
+#include <string.h>
 
 static bool names_section(text_span keyword)
 {
@@ -18,11 +15,8 @@ bool tsp_next_entry(text_scanner *scanner, tsp_entry *entry)
     text_span line;
     if (!scanner_line(scanner, &line))
         return false;
-    size_t length = 0;
-    while (length < line.length && line.start[length] != ':' && !is_blank(line.start[length]))
-        length++;
+    size_t length = strcspn(line.start, ": \t\n\v\f");
     *entry = (tsp_entry){.keyword = {line.start, length}};
-
     text_span rest = span_trim((text_span){line.start + length, line.length - length});
     entry->has_colon = rest.length > 0 && rest.start[0] == ':';
     if (entry->has_colon)
@@ -38,7 +32,7 @@ bool tsp_data_follows(const text_scanner *scanner)
 {
     text_scanner ahead = *scanner;
     text_span token;
-    return scanner_token(&ahead, &token) && starts_number(token.start[0]);
+    return scanner_token(&ahead, &token) && (is_digit(*token.start) || strchr("+-.", *token.start));
 }
 
 fitcl_status tsp_skip_entry(text_scanner *scanner, const tsp_entry *entry, fitcl_error *error)
@@ -53,8 +47,8 @@ fitcl_status tsp_skip_entry(text_scanner *scanner, const tsp_entry *entry, fitcl
                   span_starts_with(entry->keyword, "#");
     if (entry->has_colon || remark)
         return FITCL_OK;
-    return scanner_fail(scanner, error,
-                        "expected a TSPLIB line such as \"DIMENSION: 52\" or a section's name, but "
-                        "found \"%s\"",
-                        span_show(entry->keyword).text);
+    return scanner_fail(
+        scanner, error,
+        "expected a TSPLIB line such as \"DIMENSION: 52\" or a section's name, but found \"%s\"",
+        span_show(entry->keyword).text);
 }

@@ -1,6 +1,5 @@
 #include "formats/tsplib.h"
 
-#include "formats/listed_permutation.h"
 #include "formats/tsplib_entry.h"
 
 #include <stdlib.h>
@@ -45,7 +44,7 @@ static fitcl_status read_tour(text_scanner *scanner, tsp_tours *tours, fitcl_err
         length--;
     fitcl_status status = set_cities(scanner, tours, length, error);
     if (!status)
-        status = listed_permutation_accept(scanner, "the tour", order, length, error);
+        status = scanner_check_permutation(scanner, "the tour", order, length, error);
     tours->count++;
     return status;
 }
@@ -75,15 +74,14 @@ fitcl_status tsp_tours_parse(const input_file *file, tsp_tours *tours, fitcl_err
     /* Each number takes a digit and a blank at least. */
     *tours = (tsp_tours){.order = malloc((file->size / 2 + 1) * sizeof *tours->order)};
     if (!tours->order)
-        return fitcl_fail(error, FITCL_ERROR_MEMORY, "%s: out of memory", file->name);
+        return input_fail_memory(file->name, error);
     text_scanner scanner = scanner_start(file);
     fitcl_status status = FITCL_OK;
     tsp_entry entry;
     while (!status && tsp_next_entry(&scanner, &entry))
         status = read_entry(&scanner, &entry, tours, error);
     if (!status && tours->count == 0)
-        status = fitcl_fail(error, FITCL_ERROR_FILE, "%s: has no TOUR_SECTION with a tour in it",
-                            file->name);
+        status = input_fail(error, "%s: has no TOUR_SECTION with a tour in it", file->name);
     if (status)
         tsp_tours_free(tours);
     return status;

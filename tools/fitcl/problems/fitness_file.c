@@ -1,11 +1,14 @@
 #include "problems/fitness_file.h"
 
 #include "formats/span.h"
-#include "formats/table.h"
+#include "problems/samples.h"
 
+#include <limits.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 typedef struct fitness_file {
     input_file source;
@@ -29,6 +32,17 @@ static fitcl_status check_data_flag(const char *flag, fitcl_error *error)
         "--data takes NAME=FILE with a name as in C, such as xy=points.csv, not \"%s\"", flag);
 }
 
+size_t fitness_file_path_length(const char *text)
+{
+    char path[PATH_MAX], *colon = path + snprintf(path, sizeof path, "%.*s", PATH_MAX - 1, text);
+    for (; colon; colon = strrchr(path, ':')) {
+        *colon = '\0';
+        if (strcmp(path, "-") == 0 || access(path, F_OK) == 0)
+            return strlen(path);
+    }
+    return strlen(text);
+}
+
 static bool exceeds_exact_integers(const number_table *table)
 {
     const double *values = table->values;
@@ -39,16 +53,16 @@ static bool exceeds_exact_integers(const number_table *table)
 }
 
 /* Text is read as float64, unless that would round integers that a `long` parameter can hold. */
-static fitcl_status parse_table(const problem *self, input_file *file, number_table *table,
+static fitcl_status parse_table(table_request request, input_file *file, number_table *table,
                                 fitcl_error *error)
 {
-    table_request request = {.note = self->request.note, .user = self->request.user};
     fitcl_status status = table_parse(table, file, &request, error);
     if (status || !exceeds_exact_integers(table))
         return status;
-    for (fitcl_type type = FITCL_I64; type <= FITCL_U64; type++) {
+    request.note = NULL;
+    for (request.text_type = FITCL_I64; request.text_type <= FITCL_U64; request.text_type++) {
         number_table exact;
-        if (!table_parse(&exact, file, &(table_request){.text_type = type}, NULL)) {
+        if (!table_parse(&exact, file, &request, NULL)) {
             table_free(table);
             *table = exact;
             break;
@@ -61,15 +75,20 @@ static fitcl_status parse_table(const problem *self, input_file *file, number_ta
 static fitcl_status read_data(problem *self, const char *flag, fitcl_data_set *data,
                               fitcl_error *error)
 {
-    const char *path = strchr(flag, '=') + 1;
-    data->name = strndup(flag, (size_t)(path - 1 - flag));
-    if (!data->name)
+    const char *source = strchr(flag, '=') + 1;
+    size_t length = fitness_file_path_length(source);
+    data->name = strndup(flag, (size_t)(source - 1 - flag));
+    char *path = data->name ? strndup(source, length) : NULL;
+    if (!path)
         return fail_memory(error);
+    table_request request = problem_table_request(self, path);
+    request.take_columns = source[length] && source[length + 1] ? source + length + 1 : NULL;
+    request.missing = self->request.missing_as_nan ? MISSING_IS_NAN : MISSING_NEEDS_FLAG;
     input_file file;
     number_table table = {0};
     fitcl_status status = input_read(&file, path, error);
     if (!status)
-        status = parse_table(self, &file, &table, error);
+        status = parse_table(request, &file, &table, error);
     if (!status && !table.rows)
         status = fitcl_fail(error, FITCL_ERROR_FILE, "%s has no rows", file.name);
     if (!status) {
@@ -82,6 +101,7 @@ static fitcl_status read_data(problem *self, const char *flag, fitcl_data_set *d
     }
     table_free(&table);
     input_free(&file);
+    free(path);
     return status;
 }
 

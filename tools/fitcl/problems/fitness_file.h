@@ -7,6 +7,12 @@
 /* With an integer request.gene_type other than FITCL_BIT, its genome kind is still GENOME_REALS. */
 extern const problem_kind fitness_file_problem;
 
+/*
+ * The length of FILE in "FILE" or "FILE:COLUMN,...". Both may hold colons, so it is the longest
+ * part that names a file, or else all.
+ */
+size_t fitness_file_path_length(const char *text);
+
 /* Both take an open problem of that kind. */
 
 /* Makes the precision of the arithmetic independent of the gene type. */

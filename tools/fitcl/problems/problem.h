@@ -2,6 +2,8 @@
 #ifndef PROBLEMS_PROBLEM_H
 #define PROBLEMS_PROBLEM_H
 
+#include "formats/table.h"
+
 #include <fitcl/fitcl.h>
 
 typedef enum genome_kind {
@@ -10,6 +12,11 @@ typedef enum genome_kind {
     GENOME_PERMUTATION,
     GENOME_PROGRAM, /* ragged: see problems/symbolic.h */
 } genome_kind;
+
+typedef struct flagged_table {
+    char *path;
+    table_flags flags;
+} flagged_table;
 
 /* The command line's PROBLEM. Zero means not given. Its strings outlive the problem. */
 typedef struct problem_request {
@@ -22,8 +29,11 @@ typedef struct problem_request {
     const char *fitness; /* a file, in place of `name` */
     const char *entry;
     bool unchecked;
-    const char *const *data; /* NAME=FILE each */
+    const char *const *data; /* NAME=FILE or NAME=FILE:COLUMN,... each */
     size_t data_count;
+    bool missing_as_nan;
+    flagged_table *tables; /* each of the command's, the population included */
+    size_t table_count;
     fitcl_type gene_type;                          /* of a fitness file's genes, if not reals */
     void (*note)(const char *message, void *user); /* remarks for standard error */
     void *user;

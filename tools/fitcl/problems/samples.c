@@ -12,8 +12,8 @@ static bool copy_names(const number_table *table, size_t target, problem_samples
     if (!samples->names)
         return false;
     char **next = samples->names;
-    for (size_t i = 0, column = 0; i < table->file_columns; i++) {
-        if ((table->is_text && table->is_text[i]) || column++ == target)
+    for (size_t i = 0; i < table->file_columns; i++) {
+        if (!table->slots[i] || table->slots[i] - 1 == target)
             continue;
         *next = strdup(table->names[i] ? table->names[i] : "");
         if (!*next++)
@@ -43,10 +43,19 @@ static bool split(number_table *table, size_t target, problem_samples *samples)
     return !table->names || copy_names(table, target, samples);
 }
 
+table_request problem_table_request(const problem *self, const char *path)
+{
+    table_request request = {.note = self->request.note, .user = self->request.user};
+    for (size_t index = 0; index < self->request.table_count; index++)
+        if (strcmp(self->request.tables[index].path, path) == 0)
+            request.flags = self->request.tables[index].flags;
+    return request;
+}
+
 static fitcl_status read_table(const problem *self, number_table *table, fitcl_error *error)
 {
-    table_request request = {
-        .finite = true, .note = self->request.note, .user = self->request.user};
+    table_request request = problem_table_request(self, self->request.instance);
+    request.finite = true;
     fitcl_status status = table_read(table, self->request.instance, &request, error);
     if (status)
         return status;

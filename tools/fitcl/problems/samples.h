@@ -11,6 +11,9 @@ typedef struct problem_samples {
     char **names;          /* of the features; NULL when the table has no header */
 } problem_samples;
 
+/* A request with the problem's notes, and with what the command line says of that file. */
+table_request problem_table_request(const problem *self, const char *path);
+
 /*
  * Reads request.instance and sets the problem's fingerprint. The target is request.column, a
  * number from 1 or a name; by default the last numeric column. Free it, also after a failure.

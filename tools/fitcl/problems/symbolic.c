@@ -27,8 +27,7 @@ static fitcl_status open_regression(problem *self, fitcl_error *error)
     if (state->samples.features > MOST_FEATURES)
         return fitcl_fail(error, FITCL_ERROR_LIMIT, "%s has %zu features; the most is %d",
                           self->request.instance, state->samples.features, MOST_FEATURES);
-    state->named = symbolic_names_are_usable(
-        (symbolic_variables){state->samples.features, (const char *const *)state->samples.names});
+    state->named = symbolic_mend_names(self, state->samples.names, state->samples.features);
     self->genome = GENOME_PROGRAM;
     self->gene_type = FITCL_F64;
     self->has_perfect_score = true;

@@ -85,8 +85,11 @@ typedef struct symbolic_variables {
     const char *const *names; /* NULL for x0, x1... */
 } symbolic_variables;
 
-/* Whether the names are distinct single words that are neither numbers nor operations. */
-bool symbolic_names_are_usable(symbolic_variables variables);
+/*
+ * Replaces, with a note, each allocated name that is no distinct word, or is a number or an
+ * operation. Returns whether programs can then use the names.
+ */
+bool symbolic_mend_names(const problem *self, char **names, size_t count);
 
 extern const problem_kind symbolic_problem;
 

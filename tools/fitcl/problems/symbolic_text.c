@@ -5,6 +5,7 @@
 #include "formats/npy.h"
 #include "formats/scanner.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -45,27 +46,60 @@ static bool parse_position(text_span word, uint64_t *position)
     return number_parse_unsigned(digits, position);
 }
 
-static bool is_usable_name(const char *name)
+static bool takes_positions(symbolic_variables variables)
 {
-    static const char ALLOWED[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.";
-    double number;
-    return name && name[0] && name[strspn(name, ALLOWED)] == '\0' &&
-           !operation_named(span_of(name)) && !number_parse_real(span_of(name), '.', &number);
+    uint64_t position;
+    for (size_t i = 0; variables.names && i < variables.count; i++)
+        if (parse_position(span_of(variables.names[i]), &position))
+            return false;
+    return true;
 }
 
-bool symbolic_names_are_usable(symbolic_variables variables)
+static bool is_name_letter(char letter)
 {
-    if (!variables.names || variables.count > MOST_NAMES)
-        return false;
-    for (size_t i = 0; i < variables.count; i++) {
-        if (!is_usable_name(variables.names[i]))
-            return false;
-        for (size_t earlier = 0; earlier < i; earlier++)
-            if (strcmp(variables.names[earlier], variables.names[i]) == 0)
-                return false;
+    return isalnum((unsigned char)letter) || letter == '_' || letter == '.' || letter & 0x80;
+}
+
+/* Whether `name` could replace that of feature `own`. */
+static bool is_usable_name(const char *name, symbolic_variables variables, size_t own)
+{
+    double number;
+    bool usable =
+        *name && !operation_named(span_of(name)) && !number_parse_real(span_of(name), '.', &number);
+    for (const char *at = name; *at; at++)
+        usable &= is_name_letter(*at);
+    for (size_t i = 0; usable && i < variables.count; i++)
+        usable = i == own || strcmp(variables.names[i], name) != 0;
+    return usable;
+}
+
+bool symbolic_mend_names(const problem *self, char **names, size_t count)
+{
+    symbolic_variables variables = {count, (const char *const *)names};
+    bool named = names && count <= MOST_NAMES;
+    /* From the end, so that the first of equal names keeps it. */
+    for (size_t i = count; named && i-- > 0;) {
+        if (is_usable_name(names[i], variables, i))
+            continue;
+        char mended[64];
+        snprintf(mended, sizeof mended, "%s", names[i]);
+        for (char *at = mended; *at; at++)
+            *at = (char)(is_name_letter(*at) ? *at : '_');
+        if (strlen(names[i]) >= sizeof mended || !is_usable_name(mended, variables, i))
+            snprintf(mended, sizeof mended, "feature_%zu", i);
+        char *copy = is_usable_name(mended, variables, i) ? strdup(mended) : NULL;
+        if (!(named = copy != NULL))
+            break;
+        problem_note(self, "%s: programs call the column \"%s\" %s", self->request.instance,
+                     span_show(span_of(names[i])).text, copy);
+        free(names[i]);
+        names[i] = copy;
     }
-    return true;
+    if (!named && !takes_positions(variables))
+        problem_note(self,
+                     "%s: programs count the features from x0, whatever the header calls them",
+                     self->request.instance);
+    return named;
 }
 
 static bool is_variable(double operand, size_t variable_count)
@@ -101,15 +135,6 @@ typedef struct program_reader {
     symbolic_population *population;
     size_t instructions;
 } program_reader;
-
-static bool takes_positions(symbolic_variables variables)
-{
-    uint64_t position;
-    for (size_t i = 0; variables.names && i < variables.count; i++)
-        if (parse_position(span_of(variables.names[i]), &position))
-            return false;
-    return true;
-}
 
 static bool find_variable(const program_reader *reader, text_span word, uint64_t *position)
 {

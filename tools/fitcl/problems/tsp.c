@@ -41,7 +41,7 @@ static void measure_points(tsp_state *state)
     state->high = high;
 }
 
-/* A bound on the distances, for a metric other than TSP_EXPLICIT and TSP_GEO. */
+/* A bound on the distances, unless the instance needs a matrix. */
 static int64_t diagonal(const tsp_state *state)
 {
     return tsp_point_distance(state->instance.metric, state->low, state->high);
@@ -49,7 +49,7 @@ static int64_t diagonal(const tsp_state *state)
 
 static bool needs_matrix(const tsp_instance *instance)
 {
-    return instance->metric == TSP_EXPLICIT || instance->metric == TSP_GEO;
+    return instance->metric == TSP_EXPLICIT || tsp_is_on_globe(instance->metric);
 }
 
 static unsigned axes(const tsp_state *state)
@@ -129,7 +129,8 @@ static bool has_short_distances(const tsp_state *state)
 {
     const tsp_instance *instance = &state->instance;
     if (instance->metric != TSP_EXPLICIT)
-        return instance->metric == TSP_GEO || diagonal(state) <= UINT16_MAX;
+        return tsp_is_on_globe(instance->metric) ? instance->metric == TSP_GEO
+                                                 : diagonal(state) <= UINT16_MAX;
     for (size_t i = 0; i < instance->cities * instance->cities; i++)
         if (instance->weights[i] < 0 || instance->weights[i] > UINT16_MAX)
             return false;
