@@ -160,6 +160,13 @@ FITCL_API fitcl_status fitcl_wait(fitcl_evaluator *evaluator, fitcl_error *error
  */
 FITCL_API void fitcl_cancel(fitcl_evaluator *evaluator);
 
+/*
+ * Page-aligned memory for genomes, which a GPU reads without a staging copy. Its content is
+ * undefined, and it lasts until the evaluator is destroyed. NULL on failure.
+ */
+FITCL_API void *fitcl_evaluator_allocate(fitcl_evaluator *evaluator, size_t bytes,
+                                         fitcl_error *error);
+
 /* Batches count as generations 0, 1, 2... This sets the number of the next. */
 FITCL_API void fitcl_evaluator_set_generation(fitcl_evaluator *evaluator, uint64_t generation);
 /*

@@ -17,7 +17,8 @@ FITCL_BEGIN_DECLARATIONS
 FITCL_API fitcl_devices *fitcl_devices_from_queues(const cl_command_queue *queues, size_t count,
                                                    fitcl_error *error);
 
-/* The queue of one of an evaluator's devices, borrowed. NULL for a device that is left out. */
+/* The queue of one of an evaluator's devices, borrowed. NULL for a device that is left out. A GPU
+ * that has stopped gets a new queue, in a new context. */
 FITCL_API cl_command_queue fitcl_evaluator_queue(const fitcl_evaluator *evaluator, size_t device);
 
 /* The queue of a run-length coder (rle.h), borrowed. */
@@ -41,6 +42,29 @@ static inline fitcl_buffer *fitcl_buffer_of(cl_mem buffer)
 {
     return (fitcl_buffer *)buffer;
 }
+
+/* Individuals that lie on one device, without gaps. */
+typedef struct fitcl_resident {
+    size_t device;           /* of the evaluator */
+    cl_mem genomes, fitness; /* in the context of its queue */
+    size_t count;
+    size_t first; /* the first one's index in the population, for random draws and messages */
+} fitcl_resident;
+
+typedef struct fitcl_residents {
+    const fitcl_resident *items;
+    size_t count, stride;
+} fitcl_residents;
+#define FITCL_RESIDENTS(...) FITCL_ITEMS(fitcl_residents, fitcl_resident, __VA_ARGS__)
+
+/*
+ * Puts the scoring of one generation into the devices' queues, behind the caller's commands, and
+ * does not wait. Several parts may name one device. Any number of calls count as one batch in
+ * flight: fitcl_wait finishes the queues that they used, and returns the first failure of a device
+ * or a kernel. A call that is refused enqueues nothing. It calls neither `hook` nor `progress`.
+ */
+FITCL_API fitcl_status fitcl_enqueue(fitcl_evaluator *evaluator, fitcl_residents parts,
+                                     fitcl_error *error);
 
 /* Fills `error` for a failed OpenCL `call` and returns the status that goes with `code`. */
 FITCL_API fitcl_status fitcl_fail_opencl(fitcl_error *error, cl_int code, const char *call);

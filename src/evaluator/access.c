@@ -1,8 +1,6 @@
 /* What callers read from an evaluator and change in it between batches. */
 #include "evaluator/evaluator.h"
 
-#include <stdlib.h>
-
 const fitcl_statistics *fitcl_evaluator_statistics(const fitcl_evaluator *evaluator)
 {
     return evaluator ? &evaluator->statistics : NULL;
@@ -55,26 +53,20 @@ cl_program fitcl_evaluator_build(fitcl_evaluator *evaluator, size_t device,
     return handle;
 }
 
-static fitcl_status replace_everywhere(fitcl_evaluator *evaluator, const char *name,
-                                       const void *values, size_t bytes, fitcl_error *complaint,
-                                       fitcl_error *error)
+/* After a failure the devices or ranks may disagree, so no batch runs until a replacement succeeds.
+ */
+static void note_replacement(fitcl_evaluator *evaluator, const char *name, bool failed)
 {
-    fitcl_fail(complaint, FITCL_ERROR_INVALID,
-               "the replacement of \"%s\" failed; call fitcl_evaluator_set_data again", name);
-    for (size_t i = 0; i < evaluator->worker_count; i++) {
-        fitcl_worker *worker = &evaluator->workers[i];
-        fitcl_status status = fitcl_worker_in_use(worker)
-                                  ? fitcl_pipeline_replace(worker->pipeline, name, values, error)
-                                  : FITCL_OK;
-        if (status) {
-            fitcl_blame_worker(worker, error);
-            return status;
-        }
-    }
-    if (!evaluator->delegate)
-        return FITCL_OK;
-    fitcl_error_prefix(complaint, "the ranks disagree on \"%s\": ", name);
-    return evaluator->delegate->replace(evaluator->delegate, name, values, bytes, error);
+    const char *torn = NULL;
+    for (size_t i = 0; i < evaluator->worker_count; i++)
+        if (fitcl_worker_in_use(&evaluator->workers[i]))
+            torn = fitcl_pipeline_mark_torn(evaluator->workers[i].pipeline, name, failed);
+    evaluator->torn.status = FITCL_OK;
+    if (torn)
+        fitcl_fail(&evaluator->torn, FITCL_ERROR_INVALID,
+                   "the %s disagree on \"%s\", whose replacement failed; call "
+                   "fitcl_evaluator_set_data again",
+                   evaluator->delegate ? "ranks" : "devices may", torn);
 }
 
 fitcl_status fitcl_evaluator_set_data(fitcl_evaluator *evaluator, const char *name,
@@ -91,17 +83,14 @@ fitcl_status fitcl_evaluator_set_data(fitcl_evaluator *evaluator, const char *na
                                                       error);
     if (status)
         return status;
-    /* After a failure no batch runs until a replacement succeeds. */
-    fitcl_torn_data **link = &evaluator->torn;
-    while (*link && strcmp((*link)->name, name) != 0)
-        link = &(*link)->next;
-    if (!*link && !(*link = calloc(1, sizeof **link + strlen(name) + 1)))
-        return fitcl_fail_memory(error);
-    fitcl_torn_data *torn = *link;
-    memcpy(torn->name, name, strlen(name) + 1);
-    if (!(status = replace_everywhere(evaluator, name, values, bytes, &torn->complaint, error))) {
-        *link = torn->next;
-        free(torn);
+    for (size_t i = 0; i < evaluator->worker_count && !status; i++) {
+        fitcl_worker *worker = &evaluator->workers[i];
+        if (fitcl_worker_in_use(worker) &&
+            (status = fitcl_pipeline_replace(worker->pipeline, name, values, error)))
+            fitcl_blame_worker(worker, error);
     }
+    if (!status && evaluator->delegate)
+        status = evaluator->delegate->replace(evaluator->delegate, name, values, bytes, error);
+    note_replacement(evaluator, name, status != FITCL_OK);
     return status;
 }

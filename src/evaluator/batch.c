@@ -257,6 +257,9 @@ static void reset(const fitcl_evaluator *evaluator, fitcl_job *job)
     job->list = job->batch.indices;
     job->total = job->asked = job->list ? job->batch.index_count : job->batch.count;
     job->genes_before = NULL;
+    job->first = 0;
+    job->is_enqueued = false;
+    job->is_pinned = fitcl_is_pinned(evaluator, job->batch.genomes);
     job->genome_bytes =
         fitcl_type_bytes(descriptor->gene_type, descriptor->ragged ? 1 : descriptor->genes);
     job->twin_count = job->sink_count = 0;

@@ -18,7 +18,7 @@ fitcl_status fitcl_evaluate_part(fitcl_evaluator *evaluator, const fitcl_batch *
 
 fitcl_status fitcl_submit(fitcl_evaluator *evaluator, const fitcl_batch *batch, fitcl_error *error)
 {
-    if (!evaluator)
+    if (!evaluator || evaluator->enqueued.is_in_flight)
         return fitcl_require_idle(evaluator, error);
     if (evaluator->schedule.in_flight == FITCL_JOBS)
         return fitcl_fail(error, FITCL_ERROR_LIMIT,
@@ -29,6 +29,8 @@ fitcl_status fitcl_submit(fitcl_evaluator *evaluator, const fitcl_batch *batch, 
 
 bool fitcl_poll(fitcl_evaluator *evaluator)
 {
+    if (evaluator && evaluator->enqueued.is_in_flight)
+        return fitcl_enqueued_poll(evaluator);
     if (!evaluator || !evaluator->schedule.in_flight)
         return true;
     if (evaluator->delegate)
@@ -38,6 +40,8 @@ bool fitcl_poll(fitcl_evaluator *evaluator)
 
 fitcl_status fitcl_wait(fitcl_evaluator *evaluator, fitcl_error *error)
 {
+    if (evaluator && evaluator->enqueued.is_in_flight)
+        return fitcl_enqueued_finish(evaluator, error);
     if (!evaluator || !evaluator->schedule.in_flight)
         return fitcl_fail(error, FITCL_ERROR_INVALID, "there is no batch in flight to wait for");
     return fitcl_job_finish(evaluator, error);

@@ -2,6 +2,7 @@
 #include "evaluator/evaluator.h"
 
 #include "base/checked.h"
+#include "base/thread.h"
 #include "base/versioned.h"
 #include "descriptor/copy.h"
 
@@ -19,29 +20,66 @@ static void announce_to_devices(const fitcl_evaluator *evaluator, fitcl_moment m
             fitcl_announce(evaluator, &evaluator->workers[i], moment, evaluator->generation);
 }
 
-static fitcl_status start_worker(fitcl_worker *worker, fitcl_error *error)
+static fitcl_status open_port(fitcl_worker *worker, fitcl_error *error)
 {
     const fitcl_evaluator *evaluator = worker->evaluator;
-    fitcl_status status =
-        fitcl_port_open(&worker->port, fitcl_devices_at(evaluator->devices, worker->index),
-                        &evaluator->options, error);
+    return fitcl_port_open(&worker->port, fitcl_devices_at(evaluator->devices, worker->index),
+                           &evaluator->options, error);
+}
+
+static void *open_in_advance(void *argument)
+{
+    fitcl_worker *worker = argument;
+    if (open_port(worker, NULL))
+        fitcl_port_close(&worker->port);
+    return NULL;
+}
+
+/* A GPU's context takes a good part of a second to make. A failure shows again when it is built. */
+static void open_gpus_at_once(fitcl_evaluator *evaluator)
+{
+    fitcl_worker *workers = evaluator->workers, *end = workers + evaluator->worker_count;
+    for (fitcl_worker *worker = workers; worker < end && evaluator->worker_count > 1; worker++)
+        worker->has_thread = worker->statistics.device->type != FITCL_DEVICE_CPU &&
+                             fitcl_thread_start(&worker->thread, open_in_advance, worker);
+    for (fitcl_worker *worker = workers; worker < end; worker++) {
+        if (worker->has_thread)
+            pthread_join(worker->thread, NULL);
+        worker->has_thread = false;
+    }
+}
+
+static fitcl_status start_worker(fitcl_worker *worker, fitcl_peers *peers, fitcl_error *error)
+{
+    fitcl_status status = worker->port.queues[0].handle ? FITCL_OK : open_port(worker, error);
     if (status)
         return status;
     worker->statistics.device = &worker->port.queues[0].info;
     fitcl_settings tuned;
     fitcl_settings_recall(worker, &tuned);
-    status = fitcl_worker_build(worker, &tuned, error);
+    status = fitcl_worker_build(worker, &tuned, peers, error);
     /* What was tuned for an earlier version of the kernel must not keep this one from running. */
-    return status && tuned.count ? fitcl_worker_build(worker, NULL, error) : status;
+    return status && tuned.count ? fitcl_worker_build(worker, NULL, NULL, error) : status;
 }
 
 static fitcl_status start_workers(fitcl_evaluator *evaluator, fitcl_error *error)
 {
+    fitcl_port **ports =
+        fitcl_arena_allocate(&evaluator->arena, evaluator->worker_count, sizeof *ports);
+    if (!ports)
+        return fitcl_fail_memory(error);
+    for (size_t i = 0; i < evaluator->worker_count; i++)
+        ports[i] = &evaluator->workers[i].port;
+    open_gpus_at_once(evaluator);
+
     fitcl_error first = {0}, trouble;
+    fitcl_peers peers = {0};
     bool any = false;
     for (size_t i = 0; i < evaluator->worker_count; i++) {
         fitcl_worker *worker = &evaluator->workers[i];
-        if (!(trouble.status = start_worker(worker, &trouble))) {
+        peers.ports = ports + i + 1;
+        peers.count = evaluator->worker_count - i - 1;
+        if (!(trouble.status = start_worker(worker, &peers, &trouble))) {
             any = true;
             continue;
         }
@@ -51,6 +89,7 @@ static fitcl_status start_workers(fitcl_evaluator *evaluator, fitcl_error *error
         if (!first.status || first.status == FITCL_ERROR_UNSUPPORTED)
             first = trouble;
     }
+    fitcl_peers_free(&peers);
     for (size_t i = 0; any && i < evaluator->worker_count; i++)
         if (!fitcl_worker_in_use(&evaluator->workers[i]))
             fitcl_log(&evaluator->logger, FITCL_LOG_WARNING, "left out: %s",
@@ -160,7 +199,7 @@ fitcl_evaluator *fitcl_evaluator_create(const fitcl_options *options,
 static void stop_threads(fitcl_evaluator *evaluator)
 {
     fitcl_cancel(evaluator);
-    while (evaluator->schedule.in_flight)
+    while (fitcl_require_idle(evaluator, NULL))
         fitcl_wait(evaluator, NULL);
     fitcl_schedule_stop(&evaluator->schedule);
     for (size_t i = 0; i < evaluator->worker_count; i++)
@@ -179,11 +218,12 @@ void fitcl_evaluator_destroy(fitcl_evaluator *evaluator)
         announce_to_devices(evaluator, FITCL_AFTER_RUN);
         fitcl_announce(evaluator, NULL, FITCL_AFTER_RUN, evaluator->generation);
     }
-    for (size_t i = 0; i < evaluator->worker_count; i++)
-        fitcl_worker_free(&evaluator->workers[i]);
+    for (size_t i = 0; i < evaluator->worker_count; i++) {
+        fitcl_worker_close(&evaluator->workers[i]);
+        fitcl_pipeline_destroy(evaluator->workers[i].pipeline);
+    }
+    fitcl_populations_free(evaluator);
     fitcl_schedule_free(&evaluator->schedule);
-    for (fitcl_torn_data *torn; (torn = evaluator->torn); free(torn))
-        evaluator->torn = torn->next;
     if (evaluator->descriptor.release)
         evaluator->descriptor.release(evaluator->descriptor.user);
     fitcl_devices_destroy(evaluator->devices);

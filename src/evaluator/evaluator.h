@@ -24,20 +24,26 @@ typedef struct fitcl_worker {
     unsigned failures; /* in a row */
     bool has_held_trial, has_thread;
     pthread_t thread;
+    bool has_enqueued; /* since the last wait, as are the next two */
+    size_t enqueued_individuals, enqueued_chunks;
     fitcl_callers_program *callers_programs;
 
     /* Whichever thread serves the device. */
     fitcl_runner *runner;
+    bool is_dead;               /* its context no longer responds */
     size_t most_individuals;    /* per slice, since memory ran out; 0 before that */
     size_t calm_jobs, patience; /* jobs since then, and how many it takes to try larger slices */
 } fitcl_worker;
 
-/* Data whose replacement failed part of the way, so that devices or ranks may disagree on it. */
-typedef struct fitcl_torn_data {
-    struct fitcl_torn_data *next;
-    fitcl_error complaint;
-    char name[];
-} fitcl_torn_data;
+/* The calls of fitcl_enqueue since the last wait. */
+typedef struct fitcl_enqueued {
+    bool is_in_flight;
+    double started;
+    uint64_t generation; /* the last */
+    fitcl_error failure; /* the first */
+} fitcl_enqueued;
+
+typedef struct fitcl_population fitcl_population;
 
 struct fitcl_evaluator {
     fitcl_options options;
@@ -49,7 +55,9 @@ struct fitcl_evaluator {
     size_t worker_count;
     fitcl_delegate *delegate; /* NULL unless other ranks help */
     fitcl_schedule schedule;
-    fitcl_torn_data *torn;
+    fitcl_enqueued enqueued;
+    fitcl_error torn; /* has a status while a replacement of data has failed part of the way */
+    fitcl_population *populations;
 
     fitcl_type result_type; /* of the last result, before `convert` */
     size_t result_columns;
@@ -68,7 +76,7 @@ static inline fitcl_status fitcl_require_idle(const fitcl_evaluator *evaluator, 
 {
     if (!evaluator)
         return fitcl_fail(error, FITCL_ERROR_INVALID, "the evaluator is NULL");
-    if (evaluator->schedule.in_flight)
+    if (evaluator->schedule.in_flight || evaluator->enqueued.is_in_flight)
         return fitcl_fail(error, FITCL_ERROR_INVALID,
                           "a batch is in flight; call fitcl_wait first");
     return FITCL_OK;
@@ -83,10 +91,24 @@ void fitcl_announce(const fitcl_evaluator *evaluator, const fitcl_worker *worker
 /* Names the device in `error`; in the message too, where there are several. */
 void fitcl_blame_worker(const fitcl_worker *worker, fitcl_error *error);
 void fitcl_worker_leave_out(fitcl_worker *worker, const fitcl_error *why);
-/* Builds the worker's pipeline and makes it the current one. `wanted` may be NULL. */
+/* Builds the worker's pipeline and makes it the current one. `wanted` and `peers` may be NULL. */
 fitcl_status fitcl_worker_build(fitcl_worker *worker, const fitcl_settings *wanted,
-                                fitcl_error *error);
-void fitcl_worker_free(fitcl_worker *worker);
+                                fitcl_peers *peers, fitcl_error *error);
+/* Releases all that is on the device, and keeps what is needed to build it again. */
+void fitcl_worker_close(fitcl_worker *worker);
+fitcl_slice_limits fitcl_worker_limits(const fitcl_worker *worker);
+
+/* recovery.c */
+/* After a failure, with nothing under way: if the device has stopped, says so in `error`. */
+bool fitcl_worker_check_death(fitcl_worker *worker, bool was_running, fitcl_error *error);
+/* Halves the slices of a job of `total`, if that may cure `error`. */
+bool fitcl_worker_shrink_slices(fitcl_worker *worker, size_t total, const fitcl_error *error);
+/* Gives those that have stopped a new context, or leaves them out. Nothing may be in flight. */
+void fitcl_revive_workers(fitcl_evaluator *evaluator);
+
+/* population.c */
+bool fitcl_is_pinned(const fitcl_evaluator *evaluator, const void *host);
+void fitcl_populations_free(fitcl_evaluator *evaluator);
 
 /* serve.c */
 /* Does what the job has for the worker, which has entered it, and leaves. */
@@ -114,6 +136,10 @@ fitcl_status fitcl_job_start(fitcl_evaluator *evaluator, fitcl_submission what, 
 fitcl_status fitcl_job_finish(fitcl_evaluator *evaluator, fitcl_error *error);
 /* Both at once, which lets the caller's thread serve a device. Fails unless all is idle. */
 fitcl_status fitcl_job_run(fitcl_evaluator *evaluator, fitcl_submission what, fitcl_error *error);
+
+/* resident.c: fitcl_poll and fitcl_wait for what was only enqueued. */
+bool fitcl_enqueued_poll(fitcl_evaluator *evaluator);
+fitcl_status fitcl_enqueued_finish(fitcl_evaluator *evaluator, fitcl_error *error);
 
 /* tuning.c: what the tuner left in the cache; empty when there is nothing. */
 void fitcl_settings_recall(const fitcl_worker *worker, fitcl_settings *settings);

@@ -7,6 +7,15 @@
 /* A device that fails this many batches in a row, while others finish them, is left out. */
 enum { FAILURES_TO_LEAVE_OUT = 3 };
 
+static fitcl_status require_device(const fitcl_evaluator *evaluator, fitcl_error *error)
+{
+    for (size_t i = 0; i < evaluator->worker_count; i++)
+        if (fitcl_worker_in_use(&evaluator->workers[i]))
+            return FITCL_OK;
+    return fitcl_fail(error, FITCL_ERROR_DEVICE, "no device is left; %s",
+                      evaluator->workers->left_out);
+}
+
 static fitcl_status start(fitcl_evaluator *evaluator, fitcl_submission what, bool caller_serves,
                           fitcl_error *error)
 {
@@ -16,7 +25,9 @@ static fitcl_status start(fitcl_evaluator *evaluator, fitcl_submission what, boo
     ledger->submitted = ledger->finished = fitcl_now();
     ledger->quiet = what.only != NULL;
     job->part = what.part;
-    fitcl_status status = fitcl_job_prepare(evaluator, job, what.batch, &what.only, error);
+    fitcl_status status = require_device(evaluator, error);
+    if (!status)
+        status = fitcl_job_prepare(evaluator, job, what.batch, &what.only, error);
     bool needs_threads = !caller_serves || (schedule->scorer_count > 1 && !what.only);
     for (size_t i = 0; needs_threads && i < evaluator->worker_count && !status; i++)
         status = fitcl_worker_start_thread(&evaluator->workers[i], error);
@@ -27,10 +38,10 @@ static fitcl_status start(fitcl_evaluator *evaluator, fitcl_submission what, boo
     job->seed = what.part ? what.part->seed : evaluator->options.seed;
     if (!ledger->quiet)
         fitcl_announce(evaluator, NULL, FITCL_BEFORE_EVALUATION, evaluator->generation++);
-    fitcl_schedule_open(
-        schedule, (fitcl_terms){.only = what.only ? &what.only->scorer : NULL,
-                                .caller_serves = caller_serves,
-                                .refusal = evaluator->torn ? &evaluator->torn->complaint : NULL});
+    fitcl_schedule_open(schedule,
+                        (fitcl_terms){.only = what.only ? &what.only->scorer : NULL,
+                                      .caller_serves = caller_serves,
+                                      .refusal = evaluator->torn.status ? &evaluator->torn : NULL});
     if (evaluator->delegate)
         evaluator->delegate->advance(evaluator->delegate);
     return FITCL_OK;
@@ -104,6 +115,8 @@ fitcl_status fitcl_job_finish(fitcl_evaluator *evaluator, fitcl_error *error)
         status = status ? status : fitcl_job_gather(evaluator, job, error);
         fitcl_arena_free(&job->arena);
     }
+    if (!evaluator->schedule.in_flight)
+        fitcl_revive_workers(evaluator);
     if (!ledger->quiet)
         fitcl_announce(evaluator, NULL, FITCL_AFTER_EVALUATION, job->generation);
     return status;

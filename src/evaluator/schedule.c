@@ -76,13 +76,6 @@ static void withdraw(fitcl_schedule *schedule, fitcl_ledger *ledger, fitcl_score
     wake(schedule, ledger);
 }
 
-/* Whether another device might succeed where this one failed. */
-static bool is_fault_of_device(fitcl_status status)
-{
-    return status == FITCL_ERROR_DEVICE || status == FITCL_ERROR_MEMORY ||
-           status == FITCL_ERROR_LIMIT || status == FITCL_ERROR_UNSUPPORTED;
-}
-
 /* The device with the most to do. NULL if a rank takes part, and so needs the caller's thread. */
 static fitcl_scorer *choose_borrowed(const fitcl_schedule *schedule)
 {
@@ -178,14 +171,14 @@ void fitcl_schedule_settle(fitcl_schedule *schedule, fitcl_ledger *ledger, fitcl
 }
 
 void fitcl_schedule_leave(fitcl_schedule *schedule, fitcl_ledger *ledger, fitcl_scorer *scorer,
-                          const fitcl_error *failure)
+                          fitcl_parting parting, const fitcl_error *failure)
 {
     pthread_mutex_lock(&schedule->lock);
     ledger->inside--;
     scorer->jobs_entered--;
-    if (failure && !scorer->is_remote && is_fault_of_device(failure->status))
+    if (parting == FITCL_PARTING_PASSES_ON)
         withdraw(schedule, ledger, scorer, failure);
-    else if (failure)
+    else if (parting == FITCL_PARTING_FAILS_JOB)
         fail(ledger, failure);
     ledger->finished = fitcl_now();
     if (is_over(ledger))

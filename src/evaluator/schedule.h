@@ -26,7 +26,7 @@ typedef struct fitcl_share {
 typedef struct fitcl_scorer {
     /* Its owner sets these, on the caller's thread. */
     bool in_use;
-    bool is_remote; /* the caller's thread carries its work, and its failure is the job's */
+    bool is_remote; /* the caller's thread carries its work */
     double weight;
     size_t granule;    /* individuals that it takes together */
     size_t wave;       /* individuals that give each of its compute units a group */
@@ -93,9 +93,16 @@ FITCL_API void fitcl_schedule_return(fitcl_schedule *schedule, fitcl_ledger *led
 /* Books a scored range, learns the scorer's pace, and tells the progress callback. */
 FITCL_API void fitcl_schedule_settle(fitcl_schedule *schedule, fitcl_ledger *ledger,
                                      fitcl_scorer *scorer, const fitcl_outcome *outcome);
-/* `failure` may be NULL. What was a device's own fault passes its ranges on to the others. */
+
+typedef enum fitcl_parting {
+    FITCL_PARTING_DONE,
+    FITCL_PARTING_PASSES_ON, /* a device has failed, and the others get its ranges */
+    FITCL_PARTING_FAILS_JOB,
+} fitcl_parting;
+/* `failure` is read only after one. */
 FITCL_API void fitcl_schedule_leave(fitcl_schedule *schedule, fitcl_ledger *ledger,
-                                    fitcl_scorer *scorer, const fitcl_error *failure);
+                                    fitcl_scorer *scorer, fitcl_parting parting,
+                                    const fitcl_error *failure);
 /* Waits until a job has work for the scorer, and enters it. NULL once the schedule is stopping. */
 fitcl_ledger *fitcl_schedule_await_work(fitcl_schedule *schedule, fitcl_scorer *scorer);
 

@@ -1,8 +1,7 @@
 /* A device's loop: claim a range, run it in slices, and recover from what goes wrong. */
 #include "base/checked.h"
+#include "base/thread.h"
 #include "evaluator/evaluator.h"
-
-#include <signal.h>
 
 enum { FIRST_PATIENCE = 8 };
 
@@ -29,10 +28,8 @@ static fitcl_status start_slice(fitcl_worker *worker, fitcl_ledger *ledger, unsi
     fitcl_range claim = fitcl_schedule_claim(schedule, ledger, &worker->scorer, false);
     if (claim.begin == claim.end)
         return FITCL_OK;
-    const fitcl_slice_limits limits = {
-        worker->most_individuals, worker->scorer.pace.rate * schedule->options->launch_seconds};
-    fitcl_status status =
-        fitcl_slice_start(worker->runner, slot, &ledger->job, claim, limits, error);
+    fitcl_status status = fitcl_slice_start(worker->runner, slot, &ledger->job, claim,
+                                            fitcl_worker_limits(worker), error);
     claim.begin += fitcl_range_length(fitcl_runner_range(worker->runner, slot));
     if (claim.begin < claim.end)
         fitcl_schedule_return(schedule, ledger, &worker->scorer, claim);
@@ -67,12 +64,6 @@ static bool abandon_slices(fitcl_worker *worker, fitcl_ledger *ledger, unsigned 
     return any;
 }
 
-/* NVIDIA reports a buffer that cannot be placed only at the launch, as CL_OUT_OF_RESOURCES. */
-static bool may_be_lack_of_memory(const fitcl_error *error)
-{
-    return error->status == FITCL_ERROR_MEMORY || error->opencl_code == CL_OUT_OF_RESOURCES;
-}
-
 /* A lack of memory may pass. Each attempt that meets it again doubles the wait for the next. */
 static void relax_slice_limit(fitcl_worker *worker)
 {
@@ -81,7 +72,15 @@ static void relax_slice_limit(fitcl_worker *worker)
             worker->most_individuals < UINT32_MAX ? 2 * worker->most_individuals : 0;
 }
 
-static fitcl_status run_with_retries(fitcl_worker *worker, fitcl_ledger *ledger, fitcl_error *error)
+/* Whether another device might succeed where this one failed. */
+static bool is_fault_of_device(fitcl_status status)
+{
+    return status == FITCL_ERROR_DEVICE || status == FITCL_ERROR_MEMORY ||
+           status == FITCL_ERROR_LIMIT || status == FITCL_ERROR_UNSUPPORTED;
+}
+
+static fitcl_parting run_with_retries(fitcl_worker *worker, fitcl_ledger *ledger,
+                                      fitcl_error *error)
 {
     const fitcl_share *share = &worker->scorer.shares[ledger->index];
     relax_slice_limit(worker);
@@ -90,21 +89,18 @@ static fitcl_status run_with_retries(fitcl_worker *worker, fitcl_ledger *ledger,
     for (;;) {
         unsigned newest = 0;
         if (!(error->status = run_slices(worker, ledger, &newest, error)))
-            return FITCL_OK;
+            return FITCL_PARTING_DONE;
+        bool was_running = fitcl_runner_has_launched(worker->runner);
         bool was_under_way = abandon_slices(worker, ledger, newest);
-        size_t most = worker->most_individuals ? worker->most_individuals : SIZE_MAX;
-        /* The allocation that failed may have been for a larger slice than this one. */
-        size_t smaller = fitcl_min(most, ledger->job.total) / 2;
-        if (!may_be_lack_of_memory(error) || !was_under_way || !smaller ||
-            share->range_count + FITCL_SLOTS >= FITCL_MAX_RANGES) {
+        /* What has killed one device would kill the next. */
+        bool was_killed = fitcl_worker_check_death(worker, was_running, error) && was_running;
+        if (!was_under_way || share->range_count + FITCL_SLOTS >= FITCL_MAX_RANGES ||
+            !fitcl_worker_shrink_slices(worker, ledger->job.total, error)) {
             worker->most_individuals = at_first;
-            return error->status;
+            return is_fault_of_device(error->status) && !was_killed ? FITCL_PARTING_PASSES_ON
+                                                                    : FITCL_PARTING_FAILS_JOB;
         }
-        worker->most_individuals = smaller;
-        worker->calm_jobs = 0;
         worker->patience = patience;
-        fitcl_log(&worker->evaluator->logger, FITCL_LOG_DEBUG, "%s; trying slices of %zu",
-                  error->message, smaller);
     }
 }
 
@@ -114,12 +110,12 @@ void fitcl_worker_serve(fitcl_worker *worker, fitcl_ledger *ledger)
     if (!ledger->quiet)
         fitcl_announce(evaluator, worker, FITCL_BEFORE_EVALUATION, ledger->job.generation);
     fitcl_error error;
-    fitcl_status status = run_with_retries(worker, ledger, &error);
-    if (status)
+    fitcl_parting parting = run_with_retries(worker, ledger, &error);
+    if (parting)
         fitcl_blame_worker(worker, &error);
     if (!ledger->quiet)
         fitcl_announce(evaluator, worker, FITCL_AFTER_EVALUATION, ledger->job.generation);
-    fitcl_schedule_leave(&evaluator->schedule, ledger, &worker->scorer, status ? &error : NULL);
+    fitcl_schedule_leave(&evaluator->schedule, ledger, &worker->scorer, parting, &error);
 }
 
 static void *serve_all(void *argument)
@@ -135,15 +131,7 @@ fitcl_status fitcl_worker_start_thread(fitcl_worker *worker, fitcl_error *error)
 {
     if (worker->has_thread || !fitcl_worker_in_use(worker))
         return FITCL_OK;
-    /* The program's signals belong to its own threads. */
-    sigset_t blocked, before;
-    sigfillset(&blocked);
-    const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL};
-    for (size_t i = 0; i < FITCL_COUNT_OF(faults); i++)
-        sigdelset(&blocked, faults[i]);
-    pthread_sigmask(SIG_SETMASK, &blocked, &before);
-    worker->has_thread = pthread_create(&worker->thread, NULL, serve_all, worker) == 0;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    worker->has_thread = fitcl_thread_start(&worker->thread, serve_all, worker);
     return worker->has_thread ? FITCL_OK
                               : fitcl_fail(error, FITCL_ERROR_MEMORY,
                                            "cannot start a thread for device %zu", worker->index);

@@ -38,17 +38,17 @@ static void hold_trial(fitcl_worker *worker, const fitcl_batch *sample)
     if (isinf(seconds))
         return;
     fitcl_log(&worker->evaluator->logger, FITCL_LOG_DEBUG, "timing another %s", rival.items->name);
-    if (fitcl_worker_build(worker, &rival, NULL))
+    if (fitcl_worker_build(worker, &rival, NULL, NULL))
         return;
     if (best_time(worker, sample) < CLEAR_WIN * seconds ||
-        !fitcl_worker_build(worker, &usual, NULL))
+        !fitcl_worker_build(worker, &usual, NULL, NULL))
         fitcl_settings_remember(worker->evaluator, worker->index);
 }
 
 void fitcl_hold_trials(fitcl_evaluator *evaluator, const fitcl_batch *batch)
 {
-    for (size_t i = 0;
-         i < evaluator->worker_count && !evaluator->schedule.in_flight && !evaluator->delegate;
+    for (size_t i = 0; i < evaluator->worker_count && !fitcl_require_idle(evaluator, NULL) &&
+                       !evaluator->delegate;
          i++) {
         fitcl_worker *worker = &evaluator->workers[i];
         const fitcl_device_statistics *last = &worker->statistics;

@@ -77,7 +77,7 @@ fitcl_status fitcl_settings_apply(fitcl_evaluator *evaluator, size_t device,
                                   const fitcl_settings *wanted, fitcl_error *error)
 {
     fitcl_status status = fitcl_require_idle(evaluator, error);
-    if (!status && (status = fitcl_worker_build(&evaluator->workers[device], wanted, error)))
+    if (!status && (status = fitcl_worker_build(&evaluator->workers[device], wanted, NULL, error)))
         fitcl_blame_worker(&evaluator->workers[device], error);
     return status;
 }

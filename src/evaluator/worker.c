@@ -49,13 +49,13 @@ static fitcl_status check_pipeline(const fitcl_evaluator *evaluator, const fitcl
 }
 
 fitcl_status fitcl_worker_build(fitcl_worker *worker, const fitcl_settings *wanted,
-                                fitcl_error *error)
+                                fitcl_peers *peers, fitcl_error *error)
 {
     fitcl_evaluator *evaluator = worker->evaluator;
     fitcl_pipeline *built = NULL;
     fitcl_runner *runner = NULL;
     fitcl_status status = fitcl_pipeline_create(&worker->port, &evaluator->descriptor, wanted,
-                                                worker->pipeline, &built, error);
+                                                worker->pipeline, peers, &built, error);
     if (status || (status = check_pipeline(evaluator, built, error)) ||
         (status = fitcl_runner_create(built, &runner, error))) {
         fitcl_pipeline_destroy(built);
@@ -80,11 +80,21 @@ fitcl_status fitcl_worker_build(fitcl_worker *worker, const fitcl_settings *want
     return FITCL_OK;
 }
 
-void fitcl_worker_free(fitcl_worker *worker)
+void fitcl_worker_close(fitcl_worker *worker)
 {
     fitcl_runner_destroy(worker->runner);
-    fitcl_pipeline_destroy(worker->pipeline);
+    if (worker->pipeline)
+        fitcl_pipeline_close(worker->pipeline);
     for (fitcl_callers_program *kept = worker->callers_programs; kept; kept = kept->next)
         fitcl_program_destroy(kept->program);
     fitcl_port_close(&worker->port);
+    worker->runner = NULL;
+    worker->callers_programs = NULL;
+}
+
+fitcl_slice_limits fitcl_worker_limits(const fitcl_worker *worker)
+{
+    return (fitcl_slice_limits){worker->most_individuals,
+                                worker->scorer.pace.rate *
+                                    worker->evaluator->options.launch_seconds};
 }

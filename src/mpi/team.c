@@ -36,7 +36,7 @@ static void supply(fitcl_mpi_team *team, fitcl_mpi_member *member, fitcl_ledger 
         parcel->sent = member->away ? 0 : team->last_event;
         fitcl_error error;
         if (fitcl_mpi_order_post(team, member->rank, parcel, &error)) {
-            fitcl_schedule_leave(schedule, ledger, scorer, &error);
+            fitcl_schedule_leave(schedule, ledger, scorer, FITCL_PARTING_FAILS_JOB, &error);
             return;
         }
         member->away++;
@@ -81,7 +81,7 @@ static void book_reply(fitcl_mpi_team *team, fitcl_mpi_member *member)
     if (!status)
         settle(team, member, parcel);
     fitcl_schedule_leave(&team->evaluator->schedule, parcel->ledger, &member->scorer,
-                         status ? &error : NULL);
+                         status ? FITCL_PARTING_FAILS_JOB : FITCL_PARTING_DONE, &error);
 }
 
 /* The rank whose reply has begun to arrive; 0 if there is none. */

@@ -8,6 +8,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* With more static data than this, a GPU that stops is not started again. */
+enum { MOST_BACKUP_BYTES = 256 << 20 };
+
 static bool is_replaceable(const fitcl_binding *binding, const char *name)
 {
     const fitcl_argument *argument = &binding->argument;
@@ -33,6 +36,8 @@ static fitcl_status upload(fitcl_pipeline *pipeline, fitcl_binding *binding, con
                            fitcl_error *error)
 {
     fitcl_queue *queue = &pipeline->port->queues[0];
+    if (binding->backup)
+        memcpy(binding->backup, values, fitcl_static_bytes(binding));
     fitcl_status status = fitcl_store_write(queue, &binding->data, &binding->argument, values,
                                             fitcl_static_bytes(binding), NULL, error);
     return status ? status : fitcl_queue_finish(queue, error);
@@ -73,14 +78,31 @@ static fitcl_status load_data(fitcl_target *target, fitcl_binding *binding, fitc
                           "static data comes to %zu bytes, above the memory limit of %llu",
                           pipeline->static_bytes, (unsigned long long)limit);
     const fitcl_binding *old = find_predecessor(target, binding);
-    if (old) {
+    binding->torn = old && old->torn;
+    bool keeps_backup =
+        old ? old->backup != NULL
+            : slice.device->type != FITCL_DEVICE_CPU && pipeline->static_bytes <= MOST_BACKUP_BYTES;
+    if (keeps_backup && !(binding->backup = fitcl_arena_allocate(&pipeline->arena, bytes, 1)))
+        return fitcl_fail_memory(error);
+    if (old && old->data.memory) {
         binding->data = old->data;
         binding->inherited = true;
+        if (keeps_backup)
+            memcpy(binding->backup, old->backup, bytes);
         return FITCL_OK;
     }
+    if (old && !keeps_backup)
+        return fitcl_fail(
+            error, FITCL_ERROR_LIMIT,
+            "the data was lost with the device, since only %d MiB are also kept on the "
+            "host; create the evaluator again",
+            MOST_BACKUP_BYTES >> 20);
     fitcl_status status =
         fitcl_store_reserve(pipeline->port, &binding->data, bytes, &binding->argument, error);
-    return status ? status : fill_data(pipeline, binding, error);
+    if (status)
+        return status;
+    return old ? upload(pipeline, binding, old->backup, error)
+               : fill_data(pipeline, binding, error);
 }
 
 static fitcl_status check_struct_size(fitcl_target *target, const fitcl_binding *binding,
@@ -109,6 +131,7 @@ static fitcl_status load_scalar(fitcl_target *target, fitcl_binding *binding, fi
     if (!(binding->scalar = fitcl_arena_allocate(&target->pipeline->arena, bytes, 1)))
         return fitcl_fail_memory(error);
     const fitcl_binding *old = find_predecessor(target, binding);
+    binding->torn = old && old->torn;
     binding->replaced = old && old->replaced;
     if (binding->replaced || argument->values)
         memcpy(binding->scalar, binding->replaced ? old->scalar : argument->values, bytes);
@@ -182,4 +205,14 @@ fitcl_status fitcl_pipeline_replace(fitcl_pipeline *pipeline, const char *name, 
             status = upload(pipeline, binding, values, error);
     }
     return status;
+}
+
+const char *fitcl_pipeline_mark_torn(fitcl_pipeline *pipeline, const char *name, bool torn)
+{
+    const char *found = NULL;
+    for (fitcl_binding *binding = pipeline->bindings; binding; binding = binding->next) {
+        binding->torn = is_replaceable(binding, name) ? torn : binding->torn;
+        found = binding->torn ? binding->argument.buffer : found;
+    }
+    return found;
 }

@@ -112,7 +112,8 @@ static fitcl_status build(fitcl_target *target, fitcl_error *error)
 
 fitcl_status fitcl_pipeline_create(fitcl_port *port, const fitcl_descriptor *descriptor,
                                    const fitcl_settings *wanted, fitcl_pipeline *previous,
-                                   fitcl_pipeline **pipeline, fitcl_error *error)
+                                   fitcl_peers *peers, fitcl_pipeline **pipeline,
+                                   fitcl_error *error)
 {
     fitcl_pipeline *created = calloc(1, sizeof *created);
     if (!created)
@@ -120,8 +121,10 @@ fitcl_status fitcl_pipeline_create(fitcl_port *port, const fitcl_descriptor *des
     created->port = port;
     created->descriptor = descriptor;
     created->lanes = 1;
-    fitcl_status status =
-        build(&(fitcl_target){.pipeline = created, .previous = previous, .wanted = wanted}, error);
+    fitcl_status status = build(
+        &(fitcl_target){
+            .pipeline = created, .previous = previous, .wanted = wanted, .peers = peers},
+        error);
     if (status) {
         fitcl_pipeline_destroy(created);
         return status;

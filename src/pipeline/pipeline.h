@@ -30,8 +30,10 @@ typedef struct fitcl_binding {
     /* Static data and scalars only. */
     size_t static_elements;
     fitcl_store data;
+    void *backup; /* of a GPU's data, for a new context */
     void *scalar;
     bool replaced;  /* a scalar that fitcl_evaluator_set_data has changed */
+    bool torn;      /* its replacement failed */
     bool inherited; /* static data that still belongs to the pipeline which this one replaces */
 } fitcl_binding;
 
@@ -81,15 +83,28 @@ typedef struct fitcl_pipeline {
     char reason[512];
 } fitcl_pipeline;
 
+/* The devices that are yet to be built, and what has been compiled for them in advance. */
+typedef struct fitcl_advance_build fitcl_advance_build;
+typedef struct fitcl_peers {
+    fitcl_port *const *ports;
+    size_t count;
+    fitcl_advance_build *builds;
+    fitcl_arena arena;
+} fitcl_peers;
+void fitcl_peers_free(fitcl_peers *peers);
+
 /*
- * `wanted` and `previous` may be NULL. Static data and replaced scalars come from `previous`,
- * which stays unharmed until the new pipeline supersedes it.
+ * `wanted`, `previous` and `peers` may be NULL. Static data and replaced scalars come from
+ * `previous`, which stays unharmed until the new pipeline supersedes it.
  */
 fitcl_status fitcl_pipeline_create(fitcl_port *port, const fitcl_descriptor *descriptor,
                                    const fitcl_settings *wanted, fitcl_pipeline *previous,
-                                   fitcl_pipeline **pipeline, fitcl_error *error);
+                                   fitcl_peers *peers, fitcl_pipeline **pipeline,
+                                   fitcl_error *error);
 /* Takes over the data that it inherited, and destroys `previous`. */
 void fitcl_pipeline_supersede(fitcl_pipeline *pipeline, fitcl_pipeline *previous);
+/* Releases all that is on the device. What is left can only serve as a `previous`. */
+void fitcl_pipeline_close(fitcl_pipeline *pipeline);
 void fitcl_pipeline_destroy(fitcl_pipeline *pipeline);
 
 /* Fails unless there is static data or a scalar of that name and size. */
@@ -97,6 +112,8 @@ fitcl_status fitcl_pipeline_check_replacement(const fitcl_pipeline *pipeline, co
                                               size_t bytes, fitcl_error *error);
 fitcl_status fitcl_pipeline_replace(fitcl_pipeline *pipeline, const char *name, const void *values,
                                     fitcl_error *error);
+/* Notes how a replacement ended. Returns the name of something that is still torn, or NULL. */
+const char *fitcl_pipeline_mark_torn(fitcl_pipeline *pipeline, const char *name, bool torn);
 
 /* The data, scratch or result of that name; NULL if there is none. */
 fitcl_binding *fitcl_pipeline_find(const fitcl_pipeline *pipeline, const char *buffer);

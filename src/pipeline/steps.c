@@ -37,7 +37,7 @@ fitcl_status fitcl_blame_binding(const fitcl_binding *binding, fitcl_status stat
     return status;
 }
 
-void fitcl_pipeline_clear(fitcl_pipeline *pipeline)
+void fitcl_pipeline_close(fitcl_pipeline *pipeline)
 {
     for (fitcl_binding *binding = pipeline->bindings; binding; binding = binding->next)
         if (!binding->inherited)
@@ -47,7 +47,14 @@ void fitcl_pipeline_clear(fitcl_pipeline *pipeline)
         fitcl_program_destroy(step->program);
         if (step->native.release)
             step->native.release(step->native.state);
+        step->program = NULL;
+        step->native.release = NULL;
     }
+}
+
+void fitcl_pipeline_clear(fitcl_pipeline *pipeline)
+{
+    fitcl_pipeline_close(pipeline);
     fitcl_arena_free(&pipeline->arena);
     pipeline->steps = NULL;
     pipeline->bindings = NULL;

@@ -5,7 +5,10 @@
 
 #include <stdlib.h>
 
-enum { HOST_ALIGNMENT = 4096 }; /* what runtimes want before they wrap memory without a copy */
+enum {
+    HOST_ALIGNMENT = 4096,        /* what runtimes want before they wrap memory without a copy */
+    MOST_PINNED_BYTES = 64 << 20, /* per device, since the host cannot page them out */
+};
 
 fitcl_status fitcl_port_open(fitcl_port *port, fitcl_device *device, const fitcl_options *options,
                              fitcl_error *error)
@@ -14,6 +17,7 @@ fitcl_status fitcl_port_open(fitcl_port *port, fitcl_device *device, const fitcl
     const char *staging = getenv("FITCL_STAGING");
     const fitcl_queue *first = &port->queues[0];
     port->memory_limit = options->memory_limit;
+    port->pinnable_bytes = MOST_PINNED_BYTES;
     for (unsigned slot = 0; slot < (port->staged ? FITCL_SLOTS : 1); slot++) {
         fitcl_status status =
             fitcl_queue_open(&port->queues[slot], device, &logger, slot > 0, error);
@@ -56,10 +60,12 @@ static void release_device(fitcl_port *port, fitcl_store *store)
 
 static void release_host(fitcl_port *port, fitcl_store *store)
 {
-    if (store->pinned.memory)
+    if (store->pinned.memory) {
         fitcl_pinned_release(&port->queues[0], &store->pinned);
-    else
+        port->pinnable_bytes += store->host_bytes;
+    } else {
         free(store->host);
+    }
     store->host = NULL;
     store->host_bytes = 0;
 }
@@ -89,11 +95,12 @@ fitcl_status fitcl_store_reserve_host(fitcl_port *port, fitcl_store *store, size
     if (store->host && bytes <= store->host_bytes)
         return FITCL_OK;
     release_host(port, store);
-    if (port->staged) {
+    if (port->staged && bytes <= port->pinnable_bytes) {
         fitcl_status status = fitcl_pinned_create(&port->queues[0], bytes, &store->pinned, error);
         if (status)
             return status;
         store->host = store->pinned.host;
+        port->pinnable_bytes -= bytes;
     } else if (!(store->host = aligned_alloc(
                      HOST_ALIGNMENT, fitcl_round_up(fitcl_max(bytes, 1), HOST_ALIGNMENT)))) {
         return fitcl_fail_memory(error);

@@ -18,6 +18,7 @@ typedef struct fitcl_port {
      */
     bool coherent;
     uint64_t memory_limit; /* the caller's, or 0 */
+    size_t pinnable_bytes; /* that are left; stores beyond them get ordinary memory */
     _Atomic uint64_t allocations, allocated_bytes;
 } fitcl_port;
 

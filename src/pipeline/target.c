@@ -92,9 +92,9 @@ static fitcl_status compile(fitcl_target *target, fitcl_step *step, const fitcl_
                               "an argument is float64, and the device has no fp64");
     fitcl_text prelude = {0};
     fitcl_stage_prelude(target, given, &prelude);
-    fitcl_status status =
-        prelude.failed ? fitcl_fail_memory(error)
-                       : fitcl_program_build(queue, &stage, prelude.data, &step->program, error);
+    fitcl_status status = prelude.failed ? fitcl_fail_memory(error)
+                                         : fitcl_peers_build(target->peers, queue, &stage,
+                                                             prelude.data, &step->program, error);
     fitcl_text_free(&prelude);
     return status ? status
                   : fitcl_kernel_open(&step->kernel, queue, step->program, step->name, error);

@@ -8,6 +8,7 @@ struct fitcl_target {
     fitcl_pipeline *pipeline;
     fitcl_pipeline *previous;
     const fitcl_settings *wanted;
+    fitcl_peers *peers;
     fitcl_stages stages; /* those being built, whose shapes and tiles every kernel may mention */
     bool built;
 };
@@ -22,6 +23,10 @@ fitcl_status fitcl_step_bind(fitcl_pipeline *pipeline, fitcl_step *step, fitcl_a
 fitcl_status fitcl_step_plan(fitcl_target *target, fitcl_step *step, fitcl_error *error);
 /* Loads the step's static data and scalars. */
 fitcl_status fitcl_step_load(fitcl_target *target, fitcl_step *step, fitcl_error *error);
+
+/* As fitcl_program_build. `peers` may be NULL. */
+fitcl_status fitcl_peers_build(fitcl_peers *peers, fitcl_queue *queue, const fitcl_stage *stage,
+                               const char *prelude, fitcl_program **program, fitcl_error *error);
 
 /* The #define lines that the engine offers to a stage's source. */
 void fitcl_stage_prelude(const fitcl_target *target, const fitcl_stage *stage, fitcl_text *prelude);

@@ -32,6 +32,9 @@ fitcl_status fitcl_memory_wrap(fitcl_queue *queue, const void *host, size_t byte
 {
     if (!bytes)
         return fitcl_memory_create(queue, 0, memory, error);
+    /* What this adds lies in the same cache line, and no kernel touches it. */
+    if ((uintptr_t)host % queue->quirks.wrap_multiple == 0)
+        bytes = fitcl_round_up(bytes, queue->quirks.wrap_multiple);
     cl_mem_flags access = writable ? CL_MEM_READ_WRITE : CL_MEM_READ_ONLY;
     return create(queue, access | CL_MEM_USE_HOST_PTR, bytes, host, memory, error);
 }

@@ -1,7 +1,7 @@
 /* Queues and events. */
 #include "runtime/device.h"
 
-static fitcl_status ensure_context(fitcl_device *device, fitcl_error *error)
+static fitcl_status ensure_context(fitcl_device *device, cl_context *context, fitcl_error *error)
 {
     cl_int code = CL_SUCCESS;
     pthread_mutex_lock(&device->lock);
@@ -10,6 +10,7 @@ static fitcl_status ensure_context(fitcl_device *device, fitcl_error *error)
                                               (cl_context_properties)device->platform, 0};
         device->context = clCreateContext(properties, 1, &device->id, NULL, NULL, &code);
     }
+    *context = device->context;
     pthread_mutex_unlock(&device->lock);
     return fitcl_check_call(code, "clCreateContext", error);
 }
@@ -18,15 +19,15 @@ fitcl_status fitcl_queue_open(fitcl_queue *queue, fitcl_device *device, const fi
                               bool separate, fitcl_error *error)
 {
     *queue = (fitcl_queue){0};
-    fitcl_status status = ensure_context(device, error);
+    cl_context context;
+    fitcl_status status = ensure_context(device, &context, error);
     if (status)
         return status;
     fitcl_device_spread_threads(device);
     cl_int code = CL_SUCCESS;
     cl_command_queue handle = separate ? NULL : device->callers_queue;
     if (!handle)
-        handle =
-            clCreateCommandQueue(device->context, device->id, CL_QUEUE_PROFILING_ENABLE, &code);
+        handle = clCreateCommandQueue(context, device->id, CL_QUEUE_PROFILING_ENABLE, &code);
     if ((status = fitcl_check_call(code, "clCreateCommandQueue", error)))
         return status;
     *queue = (fitcl_queue){
@@ -34,7 +35,7 @@ fitcl_status fitcl_queue_open(fitcl_queue *queue, fitcl_device *device, const fi
         .info = device->info,
         .logger = logger ? *logger : (fitcl_logger){0},
         .id = device->id,
-        .context = device->context,
+        .context = context,
         .handle = handle,
         .quirks = device->quirks,
     };
@@ -64,6 +65,37 @@ fitcl_status fitcl_queue_finish(fitcl_queue *queue, fitcl_error *error)
     if (code != CL_SUCCESS)
         clFinish(queue->handle);
     return fitcl_check_call(code, "clFinish", error);
+}
+
+bool fitcl_queue_responds(fitcl_queue *queue)
+{
+    const cl_uint word = 0;
+    cl_int code;
+    cl_mem memory = clCreateBuffer(queue->context, CL_MEM_READ_WRITE, sizeof word, NULL, &code);
+    if (code == CL_SUCCESS) {
+        code = clEnqueueWriteBuffer(queue->handle, memory, CL_TRUE, 0, sizeof word, &word, 0, NULL,
+                                    NULL);
+        clReleaseMemObject(memory);
+    }
+    return code == CL_SUCCESS || code == CL_MEM_OBJECT_ALLOCATION_FAILURE ||
+           code == CL_OUT_OF_HOST_MEMORY;
+}
+
+fitcl_status fitcl_queue_disown_context(fitcl_queue *queue, fitcl_error *error)
+{
+    fitcl_device *device = queue->device;
+    if (device->callers_queue)
+        return fitcl_fail(error, FITCL_ERROR_DEVICE,
+                          "its context is yours; make a new one, and a new evaluator");
+    pthread_mutex_lock(&device->lock);
+    /* Another evaluator on this device may have been here first. Queues keep their context alive.
+     */
+    if (device->context == queue->context) {
+        clReleaseContext(device->context);
+        device->context = NULL;
+    }
+    pthread_mutex_unlock(&device->lock);
+    return FITCL_OK;
 }
 
 fitcl_status fitcl_queue_await(fitcl_queue *queue, cl_event event, fitcl_error *error)
@@ -98,6 +130,18 @@ fitcl_status fitcl_event_times(cl_event event, double *start, double *end, fitcl
     *start = 1e-9 * (double)(began & mask);
     *end = *start + 1e-9 * (double)(ended > began ? ended - began : 0);
     return FITCL_OK;
+}
+
+fitcl_status fitcl_event_wait(cl_event event, fitcl_error *error)
+{
+    return fitcl_check_call(clWaitForEvents(1, &event), "clWaitForEvents", error);
+}
+
+bool fitcl_event_has_ended(cl_event event)
+{
+    cl_int state = CL_COMPLETE;
+    clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
+    return state <= CL_COMPLETE;
 }
 
 void fitcl_event_release(cl_event event)

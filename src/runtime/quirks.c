@@ -24,6 +24,7 @@ fitcl_quirks fitcl_quirks_of(const fitcl_device_info *device, bool sees_all_memo
     return (fitcl_quirks){
         .works_in_wraps = is_pocl && is_cpu,
         .takes_host_pointers = is_intel_cpu && sees_all_memory,
+        .wrap_multiple = !is_cpu && strstr(device->vendor, "Intel") ? 64 : 1,
         .misreports_image_formats = is_pocl,
         .counts_warnings_aloud = is_pocl,
         /* PoCL's CUDA devices have a compute capability, but refuse NVIDIA's options. */

@@ -9,6 +9,7 @@ typedef struct fitcl_quirks {
     bool works_in_wraps; /* kernels use a wrap's host memory itself, so it needs no copies */
     bool
         takes_host_pointers; /* as arguments, but copies what a buffer wraps unless it is aligned */
+    size_t wrap_multiple;    /* it copies a wrap unless the address and the size are multiples */
     bool misreports_image_formats; /* CL_INVALID_OPERATION for one that it lacks */
 
     /* Building and launching. */

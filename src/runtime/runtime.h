@@ -41,6 +41,10 @@ fitcl_status fitcl_queue_open(fitcl_queue *queue, fitcl_device *device, const fi
 void fitcl_queue_close(fitcl_queue *queue);
 fitcl_status fitcl_queue_flush(fitcl_queue *queue, fitcl_error *error);
 fitcl_status fitcl_queue_finish(fitcl_queue *queue, fitcl_error *error);
+/* Whether the device still carries out a small command. It waits for that. */
+bool fitcl_queue_responds(fitcl_queue *queue);
+/* Has the device's next queue make a new context. Fails for a context of the caller's. */
+fitcl_status fitcl_queue_disown_context(fitcl_queue *queue, fitcl_error *error);
 /* Holds later commands back until `event`, from another queue of the context, is complete. */
 fitcl_status fitcl_queue_await(fitcl_queue *queue, cl_event event, fitcl_error *error);
 /* An event that completes with all that was enqueued so far. */
@@ -48,6 +52,10 @@ fitcl_status fitcl_queue_mark(fitcl_queue *queue, cl_event *event, fitcl_error *
 
 /* Of a complete command: fails if it did; otherwise its times by the device's clock, or zeros. */
 fitcl_status fitcl_event_times(cl_event event, double *start, double *end, fitcl_error *error);
+/* Its queue must have been flushed, here and below. */
+fitcl_status fitcl_event_wait(cl_event event, fitcl_error *error);
+/* Also true after a failure. */
+bool fitcl_event_has_ended(cl_event event);
 void fitcl_event_release(cl_event event);
 
 /* What a kernel takes for a pointer: a buffer, or host memory. {0} is a null pointer. */

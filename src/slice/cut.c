@@ -8,7 +8,6 @@ enum {
     UPLOAD_BYTES = 16 << 20, /* the first upload and the last kernel overlap with nothing */
     SHARED_SCRATCH_BYTES = 64 << 20,
     WAVES_TO_KEEP_BUSY = 8,
-    LARGEST_UPLOAD = 1 << 30, /* of pinned memory, which the host cannot page out */
 };
 
 typedef enum verdict { TOO_LARGE, POSSIBLE, COMFORTABLE } verdict;
@@ -35,8 +34,6 @@ static fitcl_status check_memory(const fitcl_pass *pass, size_t count, size_t ge
 {
     const fitcl_descriptor *descriptor = pass->job->descriptor;
     uint64_t largest = pass->queue->info.max_allocation_bytes;
-    if (pass->route == FITCL_ROUTE_UPLOAD && count > 1)
-        largest = fitcl_min(largest, LARGEST_UPLOAD);
     if (genomes > largest ||
         genomes / fitcl_max(fitcl_type_bytes(descriptor->gene_type, 1), 1) > INT32_MAX)
         return fitcl_fail(error, FITCL_ERROR_LIMIT,
@@ -69,8 +66,9 @@ static fitcl_status judge(const fitcl_pass *pass, fitcl_range range, fitcl_slice
     bool bulky = (pass->route == FITCL_ROUTE_GATHER && genomes > GATHER_BYTES) ||
                  (pass->route == FITCL_ROUTE_UPLOAD && genomes > UPLOAD_BYTES) ||
                  (!pass->port->staged && plan->bytes > SHARED_SCRATCH_BYTES);
-    size_t busy = pass->queue->info.type == FITCL_DEVICE_CPU
-                      ? pass->pipeline->least_wave
+    size_t busy = pass->queue->info.type == FITCL_DEVICE_CPU ? pass->pipeline->least_wave
+                  : pass->route == FITCL_ROUTE_UPLOAD
+                      ? pass->pipeline->widest_wave /* overlap is worth more */
                       : fitcl_saturating_multiply(pass->pipeline->widest_wave, WAVES_TO_KEEP_BUSY);
     *result = status ? TOO_LARGE : bulky && slice.count > busy ? POSSIBLE : COMFORTABLE;
     return status;
@@ -100,6 +98,11 @@ fitcl_status fitcl_slice_cut_by_memory(const fitcl_pass *pass, fitcl_range *rang
 static size_t end_by_time(const fitcl_pass *pass, fitcl_range range)
 {
     size_t wave = pass->pipeline->least_wave, count = range.end - range.begin;
+    /* Slices that nobody waits for tell their time late, so they cannot all be small. */
+    if (pass->limits.work == 0 && pass->job->is_enqueued)
+        return range.begin +
+               fitcl_min(count, fitcl_round_up(
+                                    fitcl_divide_up(pass->job->total, WAVES_TO_KEEP_BUSY), wave));
     if (pass->limits.work == 0) /* nothing is known yet: try a little first */
         return count / WAVES_TO_KEEP_BUSY > wave ? range.begin + wave : range.end;
     size_t end = fitcl_job_cut(pass->job, range, pass->limits.work);

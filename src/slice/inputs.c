@@ -60,8 +60,7 @@ static fitcl_status send_genomes(const fitcl_pass *pass)
         fitcl_job_pack(job, range, store->host);
         return store->is_one ? FITCL_OK : wrap(pass, store->host, bytes);
     case FITCL_ROUTE_UPLOAD:
-        fitcl_job_pack(job, range, store->host);
-        return upload(pass, store, NULL, bytes);
+        return fitcl_genomes_upload(pass);
     case FITCL_ROUTE_BUFFER:
         return use_buffer(pass, store);
     default:
@@ -108,7 +107,11 @@ static fitcl_status send_generation_data(const fitcl_pass *pass, const fitcl_bin
     size_t bytes = fitcl_planned_bytes(&pass->slot->plan, binding);
     slice.launch = pass->slot->plan.launches[binding->step->number];
     size_t each = fitcl_type_bytes(argument->type, argument->size.per_individual);
-    fitcl_status status = FITCL_OK;
+    /* An earlier slice may not have read the host's copy yet. */
+    fitcl_status status =
+        pass->runner->backlog.slices ? fitcl_queue_finish(pass->queue, pass->error) : FITCL_OK;
+    if (status)
+        return status;
     if (argument->load)
         status = fitcl_binding_call_loader(binding, &slice, store->host, bytes, pass->error);
     else if (!each)
@@ -126,7 +129,8 @@ fitcl_status fitcl_inputs_send(const fitcl_pass *pass, const fitcl_slice *slice)
     const fitcl_pipeline *pipeline = pass->pipeline;
     fitcl_status status = send_genomes(pass);
     if (!status && pipeline->reads_indices)
-        status = send_indices(pass, slice);
+        status =
+            pass->job->is_enqueued ? fitcl_backlog_number(pass, slice) : send_indices(pass, slice);
     if (!status && pipeline->reads_offsets)
         status = send_offsets(pass, slice);
     const void *const *feeds = pass->job->part ? pass->job->part->feeds : NULL;

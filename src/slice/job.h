@@ -73,6 +73,9 @@ typedef struct fitcl_job {
     size_t genome_bytes; /* of one; of a gene when ragged */
     fitcl_sink sinks[FITCL_MAX_OUTPUTS + 1];
     size_t sink_count;
+    size_t first;           /* the population's index of individual 0 */
+    bool is_pinned;         /* the genomes' memory */
+    bool is_enqueued;       /* nobody waits for its slices one by one */
     const fitcl_part *part; /* NULL for a caller's own batch */
 
     fitcl_arena arena; /* the names of outputs and the pieces of ragged results */

@@ -91,6 +91,9 @@ static fitcl_status enqueue_native(const fitcl_pass *pass, const fitcl_step *ste
     for (size_t i = 0; i < step->binding_count; i++)
         pass->runner->arguments[i] = memory_of(pass, &step->bindings[i]);
     cl_event *event = fitcl_slot_event(pass->slot, false);
+    if (!event)
+        return step->native.enqueue(step->native.state, pass->queue, slice, pass->runner->arguments,
+                                    pass->error);
     fitcl_timed_command *command = &pass->slot->commands[pass->slot->command_count - 1];
     fitcl_status status = fitcl_queue_mark(pass->queue, &command->after, pass->error);
     if (!status)

@@ -54,7 +54,7 @@ static fitcl_status fetch(const fitcl_pass *pass, const fitcl_sink *sink)
 fitcl_status fitcl_outputs_prepare(const fitcl_pass *pass)
 {
     const fitcl_binding *watched = pass->pipeline->watched;
-    if (!watched)
+    if (!watched || pass->runner->backlog.slices)
         return FITCL_OK;
     const fitcl_store *store = fitcl_store_of(pass, watched);
     size_t bytes = fitcl_planned_bytes(&pass->slot->plan, watched);
@@ -78,7 +78,7 @@ fitcl_status fitcl_outputs_fetch(const fitcl_pass *pass)
     for (size_t i = 0; i < job->sink_count && !status; i++)
         status = fetch(pass, &job->sinks[i]);
     const fitcl_binding *watched = pass->pipeline->watched;
-    if (status || !watched)
+    if (status || !watched || job->is_enqueued)
         return status;
     const fitcl_store *store = fitcl_store_of(pass, watched);
     return fitcl_store_read(pass->queue, store, NULL, store->host,

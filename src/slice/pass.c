@@ -22,7 +22,10 @@ static fitcl_genome_route route_for(const fitcl_pipeline *pipeline, const fitcl_
     if (pipeline->port->coherent &&
         fitcl_job_packed_bytes(job, (fitcl_range){0, job->total}) <= SMALL_BATCH_BYTES)
         return FITCL_ROUTE_GATHER;
-    bool aligned = (uintptr_t)job->batch.genomes % pipeline->genome_alignment == 0;
+    /* A driver that would copy the genomes anyway would allocate for that each time. */
+    bool aligned =
+        (uintptr_t)job->batch.genomes % pipeline->genome_alignment == 0 &&
+        (uintptr_t)job->batch.genomes % pipeline->port->queues[0].quirks.wrap_multiple == 0;
     return !job->list && !job->batch.pointers && aligned && suits_kernels(pipeline, job)
                ? FITCL_ROUTE_WRAP
                : FITCL_ROUTE_GATHER;
@@ -65,7 +68,7 @@ fitcl_slice fitcl_slice_of(const fitcl_pass *pass, fitcl_range range)
     slice.generation = job->generation;
     slice.count = range.end - range.begin;
     slice.genes = fitcl_job_genes(job, range);
-    slice.first = job->list ? 0 : range.begin;
+    slice.first = job->list ? 0 : job->first + range.begin;
     slice.indices = job->list ? job->list + range.begin : NULL;
     if (job->part) {
         slice.first = job->part->indices ? 0 : job->part->first + range.begin;
@@ -76,6 +79,8 @@ fitcl_slice fitcl_slice_of(const fitcl_pass *pass, fitcl_range range)
 
 cl_event *fitcl_slot_event(fitcl_slot *slot, bool is_transfer)
 {
+    if (slot->is_untimed)
+        return NULL;
     /* Kernels keep their room, since their events also report failures. */
     if (slot->command_count >= FITCL_MAX_EVENTS - (is_transfer ? FITCL_MAX_STEPS : 0))
         return NULL;
@@ -93,6 +98,7 @@ void fitcl_slot_clear(fitcl_slot *slot)
     fitcl_event_release(slot->computed);
     fitcl_memory_release(slot->wrap);
     slot->command_count = 0;
+    slot->is_untimed = false;
     slot->computed = NULL;
     slot->wrap = NULL;
     slot->range = (fitcl_range){0, 0};

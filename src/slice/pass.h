@@ -4,7 +4,7 @@
 
 #include "slice/slice.h"
 
-enum { FITCL_MAX_EVENTS = FITCL_MAX_STEPS + 64 };
+enum { FITCL_MAX_EVENTS = FITCL_MAX_STEPS + 64, FITCL_RING_PIECES = 8 };
 
 typedef struct fitcl_timed_command {
     cl_event event;
@@ -23,11 +23,30 @@ typedef struct fitcl_slot {
     cl_event computed;    /* the other slot's kernels wait for it */
     fitcl_timed_command commands[FITCL_MAX_EVENTS];
     size_t command_count;
+    bool is_untimed; /* the commands are those of an earlier slice that was only enqueued */
 
     fitcl_store genome_store, indices, offsets;
     fitcl_store *stores; /* by the binding's number, as is the next */
     uint64_t *loaded_by; /* the job whose per-generation data is there */
 } fitcl_slot;
+
+/* See upload.c. */
+typedef struct fitcl_ring {
+    fitcl_store store;
+    size_t pieces, piece_bytes, next;
+    cl_event sent[FITCL_RING_PIECES];
+} fitcl_ring;
+
+/* See backlog.c. */
+typedef struct fitcl_backlog_page fitcl_backlog_page;
+typedef struct fitcl_backlog {
+    size_t slices;     /* since the last wait */
+    fitcl_range timed; /* the slice whose commands the first slot holds; may be empty */
+    cl_event end;      /* once somebody polls */
+    fitcl_backlog_page *pages;
+    fitcl_program *program;
+    fitcl_kernel numbering;
+} fitcl_backlog;
 
 struct fitcl_runner {
     const fitcl_pipeline *pipeline;
@@ -36,13 +55,15 @@ struct fitcl_runner {
     fitcl_slice_plan largest; /* of a batch's slices, while memory is reserved */
     fitcl_memory *arguments;  /* room for a native step's */
     double last_finish;
+    fitcl_ring ring;
+    fitcl_backlog backlog;
 };
 
 typedef enum fitcl_genome_route {
     FITCL_ROUTE_NONE,   /* no kernel reads them */
     FITCL_ROUTE_WRAP,   /* kernels read the caller's memory */
     FITCL_ROUTE_GATHER, /* kernels read a packed copy in host memory */
-    FITCL_ROUTE_UPLOAD, /* such a copy goes to the device's own memory */
+    FITCL_ROUTE_UPLOAD, /* they go to the device's own memory */
     FITCL_ROUTE_BUFFER, /* they are on the device already */
 } fitcl_genome_route;
 
@@ -77,6 +98,18 @@ void fitcl_slot_clear(fitcl_slot *slot);
 fitcl_status fitcl_slice_cut(const fitcl_pass *pass, fitcl_range *range, fitcl_slice_plan *plan);
 fitcl_status fitcl_slice_cut_by_memory(const fitcl_pass *pass, fitcl_range *range,
                                        fitcl_slice_plan *plan);
+
+/* upload.c */
+fitcl_status fitcl_genomes_upload(const fitcl_pass *pass);
+/* Nothing may be under way. */
+void fitcl_ring_release(fitcl_port *port, fitcl_ring *ring);
+
+/* backlog.c */
+/* Fills the slot's indices. */
+fitcl_status fitcl_backlog_number(const fitcl_pass *pass, const fitcl_slice *slice);
+/* Keeps the watched buffer as the slice leaves it, for fitcl_runner_drain. */
+fitcl_status fitcl_backlog_note(const fitcl_pass *pass, const fitcl_slice *slice);
+void fitcl_backlog_free(fitcl_backlog *backlog);
 
 /* inputs.c */
 fitcl_status fitcl_inputs_send(const fitcl_pass *pass, const fitcl_slice *slice);

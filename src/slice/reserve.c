@@ -44,9 +44,9 @@ static void visit_stores(reservation *state, fitcl_slot *slot, fitcl_range range
     need(state, &slot->genome_store, fitcl_job_packed_bytes(pass->job, range), NULL,
          uploads || (gathers && pass->port->coherent) ||
              fitcl_copies_buffer(pass, pass->slot->range),
-         uploads || gathers);
+         gathers);
     need(state, &slot->indices, count * sizeof(uint32_t), NULL, pipeline->reads_indices,
-         pipeline->reads_indices);
+         pipeline->reads_indices && !pass->job->is_enqueued);
     need(state, &slot->offsets, (count + 1) * sizeof(uint32_t), NULL, pipeline->reads_offsets,
          pipeline->reads_offsets);
     for (const fitcl_binding *binding = pipeline->bindings; binding; binding = binding->next) {
@@ -70,6 +70,10 @@ fitcl_status fitcl_slice_reserve(const fitcl_pass *pass)
     if (!state.lacking)
         return FITCL_OK;
 
+    /* Slices that were only enqueued may still use what is replaced. */
+    if (pass->runner->backlog.slices &&
+        (state.status = fitcl_queue_finish(pass->queue, pass->error)))
+        return state.status;
     /* Room for the largest slice of such a batch, so that another split needs no more. */
     state.grow = true;
     const size_t total = pass->job->total;

@@ -36,8 +36,10 @@ void fitcl_runner_abandon(fitcl_runner *runner)
 {
     fitcl_port *port = runner->pipeline->port;
     for (unsigned slot = 0; slot < FITCL_SLOTS; slot++)
-        if (fitcl_range_length(runner->slots[slot].range))
+        if (fitcl_range_length(runner->slots[slot].range) || (!slot && runner->backlog.slices))
             fitcl_queue_finish(&port->queues[slot], NULL);
+    fitcl_ring_release(port, &runner->ring);
+    fitcl_backlog_free(&runner->backlog);
     for (fitcl_slot *slot = runner->slots; slot < runner->slots + FITCL_SLOTS; slot++) {
         fitcl_slot_clear(slot);
         fitcl_store_release(port, &slot->genome_store);
@@ -62,4 +64,14 @@ void fitcl_runner_destroy(fitcl_runner *runner)
 fitcl_range fitcl_runner_range(const fitcl_runner *runner, unsigned slot)
 {
     return runner->slots[slot].range;
+}
+
+bool fitcl_runner_has_launched(const fitcl_runner *runner)
+{
+    for (const fitcl_slot *slot = runner->slots; slot < runner->slots + FITCL_SLOTS; slot++)
+        for (size_t i = 0; i < slot->command_count; i++)
+            if (!slot->commands[i].is_transfer &&
+                (slot->commands[i].event || slot->commands[i].after))
+                return true;
+    return false;
 }

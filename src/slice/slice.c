@@ -47,19 +47,27 @@ static fitcl_status time_command(const fitcl_timed_command *command, double *sec
     return status;
 }
 
+static fitcl_status time_commands(const fitcl_slot *slot, fitcl_outcome *outcome,
+                                  fitcl_error *error)
+{
+    fitcl_status status = FITCL_OK;
+    for (size_t i = 0; i < slot->command_count && !status; i++) {
+        const fitcl_timed_command *command = &slot->commands[i];
+        status = time_command(
+            command, command->is_transfer ? &outcome->transfer_seconds : &outcome->kernel_seconds,
+            error);
+    }
+    return status;
+}
+
 fitcl_status fitcl_slice_finish(fitcl_runner *runner, unsigned slot, fitcl_job *job,
                                 fitcl_outcome *outcome, fitcl_error *error)
 {
     const fitcl_pass pass = fitcl_pass_for(runner, slot, job, error);
     *outcome = (fitcl_outcome){.range = pass.slot->range};
     fitcl_status status = fitcl_queue_finish(pass.queue, error);
-    for (size_t i = 0; i < pass.slot->command_count && !status; i++) {
-        const fitcl_timed_command *command = &pass.slot->commands[i];
-        status = time_command(
-            command, command->is_transfer ? &outcome->transfer_seconds : &outcome->kernel_seconds,
-            error);
-    }
-    if (status || (status = fitcl_outputs_deliver(&pass)))
+    if (status || (status = time_commands(pass.slot, outcome, error)) ||
+        (status = fitcl_outputs_deliver(&pass)))
         return status;
     /* With two slices under way, this one's time began when the one before it ended. */
     double now = fitcl_now();
@@ -67,6 +75,45 @@ fitcl_status fitcl_slice_finish(fitcl_runner *runner, unsigned slot, fitcl_job *
     runner->last_finish = now;
     fitcl_slot_clear(pass.slot);
     return FITCL_OK;
+}
+
+fitcl_status fitcl_slice_enqueue(fitcl_runner *runner, fitcl_job *job, fitcl_range *range,
+                                 fitcl_slice_limits limits, fitcl_error *error)
+{
+    fitcl_backlog *backlog = &runner->backlog;
+    fitcl_pass pass = fitcl_pass_for(runner, 0, job, error);
+    pass.limits = limits;
+    fitcl_status status = fitcl_slice_cut(&pass, range, &pass.slot->plan);
+    if (status)
+        return status;
+    pass.slot->range = *range;
+    const fitcl_slice slice = fitcl_slice_of(&pass, *range);
+    if ((status = fitcl_slice_reserve(&pass)) || (status = fitcl_inputs_send(&pass, &slice)) ||
+        (status = fitcl_outputs_prepare(&pass)) || (status = fitcl_steps_enqueue(&pass, &slice)) ||
+        (status = fitcl_outputs_fetch(&pass)) || (status = fitcl_backlog_note(&pass, &slice)))
+        return status;
+    if (!pass.slot->is_untimed)
+        backlog->timed = *range;
+    pass.slot->is_untimed = true;
+    pass.slot->range = (fitcl_range){0, 0};
+    fitcl_event_release(backlog->end);
+    backlog->end = NULL;
+    backlog->slices++;
+    return fitcl_queue_flush(pass.queue, error);
+}
+
+bool fitcl_runner_harvest(fitcl_runner *runner, fitcl_outcome *outcome)
+{
+    fitcl_slot *slot = &runner->slots[0];
+    bool has_ended = slot->is_untimed;
+    for (size_t i = 0; i < slot->command_count && has_ended && runner->backlog.slices; i++)
+        has_ended = !slot->commands[i].event || fitcl_event_has_ended(slot->commands[i].event);
+    if (!has_ended)
+        return false;
+    *outcome = (fitcl_outcome){.range = runner->backlog.timed};
+    bool is_timed = !time_commands(slot, outcome, NULL);
+    fitcl_slot_clear(slot);
+    return is_timed;
 }
 
 fitcl_status fitcl_slice_preview(fitcl_runner *runner, size_t *count, fitcl_slice_limits limits,

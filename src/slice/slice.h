@@ -17,6 +17,8 @@ void fitcl_runner_destroy(fitcl_runner *runner);
 unsigned fitcl_runner_slots(const fitcl_runner *runner, const fitcl_job *job);
 /* What is under way in a slot; empty while it is free. */
 fitcl_range fitcl_runner_range(const fitcl_runner *runner, unsigned slot);
+/* Whether a kernel of a slice that is under way has been enqueued. */
+bool fitcl_runner_has_launched(const fitcl_runner *runner);
 /* After a failure: waits until nothing touches the caller's memory, and frees slots and memory. */
 void fitcl_runner_abandon(fitcl_runner *runner);
 
@@ -32,6 +34,16 @@ fitcl_status fitcl_slice_start(fitcl_runner *runner, unsigned slot, fitcl_job *j
 /* Waits for it, delivers its results and frees the slot. */
 fitcl_status fitcl_slice_finish(fitcl_runner *runner, unsigned slot, fitcl_job *job,
                                 fitcl_outcome *outcome, fitcl_error *error);
+
+/* The same for a job that `is_enqueued`. It shortens `range` to what it took. */
+fitcl_status fitcl_slice_enqueue(fitcl_runner *runner, fitcl_job *job, fitcl_range *range,
+                                 fitcl_slice_limits limits, fitcl_error *error);
+/* One such slice at a time is timed. False while that has not ended. */
+bool fitcl_runner_harvest(fitcl_runner *runner, fitcl_outcome *outcome);
+/* Waits for all such slices, and returns the first failure. */
+fitcl_status fitcl_runner_drain(fitcl_runner *runner, fitcl_error *error);
+/* Whether that would return at once. */
+bool fitcl_runner_is_drained(fitcl_runner *runner);
 
 /* Shortens `*count` to the first slice of such a batch. The plan lasts until the next slice. */
 fitcl_status fitcl_slice_preview(fitcl_runner *runner, size_t *count, fitcl_slice_limits limits,

@@ -57,6 +57,7 @@ WRAP_CALL(clGetKernelWorkGroupInfo, (cl_kernel a, cl_device_id b, QUERY), (a, b,
 WRAP_CALL(clGetEventInfo, (cl_event a, QUERY), (a, ASKED))
 WRAP_CALL(clGetEventProfilingInfo, (cl_event a, QUERY), (a, ASKED))
 WRAP_CALL(clSetKernelArg, (cl_kernel a, cl_uint b, size_t c, const void *d), (a, b, c, d))
+WRAP_CALL(clWaitForEvents, (cl_uint a, const cl_event *b), (a, b))
 WRAP_CALL(clFlush, (cl_command_queue a), (a))
 
 /* A single failure leaves the commands running; those of a device that is gone have ended. */

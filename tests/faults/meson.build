@@ -8,7 +8,7 @@ wrapped = [
   'clGetKernelArgInfo', 'clGetKernelWorkGroupInfo', 'clSetKernelArg', 'clEnqueueNDRangeKernel',
   'clEnqueueReadBuffer', 'clEnqueueWriteBuffer', 'clEnqueueReadImage', 'clEnqueueWriteImage',
   'clEnqueueMapBuffer', 'clEnqueueMarkerWithWaitList', 'clEnqueueBarrierWithWaitList',
-  'clFlush', 'clFinish', 'clGetEventInfo', 'clGetEventProfilingInfo',
+  'clFlush', 'clWaitForEvents', 'clFinish', 'clGetEventInfo', 'clGetEventProfilingInfo',
   'clReleaseContext', 'clReleaseCommandQueue', 'clReleaseMemObject', 'clReleaseProgram',
   'clReleaseKernel', 'clReleaseEvent',
 ]

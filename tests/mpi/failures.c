@@ -94,14 +94,10 @@ void *__wrap_calloc(size_t count, size_t size)
 
 static void replace_and_score(probe *self)
 {
-    const float before = self->offset, table[2] = {0, self->offset = 2};
+    const float table[2] = {0, self->offset = 2};
     if (fitcl_evaluator_set_data(self->evaluator, "table", table, sizeof table, &error)) {
         REQUIRE(error.status == FITCL_ERROR_MEMORY);
-        /* Either nothing has changed, or no batch runs. */
-        self->offset = before;
-        REQUIRE(probe_evaluate(self) ? SAYS("disagree on \"table\"")
-                                     : probe_is_right(self, self->scores));
-        self->offset = table[1];
+        REQUIRE(probe_evaluate(self) && SAYS("disagree on \"table\""));
         REQUIRE(!fitcl_evaluator_set_data(self->evaluator, "table", table, sizeof table, &error));
     }
     if (probe_evaluate(self))

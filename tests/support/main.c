@@ -27,13 +27,13 @@ void test_skip(const char *name, const char *reason)
 }
 
 /* A child asks, so that this process stays clear of OpenCL. */
-bool test_can_multiply_devices(const char *name)
+static bool is_on_pocl(const char *name, bool needs_cpu)
 {
     pid_t child = fork();
     if (child == 0) {
         fitcl_devices *all = fitcl_devices_find(FITCL_DEVICE_FILTER(.selection = "all"), NULL);
         const fitcl_device_info *first = all ? fitcl_devices_info(all, 0) : NULL;
-        _exit(first && (first->type != FITCL_DEVICE_CPU ||
+        _exit(first && ((needs_cpu && first->type != FITCL_DEVICE_CPU) ||
                         !strstr(first->platform, "Portable Computing Language")));
     }
     int status = 0;
@@ -41,6 +41,16 @@ bool test_can_multiply_devices(const char *name)
     if (is_other)
         test_skip(name, "needs several of PoCL's devices");
     return !is_other;
+}
+
+bool test_can_multiply_devices(const char *name)
+{
+    return is_on_pocl(name, true);
+}
+
+bool test_is_on_pocl(const char *name)
+{
+    return is_on_pocl(name, false);
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)

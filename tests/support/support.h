@@ -30,6 +30,9 @@ void test_skip(const char *name, const char *reason);
  */
 bool test_can_multiply_devices(const char *name);
 
+/* The same, but also true where the stand-in makes GPUs of them. */
+bool test_is_on_pocl(const char *name);
+
 #define assert_ok(succeeded, error) ck_assert_msg(succeeded, "%s\n%s", (error).message, (error).log)
 #define assert_contains(text, part)                                                                \
     ck_assert_msg(strstr(text, part) != NULL, "\"%s\" is not in \"%s\"", part, text)

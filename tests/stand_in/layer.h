@@ -1,0 +1,40 @@
+/* What the stand-in's files share. */
+#ifndef TESTS_STAND_IN_LAYER_H
+#define TESTS_STAND_IN_LAYER_H
+
+#include "stand_in.h"
+
+#include <CL/cl.h>
+#include <dlfcn.h>
+
+#define REAL(name) ((__typeof__(&(name)))dlsym(RTLD_NEXT, #name))
+
+typedef struct gpu_model {
+    const char *key, *name, *vendor;
+    size_t group, warp, local_bytes;
+    bool shares_memory;
+    bool allocates_late; /* a buffer that does not fit fails the launch, and not its creation */
+} gpu_model;
+
+/* devices.c */
+const gpu_model *layer_model(void);
+size_t layer_setting(const char *name, size_t otherwise);
+size_t layer_memory_bytes(void);
+stand_in_gpu *layer_gpu(cl_context context);
+bool layer_is_dead(cl_context context);
+void layer_kill(cl_context context);
+
+/* memory.c */
+bool layer_is_pinned(const void *host);
+bool layer_is_overdrawn(const stand_in_gpu *gpu);
+
+/* queues.c */
+/* Both return what the call must fail with, or CL_SUCCESS. */
+cl_int layer_begin_command(cl_command_queue queue);
+/* Counts the bytes, and holds the queue back for as long as the bus would. */
+cl_int layer_begin_transfer(cl_command_queue queue, const void *host, size_t bytes);
+/* Ends an enqueue that returned `code`. */
+cl_int layer_end_command(cl_command_queue queue, cl_int code, bool blocking);
+cl_context layer_context(cl_command_queue queue);
+
+#endif
