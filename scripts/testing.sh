@@ -36,23 +36,27 @@ check() {
     echo "== $title: $verdict ($(($(date +%s) - began)) s)"
 }
 
-# run_tests TITLE FOLDER [VARIABLE=VALUE]... [-- MESON_ARGUMENT...]: counts each of check's cases.
+# run_tests TITLE FOLDER [VARIABLE=VALUE]... [-- MESON_ARGUMENT...]: counts each of check's cases,
+# and shows each program that took a second or more as it ends.
 run_tests() {
     title=$1 folder=$2 began=$(date +%s)
     shift 2
     log=$folder/meson-logs/testlog.txt
     rm -f "$folder"/meson-logs/testlog*.txt
-    status=0
+    echo "== $title"
+    echo 0 >"$folder/meson-logs/status.txt"
     (
         while [ $# -gt 0 ] && [ "$1" != -- ]; do export "${1?}" && shift; done
         [ $# = 0 ] || shift
-        meson test -C "$folder" --no-rebuild --print-errorlogs --quiet "$@"
-    ) >"$folder/meson-logs/last-run.txt" 2>&1 || status=1
-    [ $status = 0 ] || cat "$folder/meson-logs/last-run.txt"
+        meson test -C "$folder" --no-rebuild --print-errorlogs "$@" || echo 1 >"$folder/meson-logs/status.txt"
+    ) 2>&1 | tee "$folder/meson-logs/last-run.txt" |
+        grep --line-buffered -E '^ *[0-9]+/[0-9]+ ' | grep --line-buffered -v ' OK  *0\.' || true
+    status=$(cat "$folder/meson-logs/status.txt")
+    [ "$status" = 0 ] || cat "$folder/meson-logs/last-run.txt"
     [ -f "$log" ] || log=$(ls "$folder"/meson-logs/testlog*.txt)
     grep '^skipped ' "$log" || true
     # A program that dies, or a run with no case at all, is a failure too.
-    counts=$(awk -v status=$status '/^cases: / { passed += $2; failed += $4; skipped += $6 }
+    counts=$(awk -v status="$status" '/^cases: / { passed += $2; failed += $4; skipped += $6 }
         END { print passed + 0, (failed ? failed : status || !passed), skipped + 0 }' "$log")
     echo "$counts" >>"$FITCL_TALLY"
     echo "$counts $(($(date +%s) - began))" |

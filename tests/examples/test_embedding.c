@@ -71,6 +71,14 @@ START_TEST(the_registry_gives_each_problem_by_its_name)
 }
 END_TEST
 
+START_TEST(the_resident_climbers_reach_the_minimum)
+{
+    test_process run = RUN(test_build_path("examples/resident/resident"));
+    assert_contains(run.output, "generation 600 on ");
+    ck_assert_double_lt(strtod(strrchr(run.output, ' '), NULL), 0.1);
+}
+END_TEST
+
 void add_tests(Suite *suite)
 {
     const struct {
@@ -80,6 +88,9 @@ void add_tests(Suite *suite)
                     {"examples/async/async", the_asynchronous_loop_finds_the_hanging_chain},
                     {"examples/galib/galib", galib_finds_the_bottom_of_the_valley},
                     {"examples/pagmo/nsga2", nsga2_spreads_along_the_front_of_zdt1}};
+    if (access(test_build_path("examples/resident/resident"), X_OK) == 0)
+        tcase_add_test(test_case(suite, "resident", "split"),
+                       the_resident_climbers_reach_the_minimum);
     TCase *embedding = test_case(suite, "embedding", "");
     for (size_t i = 0; i < FITCL_COUNT_OF(examples); i++)
         if (access(test_build_path(examples[i].program), X_OK) == 0)
