@@ -1,7 +1,7 @@
 /*
  * How close Rastrigin comes to the first device's copy bandwidth: with the population on the device
  * beside a copy there, which moves each byte twice, and from host memory beside an upload from
- * pinned memory. bench_bandwidth_cuda adds a CUDA kernel.
+ * pinned memory. bench_bandwidth_cuda adds a CUDA kernel for each case.
  */
 #include "bench.h"
 #include "peer.h"
@@ -14,7 +14,8 @@
 #include <stdlib.h>
 
 enum { COUNT = 1 << 19, GENES = 128, BYTES = COUNT * GENES * (int)sizeof(float) };
-enum { FROM_HOST, UPLOAD, ON_DEVICE, COPY, CUDA, CONTENDERS };
+enum { ON_DEVICE, FROM_PINNED, FROM_HOST, CASES };
+enum { COPY = CASES, UPLOAD, CUDA, CONTENDERS = CUDA + CASES };
 
 static fitcl_error error;
 static fitcl_evaluator *evaluator;
@@ -38,13 +39,12 @@ static cl_mem create_buffer(cl_mem_flags flags, size_t bytes, void *host)
     return buffer;
 }
 
-static void score_from_host(void *unused)
+static void score_from_host(void *source)
 {
-    (void)unused;
-    bench_require(
-        !fitcl_evaluate(evaluator,
-                        FITCL_BATCH(.genomes = genomes, .count = COUNT, .fitness = scores), &error),
-        &error);
+    bench_require(!fitcl_evaluate(evaluator,
+                                  FITCL_BATCH(.genomes = source, .count = COUNT, .fitness = scores),
+                                  &error),
+                  &error);
 }
 
 static void score_on_device(void *unused)
@@ -107,10 +107,8 @@ static void set_up(void)
     queue = fitcl_evaluator_queue(evaluator, 0);
     genomes = bench_allocate(BYTES, 1);
     scores = bench_allocate(COUNT, sizeof *scores);
-    cl_int code;
-    pinned = clEnqueueMapBuffer(queue, create_buffer(CL_MEM_ALLOC_HOST_PTR, BYTES, NULL), CL_TRUE,
-                                CL_MAP_WRITE, 0, BYTES, 0, NULL, NULL, &code);
-    require(code, "clEnqueueMapBuffer");
+    pinned = fitcl_evaluator_allocate(evaluator, BYTES, &error);
+    bench_require(pinned, &error);
     uint64_t seed = 1;
     for (size_t i = 0; i < (size_t)COUNT * GENES; i++)
         pinned[i] = genomes[i] = (float)seeded_uniform(&seed, -5.12, 5.12);
@@ -119,43 +117,65 @@ static void set_up(void)
     device_scores = create_buffer(CL_MEM_READ_WRITE, COUNT * sizeof *scores, NULL);
 }
 
+static void read_scores(void)
+{
+    require(clEnqueueReadBuffer(queue, device_scores, CL_TRUE, 0, COUNT * sizeof *scores, scores, 0,
+                                NULL, NULL),
+            "clEnqueueReadBuffer");
+}
+
+/* `read` fetches the scores of the first case, which stay on the device. */
+static void check_cases(const bench_contender *cases, void (*read)(void))
+{
+    for (size_t i = 0; i < CASES; i++) {
+        cases[i].run(cases[i].user);
+        if (i == ON_DEVICE)
+            read();
+        check_scores(cases[i].name);
+    }
+}
+
+static bool enter_cuda(bench_contender *cases)
+{
+#ifdef WITH_CUDA
+    float *locked = peer_open(genomes, COUNT, GENES, scores);
+    if (locked) {
+        cases[ON_DEVICE] = (bench_contender){"CUDA, on the device", .run = peer_run};
+        cases[FROM_PINNED] =
+            (bench_contender){"CUDA, from pinned memory", peer_run, .user = locked};
+        cases[FROM_HOST] =
+            (bench_contender){"CUDA, from malloc's memory", peer_run, .user = genomes};
+        check_cases(cases, peer_read);
+    }
+#endif
+    return cases->run != NULL;
+}
+
 int main(void)
 {
     bench_print_devices();
     set_up();
     printf("rastrigin: %d x %d\n", COUNT, GENES);
     bench_contender contenders[CONTENDERS] = {
-        [FROM_HOST] = {.name = "fitcl, host to host", .run = score_from_host},
-        [UPLOAD] = {.name = "upload from pinned memory", .run = upload},
-        [ON_DEVICE] = {.name = "fitcl, on the device", .run = score_on_device},
-        [COPY] = {.name = "copy on the device", .run = copy},
+        [ON_DEVICE] = {"fitcl, on the device", .run = score_on_device},
+        [FROM_PINNED] = {"fitcl, from pinned memory", score_from_host, .user = pinned},
+        [FROM_HOST] = {"fitcl, from malloc's memory", score_from_host, .user = genomes},
+        [COPY] = {"copy on the device", .run = copy},
+        [UPLOAD] = {"upload from pinned memory", .run = upload},
     };
-#ifdef WITH_CUDA
-    if (peer_open(genomes, COUNT, GENES))
-        contenders[CUDA] = (bench_contender){.name = "CUDA kernel", .run = peer_run};
-    else
-        printf("  no CUDA device\n");
-#endif
-    bench_race(contenders, contenders[CUDA].run ? CONTENDERS : CUDA, 5);
-    check_scores("host to host");
-    require(clEnqueueReadBuffer(queue, device_scores, CL_TRUE, 0, COUNT * sizeof *scores, scores, 0,
-                                NULL, NULL),
-            "clEnqueueReadBuffer");
-    check_scores("on the device");
+    check_cases(contenders, read_scores);
+    bool has_cuda = enter_cuda(contenders + CUDA);
+    bench_race(contenders, has_cuda ? CONTENDERS : CUDA, 5);
 
     printf("  copy bandwidth: %.1f GB/s\n", 2e-9 * BYTES / contenders[COPY].seconds);
     printf("  share of it, on the device: %.0f%%\n",
            50 * contenders[COPY].seconds / contenders[ON_DEVICE].seconds);
-    printf("  share of the upload's, host to host: %.0f%%\n",
+    printf("  share of the upload's, from pinned memory: %.0f%%, from malloc's: %.0f%%\n",
+           100 * contenders[UPLOAD].seconds / contenders[FROM_PINNED].seconds,
            100 * contenders[UPLOAD].seconds / contenders[FROM_HOST].seconds);
-#ifdef WITH_CUDA
-    if (contenders[CUDA].run) {
-        peer_close(scores);
-        check_scores("CUDA");
-        bench_report_ratio("fitcl on the device over CUDA",
-                           contenders[CUDA].seconds / contenders[ON_DEVICE].seconds, 0);
-    }
-#endif
+    for (size_t i = 0; has_cuda && i < CASES; i++)
+        printf("  over %s: %.2fx\n", contenders[CUDA + i].name,
+               contenders[CUDA + i].seconds / contenders[i].seconds);
     fitcl_evaluator_destroy(evaluator);
     return 0;
 }

@@ -1,8 +1,12 @@
 #include "peer.h"
 
+#include "../support/require_cuda.h"
+
+#include <cstring>
+
 enum { WARP = 32, WARPS_PER_BLOCK = 8 };
 
-static float *device_genomes, *device_scores;
+static float *device_genomes, *device_scores, *host_scores;
 static size_t individuals, genes_each;
 
 /* A warp per individual, so that loads coalesce without shared memory. */
@@ -22,27 +26,45 @@ static __global__ void rastrigin(const float *genomes, size_t count, size_t gene
         scores[individual] = total;
 }
 
-bool peer_open(const float *genomes, size_t count, size_t genes)
+static void upload(const void *genomes)
+{
+    require(cudaMemcpy(device_genomes, genomes, individuals * genes_each * sizeof(float),
+                       cudaMemcpyHostToDevice));
+}
+
+float *peer_open(const float *genomes, size_t count, size_t genes, float *scores)
 {
     individuals = count;
     genes_each = genes;
+    host_scores = scores;
     size_t bytes = count * genes * sizeof(float);
-    return cudaMalloc(&device_genomes, bytes) == cudaSuccess &&
-           cudaMalloc(&device_scores, count * sizeof(float)) == cudaSuccess &&
-           cudaMemcpy(device_genomes, genomes, bytes, cudaMemcpyHostToDevice) == cudaSuccess;
+    if (cudaError_t code = cudaMalloc(&device_genomes, bytes)) {
+        std::printf("  CUDA is left out: %s\n", cudaGetErrorString(code));
+        return nullptr;
+    }
+    float *pinned;
+    require(cudaMalloc(&device_scores, count * sizeof(float)));
+    require(cudaMallocHost(&pinned, bytes));
+    upload(std::memcpy(pinned, genomes, bytes));
+    return pinned;
 }
 
-void peer_run(void *)
+void peer_run(void *genomes)
 {
+    if (genomes)
+        upload(genomes);
     unsigned blocks = (unsigned)((individuals + WARPS_PER_BLOCK - 1) / WARPS_PER_BLOCK);
     rastrigin<<<blocks, WARP * WARPS_PER_BLOCK>>>(device_genomes, individuals, genes_each,
                                                   device_scores);
-    cudaDeviceSynchronize();
+    require(cudaGetLastError());
+    if (genomes)
+        peer_read();
+    else
+        require(cudaDeviceSynchronize());
 }
 
-void peer_close(float *scores)
+void peer_read(void)
 {
-    cudaMemcpy(scores, device_scores, individuals * sizeof(float), cudaMemcpyDeviceToHost);
-    cudaFree(device_genomes);
-    cudaFree(device_scores);
+    require(cudaMemcpy(host_scores, device_scores, individuals * sizeof(float),
+                       cudaMemcpyDeviceToHost));
 }

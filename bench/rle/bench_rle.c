@@ -3,7 +3,8 @@
  *
  * meanN encodes 2^25 uint32 keys whose runs have geometric lengths of mean N. fitcl (with its
  * default policy), Boost.Compute and CUB go from device buffers to device buffers, the serial loops
- * from host arrays to host arrays; all end with the number of runs on the host. The share of copy
+ * from host arrays to host arrays; all end with the number of runs on the host. fitcl and CUB
+ * also go from host to host. The share of copy
  * bandwidth counts the input once plus the output, against a copy's reads plus writes.
  *
  * segments encodes 65,536 genomes of 256 bytes from host memory to host memory, with offsets.
@@ -109,6 +110,7 @@ static void make_keys(arrays *self, unsigned mean)
     encode_branching(&self->expected);
 }
 
+/* Also wipes the outputs, so that the next contender cannot pass on this one's work. */
 static void check_host(arrays *self, size_t runs, const char *name)
 {
     const size_t bytes = runs * sizeof(uint32_t);
@@ -116,9 +118,9 @@ static void check_host(arrays *self, size_t runs, const char *name)
                           !memcmp(self->host.values, self->expected.values, bytes) &&
                           !memcmp(self->host.lengths, self->expected.lengths, bytes),
                       name);
+    memset(self->host.lengths, 0, bytes);
 }
 
-/* Also wipes the outputs, so that the next contender cannot pass on this one's work. */
 static void check_device(arrays *self, size_t runs, const char *name)
 {
     const cl_mem buffers[] = {self->device.values, self->device.lengths};
@@ -154,7 +156,19 @@ static void print_choice(coder_job *job, size_t input_bytes)
            100.0 * (double)call->scratch_bytes / (double)input_bytes);
 }
 
-enum { FITCL, SINGLE, MULTI, BRANCHING, BRANCH_FREE, BOOST, COPY, CUB, CONTENDERS };
+enum {
+    FITCL,
+    SINGLE,
+    MULTI,
+    BRANCHING,
+    BRANCH_FREE,
+    BOOST,
+    COPY,
+    FROM_HOST,
+    CUB,
+    CUB_FROM_HOST,
+    CONTENDERS
+};
 
 static void race_keys(fitcl_rle *rle, arrays *self, unsigned mean)
 {
@@ -172,6 +186,12 @@ static void race_keys(fitcl_rle *rle, arrays *self, unsigned mean)
         encode_with_fitcl(&jobs[form]);
         check_device(self, jobs[form].runs, "fitcl");
     }
+    coder_job from_host = {.rle = rle};
+    from_host.encoding = *FITCL_RLE_ENCODING(.key_bits = 32, .keys.host = self->keys, .count = KEYS,
+                                             .values.host = self->host.values,
+                                             .lengths.host = self->host.lengths, .capacity = KEYS);
+    encode_with_fitcl(&from_host);
+    check_host(self, from_host.runs, "fitcl, host to host");
     encode_with_boost(&self->device);
     check_device(self, self->device.runs, "Boost.Compute");
     encode_branch_free(&self->host);
@@ -189,12 +209,15 @@ static void race_keys(fitcl_rle *rle, arrays *self, unsigned mean)
             ? (bench_contender){"memcpy of the keys, all cores", copy_keys, &self->host,
                                 .openmp = true}
             : (bench_contender){"copy of the keys", copy_on_device, &self->device, .seconds = 0},
+        {"fitcl, host to host", encode_with_fitcl, &from_host, .seconds = 0},
     };
     cub_peer *cub = NULL;
 #ifdef WITH_CUB
-    if ((cub = cub_peer_open(self->keys, KEYS))) {
-        cub_peer_encode(cub);
-        check_host(self, cub_peer_read(cub, self->host.values, self->host.lengths), "CUB");
+    if ((cub = cub_peer_open(&self->host))) {
+        cub_peer_encode_from_host(cub);
+        check_host(self, self->host.runs, "CUB");
+        contenders[CUB_FROM_HOST] =
+            (bench_contender){"CUB, host to host", cub_peer_encode_from_host, cub, .seconds = 0};
         contenders[CUB] =
             (bench_contender){"CUB DeviceRunLengthEncode", cub_peer_encode, cub, .seconds = 0};
     } else {
@@ -214,6 +237,8 @@ static void race_keys(fitcl_rle *rle, arrays *self, unsigned mean)
 #ifdef WITH_CUB
     if (cub) {
         bench_report_ratio("over CUB", contenders[CUB].seconds / seconds, 0);
+        bench_report_ratio("over CUB, host to host",
+                           contenders[CUB_FROM_HOST].seconds / contenders[FROM_HOST].seconds, 0);
         cub_peer_close(cub);
     }
 #endif

@@ -1,7 +1,7 @@
 #include "peers.h"
 
-#include <cstdio>
-#include <cstdlib>
+#include "../support/require_cuda.h"
+
 #include <cub/device/device_run_length_encode.cuh>
 
 struct cub_peer {
@@ -10,15 +10,8 @@ struct cub_peer {
     size_t scratch_bytes;
     int count;
     uint32_t runs;
+    host_runs *host;
 };
-
-static void require(cudaError_t code)
-{
-    if (code == cudaSuccess)
-        return;
-    std::fprintf(stderr, "CUDA: %s\n", cudaGetErrorString(code));
-    std::exit(1);
-}
 
 /* Without scratch memory, this only says how much it needs. */
 static void call_cub(cub_peer *peer)
@@ -28,17 +21,24 @@ static void call_cub(cub_peer *peer)
                                                peer->count));
 }
 
-cub_peer *cub_peer_open(const uint32_t *keys, size_t count)
+static void upload(cub_peer *peer)
+{
+    require(cudaMemcpy(peer->keys, peer->host->keys, peer->host->count * sizeof *peer->keys,
+                       cudaMemcpyHostToDevice));
+}
+
+cub_peer *cub_peer_open(host_runs *host)
 {
     int devices = 0;
     if (cudaGetDeviceCount(&devices) != cudaSuccess || devices == 0)
         return nullptr;
     auto *peer = new cub_peer{};
-    peer->count = static_cast<int>(count);
+    peer->host = host;
+    peer->count = static_cast<int>(host->count);
     for (uint32_t **array : {&peer->keys, &peer->values, &peer->lengths})
-        require(cudaMalloc(array, count * sizeof *keys));
+        require(cudaMalloc(array, host->count * sizeof **array));
     require(cudaMalloc(&peer->device_runs, sizeof peer->runs));
-    require(cudaMemcpy(peer->keys, keys, count * sizeof *keys, cudaMemcpyHostToDevice));
+    upload(peer);
     call_cub(peer);
     require(cudaMalloc(&peer->scratch, peer->scratch_bytes));
     return peer;
@@ -52,12 +52,15 @@ void cub_peer_encode(void *user)
     require(cudaMemcpy(&peer->runs, peer->device_runs, sizeof peer->runs, cudaMemcpyDeviceToHost));
 }
 
-size_t cub_peer_read(cub_peer *peer, uint32_t *values, uint32_t *lengths)
+void cub_peer_encode_from_host(void *user)
 {
-    require(cudaMemcpy(values, peer->values, peer->runs * sizeof *values, cudaMemcpyDeviceToHost));
-    require(
-        cudaMemcpy(lengths, peer->lengths, peer->runs * sizeof *lengths, cudaMemcpyDeviceToHost));
-    return peer->runs;
+    auto *peer = static_cast<cub_peer *>(user);
+    upload(peer);
+    cub_peer_encode(peer);
+    size_t bytes = peer->runs * sizeof *peer->values;
+    require(cudaMemcpy(peer->host->values, peer->values, bytes, cudaMemcpyDeviceToHost));
+    require(cudaMemcpy(peer->host->lengths, peer->lengths, bytes, cudaMemcpyDeviceToHost));
+    peer->host->runs = peer->runs;
 }
 
 void cub_peer_close(cub_peer *peer)

@@ -40,10 +40,10 @@ void encode_with_boost(void *user);
 
 /* CUB on CUDA's first device. Opening gives NULL when there is none. */
 typedef struct cub_peer cub_peer;
-cub_peer *cub_peer_open(const uint32_t *keys, size_t count);
+cub_peer *cub_peer_open(host_runs *host);
 void cub_peer_encode(void *peer);
-/* Returns the number of runs. */
-size_t cub_peer_read(cub_peer *peer, uint32_t *values, uint32_t *lengths);
+/* From the keys of `host` to its values, lengths and runs. */
+void cub_peer_encode_from_host(void *peer);
 void cub_peer_close(cub_peer *peer);
 
 FITCL_END_DECLARATIONS
