@@ -90,7 +90,9 @@ static void cut_out(char *line, const char *opening, const char *closing)
 static fitcl_status report_failure(const fitcl_program *program, const fitcl_queue *queue,
                                    cl_int code, fitcl_error *error)
 {
-    if (code == CL_INVALID_BUILD_OPTIONS)
+    /* Rusticl calls that a failed build, and names no option. */
+    if (code == CL_INVALID_BUILD_OPTIONS ||
+        (program->log.length && strstr(program->log.data, "Couldn't create Clang invocation")))
         return fitcl_fail(error, FITCL_ERROR_BUILD, "the compiler refuses the options \"%s\"",
                           program->options.data);
     if (code != CL_BUILD_PROGRAM_FAILURE)

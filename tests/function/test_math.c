@@ -136,6 +136,8 @@ END_TEST
 
 void add_tests(Suite *suite)
 {
-    tcase_add_loop_test(test_case(suite, "accuracy", "slow"),
-                        functions_keep_their_bounds_and_their_bits, 0, 2);
+    /* A GPU calls its driver's functions, which may flush subnormal numbers to zero. */
+    if (test_is_on_cpu("functions_keep_their_bounds_and_their_bits"))
+        tcase_add_loop_test(test_case(suite, "accuracy", "slow"),
+                            functions_keep_their_bounds_and_their_bits, 0, 2);
 }

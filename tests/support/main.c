@@ -27,30 +27,35 @@ void test_skip(const char *name, const char *reason)
 }
 
 /* A child asks, so that this process stays clear of OpenCL. */
-static bool is_on_pocl(const char *name, bool needs_cpu)
+static bool first_device_is(const char *name, bool needs_cpu, bool needs_pocl)
 {
     pid_t child = fork();
     if (child == 0) {
         fitcl_devices *all = fitcl_devices_find(FITCL_DEVICE_FILTER(.selection = "all"), NULL);
         const fitcl_device_info *first = all ? fitcl_devices_info(all, 0) : NULL;
         _exit(first && ((needs_cpu && first->type != FITCL_DEVICE_CPU) ||
-                        !strstr(first->platform, "Portable Computing Language")));
+                        (needs_pocl && !strstr(first->platform, "Portable Computing Language"))));
     }
     int status = 0;
     bool is_other = waitpid(child, &status, 0) > 0 && WIFEXITED(status) && WEXITSTATUS(status) == 1;
     if (is_other)
-        test_skip(name, "needs several of PoCL's devices");
+        test_skip(name, needs_pocl ? "needs several of PoCL's devices" : "needs a CPU");
     return !is_other;
 }
 
 bool test_can_multiply_devices(const char *name)
 {
-    return is_on_pocl(name, true);
+    return first_device_is(name, true, true);
 }
 
 bool test_is_on_pocl(const char *name)
 {
-    return is_on_pocl(name, false);
+    return first_device_is(name, false, true);
+}
+
+bool test_is_on_cpu(const char *name)
+{
+    return first_device_is(name, true, false);
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
