@@ -36,6 +36,12 @@ check() {
     echo "== $title: $verdict ($(($(date +%s) - began)) s)"
 }
 
+# skip TITLE REASON
+skip() {
+    echo "0 0 1" >>"$FITCL_TALLY"
+    echo "skipped $1: $2"
+}
+
 # run_tests TITLE FOLDER [VARIABLE=VALUE]... [-- MESON_ARGUMENT...]: counts each of check's cases,
 # and shows each program that took a second or more as it ends.
 run_tests() {

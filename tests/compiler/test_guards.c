@@ -193,9 +193,11 @@ END_TEST
 void add_tests(Suite *suite)
 {
     TCase *guards = test_case(suite, "guards", "");
-    tcase_add_loop_test(guards, each_fault_is_named_and_the_evaluator_goes_on, 0, FORMS);
+    tcase_add_loop_test(guards, each_fault_is_named_and_the_evaluator_goes_on, 0, ON_GPU);
     tcase_add_test(guards, unchecked_drops_asserts_and_keeps_the_scores);
     tcase_add_test(guards, ndebug_drops_asserts_and_keeps_the_guards);
+    tcase_add_loop_test(test_case(suite, "guards on a GPU", "vendors"),
+                        each_fault_is_named_and_the_evaluator_goes_on, ON_GPU, FORMS);
     tcase_add_loop_test(test_case(suite, "slices", "split"),
                         a_fault_is_blamed_on_its_place_in_the_population, 0, 3);
     tcase_add_test(test_case(suite, "memory", "grind"), a_failed_guard_touches_no_memory);

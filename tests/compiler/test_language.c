@@ -186,11 +186,17 @@ END_TEST
 void add_tests(Suite *suite)
 {
     TCase *files = test_case(suite, "files", "slow");
-    tcase_add_loop_test(files, storage_is_fresh_for_each_individual_and_behaves_as_in_c, 0, FORMS);
-    tcase_add_loop_test(files, a_whole_program_is_scored_through_its_named_entry, 0, FORMS);
+    tcase_add_loop_test(files, storage_is_fresh_for_each_individual_and_behaves_as_in_c, 0, ON_GPU);
+    tcase_add_loop_test(files, a_whole_program_is_scored_through_its_named_entry, 0, ON_GPU);
     /* One lane and a GPU share their code. */
-    tcase_add_loop_test(files, qsort_orders_as_the_c_library_does, INTERLEAVED, FORMS);
-    tcase_add_loop_test(files, integer_terms_are_summed_over_the_rows, INTERLEAVED, FORMS);
+    tcase_add_loop_test(files, qsort_orders_as_the_c_library_does, INTERLEAVED, ON_GPU);
+    tcase_add_loop_test(files, integer_terms_are_summed_over_the_rows, INTERLEAVED, ON_GPU);
+    TCase *gpu = test_case(suite, "files on a GPU", "slow vendors");
+    tcase_add_loop_test(gpu, storage_is_fresh_for_each_individual_and_behaves_as_in_c, ON_GPU,
+                        FORMS);
+    tcase_add_loop_test(gpu, a_whole_program_is_scored_through_its_named_entry, ON_GPU, FORMS);
+    tcase_add_loop_test(gpu, qsort_orders_as_the_c_library_does, ON_GPU, FORMS);
+    tcase_add_loop_test(gpu, integer_terms_are_summed_over_the_rows, ON_GPU, FORMS);
     TCase *signatures = test_case(suite, "signatures", "");
     tcase_add_test(signatures, a_term_may_return_its_score_and_leave_out_the_length);
     tcase_add_loop_test(signatures, genes_and_scores_take_any_number_type, 0,

@@ -89,9 +89,9 @@ void add_tests(Suite *suite)
                     {"examples/galib/galib", galib_finds_the_bottom_of_the_valley},
                     {"examples/pagmo/nsga2", nsga2_spreads_along_the_front_of_zdt1}};
     if (access(test_build_path("examples/resident/resident"), X_OK) == 0)
-        tcase_add_test(test_case(suite, "resident", "split"),
+        tcase_add_test(test_case(suite, "resident", "split vendors"),
                        the_resident_climbers_reach_the_minimum);
-    TCase *embedding = test_case(suite, "embedding", "");
+    TCase *embedding = test_case(suite, "embedding", "vendors");
     for (size_t i = 0; i < FITCL_COUNT_OF(examples); i++)
         if (access(test_build_path(examples[i].program), X_OK) == 0)
             tcase_add_test(embedding, examples[i].test);

@@ -40,8 +40,8 @@ END_TEST
 
 void add_tests(Suite *suite)
 {
-    TCase *examples = test_case(suite, "examples", "slow");
+    TCase *examples = test_case(suite, "examples", "slow vendors");
     tcase_add_test(examples, the_ga_recovers_the_wave);
-    tcase_add_test(examples, the_mixture_finds_both_components);
     tcase_add_test(examples, the_pole_stays_up);
+    tcase_add_test(test_case(suite, "mixture", "slow"), the_mixture_finds_both_components);
 }

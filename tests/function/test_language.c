@@ -251,9 +251,10 @@ void add_tests(Suite *suite)
     TCase *forms = test_case(suite, "forms", "");
     tcase_add_test(forms, all_lane_counts_give_the_bits_of_the_source_as_written);
     tcase_add_loop_test(forms, the_language_agrees_with_c, 1, 2);
-    tcase_add_test(forms, built_ins_take_mixed_arguments_on_vectors);
-    tcase_add_test(forms, other_source_runs_as_written_and_says_why);
     tcase_add_test(forms, a_true_term_counts_as_one);
     tcase_add_loop_test(forms, a_build_error_names_the_users_line, 0, 2);
+    TCase *opencl = test_case(suite, "OpenCL's own", "vendors");
+    tcase_add_test(opencl, built_ins_take_mixed_arguments_on_vectors);
+    tcase_add_test(opencl, other_source_runs_as_written_and_says_why);
     tcase_add_test(test_case(suite, "small", "grind"), the_language_agrees_with_c);
 }

@@ -110,6 +110,7 @@ static void add_case(TCase *added, int first, int last)
 
 void add_tests(Suite *suite)
 {
+    unsetenv("FITCL_DUMP"); /* what is dumped must compile */
     add_case(test_case(suite, "places", ""), RUNTIME, LIKE_NVIDIA);
     if (getenv("FITCL_NVIDIA_COMPILER"))
         add_case(test_case(suite, "NVIDIA's own log", "vendors"), NVIDIA, NVIDIA);

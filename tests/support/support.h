@@ -17,6 +17,7 @@ void add_tests(Suite *suite);
  *   split     on two and on four devices
  *   grind     under Oclgrind, in the GPU and the CPU variant; keep these tiny
  *   threads   under ThreadSanitizer
+ *   vendors   in the GPU variant, to give the GPU vendors' compilers its kernels, as grind does too
  *   slow      leaves it out of scripts/test and of the run under AddressSanitizer
  */
 TCase *test_case(Suite *suite, const char *name, const char *tags);
