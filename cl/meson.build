@@ -1,6 +1,7 @@
 # Any kernel can include the library's files as <fitcl/NAME>.
 library_kernel_files = files(
-  'indices.cl', 'random.cl', 'tile.cl', 'c_headers/c_math.cl', 'c_headers/c_stdint.cl',
+  'check_locals.cl', 'indices.cl',
+  'random.cl', 'tile.cl', 'c_headers/c_math.cl', 'c_headers/c_stdint.cl',
   'function/function_common.cl', 'function/function_finish.cl', 'function/function_gene_major.cl',
   'function/function_kernel.cl', 'function/function_lanes.cl', 'function/function_scalar.cl',
   'function/function_total.cl', 'function/function_transpose.cl',

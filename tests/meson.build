@@ -26,7 +26,8 @@ helpers_dep = declare_dependency(link_with: helpers, dependencies: support_dep)
 # Each folder adds its programs, by name, to this dictionary. They mirror src/ and tools/fitcl/.
 test_programs = {}
 foreach folder : [
-  'base', 'plan', 'runtime', 'descriptor', 'pipeline', 'evaluator', 'stand_in',
+  'base', 'plan', 'runtime', 'descriptor', 'pipeline', 'slice', 'process',
+  'evaluator', 'stand_in',
   'function', 'compiler',
   'primitives/product', 'primitives/rle', 'tune', 'identity', 'mpi',
   'tools/formats', 'tools/problems', 'tools/evolve', 'tools/cli',

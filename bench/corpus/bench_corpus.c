@@ -290,6 +290,7 @@ int main(int argc, char **argv)
               stderr);
         return 2;
     }
+    fitcl_prepare_process();
     bench_print_devices();
     tally results[SETS];
     for (size_t set = 0; set < SETS; set++)

@@ -15,6 +15,9 @@ workloads = [
   ['chain', 'chain', 50021, 101, 1024, '1.0', 'unsigned char', 'float'],
   ['arm', 'arm', 50021, 23, 0, '1.0', 'float', 'float'],
   ['mixture', 'mixture', 250, 9, 20000, '1.0', 'float', 'float'],
+  ['rastrigin_100', 'rastrigin', 100, 30, 0, '0.7', 'float', 'float'],
+  ['rastrigin_1000', 'rastrigin', 1000, 30, 0, '0.8', 'float', 'float'],
+  ['wave_100', 'wave', 100, 4, 512, '1.0', 'float', 'float'],
 ]
 
 baselines = []

@@ -241,6 +241,7 @@ static void race(const benchmark *entry, const problem *subject, workload *work)
 
 int main(int argc, char **argv)
 {
+    fitcl_prepare_process();
     bench_print_devices();
     for (size_t i = 0; i < FITCL_COUNT_OF(BENCHMARKS); i++) {
         const benchmark *entry = &BENCHMARKS[i];

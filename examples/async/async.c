@@ -84,6 +84,7 @@ static fitcl_status evolve(fitcl_evaluator *evaluator, island islands[2], fitcl_
 
 int main(void)
 {
+    fitcl_prepare_process();
     static island islands[2];
     fitcl_error error;
     fitcl_evaluator *evaluator = fitcl_evaluator_from_function(

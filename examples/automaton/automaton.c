@@ -142,6 +142,7 @@ static size_t parse_count(const char *text)
 
 int main(int argc, char **argv)
 {
+    fitcl_prepare_process();
     world world = {.width = argc > 1 ? parse_count(argv[1]) : 150,
                    .height = argc > 2 ? parse_count(argv[2]) : 101};
     size_t generations = argc > 3 ? parse_count(argv[3]) : 100;

@@ -50,6 +50,7 @@ static void breed(fitcl_random *random)
 
 int main(void)
 {
+    fitcl_prepare_process();
     fitcl_error error;
     fitcl_evaluator *evaluator = fitcl_evaluator_from_function(
         FITCL_OPTIONS(.seed = SEED),

@@ -16,6 +16,7 @@ static float genomes[COUNT][GENES], children[COUNT][GENES], errors[COUNT], t[ROW
 
 int main(void)
 {
+    fitcl_prepare_process();
     for (int row = 0; row < ROWS; row++) {
         t[row] = 0.025F * (float)row;
         y[row] = 2 * expf(-0.5F * t[row]) * sinf(3 * t[row]);

@@ -32,6 +32,7 @@ static void breed(int best)
 
 int main(void)
 {
+    fitcl_prepare_process();
     const fitcl_descriptor *descriptor = FITCL_DESCRIPTOR(
             .source = queens_cl, .path = "queens.cl", .gene_type = FITCL_U8, .genes = QUEENS,
             .stages = FITCL_STAGES({

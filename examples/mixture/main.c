@@ -42,6 +42,7 @@ static void breed(fitcl_random *random, float reach)
 
 int main(void)
 {
+    fitcl_prepare_process();
     fitcl_random random = fitcl_random_start(1, 0, 0, 0);
     for (int row = 0; row < ROWS; row++)
         x[row] = row % 4 ? 2 + fitcl_random_normal(&random) : -2 + fitcl_random_normal(&random) / 2;

@@ -56,6 +56,7 @@ static fitcl_status evolve(fitcl_evaluator *evaluator, fitcl_error *error)
 
 int main(int argc, char **argv)
 {
+    fitcl_prepare_process();
     int provided, rank;
     MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);

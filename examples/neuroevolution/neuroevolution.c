@@ -78,6 +78,7 @@ static void breed(float (*genomes)[GENES], int best)
 
 int main(int argc, char **argv)
 {
+    fitcl_prepare_process();
     for (int i = 0; i < POINTS; i++) {
         points[i][0] = random_between(-1, 1);
         points[i][1] = random_between(-1, 1);

@@ -149,6 +149,7 @@ static void print_side_by_side(const picture *left, const picture *right)
 
 int main(int argc, char **argv)
 {
+    fitcl_prepare_process();
     fitcl_random random = fitcl_random_start(argc > 1 ? strtoull(argv[1], NULL, 10) : 1, 0, 0, 0);
     picture drawn = draw_discs(&random), found;
     clues rows, columns;

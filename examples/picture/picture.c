@@ -94,6 +94,7 @@ static fitcl_status climb(fitcl_evaluator *evaluator, float *best, long generati
 
 int main(int argc, char **argv)
 {
+    fitcl_prepare_process();
     static image target, winner;
     if (argc < 2 || argc > 4) {
         fputs("usage: picture WINNER.png [GENERATIONS [TARGET.png]]\n", stderr);

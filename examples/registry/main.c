@@ -64,6 +64,7 @@ static bool climb(fitcl_evaluator *evaluator, fitcl_error *error)
 
 int main(int argc, char **argv)
 {
+    fitcl_prepare_process();
     fitcl_error error;
     fitcl_registry *registry = fitcl_registry_create(&error);
     /* For a name that it does not know, the registry's message lists those that it does. */

@@ -62,6 +62,7 @@ static void print_roster(const roster *best)
 
 int main(void)
 {
+    fitcl_prepare_process();
     static roster children[POPULATION];
     uint32_t penalties[POPULATION], penalty = UINT32_MAX;
     roster parent = {0};

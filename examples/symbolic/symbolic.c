@@ -92,6 +92,7 @@ static void breed(population *children, const population *parents)
 
 int main(void)
 {
+    fitcl_prepare_process();
     for (int row = 0; row < ROWS; row++) {
         x[row] = (float)row / 16 - 2;
         y[row] = x[row] * x[row] * x[row] - x[row] + 1;

@@ -125,7 +125,7 @@ typedef enum fitcl_status {
     FITCL_ERROR_NON_FINITE,  /* a score is NaN or infinite, and the policy forbids that */
     FITCL_ERROR_CANCELLED,
     FITCL_ERROR_FILE,  /* a file cannot be read, written or understood */
-    FITCL_ERROR_FAULT, /* a fitness function left an array, or failed an assert */
+    FITCL_ERROR_FAULT, /* a fitness function failed a guard, or a kernel a check */
 } fitcl_status;
 
 /*

@@ -21,7 +21,7 @@ typedef enum fitcl_argument_kind {
     FITCL_LOCAL,
     /* Device memory that is never read back. It starts each slice undefined. */
     FITCL_SCRATCH,
-    /* `columns` elements per individual. The descriptor's last such result is the fitness. */
+    /* `columns` elements per individual. See `fitness_result` of the descriptor. */
     FITCL_RESULT,
     /* The data, scratch or result that an earlier stage declared as `buffer`. */
     FITCL_INPUT,
@@ -166,8 +166,8 @@ typedef struct fitcl_descriptor {
     fitcl_status (*specialize)(fitcl_target *target, void *user, fitcl_error *error);
 
     /*
-     * Turns the last result of individual `index` into `fitness_columns` values of `fitness_type`
-     * (by default the result's own). Runs on the thread that waits.
+     * Turns the fitness result of individual `index` into `fitness_columns` values of
+     * `fitness_type` (by default the result's own). Runs on the thread that waits.
      */
     void (*convert)(const void *result, void *fitness, size_t index, void *user);
     fitcl_type fitness_type;
@@ -176,6 +176,12 @@ typedef struct fitcl_descriptor {
     void *user;
     /* Hands `user` to the evaluator, which calls this when destroyed or if its creation fails. */
     void (*release)(void *user);
+
+    /*
+     * The buffer that is the fitness. The default is the last stage's last result with columns, in
+     * the order of its kernel's parameters.
+     */
+    const char *fitness_result;
 } fitcl_descriptor;
 #define FITCL_DESCRIPTOR(...) FITCL_STRUCT(fitcl_descriptor, __VA_ARGS__)
 

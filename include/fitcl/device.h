@@ -57,6 +57,14 @@ typedef struct fitcl_device_filter {
 } fitcl_device_filter;
 #define FITCL_DEVICE_FILTER(...) FITCL_STRUCT(fitcl_device_filter, __VA_ARGS__)
 
+/*
+ * Call this at the start of a program, before it has other threads or uses OpenCL. It lets small
+ * batches on a CPU run in the caller's thread, which saves tens of microseconds a call, and gives
+ * PoCL a temporary cache folder if the usual one cannot be written. For that it sets POCL_DEVICES
+ * and POCL_CACHE_DIR, unless they are set. Nothing else in the library changes the environment.
+ */
+FITCL_API void fitcl_prepare_process(void);
+
 /* A list of at least one device. It never changes, so threads may share it. */
 typedef struct fitcl_devices fitcl_devices;
 

@@ -45,7 +45,8 @@ typedef struct fitcl_options {
                  void *user);
     /* After each slice, on the thread of its device, one call at a time. False cancels. */
     bool (*progress)(size_t done, size_t total, void *user);
-    void *user; /* for the three callbacks, which must not call the evaluator */
+    void *user;             /* for the three callbacks, which must not call the evaluator */
+    uint64_t check_kernels; /* true is like FITCL_CHECK=1: slowly look for kernels' mistakes */
 } fitcl_options;
 #define FITCL_OPTIONS(...) FITCL_STRUCT(fitcl_options, __VA_ARGS__)
 
@@ -87,7 +88,8 @@ typedef struct fitcl_batch {
 
     /*
      * What the arrays hold, as by FITCL_TYPE_OF; default: the evaluator's types. Any other type is
-     * refused, except that scores are converted for a `fitness` of FITCL_F64.
+     * refused, except that scores are converted for a `fitness` of FITCL_F64, and for one of
+     * integers if they fit.
      */
     fitcl_type gene_type, fitness_type;
 } fitcl_batch;

@@ -169,6 +169,7 @@ fitcl_status fitcl_copy_descriptor(const fitcl_copier *copier, fitcl_descriptor 
         return fitcl_fail(copier->error, FITCL_ERROR_LIMIT,
                           "descriptor: genes and columns are limited to %d", MOST_GENES);
     copy_string(copier, &descriptor->name);
+    copy_string(copier, &descriptor->fitness_result);
     copy_string(copier, &descriptor->source);
     copy_string(copier, &descriptor->path);
     fitcl_status status = fitcl_copy_stages(copier, &descriptor->stages);

@@ -27,6 +27,8 @@ cl_command_queue fitcl_evaluator_queue(const fitcl_evaluator *evaluator, size_t 
 cl_program fitcl_evaluator_build(fitcl_evaluator *evaluator, size_t device,
                                  const fitcl_stage *stage, fitcl_error *error)
 {
+    if (fitcl_require_unforked(error))
+        return NULL;
     if (!stage || !fitcl_evaluator_queue(evaluator, device)) {
         fitcl_fail(error, FITCL_ERROR_INVALID,
                    "a build needs a stage, and a device that is in use");
@@ -88,6 +90,7 @@ fitcl_status fitcl_evaluator_set_data(fitcl_evaluator *evaluator, const char *na
         if (fitcl_worker_in_use(worker) &&
             (status = fitcl_pipeline_replace(worker->pipeline, name, values, error)))
             fitcl_blame_worker(worker, error);
+        fitcl_shortcut_replace(worker, name, values);
     }
     if (!status && evaluator->delegate)
         status = evaluator->delegate->replace(evaluator->delegate, name, values, bytes, error);

@@ -1,5 +1,6 @@
 /* Checking a caller's batch and making a job of it. */
 #include "base/checked.h"
+#include "base/type.h"
 #include "base/versioned.h"
 #include "evaluator/evaluator.h"
 
@@ -33,6 +34,25 @@ static const char *layout_complaint(const fitcl_evaluator *evaluator, const fitc
     return NULL;
 }
 
+static bool is_whole(fitcl_type type)
+{
+    return type != FITCL_BIT && fitcl_type_bytes(type, 1) && !fitcl_type_is_real(type);
+}
+
+/* Scores for an array of other integers are gathered in their own type first. */
+static fitcl_status divert_scores(const fitcl_statistics *shape, fitcl_job *job, fitcl_error *error)
+{
+    fitcl_batch *batch = &job->batch;
+    job->integers.values = NULL;
+    if (batch->fitness_type == shape->fitness_type || !is_whole(batch->fitness_type))
+        return FITCL_OK;
+    job->integers = (fitcl_score_array){batch->fitness, batch->fitness_stride, batch->fitness_type};
+    batch->fitness_type = shape->fitness_type;
+    batch->fitness_stride = fitcl_type_bytes(shape->fitness_type, shape->fitness_columns);
+    batch->fitness = fitcl_spare_reserve(&job->spare_scores, batch->count, batch->fitness_stride);
+    return batch->fitness ? FITCL_OK : fitcl_fail_memory(error);
+}
+
 static fitcl_status check_types(const fitcl_statistics *shape, fitcl_batch *batch,
                                 fitcl_error *error)
 {
@@ -43,11 +63,12 @@ static fitcl_status check_types(const fitcl_statistics *shape, fitcl_batch *batc
     if (!batch->fitness_type)
         batch->fitness_type = shape->fitness_type;
     if (batch->fitness_type == shape->fitness_type ||
-        (batch->fitness_type == FITCL_F64 && !batch->fitness_buffer))
+        ((batch->fitness_type == FITCL_F64 || is_whole(batch->fitness_type)) &&
+         !batch->fitness_buffer))
         return FITCL_OK;
     return fitcl_fail(error, FITCL_ERROR_INVALID,
                       "batch: `fitness_type` is %s, but the scores are %s; they are converted only "
-                      "to float64, and only in host memory",
+                      "to float64 or to integers, and only in host memory",
                       fitcl_type_name(batch->fitness_type), fitcl_type_name(shape->fitness_type));
 }
 
@@ -306,7 +327,8 @@ fitcl_status fitcl_job_prepare(fitcl_evaluator *evaluator, fitcl_job *job, const
     /* An empty population needs no arrays. */
     if ((job->batch.count || job->total) && (status = check_layout(evaluator, job, only, error)))
         return status;
-    if ((status = add_sinks(evaluator, job, error)) || !job->total)
+    if ((status = divert_scores(&evaluator->statistics, job, error)) ||
+        (status = add_sinks(evaluator, job, error)) || !job->total)
         return status;
     if (evaluator->options.remove_duplicates && !job->part &&
         (status = fitcl_job_remove_duplicates(job, error)))

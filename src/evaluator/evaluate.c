@@ -18,7 +18,7 @@ fitcl_status fitcl_evaluate_part(fitcl_evaluator *evaluator, const fitcl_batch *
 
 fitcl_status fitcl_submit(fitcl_evaluator *evaluator, const fitcl_batch *batch, fitcl_error *error)
 {
-    if (!evaluator || evaluator->enqueued.is_in_flight)
+    if (fitcl_require_usable(evaluator, NULL) || evaluator->enqueued.is_in_flight)
         return fitcl_require_idle(evaluator, error);
     if (evaluator->schedule.in_flight == FITCL_JOBS)
         return fitcl_fail(error, FITCL_ERROR_LIMIT,
@@ -29,9 +29,11 @@ fitcl_status fitcl_submit(fitcl_evaluator *evaluator, const fitcl_batch *batch, 
 
 bool fitcl_poll(fitcl_evaluator *evaluator)
 {
-    if (evaluator && evaluator->enqueued.is_in_flight)
+    if (fitcl_require_usable(evaluator, NULL))
+        return true;
+    if (evaluator->enqueued.is_in_flight)
         return fitcl_enqueued_poll(evaluator);
-    if (!evaluator || !evaluator->schedule.in_flight)
+    if (!evaluator->schedule.in_flight)
         return true;
     if (evaluator->delegate)
         evaluator->delegate->advance(evaluator->delegate);
@@ -40,6 +42,8 @@ bool fitcl_poll(fitcl_evaluator *evaluator)
 
 fitcl_status fitcl_wait(fitcl_evaluator *evaluator, fitcl_error *error)
 {
+    if (fitcl_require_unforked(error))
+        return FITCL_ERROR_UNSUPPORTED;
     if (evaluator && evaluator->enqueued.is_in_flight)
         return fitcl_enqueued_finish(evaluator, error);
     if (!evaluator || !evaluator->schedule.in_flight)
@@ -49,7 +53,7 @@ fitcl_status fitcl_wait(fitcl_evaluator *evaluator, fitcl_error *error)
 
 void fitcl_cancel(fitcl_evaluator *evaluator)
 {
-    if (evaluator)
+    if (!fitcl_require_usable(evaluator, NULL))
         fitcl_schedule_cancel(&evaluator->schedule);
 }
 

@@ -176,6 +176,7 @@ fitcl_evaluator *fitcl_evaluator_create(const fitcl_options *options,
 {
     fitcl_descriptor given;
     fitcl_status status = FITCL_STRUCT_READ(&given, descriptor, "descriptor", error);
+    status = status ? status : fitcl_require_unforked(error);
     fitcl_evaluator *evaluator = status ? NULL : calloc(1, sizeof *evaluator);
     if (!evaluator) {
         if (given.release)
@@ -209,7 +210,8 @@ static void stop_threads(fitcl_evaluator *evaluator)
 
 void fitcl_evaluator_destroy(fitcl_evaluator *evaluator)
 {
-    if (!evaluator)
+    /* In a child of fork() it is left as it is, since its threads and locks are the parent's. */
+    if (fitcl_require_usable(evaluator, NULL))
         return;
     stop_threads(evaluator);
     if (evaluator->delegate)

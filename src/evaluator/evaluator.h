@@ -11,6 +11,24 @@ typedef struct fitcl_callers_program {
     fitcl_program *program;
 } fitcl_callers_program;
 
+/* See shortcut.c. */
+typedef struct fitcl_shortcut fitcl_shortcut;
+typedef struct fitcl_way_timing {
+    double seconds;
+    unsigned runs;
+} fitcl_way_timing;
+typedef struct fitcl_size_class {
+    fitcl_way_timing ways[2]; /* the threads, and the shortcut */
+    unsigned runs;
+} fitcl_size_class;
+enum { FITCL_SIZE_CLASSES = 72 };
+
+/* Where a job's slices run. */
+typedef struct fitcl_way {
+    fitcl_runner *runner;
+    fitcl_way_timing *timing; /* may be NULL */
+} fitcl_way;
+
 typedef struct fitcl_worker {
     fitcl_evaluator *evaluator;
     size_t index;
@@ -27,6 +45,9 @@ typedef struct fitcl_worker {
     bool has_enqueued; /* since the last wait, as are the next two */
     size_t enqueued_individuals, enqueued_chunks;
     fitcl_callers_program *callers_programs;
+    fitcl_shortcut *shortcut; /* NULL until it is first taken */
+    bool lacks_shortcut;
+    fitcl_size_class size_classes[FITCL_SIZE_CLASSES];
 
     /* Whichever thread serves the device. */
     fitcl_runner *runner;
@@ -71,11 +92,22 @@ static inline bool fitcl_worker_in_use(const fitcl_worker *worker)
     return worker->scorer.in_use;
 }
 
-/* Fails for NULL, and while a batch is in flight. */
+/* Fails for NULL, and in a child of fork(). */
+static inline fitcl_status fitcl_require_usable(const fitcl_evaluator *evaluator,
+                                                fitcl_error *error)
+{
+    if (evaluator)
+        return fitcl_require_unforked(error);
+    fitcl_fail(error, FITCL_ERROR_INVALID, "the evaluator is NULL");
+    return FITCL_ERROR_INVALID;
+}
+
+/* Fails for those too, and while a batch is in flight. */
 static inline fitcl_status fitcl_require_idle(const fitcl_evaluator *evaluator, fitcl_error *error)
 {
-    if (!evaluator)
-        return fitcl_fail(error, FITCL_ERROR_INVALID, "the evaluator is NULL");
+    fitcl_status status = fitcl_require_usable(evaluator, error);
+    if (status)
+        return status;
     if (evaluator->schedule.in_flight || evaluator->enqueued.is_in_flight)
         return fitcl_fail(error, FITCL_ERROR_INVALID,
                           "a batch is in flight; call fitcl_wait first");
@@ -83,6 +115,12 @@ static inline fitcl_status fitcl_require_idle(const fitcl_evaluator *evaluator, 
 }
 
 /* Each file below calls only those above it. */
+
+/* shortcut.c */
+fitcl_way fitcl_choose_way(fitcl_worker *worker, const fitcl_ledger *ledger);
+void fitcl_way_record(fitcl_way way, double seconds);
+void fitcl_shortcut_replace(fitcl_worker *worker, const char *name, const void *values);
+void fitcl_shortcut_close(fitcl_worker *worker);
 
 /* worker.c */
 /* `worker` is NULL for the evaluator as a whole. */

@@ -19,10 +19,8 @@ static void free_population(fitcl_population *population)
 
 void *fitcl_evaluator_allocate(fitcl_evaluator *evaluator, size_t bytes, fitcl_error *error)
 {
-    if (!evaluator) {
-        fitcl_require_idle(evaluator, error);
+    if (fitcl_require_usable(evaluator, error))
         return NULL;
-    }
     fitcl_population *population = bytes <= PTRDIFF_MAX ? calloc(1, sizeof *population) : NULL;
     if (!population) {
         fitcl_fail_memory(error);

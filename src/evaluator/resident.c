@@ -108,7 +108,7 @@ static void enqueue_job(fitcl_worker *worker, fitcl_job *job)
 
 fitcl_status fitcl_enqueue(fitcl_evaluator *evaluator, fitcl_residents parts, fitcl_error *error)
 {
-    if (!evaluator || evaluator->schedule.in_flight)
+    if (fitcl_require_usable(evaluator, NULL) || evaluator->schedule.in_flight)
         return fitcl_require_idle(evaluator, error);
     const char *complaint =
         parts.count && !parts.items ? "the list of parts has no items" : complaint_about(evaluator);

@@ -1,66 +1,68 @@
 /* A device's loop: claim a range, run it in slices, and recover from what goes wrong. */
 #include "base/checked.h"
+#include "base/clock.h"
 #include "base/thread.h"
 #include "evaluator/evaluator.h"
 
 enum { FIRST_PATIENCE = 8 };
 
-static bool is_busy(const fitcl_worker *worker, unsigned slot)
+static bool is_busy(const fitcl_runner *runner, unsigned slot)
 {
-    return fitcl_range_length(fitcl_runner_range(worker->runner, slot)) > 0;
+    return fitcl_range_length(fitcl_runner_range(runner, slot)) > 0;
 }
 
-static fitcl_status finish_slice(fitcl_worker *worker, fitcl_ledger *ledger, unsigned slot,
-                                 fitcl_error *error)
+static fitcl_status finish_slice(fitcl_worker *worker, fitcl_runner *runner, fitcl_ledger *ledger,
+                                 unsigned slot, fitcl_error *error)
 {
     fitcl_outcome outcome;
-    fitcl_status status = fitcl_slice_finish(worker->runner, slot, &ledger->job, &outcome, error);
+    fitcl_status status = fitcl_slice_finish(runner, slot, &ledger->job, &outcome, error);
     if (!status)
         fitcl_schedule_settle(&worker->evaluator->schedule, ledger, &worker->scorer, &outcome);
     return status;
 }
 
 /* Leaves the slot free when there is nothing more to claim. */
-static fitcl_status start_slice(fitcl_worker *worker, fitcl_ledger *ledger, unsigned slot,
-                                fitcl_error *error)
+static fitcl_status start_slice(fitcl_worker *worker, fitcl_runner *runner, fitcl_ledger *ledger,
+                                unsigned slot, fitcl_error *error)
 {
     fitcl_schedule *schedule = &worker->evaluator->schedule;
     fitcl_range claim = fitcl_schedule_claim(schedule, ledger, &worker->scorer, false);
     if (claim.begin == claim.end)
         return FITCL_OK;
-    fitcl_status status = fitcl_slice_start(worker->runner, slot, &ledger->job, claim,
-                                            fitcl_worker_limits(worker), error);
-    claim.begin += fitcl_range_length(fitcl_runner_range(worker->runner, slot));
+    fitcl_status status =
+        fitcl_slice_start(runner, slot, &ledger->job, claim, fitcl_worker_limits(worker), error);
+    claim.begin += fitcl_range_length(fitcl_runner_range(runner, slot));
     if (claim.begin < claim.end)
         fitcl_schedule_return(schedule, ledger, &worker->scorer, claim);
     return status;
 }
 
 /* After a failure `*newest` is the slot that was started last. */
-static fitcl_status run_slices(fitcl_worker *worker, fitcl_ledger *ledger, unsigned *newest,
-                               fitcl_error *error)
+static fitcl_status run_slices(fitcl_worker *worker, fitcl_runner *runner, fitcl_ledger *ledger,
+                               unsigned *newest, fitcl_error *error)
 {
-    unsigned slots = fitcl_runner_slots(worker->runner, &ledger->job);
+    unsigned slots = fitcl_runner_slots(runner, &ledger->job);
     for (unsigned turn = 0;; turn = (turn + 1) % slots) {
         fitcl_status status =
-            is_busy(worker, turn) ? finish_slice(worker, ledger, turn, error) : FITCL_OK;
+            is_busy(runner, turn) ? finish_slice(worker, runner, ledger, turn, error) : FITCL_OK;
         if (status)
             return status;
         *newest = turn;
-        status = start_slice(worker, ledger, turn, error);
-        if (status || !(is_busy(worker, 0) || is_busy(worker, 1)))
+        status = start_slice(worker, runner, ledger, turn, error);
+        if (status || !(is_busy(runner, 0) || is_busy(runner, 1)))
             return status;
     }
 }
 
 /* Returns the slices under way to the schedule. False if there were none. */
-static bool abandon_slices(fitcl_worker *worker, fitcl_ledger *ledger, unsigned newest)
+static bool abandon_slices(fitcl_worker *worker, fitcl_runner *runner, fitcl_ledger *ledger,
+                           unsigned newest)
 {
-    bool any = is_busy(worker, 0) || is_busy(worker, 1);
+    bool any = is_busy(runner, 0) || is_busy(runner, 1);
     for (unsigned age = 0; age < FITCL_SLOTS; age++)
         fitcl_schedule_return(&worker->evaluator->schedule, ledger, &worker->scorer,
-                              fitcl_runner_range(worker->runner, newest ^ age));
-    fitcl_runner_abandon(worker->runner);
+                              fitcl_runner_range(runner, newest ^ age));
+    fitcl_runner_abandon(runner);
     return any;
 }
 
@@ -79,8 +81,8 @@ static bool is_fault_of_device(fitcl_status status)
            status == FITCL_ERROR_LIMIT || status == FITCL_ERROR_UNSUPPORTED;
 }
 
-static fitcl_parting run_with_retries(fitcl_worker *worker, fitcl_ledger *ledger,
-                                      fitcl_error *error)
+static fitcl_parting run_with_retries(fitcl_worker *worker, fitcl_runner *runner,
+                                      fitcl_ledger *ledger, fitcl_error *error)
 {
     const fitcl_share *share = &worker->scorer.shares[ledger->index];
     relax_slice_limit(worker);
@@ -88,10 +90,10 @@ static fitcl_parting run_with_retries(fitcl_worker *worker, fitcl_ledger *ledger
            patience = fitcl_max(2 * worker->patience, FIRST_PATIENCE);
     for (;;) {
         unsigned newest = 0;
-        if (!(error->status = run_slices(worker, ledger, &newest, error)))
+        if (!(error->status = run_slices(worker, runner, ledger, &newest, error)))
             return FITCL_PARTING_DONE;
-        bool was_running = fitcl_runner_has_launched(worker->runner);
-        bool was_under_way = abandon_slices(worker, ledger, newest);
+        bool was_running = fitcl_runner_has_launched(runner);
+        bool was_under_way = abandon_slices(worker, runner, ledger, newest);
         /* What has killed one device would kill the next. */
         bool was_killed = fitcl_worker_check_death(worker, was_running, error) && was_running;
         if (!was_under_way || share->range_count + FITCL_SLOTS >= FITCL_MAX_RANGES ||
@@ -110,9 +112,13 @@ void fitcl_worker_serve(fitcl_worker *worker, fitcl_ledger *ledger)
     if (!ledger->quiet)
         fitcl_announce(evaluator, worker, FITCL_BEFORE_EVALUATION, ledger->job.generation);
     fitcl_error error;
-    fitcl_parting parting = run_with_retries(worker, ledger, &error);
+    const fitcl_way way = fitcl_choose_way(worker, ledger);
+    const double start = way.timing ? fitcl_now() : 0;
+    fitcl_parting parting = run_with_retries(worker, way.runner, ledger, &error);
     if (parting)
         fitcl_blame_worker(worker, &error);
+    else if (way.timing)
+        fitcl_way_record(way, fitcl_now() - start);
     if (!ledger->quiet)
         fitcl_announce(evaluator, worker, FITCL_AFTER_EVALUATION, ledger->job.generation);
     fitcl_schedule_leave(&evaluator->schedule, ledger, &worker->scorer, parting, &error);
@@ -131,6 +137,7 @@ fitcl_status fitcl_worker_start_thread(fitcl_worker *worker, fitcl_error *error)
 {
     if (worker->has_thread || !fitcl_worker_in_use(worker))
         return FITCL_OK;
+    fitcl_process_note_threads();
     worker->has_thread = fitcl_thread_start(&worker->thread, serve_all, worker);
     return worker->has_thread ? FITCL_OK
                               : fitcl_fail(error, FITCL_ERROR_MEMORY,

@@ -2,7 +2,7 @@
 #include "evaluator/tuning.h"
 
 #include "evaluator/evaluator.h"
-#include "runtime/cache.h"
+#include "runtime/cache/cache.h"
 
 #include <inttypes.h>
 #include <stdio.h>

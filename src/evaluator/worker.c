@@ -61,6 +61,8 @@ fitcl_status fitcl_worker_build(fitcl_worker *worker, const fitcl_settings *want
         fitcl_pipeline_destroy(built);
         return status;
     }
+    fitcl_shortcut_close(worker);
+    memset(worker->size_classes, 0, sizeof worker->size_classes);
     fitcl_runner_destroy(worker->runner);
     fitcl_pipeline_supersede(built, worker->pipeline);
     worker->pipeline = built;
@@ -82,6 +84,7 @@ fitcl_status fitcl_worker_build(fitcl_worker *worker, const fitcl_settings *want
 
 void fitcl_worker_close(fitcl_worker *worker)
 {
+    fitcl_shortcut_close(worker);
     fitcl_runner_destroy(worker->runner);
     if (worker->pipeline)
         fitcl_pipeline_close(worker->pipeline);

@@ -57,7 +57,7 @@ static fitcl_status check_evaluator(const fitcl_evaluator *evaluator, const fitc
         return fitcl_fail(error, FITCL_ERROR_INVALID, "the evaluator is NULL");
     if (evaluator->delegate)
         return fitcl_fail(error, FITCL_ERROR_INVALID, "the evaluator has joined already");
-    if (fitcl_require_idle(evaluator, NULL))
+    if (evaluator->schedule.in_flight || evaluator->enqueued.is_in_flight)
         return fitcl_fail(error, FITCL_ERROR_INVALID,
                           "a batch is in flight; call fitcl_wait first");
     return FITCL_OK;

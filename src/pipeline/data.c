@@ -64,6 +64,26 @@ static fitcl_status fill_data(fitcl_pipeline *pipeline, fitcl_binding *binding, 
     return status;
 }
 
+static fitcl_status copy_data(fitcl_pipeline *pipeline, fitcl_binding *binding,
+                              const fitcl_pipeline *other, const fitcl_binding *original,
+                              fitcl_error *error)
+{
+    size_t bytes = fitcl_static_bytes(binding);
+    void *values = malloc(fitcl_max(bytes, 1));
+    if (!values)
+        return fitcl_fail_memory(error);
+    fitcl_queue *queue = &other->port->queues[0];
+    fitcl_status status;
+    if (!(status = fitcl_store_read(queue, &original->data, &original->argument, values, bytes,
+                                    NULL, error)) &&
+        !(status = fitcl_queue_finish(queue, error)) &&
+        !(status = fitcl_store_reserve(pipeline->port, &binding->data, bytes, &binding->argument,
+                                       error)))
+        status = upload(pipeline, binding, values, error);
+    free(values);
+    return status;
+}
+
 static fitcl_status load_data(fitcl_target *target, fitcl_binding *binding, fitcl_error *error)
 {
     fitcl_pipeline *pipeline = target->pipeline;
@@ -84,6 +104,8 @@ static fitcl_status load_data(fitcl_target *target, fitcl_binding *binding, fitc
             : slice.device->type != FITCL_DEVICE_CPU && pipeline->static_bytes <= MOST_BACKUP_BYTES;
     if (keeps_backup && !(binding->backup = fitcl_arena_allocate(&pipeline->arena, bytes, 1)))
         return fitcl_fail_memory(error);
+    if (old && old->data.memory && target->previous->port != pipeline->port)
+        return copy_data(pipeline, binding, target->previous, old, error);
     if (old && old->data.memory) {
         binding->data = old->data;
         binding->inherited = true;

@@ -57,7 +57,9 @@ static void survey(fitcl_pipeline *pipeline)
         const fitcl_argument *argument = &binding->argument;
         if (argument->kind == FITCL_GENOMES)
             survey_genomes(pipeline, binding);
-        if (binding->columns)
+        const char *named = pipeline->descriptor->fitness_result;
+        pipeline->has_native_steps |= binding->step->native.enqueue != NULL;
+        if (binding->columns && (!named || strcmp(argument->buffer, named) == 0))
             pipeline->fitness = binding;
         pipeline->reads_offsets |= argument->kind == FITCL_OFFSETS;
         pipeline->reads_indices |= argument->kind == FITCL_INDICES;
@@ -103,6 +105,12 @@ static fitcl_status build(fitcl_target *target, fitcl_error *error)
             error, FITCL_ERROR_INVALID,
             "the `specialize` callback returned without a successful fitcl_target_build");
     survey(pipeline);
+    if (!pipeline->fitness && descriptor->fitness_result)
+        return fitcl_fail(
+            error, FITCL_ERROR_INVALID,
+            "`fitness_result` is \"%s\", but no stage has a FITCL_RESULT of that name with "
+            "columns per individual",
+            descriptor->fitness_result);
     if (!pipeline->fitness)
         return fitcl_fail(
             error, FITCL_ERROR_INVALID,

@@ -52,6 +52,9 @@ struct fitcl_step {
     const char *reason;        /* for the group */
     const char *stage_reason;  /* why the stage set the group itself; may be NULL */
 
+    fitcl_program *wrapper_program; /* see wrapper.c */
+    fitcl_kernel wrapper;
+
     fitcl_native_step native; /* in place of a kernel, when `enqueue` is set */
 };
 
@@ -68,6 +71,7 @@ typedef struct fitcl_pipeline {
     fitcl_watcher watcher;
     const void *watcher_user;
 
+    bool has_native_steps;
     bool reads_genomes, reads_indices, reads_offsets;
     bool takes_stride;       /* every step that reads genomes copes with gaps between them */
     size_t genome_alignment; /* that the kernels' pointer types promise the compiler */

@@ -47,7 +47,9 @@ void fitcl_pipeline_close(fitcl_pipeline *pipeline)
         fitcl_program_destroy(step->program);
         if (step->native.release)
             step->native.release(step->native.state);
-        step->program = NULL;
+        fitcl_kernel_close(&step->wrapper);
+        fitcl_program_destroy(step->wrapper_program);
+        step->program = step->wrapper_program = NULL;
         step->native.release = NULL;
     }
 }

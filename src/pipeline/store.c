@@ -27,7 +27,9 @@ fitcl_status fitcl_port_open(fitcl_port *port, fitcl_device *device, const fitcl
         port->staged = !first->info.shares_host_memory || options->force_staging ||
                        (staging && strcmp(staging, "1") == 0);
     }
-    port->coherent = !port->staged && first->quirks.works_in_wraps;
+    const char *check = getenv("FITCL_CHECK");
+    port->checks = options->check_kernels || (check && strcmp(check, "1") == 0);
+    port->coherent = !port->staged && !port->checks && first->quirks.works_in_wraps;
     return FITCL_OK;
 }
 
@@ -53,7 +55,8 @@ static void release_device(fitcl_port *port, fitcl_store *store)
 {
     fitcl_memory_release(store->memory);
     port->allocated_bytes -= store->bytes;
-    store->memory = NULL;
+    fitcl_memory_release(store->whole);
+    store->memory = store->whole = NULL;
     store->is_one = false;
     store->bytes = 0;
 }
@@ -70,6 +73,16 @@ static void release_host(fitcl_port *port, fitcl_store *store)
     store->host_bytes = 0;
 }
 
+/* The zone behind is wide enough for a kernel that takes the elements for twice their size. */
+static fitcl_status create_with_zones(fitcl_queue *queue, fitcl_store *store, size_t bytes,
+                                      fitcl_error *error)
+{
+    store->whole_bytes = 2 * (FITCL_ZONE_BYTES + bytes);
+    fitcl_status status = fitcl_memory_create(queue, store->whole_bytes, &store->whole, error);
+    return status ? status
+                  : fitcl_memory_part(store->whole, FITCL_ZONE_BYTES, bytes, &store->memory, error);
+}
+
 fitcl_status fitcl_store_reserve(fitcl_port *port, fitcl_store *store, size_t bytes,
                                  const fitcl_argument *format, fitcl_error *error)
 {
@@ -80,6 +93,8 @@ fitcl_status fitcl_store_reserve(fitcl_port *port, fitcl_store *store, size_t by
     fitcl_status status =
         is_image(format)
             ? fitcl_image_create(queue, format, image_rows(format, bytes), &store->memory, error)
+        : port->checks && format && (format->kind == FITCL_SCRATCH || format->kind == FITCL_RESULT)
+            ? create_with_zones(queue, store, bytes, error)
             : fitcl_memory_create(queue, bytes, &store->memory, error);
     if (status)
         return status;

@@ -8,6 +8,8 @@
 
 /* A device with its own memory has two slices under way: one is copied while the other runs. */
 enum { FITCL_SLOTS = 2 };
+/* In the checking mode, the zone in front of a buffer. The one behind it is no smaller. */
+enum { FITCL_ZONE_BYTES = 64 << 10 };
 
 typedef struct fitcl_port {
     fitcl_queue queues[FITCL_SLOTS]; /* one per slot */
@@ -17,6 +19,7 @@ typedef struct fitcl_port {
      * as much as a small launch.
      */
     bool coherent;
+    bool checks;           /* the checking mode */
     uint64_t memory_limit; /* the caller's, or 0 */
     size_t pinnable_bytes; /* that are left; stores beyond them get ordinary memory */
     _Atomic uint64_t allocations, allocated_bytes;
@@ -33,6 +36,8 @@ typedef struct fitcl_store {
     void *host; /* where its content is assembled or received */
     size_t host_bytes;
     fitcl_pinned pinned;
+    cl_mem whole; /* in the checking mode: `memory` with its zones */
+    size_t whole_bytes;
     bool is_one; /* `memory` wraps `host` */
 } fitcl_store;
 

@@ -113,6 +113,8 @@ static fitcl_status add_copied(fitcl_target *target, const fitcl_stage *stage, f
         !(status = fitcl_step_bind(target->pipeline, step, stage->arguments, error)) &&
         !(status = fitcl_step_load(target, step, error)))
         status = fitcl_step_plan(target, step, error);
+    if (!status && target->pipeline->port->checks)
+        status = fitcl_step_wrap(target->pipeline, step, error);
     return fitcl_blame_step(step, status, error);
 }
 

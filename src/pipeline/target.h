@@ -24,6 +24,9 @@ fitcl_status fitcl_step_plan(fitcl_target *target, fitcl_step *step, fitcl_error
 /* Loads the step's static data and scalars. */
 fitcl_status fitcl_step_load(fitcl_target *target, fitcl_step *step, fitcl_error *error);
 
+/* Gives the step its `wrapper`, if it has local arguments. */
+fitcl_status fitcl_step_wrap(fitcl_pipeline *pipeline, fitcl_step *step, fitcl_error *error);
+
 /* As fitcl_program_build. `peers` may be NULL. */
 fitcl_status fitcl_peers_build(fitcl_peers *peers, fitcl_queue *queue, const fitcl_stage *stage,
                                const char *prelude, fitcl_program **program, fitcl_error *error);

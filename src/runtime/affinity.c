@@ -5,6 +5,7 @@
  * and that setting ignores the cores that the process is confined to.
  */
 #include "base/cores.h"
+#include "base/thread.h"
 #include "runtime/device.h"
 
 #include <sched.h>
@@ -59,9 +60,10 @@ void fitcl_device_spread_threads(const fitcl_device *device)
 {
     static atomic_flag tried = ATOMIC_FLAG_INIT; /* all of PoCL's devices share the threads */
     cpu_set_t allowed;
-    if (!device->quirks.crowds_its_threads || device->callers_queue || getenv("POCL_AFFINITY") ||
-        sched_getaffinity(0, sizeof allowed, &allowed))
+    if (!device->quirks.crowds_its_threads || device->callers_queue ||
+        device->quirks.runs_in_callers_thread || getenv("POCL_AFFINITY"))
         return;
+    fitcl_program_cores(&allowed);
     /* With fewer threads than cores, several processes would all choose the same ones. */
     unsigned threads = device->info.compute_units;
     if (threads < 2 || threads != (unsigned)CPU_COUNT(&allowed) || atomic_flag_test_and_set(&tried))

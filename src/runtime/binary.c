@@ -2,8 +2,10 @@
  * Programs in the cache. An entry is a header, the signatures, the build log and the binary: some
  * runtimes forget the signatures and the log when they load a binary.
  */
+#include "runtime/cache/pocl.h"
 #include "runtime/program.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -35,6 +37,8 @@ static bool restore(fitcl_program *program, const fitcl_queue *queue, const fitc
     fitcl_text_append(&program->log, log, header.log_bytes);
     if (program->parameters.failed || program->log.failed)
         return false;
+    if (queue->quirks.has_fragile_cache)
+        fitcl_pocl_cache_mend(binary, header.binary_bytes);
     cl_int code;
     program->handle = clCreateProgramWithBinary(queue->context, 1, &queue->id, &header.binary_bytes,
                                                 &binary, NULL, &code);
@@ -79,7 +83,8 @@ void fitcl_binary_store(const fitcl_program *program, const fitcl_queue *queue)
         fitcl_text_append(&entry, binary, header.binary_bytes);
         if (entry.failed ||
             !fitcl_cache_store(entry_key(program), "program", entry.data, entry.length))
-            fitcl_log(&queue->logger, FITCL_LOG_DEBUG, "the program cache cannot be written");
+            fitcl_log(&queue->logger, FITCL_LOG_DEBUG, "the program cache cannot be written: %s",
+                      strerror(errno));
     }
     fitcl_text_free(&entry);
     free(binary);

@@ -1,5 +1,6 @@
 /* Running the compiler, and reporting what it says. */
 #include "base/checked.h"
+#include "base/thread.h"
 #include "runtime/program.h"
 
 #include <ctype.h>
@@ -9,13 +10,31 @@
 /* What NVIDIA's compiler calls the source. */
 #define NVIDIA_NAME "<kernel>"
 
+typedef struct compile_call {
+    const fitcl_queue *queue;
+    const char *text, *options;
+    cl_program handle;
+    cl_int code;
+} compile_call;
+
+static void *compile_here(void *argument)
+{
+    compile_call *call = argument;
+    call->handle =
+        clCreateProgramWithSource(call->queue->context, 1, &call->text, NULL, &call->code);
+    if (!call->code)
+        call->code = clBuildProgram(call->handle, 1, &call->queue->id, call->options, NULL, NULL);
+    return NULL;
+}
+
 /* `*handle`, if set, is for the caller to release, also after a failure. */
 static cl_int compile_text(const fitcl_queue *queue, const char *text, const char *options,
                            cl_program *handle)
 {
-    cl_int code;
-    *handle = clCreateProgramWithSource(queue->context, 1, &text, NULL, &code);
-    return code ? code : clBuildProgram(*handle, 1, &queue->id, options, NULL, NULL);
+    compile_call call = {queue, text, options, NULL, CL_OUT_OF_HOST_MEMORY};
+    fitcl_call_with_ample_stack(compile_here, &call);
+    *handle = call.handle;
+    return call.code;
 }
 
 /* The compiler also ends a line at a lone carriage return. */

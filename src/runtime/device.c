@@ -170,6 +170,8 @@ fitcl_status fitcl_device_create(cl_device_id id, unsigned index, fitcl_device *
         fitcl_device_release(created);
     else
         *device = created;
+    if (!status && !created->quirks.runs_in_callers_thread)
+        fitcl_process_note_threads();
     return status;
 }
 
@@ -181,8 +183,9 @@ fitcl_device *fitcl_device_retain(fitcl_device *device)
 
 void fitcl_device_release(fitcl_device *device)
 {
-    if (!device || atomic_fetch_sub(&device->references, 1) != 1)
+    if (!device || fitcl_require_unforked(NULL) || atomic_fetch_sub(&device->references, 1) != 1)
         return;
+    fitcl_device_release(device->companion);
     if (device->callers_queue)
         clReleaseCommandQueue(device->callers_queue);
     if (device->context)

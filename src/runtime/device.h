@@ -21,6 +21,8 @@ struct fitcl_device {
     bool usable;          /* available, with a compiler for OpenCL C 1.2 */
     uint64_t bus_address; /* tells one card seen through two platforms; 0 when unknown */
     fitcl_quirks quirks;
+    fitcl_device *companion; /* owned */
+    bool is_companion;
 
     pthread_mutex_t lock; /* for the context, which the first queue creates */
     cl_context context;

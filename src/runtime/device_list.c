@@ -82,7 +82,8 @@ fitcl_devices *fitcl_devices_from_queues(const cl_command_queue *queues, size_t 
         fitcl_fail(error, FITCL_ERROR_INVALID, "a list of devices needs at least one queue");
         return NULL;
     }
-    fitcl_devices *devices = fitcl_devices_allocate(count, error);
+    fitcl_devices *devices =
+        fitcl_require_unforked(error) ? NULL : fitcl_devices_allocate(count, error);
     for (size_t i = 0; devices && i < count; i++) {
         if (adopt_queue(devices, queues[i], error)) {
             fitcl_devices_destroy(devices);

@@ -1,5 +1,6 @@
 /* Enumerating the machine's devices and choosing among them. */
 #include "base/versioned.h"
+#include "runtime/cache/pocl.h"
 #include "runtime/device.h"
 
 #include <CL/cl_ext.h>
@@ -11,10 +12,39 @@ enum { MOST_PLATFORMS = 32, MOST_DEVICES = 256 };
 /* On PoCL 3.1, of two simultaneous first calls of clGetDeviceIDs one finds no device. */
 static pthread_mutex_t enumeration_lock = PTHREAD_MUTEX_INITIALIZER;
 
+/* The device that fitcl_prepare_process has added is the same CPU again, and passes for it. */
+static void adopt_companion(fitcl_devices *all, size_t first)
+{
+    fitcl_device **pair = all->items + first;
+    if (!fitcl_process_is_prepared() || all->count != first + 2 ||
+        pair[0]->quirks.runs_in_callers_thread == pair[1]->quirks.runs_in_callers_thread)
+        return;
+    const bool comes_first = pair[0]->quirks.runs_in_callers_thread;
+    fitcl_device *companion = pair[!comes_first], *device = pair[comes_first];
+    device->info.index = (unsigned)first;
+    device->companion = companion;
+    companion->info = device->info;
+    companion->is_companion = true;
+    pair[0] = device;
+    all->count--;
+}
+
+static void *ask_for_devices(void *unused)
+{
+    cl_platform_id platforms[MOST_PLATFORMS];
+    cl_device_id ids[MOST_DEVICES];
+    cl_uint count = 0, found;
+    if (clGetPlatformIDs(MOST_PLATFORMS, platforms, &count) == CL_SUCCESS)
+        for (cl_uint i = 0; i < count && i < MOST_PLATFORMS; i++)
+            clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, MOST_DEVICES, ids, &found);
+    return unused;
+}
+
 /* A broken platform or device must not hide the others, so its failure is only remembered. */
 static void add_platform(fitcl_devices *all, cl_platform_id platform, fitcl_error *trouble)
 {
     cl_device_id ids[MOST_DEVICES];
+    const size_t first = all->count;
     cl_uint count = 0;
     cl_int code = clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, MOST_DEVICES, ids, &count);
     if (code == CL_DEVICE_NOT_FOUND || fitcl_check_call(code, "clGetDeviceIDs", trouble))
@@ -28,6 +58,7 @@ static void add_platform(fitcl_devices *all, cl_platform_id platform, fitcl_erro
         else
             fitcl_device_release(device);
     }
+    adopt_companion(all, first);
 }
 
 static fitcl_status enumerate(fitcl_devices *all, fitcl_error *error)
@@ -35,8 +66,12 @@ static fitcl_status enumerate(fitcl_devices *all, fitcl_error *error)
     cl_platform_id platforms[MOST_PLATFORMS];
     cl_uint count = 0;
     fitcl_error trouble = {0};
+    if (fitcl_require_unforked(error))
+        return FITCL_ERROR_UNSUPPORTED;
     pthread_mutex_lock(&enumeration_lock);
-    cl_int code = clGetPlatformIDs(MOST_PLATFORMS, platforms, &count);
+    cl_int code = fitcl_runtime_start(ask_for_devices, &trouble)
+                      ? CL_PLATFORM_NOT_FOUND_KHR
+                      : clGetPlatformIDs(MOST_PLATFORMS, platforms, &count);
     if (code == CL_PLATFORM_NOT_FOUND_KHR || fitcl_check_call(code, "clGetPlatformIDs", &trouble))
         count = 0;
     for (cl_uint i = 0; i < count && i < MOST_PLATFORMS; i++)
@@ -45,6 +80,10 @@ static fitcl_status enumerate(fitcl_devices *all, fitcl_error *error)
 
     if (all->count)
         return FITCL_OK;
+    fitcl_error cache;
+    if (count && fitcl_pocl_cache_check(&cache))
+        return fitcl_fail(error, FITCL_ERROR_NO_DEVICE, "no OpenCL device is available. %s",
+                          cache.message);
     if (trouble.status)
         return fitcl_error_pass(error, &trouble);
     return fitcl_fail(error, FITCL_ERROR_NO_DEVICE,

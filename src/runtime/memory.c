@@ -27,6 +27,16 @@ fitcl_status fitcl_memory_create(fitcl_queue *queue, size_t bytes, cl_mem *memor
     return create(queue, CL_MEM_READ_WRITE, bytes, NULL, memory, error);
 }
 
+fitcl_status fitcl_memory_part(cl_mem whole, size_t offset, size_t bytes, cl_mem *part,
+                               fitcl_error *error)
+{
+    const cl_buffer_region region = {offset, fitcl_max(bytes, 1)};
+    cl_int code;
+    *part =
+        clCreateSubBuffer(whole, CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &region, &code);
+    return fitcl_check_call(code, "clCreateSubBuffer", error);
+}
+
 fitcl_status fitcl_memory_wrap(fitcl_queue *queue, const void *host, size_t bytes, bool writable,
                                cl_mem *memory, fitcl_error *error)
 {

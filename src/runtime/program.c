@@ -1,6 +1,8 @@
 /* The programs that are alive in the process, and the way to a new one. */
 #include "runtime/program.h"
 
+#include "base/thread.h"
+#include "runtime/cache/pocl.h"
 #include "runtime/device.h"
 
 #include <inttypes.h>
@@ -96,6 +98,20 @@ static void dump(const fitcl_program *program)
     fclose(file);
 }
 
+static fitcl_status make_key(fitcl_program *program, fitcl_error *error)
+{
+    if (program->options.failed || program->source.text.failed)
+        return fitcl_fail_memory(error);
+    program->given_options = program->options.length;
+    program->key = fitcl_cache_key_for(&program->queue->info);
+    if (program->queue->is_companion)
+        fitcl_cache_key_add_string(&program->key, "companion");
+    fitcl_cache_key_add_string(&program->key, program->options.data);
+    fitcl_cache_key_add_string(&program->key, program->source.text.data);
+    dump(program);
+    return FITCL_OK;
+}
+
 static fitcl_status prepare(fitcl_program *program, const fitcl_stage *stage, const char *prelude,
                             fitcl_error *error)
 {
@@ -110,13 +126,7 @@ static fitcl_status prepare(fitcl_program *program, const fitcl_stage *stage, co
                       quirks->counts_warnings_aloud && !wants_warnings ? " -w" : "",
                       quirks->reports_registers ? " -cl-nv-verbose" : "", stage->options ? " " : "",
                       stage->options ? stage->options : "");
-    if (program->options.failed)
-        return fitcl_fail_memory(error);
-    program->key = fitcl_cache_key_for(device);
-    fitcl_cache_key_add_string(&program->key, program->options.data);
-    fitcl_cache_key_add_string(&program->key, program->source.text.data);
-    dump(program);
-    return FITCL_OK;
+    return make_key(program, error);
 }
 
 static fitcl_status load_or_compile(fitcl_program *program, fitcl_error *error)
@@ -125,13 +135,69 @@ static fitcl_status load_or_compile(fitcl_program *program, fitcl_error *error)
         fitcl_text_printf(&program->options, " -DFIT_COPY=%u", program->copy);
     if (program->options.failed)
         return fitcl_fail_memory(error);
+    const bool is_fragile = program->queue->quirks.has_fragile_cache;
+    if (is_fragile && fitcl_pocl_cache_check(error))
+        return FITCL_ERROR_FILE;
     bool cached = program->source.complete && fitcl_cache_enabled();
     if (cached && fitcl_binary_load(program, program->queue))
         return FITCL_OK;
+    if (is_fragile)
+        fitcl_pocl_cache_mend(NULL, 0);
     fitcl_status status = fitcl_program_compile(program, program->queue, error);
     if (!status && cached)
         fitcl_binary_store(program, program->queue);
     return status;
+}
+
+typedef struct build_call {
+    fitcl_program *program;
+    fitcl_error *error;
+    fitcl_status status;
+} build_call;
+
+static void *build_here(void *argument)
+{
+    /* Some runtimes install their signal handlers only with the first build. */
+    static atomic_flag has_built = ATOMIC_FLAG_INIT;
+    const bool is_first = !atomic_flag_test_and_set(&has_built);
+    build_call *call = argument;
+    fitcl_handlers handlers;
+    if (is_first)
+        fitcl_handlers_save(&handlers);
+    call->status = load_or_compile(call->program, call->error);
+    if (is_first)
+        fitcl_handlers_restore(&handlers);
+    return NULL;
+}
+
+/* Takes over `created`, which is prepared unless there is a `status`. */
+static fitcl_status finish_build(fitcl_program *created, fitcl_status status,
+                                 fitcl_program **program, fitcl_error *error)
+{
+    fitcl_program *entered = status ? NULL : enter(created);
+    build_call call = {created, error, FITCL_OK};
+    if (entered != created)
+        free_program(created);
+    else if ((status = fitcl_call_with_ample_stack(build_here, &call) ? call.status
+                                                                      : fitcl_fail_memory(error)))
+        fitcl_program_destroy(created);
+    *program = status ? NULL : entered;
+    return status;
+}
+
+fitcl_status fitcl_program_extend(fitcl_queue *queue, const fitcl_program *original,
+                                  const char *addition, fitcl_program **program, fitcl_error *error)
+{
+    *program = NULL;
+    fitcl_program *created = calloc(1, sizeof *created);
+    if (!created)
+        return fitcl_fail_memory(error);
+    created->queue = queue;
+    fitcl_text_printf(&created->source.text, "%s\n", original->source.text.data);
+    fitcl_text_append(&created->options, original->options.data, original->given_options);
+    fitcl_status status = fitcl_source_expand(&created->source, addition, "<fitcl>", NULL, error);
+    created->source.complete &= original->source.complete;
+    return finish_build(created, status ? status : make_key(created, error), program, error);
 }
 
 fitcl_status fitcl_program_build(fitcl_queue *queue, const fitcl_stage *stage, const char *prelude,
@@ -142,15 +208,7 @@ fitcl_status fitcl_program_build(fitcl_queue *queue, const fitcl_stage *stage, c
     if (!created)
         return fitcl_fail_memory(error);
     created->queue = queue;
-    fitcl_status status = prepare(created, stage, prelude, error);
-    fitcl_program *entered = status ? NULL : enter(created);
-    if (entered != created)
-        free_program(created);
-    else if ((status = load_or_compile(created, error)))
-        fitcl_program_destroy(created);
-    if (!status)
-        *program = entered;
-    return status;
+    return finish_build(created, prepare(created, stage, prelude, error), program, error);
 }
 
 fitcl_status fitcl_program_share(const fitcl_program *program, cl_program *handle,

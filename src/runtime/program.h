@@ -2,7 +2,7 @@
 #ifndef FITCL_RUNTIME_PROGRAM_H
 #define FITCL_RUNTIME_PROGRAM_H
 
-#include "runtime/cache.h"
+#include "runtime/cache/cache.h"
 #include "runtime/runtime.h"
 #include "runtime/source.h"
 
@@ -10,6 +10,7 @@ struct fitcl_program {
     cl_program handle;
     fitcl_source source;
     fitcl_text options;
+    size_t given_options;  /* their length without the number of the copy */
     fitcl_text log;        /* NVIDIA's tells the registers of each kernel */
     fitcl_text parameters; /* fitcl_parameter records, kernel by kernel */
 

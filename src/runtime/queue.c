@@ -20,14 +20,15 @@ fitcl_status fitcl_queue_open(fitcl_queue *queue, fitcl_device *device, const fi
 {
     *queue = (fitcl_queue){0};
     cl_context context;
-    fitcl_status status = ensure_context(device, &context, error);
-    if (status)
+    fitcl_status status = fitcl_require_unforked(error);
+    if (status || (status = ensure_context(device, &context, error)))
         return status;
     fitcl_device_spread_threads(device);
     cl_int code = CL_SUCCESS;
     cl_command_queue handle = separate ? NULL : device->callers_queue;
     if (!handle)
-        handle = clCreateCommandQueue(context, device->id, CL_QUEUE_PROFILING_ENABLE, &code);
+        handle = clCreateCommandQueue(context, device->id,
+                                      device->is_companion ? 0 : CL_QUEUE_PROFILING_ENABLE, &code);
     if ((status = fitcl_check_call(code, "clCreateCommandQueue", error)))
         return status;
     *queue = (fitcl_queue){
@@ -38,8 +39,14 @@ fitcl_status fitcl_queue_open(fitcl_queue *queue, fitcl_device *device, const fi
         .context = context,
         .handle = handle,
         .quirks = device->quirks,
+        .is_companion = device->is_companion,
     };
     return FITCL_OK;
+}
+
+fitcl_device *fitcl_queue_companion(const fitcl_queue *queue)
+{
+    return queue->device->companion;
 }
 
 void fitcl_queue_close(fitcl_queue *queue)
@@ -55,12 +62,17 @@ void fitcl_queue_close(fitcl_queue *queue)
 
 fitcl_status fitcl_queue_flush(fitcl_queue *queue, fitcl_error *error)
 {
-    return fitcl_check_call(clFlush(queue->handle), "clFlush", error);
+    fitcl_thread_runs_kernel = true;
+    cl_int code = clFlush(queue->handle);
+    fitcl_thread_runs_kernel = false;
+    return fitcl_check_call(code, "clFlush", error);
 }
 
 fitcl_status fitcl_queue_finish(fitcl_queue *queue, fitcl_error *error)
 {
+    fitcl_thread_runs_kernel = true;
     cl_int code = clFinish(queue->handle);
+    fitcl_thread_runs_kernel = false;
     /* The call itself may have failed, with commands still using the caller's memory. */
     if (code != CL_SUCCESS)
         clFinish(queue->handle);

@@ -31,6 +31,9 @@ fitcl_quirks fitcl_quirks_of(const fitcl_device_info *device, bool sees_all_memo
         .reports_registers = fitcl_device_has_extension(device, "cl_nv_compiler_options"),
         .invents_required_group = strcmp(device->platform, "Oclgrind") == 0,
         .aborts_on_shared_programs = is_pocl3,
+        .has_fragile_cache = is_pocl,
+        .runs_in_callers_thread = is_pocl && (strstr(device->name, "basic-") == device->name ||
+                                              strstr(device->name, "cpu-minimal-") == device->name),
         .crowds_its_threads = is_pocl && is_cpu,
         .has_wide_vectors = is_pocl || is_intel_cpu,
         .hides_its_processor = is_intel_cpu,

@@ -17,7 +17,9 @@ typedef struct fitcl_quirks {
     bool reports_registers;         /* in the build log, under -cl-nv-verbose */
     bool invents_required_group;    /* 1 x 1 x 1, for a kernel that requires nothing */
     bool aborts_on_shared_programs; /* when threads run one program at varying sizes */
-    bool crowds_its_threads;        /* they often wake on one core unless they are pinned */
+    bool has_fragile_cache;         /* see cache/pocl.h */
+    bool runs_in_callers_thread;
+    bool crowds_its_threads; /* they often wake on one core unless they are pinned */
 
     /* What its compiler makes of a kernel. */
     bool has_wide_vectors;        /* beyond the standard's 16 elements */

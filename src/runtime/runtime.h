@@ -3,6 +3,7 @@
 #define FITCL_RUNTIME_RUNTIME_H
 
 #include "base/error.h"
+#include "runtime/process.h"
 #include "runtime/quirks.h"
 
 #include <fitcl/opencl.h>
@@ -32,11 +33,14 @@ typedef struct fitcl_queue {
     cl_context context;
     cl_command_queue handle;
     fitcl_quirks quirks;
+    bool is_companion;
 } fitcl_queue;
 
 /* Uses the caller's own queue where the device came with one, unless `separate` is set. */
 fitcl_status fitcl_queue_open(fitcl_queue *queue, fitcl_device *device, const fitcl_logger *logger,
                               bool separate, fitcl_error *error);
+/* The same CPU as a device that works in the caller's thread; NULL if there is none. */
+fitcl_device *fitcl_queue_companion(const fitcl_queue *queue);
 /* Waits for its commands. Accepts a queue that is all zero. */
 void fitcl_queue_close(fitcl_queue *queue);
 fitcl_status fitcl_queue_flush(fitcl_queue *queue, fitcl_error *error);
@@ -75,6 +79,10 @@ typedef struct fitcl_program fitcl_program;
  */
 fitcl_status fitcl_program_build(fitcl_queue *queue, const fitcl_stage *stage, const char *prelude,
                                  fitcl_program **program, fitcl_error *error);
+/* Builds the same source with `addition` behind it. */
+fitcl_status fitcl_program_extend(fitcl_queue *queue, const fitcl_program *original,
+                                  const char *addition, fitcl_program **program,
+                                  fitcl_error *error);
 void fitcl_program_destroy(fitcl_program *program);
 /* A new reference, for the caller to release. */
 fitcl_status fitcl_program_share(const fitcl_program *program, cl_program *handle,
@@ -126,6 +134,8 @@ fitcl_status fitcl_kernel_launch(const fitcl_kernel *kernel, fitcl_queue *queue,
 
 fitcl_status fitcl_memory_create(fitcl_queue *queue, size_t bytes, cl_mem *memory,
                                  fitcl_error *error);
+fitcl_status fitcl_memory_part(cl_mem whole, size_t offset, size_t bytes, cl_mem *part,
+                               fitcl_error *error);
 /* Makes host memory visible to kernels without storage of its own, on devices that share it. */
 fitcl_status fitcl_memory_wrap(fitcl_queue *queue, const void *host, size_t bytes, bool writable,
                                cl_mem *memory, fitcl_error *error);

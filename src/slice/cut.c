@@ -61,6 +61,10 @@ static fitcl_status judge(const fitcl_pass *pass, fitcl_range range, fitcl_slice
     const fitcl_slice slice = fitcl_slice_of(pass, range);
     size_t genomes = genome_span(pass, range);
     fitcl_status status = fitcl_pipeline_measure(pass->pipeline, &slice, plan, error);
+    /* Zones more than double a buffer. */
+    if (!status && pass->port->checks && slice.count > 1 &&
+        plan->bytes > pass->queue->info.max_allocation_bytes / 4)
+        status = fitcl_fail(error, FITCL_ERROR_LIMIT, "the buffers are too large to check");
     if (!status)
         status = check_memory(pass, slice.count, genomes, plan->bytes, error);
     bool bulky = (pass->route == FITCL_ROUTE_GATHER && genomes > GATHER_BYTES) ||

@@ -59,6 +59,12 @@ typedef struct fitcl_part {
     uint64_t seed;
 } fitcl_part;
 
+typedef struct fitcl_score_array {
+    char *values;
+    size_t stride;
+    fitcl_type type;
+} fitcl_score_array;
+
 typedef struct fitcl_job {
     const fitcl_descriptor *descriptor;
     fitcl_batch batch; /* with its strides and `fitness_type` filled in */
@@ -73,14 +79,15 @@ typedef struct fitcl_job {
     size_t genome_bytes; /* of one; of a gene when ragged */
     fitcl_sink sinks[FITCL_MAX_OUTPUTS + 1];
     size_t sink_count;
-    size_t first;           /* the population's index of individual 0 */
-    bool is_pinned;         /* the genomes' memory */
-    bool is_enqueued;       /* nobody waits for its slices one by one */
-    const fitcl_part *part; /* NULL for a caller's own batch */
+    fitcl_score_array integers; /* the caller's, where the batch's scores are converted for it */
+    size_t first;               /* the population's index of individual 0 */
+    bool is_pinned;             /* the genomes' memory */
+    bool is_enqueued;           /* nobody waits for its slices one by one */
+    const fitcl_part *part;     /* NULL for a caller's own batch */
 
     fitcl_arena arena; /* the names of outputs and the pieces of ragged results */
     pthread_mutex_t arena_lock;
-    fitcl_spare spare_list, spare_twins, spare_table, spare_genes, spare_results;
+    fitcl_spare spare_list, spare_twins, spare_table, spare_genes, spare_results, spare_scores;
 } fitcl_job;
 
 /* At least `count` items, with any content. NULL when memory runs out. */

@@ -21,8 +21,8 @@ static fitcl_memory memory_of(const fitcl_pass *pass, const fitcl_binding *bindi
     }
 }
 
-static fitcl_status set_scalar(const fitcl_pass *pass, const fitcl_binding *binding,
-                               fitcl_slice slice)
+static fitcl_status set_scalar(const fitcl_pass *pass, const fitcl_kernel *kernel,
+                               const fitcl_binding *binding, fitcl_slice slice)
 {
     max_align_t value[FITCL_LARGEST_SCALAR / sizeof(max_align_t)];
     size_t bytes = fitcl_static_bytes(binding);
@@ -32,56 +32,55 @@ static fitcl_status set_scalar(const fitcl_pass *pass, const fitcl_binding *bind
                                                                              bytes, pass->error)
                                                  : FITCL_OK;
     return status ? status
-                  : fitcl_kernel_set(&binding->step->kernel, binding->argument.index, bytes, value,
-                                     pass->error);
+                  : fitcl_kernel_set(kernel, binding->argument.index, bytes, value, pass->error);
 }
 
 /* A 32-bit parameter gets the low half of a seed or a generation. */
-static fitcl_status set_integer(const fitcl_pass *pass, const fitcl_binding *binding, uint64_t wide)
+static fitcl_status set_integer(const fitcl_pass *pass, const fitcl_kernel *kernel,
+                                const fitcl_binding *binding, uint64_t wide)
 {
     uint32_t narrow = (uint32_t)wide;
     size_t bytes = fitcl_type_bytes(binding->argument.type, 1);
-    return fitcl_kernel_set(&binding->step->kernel, binding->argument.index, bytes,
+    return fitcl_kernel_set(kernel, binding->argument.index, bytes,
                             bytes == sizeof narrow ? (const void *)&narrow : &wide, pass->error);
 }
 
-static fitcl_status set_argument(const fitcl_pass *pass, const fitcl_binding *binding,
-                                 const fitcl_slice *slice)
+static fitcl_status set_argument(const fitcl_pass *pass, const fitcl_kernel *kernel,
+                                 const fitcl_binding *binding, const fitcl_slice *slice)
 {
-    const fitcl_kernel *kernel = &binding->step->kernel;
     const fitcl_argument *argument = &binding->argument;
     switch (argument->kind) {
     case FITCL_SCALAR:
-        return set_scalar(pass, binding, *slice);
+        return set_scalar(pass, kernel, binding, *slice);
     case FITCL_LOCAL:
         return fitcl_kernel_set(kernel, argument->index,
                                 fitcl_planned_bytes(&pass->slot->plan, binding), NULL, pass->error);
     case FITCL_COUNT:
-        return set_integer(pass, binding, slice->count);
+        return set_integer(pass, kernel, binding, slice->count);
     case FITCL_GENERATION:
-        return set_integer(pass, binding, slice->generation);
+        return set_integer(pass, kernel, binding, slice->generation);
     case FITCL_SEED:
-        return set_integer(pass, binding, pass->job->seed);
+        return set_integer(pass, kernel, binding, pass->job->seed);
     case FITCL_GENOME_STRIDE:
-        return set_integer(pass, binding, pass->slot->genome_stride);
+        return set_integer(pass, kernel, binding, pass->slot->genome_stride);
     case FITCL_LENGTH:
-        return set_integer(pass, binding, pass->slot->plan.elements[binding->source->number]);
+        return set_integer(pass, kernel, binding,
+                           pass->slot->plan.elements[binding->source->number]);
     default:
         return fitcl_kernel_set_memory(kernel, argument->index, memory_of(pass, binding),
                                        pass->error);
     }
 }
 
-static fitcl_status enqueue_kernel(const fitcl_pass *pass, const fitcl_step *step,
-                                   const fitcl_slice *slice)
+fitcl_status fitcl_step_set_arguments(const fitcl_pass *pass, const fitcl_step *step,
+                                      const fitcl_kernel *kernel, const fitcl_slice *slice)
 {
     for (size_t i = 0; i < step->binding_count; i++) {
-        fitcl_status status = set_argument(pass, &step->bindings[i], slice);
+        fitcl_status status = set_argument(pass, kernel, &step->bindings[i], slice);
         if (status)
             return fitcl_blame_binding(&step->bindings[i], status, pass->error);
     }
-    return fitcl_kernel_launch(&step->kernel, pass->queue, &pass->slot->plan.launches[step->number],
-                               fitcl_slot_event(pass->slot, false), pass->error);
+    return FITCL_OK;
 }
 
 /* Its commands are timed as a whole, between two markers. */
@@ -102,13 +101,14 @@ static fitcl_status enqueue_native(const fitcl_pass *pass, const fitcl_step *ste
     return status ? status : fitcl_queue_mark(pass->queue, event, pass->error);
 }
 
-fitcl_status fitcl_steps_enqueue(const fitcl_pass *pass, const fitcl_slice *slice)
+fitcl_status fitcl_step_enqueue(const fitcl_pass *pass, const fitcl_step *step,
+                                const fitcl_slice *slice)
 {
-    for (const fitcl_step *step = pass->pipeline->steps; step; step = step->next) {
-        fitcl_status status = step->native.enqueue ? enqueue_native(pass, step, slice)
-                                                   : enqueue_kernel(pass, step, slice);
-        if (status)
-            return fitcl_blame_step(step, status, pass->error);
-    }
-    return FITCL_OK;
+    if (step->native.enqueue)
+        return enqueue_native(pass, step, slice);
+    fitcl_status status = fitcl_step_set_arguments(pass, step, &step->kernel, slice);
+    return status ? status
+                  : fitcl_kernel_launch(&step->kernel, pass->queue,
+                                        &pass->slot->plan.launches[step->number],
+                                        fitcl_slot_event(pass->slot, false), pass->error);
 }

@@ -23,7 +23,7 @@ typedef struct fitcl_slot {
     cl_event computed;    /* the other slot's kernels wait for it */
     fitcl_timed_command commands[FITCL_MAX_EVENTS];
     size_t command_count;
-    bool is_untimed; /* the commands are those of an earlier slice that was only enqueued */
+    bool is_untimed; /* on a companion, or while `commands` are an earlier enqueued slice's */
 
     fitcl_store genome_store, indices, offsets;
     fitcl_store *stores; /* by the binding's number, as is the next */
@@ -115,7 +115,14 @@ void fitcl_backlog_free(fitcl_backlog *backlog);
 fitcl_status fitcl_inputs_send(const fitcl_pass *pass, const fitcl_slice *slice);
 
 /* launch.c */
-fitcl_status fitcl_steps_enqueue(const fitcl_pass *pass, const fitcl_slice *slice);
+/* `kernel` is the step's own or its wrapper. */
+fitcl_status fitcl_step_set_arguments(const fitcl_pass *pass, const fitcl_step *step,
+                                      const fitcl_kernel *kernel, const fitcl_slice *slice);
+fitcl_status fitcl_step_enqueue(const fitcl_pass *pass, const fitcl_step *step,
+                                const fitcl_slice *slice);
+
+/* checking.c: runs all steps, and waits for them. */
+fitcl_status fitcl_steps_check(const fitcl_pass *pass, const fitcl_slice *slice);
 
 /* outputs.c */
 /* Whether the buffer comes back by way of its store's host memory. */

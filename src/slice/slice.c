@@ -5,15 +5,25 @@
 
 #include <math.h>
 
+static fitcl_status enqueue_steps(const fitcl_pass *pass, const fitcl_slice *slice)
+{
+    if (pass->port->checks)
+        return fitcl_steps_check(pass, slice);
+    fitcl_status status = FITCL_OK;
+    for (const fitcl_step *step = pass->pipeline->steps; step && !status; step = step->next)
+        status = fitcl_blame_step(step, fitcl_step_enqueue(pass, step, slice), pass->error);
+    return status;
+}
+
 /* Only copies overlap. Kernels take turns: the time limit is per launch, and PoCL 3.1 needs it. */
 static fitcl_status compute_in_turn(const fitcl_pass *pass, const fitcl_slice *slice)
 {
     if (!pass->port->staged)
-        return fitcl_steps_enqueue(pass, slice);
+        return enqueue_steps(pass, slice);
     cl_event other = pass->other_slot->computed;
     fitcl_status status = other ? fitcl_queue_await(pass->queue, other, pass->error) : FITCL_OK;
     if (!status)
-        status = fitcl_steps_enqueue(pass, slice);
+        status = enqueue_steps(pass, slice);
     return status ? status : fitcl_queue_mark(pass->queue, &pass->slot->computed, pass->error);
 }
 
@@ -23,6 +33,7 @@ fitcl_status fitcl_slice_start(fitcl_runner *runner, unsigned slot, fitcl_job *j
     fitcl_pass pass = fitcl_pass_for(runner, slot, job, error);
     pass.limits = limits;
     pass.slot->started = fitcl_now();
+    pass.slot->is_untimed = pass.queue->is_companion;
     fitcl_status status = fitcl_slice_cut(&pass, &range, &pass.slot->plan);
     if (status)
         return status;
@@ -73,6 +84,8 @@ fitcl_status fitcl_slice_finish(fitcl_runner *runner, unsigned slot, fitcl_job *
     double now = fitcl_now();
     outcome->wall_seconds = now - fmax(pass.slot->started, runner->last_finish);
     runner->last_finish = now;
+    if (pass.queue->is_companion)
+        outcome->kernel_seconds = outcome->wall_seconds;
     fitcl_slot_clear(pass.slot);
     return FITCL_OK;
 }
@@ -89,7 +102,7 @@ fitcl_status fitcl_slice_enqueue(fitcl_runner *runner, fitcl_job *job, fitcl_ran
     pass.slot->range = *range;
     const fitcl_slice slice = fitcl_slice_of(&pass, *range);
     if ((status = fitcl_slice_reserve(&pass)) || (status = fitcl_inputs_send(&pass, &slice)) ||
-        (status = fitcl_outputs_prepare(&pass)) || (status = fitcl_steps_enqueue(&pass, &slice)) ||
+        (status = fitcl_outputs_prepare(&pass)) || (status = enqueue_steps(&pass, &slice)) ||
         (status = fitcl_outputs_fetch(&pass)) || (status = fitcl_backlog_note(&pass, &slice)))
         return status;
     if (!pass.slot->is_untimed)

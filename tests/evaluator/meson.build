@@ -1,3 +1,3 @@
-foreach name : ['evaluator', 'schedule', 'asynchronous', 'resident']
+foreach name : ['evaluator', 'schedule', 'asynchronous', 'resident', 'integers']
   test_programs += {name: executable('test_' + name, 'test_' + name + '.c', dependencies: helpers_dep)}
 endforeach

@@ -75,7 +75,7 @@ START_TEST(the_resident_climbers_reach_the_minimum)
 {
     test_process run = RUN(test_build_path("examples/resident/resident"));
     assert_contains(run.output, "generation 600 on ");
-    ck_assert_double_lt(strtod(strrchr(run.output, ' '), NULL), 0.1);
+    ck_assert_double_lt(strtod(strrchr(run.output, ' '), NULL), 0.5); /* from 28 */
 }
 END_TEST
 

@@ -210,6 +210,7 @@ START_TEST(a_capability_alone_brings_no_nvidia_options)
 {
     fitcl_device_info card = {.type = FITCL_DEVICE_GPU,
                               .platform = "Portable Computing Language",
+                              .name = "NVIDIA H100",
                               .vendor = "NVIDIA Corporation",
                               .driver = "3.1",
                               .capability = 90,

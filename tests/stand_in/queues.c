@@ -1,4 +1,5 @@
 /* The stand-in's queues. A gate, which a flush opens, stands in front of each run of commands. */
+#include "base/clock.h"
 #include "layer.h"
 
 #include <pthread.h>
@@ -72,25 +73,30 @@ cl_int layer_begin_command(cl_command_queue queue)
 typedef struct bus_trip {
     cl_event gate;
     size_t gpu;
-    double seconds;
+    double seconds, arrival;
 } bus_trip;
 
 static void *ride_bus(void *argument)
 {
-    static pthread_mutex_t buses[STAND_IN_MOST_GPUS]; /* zeros are glibc's initial value */
     bus_trip *trip = argument;
-    const time_t whole = (time_t)trip->seconds;
-    pthread_mutex_lock(&buses[trip->gpu]);
-    nanosleep(&(struct timespec){whole, (long)(1e9 * (trip->seconds - (double)whole))}, NULL);
-    pthread_mutex_unlock(&buses[trip->gpu]);
+    const time_t whole = (time_t)trip->arrival;
+    clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME,
+                    &(struct timespec){whole, (long)(1e9 * (trip->arrival - (double)whole))}, NULL);
     open_gate(trip->gate);
     free(trip);
     return NULL;
 }
 
-static void board_bus(cl_event turn, cl_int state, void *trip)
+static void board_bus(cl_event turn, cl_int state, void *argument)
 {
     (void)turn, (void)state;
+    static double free_at[STAND_IN_MOST_GPUS];
+    bus_trip *trip = argument;
+    const double now = fitcl_now();
+    pthread_mutex_lock(&lock);
+    trip->arrival = free_at[trip->gpu] =
+        (now > free_at[trip->gpu] ? now : free_at[trip->gpu]) + trip->seconds;
+    pthread_mutex_unlock(&lock);
     pthread_t thread;
     if (pthread_create(&thread, NULL, ride_bus, trip) || pthread_detach(thread))
         abort();
@@ -123,10 +129,15 @@ cl_int layer_begin_transfer(cl_command_queue queue, const void *host, size_t byt
     bus_trip *trip = rate ? malloc(sizeof *trip) : NULL;
     if (!trip)
         return CL_SUCCESS;
-    cl_event turn;
-    REAL(clEnqueueMarkerWithWaitList)(queue, 0, NULL, &turn);
-    *trip =
-        (bus_trip){hold_back(queue), (size_t)(gpu - stand_in.gpus), (double)bytes / (double)rate};
+    /* A marker needs one of PoCL's threads, which a copy engine would not: avoid it where possible.
+     */
+    cl_event turn = state_of(queue)->gate;
+    if (state_of(queue)->has_launches)
+        REAL(clEnqueueMarkerWithWaitList)(queue, 0, NULL, &turn);
+    else
+        clRetainEvent(turn);
+    *trip = (bus_trip){hold_back(queue), (size_t)(gpu - stand_in.gpus),
+                       (double)bytes / (double)rate, 0};
     clSetEventCallback(turn, CL_COMPLETE, board_bus, trip);
     return clReleaseEvent(turn);
 }

@@ -1,13 +1,14 @@
 #include "compiler/ir/workspace.h"
 
 #include "base/checked.h"
+#include "base/thread.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 
 enum { BLOCK_BYTES = 128 << 10, MOST_MEBIBYTES = 1024 };
 
-fitcl_status fitcl_attempt(workspace *space, void (*step)(void *user), void *user)
+static fitcl_status attempt_here(workspace *space, void (*step)(void *user), void *user)
 {
     jmp_buf escape, *outer = space->escape;
     space->escape = &escape;
@@ -18,6 +19,32 @@ fitcl_status fitcl_attempt(workspace *space, void (*step)(void *user), void *use
     step(user);
     space->escape = outer;
     return FITCL_OK;
+}
+
+typedef struct attempt {
+    workspace *space;
+    void (*work)(void *);
+    void *user;
+    fitcl_status status;
+} attempt;
+
+static void *run_attempt(void *argument)
+{
+    attempt *self = argument;
+    self->status = attempt_here(self->space, self->work, self->user);
+    return NULL;
+}
+
+fitcl_status fitcl_attempt(workspace *space, void (*work)(void *), void *user)
+{
+    if (space->escape)
+        return attempt_here(space, work, user);
+    attempt outermost = {space, work, user, FITCL_OK};
+    if (fitcl_call_with_ample_stack(run_attempt, &outermost))
+        return outermost.status;
+    snprintf(space->cause, sizeof space->cause, "cannot start a thread for the compiler");
+    space->place = NULL;
+    return space->status = FITCL_ERROR_MEMORY;
 }
 
 void fitcl_stop(workspace *space, fitcl_status status, const source_place *place,

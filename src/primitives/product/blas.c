@@ -34,7 +34,8 @@ fitcl_blas_layout fitcl_blas_layout_for(const fitcl_queue *queue, fitcl_type typ
 
 #if FITCL_HAVE_CLBLAST
 
-#include "runtime/cache.h"
+#include "base/thread.h"
+#include "runtime/cache/cache.h"
 
 #include <clblast_c.h>
 #include <pthread.h>
@@ -224,6 +225,20 @@ static fitcl_status multiply_zeros(const fitcl_blas *blas, fitcl_queue *queue, f
     return status ? status : finished;
 }
 
+typedef struct first_product {
+    const fitcl_blas *blas;
+    fitcl_queue *queue;
+    fitcl_error *error;
+    fitcl_status status;
+} first_product;
+
+static void *multiply_first(void *argument)
+{
+    first_product *call = argument;
+    call->status = multiply_zeros(call->blas, call->queue, call->error);
+    return NULL;
+}
+
 /* The driver caches what CLBlast compiles. A mark in our own cache tells that it has. */
 static fitcl_status compile(const fitcl_blas *blas, fitcl_queue *queue, fitcl_error *error)
 {
@@ -237,7 +252,9 @@ static fitcl_status compile(const fitcl_blas *blas, fitcl_queue *queue, fitcl_er
                   "compiling CLBlast's %s matrix product for %s; the first time this can take "
                   "half a minute",
                   fitcl_type_name(blas->type), queue->info.name);
-    fitcl_status status = multiply_zeros(blas, queue, error);
+    first_product call = {blas, queue, error, FITCL_OK};
+    fitcl_status status =
+        fitcl_call_with_ample_stack(multiply_first, &call) ? call.status : fitcl_fail_memory(error);
     if (!status && !compiled_before)
         fitcl_cache_store(key, "clblast", "1", 1);
     return status;

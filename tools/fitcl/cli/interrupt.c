@@ -1,8 +1,4 @@
-/*
- * PoCL and Intel's runtime install their own handlers for these signals, which take down their
- * handler for a kernel's division by zero. So the signals are blocked in every thread, and one
- * thread of ours waits for them.
- */
+/* The signals are blocked in every thread, and one thread waits for them. */
 #include "cli/interrupt.h"
 
 #include "base/clock.h"
@@ -10,11 +6,12 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
 /* timeout(1) and some shells send one request twice: to the process and to its group. */
-static const double SAME_REQUEST_SECONDS = 1;
+static const double SAME_REQUEST_SECONDS = 0.9;
 
 static sigset_t signals;
 static pthread_t watcher;
@@ -22,15 +19,20 @@ static atomic_bool requested, finished;
 
 static void *watch(void *unused)
 {
-    (void)unused;
-    double first = 0;
-    for (int number; sigwait(&signals, &number) == 0 && !finished;) {
-        if (!atomic_exchange(&requested, true))
-            first = fitcl_now();
-        else if (fitcl_now() - first > SAME_REQUEST_SECONDS)
-            _exit(128 + number); /* the way out of a fitness that never returns */
-    }
-    return NULL;
+    int number;
+    if (sigwait(&signals, &number) || finished)
+        return unused;
+    requested = true;
+    const double end = fitcl_now() + SAME_REQUEST_SECONDS;
+    for (double left; !finished && (left = end - fitcl_now()) > 0;)
+        sigtimedwait(&signals, NULL, &(struct timespec){0, (long)(1e9 * left)});
+    if (!finished)
+        fputs("fitcl: still stopping, since a launch cannot be cut short; a second Ctrl-C ends the "
+              "process at once\n",
+              stderr);
+    if (!finished && sigwait(&signals, &number) == 0 && !finished)
+        _exit(128 + number); /* the way out of a fitness that never returns */
+    return unused;
 }
 
 fitcl_status interrupt_watch(fitcl_error *error)

@@ -88,6 +88,7 @@ static int run(cli_call *call, char **arguments)
 int main(int argc, char **argv)
 {
     signal(SIGXFSZ, SIG_IGN); /* so that a file size limit is an error like a full disk */
+    fitcl_prepare_process();
     json_watch_allocations();
 
     cli_call call = {0};

@@ -1,7 +1,8 @@
-#include "runtime/cache.h"
+#include "runtime/cache/cache.h"
 
 #include "base/file.h"
 
+#include <dirent.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
@@ -9,10 +10,17 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 #include <xxhash.h>
 
-enum { LARGEST_ENTRY = 256 << 20 };
+enum {
+    LARGEST_CACHE = 256 << 20,
+    LARGEST_ENTRY = LARGEST_CACHE / 2,
+    KEY_DIGITS = 32,
+    DRAFT_SECONDS = 60, /* no live process takes this long to write one */
+    USE_SECONDS = 3600, /* an entry's time says when it was used, to within this */
+};
 
 void fitcl_cache_key_add(fitcl_cache_key *key, const void *bytes, size_t size)
 {
@@ -92,6 +100,8 @@ bool fitcl_cache_load(fitcl_cache_key key, const char *kind, fitcl_text *payload
         fitcl_cache_key expected = checksum(key, payload->data, payload->length);
         if (memcmp(&expected, payload->data + payload->length, sizeof expected) == 0) {
             payload->data[payload->length] = '\0';
+            if (time(NULL) - entry.st_mtime > USE_SECONDS)
+                utimensat(AT_FDCWD, path, NULL, 0);
             return true;
         }
     }
@@ -119,10 +129,55 @@ static bool write_all(int file, const void *bytes, size_t size)
     return true;
 }
 
+typedef struct cached_file {
+    time_t used;
+    off_t bytes;
+    char name[KEY_DIGITS + 48];
+} cached_file;
+
+static int newest_first(const void *a, const void *b)
+{
+    const cached_file *left = a, *right = b;
+    return (left->used < right->used) - (left->used > right->used);
+}
+
+/* Removes the drafts of killed processes, and beyond the limit what was used longest ago. */
+static void tidy(void)
+{
+    char path[PATH_MAX];
+    DIR *folder = find_folder(path) ? opendir(path) : NULL;
+    if (!folder)
+        return;
+    fitcl_text list = {0};
+    for (const struct dirent *entry; (entry = readdir(folder));) {
+        const char *name = entry->d_name;
+        struct stat status;
+        if (strspn(name, "0123456789abcdef") != KEY_DIGITS || name[KEY_DIGITS] != '.' ||
+            fstatat(dirfd(folder), name, &status, AT_SYMLINK_NOFOLLOW))
+            continue;
+        cached_file file = {status.st_mtime, status.st_size, ""};
+        fitcl_copy_string(file.name, sizeof file.name, name);
+        if (!strchr(name + KEY_DIGITS + 1, '.'))
+            fitcl_text_append(&list, (const char *)&file, sizeof file);
+        else if (time(NULL) - status.st_mtime > DRAFT_SECONDS)
+            unlinkat(dirfd(folder), name, 0);
+    }
+    cached_file *files = (cached_file *)list.data;
+    size_t count = list.length / sizeof *files;
+    if (count)
+        qsort(files, count, sizeof *files, newest_first);
+    off_t kept = 0;
+    for (size_t i = 0; i < count; i++)
+        if ((kept += files[i].bytes) > LARGEST_CACHE)
+            unlinkat(dirfd(folder), files[i].name, 0);
+    fitcl_text_free(&list);
+    closedir(folder);
+}
+
 bool fitcl_cache_store(fitcl_cache_key key, const char *kind, const void *payload, size_t size)
 {
     char path[PATH_MAX], draft[PATH_MAX + 8];
-    if (!find_entry(key, kind, path))
+    if (size > LARGEST_ENTRY - sizeof key || !find_entry(key, kind, path))
         return false;
     make_parents(path);
     snprintf(draft, sizeof draft, "%s.XXXXXX", path);
@@ -131,8 +186,10 @@ bool fitcl_cache_store(fitcl_cache_key key, const char *kind, const void *payloa
         return false;
     fitcl_cache_key sum = checksum(key, payload, size);
     bool written = write_all(file, payload, size) && write_all(file, &sum, sizeof sum);
-    if (close(file) == 0 && written && rename(draft, path) == 0)
-        return true;
-    unlink(draft);
-    return false;
+    bool stored = close(file) == 0 && written && rename(draft, path) == 0;
+    if (stored)
+        tidy();
+    else
+        unlink(draft);
+    return stored;
 }

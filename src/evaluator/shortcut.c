@@ -1,0 +1,120 @@
+/*
+ * Small batches on a CPU. Waking the runtime's threads takes longer than scoring them, so they go
+ * to the same CPU's companion device, which works in the caller's thread. It is told that it is the
+ * device itself, and so gets the same kernels and groups, and gives the same bits. Which of the two
+ * is faster is measured for each class of sizes.
+ */
+#include "base/thread.h"
+#include "evaluator/evaluator.h"
+
+#include <fenv.h>
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    FIRST_RUNS = 3, /* each way; the first may include a compile */
+    RUNS_BETWEEN_PROBES = 256,
+    MOST_COPIED_BYTES = 64 << 20,
+};
+/* A batch that takes the threads longer than this is not held up by their waking. */
+static const double LONGEST_SMALL_BATCH = 4e-4;
+
+struct fitcl_shortcut {
+    fitcl_port port;
+    fitcl_pipeline *pipeline;
+    fitcl_runner *runner;
+};
+
+void fitcl_shortcut_close(fitcl_worker *worker)
+{
+    fitcl_shortcut *shortcut = worker->shortcut;
+    if (!shortcut)
+        return;
+    fitcl_runner_destroy(shortcut->runner);
+    fitcl_pipeline_destroy(shortcut->pipeline);
+    fitcl_port_close(&shortcut->port);
+    free(shortcut);
+    worker->shortcut = NULL;
+}
+
+static bool open_shortcut(fitcl_worker *worker, fitcl_device *companion)
+{
+    const fitcl_evaluator *evaluator = worker->evaluator;
+    fitcl_options quiet = evaluator->options;
+    quiet.log = NULL;
+    fitcl_shortcut *shortcut = worker->shortcut = calloc(1, sizeof *shortcut);
+    if (shortcut && !fitcl_port_open(&shortcut->port, companion, &quiet, NULL) &&
+        !fitcl_pipeline_create(&shortcut->port, &evaluator->descriptor, &worker->pipeline->settings,
+                               worker->pipeline, NULL, &shortcut->pipeline, NULL) &&
+        shortcut->pipeline->fitness->argument.type == evaluator->result_type &&
+        shortcut->pipeline->fitness->columns == evaluator->result_columns &&
+        !fitcl_runner_create(shortcut->pipeline, &shortcut->runner, NULL))
+        return true;
+    fitcl_shortcut_close(worker);
+    worker->lacks_shortcut = true;
+    return false;
+}
+
+void fitcl_shortcut_replace(fitcl_worker *worker, const char *name, const void *values)
+{
+    if (worker->shortcut && fitcl_pipeline_replace(worker->shortcut->pipeline, name, values, NULL))
+        fitcl_shortcut_close(worker);
+}
+
+static bool may_take_shortcut(const fitcl_worker *worker, const fitcl_ledger *ledger)
+{
+    const fitcl_evaluator *evaluator = worker->evaluator;
+    const fitcl_batch *batch = &ledger->job.batch;
+    /* Native steps compile for long, and a limit on memory leaves no room for a second copy. */
+    return !worker->lacks_shortcut && worker->port.coherent && !ledger->quiet &&
+           evaluator->schedule.borrowed == &worker->scorer && evaluator->worker_count == 1 &&
+           !batch->genome_buffer && !batch->fitness_buffer && !evaluator->options.memory_limit &&
+           !worker->pipeline->has_native_steps &&
+           worker->pipeline->static_bytes <= MOST_COPIED_BYTES;
+}
+
+/* The sizes of a class differ by a third at most. */
+static fitcl_size_class *class_of(fitcl_worker *worker, const fitcl_job *job)
+{
+    int exponent;
+    double fraction = frexp(fitcl_job_work(job, (fitcl_range){0, job->total}), &exponent);
+    size_t index = 3 * (size_t)exponent + (size_t)(6 * fraction) - 3;
+    return index < FITCL_SIZE_CLASSES ? &worker->size_classes[index] : NULL;
+}
+
+static bool prefers_shortcut(fitcl_size_class *size)
+{
+    const fitcl_way_timing *threads = &size->ways[false], *shortcut = &size->ways[true];
+    if (threads->runs < FIRST_RUNS || (!shortcut->runs && threads->seconds > LONGEST_SMALL_BATCH))
+        return false;
+    if (shortcut->runs < FIRST_RUNS)
+        return true;
+    bool is_faster = shortcut->seconds < threads->seconds;
+    return ++size->runs % RUNS_BETWEEN_PROBES ? is_faster : !is_faster;
+}
+
+fitcl_way fitcl_choose_way(fitcl_worker *worker, const fitcl_ledger *ledger)
+{
+    fitcl_device *companion = fitcl_queue_companion(&worker->port.queues[0]);
+    fitcl_size_class *size =
+        companion && may_take_shortcut(worker, ledger) ? class_of(worker, &ledger->job) : NULL;
+    if (!size)
+        return (fitcl_way){worker->runner, NULL};
+    /* A kernel must neither overrun the caller's stack nor spring its floating-point traps. */
+    if (prefers_shortcut(size) && fitcl_stack_is_ample() && fegetexcept() <= 0 &&
+        (worker->shortcut || open_shortcut(worker, companion)))
+        return (fitcl_way){worker->shortcut->runner, &size->ways[true]};
+    return (fitcl_way){worker->runner, &size->ways[false]};
+}
+
+/* Follows a gain at once and a loss slowly, since noise only ever adds time. */
+void fitcl_way_record(fitcl_way way, double seconds)
+{
+    fitcl_way_timing *timing = way.timing;
+    if (!timing->runs || seconds < timing->seconds / 2 ||
+        (timing->runs < FIRST_RUNS && seconds < timing->seconds))
+        timing->seconds = seconds;
+    else
+        timing->seconds += (fmin(seconds, 2 * timing->seconds) - timing->seconds) / 4;
+    timing->runs += timing->runs < FIRST_RUNS;
+}

@@ -1,0 +1,89 @@
+/* Small batches run in the caller's thread, and nothing but the time shows it. */
+#include "evaluator/evaluator.h"
+#include "support.h"
+
+#include <fenv.h>
+
+enum { GENES = 7, ROWS = 3000, COUNT = 37 };
+
+/* Made-up times keep the clock out of these tests. */
+static void steer(fitcl_evaluator *evaluator, bool to_shortcut)
+{
+    for (size_t i = 0; i < FITCL_SIZE_CLASSES; i++)
+        evaluator->workers->size_classes[i] =
+            (fitcl_size_class){.ways = {{.seconds = 2e-5, .runs = 3},
+                                        {.seconds = to_shortcut ? 1e-5 : 3e-5, .runs = 3}}};
+}
+
+START_TEST(the_devices_stay_as_they_are_and_a_users_setting_too)
+{
+    if (_i)
+        setenv("POCL_DEVICES", "pthread basic", 1);
+    fitcl_prepare_process();
+    fitcl_devices *devices = fitcl_devices_find(FITCL_DEVICE_FILTER(.selection = "cpu"), NULL);
+    ck_assert_uint_eq(fitcl_devices_count(devices), 1 + _i);
+    for (unsigned i = 0; i < fitcl_devices_count(devices); i++)
+        ck_assert_uint_eq(fitcl_devices_info(devices, i)->index, i);
+    ck_assert_ptr_null(_i ? NULL : strstr(fitcl_devices_info(devices, 0)->name, "basic"));
+    fitcl_devices_destroy(devices);
+}
+END_TEST
+
+START_TEST(both_ways_give_the_same_bits_and_follow_new_data)
+{
+    fitcl_prepare_process();
+    float genomes[COUNT][GENES], scores[2][COUNT], *table = test_poisoned(ROWS, sizeof *table);
+    uint64_t state = 1;
+    for (size_t i = 0; i < (size_t)COUNT * GENES; i++)
+        genomes[i / GENES][i % GENES] = (float)seeded_uniform(&state, 0, 6);
+    for (size_t row = 0; row < ROWS; row++)
+        table[row] = (float)seeded_uniform(&state, -1, 1);
+    fitcl_error error;
+    fitcl_evaluator *evaluator = fitcl_evaluator_from_function(
+        NULL,
+        FITCL_FUNCTION(.source = "float term(const float *x, int row, const float *t)"
+                                 "{ return sinf(x[(int)x[0]] * t[row]) + fit_uniform(x, row); }",
+                       .genes = GENES,
+                       .data = FITCL_DATA_SETS({"t", .values = table, .rows = ROWS})),
+        &error);
+    assert_ok(evaluator, error);
+    float last = 0;
+    for (int round = 0; round < 3; round++) {
+        for (int way = 0; way < 2; way++) {
+            steer(evaluator, way);
+            fitcl_evaluator_set_generation(evaluator, 9);
+            fesetround(FE_UPWARD);
+            fitcl_status status = fitcl_evaluate(
+                evaluator, FITCL_BATCH(.genomes = genomes, .count = COUNT, .fitness = scores[way]),
+                &error);
+            ck_assert_int_eq(fegetround(), FE_UPWARD);
+            fesetround(FE_TONEAREST);
+            assert_ok(!status, error);
+            ck_assert((evaluator->workers->shortcut != NULL) == (way || round));
+        }
+        ck_assert_mem_eq(scores[0], scores[1], sizeof scores[0]);
+        ck_assert(scores[0][0] != last);
+        last = scores[0][0];
+        table[round] += 1;
+        assert_ok(!fitcl_evaluator_set_data(evaluator, "t", table, ROWS * sizeof *table, &error),
+                  error);
+    }
+    genomes[20][0] = GENES;
+    ck_assert_int_eq(
+        fitcl_evaluate(evaluator,
+                       FITCL_BATCH(.genomes = genomes, .count = COUNT, .fitness = scores), &error),
+        FITCL_ERROR_FAULT);
+    assert_contains(error.message, "for individual 20 ");
+    fitcl_evaluator_destroy(evaluator);
+    free(table);
+}
+END_TEST
+
+void add_tests(Suite *suite)
+{
+    if (!test_can_multiply_devices("small batches in the caller's thread"))
+        return;
+    TCase *ways = test_case(suite, "ways", "");
+    tcase_add_loop_test(ways, the_devices_stay_as_they_are_and_a_users_setting_too, 0, 2);
+    tcase_add_test(ways, both_ways_give_the_same_bits_and_follow_new_data);
+}

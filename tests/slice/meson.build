@@ -1,0 +1,3 @@
+test_programs += {
+  'checking': executable('test_checking', 'test_checking.c', embed.process('mistakes.cl'), dependencies: support_dep),
+}
