@@ -77,7 +77,7 @@ void bench_race(bench_contender *contenders, size_t count, int turns)
             times[i * (size_t)turns + (size_t)turn] = take_turn(&contenders[i], turn == 0);
     for (size_t i = 0; i < count; i++) {
         contenders[i].seconds = median(times + i * (size_t)turns, (size_t)turns);
-        printf("  %-34s %10.3f ms\n", contenders[i].name, 1e3 * contenders[i].seconds);
+        printf("  %-34s %11.4f ms\n", contenders[i].name, 1e3 * contenders[i].seconds);
     }
     free(times);
 }

@@ -45,7 +45,7 @@ typedef struct fitcl_worker {
     bool has_enqueued; /* since the last wait, as are the next two */
     size_t enqueued_individuals, enqueued_chunks;
     fitcl_callers_program *callers_programs;
-    fitcl_shortcut *shortcut; /* NULL until it is first taken */
+    fitcl_shortcut *shortcuts[2]; /* with its own lanes, and with the fewest; NULL until taken */
     bool lacks_shortcut;
     fitcl_size_class size_classes[FITCL_SIZE_CLASSES];
 

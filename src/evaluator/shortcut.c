@@ -4,6 +4,7 @@
  * device itself, and so gets the same kernels and groups, and gives the same bits. Which of the two
  * is faster is measured for each class of sizes.
  */
+#include "base/checked.h"
 #include "base/thread.h"
 #include "evaluator/evaluator.h"
 
@@ -25,40 +26,66 @@ struct fitcl_shortcut {
     fitcl_runner *runner;
 };
 
-void fitcl_shortcut_close(fitcl_worker *worker)
+static void close_one(fitcl_shortcut **shortcut)
 {
-    fitcl_shortcut *shortcut = worker->shortcut;
-    if (!shortcut)
+    if (!*shortcut)
         return;
-    fitcl_runner_destroy(shortcut->runner);
-    fitcl_pipeline_destroy(shortcut->pipeline);
-    fitcl_port_close(&shortcut->port);
-    free(shortcut);
-    worker->shortcut = NULL;
+    fitcl_runner_destroy((*shortcut)->runner);
+    fitcl_pipeline_destroy((*shortcut)->pipeline);
+    fitcl_port_close(&(*shortcut)->port);
+    free(*shortcut);
+    *shortcut = NULL;
 }
 
-static bool open_shortcut(fitcl_worker *worker, fitcl_device *companion)
+void fitcl_shortcut_close(fitcl_worker *worker)
 {
-    const fitcl_evaluator *evaluator = worker->evaluator;
-    fitcl_options quiet = evaluator->options;
-    quiet.log = NULL;
-    fitcl_shortcut *shortcut = worker->shortcut = calloc(1, sizeof *shortcut);
-    if (shortcut && !fitcl_port_open(&shortcut->port, companion, &quiet, NULL) &&
-        !fitcl_pipeline_create(&shortcut->port, &evaluator->descriptor, &worker->pipeline->settings,
-                               worker->pipeline, NULL, &shortcut->pipeline, NULL) &&
-        shortcut->pipeline->fitness->argument.type == evaluator->result_type &&
-        shortcut->pipeline->fitness->columns == evaluator->result_columns &&
-        !fitcl_runner_create(shortcut->pipeline, &shortcut->runner, NULL))
-        return true;
-    fitcl_shortcut_close(worker);
-    worker->lacks_shortcut = true;
-    return false;
+    close_one(&worker->shortcuts[0]);
+    close_one(&worker->shortcuts[1]);
 }
 
 void fitcl_shortcut_replace(fitcl_worker *worker, const char *name, const void *values)
 {
-    if (worker->shortcut && fitcl_pipeline_replace(worker->shortcut->pipeline, name, values, NULL))
-        fitcl_shortcut_close(worker);
+    for (size_t i = 0; i < FITCL_COUNT_OF(worker->shortcuts); i++)
+        if (worker->shortcuts[i] &&
+            fitcl_pipeline_replace(worker->shortcuts[i]->pipeline, name, values, NULL))
+            close_one(&worker->shortcuts[i]);
+}
+
+/* The fewest lanes that the pipeline offers, if they would leave far fewer idle; otherwise 0. */
+static int64_t narrower_lanes(const fitcl_pipeline *pipeline, size_t count)
+{
+    const fitcl_setting *lanes = fitcl_settings_find(&pipeline->settings, "lanes");
+    if (!lanes || !lanes->candidate_count || lanes->candidates[0] < 1 || lanes->value < 1)
+        return 0;
+    size_t narrow = fitcl_round_up(count, (size_t)lanes->candidates[0]);
+    return narrow + narrow / 10 < fitcl_round_up(count, (size_t)lanes->value) ? lanes->candidates[0]
+                                                                              : 0;
+}
+
+/* NULL if it cannot be built. */
+static fitcl_shortcut *shortcut_for(fitcl_worker *worker, fitcl_device *companion, size_t count)
+{
+    const int64_t lanes = narrower_lanes(worker->pipeline, count);
+    fitcl_shortcut **place = &worker->shortcuts[lanes > 0];
+    if (*place)
+        return *place;
+    const fitcl_evaluator *evaluator = worker->evaluator;
+    fitcl_options quiet = evaluator->options;
+    quiet.log = NULL;
+    fitcl_settings settings = worker->pipeline->settings;
+    if (lanes)
+        settings.items[fitcl_settings_find(&settings, "lanes") - settings.items].value = lanes;
+    fitcl_shortcut *shortcut = *place = calloc(1, sizeof *shortcut);
+    if (shortcut && !fitcl_port_open(&shortcut->port, companion, &quiet, NULL) &&
+        !fitcl_pipeline_create(&shortcut->port, &evaluator->descriptor, &settings, worker->pipeline,
+                               NULL, &shortcut->pipeline, NULL) &&
+        shortcut->pipeline->fitness->argument.type == evaluator->result_type &&
+        shortcut->pipeline->fitness->columns == evaluator->result_columns &&
+        !fitcl_runner_create(shortcut->pipeline, &shortcut->runner, NULL))
+        return shortcut;
+    close_one(place);
+    worker->lacks_shortcut = true;
+    return NULL;
 }
 
 static bool may_take_shortcut(const fitcl_worker *worker, const fitcl_ledger *ledger)
@@ -101,10 +128,11 @@ fitcl_way fitcl_choose_way(fitcl_worker *worker, const fitcl_ledger *ledger)
     if (!size)
         return (fitcl_way){worker->runner, NULL};
     /* A kernel must neither overrun the caller's stack nor spring its floating-point traps. */
-    if (prefers_shortcut(size) && fitcl_stack_is_ample() && fegetexcept() <= 0 &&
-        (worker->shortcut || open_shortcut(worker, companion)))
-        return (fitcl_way){worker->shortcut->runner, &size->ways[true]};
-    return (fitcl_way){worker->runner, &size->ways[false]};
+    const fitcl_shortcut *shortcut =
+        prefers_shortcut(size) && fitcl_stack_is_ample() && fegetexcept() <= 0
+            ? shortcut_for(worker, companion, ledger->job.total)
+            : NULL;
+    return (fitcl_way){shortcut ? shortcut->runner : worker->runner, &size->ways[shortcut != NULL]};
 }
 
 /* Follows a gain at once and a loss slowly, since noise only ever adds time. */

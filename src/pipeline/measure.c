@@ -197,6 +197,9 @@ fitcl_slice_plan fitcl_slice_plan_allocate(const fitcl_pipeline *pipeline, fitcl
 fitcl_status fitcl_pipeline_measure(const fitcl_pipeline *pipeline, const fitcl_slice *slice,
                                     fitcl_slice_plan *plan, fitcl_error *error)
 {
+    if (!pipeline->asks_for_sizes && plan->count == slice->count && plan->genes == slice->genes)
+        return FITCL_OK;
+    plan->count = 0;
     plan->bytes = sizeof(uint32_t) * (pipeline->reads_indices * slice->count +
                                       pipeline->reads_offsets * (slice->count + 1));
     for (const fitcl_step *step = pipeline->steps; step; step = step->next) {
@@ -217,6 +220,8 @@ fitcl_status fitcl_pipeline_measure(const fitcl_pipeline *pipeline, const fitcl_
         if (status || (status = check_constants(step, plan, slice->device, error)))
             return fitcl_blame_step(step, status, error);
     }
+    plan->count = slice->count;
+    plan->genes = slice->genes;
     return FITCL_OK;
 }
 

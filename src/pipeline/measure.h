@@ -22,6 +22,7 @@ typedef struct fitcl_slice_plan {
     fitcl_launch *launches; /* by the step's number */
     size_t *elements;       /* by the binding's */
     size_t bytes;           /* of device memory, beside the genomes and the static data */
+    size_t count, genes;    /* of the slice; 0 while the plan is not complete */
 } fitcl_slice_plan;
 
 /* Room for one. A lack of memory shows in the arena. */

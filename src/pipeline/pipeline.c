@@ -59,6 +59,8 @@ static void survey(fitcl_pipeline *pipeline)
             survey_genomes(pipeline, binding);
         const char *named = pipeline->descriptor->fitness_result;
         pipeline->has_native_steps |= binding->step->native.enqueue != NULL;
+        pipeline->asks_for_sizes |=
+            argument->count || (binding->step->work && binding->step->work->compute);
         if (binding->columns && (!named || strcmp(argument->buffer, named) == 0))
             pipeline->fitness = binding;
         pipeline->reads_offsets |= argument->kind == FITCL_OFFSETS;

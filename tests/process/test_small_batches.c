@@ -4,7 +4,7 @@
 
 #include <fenv.h>
 
-enum { GENES = 7, ROWS = 3000, COUNT = 37 };
+enum { GENES = 7, ROWS = 3000, COUNT = 64 };
 
 /* Made-up times keep the clock out of these tests. */
 static void steer(fitcl_evaluator *evaluator, bool to_shortcut)
@@ -54,14 +54,16 @@ START_TEST(both_ways_give_the_same_bits_and_follow_new_data)
             fitcl_evaluator_set_generation(evaluator, 9);
             fesetround(FE_UPWARD);
             fitcl_status status = fitcl_evaluate(
-                evaluator, FITCL_BATCH(.genomes = genomes, .count = COUNT, .fitness = scores[way]),
+                evaluator,
+                FITCL_BATCH(.genomes = genomes, .count = round ? COUNT : 3, .fitness = scores[way]),
                 &error);
             ck_assert_int_eq(fegetround(), FE_UPWARD);
             fesetround(FE_TONEAREST);
             assert_ok(!status, error);
-            ck_assert((evaluator->workers->shortcut != NULL) == (way || round));
+            ck_assert((evaluator->workers->shortcuts[0] || evaluator->workers->shortcuts[1]) ==
+                      (way || round));
         }
-        ck_assert_mem_eq(scores[0], scores[1], sizeof scores[0]);
+        ck_assert_mem_eq(scores[0], scores[1], (round ? COUNT : 3) * sizeof(float));
         ck_assert(scores[0][0] != last);
         last = scores[0][0];
         table[round] += 1;
