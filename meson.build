@@ -53,9 +53,10 @@ if with_command
   install_man('docs/fitcl.1')
   fitcl_command = executable('fitcl', cli_sources, dependencies: tools_dep, c_args: source_arguments, install: true)
   if mpi.found()
-    # `fitcl eval --mpi` hands over to this twin, so that fitcl itself needs no MPI.
+    # `--mpi` hands over to this twin, so that fitcl itself needs no MPI.
     executable(
-      'fitcl-mpi', 'tools/fitcl/cli/mpi/ranks.c',
+      'fitcl-mpi', 'tools/fitcl/cli/mpi/collective.c', 'tools/fitcl/cli/mpi/islands.c',
+      'tools/fitcl/cli/mpi/ranks.c',
       objects: fitcl_command.extract_all_objects(recursive: false),
       dependencies: [tools_dep, internal_mpi_dep], c_args: source_arguments, install: true,
     )

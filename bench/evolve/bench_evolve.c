@@ -25,6 +25,7 @@
 
 enum { SEEDS = 10, SEEDS_NEEDED = 9, GENES = 128, MEMBERS = 4096, BATCH = 65536 };
 enum { OUR_GENERATIONS = 200, SGA_GENERATIONS = 10 }; /* in a turn */
+static const double LOOK_SECONDS = 0.1;               /* the command's, for short generations */
 
 typedef struct quality_row {
     const char *name, *problem, *file;
@@ -62,7 +63,7 @@ static void start_run(evolution *run, const problem *subject, evolve_settings se
     settings.high = subject->high;
     bench_require(!evolve_state_plan(&run->state, subject, settings, &error) &&
                       !evolution_start(run, subject, *FITCL_OPTIONS(.seed = 0), &error) &&
-                      !evolution_step(run, &error),
+                      !evolution_advance(run, 0, &error),
                   &error);
 }
 
@@ -75,9 +76,9 @@ static void report_seeds(const quality_row *row, const problem *subject, double 
         evolution run;
         fitcl_error error;
         start_run(&run, subject, (evolve_settings){.seed = seed});
-        while (!ranking_reaches(&run.order, run.state.best, target) &&
-               fitcl_now() - start < row->seconds)
-            bench_require(!evolution_step(&run, &error), &error);
+        run.state.goal.target = target;
+        while (!evolution_is_at_target(&run) && fitcl_now() - start < row->seconds)
+            bench_require(!evolution_advance(&run, LOOK_SECONDS, &error), &error);
         double seconds = fitcl_now() - start;
         reached += ranking_reaches(&run.order, run.state.best, target) && seconds <= row->seconds;
         total += seconds;
@@ -114,11 +115,13 @@ static void bench_quality(const quality_row *row)
 }
 
 #if HAVE_PAGMO
-static void run_generations(void *run)
+static void run_generations(void *user)
 {
+    evolution *run = user;
     fitcl_error error;
-    for (int i = 0; i < OUR_GENERATIONS; i++)
-        bench_require(!evolution_step(run, &error), &error);
+    run->state.goal.generations = run->state.generation + OUR_GENERATIONS;
+    while (run->state.generation < run->state.goal.generations)
+        bench_require(!evolution_advance(run, LOOK_SECONDS, &error), &error);
     bench_require(!evolution_fetch(run, false, &error), &error);
 }
 

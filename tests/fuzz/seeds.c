@@ -82,7 +82,11 @@ static bool write_checkpoint(const char *path)
         .genes = 2,
         .score_type = FITCL_F32,
         .columns = 1,
-        .settings = {.method = EVOLVE_GENETIC, .size = EVOLVE_LEAST_SIZE, .low = -1, .high = 1},
+        .settings = {.method = EVOLVE_GENETIC,
+                     .size = EVOLVE_LEAST_SIZE,
+                     .low = -1,
+                     .high = 1,
+                     .islands = 2},
         .goal = {.generations = 10, .seconds = 1},
         .samples = 1,
     };

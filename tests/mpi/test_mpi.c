@@ -194,6 +194,48 @@ START_TEST(a_fault_in_plain_c_names_its_individual_on_any_rank)
 }
 END_TEST
 
+#define EVOLVE_ON(ranks) "-n", ranks, test_build_path("fitcl"), "evolve", "--mpi"
+
+START_TEST(islands_on_any_ranks_give_the_run_of_one_process)
+{
+    const char *fitness = test_write_text("noisy.cl", NOISY);
+    const char *whole = test_temporary("whole"), *halves = test_temporary("halves");
+    char data[4200];
+    snprintf(data, sizeof data, "shift=%s", test_write_text("shift.csv", "7\n8\n"));
+#define SEARCH PROBLEM, "--maximize", "--bounds", "-2,2", "--size", "19", "--islands", "4"
+    test_process alone = RUN_FITCL("evolve", SEARCH, "--generations", "99", "--checkpoint", whole);
+    ck_assert_msg(alone.status == 0, "%s", alone.errors);
+    test_process spread =
+        RUN_MPI(NULL, EVOLVE_ON("3"), SEARCH, "--generations", "40", "--checkpoint", halves);
+    ck_assert_msg(spread.status == 0, "%s", spread.errors);
+    spread = RUN_MPI(NULL, EVOLVE_ON("5"), SEARCH, "--generations", "99", "--resume", halves,
+                     "--checkpoint", halves);
+    ck_assert_str_eq(spread.output, alone.output);
+    assert_contains(spread.errors, "1 of the 5 ranks have no island");
+    ck_assert_int_eq(RUN("cmp", whole, halves).status, 0);
+}
+END_TEST
+
+START_TEST(a_failure_on_any_rank_ends_the_evolution)
+{
+#define SPHERE "--problem", "sphere", "--genes", "2", "--islands", "3"
+    assert_failure(
+        RUN_MPI(NULL, EVOLVE_ON("2"), SPHERE, ":", EVOLVE_ON("1"), SPHERE, "--memory-limit", "8K"),
+        1, "fitcl: rank 2 on ");
+    /* With this seed the first such draw is on the last island, in generation 10. */
+    const char *fitness = test_write_text(
+        "rare.c",
+        "#include <assert.h>\n"
+        "float fitness(const float *x) { assert(fit_uniform(x, 0) > 0.002f); return x[0]; }\n");
+    test_process run =
+        RUN_MPI(NULL, EVOLVE_ON("3"), "--fitness", fitness, "--genes", "1", "--bounds", "0,1",
+                "--size", "4", "--islands", "3", "--generations", "10", "--seed", "8");
+    assert_failure(run, 1, "rare.c:2");
+    assert_contains(run.errors, "fitcl: rank 2 on ");
+    assert_contains(run.errors, "for individual 8 ");
+}
+END_TEST
+
 START_TEST(the_example_finds_the_optimum)
 {
     test_process run = RUN_MPI(NULL, "-n", "3", test_build_path("examples/mpi_ga/mpi_ga"));
@@ -230,6 +272,8 @@ void add_tests(Suite *suite)
     tcase_add_test(programs, the_command_prints_what_one_process_prints);
     tcase_add_test(programs, a_failure_on_any_rank_ends_the_command);
     tcase_add_test(programs, a_fault_in_plain_c_names_its_individual_on_any_rank);
+    tcase_add_test(programs, islands_on_any_ranks_give_the_run_of_one_process);
+    tcase_add_test(programs, a_failure_on_any_rank_ends_the_evolution);
     if (WITH_EXAMPLES)
         tcase_add_test(programs, the_example_finds_the_optimum);
 }

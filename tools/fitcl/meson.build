@@ -7,7 +7,7 @@ tool_kernels = embed.process(
   'cl/problems/row_blocks.cl', 'cl/problems/sphere.cl', 'cl/problems/symbolic.cl',
   'cl/problems/tsp.cl', 'cl/problems/zdt1.cl', 'cl/evolve/breed_bits.cl',
   'cl/evolve/breed_permutations.cl', 'cl/evolve/breed_reals.cl', 'cl/evolve/breed_tours.cl',
-  'cl/evolve/breeding.cl',
+  'cl/evolve/breeding.cl', 'cl/evolve/selection.cl',
 )
 
 format_sources = files(
@@ -24,9 +24,10 @@ tool_sources = format_sources + files(
   'problems/mlp.c', 'problems/nonogram.c', 'problems/problem.c', 'problems/qap.c',
   'problems/row_blocks.c', 'problems/samples.c', 'problems/stage.c', 'problems/symbolic.c',
   'problems/symbolic_text.c', 'problems/tables.c', 'problems/tsp.c',
-  'evolve/best.c', 'evolve/checkpoint.c', 'evolve/device_breeder.c', 'evolve/evolve.c',
-  'evolve/guides.c', 'evolve/kernels.c', 'evolve/plot.c', 'evolve/plot_convergence.c',
-  'evolve/program_breeder.c', 'evolve/settings.c', 'evolve/standing.c', 'evolve/state.c',
+  'evolve/best.c', 'evolve/checkpoint.c', 'evolve/colony.c', 'evolve/colony_build.c',
+  'evolve/device_breeder.c', 'evolve/evolve.c', 'evolve/guides.c', 'evolve/homes.c',
+  'evolve/migration.c', 'evolve/plot.c', 'evolve/plot_convergence.c', 'evolve/program_breeder.c',
+  'evolve/selection.c', 'evolve/settings.c', 'evolve/standing.c', 'evolve/state.c',
 )
 cli_sources = files(
   'cli/cli.c', 'cli/command_devices.c', 'cli/command_eval.c', 'cli/command_evolve.c',

@@ -8,6 +8,9 @@
 
 void add_ranking_tests(Suite *suite);
 void add_breeding_tests(Suite *suite);
+void add_selection_tests(Suite *suite);
+void add_island_tests(Suite *suite);
+void add_traffic_tests(Suite *suite);
 void add_checkpoint_tests(Suite *suite);
 void add_command_tests(Suite *suite);
 void add_process_tests(Suite *suite);
@@ -19,6 +22,7 @@ enum { GENES = 13, CITIES = 36, ITEMS = 70 };
 /* Writes the temporary file `name` and returns its path. `optimum` may be NULL. */
 const char *made_instance(const char *name, instance_maker make, size_t size, double *optimum);
 /* A table of width, z and y = width * width + z. */
+double make_table(FILE *file, size_t rows);
 const char *made_table(void);
 
 /* Runs `fitcl evolve` with the words of `problem` and then of `flags`, each up to a NULL. */
@@ -27,6 +31,8 @@ test_process run_evolve(const char *const *problem, const char *const *flags);
 
 #define assert_succeeded(process)                                                                  \
     ck_assert_msg((process).status == 0, "status %d: %s", (process).status, (process).errors)
+/* A number at the top of a --stats file. */
+double stat_of(const char *path, const char *name);
 void assert_same_file(const char *first, const char *second);
 
 #endif

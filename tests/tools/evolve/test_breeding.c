@@ -1,71 +1,17 @@
 /* The breeders, watched generation by generation through plain C. */
-#include "evolve_tests.h"
+#include "trial.h"
 
 #include "evolve/checkpoint.h"
-#include "evolve/evolve.h"
 #include "evolve/guides.h"
+#include "evolve/migration.h"
 #include "formats/number.h"
 #include "problems/instances.h"
 
 #include <math.h>
 
-typedef struct scenario {
-    const char *problem;
-    instance_maker make;
-    size_t genes;
-    evolve_method method;
-} scenario;
-
-static const scenario SCENARIOS[] = {
-    {"rastrigin", NULL, GENES, EVOLVE_DIFFERENTIAL},
-    {"knapsack", make_knapsack, ITEMS, EVOLVE_GENETIC},
-    {"qap", make_assignment, 11, EVOLVE_GENETIC},
-    {"tsp", make_lattice_tour, CITIES, EVOLVE_GENETIC},
-    /* The rest add no kernel to those above. */
-    {"rastrigin", NULL, GENES, EVOLVE_GENETIC},
-    {"maxsat", make_formula, 45, EVOLVE_GENETIC},
-    {"tsp", make_one_way_tour, CITIES, EVOLVE_GENETIC},
-};
-enum { KERNEL_SCENARIOS = 4 };
-
-typedef struct trial {
-    problem subject;
-    evolution run;
-    double optimum;
-} trial;
-
-static trial *start_trial(scenario chosen, size_t size, bool gpu_variant)
+static trial *start_trial(scenario chosen, size_t size, size_t islands, bool gpu_variant)
 {
-    trial *self = calloc(1, sizeof *self);
-    ck_assert_ptr_nonnull(self);
-    self->optimum = 1e-3;
-    problem_request request = {.name = chosen.problem};
-    if (chosen.make)
-        request.instance = made_instance("instance", chosen.make, chosen.genes, &self->optimum);
-    fitcl_error error;
-    problem *subject = &self->subject;
-    assert_ok(!problem_open(subject, &request, &error), error);
-    assert_ok(!problem_shape(subject, chosen.genes, FITCL_TYPE_DEFAULT, &error), error);
-    evolve_settings settings = {chosen.method, size, 7, subject->low, subject->high};
-    assert_ok(!evolve_state_plan(&self->run.state, subject, settings, &error), error);
-    assert_ok(!evolution_start(&self->run, subject,
-                               *FITCL_OPTIONS(.force_gpu_variant = gpu_variant), &error),
-              error);
-    return self;
-}
-
-static void end_trial(trial *self)
-{
-    evolution_free(&self->run);
-    problem_close(&self->subject);
-    free(self);
-}
-
-static void step(trial *self)
-{
-    fitcl_error error;
-    assert_ok(!evolution_step(&self->run, &error) && !evolution_fetch(&self->run, true, &error),
-              error);
+    return trial_start(chosen, size, islands, *FITCL_OPTIONS(.force_gpu_variant = gpu_variant));
 }
 
 static const void *member_of(const evolve_state *state, size_t index)
@@ -112,15 +58,22 @@ static void assert_scores(const trial *self, const void *genome, standing held)
         ck_assert_double_eq_tol(ranking_objective(&self->run.order, held), expected, 1e-3);
 }
 
+static bool has_just_arrived(const evolve_state *state, size_t member)
+{
+    size_t size = state->settings.size;
+    return migration_is_due(state, state->generation) &&
+           state->islands[member / size].arrival == member % size;
+}
+
 /* Genomes are valid and have their scores, and a member changes only for a child no worse. */
 static void watch_generations(trial *self, int generations)
 {
     const evolve_state *state = &self->run.state;
-    size_t size = state->settings.size, bytes = evolve_genome_bytes(state), replaced = 0;
+    size_t size = evolve_members(state), bytes = evolve_genome_bytes(state), replaced = 0;
     char *genomes = test_poisoned(size, bytes);
     standing *standings = test_poisoned(size, sizeof *standings);
     for (int generation = 0; generation < generations; generation++) {
-        step(self);
+        trial_step(self);
         fitcl_error error;
         assert_ok(!checkpoint_check_content(state, &self->subject, "run", &error), error);
         assert_scores(self, state->best_genome, state->best);
@@ -128,11 +81,11 @@ static void watch_generations(trial *self, int generations)
             standing now = state->standings[i];
             assert_scores(self, member_of(state, i), now);
             ck_assert(!standing_beats(now, state->best));
-            if (state->generation == state->started)
+            if (state->generation == state->islands[i / state->settings.size].started)
                 continue;
             bool same = memcmp(member_of(state, i), genomes + i * bytes, bytes) == 0;
-            ck_assert(!standing_beats(standings[i], now) &&
-                      (same || now.born == state->generation));
+            ck_assert(same || now.born == state->generation);
+            ck_assert(!standing_beats(standings[i], now) || has_just_arrived(state, i));
             replaced += !same;
         }
         memcpy(genomes, state->genomes, size * bytes);
@@ -145,55 +98,64 @@ static void watch_generations(trial *self, int generations)
 
 START_TEST(a_few_generations_keep_every_genome_valid)
 {
-    trial *self = start_trial(SCENARIOS[_i], 5, false);
+    trial *self = start_trial(SCENARIOS[_i], 5, 2, false);
     watch_generations(self, 4);
-    end_trial(self);
+    trial_end(self);
 }
 END_TEST
 
 START_TEST(the_defaults_find_the_known_optimum)
 {
-    trial *self = start_trial(SCENARIOS[_i], 0, false);
+    trial *self = start_trial(SCENARIOS[_i], 0, 1, false);
     const evolve_state *state = &self->run.state;
     watch_generations(self, 5);
     while (!ranking_reaches(&self->run.order, state->best, self->optimum) &&
            state->generation < 2000)
-        step(self);
+        trial_step(self);
     ck_assert_double_eq_tol(ranking_objective(&self->run.order, state->best), self->optimum,
                             1.1e-3);
     assert_scores(self, state->best_genome, state->best);
-    end_trial(self);
+    trial_end(self);
 }
 END_TEST
 
 /* Real scores may round differently in the two forms, so those runs are compared early. */
 START_TEST(the_gpu_form_breeds_the_same_children)
 {
-    trial *cpu = start_trial(SCENARIOS[_i], 77, false), *gpu = start_trial(SCENARIOS[_i], 77, true);
+    trial *cpu = start_trial(SCENARIOS[_i], 77, 2, false),
+          *gpu = start_trial(SCENARIOS[_i], 77, 2, true);
     for (int generation = 0; generation < (SCENARIOS[_i].make ? 20 : 3); generation++) {
-        step(cpu);
-        step(gpu);
+        trial_step(cpu);
+        trial_step(gpu);
     }
     ck_assert_mem_eq(cpu->run.state.genomes, gpu->run.state.genomes,
-                     77 * evolve_genome_bytes(&cpu->run.state));
-    end_trial(cpu);
-    end_trial(gpu);
+                     evolve_members(&cpu->run.state) * evolve_genome_bytes(&cpu->run.state));
+    trial_end(cpu);
+    trial_end(gpu);
+}
+END_TEST
+
+START_TEST(migrants_keep_their_genomes_and_scores_together)
+{
+    trial *self = start_trial(SCENARIOS[_i], 5, 3, false);
+    watch_generations(self, 2 * EVOLVE_EXCHANGE_PERIOD + 3);
+    trial_end(self);
 }
 END_TEST
 
 START_TEST(a_stuck_population_is_drawn_afresh_and_the_best_is_kept)
 {
-    trial *self = start_trial(SCENARIOS[1], 9, false);
+    trial *self = start_trial(SCENARIOS[1], 9, 1, false);
     const evolve_state *state = &self->run.state;
     standing best = {0};
     do {
         best = state->best;
-        step(self);
-    } while (state->started == 0 && state->generation < 5000);
-    ck_assert_uint_eq(state->started, state->generation);
-    ck_assert(standing_beats(best, state->leader) && !standing_beats(best, state->best));
+        trial_step(self);
+    } while (state->islands->started == 0 && state->generation < 5000);
+    ck_assert_uint_eq(state->islands->started, state->generation);
+    ck_assert(standing_beats(best, state->islands->leader) && !standing_beats(best, state->best));
     assert_scores(self, state->best_genome, state->best);
-    end_trial(self);
+    trial_end(self);
 }
 END_TEST
 
@@ -211,7 +173,7 @@ static double make_scattered_cities(FILE *file, size_t size)
 START_TEST(tours_without_a_matrix_get_true_neighbours_and_come_near_the_optimum)
 {
     trial *self =
-        start_trial((scenario){"tsp", make_scattered_cities, 2100, EVOLVE_GENETIC}, 4, false);
+        start_trial((scenario){"tsp", make_scattered_cities, 2100, EVOLVE_GENETIC}, 4, 1, false);
     const tsp_instance *instance = problem_tsp(&self->subject);
     tour_guide guide;
     fitcl_error error;
@@ -229,7 +191,7 @@ START_TEST(tours_without_a_matrix_get_true_neighbours_and_come_near_the_optimum)
     watch_generations(self, 30);
     ck_assert_double_lt(ranking_objective(&self->run.order, self->run.state.best),
                         1.1 * self->optimum);
-    end_trial(self);
+    trial_end(self);
 }
 END_TEST
 
@@ -240,6 +202,8 @@ void add_breeding_tests(Suite *suite)
     TCase *breeding = test_case(suite, "breeding", "");
     tcase_add_loop_test(breeding, the_defaults_find_the_known_optimum, 0,
                         FITCL_COUNT_OF(SCENARIOS));
+    tcase_add_loop_test(breeding, migrants_keep_their_genomes_and_scores_together, 0,
+                        KERNEL_SCENARIOS);
     tcase_add_test(breeding, a_stuck_population_is_drawn_afresh_and_the_best_is_kept);
     TCase *forms = test_case(suite, "breeding_forms", "slow");
     tcase_add_loop_test(forms, the_gpu_form_breeds_the_same_children, 0, KERNEL_SCENARIOS);

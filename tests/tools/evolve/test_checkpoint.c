@@ -5,22 +5,27 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-/* A run of 4 members over 5 generations on the instance beside it. Neither file may ever change. */
+/* A run of 4 members over 5 generations on the instance beside it. None of these files may ever
+ * change. */
 #define FIXTURE test_source_path("tests/tools/evolve/version1.checkpoint")
+/* The same on 3 islands over 40 generations. */
+#define ISLAND_FIXTURE test_source_path("tests/tools/evolve/version2.checkpoint")
 #define FIXTURE_PROBLEM                                                                            \
     WORDS("--problem", "tsp", "--instance", test_source_path("tests/tools/evolve/version1.tsp"))
 
-enum { VERSION_AT = 16, SIZE_AT = 112, CHECKSUM_BYTES = 8 };
+enum { VERSION_AT = 16, SIZE_AT = 112, ISLANDS_AT = 248, CHAMPION_AT = 272, CHECKSUM_BYTES = 8 };
 
-static void assert_resumes_exactly(const char *const *words)
+static void assert_resumes_exactly(const char *const *words, const char *islands, const char *pause)
 {
     const char *whole = test_temporary("whole"), *half = test_temporary("half");
     const char *best = test_temporary("best"), *again = test_temporary("again");
-    test_process unbroken = run_evolve(words, WORDS("--seed", "3", "--size", "21", "--generations",
-                                                    "700", "--checkpoint", whole, "--best", best));
+    test_process unbroken =
+        run_evolve(words, WORDS("--seed", "3", "--size", "21", "--generations", "700", "--islands",
+                                islands, "--checkpoint", whole, "--best", best));
     assert_succeeded(unbroken);
-    test_process first = run_evolve(
-        words, WORDS("--seed", "3", "--size", "21", "--generations", "33", "--checkpoint", half));
+    test_process first =
+        run_evolve(words, WORDS("--seed", "3", "--size", "21", "--generations", pause, "--islands",
+                                islands, "--checkpoint", half));
     assert_succeeded(first);
     test_process second = run_evolve(words, WORDS("--resume", half, "--generations", "700",
                                                   "--checkpoint", half, "--best", again));
@@ -32,11 +37,15 @@ static void assert_resumes_exactly(const char *const *words)
 
 START_TEST(a_resumed_run_equals_an_unbroken_one)
 {
-    assert_resumes_exactly(WORDS(RASTRIGIN));
+    /* With islands also right after an exchange. */
+    const char *islands = _i ? "3" : "1", *pause = _i == 1 ? "64" : "33";
+    assert_resumes_exactly(WORDS(RASTRIGIN), islands, pause);
     assert_resumes_exactly(WORDS("--problem", "knapsack", "--instance",
-                                 made_instance("items", make_knapsack, ITEMS, NULL)));
-    assert_resumes_exactly(FIXTURE_PROBLEM);
-    assert_resumes_exactly(WORDS("--problem", "symbolic", "--instance", made_table()));
+                                 made_instance("items", make_knapsack, ITEMS, NULL)),
+                           islands, pause);
+    assert_resumes_exactly(FIXTURE_PROBLEM, islands, pause);
+    assert_resumes_exactly(WORDS("--problem", "symbolic", "--instance", made_table()), islands,
+                           pause);
 }
 END_TEST
 
@@ -57,6 +66,7 @@ START_TEST(a_checkpoint_brings_its_genes_bounds_method_and_goal)
 
     static const char *const CHANGES[][3] = {{"--seed", "1", "--seed 0"},
                                              {"--size", "9", "--size 256"},
+                                             {"--islands", "2", "--islands 1"},
                                              {"--method", "de", "--method ga"},
                                              {"--bounds", "0,1", "--bounds 0.1,0.7"}};
     for (size_t i = 0; i < FITCL_COUNT_OF(CHANGES); i++) {
@@ -71,26 +81,29 @@ START_TEST(a_checkpoint_brings_its_genes_bounds_method_and_goal)
 }
 END_TEST
 
-START_TEST(format_version_1_still_resumes)
+START_TEST(every_format_version_still_resumes)
 {
+    const char *kept = _i ? ISLAND_FIXTURE : FIXTURE;
     evolve_state state;
     fitcl_error error;
-    assert_ok(!checkpoint_read(&state, FIXTURE, &error), error);
+    assert_ok(!checkpoint_read(&state, kept, &error), error);
     ck_assert_str_eq(state.problem, "tsp");
-    ck_assert(state.generation == 5 && state.settings.size == 4 && state.settings.seed == 11 &&
-              state.genes == CITIES);
+    ck_assert(state.generation == (_i ? 40 : 5) && state.settings.islands == (_i ? 3 : 1) &&
+              state.settings.size == 4 && state.settings.seed == 11 && state.genes == CITIES);
     int64_t saved = *(const int64_t *)state.best_score;
     evolve_state_free(&state);
 
-    const char *best = test_temporary("best.csv");
-    test_process same = run_evolve(FIXTURE_PROBLEM, WORDS("--resume", FIXTURE, "--best", best));
+    const char *best = test_temporary("best.csv"), *again = test_temporary("again");
+    test_process same =
+        run_evolve(FIXTURE_PROBLEM, WORDS("--resume", kept, "--best", best, "--checkpoint", again));
     assert_succeeded(same);
+    assert_same_file(kept, again);
     ck_assert_int_eq(strtoll(same.output, NULL, 10), saved);
     test_process scored = RUN_FITCL("eval", "--problem", "tsp", "--instance", FIXTURE_PROBLEM[3],
                                     "--population", best);
     ck_assert_str_eq(scored.output, same.output);
     test_process further =
-        run_evolve(FIXTURE_PROBLEM, WORDS("--resume", FIXTURE, "--generations", "200"));
+        run_evolve(FIXTURE_PROBLEM, WORDS("--resume", kept, "--generations", "200"));
     assert_succeeded(further);
     ck_assert_int_le(strtoll(further.output, NULL, 10), saved);
 }
@@ -108,7 +121,7 @@ static void assert_unreadable(const char *bytes, size_t size)
 START_TEST(every_cut_and_every_changed_byte_is_refused_by_name)
 {
     size_t size;
-    char *bytes = (char *)test_read(FIXTURE, &size);
+    char *bytes = (char *)test_read(_i ? ISLAND_FIXTURE : FIXTURE, &size);
     for (size_t at = 0; at < size; at++) {
         assert_unreadable(bytes, at);
         bytes[at] ^= 0x10;
@@ -128,11 +141,11 @@ static void assert_refused(const char *const *words, const char *path, const cha
     assert_contains(process.errors, reason);
 }
 
-/* The fixture with one byte changed, from its end if `at` is negative, and a checksum to match. */
-static const char *resealed(long at, char value)
+/* A fixture with one byte changed, from its end if `at` is negative, and a checksum to match. */
+static const char *resealed(const char *path, long at, char value)
 {
     size_t size;
-    char *bytes = (char *)test_read(FIXTURE, &size);
+    char *bytes = (char *)test_read(path, &size);
     bytes[at < 0 ? (long)size + at : at] = value;
     uint64_t checksum = XXH64(bytes, size - CHECKSUM_BYTES, 0);
     memcpy(bytes + size - CHECKSUM_BYTES, &checksum, CHECKSUM_BYTES);
@@ -147,34 +160,24 @@ START_TEST(a_checkpoint_that_cannot_be_used_says_why)
                    FIXTURE, "other.tsp");
     assert_refused(FIXTURE_PROBLEM, test_temporary("missing"), "No such file");
     assert_refused(FIXTURE_PROBLEM, test_write_text("text", "1,2,3\n"), "not a fitcl checkpoint");
-    assert_refused(FIXTURE_PROBLEM, resealed(VERSION_AT, 2), "format version 2");
-    assert_refused(FIXTURE_PROBLEM, resealed(SIZE_AT + 2, 99), "length does not fit");
-    assert_refused(FIXTURE_PROBLEM, resealed(SIZE_AT + 5, 1), "header cannot be right");
-    assert_refused(FIXTURE_PROBLEM, resealed(-CHECKSUM_BYTES - 1, 1),
+    assert_refused(FIXTURE_PROBLEM, resealed(FIXTURE, VERSION_AT, 3), "format version 3");
+    assert_refused(FIXTURE_PROBLEM, resealed(ISLAND_FIXTURE, ISLANDS_AT, 0),
+                   "header cannot be right");
+    assert_refused(FIXTURE_PROBLEM, resealed(ISLAND_FIXTURE, CHAMPION_AT, 4),
+                   "island that cannot be right");
+    assert_refused(FIXTURE_PROBLEM, resealed(FIXTURE, SIZE_AT + 2, 99), "length does not fit");
+    assert_refused(FIXTURE_PROBLEM, resealed(FIXTURE, SIZE_AT + 5, 1), "header cannot be right");
+    assert_refused(FIXTURE_PROBLEM, resealed(ISLAND_FIXTURE, -CHECKSUM_BYTES - 1, 1),
                    "genome that cannot be right");
-}
-END_TEST
-
-START_TEST(one_device_and_several_give_the_same_run)
-{
-    const char *one = test_temporary("one"), *all = test_temporary("all");
-    test_process process = run_evolve(WORDS(RASTRIGIN, "--size", "3001", "--generations", "25"),
-                                      WORDS("--devices", "0", "--checkpoint", one));
-    assert_succeeded(process);
-    process = run_evolve(WORDS(RASTRIGIN, "--size", "3001", "--generations", "25"),
-                         WORDS("--checkpoint", all));
-    assert_succeeded(process);
-    assert_same_file(one, all);
 }
 END_TEST
 
 void add_checkpoint_tests(Suite *suite)
 {
     TCase *checkpoints = test_case(suite, "checkpoint", "");
-    tcase_add_test(checkpoints, a_resumed_run_equals_an_unbroken_one);
+    tcase_add_loop_test(checkpoints, a_resumed_run_equals_an_unbroken_one, 0, 3);
     tcase_add_test(checkpoints, a_checkpoint_brings_its_genes_bounds_method_and_goal);
-    tcase_add_test(checkpoints, format_version_1_still_resumes);
-    tcase_add_test(checkpoints, every_cut_and_every_changed_byte_is_refused_by_name);
+    tcase_add_loop_test(checkpoints, every_format_version_still_resumes, 0, 2);
+    tcase_add_loop_test(checkpoints, every_cut_and_every_changed_byte_is_refused_by_name, 0, 2);
     tcase_add_test(checkpoints, a_checkpoint_that_cannot_be_used_says_why);
-    tcase_add_test(test_case(suite, "devices", "split"), one_device_and_several_give_the_same_run);
 }

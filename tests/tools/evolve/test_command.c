@@ -1,17 +1,7 @@
 #include "evolve_tests.h"
 
-#include <cjson/cJSON.h>
 #include <math.h>
 #include <unistd.h>
-
-static double stat_of(const char *path, const char *name)
-{
-    cJSON *stats = cJSON_Parse(test_read(path, NULL));
-    ck_assert_msg(cJSON_IsNumber(cJSON_GetObjectItem(stats, name)), "no %s in %s", name, path);
-    double value = cJSON_GetObjectItem(stats, name)->valuedouble;
-    cJSON_Delete(stats);
-    return value;
-}
 
 static size_t occurrences(const char *text, const char *part)
 {
@@ -122,6 +112,11 @@ START_TEST(a_non_finite_score_never_wins)
     ck_assert_double_eq_tol(strtod(run.output, NULL), -2, 1e-9);
     run = run_evolve(words, WORDS("--bounds", "0,4", "--maximize", "--method", "ga"));
     ck_assert_double_eq_tol(strtod(run.output, NULL), 4, 1e-4);
+    const char *stats = test_temporary("stats.json");
+    run = run_evolve(WORDS("--fitness", source, "--genes", "2", "--precision", "f64"),
+                     WORDS("--bounds", "0,2", "--generations", "0", "--stats", stats));
+    assert_succeeded(run);
+    ck_assert_double_eq_tol(stat_of(stats, "non_finite"), 128, 32);
     run = run_evolve(words, WORDS("--bounds", "0,0.5", "--best", test_temporary("best")));
     ck_assert(run.status == 1 && !run.output[0] && access(test_temporary("best"), F_OK) != 0);
     assert_contains(run.errors, "no individual had a finite score");
@@ -153,6 +148,8 @@ static const struct {
     {{"--problem", "rastrigin"}, 2, "--genes"},
     {{"--problem", "zdt1", "--genes", "30"}, 2, "2 objectives"},
     {{RASTRIGIN, "--size", "1"}, 2, "--size"},
+    {{RASTRIGIN, "--islands", "0"}, 2, "--islands"},
+    {{RASTRIGIN, "--islands", "4096", "--size", "20000"}, 2, "members in all"},
     {{RASTRIGIN, "--time-limit", "0"}, 2, "--time-limit"},
     {{RASTRIGIN, "--bounds", "-1e38,1"}, 2, "must lie between"},
     {{RASTRIGIN, "--bounds", "1,1.00000001"}, 2, "no two float32 values"},

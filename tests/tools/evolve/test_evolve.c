@@ -1,5 +1,7 @@
 #include "evolve_tests.h"
 
+#include <cjson/cJSON.h>
+
 const char *made_instance(const char *name, instance_maker make, size_t size, double *optimum)
 {
     const char *path = test_temporary(name);
@@ -12,7 +14,7 @@ const char *made_instance(const char *name, instance_maker make, size_t size, do
     return path;
 }
 
-static double make_table(FILE *file, size_t rows)
+double make_table(FILE *file, size_t rows)
 {
     fputs("width,z,y\n", file);
     for (int row = 0; row < (int)rows; row++)
@@ -36,6 +38,15 @@ test_process run_evolve(const char *const *problem, const char *const *flags)
     return test_run(words, NULL);
 }
 
+double stat_of(const char *path, const char *name)
+{
+    cJSON *stats = cJSON_Parse(test_read(path, NULL));
+    ck_assert_msg(cJSON_IsNumber(cJSON_GetObjectItem(stats, name)), "no %s in %s", name, path);
+    double value = cJSON_GetObjectItem(stats, name)->valuedouble;
+    cJSON_Delete(stats);
+    return value;
+}
+
 void assert_same_file(const char *first, const char *second)
 {
     size_t size, other;
@@ -48,6 +59,9 @@ void add_tests(Suite *suite)
 {
     add_ranking_tests(suite);
     add_breeding_tests(suite);
+    add_selection_tests(suite);
+    add_island_tests(suite);
+    add_traffic_tests(suite);
     add_checkpoint_tests(suite);
     add_command_tests(suite);
     add_process_tests(suite);

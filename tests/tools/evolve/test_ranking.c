@@ -65,18 +65,31 @@ END_TEST
 
 START_TEST(the_history_stays_evenly_spaced_over_a_long_run)
 {
-    static evolve_state state = {.settings.size = 3};
-    ranking order = {.type = FITCL_F64, .columns = 1};
-    standing members[3];
-    ranking_apply(&order, (double[]){9, 2, 5}, 3, members);
-    state.standings = members;
-    state.best = members[1];
-    for (; state.generation < 5000; state.generation++)
-        evolve_state_record(&state, &order);
+    static evolve_state state;
+    for (uint64_t generation = 0; generation < 5000; generation++)
+        evolve_state_record(&state, (evolve_sample){generation, 2, 5});
     ck_assert_uint_eq(state.samples, 313);
+    ck_assert_uint_eq(evolve_state_spacing(&state), 16);
     for (size_t i = 0; i < state.samples; i++)
         ck_assert(state.history[i].generation == 16 * i && state.history[i].best == 2 &&
                   state.history[i].median == 5);
+}
+END_TEST
+
+START_TEST(the_kernels_bound_on_costs_means_the_same_as_the_target)
+{
+    static const fitcl_type TYPES[] = {FITCL_F32, FITCL_F64, FITCL_I32, FITCL_I64, FITCL_U64};
+    static const double TARGETS[] = {-0x1p60, -2.5, 0, 0.1, 7, 0x1p53};
+    for (size_t i = 0; i < 2 * FITCL_COUNT_OF(TYPES); i++) {
+        ranking order = {.type = TYPES[i / 2], .columns = 1, .maximize = i % 2};
+        ck_assert_uint_eq(ranking_least_miss(&order, NAN), 0);
+        /* Every unsigned score is at least 0. */
+        for (size_t k = order.type == FITCL_U64 ? 3 : 0; k < FITCL_COUNT_OF(TARGETS); k++) {
+            uint64_t miss = ranking_least_miss(&order, TARGETS[k]);
+            ck_assert(ranking_reaches(&order, (standing){.cost = miss - 1}, TARGETS[k]));
+            ck_assert(!ranking_reaches(&order, (standing){.cost = miss}, TARGETS[k]));
+        }
+    }
 }
 END_TEST
 
@@ -87,5 +100,6 @@ void add_ranking_tests(Suite *suite)
     tcase_add_loop_test(ranks, a_non_finite_column_loses_even_to_an_infeasible_score, 0, 4);
     tcase_add_test(ranks, feasible_comes_first_and_then_the_smaller_violation);
     tcase_add_test(ranks, a_target_is_reached_exactly_and_only_when_feasible);
+    tcase_add_test(ranks, the_kernels_bound_on_costs_means_the_same_as_the_target);
     tcase_add_test(ranks, the_history_stays_evenly_spaced_over_a_long_run);
 }

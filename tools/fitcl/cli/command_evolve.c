@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "cli/interrupt.h"
 #include "cli/progress.h"
+#include "cli/ranks.h"
 #include "cli/stats.h"
 #include "evolve/best.h"
 #include "evolve/checkpoint.h"
@@ -20,12 +21,14 @@
 enum { DEFAULT_GENERATIONS = 1000, DEFAULT_TARGET_GENERATIONS = 20000 };
 /* Checkpoints come this often, or so seldom that writing them takes only that share of the time. */
 static const double CHECKPOINT_SECONDS = 1, CHECKPOINT_SHARE = 0.02;
+/* Each look lets the devices run dry, so it comes after so many generations, within these times. */
+static const double LOOK_GENERATIONS = 10, SHORTEST_LOOK = 0.1, LONGEST_LOOK = 1;
 
 typedef struct evolve_job {
     cli_call *call;
-    size_t size;
+    size_t size, islands;
     int method; /* an evolve_method less one */
-    bool maximize;
+    bool maximize, mpi, watching;
     evolve_goal goal;
     bool generations_given;
     const char *best, *plot, *checkpoint, *resume;
@@ -38,8 +41,13 @@ typedef struct evolve_job {
 static bool parse(evolve_job *job)
 {
     const cli_flag flags[] = {
-        FLAG("--size", "N", "members of the population; the default suits the problem",
+        FLAG("--size", "N", "members of each island; the default suits the problem",
              .count = &job->size, .minimum = EVOLVE_LEAST_SIZE, .maximum = EVOLVE_MOST_SIZE),
+        FLAG("--islands", "N",
+             "populations that evolve apart, spread over the devices, and exchange their best",
+             .count = &job->islands, .minimum = 1, .maximum = EVOLVE_MOST_ISLANDS),
+        FLAG("--mpi", NULL, "under mpirun: spread the islands over the ranks; rank 0 prints",
+             .on = &job->mpi),
         FLAG("--method", "ga|de",
              "genetic algorithm, or differential evolution, the default for numeric genes",
              .choice = &job->method),
@@ -80,10 +88,8 @@ static bool open_problem(const evolve_job *job)
         return refuse(call, "--maximize is only for --fitness");
     if (!cli_open_problem(call))
         return false;
-    if (job->maximize) {
-        call->problem.maximize = true;
-        problem_fingerprint(&call->problem, "maximize", strlen("maximize"));
-    }
+    if (job->maximize)
+        problem_maximize(&call->problem);
     genome_kind genome = call->problem.genome;
     if (call->bounds_given && genome != GENOME_REALS)
         return refuse(call, "--bounds is only for numeric genes");
@@ -95,6 +101,8 @@ static bool plan_run(const evolve_job *job, evolve_state *state, evolve_settings
     cli_call *call = job->call;
     if (job->size)
         settings.size = job->size;
+    if (job->islands)
+        settings.islands = job->islands;
     if (job->method >= 0)
         settings.method = (evolve_method)(job->method + 1);
     if (call->seed_given)
@@ -117,6 +125,8 @@ static bool check_settings_repeat(const evolve_job *job)
     char held[96] = "";
     if (asked.settings.size != saved->size)
         snprintf(held, sizeof held, "--size %zu", saved->size);
+    else if (asked.settings.islands != saved->islands)
+        snprintf(held, sizeof held, "--islands %zu", saved->islands);
     else if (asked.settings.seed != saved->seed)
         snprintf(held, sizeof held, "--seed %llu", (unsigned long long)saved->seed);
     else if (asked.settings.method != saved->method)
@@ -171,13 +181,13 @@ static void set_goal(evolve_job *job)
 static const char *ending_of(const evolve_job *job)
 {
     const evolve_state *state = &job->run.state;
-    if (ranking_reaches(&job->run.order, state->best, state->goal.target))
-        return "target reached";
-    if (state->generation >= state->goal.generations)
-        return "done";
-    if (job->seconds >= state->goal.seconds)
-        return "time is up";
-    return interrupt_requested() ? "interrupted" : NULL;
+    const char *limit = state->generation >= state->goal.generations ? "done"
+                        : job->seconds >= state->goal.seconds        ? "time is up"
+                        : interrupt_requested()                      ? "interrupted"
+                                                                     : NULL;
+    bool reached = limit ? ranking_reaches(&job->run.order, state->best, state->goal.target)
+                         : evolution_is_at_target(&job->run);
+    return reached ? "target reached" : limit;
 }
 
 static fitcl_status save(evolve_job *job, fitcl_error *error)
@@ -191,7 +201,7 @@ static fitcl_status save(evolve_job *job, fitcl_error *error)
 static fitcl_status search(evolve_job *job, fitcl_error *error)
 {
     evolution *run = &job->run;
-    fitcl_status status = run->scored ? FITCL_OK : evolution_step(run, error);
+    fitcl_status status = run->scored ? FITCL_OK : evolution_advance(run, 0, error);
     if (!status)
         status = save(job, error);
     if (status)
@@ -209,7 +219,8 @@ static fitcl_status search(evolve_job *job, fitcl_error *error)
             double spent = fitcl_now() - start - job->seconds;
             next_save = job->seconds + fmax(CHECKPOINT_SECONDS, spent / CHECKPOINT_SHARE);
         }
-        status = evolution_step(run, error);
+        double look = fmin(fmax(LOOK_GENERATIONS * run->pace, SHORTEST_LOOK), LONGEST_LOOK);
+        status = evolution_advance(run, fmin(look, run->state.goal.seconds - job->seconds), error);
         job->seconds = fitcl_now() - start;
     }
     progress_finish(&line, &run->state, job->seconds, job->ending ? job->ending : "failed");
@@ -239,6 +250,21 @@ static int write_file(const evolve_job *job, const char *path,
     return failed ? cli_fail(&error) : CLI_SUCCESS;
 }
 
+/* The evaluator counts a whole stretch, and sees neither the scores nor the other ranks. */
+static void add_last_generation(cJSON *stats, const evolution *run)
+{
+    const evolve_state *state = &run->state;
+    fitcl_statistics last = *fitcl_evaluator_statistics(run->evaluator);
+    size_t generations = fitcl_max(last.individuals / (run->settled * state->settings.size), 1);
+    last.individuals = last.evaluated = run->stride ? evolve_members(state) : 0;
+    last.ranks = run->ranks;
+    last.non_finite = 0;
+    for (size_t number = 0; number < state->settings.islands; number++)
+        last.non_finite += state->islands[number].non_finite;
+    stats_add_counts(stats, &last, run->evaluator, generations);
+    json_add_real(stats, "seconds_median", last.seconds / (double)generations);
+}
+
 static int write_stats(const evolve_job *job)
 {
     const evolve_state *state = &job->run.state;
@@ -251,9 +277,9 @@ static int write_stats(const evolve_job *job)
     json_add_text(stats, "ending", job->ending);
     json_add_text(stats, "method", state->settings.method == EVOLVE_GENETIC ? "ga" : "de");
     json_add_count(stats, "size", state->settings.size);
+    json_add_count(stats, "islands", state->settings.islands);
     json_add_count(stats, "seed", state->settings.seed);
-    stats_add_evaluation(stats, job->run.evaluator);
-    json_add_real(stats, "seconds_median", fitcl_evaluator_statistics(job->run.evaluator)->seconds);
+    add_last_generation(stats, &job->run);
     return stats_write(job->call, stats);
 }
 
@@ -287,16 +313,25 @@ static int evolve(evolve_job *job)
     fitcl_error error;
     if (!cli_options(call, &options))
         return call->status;
-    if (evolution_start(&job->run, &call->problem, options, &error))
+    if (ranks_evolution(call, &job->run, options, &error))
         return cli_fail(&error);
     int failed = search(job, &error) ? cli_fail(&error) : CLI_SUCCESS;
     return job->ending ? report(job) | failed : failed;
 }
 
+static bool watch_interrupts(evolve_job *job)
+{
+    fitcl_error error;
+    job->watching = job->watching || cli_accept(job->call, interrupt_watch(&error), &error);
+    return job->watching;
+}
+
 static bool prepare(evolve_job *job)
 {
     cli_call *call = job->call;
-    if (!parse(job) || !open_problem(job))
+    /* MPI's threads must not get the signals either, and only rank 0 acts on them. */
+    if (!parse(job) || (job->mpi && !(watch_interrupts(job) && ranks_begin(call))) ||
+        !open_problem(job))
         return false;
     if (call->problem.genome == GENOME_PROGRAM && job->best && npy_is_name(job->best))
         return refuse(call, "a program is written as text: give --best another name than .npy");
@@ -311,13 +346,12 @@ static bool prepare(evolve_job *job)
 static int run(cli_call *call)
 {
     evolve_job job = {.call = call, .method = -1, .goal = {UINT64_MAX, INFINITY, NAN}};
-    fitcl_error error;
-    if (prepare(&job) && cli_accept(call, interrupt_watch(&error), &error)) {
+    if (prepare(&job) && watch_interrupts(&job))
         call->status = evolve(&job);
+    if (job.watching)
         interrupt_unwatch();
-    }
     evolution_free(&job.run);
-    return call->status;
+    return ranks_end(call->status);
 }
 
 const cli_command command_evolve = {
@@ -330,6 +364,7 @@ const cli_command command_evolve = {
     .examples = "fitcl evolve --problem rastrigin --genes 30 --target 1e-3\n"
                 "fitcl evolve --problem tsp --instance ch150.tsp --time-limit 5 --plot tour.svg\n"
                 "fitcl evolve --fitness model.c --genes 4 --bounds -2,2 --best best.csv\n"
+                "fitcl evolve --problem ackley --genes 100 --size 65536 --islands 8\n"
                 "fitcl evolve --problem qap --instance tai100b.dat --checkpoint run\n"
                 "fitcl evolve --problem qap --instance tai100b.dat --resume run --time-limit 60\n",
     .takes_problem = true,

@@ -11,7 +11,7 @@ typedef struct progress_line {
 } progress_line;
 
 progress_line progress_start(uint64_t generation);
-/* Cheap enough for every generation. */
+/* Cheap enough for every look at the run. */
 void progress_update(progress_line *self, const evolve_state *state, double seconds);
 /* Leaves the last line standing, with the reason why the run ended. */
 void progress_finish(const progress_line *self, const evolve_state *state, double seconds,

@@ -57,6 +57,13 @@ fitcl_evaluator *ranks_evaluator(cli_call *call, fitcl_options *options, fitcl_e
                    : problem_evaluator(&call->problem, options, error);
 }
 
+fitcl_status ranks_evolution(cli_call *call, evolution *run, fitcl_options options,
+                             fitcl_error *error)
+{
+    return backend ? backend->evolution(call, run, options, error)
+                   : evolution_start(run, &call->problem, options, error);
+}
+
 int ranks_end(int status)
 {
     if (backend)

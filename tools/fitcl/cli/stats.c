@@ -94,34 +94,39 @@ fitcl_status json_write(const char *path, cJSON *document, fitcl_error *error)
     return status;
 }
 
-static void add_device(cJSON *object, const fitcl_device_statistics *device)
+static void add_device(cJSON *object, const fitcl_device_statistics *device, size_t evaluations)
 {
     json_add_text(object, "name", device->device->name);
     json_add_count(object, "index", device->device->index);
     json_add_count(object, "rank", device->rank);
-    json_add_count(object, "individuals", device->individuals);
+    json_add_count(object, "individuals", device->individuals / evaluations);
     json_add_real(object, "seconds", device->seconds);
     json_add_real(object, "transfer_seconds", device->transfer_seconds);
-    json_add_count(object, "chunks", device->chunks);
+    json_add_count(object, "chunks", device->chunks / evaluations);
     json_add_count(object, "allocated_bytes", device->allocated_bytes);
     json_add_count(object, "lanes", device->lanes);
     json_add_text(object, "reason", device->reason);
     json_add_text(object, "left_out", device->left_out);
 }
 
-void stats_add_evaluation(cJSON *stats, const fitcl_evaluator *evaluator)
+void stats_add_counts(cJSON *stats, const fitcl_statistics *overall,
+                      const fitcl_evaluator *evaluator, size_t evaluations)
 {
-    const fitcl_statistics *overall = fitcl_evaluator_statistics(evaluator);
     json_add_count(stats, "individuals", overall->individuals);
     json_add_count(stats, "evaluated", overall->evaluated);
     json_add_count(stats, "non_finite", overall->non_finite);
     json_add_count(stats, "lanes", overall->lanes);
-    json_add_count(stats, "chunks", overall->chunks);
+    json_add_count(stats, "chunks", overall->chunks / evaluations);
     json_add_count(stats, "ranks", overall->ranks);
     cJSON *devices = cJSON_AddArrayToObject(stats, "devices");
     const fitcl_device_statistics *device;
     for (size_t index = 0; (device = fitcl_evaluator_device_statistics(evaluator, index)); index++)
-        add_device(json_append_object(devices), device);
+        add_device(json_append_object(devices), device, evaluations);
+}
+
+void stats_add_evaluation(cJSON *stats, const fitcl_evaluator *evaluator)
+{
+    stats_add_counts(stats, fitcl_evaluator_statistics(evaluator), evaluator, 1);
 }
 
 static int compare_times(const void *a, const void *b)

@@ -26,6 +26,9 @@ fitcl_status json_write(const char *path, cJSON *document, fitcl_error *error);
 
 /* Adds individuals, evaluated, non_finite, lanes, chunks, ranks and devices of the last batch. */
 void stats_add_evaluation(cJSON *stats, const fitcl_evaluator *evaluator);
+/* The same with the caller's totals, for one of the `evaluations` that the last wait has ended. */
+void stats_add_counts(cJSON *stats, const fitcl_statistics *overall,
+                      const fitcl_evaluator *evaluator, size_t evaluations);
 /* Adds repeats, seconds_median, seconds_min and seconds_max. Sorts `seconds`; count > 0. */
 void stats_add_times(cJSON *stats, double *seconds, size_t count);
 /* Without --stats, says on standard error what --repeat found. Follows stats_add_times. */

@@ -1,4 +1,4 @@
-/* Where the genomes of a run live, and how children are made from them. */
+/* Where the genomes of a run live, and how one generation follows another. */
 #ifndef EVOLVE_BREEDER_H
 #define EVOLVE_BREEDER_H
 
@@ -8,31 +8,44 @@
 /* Away from the low stream numbers, which a noisy fitness kernel is likely to take. */
 #define BREEDING_STREAM 0xb7eed000U
 
-#define BREEDER_NO_RECORD SIZE_MAX
+/* The generations between two looks of the host. They never run past a time for migrants. */
+typedef struct stretch {
+    uint64_t first, count;
+    uint64_t spacing; /* multiples of this need a median in their sample, and so does the last */
+    uint64_t target;  /* an island stands still once its best is feasible and costs less */
+    bool emigrate;    /* after the last */
+} stretch;
 
-/* A breeder starts from the state's genomes, and borrows the state until it is destroyed. */
+/* What it points to outlives the breeder. */
+typedef struct breeder_plan {
+    const problem *subject;
+    fitcl_evaluator *evaluator;
+    ranking order;
+    evolve_state *state;
+    bool resumed;        /* whether the state has members to start from */
+    size_t first, count; /* the islands; the breeder touches only their rows of the state */
+    uint64_t memory_limit;
+    double launch_seconds;
+} breeder_plan;
+
 typedef struct breeder breeder;
 struct breeder {
     /*
-     * Makes the children of state->generation, one for each member and at random when that is
-     * state->started, and points `batch` to their genomes.
+     * Breeds, scores and selects. Then it brings the state's `islands` and `island_scores` up to
+     * date, and for `emigrate` puts each island's champion into `migrants`.
      */
-    fitcl_status (*breed)(breeder *self, fitcl_batch *batch, fitcl_error *error);
-    /*
-     * Lets the children whose standing was born in this generation replace their parents, and makes
-     * child `record` the best genome.
-     */
-    fitcl_status (*admit)(breeder *self, size_t record, fitcl_error *error);
-    /* Brings state->best_genome up to date, and state->genomes too if asked. */
+    fitcl_status (*advance)(breeder *self, const stretch *ahead, fitcl_error *error);
+    /* Takes over the state's `islands`, and lets each one's row of `migrants` arrive. */
+    fitcl_status (*immigrate)(breeder *self, fitcl_error *error);
+    /* Brings `island_genomes` up to date, and `standings` and `genomes` too if asked. */
     fitcl_status (*fetch)(breeder *self, bool population, fitcl_error *error);
     void (*destroy)(breeder *self);
 };
 
-/* For genomes of fixed length: kernels on the first of the evaluator's devices. */
-breeder *device_breeder_create(const problem *subject, fitcl_evaluator *evaluator,
-                               evolve_state *state, uint64_t memory_limit, fitcl_error *error);
+/* For genomes of fixed length: kernels on the evaluator's devices. */
+breeder *device_breeder_create(const breeder_plan *plan, fitcl_error *error);
 /* For programs: subtree crossover and mutation on the host. */
-breeder *program_breeder_create(const problem *subject, evolve_state *state, fitcl_error *error);
+breeder *program_breeder_create(const breeder_plan *plan, fitcl_error *error);
 
 /* One of the state's programs, without its padding. */
 symbolic_program evolve_program(const evolve_state *state, const void *genome);

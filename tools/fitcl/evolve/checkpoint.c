@@ -15,7 +15,7 @@
 
 #define MAGIC "fitcl checkpoint"
 
-/* Version 1. Every release reads it: a change to this struct or to `sections_of` is a version 2. */
+/* Every release reads every version: a change to these structs or to `sections_of` is a new one. */
 typedef struct file_header {
     char magic[sizeof MAGIC - 1];
     uint64_t version;
@@ -27,8 +27,28 @@ typedef struct file_header {
     uint64_t generation, started, progressed;
     standing leader, best;
     uint64_t samples;
+    uint64_t islands; /* since version 2 */
 } file_header;
-_Static_assert(sizeof(file_header) == 248 && sizeof(evolve_sample) == 24, "the format is fixed");
+
+/* Since version 2, one for each island. In version 1 the header speaks for the only one. */
+typedef struct file_island {
+    uint64_t started, progressed, champion;
+    standing leader;
+} file_island;
+
+_Static_assert(sizeof(file_header) == 256 && sizeof(file_island) == 48 &&
+                   sizeof(evolve_sample) == 24,
+               "the format is fixed");
+
+static size_t header_bytes(uint64_t version)
+{
+    return version == 1 ? offsetof(file_header, islands) : sizeof(file_header);
+}
+
+static size_t listed_islands(const file_header *header)
+{
+    return header->version == 1 ? 0 : (size_t)header->islands;
+}
 
 typedef struct section {
     void *bytes;
@@ -39,10 +59,11 @@ typedef struct sections {
     section items[5];
 } sections;
 
-/* What follows the header. The file ends with the XXH64 of all that comes before. */
+/* What follows the header and the islands. The file ends with the XXH64 of all that comes before.
+ */
 static sections sections_of(const evolve_state *state)
 {
-    size_t size = state->settings.size;
+    size_t size = evolve_members(state);
     return (sections){{
         {(void *)state->history, state->samples * sizeof *state->history},
         {state->standings, size * sizeof *state->standings},
@@ -55,7 +76,7 @@ static sections sections_of(const evolve_state *state)
 static file_header header_of(const evolve_state *state)
 {
     file_header header = {
-        .version = CHECKPOINT_VERSION,
+        .version = state->settings.islands > 1 ? 2 : 1,
         .fingerprint = state->fingerprint,
         .genome = state->genome,
         .gene_type = state->gene_type,
@@ -69,11 +90,12 @@ static file_header header_of(const evolve_state *state)
         .high = state->settings.high,
         .goal = state->goal,
         .generation = state->generation,
-        .started = state->started,
-        .progressed = state->progressed,
-        .leader = state->leader,
+        .started = state->islands->started,
+        .progressed = state->islands->progressed,
+        .leader = state->islands->leader,
         .best = state->best,
         .samples = state->samples,
+        .islands = state->settings.islands,
     };
     memcpy(header.magic, MAGIC, sizeof header.magic);
     memcpy(header.problem, state->problem, sizeof header.problem);
@@ -90,17 +112,20 @@ static void adopt_header(evolve_state *state, const file_header *header)
         .score_type = (fitcl_type)header->score_type,
         .columns = (size_t)header->columns,
         .settings = {(evolve_method)header->method, (size_t)header->size, header->seed, header->low,
-                     header->high},
+                     header->high, (size_t)header->islands},
         .goal = header->goal,
         .generation = header->generation,
-        .started = header->started,
-        .progressed = header->progressed,
-        .leader = header->leader,
         .best = header->best,
         .samples = (size_t)header->samples,
     };
     for (size_t i = 0; i + 1 < sizeof state->problem && header->problem[i]; i++)
         state->problem[i] = isprint((unsigned char)header->problem[i]) ? header->problem[i] : '?';
+}
+
+static void put(FILE *stream, XXH64_state_t *hash, const void *bytes, size_t size)
+{
+    XXH64_update(hash, bytes, size);
+    fwrite(bytes, 1, size, stream);
 }
 
 fitcl_status checkpoint_write(const evolve_state *state, const char *path, fitcl_error *error)
@@ -112,13 +137,15 @@ fitcl_status checkpoint_write(const evolve_state *state, const char *path, fitcl
     file_header header = header_of(state);
     XXH64_state_t hash;
     XXH64_reset(&hash, 0);
-    XXH64_update(&hash, &header, sizeof header);
-    fwrite(&header, sizeof header, 1, file.stream);
-    sections body = sections_of(state);
-    for (size_t i = 0; i < FITCL_COUNT_OF(body.items); i++) {
-        XXH64_update(&hash, body.items[i].bytes, body.items[i].size);
-        fwrite(body.items[i].bytes, 1, body.items[i].size, file.stream);
+    put(file.stream, &hash, &header, header_bytes(header.version));
+    for (size_t number = 0; number < listed_islands(&header); number++) {
+        const island *each = &state->islands[number];
+        file_island saved = {each->started, each->progressed, each->champion, each->leader};
+        put(file.stream, &hash, &saved, sizeof saved);
     }
+    sections body = sections_of(state);
+    for (size_t i = 0; i < FITCL_COUNT_OF(body.items); i++)
+        put(file.stream, &hash, body.items[i].bytes, body.items[i].size);
     uint64_t checksum = XXH64_digest(&hash);
     fwrite(&checksum, sizeof checksum, 1, file.stream);
     return output_commit(&file, error);
@@ -142,9 +169,10 @@ static bool is_possible(const file_header *header)
            within(header->columns, 1, EVOLVE_MOST_COLUMNS) &&
            within(header->method, EVOLVE_GENETIC, EVOLVE_DIFFERENTIAL) &&
            within(header->size, EVOLVE_LEAST_SIZE, EVOLVE_MOST_SIZE) &&
-           within(header->samples, 1, EVOLVE_HISTORY_CAPACITY) &&
-           within(header->progressed, header->started, header->generation) &&
-           header->generation < UINT64_MAX && header->goal.seconds > 0;
+           within(header->islands, 1,
+                  fitcl_min(EVOLVE_MOST_ISLANDS, EVOLVE_MOST_SIZE / header->size)) &&
+           within(header->samples, 1, EVOLVE_HISTORY_CAPACITY) && header->generation < UINT64_MAX &&
+           header->goal.seconds > 0;
 }
 
 static fitcl_status parse_header(file_header *header, const char *bytes, size_t size,
@@ -155,17 +183,39 @@ static fitcl_status parse_header(file_header *header, const char *bytes, size_t 
         return damaged(name, "it is empty", error);
     if (memcmp(bytes, MAGIC, fitcl_min(size, sizeof header->magic)) != 0)
         return fitcl_fail(error, FITCL_ERROR_FILE, "%s is not a fitcl checkpoint", name);
-    if (size < sizeof *header + sizeof checksum)
+    if (size < header_bytes(1) + sizeof checksum)
         return damaged(name, "it is cut short", error);
-    memcpy(header, bytes, sizeof *header);
+    memcpy(header, bytes, sizeof *header); /* at worst the checksum fills `islands` */
+    if (header->version == 1)
+        header->islands = 1;
     memcpy(&checksum, bytes + size - sizeof checksum, sizeof checksum);
     if (checksum != XXH64(bytes, size - sizeof checksum, 0))
         return damaged(name, "its checksum does not match, so it was changed or cut short", error);
-    if (header->version != CHECKPOINT_VERSION)
+    if (!within(header->version, 1, CHECKPOINT_VERSION))
         return fitcl_fail(error, FITCL_ERROR_FILE,
-                          "checkpoint %s has format version %llu, but this fitcl reads version %d",
+                          "checkpoint %s has format version %llu, but this fitcl reads 1 to %d",
                           name, (unsigned long long)header->version, CHECKPOINT_VERSION);
     return is_possible(header) ? FITCL_OK : damaged(name, "its header cannot be right", error);
+}
+
+/* False if one of them is impossible. */
+static bool adopt_islands(evolve_state *state, const file_header *header, const char *listed)
+{
+    file_island saved = {header->started, header->progressed, 0, header->leader};
+    for (size_t number = 0; number < state->settings.islands; number++) {
+        if (listed_islands(header))
+            memcpy(&saved, listed + number * sizeof saved, sizeof saved);
+        if (!within(saved.progressed, saved.started, header->generation) ||
+            saved.champion >= header->size)
+            return false;
+        state->islands[number] = (island){.generation = header->generation,
+                                          .started = saved.started,
+                                          .progressed = saved.progressed,
+                                          .leader = saved.leader,
+                                          .best = header->best,
+                                          .champion = (uint32_t)saved.champion};
+    }
+    return true;
 }
 
 fitcl_status checkpoint_parse(evolve_state *state, const void *bytes, size_t size, const char *name,
@@ -178,7 +228,8 @@ fitcl_status checkpoint_parse(evolve_state *state, const void *bytes, size_t siz
         return status;
     adopt_header(state, &header);
     sections body = sections_of(state);
-    size_t expected = sizeof header + sizeof(uint64_t);
+    size_t expected = header_bytes(header.version) + listed_islands(&header) * sizeof(file_island) +
+                      sizeof(uint64_t);
     for (size_t i = 0; i < FITCL_COUNT_OF(body.items); i++)
         expected = fitcl_saturating_add(expected, body.items[i].size);
     if (size != expected)
@@ -187,12 +238,16 @@ fitcl_status checkpoint_parse(evolve_state *state, const void *bytes, size_t siz
     if (status)
         return status;
 
+    const char *next = (const char *)bytes + header_bytes(header.version);
+    if (!adopt_islands(state, &header, next))
+        return damaged(name, "it holds an island that cannot be right", error);
+    next += listed_islands(&header) * sizeof(file_island);
     body = sections_of(state);
-    const char *next = (const char *)bytes + sizeof header;
     for (size_t i = 0; i < FITCL_COUNT_OF(body.items); i++) {
         memcpy(body.items[i].bytes, next, body.items[i].size);
         next += body.items[i].size;
     }
+    state->median = evolve_state_median(state);
     return FITCL_OK;
 }
 
@@ -272,9 +327,8 @@ fitcl_status checkpoint_check_content(const evolve_state *state, const problem *
     if (!seen)
         return fitcl_fail(error, FITCL_ERROR_MEMORY, "out of memory while checking %s", name);
     bool valid = is_valid_genome(state, subject, state->best_genome, seen);
-    for (size_t i = 0; valid && i < state->settings.size; i++)
-        valid = is_valid_genome(
-            state, subject, (const char *)state->genomes + i * evolve_genome_bytes(state), seen);
+    for (size_t i = 0; valid && i < evolve_members(state); i++)
+        valid = is_valid_genome(state, subject, evolve_genome_in(state, state->genomes, i), seen);
     free(seen);
     return valid ? FITCL_OK : damaged(name, "it holds a genome that cannot be right", error);
 }

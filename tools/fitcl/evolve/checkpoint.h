@@ -4,7 +4,8 @@
 
 #include "evolve/state.h"
 
-enum { CHECKPOINT_VERSION = 1 };
+/* The latest. A run on one island is written as version 1. */
+enum { CHECKPOINT_VERSION = 2 };
 
 /* Replaces the file in one step, so that it is whole whenever the process ends. */
 fitcl_status checkpoint_write(const evolve_state *state, const char *path, fitcl_error *error);

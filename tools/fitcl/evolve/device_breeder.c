@@ -1,41 +1,43 @@
 /*
- * The population stays on one device, and only standings and scores cross to it and back. Its queue
- * is the evaluator's and runs in order, so nothing here waits: the evaluation does.
+ * Islands that stay on their devices. A whole stretch of generations is put into the queues, and
+ * the host waits once, at its end.
  */
 #include "evolve/breeder.h"
 
 #include "base/checked.h"
-#include "evolve/kernels.h"
+#include "base/clock.h"
+#include "evolve/colony.h"
+#include "evolve/homes.h"
 
 #include <stdlib.h>
 
+/*
+ * A lone island lets the other devices help to score it, through the host, if the copies cost
+ * little beside that: when no try in TRIAL_SECONDS scores it in SLOW_SECONDS, and a second more for
+ * each SLOW_BYTES of the population.
+ */
+static const double TRIAL_SECONDS = 0.25, SLOW_SECONDS = 0.02, SLOW_BYTES = 5e8;
+
 typedef struct device_breeder {
     breeder interface;
-    evolve_state *state;
-    breeding_kernels kernels;
-    void *host_children; /* with several devices: what the evaluator shares out among them */
+    breeder_plan plan;
+    colony *colonies;
+    fitcl_resident *parts; /* one for each colony */
+    size_t count;
+
+    bool may_share, has_children;
+    void *shared_children, *shared_scores; /* NULL while the colonies score their own */
 } device_breeder;
 
-static fitcl_status checked(cl_int code, const char *call, fitcl_error *error)
+static brood_plan plan_brood(const evolve_state *state, const stretch *ahead, uint64_t generation)
 {
-    return code ? fitcl_fail_opencl(error, code, call) : FITCL_OK;
-}
-
-static fitcl_status read_genomes(const device_breeder *self, cl_mem buffer, size_t first,
-                                 size_t count, cl_bool wait, void *genomes, fitcl_error *error)
-{
-    size_t bytes = evolve_genome_bytes(self->state);
-    return checked(clEnqueueReadBuffer(self->kernels.queue, buffer, wait, first * bytes,
-                                       count * bytes, genomes, 0, NULL, NULL),
-                   "clEnqueueReadBuffer", error);
-}
-
-static brood_plan plan_brood(const evolve_state *state)
-{
-    brood_plan brood = {.last = state->generation - 1,
-                        .fresh = state->generation == state->started};
-    fitcl_random random =
-        fitcl_random_start(state->settings.seed, state->generation, 0, BREEDING_STREAM);
+    bool last = generation + 1 == ahead->first + ahead->count;
+    brood_plan brood = {.last = generation - 1,
+                        .target = ahead->target,
+                        .fresh = generation == 0,
+                        .sampled = last || generation % ahead->spacing == 0,
+                        .emigrate = last && ahead->emigrate};
+    fitcl_random random = fitcl_random_start(state->settings.seed, generation, 0, BREEDING_STREAM);
     fitcl_random_bits(&random, brood.keys);
     uint32_t others = (uint32_t)state->settings.size - 1;
     for (size_t i = 0; i < FITCL_COUNT_OF(brood.entrants); i++)
@@ -45,105 +47,172 @@ static brood_plan plan_brood(const evolve_state *state)
     return brood;
 }
 
-static fitcl_status breed(breeder *interface, fitcl_batch *batch, fitcl_error *error)
+static fitcl_status score_on_all_devices(const device_breeder *self, fitcl_error *error)
 {
-    device_breeder *self = (device_breeder *)interface;
-    const breeding_kernels *kernels = &self->kernels;
-    brood_plan brood = plan_brood(self->state);
-    fitcl_status status = breeding_kernels_launch(kernels, kernels->breed, brood, error);
-    if (!status && kernels->repair)
-        status = breeding_kernels_launch(kernels, kernels->repair, brood, error);
+    const evolve_state *state = self->plan.state;
+    const fitcl_resident *part = self->parts;
+    cl_command_queue queue = self->colonies->queue;
+    cl_int code = clEnqueueReadBuffer(queue, part->genomes, CL_TRUE, 0,
+                                      part->count * evolve_genome_bytes(state),
+                                      self->shared_children, 0, NULL, NULL);
+    if (code)
+        return fitcl_fail_opencl(error, code, "clEnqueueReadBuffer");
+    fitcl_status status =
+        fitcl_evaluate(self->plan.evaluator,
+                       FITCL_BATCH(.genomes = self->shared_children, .count = part->count,
+                                   .fitness = self->shared_scores),
+                       error);
     if (status)
         return status;
-    if (!self->host_children) {
-        batch->genome_buffer = fitcl_buffer_of(kernels->children);
-        return FITCL_OK;
-    }
-    batch->genomes = self->host_children;
-    return read_genomes(self, kernels->children, 0, batch->count, CL_TRUE, self->host_children,
-                        error);
+    code = clEnqueueWriteBuffer(queue, part->fitness, CL_FALSE, 0,
+                                part->count * evolve_score_bytes(state), self->shared_scores, 0,
+                                NULL, NULL);
+    return opencl_status(code, "clEnqueueWriteBuffer", error);
 }
 
-static fitcl_status admit(breeder *interface, size_t record, fitcl_error *error)
+static fitcl_status enqueue_scoring(const device_breeder *self, fitcl_error *error)
+{
+    return fitcl_enqueue(self->plan.evaluator,
+                         (fitcl_residents)FITCL_LIST(self->parts, self->count), error);
+}
+
+/* Scores the last generation's children again, which changes nothing. */
+static fitcl_status consider_sharing(device_breeder *self, fitcl_error *error)
+{
+    const evolve_state *state = self->plan.state;
+    size_t size = state->settings.size;
+    double slow = SLOW_SECONDS + (double)(size * evolve_genome_bytes(state)) / SLOW_BYTES;
+    self->may_share = false;
+    for (double first = fitcl_now(), start; (start = fitcl_now()) - first < TRIAL_SECONDS;) {
+        fitcl_evaluator_set_generation(self->plan.evaluator, state->generation);
+        fitcl_status status = enqueue_scoring(self, error);
+        if (!status)
+            status = fitcl_wait(self->plan.evaluator, error);
+        if (status || fitcl_now() - start < slow)
+            return status;
+    }
+    self->shared_children = calloc(size, evolve_genome_bytes(state));
+    self->shared_scores = calloc(size, evolve_score_bytes(state));
+    return self->shared_children && self->shared_scores
+               ? FITCL_OK
+               : fitcl_fail(error, FITCL_ERROR_MEMORY, "out of memory for the children");
+}
+
+static fitcl_status enqueue_generation(device_breeder *self, brood_plan brood, fitcl_error *error)
+{
+    fitcl_status status = FITCL_OK;
+    for (size_t i = 0; !status && i < self->count; i++) {
+        status = colony_breed(&self->colonies[i], brood, error);
+        self->parts[i] = colony_children(&self->colonies[i], brood);
+    }
+    if (status)
+        return status;
+    self->has_children = true;
+    fitcl_evaluator_set_generation(self->plan.evaluator, brood.last + 1);
+    status =
+        self->shared_children ? score_on_all_devices(self, error) : enqueue_scoring(self, error);
+    for (size_t i = 0; !status && i < self->count; i++)
+        status = colony_select(&self->colonies[i], brood, error);
+    return status;
+}
+
+static fitcl_status finish(const device_breeder *self, fitcl_error *error)
+{
+    cl_int code = CL_SUCCESS;
+    for (size_t i = 0; !code && i < self->count; i++)
+        code = clFinish(self->colonies[i].queue);
+    return opencl_status(code, "clFinish", error);
+}
+
+static fitcl_status advance(breeder *interface, const stretch *ahead, fitcl_error *error)
 {
     device_breeder *self = (device_breeder *)interface;
-    breeding_kernels *kernels = &self->kernels;
-    const evolve_state *state = self->state;
-    cl_mem spare = kernels->newcomers;
-    kernels->newcomers = kernels->children;
-    kernels->children = spare;
-    size_t bytes = state->settings.size * sizeof *state->standings;
-    cl_int code = clEnqueueWriteBuffer(kernels->queue, kernels->standings, CL_FALSE, 0, bytes,
-                                       state->standings, 0, NULL, NULL);
-    if (code || record == BREEDER_NO_RECORD)
-        return checked(code, "clEnqueueWriteBuffer", error);
-    return read_genomes(self, kernels->newcomers, record, 1, CL_FALSE, state->best_genome, error);
+    fitcl_status status =
+        self->may_share && self->has_children ? consider_sharing(self, error) : FITCL_OK;
+    for (uint64_t done = 0; !status && done < ahead->count; done++)
+        status = enqueue_generation(self, plan_brood(self->plan.state, ahead, ahead->first + done),
+                                    error);
+    for (size_t i = 0; !status && i < self->count; i++)
+        status = colony_report(&self->colonies[i], ahead->emigrate, error);
+    if (status)
+        return status;
+    return self->shared_children ? finish(self, error) : fitcl_wait(self->plan.evaluator, error);
+}
+
+static fitcl_status immigrate(breeder *interface, fitcl_error *error)
+{
+    const device_breeder *self = (device_breeder *)interface;
+    fitcl_status status = FITCL_OK;
+    for (size_t i = 0; !status && i < self->count; i++)
+        status = colony_immigrate(&self->colonies[i], error);
+    return status;
 }
 
 static fitcl_status fetch(breeder *interface, bool population, fitcl_error *error)
 {
-    device_breeder *self = (device_breeder *)interface;
-    const breeding_kernels *kernels = &self->kernels;
-    const evolve_state *state = self->state;
-    if (!population)
-        return checked(clFinish(kernels->queue), "clFinish", error);
-    fitcl_status status = breeding_kernels_launch(kernels, kernels->settle,
-                                                  (brood_plan){.last = state->generation}, error);
-    return status ? status
-                  : read_genomes(self, kernels->members, 0, state->settings.size, CL_TRUE,
-                                 state->genomes, error);
+    const device_breeder *self = (device_breeder *)interface;
+    fitcl_status status = FITCL_OK;
+    for (size_t i = 0; !status && i < self->count; i++)
+        status = colony_fetch(&self->colonies[i], population, error);
+    return status ? status : finish(self, error);
 }
 
 static void destroy(breeder *interface)
 {
     device_breeder *self = (device_breeder *)interface;
-    if (self->kernels.queue)
-        clFinish(self->kernels.queue); /* copies may still be using the state */
-    breeding_kernels_release(&self->kernels);
-    free(self->host_children);
+    for (size_t i = 0; self->colonies && i < self->count; i++)
+        colony_release(&self->colonies[i]);
+    free(self->colonies);
+    free(self->parts);
+    free(self->shared_children);
+    free(self->shared_scores);
     free(self);
 }
 
-/* Takes the first device that is in use, and returns how many are. */
-static size_t choose_device(breeding_kernels *kernels, fitcl_evaluator *evaluator,
-                            uint64_t memory_limit)
+static fitcl_status found_colonies(device_breeder *self, const size_t *homes, fitcl_error *error)
 {
-    size_t in_use = 0;
-    for (size_t i = fitcl_evaluator_statistics(evaluator)->devices; i-- > 0;) {
-        cl_command_queue queue = fitcl_evaluator_queue(evaluator, i);
-        if (!queue)
-            continue;
-        const fitcl_device_info *info = fitcl_evaluator_device_statistics(evaluator, i)->device;
-        bool limited = memory_limit && memory_limit < info->global_bytes;
-        *kernels = (breeding_kernels){.evaluator = evaluator,
-                                      .device = i,
-                                      .info = info,
-                                      .queue = queue,
-                                      .bytes_left = limited ? memory_limit : info->global_bytes};
-        in_use++;
+    const breeder_plan *plan = &self->plan;
+    self->colonies = calloc(self->count, sizeof *self->colonies);
+    self->parts = calloc(self->count, sizeof *self->parts);
+    if (!self->colonies || !self->parts)
+        return fitcl_fail(error, FITCL_ERROR_MEMORY, "out of memory for the breeder");
+    fitcl_status status = FITCL_OK;
+    for (size_t i = 0; !status && i < self->count; i++) {
+        size_t first = homes_first_island(i, self->count, plan->count);
+        size_t end = homes_first_island(i + 1, self->count, plan->count);
+        self->colonies[i] = (colony){
+            .plan = plan, .device = homes[i], .first = plan->first + first, .count = end - first};
+        status = colony_build(&self->colonies[i], error);
+        if (!status)
+            status = colony_pace(&self->colonies[i], error);
     }
-    return in_use;
+    return status;
 }
 
-breeder *device_breeder_create(const problem *subject, fitcl_evaluator *evaluator,
-                               evolve_state *state, uint64_t memory_limit, fitcl_error *error)
+static size_t devices_in_use(const fitcl_evaluator *evaluator)
 {
-    device_breeder *self = calloc(1, sizeof *self);
+    size_t count = 0;
+    for (size_t i = 0; i < fitcl_evaluator_statistics(evaluator)->devices; i++)
+        count += fitcl_evaluator_queue(evaluator, i) != NULL;
+    return count;
+}
+
+breeder *device_breeder_create(const breeder_plan *plan, fitcl_error *error)
+{
+    device_breeder *self = malloc(sizeof *self);
     if (!self) {
         (void)fitcl_fail(error, FITCL_ERROR_MEMORY, "out of memory for the breeder");
         return NULL;
     }
-    self->interface = (breeder){breed, admit, fetch, destroy};
-    self->state = state;
-    size_t devices = choose_device(&self->kernels, evaluator, memory_limit);
-    fitcl_status status =
-        devices > 0 ? breeding_kernels_build(&self->kernels, subject, state, error)
-                    : fitcl_fail(error, FITCL_ERROR_NO_DEVICE, "no device is left to breed on");
-    if (!status && devices > 1) {
-        self->host_children = calloc(state->settings.size, evolve_genome_bytes(state));
-        if (!self->host_children)
-            status = fitcl_fail(error, FITCL_ERROR_MEMORY, "out of memory for the children");
-    }
+    *self = (device_breeder){
+        .interface = {advance, immigrate, fetch, destroy},
+        .plan = *plan,
+        .may_share = plan->state->settings.islands == 1 && devices_in_use(plan->evaluator) > 1,
+    };
+    size_t *homes = homes_find(plan->evaluator, &self->count, error);
+    self->count = fitcl_min(self->count, plan->count);
+    fitcl_status status = homes ? found_colonies(self, homes, error) : FITCL_ERROR_MEMORY;
+    free(homes);
     if (!status)
         return &self->interface;
     destroy(&self->interface);

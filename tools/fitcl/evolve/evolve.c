@@ -1,13 +1,15 @@
 #include "evolve/evolve.h"
 
-#include <stdlib.h>
+#include "base/checked.h"
+#include "base/clock.h"
+#include "evolve/migration.h"
+
+#include <math.h>
 #include <string.h>
 
-/*
- * A generation is progress when it has a new leader, or when one child in BUSY_SHARE beats its
- * parent. The wait for a restart grows with the age of the population, as more is then at stake.
- */
-enum { BUSY_SHARE = 100, LEAST_PATIENCE = 50 };
+static const double DEFAULT_LAUNCH_SECONDS = 0.25; /* as in fitcl_options */
+/* What is enqueued cannot be taken back, so a stretch is at most so many times the last. */
+enum { STRIDE_GROWTH = 4 };
 
 static fitcl_status adopt_scores(evolution *self, fitcl_error *error)
 {
@@ -33,92 +35,132 @@ static fitcl_status adopt_scores(evolution *self, fitcl_error *error)
                       fitcl_type_name(scores->fitness_type));
 }
 
-fitcl_status evolution_start(evolution *self, const problem *subject, fitcl_options options,
-                             fitcl_error *error)
+fitcl_status evolution_open(evolution *self, const problem *subject, fitcl_options options,
+                            fitcl_error *error)
 {
-    evolve_state *state = &self->state;
     self->subject = subject;
-    self->scored = state->genomes != NULL;
-    options.seed = state->settings.seed;
-    self->evaluator = problem_evaluator(subject, &options, error);
-    if (!self->evaluator)
-        return error->status;
-    fitcl_status status = adopt_scores(self, error);
-    if (status)
-        return status;
+    self->scored = self->state.genomes != NULL;
+    self->ranks = 1;
+    self->options = options;
+    self->options.seed = self->state.settings.seed;
+    self->evaluator = problem_evaluator(subject, &self->options, error);
+    return self->evaluator ? adopt_scores(self, error) : error->status;
+}
 
-    self->scores = calloc(state->settings.size, evolve_score_bytes(state));
-    self->children = calloc(state->settings.size, sizeof *self->children);
-    if (!self->scores || !self->children)
-        return fitcl_fail(error, FITCL_ERROR_MEMORY, "out of memory for %zu scores",
-                          state->settings.size);
-    self->breeder =
-        state->genome == GENOME_PROGRAM
-            ? program_breeder_create(subject, state, error)
-            : device_breeder_create(subject, self->evaluator, state, options.memory_limit, error);
+fitcl_status evolution_settle(evolution *self, size_t first, size_t count, fitcl_error *error)
+{
+    double launch_seconds = self->options.launch_seconds;
+    const breeder_plan plan = {
+        .subject = self->subject,
+        .evaluator = self->evaluator,
+        .order = self->order,
+        .state = &self->state,
+        .resumed = self->scored,
+        .first = first,
+        .count = count,
+        .memory_limit = self->options.memory_limit,
+        .launch_seconds = launch_seconds > 0 ? launch_seconds : DEFAULT_LAUNCH_SECONDS,
+    };
+    self->settled = count;
+    self->breeder = self->state.genome == GENOME_PROGRAM ? program_breeder_create(&plan, error)
+                                                         : device_breeder_create(&plan, error);
     return self->breeder ? FITCL_OK : error->status;
 }
 
-static void advance(evolve_state *state)
+fitcl_status evolution_start(evolution *self, const problem *subject, fitcl_options options,
+                             fitcl_error *error)
 {
-    uint64_t patience = (state->progressed - state->started) / 2 + LEAST_PATIENCE;
-    if (state->generation++ - state->progressed >= patience)
-        state->started = state->generation;
+    fitcl_status status = evolution_open(self, subject, options, error);
+    return status ? status : evolution_settle(self, 0, self->state.settings.islands, error);
 }
 
-/* Sets each child against its parent. Returns the child that is the best of the run, if any. */
-static size_t select_survivors(evolution *self)
+static stretch plan_stretch(const evolution *self, double seconds)
 {
-    evolve_state *state = &self->state;
-    const standing *children = self->children;
-    standing *members = state->standings;
-    size_t size = state->settings.size, leader = 0, improved = 0;
-    bool fresh = state->generation == state->started;
-    for (size_t i = 0; i < size; i++) {
-        improved += standing_beats(children[i], members[i]);
-        if (fresh || !standing_beats(members[i], children[i]))
-            members[i] = (standing){children[i].violation, children[i].cost, state->generation};
-        if (standing_beats(children[i], children[leader]))
-            leader = i;
+    const evolve_state *state = &self->state;
+    stretch ahead = {.first = self->scored ? state->generation + 1 : 0,
+                     .count = 1,
+                     .spacing = evolve_state_spacing(state)};
+    if (self->stride > 0 && state->generation < state->goal.generations) {
+        uint64_t most = EVOLVE_EXCHANGE_PERIOD - state->generation % EVOLVE_EXCHANGE_PERIOD;
+        most = fitcl_min(most, state->goal.generations - state->generation);
+        most = fitcl_min(most, STRIDE_GROWTH * self->stride);
+        ahead.count = (uint64_t)fmax(fmin(seconds / self->pace, (double)most), 1);
     }
-
-    bool leads = fresh || standing_beats(children[leader], state->leader);
-    if (leads)
-        state->leader = members[leader];
-    if (leads || improved > size / BUSY_SHARE)
-        state->progressed = state->generation;
-    if (self->scored && !standing_beats(children[leader], state->best))
-        return BREEDER_NO_RECORD;
-    state->best = members[leader];
-    size_t bytes = evolve_score_bytes(state);
-    memcpy(state->best_score, (const char *)self->scores + leader * bytes, bytes);
-    return leader;
+    if (state->settings.islands == 1)
+        ahead.target = ranking_least_miss(&self->order, state->goal.target);
+    ahead.emigrate = migration_is_due(state, ahead.first + ahead.count - 1);
+    return ahead;
 }
 
-fitcl_status evolution_step(evolution *self, fitcl_error *error)
+/* Among equals the earliest wins, and then the first island, whenever the host happens to look. */
+static void adopt_best(evolution *self)
 {
     evolve_state *state = &self->state;
-    if (self->scored)
-        advance(state);
-    fitcl_batch batch = *FITCL_BATCH(.count = state->settings.size, .fitness = self->scores);
-    fitcl_evaluator_set_generation(self->evaluator, state->generation);
-    fitcl_status status = self->breeder->breed(self->breeder, &batch, error);
-    if (!status)
-        status = fitcl_evaluate(self->evaluator, &batch, error);
+    const island *winner = state->islands;
+    for (const island *each = winner; each < state->islands + state->settings.islands; each++)
+        if (standing_beats(each->best, winner->best) ||
+            (!standing_beats(winner->best, each->best) && each->best.born < winner->best.born))
+            winner = each;
+    if (self->scored && !standing_beats(winner->best, state->best))
+        return;
+    self->holder = winner;
+    state->best = winner->best;
+    memcpy(state->best_score, evolve_island_score(state, (size_t)(winner - state->islands)),
+           evolve_score_bytes(state));
+}
+
+static void adopt_sample(evolution *self, uint64_t generation)
+{
+    evolve_state *state = &self->state;
+    size_t slot = generation % EVOLVE_EXCHANGE_PERIOD;
+    standing best = state->islands->samples[slot].best;
+    for (size_t number = 1; number < state->settings.islands; number++)
+        if (standing_beats(state->islands[number].samples[slot].best, best))
+            best = state->islands[number].samples[slot].best;
+    state->median = state->islands->samples[slot].median;
+    evolve_state_record(state, (evolve_sample){generation, ranking_objective(&self->order, best),
+                                               ranking_objective(&self->order, state->median)});
+}
+
+fitcl_status evolution_advance(evolution *self, double seconds, fitcl_error *error)
+{
+    evolve_state *state = &self->state;
+    stretch ahead = plan_stretch(self, seconds);
+    double start = fitcl_now();
+    fitcl_status status = self->breeder->advance(self->breeder, &ahead, error);
     if (status)
         return status;
+    self->stride = ahead.count;
+    self->pace = (fitcl_now() - start) / (double)ahead.count;
 
-    ranking_apply(&self->order, self->scores, batch.count, self->children);
-    size_t record = select_survivors(self);
+    state->generation = state->islands->generation;
+    adopt_best(self);
+    for (uint64_t generation = ahead.first; generation <= state->generation; generation++)
+        adopt_sample(self, generation);
     self->scored = true;
-    status = self->breeder->admit(self->breeder, record, error);
-    evolve_state_record(state, &self->order);
-    return status;
+    if (!ahead.emigrate)
+        return FITCL_OK;
+    migration_route(state);
+    return self->breeder->immigrate(self->breeder, error);
+}
+
+bool evolution_is_at_target(const evolution *self)
+{
+    const evolve_state *state = &self->state;
+    return ranking_reaches(&self->order, state->best, state->goal.target) &&
+           (state->settings.islands == 1 || state->generation % EVOLVE_EXCHANGE_PERIOD == 0);
 }
 
 fitcl_status evolution_fetch(evolution *self, bool population, fitcl_error *error)
 {
-    return self->breeder->fetch(self->breeder, population, error);
+    evolve_state *state = &self->state;
+    fitcl_status status = self->breeder->fetch(self->breeder, population, error);
+    if (!status && self->holder)
+        memcpy(
+            state->best_genome,
+            evolve_genome_in(state, state->island_genomes, (size_t)(self->holder - state->islands)),
+            evolve_genome_bytes(state));
+    return status;
 }
 
 void evolution_free(evolution *self)
@@ -127,7 +169,5 @@ void evolution_free(evolution *self)
         self->breeder->destroy(self->breeder);
     fitcl_evaluator_destroy(self->evaluator);
     evolve_state_free(&self->state);
-    free(self->scores);
-    free(self->children);
     *self = (evolution){0};
 }

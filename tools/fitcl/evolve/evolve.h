@@ -1,7 +1,8 @@
 /*
  * A run. In each generation every member has one child, which takes its place unless it is worse:
  * so the best never gets lost, and no family takes over at once. A population that has stopped
- * improving is drawn afresh, and the best of the run is kept aside.
+ * improving is drawn afresh, and the best of the run is kept aside. Islands are such populations,
+ * which evolve apart but for migration.h.
  *
  * No `error` here may be NULL.
  */
@@ -14,11 +15,15 @@ typedef struct evolution {
     evolve_state state;
     const problem *subject;
     ranking order;
+    fitcl_options options;
     fitcl_evaluator *evaluator;
     breeder *breeder;
-    bool scored; /* whether the state holds a generation yet */
-    void *scores;
-    standing *children;
+    size_t ranks;         /* the processes that have joined in */
+    size_t settled;       /* the islands of this one */
+    bool scored;          /* whether the state holds a generation yet */
+    const island *holder; /* whose best is the run's; NULL while that is from a checkpoint */
+    uint64_t stride;      /* the generations of the last stretch */
+    double pace;          /* the seconds that each of them took */
 } evolution;
 
 /*
@@ -35,9 +40,23 @@ fitcl_status evolve_state_plan(evolve_state *state, const problem *subject,
  */
 fitcl_status evolution_start(evolution *self, const problem *subject, fitcl_options options,
                              fitcl_error *error);
-/* Breeds and scores the next generation. After a failure the run can only be freed. */
-fitcl_status evolution_step(evolution *self, fitcl_error *error);
-/* Brings state.best_genome to the host, and state.genomes too if asked. */
+/* Its two halves, for a process that has only `count` islands from `first` on. */
+fitcl_status evolution_open(evolution *self, const problem *subject, fitcl_options options,
+                            fitcl_error *error);
+fitcl_status evolution_settle(evolution *self, size_t first, size_t count, fitcl_error *error);
+
+/*
+ * Runs generations for about `seconds` at most, but at least one, and none beyond the goal's last
+ * or its target. How a run is cut into calls never changes it. After a failure it can only be
+ * freed.
+ */
+fitcl_status evolution_advance(evolution *self, double seconds, fitcl_error *error);
+/*
+ * Whether the run stops here for its target. Islands do not hear of each other's success until
+ * they exchange migrants, so they run on to then.
+ */
+bool evolution_is_at_target(const evolution *self);
+/* Brings state.best_genome to the host, and the members too if asked. */
 fitcl_status evolution_fetch(evolution *self, bool population, fitcl_error *error);
 void evolution_free(evolution *self);
 

@@ -54,13 +54,16 @@ static void draw_heading(FILE *file, const problem *subject, const evolve_state 
     fprintf(file, ": <tspan fill=\"" PLOT_BEST "\">%s</tspan>%s</text>\n",
             number_format(state->score_type, state->best_score, 0).text,
             state->best.violation ? " (not feasible)" : "");
+    char islands[48] = "";
+    if (state->settings.islands > 1)
+        snprintf(islands, sizeof islands, "%zu islands of ", state->settings.islands);
     fprintf(file,
             "<text x=\"%d\" y=\"66\" font-size=\"13\" fill=\"" PLOT_MUTED "\">"
-            "%s, %zu members, seed %llu; best in generation %llu</text>\n",
+            "%s, %s%zu members, seed %llu; best in generation %llu</text>\n",
             MARGIN,
             state->settings.method == EVOLVE_DIFFERENTIAL ? "differential evolution"
                                                           : "genetic algorithm",
-            state->settings.size, (unsigned long long)state->settings.seed,
+            islands, state->settings.size, (unsigned long long)state->settings.seed,
             (unsigned long long)state->best.born);
 }
 

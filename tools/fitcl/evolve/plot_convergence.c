@@ -164,7 +164,9 @@ void plot_convergence(FILE *file, plot_box box, const evolve_state *state, const
     static const char TARGET_STYLE[] = "stroke=\"" TARGET_COLOUR "\" stroke-dasharray=\"5 3\"";
     chart self = {.file = file, .box = box, .count = state->samples + 1};
     memcpy(self.samples, state->history, state->samples * sizeof *self.samples);
-    evolve_sample last = self.samples[state->samples] = evolve_state_sample(state, order);
+    evolve_sample last = self.samples[state->samples] =
+        (evolve_sample){state->generation, ranking_objective(order, state->best),
+                        ranking_objective(order, state->median)};
     double target = state->goal.target;
     self.across = axis_over(0, (double)state->generation, 1, false);
     self.up = score_axis(&self, target, order->type != FITCL_F32 && order->type != FITCL_F64);

@@ -1,6 +1,7 @@
 /* Genetic programming on postfix programs, in which a subtree is a run of instructions. */
 #include "evolve/breeder.h"
 
+#include "evolve/selection.h"
 #include "problems/symbolic.h"
 
 #include <math.h>
@@ -21,10 +22,13 @@ typedef struct subtree {
 
 typedef struct program_breeder {
     breeder interface;
-    evolve_state *state;
+    breeder_plan plan;
     uint32_t variables;
+    /* For one island at a time. */
     char *children; /* one after the other, as a batch takes them */
     size_t *offsets;
+    char *scores;
+    standing *standings;
 } program_breeder;
 
 symbolic_program evolve_program(const evolve_state *state, const void *genome)
@@ -97,21 +101,22 @@ static void splice(program *tree, subtree cut, const symbolic_instruction *code,
     tree->length += length - cut.length;
 }
 
-static size_t tournament(const evolve_state *state, fitcl_random *random)
+/* Among the members of the island of `parent`. */
+static size_t tournament(const evolve_state *state, fitcl_random *random, size_t parent)
 {
-    size_t winner = 0;
+    size_t winner = 0, first = parent - parent % state->settings.size;
     for (int round = 0; round < ENTRANTS; round++) {
-        size_t rival = fitcl_random_below(random, (uint32_t)state->settings.size);
+        size_t rival = first + fitcl_random_below(random, (uint32_t)state->settings.size);
         if (round == 0 || standing_beats(state->standings[rival], state->standings[winner]))
             winner = rival;
     }
     return winner;
 }
 
-static void cross(const evolve_state *state, fitcl_random *random, program *child)
+static void cross(const evolve_state *state, fitcl_random *random, size_t parent, program *child)
 {
     program mate;
-    load_member(state, tournament(state, random), &mate);
+    load_member(state, tournament(state, random, parent), &mate);
     subtree graft = draw_subtree(random, &mate);
     splice(child, draw_subtree(random, child), mate.code + graft.first, graft.length);
 }
@@ -125,13 +130,13 @@ static void tune_constants(fitcl_random *random, program *child)
             child->code[i].operand *= 1 + step * (2 * fitcl_random_uniform(random) - 1);
 }
 
-static void vary(const program_breeder *self, fitcl_random *random, program *child)
+static void vary(const program_breeder *self, fitcl_random *random, size_t parent, program *child)
 {
     uint32_t choice = fitcl_random_below(random, 10);
     program graft = {.length = 0};
     subtree cut = draw_subtree(random, child);
     if (choice < 4) {
-        cross(self->state, random, child);
+        cross(self->plan.state, random, parent, child);
     } else if (choice < 6) {
         tune_constants(random, child);
     } else if (choice < 7) {
@@ -147,51 +152,102 @@ static void vary(const program_breeder *self, fitcl_random *random, program *chi
     }
 }
 
-static fitcl_status breed(breeder *interface, fitcl_batch *batch, fitcl_error *error)
+static void breed(program_breeder *self, size_t number, uint64_t generation)
 {
-    (void)error;
-    program_breeder *self = (program_breeder *)interface;
-    const evolve_state *state = self->state;
+    const evolve_state *state = self->plan.state;
+    bool fresh = island_starts_afresh(&state->islands[number], generation);
     size_t stored = 0;
     for (size_t i = 0; i < state->settings.size; i++) {
-        fitcl_random random = fitcl_random_start(state->settings.seed, state->generation,
-                                                 (uint32_t)i, BREEDING_STREAM);
+        size_t parent = number * state->settings.size + i;
+        fitcl_random random =
+            fitcl_random_start(state->settings.seed, generation, (uint32_t)parent, BREEDING_STREAM);
         program child = {.length = 0};
-        if (state->generation == state->started) {
+        if (fresh) {
             grow(self, &random, 1 + fitcl_random_below(&random, FRESH_LENGTH), &child);
         } else {
             /* Most changes ruin a program, so good ones need more than one attempt each. */
             bool adopted = fitcl_random_below(&random, 4) == 0;
-            load_member(state, adopted ? tournament(state, &random) : i, &child);
-            vary(self, &random, &child);
+            load_member(state, adopted ? tournament(state, &random, parent) : parent, &child);
+            vary(self, &random, parent, &child);
         }
         for (uint32_t j = 0; j < child.length; j++)
             symbolic_store(self->children, state->gene_type, stored++, child.code[j]);
         self->offsets[i + 1] = stored * SYMBOLIC_GENES_PER_INSTRUCTION;
     }
-    batch->genomes = self->children;
-    batch->offsets = self->offsets;
+}
+
+static void copy_child(const program_breeder *self, size_t child, void *genomes, size_t index)
+{
+    const evolve_state *state = self->plan.state;
+    char *genome = evolve_genome_in(state, genomes, index);
+    size_t gene = fitcl_type_bytes(state->gene_type, 1);
+    size_t used = (self->offsets[child + 1] - self->offsets[child]) * gene;
+    memcpy(genome, self->children + self->offsets[child] * gene, used);
+    memset(genome + used, 0, evolve_genome_bytes(state) - used);
+}
+
+static fitcl_status step(program_breeder *self, size_t number, uint64_t generation,
+                         fitcl_error *error)
+{
+    evolve_state *state = self->plan.state;
+    size_t size = state->settings.size, bytes = evolve_score_bytes(state);
+    breed(self, number, generation);
+    fitcl_evaluator_set_generation(self->plan.evaluator, generation);
+    fitcl_status status =
+        fitcl_evaluate(self->plan.evaluator,
+                       FITCL_BATCH(.genomes = self->children, .count = size,
+                                   .offsets = self->offsets, .fitness = self->scores),
+                       error);
+    if (status)
+        return status;
+    ranking_apply(&self->plan.order, self->scores, size, self->standings);
+    size_t record = select_survivors(state, number, generation, self->standings);
+    for (size_t i = 0; i < size; i++)
+        if (state->standings[number * size + i].born == generation)
+            copy_child(self, i, state->genomes, number * size + i);
+    if (record != SELECTION_NO_RECORD) {
+        copy_child(self, record, state->island_genomes, number);
+        memcpy(evolve_island_score(state, number), self->scores + record * bytes, bytes);
+    }
     return FITCL_OK;
 }
 
-static void copy_child(const program_breeder *self, size_t child, char *genome)
+static fitcl_status advance(breeder *interface, const stretch *ahead, fitcl_error *error)
 {
-    size_t gene = fitcl_type_bytes(self->state->gene_type, 1);
-    size_t used = (self->offsets[child + 1] - self->offsets[child]) * gene;
-    memcpy(genome, self->children + self->offsets[child] * gene, used);
-    memset(genome + used, 0, evolve_genome_bytes(self->state) - used);
+    program_breeder *self = (program_breeder *)interface;
+    evolve_state *state = self->plan.state;
+    for (size_t number = self->plan.first; number < self->plan.first + self->plan.count; number++) {
+        const island *home = &state->islands[number];
+        for (uint64_t done = 0; done < ahead->count; done++) {
+            fitcl_status status = step(self, number, ahead->first + done, error);
+            if (status)
+                return status;
+            if (!home->best.violation && home->best.cost < ahead->target)
+                break;
+        }
+        if (ahead->emigrate)
+            memcpy(evolve_genome_in(state, state->migrants, number),
+                   evolve_genome_in(state, state->genomes,
+                                    number * state->settings.size + home->champion),
+                   evolve_genome_bytes(state));
+    }
+    return FITCL_OK;
 }
 
-static fitcl_status admit(breeder *interface, size_t record, fitcl_error *error)
+static fitcl_status immigrate(breeder *interface, fitcl_error *error)
 {
     (void)error;
-    const program_breeder *self = (program_breeder *)interface;
-    const evolve_state *state = self->state;
-    for (size_t i = 0; i < state->settings.size; i++)
-        if (state->standings[i].born == state->generation)
-            copy_child(self, i, (char *)state->genomes + i * evolve_genome_bytes(state));
-    if (record != BREEDER_NO_RECORD)
-        copy_child(self, record, state->best_genome);
+    const breeder_plan *plan = &((program_breeder *)interface)->plan;
+    evolve_state *state = plan->state;
+    for (size_t number = plan->first; number < plan->first + plan->count; number++) {
+        const island *home = &state->islands[number];
+        if (home->arrival == ISLAND_NO_ARRIVAL)
+            continue;
+        size_t member = number * state->settings.size + home->arrival;
+        state->standings[member] = home->migrant;
+        memcpy(evolve_genome_in(state, state->genomes, member),
+               evolve_genome_in(state, state->migrants, number), evolve_genome_bytes(state));
+    }
     return FITCL_OK;
 }
 
@@ -207,23 +263,27 @@ static void destroy(breeder *interface)
     program_breeder *self = (program_breeder *)interface;
     free(self->children);
     free(self->offsets);
+    free(self->scores);
+    free(self->standings);
     free(self);
 }
 
-breeder *program_breeder_create(const problem *subject, evolve_state *state, fitcl_error *error)
+breeder *program_breeder_create(const breeder_plan *plan, fitcl_error *error)
 {
+    size_t size = plan->state->settings.size;
     program_breeder *self = malloc(sizeof *self);
     if (self) {
-        *self = (program_breeder){{breed, admit, fetch, destroy},
-                                  state,
-                                  (uint32_t)symbolic_variables_of(subject).count,
-                                  calloc(state->settings.size, evolve_genome_bytes(state)),
-                                  calloc(state->settings.size + 1, sizeof *self->offsets)};
-        if (self->children && self->offsets)
+        *self = (program_breeder){{advance, immigrate, fetch, destroy},
+                                  *plan,
+                                  (uint32_t)symbolic_variables_of(plan->subject).count,
+                                  calloc(size, evolve_genome_bytes(plan->state)),
+                                  calloc(size + 1, sizeof *self->offsets),
+                                  calloc(size, evolve_score_bytes(plan->state)),
+                                  calloc(size, sizeof *self->standings)};
+        if (self->children && self->offsets && self->scores && self->standings)
             return &self->interface;
         destroy(&self->interface);
     }
-    (void)fitcl_fail(error, FITCL_ERROR_MEMORY, "out of memory for %zu programs",
-                     state->settings.size);
+    (void)fitcl_fail(error, FITCL_ERROR_MEMORY, "out of memory for %zu programs", size);
     return NULL;
 }

@@ -67,10 +67,16 @@ static fitcl_status fit_bounds(evolve_settings *settings, fitcl_type type, fitcl
 static fitcl_status check_size(const evolve_state *state, fitcl_error *error)
 {
     enum { COPIES = 4, BOOKKEEPING = 4 * sizeof(standing) };
-    size_t size = state->settings.size;
+    size_t size = state->settings.size, islands = state->settings.islands;
     if (size < EVOLVE_LEAST_SIZE || size > EVOLVE_MOST_SIZE)
         return fitcl_fail(error, FITCL_ERROR_INVALID, "a population has %d to %d members, not %zu",
                           EVOLVE_LEAST_SIZE, EVOLVE_MOST_SIZE, size);
+    if (islands > EVOLVE_MOST_ISLANDS || islands > EVOLVE_MOST_SIZE / size)
+        return fitcl_fail(
+            error, FITCL_ERROR_INVALID,
+            "a run has at most %d islands and %d members in all, not %zu islands of %zu",
+            EVOLVE_MOST_ISLANDS, EVOLVE_MOST_SIZE, islands, size);
+    size *= islands;
     /* The system would promise the memory, and end the process when it is used. */
     double needed = (double)size * (double)(COPIES * evolve_genome_bytes(state) + BOOKKEEPING);
     double memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
@@ -110,6 +116,8 @@ fitcl_status evolve_state_plan(evolve_state *state, const problem *subject,
         state->settings.method = reals ? EVOLVE_DIFFERENTIAL : EVOLVE_GENETIC;
     if (!settings.size)
         state->settings.size = default_size(subject, evolve_genome_bytes(state));
+    if (!settings.islands)
+        state->settings.islands = 1;
     if (!reals)
         state->settings.low = state->settings.high = 0;
     fitcl_status status = reals ? fit_bounds(&state->settings, state->gene_type, error) : FITCL_OK;

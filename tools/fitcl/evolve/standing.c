@@ -98,3 +98,25 @@ bool ranking_reaches(const ranking *self, standing individual, double target)
     long double objective = exact_objective(self, individual);
     return self->maximize ? objective >= target : objective <= target;
 }
+
+uint64_t ranking_least_miss(const ranking *self, double target)
+{
+    uint64_t low = 0, high = isnan(target) ? 0 : UINT64_MAX;
+    while (low < high) {
+        standing middle = {.cost = low + (high - low) / 2};
+        /* The keys beyond those of the infinities stand for NaNs. */
+        if (isnan(exact_objective(self, middle)) ? middle.cost < SIGN
+                                                 : ranking_reaches(self, middle, target))
+            low = middle.cost + 1;
+        else
+            high = middle.cost;
+    }
+    return low;
+}
+
+uint64_t ranking_least_overload(const ranking *self)
+{
+    /* As a float32 the limit would be rounded, and its keys are those of doubles. */
+    ranking loads = {.type = self->type == FITCL_F32 ? FITCL_F64 : self->type};
+    return ranking_least_miss(&loads, self->constraint_limit);
+}

@@ -36,4 +36,11 @@ double ranking_objective(const ranking *self, standing individual);
 /* Whether an individual is feasible and as good as `target`. */
 bool ranking_reaches(const ranking *self, standing individual, double target);
 
+/* For kernels, which compare keys alone. Both stop at UINT64_MAX. */
+
+/* The least cost that misses `target`; 0 for a NaN. */
+uint64_t ranking_least_miss(const ranking *self, double target);
+/* The least key of column 1 that is over the limit. */
+uint64_t ranking_least_overload(const ranking *self);
+
 #endif

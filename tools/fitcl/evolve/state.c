@@ -4,18 +4,24 @@
 
 #include <stdlib.h>
 
-enum { MEDIAN_MEMBERS = 63 }; /* an estimate from so few costs nothing beside a generation */
-
 fitcl_status evolve_state_allocate(evolve_state *state, fitcl_error *error)
 {
-    state->best_genome = calloc(1, evolve_genome_bytes(state));
+    size_t islands = state->settings.islands, bytes = evolve_genome_bytes(state);
+    state->best_genome = calloc(1, bytes);
     state->best_score = calloc(1, evolve_score_bytes(state));
-    state->standings = calloc(state->settings.size, sizeof *state->standings);
-    state->genomes = calloc(state->settings.size, evolve_genome_bytes(state));
-    if (state->best_genome && state->best_score && state->standings && state->genomes)
-        return FITCL_OK;
-    return fitcl_fail(error, FITCL_ERROR_MEMORY, "out of memory for %zu genomes of %zu bytes",
-                      state->settings.size, evolve_genome_bytes(state));
+    state->standings = calloc(evolve_members(state), sizeof *state->standings);
+    state->genomes = calloc(evolve_members(state), bytes);
+    state->islands = calloc(islands, sizeof *state->islands);
+    state->island_genomes = calloc(islands, bytes);
+    state->island_scores = calloc(islands, evolve_score_bytes(state));
+    state->migrants = calloc(islands + 1, bytes);
+    if (!state->best_genome || !state->best_score || !state->standings || !state->genomes ||
+        !state->islands || !state->island_genomes || !state->island_scores || !state->migrants)
+        return fitcl_fail(error, FITCL_ERROR_MEMORY, "out of memory for %zu genomes of %zu bytes",
+                          evolve_members(state), bytes);
+    for (size_t number = 0; number < islands; number++)
+        state->islands[number].best = (standing){STANDING_NON_FINITE, STANDING_NON_FINITE, 0};
+    return FITCL_OK;
 }
 
 void evolve_state_free(evolve_state *state)
@@ -24,32 +30,38 @@ void evolve_state_free(evolve_state *state)
     free(state->best_score);
     free(state->standings);
     free(state->genomes);
+    free(state->islands);
+    free(state->island_genomes);
+    free(state->island_scores);
+    free(state->migrants);
     *state = (evolve_state){0};
 }
 
-evolve_sample evolve_state_sample(const evolve_state *state, const ranking *order)
+standing evolve_state_median(const evolve_state *state)
 {
-    standing sorted[MEDIAN_MEMBERS] = {0};
-    size_t count = fitcl_min(state->settings.size, MEDIAN_MEMBERS);
+    standing sorted[EVOLVE_MEDIAN_MEMBERS] = {0};
+    size_t count = fitcl_min(state->settings.size, EVOLVE_MEDIAN_MEMBERS);
     for (size_t i = 0; i < count; i++) {
         size_t place = i;
         for (; place > 0 && standing_beats(state->standings[i], sorted[place - 1]); place--)
             sorted[place] = sorted[place - 1];
         sorted[place] = state->standings[i];
     }
-    return (evolve_sample){state->generation, ranking_objective(order, state->best),
-                           ranking_objective(order, sorted[count / 2])};
+    return sorted[count / 2];
 }
 
-void evolve_state_record(evolve_state *state, const ranking *order)
+uint64_t evolve_state_spacing(const evolve_state *state)
 {
-    evolve_sample *history = state->history;
+    return state->samples < 2 ? 1 : fitcl_max(state->history[1].generation, 1);
+}
+
+void evolve_state_record(evolve_state *state, evolve_sample sample)
+{
     if (state->samples == EVOLVE_HISTORY_CAPACITY) {
         state->samples /= 2;
         for (size_t i = 0; i < state->samples; i++)
-            history[i] = history[2 * i];
+            state->history[i] = state->history[2 * i];
     }
-    uint64_t spacing = state->samples < 2 ? 1 : history[1].generation;
-    if (state->generation >= state->samples * spacing)
-        history[state->samples++] = evolve_state_sample(state, order);
+    if (sample.generation >= state->samples * evolve_state_spacing(state))
+        state->history[state->samples++] = sample;
 }

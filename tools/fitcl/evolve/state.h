@@ -1,4 +1,4 @@
-/* All that a run consists of between two generations, and so all that a checkpoint holds. */
+/* All that a run consists of between two generations, as the host knows it. */
 #ifndef EVOLVE_STATE_H
 #define EVOLVE_STATE_H
 
@@ -6,11 +6,14 @@
 
 enum {
     EVOLVE_LEAST_SIZE = 2,
-    EVOLVE_MOST_SIZE = 1 << 26,
+    EVOLVE_MOST_SIZE = 1 << 26, /* of all islands together */
+    EVOLVE_MOST_ISLANDS = 1 << 12,
     EVOLVE_MOST_GENES = 1 << 26,
     EVOLVE_MOST_COLUMNS = 1 << 16,
     EVOLVE_PROGRAM_INSTRUCTIONS = 48, /* shorter programs are padded with zeros */
     EVOLVE_HISTORY_CAPACITY = 512,
+    EVOLVE_MEDIAN_MEMBERS = 63,  /* an estimate from so few costs little beside a generation */
+    EVOLVE_EXCHANGE_PERIOD = 32, /* migrants travel after each multiple of so many generations */
 };
 
 typedef enum evolve_method {
@@ -22,9 +25,10 @@ typedef enum evolve_method {
 /* With the problem, these decide the course of a run. */
 typedef struct evolve_settings {
     evolve_method method;
-    size_t size;
+    size_t size; /* of an island */
     uint64_t seed;
     double low, high; /* of numeric genes */
+    size_t islands;
 } evolve_settings;
 
 /* A run ends at the first of these. */
@@ -40,6 +44,25 @@ typedef struct evolve_sample {
     double best, median;
 } evolve_sample;
 
+#define ISLAND_NO_ARRIVAL UINT32_MAX
+
+/* What the host learns of an island when it looks. cl/evolve/breeding.cl has the same struct. */
+typedef struct island {
+    uint64_t generation; /* the last that was scored here */
+    uint64_t started;    /* the generation in which the population was last drawn afresh */
+    uint64_t progressed; /* the last generation that brought it real progress */
+    standing leader;     /* the best since `started` */
+    standing best;       /* the best child; in a resumed run at first the best of all islands */
+    standing migrant;    /* of the one that is about to arrive */
+    uint32_t champion;   /* a member that stands where `leader` does */
+    uint32_t arrival;    /* the member that the migrant replaces, or ISLAND_NO_ARRIVAL */
+    uint32_t non_finite; /* children of the last generation */
+    uint32_t unused;
+    struct {
+        standing best, median;         /* only the first island has a median */
+    } samples[EVOLVE_EXCHANGE_PERIOD]; /* by the remainder of the generation */
+} island;
+
 typedef struct evolve_state {
     char problem[32];
     uint64_t fingerprint;
@@ -52,13 +75,16 @@ typedef struct evolve_state {
     evolve_goal goal;
 
     uint64_t generation; /* the last that was scored; the first population is generation 0 */
-    uint64_t started;    /* the generation in which the population was last drawn afresh */
-    uint64_t progressed; /* the last generation that brought it real progress */
-    standing leader;     /* the best since `started` */
     standing best;       /* the best of the whole run */
+    standing median;     /* in `generation`, as by evolve_state_median */
     void *best_genome, *best_score;
-    standing *standings;
+    standing *standings; /* the members, island after island */
     void *genomes;
+
+    /* One for each island. */
+    island *islands;
+    void *island_genomes, *island_scores; /* of its best child */
+    void *migrants;                       /* with room for one more */
 
     evolve_sample history[EVOLVE_HISTORY_CAPACITY];
     size_t samples;
@@ -74,12 +100,32 @@ static inline size_t evolve_score_bytes(const evolve_state *state)
     return fitcl_type_bytes(state->score_type, state->columns);
 }
 
-/* Allocates the four arrays, zeroed. evolve_state_free follows, also after a failure. */
+static inline size_t evolve_members(const evolve_state *state)
+{
+    return state->settings.islands * state->settings.size;
+}
+
+/* Row `index` of an array of genomes. */
+static inline void *evolve_genome_in(const evolve_state *state, void *genomes, size_t index)
+{
+    return (char *)genomes + index * evolve_genome_bytes(state);
+}
+
+static inline void *evolve_island_score(const evolve_state *state, size_t number)
+{
+    return (char *)state->island_scores + number * evolve_score_bytes(state);
+}
+
+/* Allocates the arrays, for islands without a score. evolve_state_free follows, whatever it says.
+ */
 fitcl_status evolve_state_allocate(evolve_state *state, fitcl_error *error);
 void evolve_state_free(evolve_state *state);
 
-/* Adds the current generation to the history, which thins out as the run grows longer. */
-void evolve_state_record(evolve_state *state, const ranking *order);
-evolve_sample evolve_state_sample(const evolve_state *state, const ranking *order);
+/* Of the first members of the first island. */
+standing evolve_state_median(const evolve_state *state);
+/* The history thins out as the run grows longer: it will only take multiples of this. */
+uint64_t evolve_state_spacing(const evolve_state *state);
+/* Offers the history the sample of each generation in turn. */
+void evolve_state_record(evolve_state *state, evolve_sample sample);
 
 #endif

@@ -104,6 +104,12 @@ fitcl_status problem_shape(problem *self, size_t genes, fitcl_type precision, fi
     return self->kind->shape ? self->kind->shape(self, error) : FITCL_OK;
 }
 
+void problem_maximize(problem *self)
+{
+    self->maximize = true;
+    problem_fingerprint(self, "maximize", strlen("maximize"));
+}
+
 fitcl_descriptor problem_descriptor(const problem *self)
 {
     fitcl_descriptor descriptor = *self->entry;

@@ -90,6 +90,8 @@ const fitcl_registry *problem_registry(fitcl_error *error);
 fitcl_status problem_open(problem *self, const problem_request *request, fitcl_error *error);
 /* Fixes the gene count and, for reals and programs, the precision. Zero keeps what is there. */
 fitcl_status problem_shape(problem *self, size_t genes, fitcl_type precision, fitcl_error *error);
+/* Makes it the problem of the highest score. Before problem_shape. */
+void problem_maximize(problem *self);
 fitcl_evaluator *problem_evaluator(const problem *self, const fitcl_options *options,
                                    fitcl_error *error);
 void problem_close(problem *self);

@@ -12,16 +12,15 @@ INLINE uint bits_below(uint word, uint end)
 kernel void breed(BREED_PARAMETERS, uint bits)
 {
     population all = POPULATION;
-    uint size = brood.size, elements = brood.elements;
-    uint index = team_child();
-    if (index >= size)
+    uint index = team_child(&all), elements = brood.elements;
+    if (!visit(&all, index))
         return;
     dice state = DICE_FOR(index);
     uint key = roll(&state);
     global uint *child = children + (size_t)index * elements;
-    if (brood.fresh) {
+    if (all.fresh) {
         /* Every other child is sparse, as good answers to packing and covering problems are. */
-        uint halvings = index % 2 ? roll_scale(&state, 33 - clz(bits)) : 0;
+        uint halvings = (brood.origin + index) % 2 ? roll_scale(&state, 33 - clz(bits)) : 0;
         for (uint j = team_rank(); j < elements; j += TEAM) {
             uint word = bits_below(j, bits);
             for (uint draw = 0; draw <= halvings; draw++)
@@ -58,8 +57,9 @@ kernel void breed(BREED_PARAMETERS, uint bits)
 kernel void repair(BREED_PARAMETERS, global const uint *ranked_items,
                    global const ulong *ranked_weights, uint items, ulong capacity)
 {
-    uint index = get_global_id(0);
-    if (index >= brood.size)
+    population all = POPULATION;
+    uint index = brood.first + get_global_id(0);
+    if (!visit(&all, index))
         return;
     global uint *child = children + (size_t)index * brood.elements;
     ulong room = capacity;

@@ -18,18 +18,20 @@ INLINE void shuffle_into(global GENE *child, uint genes, dice *state)
 kernel void breed(BREED_PARAMETERS, global GENE *inverses)
 {
     population all = POPULATION;
-    uint size = brood.size, elements = brood.elements;
+    bool wanted = visit(&all, team_child(&all));
     /* Without this return, PoCL 7 lets a group's last work-item decide the first `if` for all. */
-    if (TEAM == 1 && team_child() >= size)
+    if (TEAM == 1 && !wanted)
         return;
     /* In a team, surplus work-items get no genes instead: all must reach the barrier. */
-    uint index = min(team_child(), size - 1);
-    uint first = team_child() < size ? team_rank() : elements;
+    uint index = wanted ? team_child(&all) : 0, elements = brood.elements;
+    uint first = wanted ? team_rank() : elements;
     dice state = DICE_FOR(index);
     global GENE *child = children + (size_t)index * elements;
     global GENE *place_in_mate = inverses + (size_t)index * elements;
-    global const GENE *parent = genome_of(&all, index), *mate = tournament(&all, index, 2);
-    if (!brood.fresh && team_child() < size) {
+    global const GENE *parent = members, *mate = members;
+    if (wanted && !all.fresh) {
+        parent = genome_of(&all, index);
+        mate = tournament(&all, index, 2);
         move_in(&all, index);
         for (uint j = first; j < elements; j += TEAM)
             place_in_mate[mate[j]] = j;
@@ -37,7 +39,7 @@ kernel void breed(BREED_PARAMETERS, global GENE *inverses)
 #if TEAM > 1
     barrier(CLK_GLOBAL_MEM_FENCE);
 #endif
-    if (brood.fresh) {
+    if (all.fresh) {
         if (first == 0)
             shuffle_into(child, elements, &state);
         return;

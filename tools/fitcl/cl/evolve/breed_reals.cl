@@ -156,7 +156,10 @@ INLINE void start_child(const recipe *made, origin start, global GENE *child, ui
     uint j = team_rank() * LANES;
     for (; j + LANES <= genes; j += TEAM * LANES)
         start_genes(made, start, child, j, LANES);
-    if (j < genes)
+    /* Making some genes twice costs a lone work-item less than a partial vector does. */
+    if (TEAM == 1 && j < genes && genes >= LANES)
+        start_genes(made, start, child, genes - LANES, LANES);
+    else if (j < genes)
         start_genes(made, start, child, j, genes - j);
 }
 
@@ -170,24 +173,24 @@ INLINE void change_single(const recipe *made, global GENE *child, uint j)
 kernel void breed(BREED_PARAMETERS, REAL low, REAL high, uint differential)
 {
     population all = POPULATION;
-    uint size = brood.size, elements = brood.elements;
-    uint index = team_child();
-    if (index >= size)
+    uint index = team_child(&all), elements = brood.elements;
+    if (!visit(&all, index))
         return;
     dice state = DICE_FOR(index);
     size_t row = elements;
     global GENE *child = children + row * index;
-    if (brood.fresh) {
+    if (all.fresh) {
         scatter(child, elements, roll(&state), low, high);
         return;
     }
 
     move_in(&all, index);
     recipe made = {.parent = genome_of(&all, index), .low = low, .high = high};
+    uint turn = brood.origin + index + brood.last;
     if (differential)
-        plan_differential(&made, &state, index + brood.last, elements);
+        plan_differential(&made, &state, turn, elements);
     else
-        plan_genetic(&made, &state, index + brood.last);
+        plan_genetic(&made, &state, turn);
     made.mate = made.plus = made.minus = tournament(&all, index, made.entrants);
     if (differential) {
         made.plus = genome_of(&all, member_at(&all, index, brood.plus));

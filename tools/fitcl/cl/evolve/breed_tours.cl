@@ -248,9 +248,8 @@ kernel void breed(BREED_PARAMETERS, global GENE *scratch, global const DISTANCES
                   global const uint *neighbours)
 {
     population all = POPULATION;
-    uint size = brood.size, elements = brood.elements;
-    uint index = get_global_id(0);
-    if (index >= size)
+    uint index = team_child(&all), size = brood.members, elements = brood.elements;
+    if (!visit(&all, index))
         return;
     size_t array = (size_t)size * elements;
     global GENE *own = scratch + (FIT_GPU ? index : (size_t)index * elements);
@@ -261,7 +260,7 @@ kernel void breed(BREED_PARAMETERS, global GENE *scratch, global const DISTANCES
         AT(self->listed, j) = 0;
 
     dice state = DICE_FOR(index);
-    if (brood.fresh) {
+    if (all.fresh) {
         wander(self, &state);
     } else {
         move_in(&all, index);

@@ -1,10 +1,11 @@
 /*
- * What the breeding kernels share. The host puts this file in front of one of the others.
+ * What the breeding kernels share. A program is this file, selection.cl and one breed_*.cl.
  *
- * Each defines `breed`, which makes child i from member i and mates that win tournaments, or from
- * nothing when `fresh`. TEAM neighbouring work-items share a child and take its genes in turn, so
- * that a GPU's loads coalesce; on a CPU a team is one work-item. The whole team draws the same
- * numbers, and a gene's own draw depends only on its position, so TEAM does not change the child.
+ * The last defines `breed`, which makes child i from member i and mates of its island that win
+ * tournaments, or from nothing when `fresh`. TEAM neighbouring work-items share a child and take
+ * its genes in turn, so that a GPU's loads coalesce; on a CPU a team is one work-item. The whole
+ * team draws the same numbers, and a gene's own draw depends only on its position, so TEAM does not
+ * change the child.
  */
 
 /* As in evolve/standing.h. */
@@ -12,14 +13,29 @@ typedef struct {
     ulong violation, cost, born;
 } standing;
 
+/* As in evolve/state.h. */
+typedef struct {
+    ulong generation, started, progressed;
+    standing leader, best, migrant;
+    uint champion, arrival, non_finite, unused;
+    struct {
+        standing best, median;
+    } samples[EXCHANGE_PERIOD];
+} island;
+
 /*
- * As in evolve/kernels.h. The members that a child meets lie at random distances from its parent,
+ * As in evolve/colony.h. The members that a child meets lie at random distances from its parent,
  * the same for all children. For each child they are as random as any, while neighbouring children
  * read neighbouring memory and every member enters the same number of tournaments.
  */
 typedef struct {
-    ulong last; /* the generation that `newcomers` are the children of */
-    uint size, elements, fresh, unused;
+    ulong last;          /* the generation that `newcomers` are the children of */
+    ulong target;        /* once the best is feasible and costs less, no kernel changes anything */
+    uint size, elements; /* of an island, and of a genome */
+    uint members;        /* on this device, island after island */
+    uint origin;         /* the index of the first of them in the whole run */
+    uint first, end;     /* the children of this launch */
+    uint fresh, sampled, emigrate, unused;
     uint keys[4];
     uint entrants[4], plus, minus; /* each below `size`; the last two differ */
 } brood_plan;
@@ -32,22 +48,48 @@ typedef struct {
     global GENE *members;
     global const GENE *newcomers;
     global const standing *standings;
+    global const island *islands;
     brood_plan brood;
+    uint shore; /* the member after the last of the child's island */
+    uint fresh;
 } population;
 
 #define BREED_PARAMETERS                                                                           \
-    global GENE *members, global const GENE *newcomers, global GENE *children,                     \
-        global const standing *standings, brood_plan brood
+    global GENE *members, global GENE *newcomers, global GENE *children,                           \
+        global standing *standings, global island *islands, brood_plan brood
 #define POPULATION                                                                                 \
     {                                                                                              \
-        members, newcomers, standings, brood                                                       \
+        members, newcomers, standings, islands, brood, 0, 0                                        \
     }
 
 #define INLINE static inline __attribute__((always_inline))
 
-INLINE uint team_child(void)
+/* As island_starts_afresh in evolve/selection.h. */
+INLINE bool starts_afresh(global const island *home, const brood_plan *brood)
 {
-    return get_global_id(0) / TEAM;
+    return brood->fresh || brood->last - home->progressed >=
+                               (home->progressed - home->started) / 2 + LEAST_PATIENCE;
+}
+
+INLINE bool has_reached_target(global const island *home, const brood_plan *brood)
+{
+    return home->best.violation == 0 && home->best.cost < brood->target;
+}
+
+/* Turns to the island of `child`. False if there is no such child to make. */
+INLINE bool visit(population *all, uint child)
+{
+    if (child >= all->brood.end)
+        return false;
+    uint number = child / all->brood.size;
+    all->shore = (number + 1) * all->brood.size;
+    all->fresh = starts_afresh(all->islands + number, &all->brood);
+    return !has_reached_target(all->islands + number, &all->brood);
+}
+
+INLINE uint team_child(const population *all)
+{
+    return all->brood.first + (uint)get_global_id(0) / TEAM;
 }
 
 INLINE uint team_rank(void)
@@ -76,10 +118,10 @@ typedef struct {
 } dice;
 
 /* Not a function: Oclgrind cannot run one that returns a struct once it is inlined. */
+#define DIE(key, child) draw_at(brood.keys[key], brood.origin + (child))
 #define DICE_FOR(child)                                                                            \
     {                                                                                              \
-        draw_at(brood.keys[0], child), draw_at(brood.keys[1], child),                              \
-            draw_at(brood.keys[2], child), draw_at(brood.keys[3], child)                           \
+        DIE(0, child), DIE(1, child), DIE(2, child), DIE(3, child)                                 \
     }
 
 INLINE uint roll(dice *state)
@@ -119,7 +161,7 @@ INLINE global const GENE *genome_of(const population *all, uint member)
 
 INLINE uint member_at(const population *all, uint parent, uint distance)
 {
-    return parent + distance - (parent + distance >= all->brood.size ? all->brood.size : 0);
+    return parent + distance - (parent + distance >= all->shore ? all->brood.size : 0);
 }
 
 /* The best of the first `entrants`, at most four. */
@@ -154,6 +196,6 @@ INLINE void move_in(const population *all, uint member)
 kernel void settle(BREED_PARAMETERS)
 {
     population all = POPULATION;
-    if (team_child() < brood.size)
-        move_in(&all, team_child());
+    if (team_child(&all) < brood.end)
+        move_in(&all, team_child(&all));
 }

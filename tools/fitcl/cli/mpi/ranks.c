@@ -4,18 +4,20 @@
  */
 #include "cli/ranks.h"
 
+#include "cli/mpi/collective.h"
+#include "cli/mpi/islands.h"
 #include "problems/fitness_file.h"
 
 #include <fitcl/mpi.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
-enum { PAUSE_MICROSECONDS = 2000 };
+typedef enum rank_task { GO_HOME, SCORE, EVOLVE } rank_task;
 
 /* What the other ranks learn from rank 0's files. */
 typedef struct briefing {
-    bool goes_on;
+    rank_task task;
+    bool maximize;
     size_t genes;
     fitcl_type gene_type;
     uint64_t fingerprint;
@@ -23,20 +25,16 @@ typedef struct briefing {
 
 static bool briefed;
 
-/* MPI_Bcast would spin on every rank for as long as rank 0 reads or writes. */
-static void broadcast(void *data, size_t bytes)
-{
-    MPI_Request request;
-    MPI_Ibcast(data, (int)bytes, MPI_BYTE, 0, MPI_COMM_WORLD, &request);
-    for (int done; !MPI_Request_get_status(request, &done, MPI_STATUS_IGNORE) && !done;)
-        usleep(PAUSE_MICROSECONDS);
-    MPI_Wait(&request, MPI_STATUS_IGNORE);
-}
-
 static void brief(briefing *news)
 {
-    broadcast(news, sizeof *news);
+    collective_broadcast(news, sizeof *news, 0);
     briefed = true;
+}
+
+static void brief_on(const problem *opened, rank_task task)
+{
+    brief(
+        &(briefing){task, opened->maximize, opened->genes, opened->gene_type, opened->fingerprint});
 }
 
 static bool share_devices(cli_call *call, fitcl_error *error)
@@ -53,6 +51,8 @@ static fitcl_status open_copy(cli_call *call, const briefing *news, fitcl_error 
     fitcl_status status = problem_open(&call->problem, &call->request, error);
     if (!status && call->request.fitness)
         fitness_file_set_precision(&call->problem, call->precision);
+    if (!status && news->maximize && !call->problem.maximize)
+        problem_maximize(&call->problem);
     if (!status)
         status = problem_shape(&call->problem, news->genes, news->gene_type, error);
     if (!status && call->problem.fingerprint != news->fingerprint)
@@ -66,17 +66,19 @@ static void follow(cli_call *call)
     call->stats_path = NULL;
     briefing news;
     brief(&news);
-    if (news.goes_on) {
-        fitcl_error error;
-        fitcl_options options;
-        fitcl_evaluator *evaluator = NULL;
-        if (share_devices(call, &error) && !open_copy(call, &news, &error) &&
-            cli_options(call, &options))
-            evaluator = problem_evaluator(&call->problem, &options, &error);
+    fitcl_error error;
+    fitcl_options options = {0};
+    bool ready = news.task != GO_HOME && share_devices(call, &error) &&
+                 !open_copy(call, &news, &error) && cli_options(call, &options);
+    if (news.task == EVOLVE) {
+        islands_follow(ready ? &call->problem : NULL, options, &error);
+    } else if (news.task == SCORE) {
+        fitcl_evaluator *evaluator =
+            ready ? problem_evaluator(&call->problem, &options, &error) : NULL;
         fitcl_mpi_join(MPI_COMM_WORLD, evaluator, &error);
         fitcl_evaluator_destroy(evaluator);
     }
-    broadcast(&call->status, sizeof call->status);
+    collective_broadcast(&call->status, sizeof call->status, 0);
 }
 
 static bool reads_standard_input(const problem_request *request)
@@ -110,15 +112,24 @@ static bool begin(cli_call *call)
 
 static fitcl_evaluator *create_evaluator(cli_call *call, fitcl_options *options, fitcl_error *error)
 {
-    const problem *opened = &call->problem;
-    brief(&(briefing){true, opened->genes, opened->gene_type, opened->fingerprint});
+    brief_on(&call->problem, SCORE);
     bool has_devices = share_devices(call, error);
     options->devices = call->devices;
-    fitcl_evaluator *evaluator = has_devices ? problem_evaluator(opened, options, error) : NULL;
+    fitcl_evaluator *evaluator =
+        has_devices ? problem_evaluator(&call->problem, options, error) : NULL;
     if (!fitcl_mpi_join(MPI_COMM_WORLD, evaluator, error))
         return evaluator;
     fitcl_evaluator_destroy(evaluator);
     return NULL;
+}
+
+static fitcl_status start_evolution(cli_call *call, evolution *run, fitcl_options options,
+                                    fitcl_error *error)
+{
+    brief_on(&call->problem, EVOLVE);
+    bool has_devices = share_devices(call, error);
+    options.devices = call->devices;
+    return islands_lead(run, has_devices ? &call->problem : NULL, options, error);
 }
 
 static void end(int status)
@@ -129,10 +140,10 @@ static void end(int status)
         /* mpirun ends all ranks as soon as one has failed. */
         fflush(stdout);
         if (!briefed)
-            brief(&(briefing){.goes_on = false});
-        broadcast(&status, sizeof status);
+            brief(&(briefing){.task = GO_HOME});
+        collective_broadcast(&status, sizeof status, 0);
     }
     MPI_Finalize();
 }
 
-const ranks_backend ranks_on_mpi = {begin, create_evaluator, end};
+const ranks_backend ranks_on_mpi = {begin, create_evaluator, start_evolution, end};
