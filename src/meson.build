@@ -13,9 +13,9 @@ compiler_sources = files(
   'compiler/passes/exit_values.c', 'compiler/passes/fold.c', 'compiler/passes/hoist.c',
   'compiler/passes/loops.c', 'compiler/passes/masks.c', 'compiler/passes/memory.c',
   'compiler/passes/placement.c', 'compiler/passes/pointers.c', 'compiler/passes/ranges.c',
-  'compiler/passes/reciprocals.c', 'compiler/passes/refusals.c', 'compiler/passes/split.c',
-  'compiler/passes/stores.c', 'compiler/passes/traits.c', 'compiler/passes/unroll.c',
-  'compiler/passes/variables.c', 'compiler/passes/variation.c',
+  'compiler/passes/reciprocals.c', 'compiler/passes/refusals.c', 'compiler/passes/remainders.c',
+  'compiler/passes/split.c', 'compiler/passes/stores.c', 'compiler/passes/traits.c',
+  'compiler/passes/unroll.c', 'compiler/passes/variables.c', 'compiler/passes/variation.c',
 )
 library_sources = compiler_sources + files(
   'base/arena.c', 'base/error.c', 'base/file.c', 'base/random.c', 'base/text.c', 'base/thread.c',

@@ -41,6 +41,18 @@ FIT_INLINE FIT_STORED fit_stored_gene(fit_genome g, int j)
 #define FIT_CHOOSE(relation, holds, left, right, yes, no) (holds ? yes : no)
 #endif
 
+#if !FIT_GPU
+FIT_INLINE int fit_index_remainder(int dividend, int divisor)
+{
+    if (__builtin_expect(dividend >= 0, 1))
+        return (uint)dividend % (uint)divisor;
+#ifdef __x86_64__
+    __asm__ volatile(""); /* keeps this a branch */
+#endif
+    return dividend % divisor;
+}
+#endif
+
 /* Behind the end of the slice, its last individual is repeated. */
 FIT_INLINE void fit_move_on(fit_genome *g, uint distance)
 {

@@ -129,7 +129,16 @@ void fitcl_announce(const fitcl_evaluator *evaluator, const fitcl_worker *worker
 /* Names the device in `error`; in the message too, where there are several. */
 void fitcl_blame_worker(const fitcl_worker *worker, fitcl_error *error);
 void fitcl_worker_leave_out(fitcl_worker *worker, const fitcl_error *why);
-/* Builds the worker's pipeline and makes it the current one. `wanted` and `peers` may be NULL. */
+/* A pipeline beside the worker's own, whose data it borrows. */
+typedef struct fitcl_proposal {
+    fitcl_pipeline *pipeline;
+    fitcl_runner *runner;
+} fitcl_proposal;
+/* `wanted` and `peers` may be NULL. */
+fitcl_status fitcl_worker_propose(fitcl_worker *worker, const fitcl_settings *wanted,
+                                  fitcl_peers *peers, fitcl_proposal *proposal, fitcl_error *error);
+void fitcl_worker_adopt(fitcl_worker *worker, fitcl_proposal proposal);
+/* Both at once. */
 fitcl_status fitcl_worker_build(fitcl_worker *worker, const fitcl_settings *wanted,
                                 fitcl_peers *peers, fitcl_error *error);
 /* Releases all that is on the device, and keeps what is needed to build it again. */

@@ -1,7 +1,7 @@
 /*
- * Settles a setting that a model could not, by timing its rival on a part of the caller's batch.
- * That waits for the second batch, so a program that scores only one never pays for the second
- * build.
+ * Settles a setting that a model could not, by timing its rivals on a part of the caller's batch.
+ * That waits for the second batch, so a program that scores only one never pays for the further
+ * builds.
  */
 #include "base/checked.h"
 #include "base/clock.h"
@@ -12,37 +12,45 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { RUNS = 6, SMALLEST_SAMPLE = 512 };
+enum { RUNS = 7, SMALLEST_SAMPLE = 512 };
 /* A shorter batch mostly times the start of its threads. */
 static const double SHORTEST_BATCH = 3e-4, SAMPLE_SECONDS = 0.01;
-/* A rival must win by more than the noise. */
-static const double CLEAR_WIN = 0.9;
 
 /* Infinite after a failure, which the caller's own evaluation will report. */
-static double best_time(fitcl_worker *worker, const fitcl_batch *sample)
+static double time_with(fitcl_worker *worker, fitcl_runner *runner, const fitcl_batch *sample)
 {
-    double best = INFINITY;
-    for (int run = 0; run < RUNS; run++) {
-        double start = fitcl_now();
-        if (fitcl_evaluate_on(worker->evaluator, worker->index, sample, NULL))
-            return INFINITY;
-        best = fmin(best, fitcl_now() - start);
-    }
-    return best;
+    fitcl_runner *own = worker->runner;
+    worker->runner = runner;
+    double start = fitcl_now();
+    fitcl_status status = fitcl_evaluate_on(worker->evaluator, worker->index, sample, NULL);
+    worker->runner = own;
+    return status ? INFINITY : fitcl_now() - start;
 }
 
-static void hold_trial(fitcl_worker *worker, const fitcl_batch *sample)
+/* The two take turns, so that a change in the machine's load meets both. */
+static void hold_trial(fitcl_worker *worker, const fitcl_settings *wanted,
+                       const fitcl_batch *sample)
 {
-    const fitcl_settings usual = worker->pipeline->settings, rival = worker->pipeline->rival;
-    double seconds = best_time(worker, sample);
-    if (isinf(seconds))
+    if (isinf(time_with(worker, worker->runner, sample)))
         return;
-    fitcl_log(&worker->evaluator->logger, FITCL_LOG_DEBUG, "timing another %s", rival.items->name);
-    if (fitcl_worker_build(worker, &rival, NULL, NULL))
+    fitcl_log(&worker->evaluator->logger, FITCL_LOG_DEBUG, "timing another %s",
+              wanted->items->name);
+    fitcl_proposal rival;
+    if (fitcl_worker_propose(worker, wanted, NULL, &rival, NULL))
         return;
-    if (best_time(worker, sample) < CLEAR_WIN * seconds ||
-        !fitcl_worker_build(worker, &usual, NULL, NULL))
-        fitcl_settings_remember(worker->evaluator, worker->index);
+    int wins = 0;
+    bool works = !isinf(time_with(worker, rival.runner, sample));
+    for (int run = 0; run < RUNS && works; run++) {
+        double seconds = time_with(worker, worker->runner, sample);
+        wins += time_with(worker, rival.runner, sample) < seconds;
+    }
+    if (2 * wins > RUNS) {
+        fitcl_worker_adopt(worker, rival);
+    } else {
+        fitcl_runner_destroy(rival.runner);
+        fitcl_pipeline_destroy(rival.pipeline);
+    }
+    fitcl_settings_remember(worker->evaluator, worker->index);
 }
 
 void fitcl_hold_trials(fitcl_evaluator *evaluator, const fitcl_batch *batch)
@@ -54,8 +62,9 @@ void fitcl_hold_trials(fitcl_evaluator *evaluator, const fitcl_batch *batch)
         const fitcl_device_statistics *last = &worker->statistics;
         fitcl_batch sample;
         if (!fitcl_worker_in_use(worker) || worker->has_held_trial ||
-            !worker->pipeline->rival.count || last->seconds < SHORTEST_BATCH || !batch ||
-            FITCL_STRUCT_READ(&sample, batch, "batch", NULL) || sample.genome_buffer)
+            !worker->pipeline->rivals.count || last->seconds < SHORTEST_BATCH || !batch ||
+            FITCL_STRUCT_READ(&sample, batch, "batch", NULL) || sample.genome_buffer ||
+            worker->statistics.device->type != FITCL_DEVICE_CPU)
             continue;
         size_t *count = sample.indices ? &sample.index_count : &sample.count;
         if (*count < last->individuals / 2)
@@ -71,8 +80,9 @@ void fitcl_hold_trials(fitcl_evaluator *evaluator, const fitcl_batch *batch)
         sample.fitness_type = FITCL_TYPE_DEFAULT;
         sample.fitness_buffer = NULL;
         sample.outputs = (fitcl_outputs){0};
-        if (sample.fitness)
-            hold_trial(worker, &sample);
+        const fitcl_settings rivals = worker->pipeline->rivals;
+        for (size_t k = 0; sample.fitness && k < rivals.count; k++)
+            hold_trial(worker, &(fitcl_settings){{rivals.items[k]}, 1}, &sample);
         worker->has_held_trial = true;
         free(sample.fitness);
     }

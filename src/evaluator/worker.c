@@ -48,25 +48,31 @@ static fitcl_status check_pipeline(const fitcl_evaluator *evaluator, const fitcl
     return FITCL_OK;
 }
 
-fitcl_status fitcl_worker_build(fitcl_worker *worker, const fitcl_settings *wanted,
-                                fitcl_peers *peers, fitcl_error *error)
+fitcl_status fitcl_worker_propose(fitcl_worker *worker, const fitcl_settings *wanted,
+                                  fitcl_peers *peers, fitcl_proposal *proposal, fitcl_error *error)
 {
-    fitcl_evaluator *evaluator = worker->evaluator;
+    const fitcl_evaluator *evaluator = worker->evaluator;
     fitcl_pipeline *built = NULL;
-    fitcl_runner *runner = NULL;
     fitcl_status status = fitcl_pipeline_create(&worker->port, &evaluator->descriptor, wanted,
                                                 worker->pipeline, peers, &built, error);
     if (status || (status = check_pipeline(evaluator, built, error)) ||
-        (status = fitcl_runner_create(built, &runner, error))) {
+        (status = fitcl_runner_create(built, &proposal->runner, error)))
         fitcl_pipeline_destroy(built);
-        return status;
-    }
+    else
+        proposal->pipeline = built;
+    return status;
+}
+
+void fitcl_worker_adopt(fitcl_worker *worker, fitcl_proposal proposal)
+{
+    fitcl_evaluator *evaluator = worker->evaluator;
+    fitcl_pipeline *built = proposal.pipeline;
     fitcl_shortcut_close(worker);
     memset(worker->size_classes, 0, sizeof worker->size_classes);
     fitcl_runner_destroy(worker->runner);
     fitcl_pipeline_supersede(built, worker->pipeline);
     worker->pipeline = built;
-    worker->runner = runner;
+    worker->runner = proposal.runner;
     worker->scorer.granule = built->granule;
     worker->scorer.wave = built->least_wave;
     worker->statistics.lanes = built->lanes;
@@ -79,7 +85,16 @@ fitcl_status fitcl_worker_build(fitcl_worker *worker, const fitcl_settings *want
     for (size_t i = 0; i < evaluator->worker_count; i++)
         evaluator->statistics.lanes =
             fitcl_max(evaluator->statistics.lanes, evaluator->workers[i].statistics.lanes);
-    return FITCL_OK;
+}
+
+fitcl_status fitcl_worker_build(fitcl_worker *worker, const fitcl_settings *wanted,
+                                fitcl_peers *peers, fitcl_error *error)
+{
+    fitcl_proposal proposal = {0};
+    fitcl_status status = fitcl_worker_propose(worker, wanted, peers, &proposal, error);
+    if (proposal.pipeline)
+        fitcl_worker_adopt(worker, proposal);
+    return status;
 }
 
 void fitcl_worker_close(fitcl_worker *worker)

@@ -78,13 +78,14 @@ static form_kind choose_by_cost(function_layout *layout, const compilation *comp
                             : traits->looks_up ? "lookups"
                                                : "operations lane by lane";
     bool is_close = gain < DOUBT && gain > 1 / DOUBT;
-    if (is_close)
-        fitcl_target_doubt(target, "form", preferred == FORM_LANES ? scalar : FORM_LANES);
+    for (size_t i = 0; is_close && i < FITCL_COUNT_OF(forms); i++)
+        if (forms[i] != preferred && (forms[i] != FORM_INTERLEAVED || !traits->diverges))
+            fitcl_target_doubt(target, "form", forms[i]);
     fitcl_give_reason(
         layout, "%s%s: with their %s, vectors are estimated at %d%% of the speed of scalars%s",
         ways[kind], kind == preferred ? "" : ", which was timed as faster", hindrance,
         (int)(100 * gain),
-        is_close && kind == preferred ? "; so close a call is settled by timing both" : "");
+        is_close && kind == preferred ? "; so close a call is settled by timing" : "");
     return kind;
 }
 

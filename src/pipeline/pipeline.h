@@ -83,7 +83,7 @@ typedef struct fitcl_pipeline {
     size_t granule;                 /* individuals per group of the first kernel */
     size_t least_wave, widest_wave; /* that give each compute unit a group: in any, in every step */
     fitcl_settings settings;
-    fitcl_settings rival; /* a setting that is yet to be timed against the preferred one, or none */
+    fitcl_settings rivals; /* values that are each to be timed against the best so far */
     size_t lanes;
     char reason[512];
 } fitcl_pipeline;

@@ -26,10 +26,16 @@ const fitcl_setting *fitcl_settings_find(const fitcl_settings *settings, const c
 
 void fitcl_target_doubt(fitcl_target *target, const char *setting, int64_t rival)
 {
-    fitcl_settings *doubted = &target->pipeline->rival;
-    doubted->count = !fitcl_settings_find(target->wanted, setting);
-    doubted->items->value = rival;
-    fitcl_copy_string(doubted->items->name, sizeof doubted->items->name, setting);
+    fitcl_settings *rivals = &target->pipeline->rivals;
+    bool is_settled = fitcl_settings_find(target->wanted, setting);
+    for (size_t i = 0; i < rivals->count; i++)
+        is_settled |=
+            rivals->items[i].value == rival && strcmp(rivals->items[i].name, setting) == 0;
+    if (is_settled || rivals->count == FITCL_MAX_SETTINGS)
+        return;
+    fitcl_setting *added = &rivals->items[rivals->count++];
+    added->value = rival;
+    fitcl_copy_string(added->name, sizeof added->name, setting);
 }
 
 void fitcl_target_name_values(fitcl_target *target, const char *setting, const char *const *names,

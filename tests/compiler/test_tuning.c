@@ -103,7 +103,7 @@ START_TEST(a_close_call_is_timed_once_and_the_caller_sees_nothing_of_it)
             if (scores[i] != fitness(genomes[i], GENES))
                 ck_abort_msg("batch %d, individual %zu: %d", batch, i, scores[i]);
         free(scores);
-        ck_assert_int_eq(seen.trials, batch > 0 && runs_cpu_form(evaluator));
+        ck_assert_int_eq(seen.trials, batch > 0 && runs_cpu_form(evaluator) ? 2 : 0);
         ck_assert_int_eq(seen.evaluations, batch + 1);
         ck_assert_uint_eq(fitcl_evaluator_statistics(evaluator)->generation, batch);
     }

@@ -126,7 +126,9 @@ static void print_term(printer *self, const instruction *at, const instruction *
 
 static void print_arithmetic(printer *self, const instruction *at)
 {
-    const char *function = fitcl_is_vector(self, at->lanes.varies) ? vector_function(at) : NULL;
+    const char *function = fitcl_is_vector(self, at->lanes.varies) ? vector_function(at)
+                           : at->is_index                          ? "fit_index_remainder"
+                                                                   : NULL;
     const char *symbol = function                                     ? ","
                          : at->op == OP_NOT && at->type == TYPE_TRUTH ? "!"
                                                                       : symbols[at->op];

@@ -191,6 +191,7 @@ struct instruction {
     bool is_bounded;  /* arithmetic that cannot overflow */
     bool is_near;     /* a gene `integer` places into the walk's window */
     bool is_unsure;   /* a choice that depends on the individual, so no processor can predict it */
+    bool is_index;    /* a remainder whose dividend is hardly ever negative */
     bool is_steady;   /* a division whose divisor's reciprocal is worth keeping */
 
     /* Each pass has its own use for these. */

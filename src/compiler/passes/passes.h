@@ -33,6 +33,7 @@ void fitcl_shape_loops(program *code, bool *walks);
 void fitcl_find_traits(program *code, function_traits *traits);
 double fitcl_estimate_gain(const program *code, size_t vector_bytes);
 void fitcl_mark_reciprocals(program *code);
+void fitcl_mark_index_remainders(program *code);
 void fitcl_add_masks(program *code, const code_form *form);
 /* Notes the types that each object needs, and moves arrays off the stack until they fit `limit`. */
 size_t fitcl_place_objects(program *code, size_t limit);
