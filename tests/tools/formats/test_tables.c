@@ -259,6 +259,7 @@ START_TEST(damage_far_down_is_found)
         {"1.5,2\n", "1\n", "row 1001, column 2"},
         {"1.5,2\n", "1,\"2,5\"\n", "row 1001, column 2"},
         {"1.5,2,a\n", "1,234.5,2,a\n", "row 1001, column 3"},
+        {"1,5;2\n", "1234567.5;2\n1,5;2\n1,5;2\n1,5;2\n1,5;2\n1,5;2\n", "row 1001, column 1"},
         {"1,5;2\n", "1.5;2\n", "row 1001, column 1"},
     };
     for (size_t index = 0; index < FITCL_COUNT_OF(cases); index++) {

@@ -72,13 +72,16 @@ const char *number_scan(const char *at, const char *end, char point, bool single
     *value = first > at ? -(double)whole : (double)whole;
     if (next == first || (*next != point && !is_digit(*next) && (*next | 32) != 'e'))
         return next == first ? NULL : next;
-    char *stop;
-    long double wide;
-    if (point == '.')
-        *value = single ? strtof_l(at, &stop, plain_locale()) : strtod_l(at, &stop, plain_locale());
-    else if ((stop = (char *)convert(at, end, point, single ? AS_FLOAT : AS_DOUBLE, &wide)))
-        *value = (double)wide;
-    return stop;
+    char copy[32] = "", *stop;
+    const char *text = at;
+    if (point == ',') {
+        if (*next != ',' || !is_digit(next[1]) || end - at < (ptrdiff_t)sizeof copy)
+            return NULL;
+        text = memcpy(copy, at, sizeof copy - 1);
+        copy[next - at] = '.';
+    }
+    *value = single ? strtof_l(text, &stop, plain_locale()) : strtod_l(text, &stop, plain_locale());
+    return at + (stop - text);
 }
 
 bool number_parse(text_span span, char point, bool single, double *value)
