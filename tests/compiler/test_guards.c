@@ -34,6 +34,7 @@ static const struct {
     {{14, 0}, "remainder", "an integer is divided by zero", 0},
     {{15, 3}, "offset", "index 5 is outside `local`, which has length 5", 4},
     {{15, 1L << 32}, "offset", "is outside `local`, which has length 5", 4},
+    {{16, -7}, "modulo", "index -2 is outside `local`, which has length 5", 2},
     {{10, 3000000000}, "unsigned", "index 2147483647 or more is outside `local`", 2},
 };
 enum { FAULTS = FITCL_COUNT_OF(faults) };

@@ -46,6 +46,8 @@ long fitness(const long *x, int n, const int *table)
         return 12 % k; /* remainder */
     case 15:
         return *(local + 2 + k); /* offset */
+    case 16:
+        return local[narrow % 5]; /* modulo */
     }
     return 10 * k;
 }
