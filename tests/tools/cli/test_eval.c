@@ -155,7 +155,11 @@ START_TEST(an_index_far_outside_a_table_is_explained)
     test_write_text("table", "1\n");
     assert_refused(
         run_line("eval --fitness @far.cl --data t=@table --devices cpu --population -", "1e17"), 1,
-        "leaves its table");
+        "is outside the data set `t`");
+    assert_refused(
+        run_line("eval --fitness @far.cl --data t=@table --devices cpu --unchecked --population -",
+                 "2e9"),
+        1, "leaves its table");
 }
 END_TEST
 

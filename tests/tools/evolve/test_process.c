@@ -6,15 +6,13 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <spawn.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* `flags` end with a NULL. The output goes to the temporary file "output". */
-static pid_t start_evolve(const char *errors, const char *const *flags)
+/* The output goes to the temporary file "output". */
+static pid_t start(const char *errors, const char *const *words)
 {
-    const char *words[24] = {test_build_path("fitcl"), "evolve", RASTRIGIN};
-    for (size_t count = 6; *flags; count++)
-        words[count] = *flags++;
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
     posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, test_temporary("output"),
@@ -25,6 +23,15 @@ static pid_t start_evolve(const char *errors, const char *const *flags)
     ck_assert_int_eq(posix_spawn(&child, words[0], &files, NULL, (char *const *)words, environ), 0);
     posix_spawn_file_actions_destroy(&files);
     return child;
+}
+
+/* `flags` end with a NULL. */
+static pid_t start_evolve(const char *errors, const char *const *flags)
+{
+    const char *words[24] = {test_build_path("fitcl"), "evolve", RASTRIGIN};
+    for (size_t count = 6; *flags; count++)
+        words[count] = *flags++;
+    return start(errors, words);
 }
 
 static int wait_for(pid_t child)
@@ -77,11 +84,43 @@ START_TEST(an_interrupt_keeps_the_best_and_the_checkpoint)
     usleep(20000);
     kill(child, _i ? SIGTERM : SIGINT);
     ck_assert_int_eq(wait_for(child), 0);
-    ck_assert_str_eq(test_read(test_temporary("errors"), NULL), "");
+    const char *errors = test_read(test_temporary("errors"), NULL);
+    ck_assert_msg(!*errors || strstr(errors, "a second Ctrl-C"), "%s", errors);
     test_process scored =
         RUN_FITCL("eval", "--problem", "rastrigin", "--precision", "f32", "--population", best);
     ck_assert_str_eq(scored.output, test_read(test_temporary("output"), NULL));
     assert_resumes_like_an_unbroken_run(saved);
+}
+END_TEST
+
+START_TEST(a_launch_that_never_ends_takes_a_second_interrupt)
+{
+    const char *errors = test_write_text("errors", "");
+    const char *source = test_write_text(
+        "endless.c",
+        "float fitness(const float *x) { float v = *x; while (v < 9) v /= 2; return v; }");
+    const char *words[] = {test_build_path("fitcl"),
+                           "evolve",
+                           "--fitness",
+                           source,
+                           "--genes",
+                           "1",
+                           "--bounds",
+                           "0,1",
+                           NULL};
+    pid_t child = start(errors, words);
+    /* The signal must not come before the command has blocked it. */
+    char status[64];
+    snprintf(status, sizeof status, "/proc/%d/task", (int)child);
+    for (struct stat threads = {0}; threads.st_nlink < 5; usleep(2000))
+        ck_assert(waitpid(child, NULL, WNOHANG) == 0 && stat(status, &threads) == 0);
+    kill(child, SIGINT);
+    while (!strstr(test_read(errors, NULL), "a second Ctrl-C ends the process")) {
+        ck_assert_int_eq(waitpid(child, NULL, WNOHANG), 0);
+        usleep(50000);
+    }
+    kill(child, SIGINT);
+    ck_assert_int_eq(WEXITSTATUS(wait_for(child)), 128 + SIGINT);
 }
 END_TEST
 
@@ -118,6 +157,7 @@ void add_process_tests(Suite *suite)
 {
     TCase *process = test_case(suite, "process", "");
     tcase_add_loop_test(process, an_interrupt_keeps_the_best_and_the_checkpoint, 0, 2);
+    tcase_add_test(process, a_launch_that_never_ends_takes_a_second_interrupt);
     tcase_add_test(process, a_terminal_shows_progress);
     tcase_add_test(test_case(suite, "killed", "slow"),
                    a_killed_run_leaves_a_checkpoint_from_its_middle);
