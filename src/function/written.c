@@ -80,6 +80,7 @@ static void append_call(const function_interface *interface, fitcl_text *text)
 void fitcl_append_as_written(const variant *function, bool for_gpu, fitcl_text *text)
 {
     route_builtins(function, for_gpu, text);
-    fitcl_text_printf(text, "%s\n", function->source.data);
+    /* The source defines it again, and as 0 unless it asks. */
+    fitcl_text_printf(text, "#undef FIT_GPU\n%s\n", function->source.data);
     append_call(&function->compiled.interface, text);
 }

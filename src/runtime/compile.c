@@ -90,7 +90,8 @@ static void fetch_log(fitcl_program *program, const fitcl_queue *queue)
 static const char *first_error_line(const char *log)
 {
     const char *found = strcasestr(log, "error:");
-    if (!found)
+    /* NVIDIA only warns of a call to an unknown function, and fails later without a place. */
+    if (!found && !(found = strstr(log, "warning: implicit declaration")))
         return log + strspn(log, " \n");
     while (found > log && found[-1] != '\n')
         found--;
@@ -125,6 +126,7 @@ static fitcl_status report_failure(const fitcl_program *program, const fitcl_que
     /* PoCL names the macro's own place as well, mostly in its headers or the library's. */
     cut_out(line, " <Spelling=", ">");
     cut_out(line, "error: ", "");
+    cut_out(line, "warning: ", "");
     fitcl_fail(error, FITCL_ERROR_BUILD, "the source does not compile: %s", line);
     if (error) {
         error->opencl_code = code;

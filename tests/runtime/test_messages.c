@@ -8,7 +8,7 @@
 #include <fitcl/opencl.h>
 #include <stdio.h>
 
-typedef enum author { RUNTIME, LIKE_NVIDIA, NVIDIA } author;
+typedef enum author { RUNTIME, LIKE_NVIDIA, NVIDIA, LIKE_NVIDIA_ON_A_CALL } author;
 static author log_author;
 static const char MISTAKE[] = "undeclared_word";
 
@@ -30,9 +30,14 @@ static const char *log_like_nvidia(const char *source)
     size_t line = 1;
     for (const char *at = source, *end = strstr(source, MISTAKE); at < end; at++)
         line += at[0] == '\n' || (at[0] == '\r' && at[1] != '\n');
-    static char log[128];
-    snprintf(log, sizeof log, "<kernel>:%zu:20: error: use of undeclared identifier '%s'\n", line,
-             MISTAKE);
+    static char log[256];
+    snprintf(log, sizeof log,
+             log_author == LIKE_NVIDIA
+                 ? "<kernel>:%zu:20: error: use of undeclared identifier '%s'\n"
+                 : "<kernel>:1:1: warning: something else\n"
+                   "<kernel>:%zu:20: warning: implicit declaration of function '%s'\n"
+                   "ptxas fatal   : Unresolved extern function\n",
+             line, MISTAKE);
     return log;
 }
 
@@ -111,7 +116,10 @@ static void add_case(TCase *added, int first, int last)
 void add_tests(Suite *suite)
 {
     unsetenv("FITCL_DUMP"); /* what is dumped must compile */
-    add_case(test_case(suite, "places", ""), RUNTIME, LIKE_NVIDIA);
+    TCase *places = test_case(suite, "places", "");
+    add_case(places, RUNTIME, LIKE_NVIDIA);
+    tcase_add_loop_test(places, a_mistake_in_a_function_has_its_file_and_line,
+                        LIKE_NVIDIA_ON_A_CALL, LIKE_NVIDIA_ON_A_CALL + 1);
     if (getenv("FITCL_NVIDIA_COMPILER"))
         add_case(test_case(suite, "NVIDIA's own log", "vendors"), NVIDIA, NVIDIA);
 }
