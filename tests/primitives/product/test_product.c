@@ -212,10 +212,12 @@ START_TEST(no_split_changes_a_bit)
     operands data = make_operands(FITCL_F32, 150, ELEMENTS);
     const fitcl_batch *batch = FITCL_BATCH(.genomes = data.values[GENOMES], .count = data.count);
     fitcl_evaluator *whole = create(&CASES[_i], 1, &data, NULL);
-    /* A GPU pads to larger tiles. */
-    bool on_cpu = fitcl_evaluator_device_statistics(whole, 0)->device->type == FITCL_DEVICE_CPU;
-    fitcl_evaluator *limited =
-        create(&CASES[_i], 1, &data, FITCL_OPTIONS(.memory_limit = on_cpu ? 100000 : 500000));
+    /* A GPU pads to larger tiles, and with its own memory also holds the genomes. */
+    const fitcl_device_info *device = fitcl_evaluator_device_statistics(whole, 0)->device;
+    size_t limit = device->type == FITCL_DEVICE_CPU ? 100000
+                   : device->shares_host_memory     ? 400000
+                                                    : 500000;
+    fitcl_evaluator *limited = create(&CASES[_i], 1, &data, FITCL_OPTIONS(.memory_limit = limit));
     void *product = evaluate_poisoned(whole, batch);
     assert_product(&CASES[_i], &data, product);
     assert_same_in_parts(whole, batch, product);
