@@ -59,8 +59,7 @@ typedef struct sections {
     section items[5];
 } sections;
 
-/* What follows the header and the islands. The file ends with the XXH64 of all that comes before.
- */
+/* What follows the islands. The file ends with the XXH64 of all that comes before. */
 static sections sections_of(const evolve_state *state)
 {
     size_t size = evolve_members(state);

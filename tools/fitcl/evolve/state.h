@@ -116,8 +116,7 @@ static inline void *evolve_island_score(const evolve_state *state, size_t number
     return (char *)state->island_scores + number * evolve_score_bytes(state);
 }
 
-/* Allocates the arrays, for islands without a score. evolve_state_free follows, whatever it says.
- */
+/* For islands without a score yet. evolve_state_free follows, also after a failure. */
 fitcl_status evolve_state_allocate(evolve_state *state, fitcl_error *error);
 void evolve_state_free(evolve_state *state);
 
