@@ -41,9 +41,10 @@ static int obstacle_to(const char *path)
     char nearest[PATH_MAX + 2];
     snprintf(nearest, sizeof nearest, "%s%s", *path == '/' ? "/" : "./", path);
     while (access(nearest, W_OK | X_OK)) {
-        if (errno != ENOENT)
+        char *slash = strrchr(nearest + 1, '/');
+        if (errno != ENOENT || !slash)
             return errno;
-        *strrchr(nearest + 1, '/') = '\0';
+        *slash = '\0';
     }
     struct statvfs disk;
     return !statvfs(nearest, &disk) && disk.f_blocks &&
