@@ -58,8 +58,7 @@ static bool compile_for(const compile_request *request, const code_form *form)
     bool has_code =
         succeeds(fitcl_compile(&compiled, request, &error), &error) && !compiled.as_written[0];
     if (has_code) {
-        double cycles[FORM_KINDS];
-        fitcl_compilation_costs(&compiled, form->vector_bytes, cycles);
+        fitcl_compilation_gain(&compiled, form->vector_bytes);
         succeeds(fitcl_emit(&compiled, form, &output, &error), &error);
     }
     fitcl_text_free(&output);
