@@ -35,8 +35,9 @@ static void take(fitcl_ledger *ledger, fitcl_scorer *scorer, fitcl_range *from, 
 {
     size_t count = fitcl_job_cut(&ledger->job, *from, work) - from->begin;
     count = fitcl_max(count, scorer->is_remote ? scorer->wave : 1);
-    if (count > scorer->granule)
-        count = fitcl_round_up(count - scorer->granule / 2, scorer->granule);
+    const size_t granule = fitcl_max(scorer->granule, 1);
+    if (count > granule)
+        count = fitcl_round_up(count - granule / 2, granule);
     size_t end = from->begin + fitcl_min(count, fitcl_range_length(*from));
     fitcl_share_push(&scorer->shares[ledger->index], (fitcl_range){from->begin, end});
     from->begin = end;

@@ -5,7 +5,7 @@
 #include "evaluator/schedule.h"
 
 #define FOR_EACH_SCORER(scorer, schedule)                                                          \
-    for (fitcl_scorer *scorer = (schedule)->scorers; (scorer); (scorer) = (scorer)->next)
+    for (fitcl_scorer * (scorer) = (schedule)->scorers; (scorer); (scorer) = (scorer)->next)
 
 void fitcl_share_push(fitcl_share *share, fitcl_range range);
 /* Gives each scorer its first range, and leaves its `portion` set. `only` may be NULL. */

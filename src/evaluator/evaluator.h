@@ -151,7 +151,9 @@ bool fitcl_worker_check_death(fitcl_worker *worker, bool was_running, fitcl_erro
 /* Halves the slices of a job of `total`, if that may cure `error`. */
 bool fitcl_worker_shrink_slices(fitcl_worker *worker, size_t total, const fitcl_error *error);
 /* Gives those that have stopped a new context, or leaves them out. Nothing may be in flight. */
-void fitcl_revive_workers(fitcl_evaluator *evaluator);
+void fitcl_revive_workers(fitcl_evaluator *evaluator, bool even_left_out);
+/* With none in use, it tries those that have stopped once more. */
+fitcl_status fitcl_require_device(fitcl_evaluator *evaluator, fitcl_error *error);
 
 /* population.c */
 bool fitcl_is_pinned(const fitcl_evaluator *evaluator, const void *host);

@@ -7,15 +7,6 @@
 /* A device that fails this many batches in a row, while others finish them, is left out. */
 enum { FAILURES_TO_LEAVE_OUT = 3 };
 
-static fitcl_status require_device(const fitcl_evaluator *evaluator, fitcl_error *error)
-{
-    for (size_t i = 0; i < evaluator->worker_count; i++)
-        if (fitcl_worker_in_use(&evaluator->workers[i]))
-            return FITCL_OK;
-    return fitcl_fail(error, FITCL_ERROR_DEVICE, "no device is left; %s",
-                      evaluator->workers->left_out);
-}
-
 static fitcl_status start(fitcl_evaluator *evaluator, fitcl_submission what, bool caller_serves,
                           fitcl_error *error)
 {
@@ -25,7 +16,7 @@ static fitcl_status start(fitcl_evaluator *evaluator, fitcl_submission what, boo
     ledger->submitted = ledger->finished = fitcl_now();
     ledger->quiet = what.only != NULL;
     job->part = what.part;
-    fitcl_status status = require_device(evaluator, error);
+    fitcl_status status = fitcl_require_device(evaluator, error);
     if (!status)
         status = fitcl_job_prepare(evaluator, job, what.batch, &what.only, error);
     bool needs_threads = !caller_serves || (schedule->scorer_count > 1 && !what.only);
@@ -116,7 +107,7 @@ fitcl_status fitcl_job_finish(fitcl_evaluator *evaluator, fitcl_error *error)
         fitcl_arena_free(&job->arena);
     }
     if (!evaluator->schedule.in_flight)
-        fitcl_revive_workers(evaluator);
+        fitcl_revive_workers(evaluator, false);
     if (!ledger->quiet)
         fitcl_announce(evaluator, NULL, FITCL_AFTER_EVALUATION, job->generation);
     return status;

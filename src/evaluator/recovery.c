@@ -41,8 +41,10 @@ static fitcl_status revive(fitcl_worker *worker, fitcl_error *error)
     fitcl_evaluator *evaluator = worker->evaluator;
     fitcl_device *device = fitcl_devices_at(evaluator->devices, worker->index);
     const fitcl_settings settings = worker->pipeline->settings;
-    fitcl_status status = fitcl_queue_disown_context(&worker->port.queues[0], error);
+    fitcl_queue *queue = &worker->port.queues[0];
+    fitcl_status status = queue->handle ? fitcl_queue_disown_context(queue, error) : FITCL_OK;
     /* A driver may refuse a new context while anything of the old one lives. */
+    worker->is_dead = !status; /* a context of the caller's is not worth another try */
     fitcl_worker_close(worker);
     worker->statistics.device = fitcl_devices_info(evaluator->devices, worker->index);
     if (status || (status = fitcl_port_open(&worker->port, device, &evaluator->options, error)))
@@ -51,16 +53,38 @@ static fitcl_status revive(fitcl_worker *worker, fitcl_error *error)
     return fitcl_worker_build(worker, &settings, NULL, error);
 }
 
-void fitcl_revive_workers(fitcl_evaluator *evaluator)
+void fitcl_revive_workers(fitcl_evaluator *evaluator, bool even_left_out)
 {
     for (size_t i = 0; i < evaluator->worker_count; i++) {
         fitcl_worker *worker = &evaluator->workers[i];
         fitcl_error error;
-        if (worker->is_dead && fitcl_worker_in_use(worker) && revive(worker, &error)) {
-            fitcl_error_prefix(&error, "it stopped, and could not be started again: ");
-            fitcl_blame_worker(worker, &error);
-            fitcl_worker_leave_out(worker, &error);
+        if (!worker->is_dead || !(even_left_out || fitcl_worker_in_use(worker)))
+            continue;
+        if (!revive(worker, &error)) {
+            worker->is_dead = false;
+            worker->scorer.in_use = true;
+            worker->statistics.left_out = NULL;
+            continue;
         }
-        worker->is_dead = false;
+        fitcl_error_prefix(&error, "it stopped, and could not be started again: ");
+        fitcl_blame_worker(worker, &error);
+        fitcl_worker_leave_out(worker, &error);
     }
+}
+
+static bool has_device(const fitcl_evaluator *evaluator)
+{
+    bool found = false;
+    for (size_t i = 0; i < evaluator->worker_count; i++)
+        found |= fitcl_worker_in_use(&evaluator->workers[i]);
+    return found;
+}
+
+fitcl_status fitcl_require_device(fitcl_evaluator *evaluator, fitcl_error *error)
+{
+    if (!has_device(evaluator))
+        fitcl_revive_workers(evaluator, true);
+    return has_device(evaluator) ? FITCL_OK
+                                 : fitcl_fail(error, FITCL_ERROR_DEVICE, "no device is left; %s",
+                                              evaluator->workers->left_out);
 }

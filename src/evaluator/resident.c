@@ -174,6 +174,6 @@ fitcl_status fitcl_enqueued_finish(fitcl_evaluator *evaluator, fitcl_error *erro
     statistics->evaluated = statistics->individuals;
     statistics->seconds = fitcl_now() - enqueued->started;
     enqueued->is_in_flight = false;
-    fitcl_revive_workers(evaluator);
+    fitcl_revive_workers(evaluator, false);
     return enqueued->failure.status ? fitcl_error_pass(error, &enqueued->failure) : FITCL_OK;
 }

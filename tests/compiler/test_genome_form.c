@@ -99,7 +99,7 @@ START_TEST(a_loop_that_goes_one_gene_too_far_fails)
                                "    return s;\n"
                                "}\n",
                                ""),
-                   1, "f.cl:5: index 4 is outside the genome, which has length 4");
+                   1, "f.cl:5: fitness() reads gene 4, but the last gene of a genome is 3");
 }
 END_TEST
 

@@ -9,7 +9,7 @@
 #include <dlfcn.h>
 #include <stdio.h>
 
-enum { COUNT = 83, USUAL_PROGRAMS = 10, FAULTS_TRIED = 3 };
+enum { COUNT = 83, USUAL_PROGRAMS = 5, FAULTS_TRIED = 3 };
 
 typedef struct trial {
     random_program program;

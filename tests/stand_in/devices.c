@@ -31,7 +31,8 @@ const gpu_model *layer_model(void)
 
 size_t layer_setting(const char *name, size_t otherwise)
 {
-    return getenv(name) ? (size_t)strtod(getenv(name), NULL) : otherwise;
+    const char *value = getenv(name);
+    return value ? (size_t)strtod(value, NULL) : otherwise;
 }
 
 size_t layer_memory_bytes(void)
@@ -41,7 +42,8 @@ size_t layer_memory_bytes(void)
 
 static void write_report(void)
 {
-    FILE *file = getenv("STAND_IN_REPORT") ? fopen(getenv("STAND_IN_REPORT"), "w") : NULL;
+    const char *path = getenv("STAND_IN_REPORT");
+    FILE *file = path ? fopen(path, "w") : NULL;
     for (size_t i = 0; file && i < STAND_IN_MOST_GPUS && ids[i]; i++)
         fprintf(file, "%zu %zu %zu\n", (size_t)stand_in.gpus[i].bytes,
                 (size_t)stand_in.gpus[i].waits, (size_t)stand_in.gpus[i].launches);

@@ -157,7 +157,7 @@ START_TEST(a_kernel_that_kills_a_gpu_spares_the_others_and_the_gpu_comes_back)
 }
 END_TEST
 
-START_TEST(a_gpu_that_does_not_come_back_is_left_out)
+START_TEST(a_gpu_that_does_not_come_back_is_left_out_until_none_is_left)
 {
     setenv("STAND_IN_GPUS", "2", 1);
     fitcl_evaluator *evaluator = table_evaluator(FITCL_OPTIONS(.weights = (double[]){1, 0}));
@@ -172,6 +172,9 @@ START_TEST(a_gpu_that_does_not_come_back_is_left_out)
     }
     ck_assert_int_eq(score_table(evaluator, &error), FITCL_ERROR_DEVICE);
     assert_contains(error.message, "no device is left");
+    stand_in.refuses_contexts = false;
+    assert_ok(!score_table(evaluator, &error), error);
+    ck_assert_ptr_null(fitcl_evaluator_device_statistics(evaluator, 0)->left_out);
     fitcl_evaluator_destroy(evaluator);
 }
 END_TEST
@@ -245,7 +248,7 @@ void add_tests(Suite *suite)
     TCase *failures = test_case(suite, "failures", "");
     tcase_add_loop_test(failures, a_lack_of_memory_makes_smaller_slices_and_kills_nothing, 0, 2);
     tcase_add_test(failures, a_kernel_that_kills_a_gpu_spares_the_others_and_the_gpu_comes_back);
-    tcase_add_test(failures, a_gpu_that_does_not_come_back_is_left_out);
+    tcase_add_test(failures, a_gpu_that_does_not_come_back_is_left_out_until_none_is_left);
     tcase_add_test(failures, a_gpu_that_another_evaluator_killed_passes_its_work_on);
     tcase_add_test(failures, what_is_enqueued_costs_one_wait_and_its_death_shows_there);
 }

@@ -23,7 +23,7 @@ static fitcl_status attempt_here(workspace *space, void (*step)(void *user), voi
 
 typedef struct attempt {
     workspace *space;
-    void (*work)(void *);
+    void (*step)(void *user);
     void *user;
     fitcl_status status;
 } attempt;
@@ -31,15 +31,15 @@ typedef struct attempt {
 static void *run_attempt(void *argument)
 {
     attempt *self = argument;
-    self->status = attempt_here(self->space, self->work, self->user);
+    self->status = attempt_here(self->space, self->step, self->user);
     return NULL;
 }
 
-fitcl_status fitcl_attempt(workspace *space, void (*work)(void *), void *user)
+fitcl_status fitcl_attempt(workspace *space, void (*step)(void *user), void *user)
 {
     if (space->escape)
-        return attempt_here(space, work, user);
-    attempt outermost = {space, work, user, FITCL_OK};
+        return attempt_here(space, step, user);
+    attempt outermost = {space, step, user, FITCL_OK};
     if (fitcl_call_with_ample_stack(run_attempt, &outermost))
         return outermost.status;
     snprintf(space->cause, sizeof space->cause, "cannot start a thread for the compiler");

@@ -31,7 +31,8 @@ fitcl_rle *fitcl_rle_create(const fitcl_options *given, fitcl_error *error)
         return NULL;
     }
     if (open_queue(rle, &options, error)) {
-        fitcl_rle_destroy(rle);
+        fitcl_queue_close(&rle->queue);
+        free(rle);
         return NULL;
     }
     rle->statistics.struct_size = sizeof rle->statistics;

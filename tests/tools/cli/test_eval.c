@@ -156,9 +156,10 @@ START_TEST(an_index_far_outside_a_table_is_explained)
     assert_refused(
         run_line("eval --fitness @far.cl --data t=@table --devices cpu --population -", "1e17"), 1,
         "is outside the data set `t`");
+    test_write_text("written.cl", "fit_real fitness(fit_genome g, global const float *t)\n"
+                                  "{ float2 v = fit_gene(g, 0); return *(t + (long)v.x); }\n");
     assert_refused(
-        run_line("eval --fitness @far.cl --data t=@table --devices cpu --unchecked --population -",
-                 "2e9"),
+        run_line("eval --fitness @written.cl --data t=@table --devices cpu --population -", "1e17"),
         1, "leaves its table");
 }
 END_TEST
