@@ -14,7 +14,7 @@ void add_tests(Suite *suite);
 
 /*
  * Adds a case. Every case runs on one device; tags, separated by blanks, add further runs:
- *   split     on two and on four devices
+ *   split     on two and on three devices, and on four simulated GPUs
  *   grind     under Oclgrind, in the GPU and the CPU variant; keep these tiny
  *   threads   under ThreadSanitizer
  *   vendors   in the GPU variant, to give the GPU vendors' compilers its kernels, as grind does too
