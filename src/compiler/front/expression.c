@@ -264,6 +264,7 @@ static operand join(parser *state, instruction *test, const c_type *type, operan
         fitcl_insert_before(code, test);
         result = fitcl_new_place(state, type->is_comparison ? fitcl_number_type(TYPE_TRUTH) : type,
                                  NULL);
+        result.address->object->is_joint = type->kind == KIND_NUMBER;
         fitcl_insert_into(code, test->body);
         fitcl_assign(state, result, yes);
         fitcl_insert_into(code, test->otherwise);

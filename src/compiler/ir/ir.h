@@ -137,6 +137,7 @@ typedef struct object {
 
     /* Each pass has its own use for these. */
     void *notes;
+    bool is_joint; /* holds the result of `?:`, `&&` or `||`, and is read only in its own list */
     bool escapes, is_marked;
 } object;
 
@@ -191,6 +192,7 @@ struct instruction {
     bool is_bounded;  /* arithmetic that cannot overflow */
     bool is_near;     /* a gene `integer` places into the walk's window */
     bool is_unsure;   /* a choice that depends on the individual, so no processor can predict it */
+    bool is_fresh;    /* a SET that starts a joint, whose older value nothing reads */
     bool is_index;    /* a remainder whose dividend is hardly ever negative */
     bool is_steady;   /* a division whose divisor's reciprocal is worth keeping */
 

@@ -28,7 +28,8 @@ static void flatten(program *code, instruction *branch, instruction_list *arm)
 {
     for (instruction *at = arm->first; at; at = at->next) {
         at->is_bounded = false;
-        if (at->op != OP_SET)
+        /* Keeping the older value would tie each pass of a loop to the one before. */
+        if (at->op != OP_SET || at->is_fresh)
             continue;
         fitcl_insert_before(code, at);
         instruction *old = fitcl_get(code, at->variable), *value = at->operands[0];

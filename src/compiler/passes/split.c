@@ -100,7 +100,8 @@ static bool rewrite_declaration(program *code, instruction *at)
         fitcl_type type = own->variable->type;
         if (comes_out(holder, type))
             fitcl_set(code, own->variable,
-                      fitcl_image_element(code, holder, type, own->offset / fitcl_width(type)));
+                      fitcl_image_element(code, holder, type, own->offset / fitcl_width(type)))
+                ->is_fresh = holder->is_joint;
     }
     if (!holder->used_types)
         fitcl_unlink(at);
