@@ -50,8 +50,14 @@ install_subdir('include/fitcl', install_dir: get_option('includedir'), exclude_f
 
 # Here, so that the command lies at the top of the build folder.
 if with_command
-  install_man('docs/fitcl.1')
   fitcl_command = executable('fitcl', cli_sources, dependencies: tools_dep, c_args: source_arguments, install: true)
+  if meson.can_run_host_binaries()
+    custom_target(
+      input: 'tools/fitcl/cli/fitcl.1.in', output: 'fitcl.1', capture: true,
+      command: [find_program('scripts/make-man-page'), fitcl_command, '@INPUT@'],
+      install: true, install_dir: get_option('mandir') / 'man1',
+    )
+  endif
   if mpi.found()
     # `--mpi` hands over to this twin, so that fitcl itself needs no MPI.
     executable(

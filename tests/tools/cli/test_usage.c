@@ -5,6 +5,7 @@
 
 #include <cjson/cJSON.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #define SPHERE "eval --problem sphere --population - "
 
@@ -106,15 +107,14 @@ START_TEST(bad_files_are_named_and_exit_with_1)
 }
 END_TEST
 
-/* In the page's source a flag is written \-\-name. */
-static void assert_in_manual(const char *manual, const char *flag, size_t length)
+/* The page as a reader gets it, but with no line broken. The warnings of roff are on `errors`. */
+static test_process render_man_page(void)
 {
-    char escaped[128], *end = escaped;
-    for (size_t at = 0; at < length; at++)
-        end += sprintf(end, "%s%c", flag[at] == '-' ? "\\" : "", flag[at]);
-    ck_assert_msg(strstr(manual, escaped), "the man page lacks %s", escaped);
+    return RUN("env", "LC_ALL=C.UTF-8", "MANWIDTH=500", "man", "--warnings=w", "--local-file",
+               test_build_path("fitcl.1"));
 }
 
+/* A flag is an entry of its own command's part of the page, or else of the shared flags. */
 static void assert_documented(const char *command, const char *manual)
 {
     test_process help = RUN_FITCL(command, "--help");
@@ -122,13 +122,37 @@ static void assert_documented(const char *command, const char *manual)
     assert_prints(RUN_FITCL("help", command), help.output);
     assert_contains(help.output, "Examples:");
     assert_contains(help.output, "--memory-limit");
-    for (const char *at = help.output; (at = strstr(at, "\n  --")); at++)
-        assert_in_manual(manual, at + 3, strcspn(at + 3, " \n"));
+
+    char wanted[128];
+    snprintf(wanted, sizeof wanted, "\n   fitcl %s\n", command);
+    const char *own = strstr(manual, wanted), *shared = strstr(manual, "\nSHARED FLAGS\n");
+    ck_assert_msg(own && shared, "the man page lacks fitcl %s", command);
+    const char *own_end = strstr(own, "For example:");
+    const char *first_shared = strstr(help.output, "\nFlags ");
+    for (const char *at = help.output; (at = strstr(at, "\n  --")); at++) {
+        snprintf(wanted, sizeof wanted, "\n       %.*s", (int)strcspn(at + 3, " \n"), at + 3);
+        const char *entry = strstr(at < first_shared ? own : shared, wanted);
+        ck_assert_msg(entry && (at > first_shared || entry < own_end),
+                      "the man page lacks this flag of %s:%s", command, wanted);
+    }
 }
+
+START_TEST(the_man_page_has_no_warning_and_shows_text_as_it_is_typed)
+{
+    test_process page = render_man_page();
+    ck_assert_int_eq(page.status, 0);
+    ck_assert_str_eq(page.errors, "");
+    assert_contains(page.output, "fitcl " FITCL_VERSION);
+    assert_contains(page.output, "fitcl plan PROBLEM --size N\n");
+    assert_contains(page.output, "--data xy=points.csv \\\n");
+    assert_contains(page.output, "Drop the function's guards on indices, and its asserts.\n");
+    ck_assert_ptr_null(strchr(page.output, '@'));
+}
+END_TEST
 
 START_TEST(each_command_has_help_and_its_flags_are_in_the_man_page)
 {
-    const char *manual = test_read(test_source_path("docs/fitcl.1"), NULL);
+    const char *manual = render_man_page().output;
     const char *overview = RUN_FITCL("--help").output;
     assert_contains(overview, "\n  eval ");
     for (const char *line = strchr(strstr(overview, "Commands:"), '\n'); line[1] == ' ';
@@ -190,7 +214,12 @@ void add_tests(Suite *suite)
     TCase *usage = test_case(suite, "usage", "");
     tcase_add_loop_test(usage, wrong_usage_is_named_and_exits_with_2, 0, FITCL_COUNT_OF(mistakes));
     tcase_add_loop_test(usage, bad_files_are_named_and_exit_with_1, 0, FITCL_COUNT_OF(bad_files));
-    tcase_add_test(usage, each_command_has_help_and_its_flags_are_in_the_man_page);
+    if (access("/usr/bin/man", X_OK) == 0) {
+        tcase_add_test(usage, each_command_has_help_and_its_flags_are_in_the_man_page);
+        tcase_add_test(usage, the_man_page_has_no_warning_and_shows_text_as_it_is_typed);
+    } else {
+        test_skip("the man page", "it needs man");
+    }
     tcase_add_test(usage, problems_are_listed_with_their_genomes);
     tcase_add_test(usage, devices_are_those_that_the_library_finds);
     tcase_add_test(usage, without_opencl_the_message_says_what_to_install);

@@ -34,22 +34,23 @@ static bool parse_flags(eval_job *job)
 {
     const cli_flag flags[] = {
         FLAG("--population", "FILE",
-             "a genome per row: text or .npy, also as .gz; - is standard input",
+             "read a genome from each row of this text or .npy file; - is standard input",
              .text = &job->population_path, .input = true, .table = true, .required = true),
-        FLAG("--output", "FILE", "write the scores here; a name in .npy gives an array",
+        FLAG("--output", "FILE", "write the scores here; a name that ends in .npy gives an array",
              .text = &job->output_path, .output = true),
         FLAG("--repeat", "N", "time N whole evaluations after one warm-up; see --stats",
              .count = &job->repeat, .minimum = 1, .maximum = REPEAT_LIMIT),
         FLAG("--dedup", NULL, "score equal genomes once", .on = &job->dedup),
-        FLAG("--mpi", NULL, "under mpirun: spread the work over the ranks; rank 0 prints",
+        FLAG("--mpi", NULL, "under mpirun, spread the work over the ranks; rank 0 prints",
              .on = &job->mpi),
         FLAG("--non-finite", "keep|fail|VALUE",
-             "what becomes of a score that is nan or infinite; default keep",
+             "keep a score that is nan or infinite, fail on it, or replace it; the default is keep",
              .text = &job->non_finite),
         FLAG("--check", NULL,
-             "compare the vector form of --fitness with its scalar form on a sample",
+             "compare the vector form of --fitness with its scalar form on a sample, and report "
+             "the worst difference",
              .on = &job->check),
-        FLAG("--tolerance", "RELATIVE", "like --check, and fail beyond this difference",
+        FLAG("--tolerance", "RELATIVE", "do as --check does, and fail beyond this difference",
              .real = &job->tolerance, .given = &job->has_tolerance),
         FLAGS_END,
     };
@@ -222,14 +223,15 @@ static int run(cli_call *call)
 const cli_command command_eval = {
     .name = "eval",
     .summary = "score the genomes of a file",
-    .usage = "fitcl eval PROBLEM --population FILE [--repeat N] [--output FILE] [--dedup]\n",
-    .details = "Prints a line per individual in input order, with tabs between the columns.\n"
+    .usage = "fitcl eval PROBLEM --population FILE [FLAG]...\n",
+    .details = "It prints a line per individual in input order, with tabs between the columns\n"
+               "and enough digits to read each number back exactly.\n"
                "A TSPLIB tour and a QAPLIB .sln are populations of one. In other files,\n"
                "permutations count from 0.\n",
     .examples = "echo 1,2,3 | fitcl eval --problem sphere --population -\n"
                 "fitcl eval --problem tsp --instance berlin52.tsp --population tours.csv\n"
-                "fitcl eval --fitness model.c --data xy=points.csv --population genomes.npy \\\n"
-                "           --repeat 20 --stats stats.json --output scores.txt\n",
+                "fitcl eval --fitness model.c --data xy=points.csv \\\n"
+                "           --population genomes.npy --output scores.txt\n",
     .takes_problem = true,
     .run = run,
 };

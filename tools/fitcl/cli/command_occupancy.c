@@ -71,12 +71,14 @@ static int run(cli_call *call)
     uint64_t local_bytes = 0;
     bool json = false;
     const cli_flag flags[] = {
-        FLAG("--arch", "X.Y", "the compute capability, such as 8.9", .text = &architecture,
+        FLAG("--arch", "X.Y", "take a GPU of this compute capability, such as 8.9",
+             .text = &architecture, .required = true),
+        FLAG("--block", "N", "give the block N threads", .count = &block, .minimum = 1,
              .required = true),
-        FLAG("--block", "N", "threads per block", .count = &block, .minimum = 1, .required = true),
-        FLAG("--registers", "N", "registers per thread; by default they set no limit",
+        FLAG("--registers", "N", "give each thread N registers; by default they set no limit",
              .count = &registers, .maximum = UINT_MAX),
-        FLAG("--local-bytes", "N", "shared memory per block; default 0", .word = &local_bytes),
+        FLAG("--local-bytes", "N", "give the block N bytes of shared memory; the default is 0",
+             .word = &local_bytes),
         FLAG("--json", NULL, "print a JSON object", .on = &json),
         FLAGS_END,
     };
@@ -100,9 +102,9 @@ static int run(cli_call *call)
 const cli_command command_occupancy = {
     .name = "occupancy",
     .summary = "compute the occupancy of a block on an NVIDIA GPU",
-    .usage = "fitcl occupancy --arch X.Y --block N [--registers N] [--local-bytes N] [--json]\n",
+    .usage = "fitcl occupancy --arch X.Y --block N [FLAG]...\n",
     .details =
         "It needs no GPU. The limit is one or more of warps, registers, shared and blocks.\n",
-    .examples = "fitcl occupancy --arch 8.9 --block 256 --registers 48 --local-bytes 8192\n",
+    .examples = "fitcl occupancy --arch 8.9 --block 256 --registers 48\n",
     .run = run,
 };

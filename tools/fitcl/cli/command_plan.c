@@ -23,7 +23,7 @@ static int run(cli_call *call)
 {
     size_t size = 0;
     const cli_flag flags[] = {
-        FLAG("--size", "N", "individuals in the population", .count = &size, .minimum = 1,
+        FLAG("--size", "N", "plan for a population of N individuals", .count = &size, .minimum = 1,
              .maximum = UINT32_MAX, .required = true),
         FLAGS_END,
     };

@@ -271,13 +271,14 @@ static int run(cli_call *call)
     rle_run self = {.call = call};
     const char *output = NULL;
     const cli_flag flags[] = {
-        FLAG("MODE", "encode|decode", "the direction", .choice = &self.mode, .required = true),
-        FLAG("KEYS.npy", NULL, "the keys to encode", .text = &self.paths[KEYS]),
-        FLAG("--values", "FILE.npy", "each run's key", .text = &self.paths[VALUES],
+        FLAG("MODE", "encode|decode", "choose the direction", .choice = &self.mode,
              .required = true),
-        FLAG("--lengths", "FILE.npy", "each run's length", .text = &self.paths[LENGTHS],
-             .required = true),
-        FLAG("--output", "FILE.npy", "where the decoded keys go", .text = &output),
+        FLAG("KEYS.npy", NULL, "read the keys to encode from this file", .text = &self.paths[KEYS]),
+        FLAG("--values", "FILE.npy", "write each run's key here, or read it to decode",
+             .text = &self.paths[VALUES], .required = true),
+        FLAG("--lengths", "FILE.npy", "write each run's length here, or read it to decode",
+             .text = &self.paths[LENGTHS], .required = true),
+        FLAG("--output", "FILE.npy", "write the decoded keys here", .text = &output),
         FLAG("--repeat", "N", "time N runs between device buffers, after one warm-up; see --stats",
              .count = &self.repeat, .minimum = 1, .maximum = 10000000),
         FLAGS_END,
@@ -300,12 +301,12 @@ static int run(cli_call *call)
 const cli_command command_rle = {
     .name = "rle",
     .summary = "run-length encode or decode an array on a device",
-    .usage = "fitcl rle encode KEYS.npy --values OUT.npy --lengths OUT.npy [--repeat N]\n"
+    .usage = "fitcl rle encode KEYS.npy --values OUT.npy --lengths OUT.npy\n"
              "fitcl rle decode --values IN.npy --lengths IN.npy --output KEYS.npy\n",
     .details = "Keys have 1, 2, 4, 8 or 16 bytes and are compared by their bits. An array of\n"
                "several dimensions is read row by row. Values keep the type of the keys, and\n"
                "lengths are written as uint32. The first of the devices does the work.\n",
-    .examples = "fitcl rle encode keys.npy --values values.npy --lengths lengths.npy\n"
-                "fitcl rle decode --values values.npy --lengths lengths.npy --output keys.npy\n",
+    .examples = "fitcl rle encode keys.npy --values runs.npy --lengths n.npy\n"
+                "fitcl rle decode --values runs.npy --lengths n.npy --output keys.npy\n",
     .run = run,
 };

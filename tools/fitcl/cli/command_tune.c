@@ -61,7 +61,8 @@ static int run(cli_call *call)
              .maximum = UINT32_MAX),
         FLAG("--population", "FILE", "time these genomes instead", .text = &path, .input = true,
              .table = true),
-        FLAG("--time-limit", "SECONDS", "for all devices together; default 20", .real = &seconds,
+        FLAG("--time-limit", "SECONDS",
+             "take about this long for all devices together; the default is 20", .real = &seconds,
              .positive = true),
         FLAGS_END,
     };

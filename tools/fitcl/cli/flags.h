@@ -13,7 +13,7 @@ typedef struct cli_list {
 typedef struct cli_flag {
     const char *name;        /* "--repeat". Without dashes, "KEYS.npy", it is an operand */
     const char *placeholder; /* "N"; for a choice its words, "keep|fail" */
-    const char *help;        /* a phrase; it is wrapped as needed */
+    const char *help;        /* the man page makes it a sentence, by a capital and a full stop */
 
     bool *on;          /* takes no value */
     const char **text; /* not empty */

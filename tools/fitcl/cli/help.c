@@ -1,4 +1,7 @@
-/* The text of `fitcl COMMAND --help`. */
+/*
+ * The text of `fitcl COMMAND --help`. scripts/make-man-page reads it too, and tells a flag from its
+ * phrase by the two or more blanks between them.
+ */
 #include "cli/cli.h"
 
 #include "formats/span.h"
@@ -12,7 +15,7 @@ void cli_print_wrapped(const char *text, int column, int indent)
 {
     text_span rest = span_of(text), word;
     for (bool first = true; span_token(&rest, &word); first = false) {
-        if (first ? column >= indent && indent : column + 1 + (int)word.length > LINE_WIDTH) {
+        if (first ? column + 2 > indent && indent : column + 1 + (int)word.length > LINE_WIDTH) {
             putchar('\n');
             column = 0;
         }

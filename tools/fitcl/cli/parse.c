@@ -152,11 +152,14 @@ static bool parse(cli_call *call, const cli_flag *own, const cli_flag *problem_f
 {
     const cli_flag everywhere[] = {
         FLAG("--devices", "all|gpu|cpu|INDEX,...",
-             "where to run; default: $FITCL_DEVICES, or every GPU, or else the CPU",
+             "run on these devices; the default is $FITCL_DEVICES, or every GPU and accelerator, "
+             "or else the CPU",
              .text = &call->selection),
-        FLAG("--seed", "N", "of all random numbers; default 0", .word = &call->seed,
+        FLAG("--seed", "N", "seed all random numbers with N; the default is 0", .word = &call->seed,
              .given = &call->seed_given),
-        FLAG("--memory-limit", "BYTES", "per device; K, M, G or T may follow, as in 512M",
+        FLAG("--memory-limit", "BYTES",
+             "use at most this much of each device, and send a larger population through in "
+             "slices; K, M, G or T may follow as powers of 1024, as in 512M",
              .bytes = &call->memory_limit, .positive = true),
         FLAG("--stats", "FILE.json", "write counts and timings", .text = &call->stats_path,
              .output = true),
@@ -164,12 +167,15 @@ static bool parse(cli_call *call, const cli_flag *own, const cli_flag *problem_f
     };
     const cli_flag tables[] = {
         FLAG("--header", "[FILE:]yes|no",
-             "whether a table has a row of names; FILE: says which, if there are several",
+             "say whether a table has a row of names, or is data from its first line on; FILE: "
+             "says which table is meant, if there are several",
              .list = &call->header),
-        FLAG("--skip-rows", "[FILE:]ROW,...", "lines to leave out, from 1, as in 2,5-9",
+        FLAG("--skip-rows", "[FILE:]ROW,...",
+             "leave out these lines of the file, counted from 1, as in 2,5-9",
              .list = &call->skip_rows),
         FLAG("--skip-columns", "[FILE:]COLUMN,...",
-             "columns to leave out, by name or from 1; none keeps the row labels",
+             "leave out these columns, given by name or counted from 1; the word none keeps what "
+             "would pass for row labels",
              .list = &call->skip_columns),
         FLAG("--missing-as-nan", NULL, "read empty cells, NA and the like in --data as NaN",
              .on = &call->request.missing_as_nan),
@@ -178,10 +184,12 @@ static bool parse(cli_call *call, const cli_flag *own, const cli_flag *problem_f
     parser self = {.next = call->arguments};
     self.sections[self.section_count++] = (cli_section){"Flags", own};
     if (call->command->takes_problem) {
-        self.sections[self.section_count++] = (cli_section){"PROBLEM", problem_flags};
-        self.sections[self.section_count++] = (cli_section){"Tables", tables};
+        self.sections[self.section_count++] =
+            (cli_section){"Flags that state the PROBLEM", problem_flags};
+        self.sections[self.section_count++] =
+            (cli_section){"Flags for populations and tables", tables};
     }
-    self.sections[self.section_count++] = (cli_section){"For every command", everywhere};
+    self.sections[self.section_count++] = (cli_section){"Flags for every command", everywhere};
 
     if (asks_for_help(call->arguments)) {
         cli_print_help(call->command, self.sections, self.section_count);
@@ -201,35 +209,45 @@ bool cli_parse(cli_call *call, const cli_flag *flags)
     int precision = -1, gene_type = -1;
     problem_request *request = &call->request;
     const cli_flag problem_flags[] = {
-        FLAG("--problem", "NAME", "a built-in problem; `fitcl problems` lists them",
+        FLAG("--problem", "NAME", "take a built-in problem; `fitcl problems` lists them",
              .text = &request->name),
-        FLAG("--instance", "FILE", "its instance or table", .text = &request->instance,
-             .input = true),
-        FLAG("--index", "K", "which instance of a knapsack file, from 1", .count = &request->index,
-             .minimum = 1),
-        FLAG("--column", "K|NAME", "a table's target, from 1; default: the last numeric column",
+        FLAG("--instance", "FILE", "read its instance or table from FILE",
+             .text = &request->instance, .input = true),
+        FLAG("--index", "K", "take instance K of a knapsack file, counted from 1",
+             .count = &request->index, .minimum = 1),
+        FLAG("--column", "K|NAME",
+             "take this column of the table as the target, counted from 1; the default is the last "
+             "numeric one",
              .text = &request->column),
-        FLAG("--hidden", "H", "hidden units of mlp", .count = &request->hidden, .minimum = 1),
-        FLAG("--objectives", "M", "objectives of dtlz2; default 3", .count = &request->objectives,
-             .minimum = 1),
+        FLAG("--hidden", "H", "give mlp H hidden units", .count = &request->hidden, .minimum = 1),
+        FLAG("--objectives", "M", "give dtlz2 M objectives; the default is 3",
+             .count = &request->objectives, .minimum = 1),
         FLAG("--fitness", "FILE",
-             "your own fitness function, in C or OpenCL C, in place of --problem",
+             "take your own fitness function, in C or OpenCL C, in place of --problem",
              .text = &request->fitness, .input = true),
-        FLAG("--entry", "NAME", "the function in it that scores; default fitness or term",
+        FLAG("--entry", "NAME",
+             "score with this function of the file; the default is fitness or term",
              .text = &request->entry),
-        FLAG("--unchecked", NULL, "drop its guards on indices, and its asserts",
+        FLAG("--unchecked", NULL, "drop the function's guards on indices, and its asserts",
              .on = &request->unchecked),
         FLAG("--data", "NAME=FILE[:COLUMN,...]",
-             "a table for each of its parameters after the genome, or these columns of it, by name "
-             "or from 1",
+             "give the function a table, once for each parameter after the genome and in their "
+             "order; with columns, by name or counted from 1, only those are read, in the order "
+             "given",
              .list = &call->data, .input = true),
         FLAG("--gene-type", "f32|f64|i8|u8|i16|u16|i32|u32|i64|u64|bit",
-             "of its genes; default: what it declares, or reals", .choice = &gene_type),
-        FLAG("--genes", "N", "genes per genome, where nothing else tells", .count = &call->genes,
-             .minimum = 1),
-        FLAG("--bounds", "LOW,HIGH", "the range of numeric genes", .range = call->bounds,
+             "give the function genes of this type; the default is what it declares, or else reals",
+             .choice = &gene_type),
+        FLAG("--genes", "N",
+             "give each genome N genes, where neither an instance nor a population tells",
+             .count = &call->genes, .minimum = 1),
+        FLAG("--bounds", "LOW,HIGH", "keep numeric genes in this range", .range = call->bounds,
              .given = &call->bounds_given),
-        FLAG("--precision", "f32|f64", "of real genes and scores", .choice = &precision),
+        FLAG("--precision", "f32|f64",
+             "use this precision for real genes and scores; the default is that of an .npy "
+             "population of floats, or else f64 for the problems on tables if a device has fp64, "
+             "and f32 for the rest",
+             .choice = &precision),
         FLAGS_END,
     };
     if (!parse(call, flags, problem_flags))

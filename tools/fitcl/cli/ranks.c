@@ -32,8 +32,8 @@ static void hand_over(const cli_call *call, fitcl_error *error)
     execvp(path, (char *const *)arguments);
     if (errno == ENOENT)
         fitcl_fail(error, FITCL_ERROR_UNSUPPORTED,
-                   "--mpi needs %s, which is not there: install MPI (Debian: libopenmpi-dev) and "
-                   "build fitcl with -Dmpi=enabled",
+                   "--mpi needs %s, which is not there: install the package fitcl-mpi, or install "
+                   "MPI (Debian: libopenmpi-dev) and build fitcl with -Dmpi=enabled",
                    path);
     else
         fitcl_fail(error, FITCL_ERROR_FILE, "cannot run %s: %s", path, strerror(errno));
