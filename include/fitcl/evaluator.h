@@ -1,4 +1,7 @@
-/* Scoring batches of genomes on several devices at once. */
+/**
+ * @file
+ * Scoring batches of genomes on several devices at once.
+ */
 #ifndef FITCL_EVALUATOR_H
 #define FITCL_EVALUATOR_H
 
@@ -6,187 +9,214 @@
 
 FITCL_BEGIN_DECLARATIONS
 
-/* One thread at a time may use an evaluator. Evaluators are independent of each other. */
+/**
+ * One problem, built for its devices and ready to score.
+ * One thread at a time may use an evaluator. Evaluators are independent of each other.
+ */
 typedef struct fitcl_evaluator fitcl_evaluator;
 
+/** What becomes of a score that is NaN or infinite. Every policy counts such scores. */
 typedef enum fitcl_non_finite {
-    FITCL_NON_FINITE_KEEP = 0,
-    FITCL_NON_FINITE_REPLACE,
-    FITCL_NON_FINITE_FAIL,
+    FITCL_NON_FINITE_KEEP = 0, /**< The caller gets it as it is. */
+    FITCL_NON_FINITE_REPLACE,  /**< The caller gets the options' `replacement`. */
+    FITCL_NON_FINITE_FAIL,     /**< The evaluation fails with #FITCL_ERROR_NON_FINITE. */
 } fitcl_non_finite;
 
+/** When the options' `hook` is called. */
 typedef enum fitcl_moment {
-    FITCL_BEFORE_RUN = 1, /* the evaluator has been created */
-    FITCL_BEFORE_EVALUATION,
-    FITCL_AFTER_EVALUATION,
-    FITCL_AFTER_RUN, /* the evaluator is about to be destroyed */
+    FITCL_BEFORE_RUN = 1,    /**< The evaluator has been created. */
+    FITCL_BEFORE_EVALUATION, /**< A batch is about to be scored. */
+    FITCL_AFTER_EVALUATION,  /**< A batch has ended. */
+    FITCL_AFTER_RUN,         /**< The evaluator is about to be destroyed. */
 } fitcl_moment;
 
-/* Copied, with the devices and weights. */
+/** Where and how an evaluator runs. It is copied, with the devices and the weights. */
 typedef struct fitcl_options {
-    size_t struct_size;
-    const fitcl_devices *devices; /* default: those of fitcl_devices_find(NULL) */
-    const double *weights;        /* a fixed share of the work per device; default: by speed */
-    uint64_t seed;
-    uint64_t memory_limit;       /* bytes per device, data and genomes included */
-    double launch_seconds;       /* slices are cut to take about this at most; default 0.25 */
-    fitcl_non_finite non_finite; /* such scores are counted under every policy */
-    double replacement;          /* for FITCL_NON_FINITE_REPLACE */
-    bool remove_duplicates;      /* score equal genomes of a batch once */
-    bool force_gpu_variant;      /* like FITCL_VARIANT=gpu: run the GPU form of every kernel */
-    bool force_staging;          /* like FITCL_STAGING=1: copy as to a device with its own memory */
+    size_t struct_size;           /**< FITCL_OPTIONS() sets this. */
+    const fitcl_devices *devices; /**< The default is what fitcl_devices_find() gives for NULL. */
+    const double *weights; /**< These fix each device's share. By default it goes by speed. */
+    uint64_t seed;         /**< All random draws follow from this. */
+    uint64_t memory_limit; /**< Each device may use this many bytes, data and genomes included. */
+    double launch_seconds; /**< A slice takes about this long at most. The default is 0.25. */
+    fitcl_non_finite non_finite; /**< This is the policy for NaN and infinity. */
+    double replacement;          /**< #FITCL_NON_FINITE_REPLACE gives this score. */
+    bool remove_duplicates;      /**< Equal genomes of a batch are scored once. */
+    bool force_gpu_variant; /**< Every kernel runs in its GPU form, as with `FITCL_VARIANT=gpu`. */
+    /** Arrays are copied as to a device with its own memory, as with `FITCL_STAGING=1`. */
+    bool force_staging;
 
-    fitcl_log_callback log;
-    /*
-     * Called for the whole evaluator with `device` NULL, and for each device that takes part. Runs
-     * on the caller's thread, but for a device's evaluation on that device's.
+    fitcl_log_callback log; /**< Without this, warnings and notices go unseen. */
+    /**
+     * Is called for the whole evaluator with `device` NULL, and for each device that takes part.
+     * It runs on the caller's thread, but for a device's evaluation on that device's thread.
      */
     void (*hook)(fitcl_moment moment, const fitcl_device_info *device, uint64_t generation,
                  void *user);
-    /* After each slice, on the thread of its device, one call at a time. False cancels. */
+    /** Is called after each slice, on its device's thread, one call at a time. False cancels. */
     bool (*progress)(size_t done, size_t total, void *user);
-    void *user;             /* for the three callbacks, which must not call the evaluator */
-    uint64_t check_kernels; /* true is like FITCL_CHECK=1: slowly look for kernels' mistakes */
+    void *user; /**< This is passed to the three callbacks, which must not call the evaluator. */
+    /**
+     * Any value but 0 looks for the mistakes of hand-written kernels, as `FITCL_CHECK=1` does. That
+     * is slow. A mistake fails the evaluation with #FITCL_ERROR_FAULT.
+     */
+    uint64_t check_kernels;
 } fitcl_options;
+/** Makes a fitcl_options from the fields that are named. */
 #define FITCL_OPTIONS(...) FITCL_STRUCT(fitcl_options, __VA_ARGS__)
 
-/* Asks for a result of any stage besides the fitness, in population order. */
+/** A request for a result of any stage besides the fitness. */
 typedef struct fitcl_output {
-    const char *name;
-    void *values;
-    size_t capacity; /* ragged results only: the elements that `values` holds */
-    size_t *offsets; /* ragged results only: receives count + 1 positions in `values` */
+    const char *name; /**< This is the result's buffer name. */
+    void *values;     /**< This receives the result, in population order. */
+    size_t capacity;  /**< For a ragged result, `values` holds this many elements. */
+    size_t *offsets;  /**< For a ragged result, this receives count + 1 positions in `values`. */
 } fitcl_output;
 
+/** A list of outputs. */
 typedef struct fitcl_outputs {
-    const fitcl_output *items;
-    size_t count, stride;
+    const fitcl_output *items; /**< This is the first one. */
+    size_t count;              /**< The list has this many items. */
+    size_t stride;             /**< They are this many bytes apart. */
 } fitcl_outputs;
+/** Makes a fitcl_outputs from an initialiser for each item. */
 #define FITCL_OUTPUTS(...) FITCL_ITEMS(fitcl_outputs, fitcl_output, __VA_ARGS__)
 
-/* Memory that is already on a device: see opencl.h. */
+/** Memory that is already on a device. fitcl_buffer_of() makes one. */
 typedef struct fitcl_buffer fitcl_buffer;
 
-/* The struct and its list of outputs are copied. The arrays are borrowed until the wait returns. */
+/**
+ * The genomes to score, and where their scores go.
+ * The struct and its list of outputs are copied. The arrays are borrowed until the wait returns.
+ */
 typedef struct fitcl_batch {
-    size_t struct_size;
-    const void *genomes;
-    size_t count;  /* individuals in the population: at most 2^32 - 1 */
-    void *fitness; /* receives their columns, individual by individual */
+    size_t struct_size;  /**< FITCL_BATCH() sets this. */
+    const void *genomes; /**< The genomes follow each other here. */
+    size_t count;        /**< The population has this many individuals, at most 2^32 - 1. */
+    void *fitness;       /**< This receives their columns, individual by individual. */
 
-    size_t stride;               /* bytes from one genome to the next; default: no gaps */
-    size_t fitness_stride;       /* the same for `fitness` */
-    const void *const *pointers; /* in place of `genomes`: one pointer per individual */
-    const size_t *offsets;       /* ragged: genome i is genes offsets[i] to offsets[i + 1] - 1 */
-    /* Unless NULL, scores only these, each named once; the others' fitness stays as it is. */
+    size_t stride;         /**< Genomes are this many bytes apart. By default there are no gaps. */
+    size_t fitness_stride; /**< This says the same of `fitness`. */
+    const void *const *pointers; /**< In place of `genomes`, this points to each individual. */
+    /** If genomes are ragged, genome i is the genes from `offsets[i]` to `offsets[i + 1] - 1`. */
+    const size_t *offsets;
+    /** If this is set, only these are scored, each named once. The others keep their fitness. */
     const uint32_t *indices;
-    size_t index_count;
-    fitcl_outputs outputs;
+    size_t index_count;    /**< This is the length of `indices`. */
+    fitcl_outputs outputs; /**< These results are wanted besides the fitness. */
 
-    fitcl_buffer *genome_buffer;  /* in place of `genomes` */
-    fitcl_buffer *fitness_buffer; /* beside `fitness`, or in its place */
+    fitcl_buffer *genome_buffer;  /**< This takes the place of `genomes`. */
+    fitcl_buffer *fitness_buffer; /**< This receives the scores beside `fitness`, or alone. */
 
-    /*
-     * What the arrays hold, as by FITCL_TYPE_OF; default: the evaluator's types. Any other type is
-     * refused, except that scores are converted for a `fitness` of FITCL_F64, and for one of
-     * integers if they fit.
+    /** This states the type of the genes, as by FITCL_TYPE_OF(). Only the evaluator's is taken. */
+    fitcl_type gene_type;
+    /**
+     * This states the type of the scores, which by default is the evaluator's. Scores are converted
+     * for a `fitness` of #FITCL_F64, and for one of integers if they fit. Other types are refused.
      */
-    fitcl_type gene_type, fitness_type;
+    fitcl_type fitness_type;
 } fitcl_batch;
+/** Makes a fitcl_batch from the fields that are named. */
 #define FITCL_BATCH(...) FITCL_STRUCT(fitcl_batch, __VA_ARGS__)
 
-/* The counts are those of the last evaluation that was waited for. */
+/** An evaluator's shape, and the counts of the last evaluation that was waited for. */
 typedef struct fitcl_statistics {
-    size_t struct_size;
-    fitcl_type gene_type;
-    size_t genes; /* 0 when ragged */
-    fitcl_type fitness_type;
-    size_t fitness_columns;
-    size_t devices; /* idle and left-out ones included */
-    size_t ranks;
-    size_t lanes; /* the most on any device */
+    size_t struct_size;      /**< This tells which fields the library has. */
+    fitcl_type gene_type;    /**< The evaluator takes genes of this type. */
+    size_t genes;            /**< A genome has this many genes. This is 0 if genomes are ragged. */
+    fitcl_type fitness_type; /**< The evaluator gives scores of this type. */
+    size_t fitness_columns;  /**< An individual gets this many scores. */
+    size_t devices;          /**< This count includes the devices that are idle or left out. */
+    size_t ranks;            /**< This many MPI ranks take part. Without MPI this is 1. */
+    size_t lanes;            /**< No device has more lanes than this. */
 
-    uint64_t generation;
-    size_t individuals; /* asked for */
-    size_t evaluated;   /* after duplicates were removed */
-    size_t non_finite;  /* individuals with such a column */
-    size_t chunks;
-    size_t devices_lost; /* during this evaluation; their slices were redone elsewhere */
-    double seconds;      /* from submission until the last score was on the host */
+    uint64_t generation; /**< The batch counted as this generation. */
+    size_t individuals;  /**< This many individuals were asked for. */
+    size_t evaluated;    /**< This many were left after duplicates were removed. */
+    size_t non_finite;   /**< This many have a column that is NaN or infinite. */
+    size_t chunks;       /**< The batch was cut into this many slices. */
+    size_t devices_lost; /**< This many devices failed, and their slices were redone elsewhere. */
+    double seconds;      /**< This passed from submission until the last score was on the host. */
 } fitcl_statistics;
 
+/** One device's part in an evaluator, and in its last evaluation. */
 typedef struct fitcl_device_statistics {
-    size_t struct_size;
-    const fitcl_device_info *device;
-    size_t rank;          /* the MPI rank that has it; otherwise 0 */
-    const char *left_out; /* why the device is not in use; NULL when it is */
-    size_t lanes;
-    const char *reason; /* for that number of lanes; may be empty */
+    size_t struct_size;              /**< This tells which fields the library has. */
+    const fitcl_device_info *device; /**< This describes the device. */
+    size_t rank;                     /**< This MPI rank has it. Without MPI this is 0. */
+    const char *left_out;            /**< This says why it is not in use, and is NULL if it is. */
+    size_t lanes;                    /**< A work-item scores this many individuals at once. */
+    const char *reason;              /**< This explains the number of lanes. It may be empty. */
 
-    size_t individuals;
-    size_t chunks;
-    double seconds;          /* in kernels, by the device's own clock */
-    double transfer_seconds; /* in copies, likewise */
+    size_t individuals;      /**< The device scored this many individuals. */
+    size_t chunks;           /**< They came in this many slices. */
+    double seconds;          /**< Kernels took this long, by the device's own clock. */
+    double transfer_seconds; /**< Copies took this long, by the same clock. */
 
-    uint64_t allocations; /* of device storage, since the evaluator was created */
-    uint64_t allocated_bytes;
+    uint64_t allocations;     /**< Storage was allocated this often since the evaluator was made. */
+    uint64_t allocated_bytes; /**< The evaluator's storage on the device takes this many bytes. */
 } fitcl_device_statistics;
 
-/*
- * Builds the descriptor for every device. One that cannot run it is left out with a reason; with
- * none left the call fails. `options` may be NULL.
+/**
+ * Builds the descriptor for every device.
+ * A device that cannot run it is left out with a reason, and with none left the call fails.
+ * `options` may be NULL.
  */
 FITCL_API fitcl_evaluator *fitcl_evaluator_create(const fitcl_options *options,
                                                   const fitcl_descriptor *descriptor,
                                                   fitcl_error *error);
-/* Cancels what is in flight, and waits for it. */
+/** Cancels what is in flight, waits for it, and frees the evaluator. */
 FITCL_API void fitcl_evaluator_destroy(fitcl_evaluator *evaluator);
 
-/*
- * Submits and waits; nothing else may be in flight. After an error nothing touches the caller's
- * memory any more, and the evaluator works again.
+/**
+ * Scores a batch and waits for it.
+ * Nothing else may be in flight. After an error nothing touches the caller's memory any more, and
+ * the evaluator works again.
  */
 FITCL_API fitcl_status fitcl_evaluate(fitcl_evaluator *evaluator, const fitcl_batch *batch,
                                       fitcl_error *error);
 
-/* Starts a batch. Two may be in flight; each needs its own fitcl_wait. */
+/** Starts a batch. Two may be in flight, and each needs its own fitcl_wait(). */
 FITCL_API fitcl_status fitcl_submit(fitcl_evaluator *evaluator, const fitcl_batch *batch,
                                     fitcl_error *error);
-/* Whether fitcl_wait would return without waiting for a device. */
+/** Tells whether fitcl_wait() would return without waiting for a device. */
 FITCL_API bool fitcl_poll(fitcl_evaluator *evaluator);
-/* Finishes the oldest batch in flight and returns its status. */
+/** Finishes the oldest batch in flight and returns its status. */
 FITCL_API fitcl_status fitcl_wait(fitcl_evaluator *evaluator, fitcl_error *error);
-/*
- * Stops the batches in flight after their current slices; each still needs its wait. Any thread
- * may call it while another uses the evaluator, but no signal handler.
+/**
+ * Stops the batches in flight after their current slices.
+ * Each still needs its wait. Any thread may call this while another uses the evaluator, but a
+ * signal handler may not.
  */
 FITCL_API void fitcl_cancel(fitcl_evaluator *evaluator);
 
-/*
- * Page-aligned memory for genomes, which a GPU reads without a staging copy. Its content is
- * undefined, and it lasts until the evaluator is destroyed. NULL on failure.
+/**
+ * Returns page-aligned memory for genomes, which a GPU reads without a staging copy.
+ * Its content is undefined. It belongs to the evaluator and is freed only with that, so allocate a
+ * population once and reuse it. A failure gives NULL.
  */
 FITCL_API void *fitcl_evaluator_allocate(fitcl_evaluator *evaluator, size_t bytes,
                                          fitcl_error *error);
 
-/* Batches count as generations 0, 1, 2... This sets the number of the next. */
+/** Sets the generation of the next batch. Batches count as generations 0, 1, 2 and so on. */
 FITCL_API void fitcl_evaluator_set_generation(fitcl_evaluator *evaluator, uint64_t generation);
-/*
- * Replaces static data or a scalar by a copy of as many bytes, in the type that the kernel reads
- * and without gaps between rows. Nothing may be in flight.
+/**
+ * Replaces static data or a scalar by a copy of as many bytes.
+ * The values have the type that the kernel reads, and no gaps between their rows. Nothing may be in
+ * flight.
  */
 FITCL_API fitcl_status fitcl_evaluator_set_data(fitcl_evaluator *evaluator, const char *name,
                                                 const void *values, size_t bytes,
                                                 fitcl_error *error);
 
-/* Both stay in place, and change with each wait and with tuning. NULL past the last device. */
+/** Returns the statistics. They stay in place, and change with each wait and with tuning. */
 FITCL_API const fitcl_statistics *fitcl_evaluator_statistics(const fitcl_evaluator *evaluator);
+/** Returns the statistics of one device likewise, or NULL past the last device. */
 FITCL_API const fitcl_device_statistics *
 fitcl_evaluator_device_statistics(const fitcl_evaluator *evaluator, size_t device);
 
-/*
+/**
  * Describes, for people, the launches that `count` individuals would get on each device, and why.
- * Returns the length of the whole text, like snprintf. Nothing may be in flight.
+ * It returns the length of the whole text, as `snprintf` does. Nothing may be in flight.
  */
 FITCL_API size_t fitcl_evaluator_describe(fitcl_evaluator *evaluator, size_t count, char *text,
                                           size_t capacity);

@@ -1,4 +1,7 @@
-/* All of fitcl, except for opencl.h and mpi.h. */
+/**
+ * @file
+ * All of fitcl, except for opencl.h and mpi.h.
+ */
 #ifndef FITCL_H
 #define FITCL_H
 

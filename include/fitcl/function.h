@@ -1,4 +1,7 @@
-/* Fitness functions: write the score of one individual, and fitcl makes the kernels. */
+/**
+ * @file
+ * Fitness functions: you write the score of one individual, and fitcl makes the kernels.
+ */
 #ifndef FITCL_FUNCTION_H
 #define FITCL_FUNCTION_H
 
@@ -6,50 +9,70 @@
 
 FITCL_BEGIN_DECLARATIONS
 
-/* A row-major table that the function takes as a `const T *`. It is copied. Structs are given as
- * their bytes: FITCL_U8, with their number as `rows` and their size as `columns`. */
+/**
+ * A row-major table that the function takes as a `const T *`.
+ * It is copied. Give an array of structs as its bytes: the type is #FITCL_U8, `rows` is the number
+ * of structs, and `columns` is the size of one.
+ */
 typedef struct fitcl_data_set {
-    const char *name; /* gives NAME_rows and NAME_cols, and serves fitcl_evaluator_set_data */
-    fitcl_type
-        type; /* of `values`, which are converted to T; default T, or FITCL_F32 with fit_genome */
-    const void *values;
-    size_t rows;
-    size_t columns; /* default 1 */
+    /** This gives the function `NAME_rows` and `NAME_cols`, and serves to replace the values. */
+    const char *name;
+    /**
+     * The values have this type, and are converted to `T`. The default is `T` for plain C, and
+     * #FITCL_F32 for a function that takes a `fit_genome`.
+     */
+    fitcl_type type;
+    const void *values; /**< These are the rows, without gaps. */
+    size_t rows;        /**< The table has this many rows. */
+    size_t columns;     /**< A row has this many values. The default is 1. */
 } fitcl_data_set;
 
+/** A list of data sets, in the order of the function's parameters. */
 typedef struct fitcl_data_sets {
-    const fitcl_data_set *items;
-    size_t count, stride;
+    const fitcl_data_set *items; /**< This is the first one. */
+    size_t count;                /**< The list has this many items. */
+    size_t stride;               /**< They are this many bytes apart. */
 } fitcl_data_sets;
+/** Makes a fitcl_data_sets from an initialiser for each item. */
 #define FITCL_DATA_SETS(...) FITCL_ITEMS(fitcl_data_sets, fitcl_data_set, __VA_ARGS__)
 
-/* Copied, with all that it points to. */
+/** A fitness function with its data. It is copied, with all that it points to. */
 typedef struct fitcl_function {
-    size_t struct_size;
-    const char *source;
-    const char *path;     /* the file to read, or only the name that a build log gives `source` */
-    fitcl_type gene_type; /* default: what plain C declares, or else FITCL_F32 */
-    size_t genes;
-    fitcl_type precision; /* of fit_real and of draws: FITCL_F64 for f64 genes, else FITCL_F32 */
-    fitcl_data_sets data;
-    fitcl_defines defines;
-    const char *options; /* for the OpenCL compiler */
-    size_t
-        lanes; /* on CPUs: 1 scores one at a time, 2 interleaves two; else vectors of 4, 8... 128 */
-    const char *entry;  /* the function that scores; default "fitness" or "term" */
-    uint64_t unchecked; /* true drops the guards on indices, and assert */
+    size_t struct_size;   /**< FITCL_FUNCTION() sets this. */
+    const char *source;   /**< This is plain C, or OpenCL C that takes a `fit_genome`. */
+    const char *path;     /**< This file is read, or only names `source` in a build log. */
+    fitcl_type gene_type; /**< The default is what plain C declares, or else #FITCL_F32. */
+    size_t genes;         /**< A genome has this many genes. */
+    /**
+     * This is the type of `fit_real` and of random draws. The default is #FITCL_F64 for genes of
+     * that type, and otherwise #FITCL_F32.
+     */
+    fitcl_type precision;
+    fitcl_data_sets data;  /**< The function takes these after the genome. */
+    fitcl_defines defines; /**< The source sees these macros. */
+    const char *options;   /**< These go to the OpenCL compiler. */
+    /**
+     * This fixes the form on a CPU: 1 scores one individual at a time, 2 interleaves two, and a
+     * power of two from 4 to 128 uses vectors. By default fitcl chooses.
+     */
+    size_t lanes;
+    const char *entry; /**< This function scores. The default is "fitness" or "term". */
+    /** Any value but 0 drops the guards on indices, and `assert`. A bad index may then crash. */
+    uint64_t unchecked;
 } fitcl_function;
+/** Makes a fitcl_function from the fields that are named. */
 #define FITCL_FUNCTION(...) FITCL_STRUCT(fitcl_function, __VA_ARGS__)
 
-/* Like fitcl_evaluator_create. */
+/** Compiles the function for every device, as fitcl_evaluator_create() does for a descriptor. */
 FITCL_API fitcl_evaluator *fitcl_evaluator_from_function(const fitcl_options *options,
                                                          const fitcl_function *function,
                                                          fitcl_error *error);
 
-/*
- * The type that a plain C function declares its genes to have, for a caller who has yet to make
- * them; FITCL_TYPE_DEFAULT for one that takes a fit_genome. `genes` and `data` may still be
- * missing.
+/**
+ * Finds the type that a plain C function declares its genes to have.
+ * It is for a caller who must read genomes to learn their length, and so cannot ask an evaluator's
+ * statistics yet. It needs no device, and `genes` and `data` may still be missing. A function that
+ * takes a `fit_genome` gives #FITCL_TYPE_DEFAULT. A failure leaves `type` as it was.
  */
 FITCL_API fitcl_status fitcl_function_gene_type(const fitcl_function *function, fitcl_type *type,
                                                 fitcl_error *error);

@@ -1,4 +1,9 @@
-/* For callers with OpenCL code of their own. The only header that exposes OpenCL's types. */
+/**
+ * @file
+ * Sharing queues and buffers with OpenCL code of your own.
+ *
+ * This is the only header that exposes OpenCL's types.
+ */
 #ifndef FITCL_OPENCL_H
 #define FITCL_OPENCL_H
 
@@ -10,63 +15,75 @@
 
 FITCL_BEGIN_DECLARATIONS
 
-/*
- * Devices from the caller's in-order queues, which are retained. Kernels then run in those queues,
- * after whatever the caller has put there.
+/**
+ * Makes devices from the caller's in-order queues, which it retains.
+ * Kernels then run in those queues, after whatever the caller has put there.
  */
 FITCL_API fitcl_devices *fitcl_devices_from_queues(const cl_command_queue *queues, size_t count,
                                                    fitcl_error *error);
 
-/* The queue of one of an evaluator's devices, borrowed. NULL for a device that is left out. A GPU
- * that has stopped gets a new queue, in a new context. */
+/**
+ * Lends the queue of one of an evaluator's devices, or returns NULL for one that is left out.
+ * A GPU that has stopped gets a new queue in a new context, so ask again after a failure.
+ */
 FITCL_API cl_command_queue fitcl_evaluator_queue(const fitcl_evaluator *evaluator, size_t device);
 
-/* The queue of a run-length coder (rle.h), borrowed. */
 struct fitcl_rle;
+/** Lends the queue of a run-length coder (rle.h). */
 FITCL_API cl_command_queue fitcl_rle_queue(const struct fitcl_rle *rle);
 
-/*
- * Builds the caller's source in the context of that queue, with the library's cache, includes and
- * error reports. Of `stage` it reads source, path, options and defines, and no other field. The
- * caller releases the program. NULL on failure.
+/**
+ * Builds the caller's source in the context of a device's queue.
+ * It uses the library's cache, includes and error reports. Of `stage` it reads only `source`,
+ * `path`, `options` and `defines`. The caller releases the program. A failure gives NULL.
  */
 FITCL_API cl_program fitcl_evaluator_build(fitcl_evaluator *evaluator, size_t device,
                                            const fitcl_stage *stage, fitcl_error *error);
 
-/*
- * For run-length arrays, and for a batch's `genome_buffer` and `fitness_buffer`: the device in
- * whose context they lie scores the whole batch, which has no index list and no ragged genomes.
- * The buffer is not retained.
+/**
+ * Lets a buffer stand for a run-length array, or for a batch's genomes or fitness.
+ * The device in whose context a batch's buffers lie scores the whole batch, which can have no index
+ * list and no ragged genomes. The buffer is not retained.
  */
 static inline fitcl_buffer *fitcl_buffer_of(cl_mem buffer)
 {
     return (fitcl_buffer *)buffer;
 }
 
-/* Individuals that lie on one device, without gaps. */
+/** A part of a population that lies on one device. */
 typedef struct fitcl_resident {
-    size_t device;           /* of the evaluator */
-    cl_mem genomes, fitness; /* in the context of its queue */
-    size_t count;
-    size_t first; /* the first one's index in the population, for random draws and messages */
+    size_t device;  /**< This is the device's index among the evaluator's. */
+    cl_mem genomes; /**< This holds the genomes without gaps, in the context of its queue. */
+    cl_mem fitness; /**< This receives their columns likewise. */
+    size_t count;   /**< The part has this many individuals. */
+    size_t first; /**< The first has this index in the population, for random draws and messages. */
 } fitcl_resident;
 
+/** A list of the parts of a population. */
 typedef struct fitcl_residents {
-    const fitcl_resident *items;
-    size_t count, stride;
+    const fitcl_resident *items; /**< This is the first one. */
+    size_t count;                /**< The list has this many items. */
+    size_t stride;               /**< They are this many bytes apart. */
 } fitcl_residents;
+/** Makes a fitcl_residents from an initialiser for each item. */
 #define FITCL_RESIDENTS(...) FITCL_ITEMS(fitcl_residents, fitcl_resident, __VA_ARGS__)
 
-/*
- * Puts the scoring of one generation into the devices' queues, behind the caller's commands, and
- * does not wait. Several parts may name one device. Any number of calls count as one batch in
- * flight: fitcl_wait finishes the queues that they used, and returns the first failure of a device
- * or a kernel. A call that is refused enqueues nothing. It calls neither `hook` nor `progress`.
+/**
+ * Puts the scoring of one generation into the devices' queues, and does not wait for it.
+ * It runs behind the caller's commands. Several parts may name one device. The list is borrowed
+ * for the call, and the buffers until the wait returns.
+ *
+ * Any number of calls count as one batch in flight, and no submitted batch may be in flight beside
+ * it. fitcl_wait() finishes the queues that they used, and returns the first failure of a device or
+ * a kernel. A call that is refused enqueues nothing.
+ *
+ * It calls neither `hook` nor `progress`. It refuses an evaluator with ragged genomes, `convert`,
+ * `remove_duplicates` or a `non_finite` policy, because those need the host.
  */
 FITCL_API fitcl_status fitcl_enqueue(fitcl_evaluator *evaluator, fitcl_residents parts,
                                      fitcl_error *error);
 
-/* Fills `error` for a failed OpenCL `call` and returns the status that goes with `code`. */
+/** Fills `error` for a failed OpenCL `call` and returns the status that goes with `code`. */
 FITCL_API fitcl_status fitcl_fail_opencl(fitcl_error *error, cl_int code, const char *call);
 
 FITCL_END_DECLARATIONS

@@ -5,6 +5,7 @@
 extern "C" { /* as callers often do with a C library */
 #endif
 #include <fitcl/fitcl.h>
+#include <fitcl/opencl.h>
 #ifdef __cplusplus
 }
 #endif
@@ -52,4 +53,5 @@ void use_macros(const float *values, size_t count)
     take(FITCL_DESCRIPTOR(.stages = FITCL_LIST(stages, count)));
     const fitcl_advice advice = FITCL_INIT(advice);
     take(&advice);
+    take(FITCL_RESIDENTS({.count = count}, {.device = 1, .first = count}).items);
 }
