@@ -207,6 +207,8 @@ FITCL_API void fitcl_evaluator_set_generation(fitcl_evaluator *evaluator, uint64
 FITCL_API fitcl_status fitcl_evaluator_set_data(fitcl_evaluator *evaluator, const char *name,
                                                 const void *values, size_t bytes,
                                                 fitcl_error *error);
+/* That type; FITCL_TYPE_DEFAULT if there is no static data or scalar of that name. */
+FITCL_API fitcl_type fitcl_evaluator_data_type(const fitcl_evaluator *evaluator, const char *name);
 
 /** Returns the statistics. They stay in place, and change with each wait and with tuning. */
 FITCL_API const fitcl_statistics *fitcl_evaluator_statistics(const fitcl_evaluator *evaluator);

@@ -55,6 +55,14 @@ cl_program fitcl_evaluator_build(fitcl_evaluator *evaluator, size_t device,
     return handle;
 }
 
+fitcl_type fitcl_evaluator_data_type(const fitcl_evaluator *evaluator, const char *name)
+{
+    for (size_t i = 0; evaluator && name && i < evaluator->worker_count; i++)
+        if (evaluator->workers[i].pipeline)
+            return fitcl_pipeline_data_type(evaluator->workers[i].pipeline, name);
+    return FITCL_TYPE_DEFAULT;
+}
+
 /* After a failure the devices or ranks may disagree, so no batch runs until a replacement succeeds.
  */
 static void note_replacement(fitcl_evaluator *evaluator, const char *name, bool failed)

@@ -194,6 +194,14 @@ fitcl_status fitcl_step_load(fitcl_target *target, fitcl_step *step, fitcl_error
     return status;
 }
 
+fitcl_type fitcl_pipeline_data_type(const fitcl_pipeline *pipeline, const char *name)
+{
+    for (const fitcl_binding *binding = pipeline->bindings; binding; binding = binding->next)
+        if (is_replaceable(binding, name))
+            return binding->argument.type;
+    return FITCL_TYPE_DEFAULT;
+}
+
 fitcl_status fitcl_pipeline_check_replacement(const fitcl_pipeline *pipeline, const char *name,
                                               size_t bytes, fitcl_error *error)
 {

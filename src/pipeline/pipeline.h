@@ -112,6 +112,8 @@ void fitcl_pipeline_supersede(fitcl_pipeline *pipeline, fitcl_pipeline *previous
 void fitcl_pipeline_close(fitcl_pipeline *pipeline);
 void fitcl_pipeline_destroy(fitcl_pipeline *pipeline);
 
+/* Of the static data or scalar of that name; FITCL_TYPE_DEFAULT if there is none. */
+fitcl_type fitcl_pipeline_data_type(const fitcl_pipeline *pipeline, const char *name);
 /* Fails unless there is static data or a scalar of that name and size. */
 fitcl_status fitcl_pipeline_check_replacement(const fitcl_pipeline *pipeline, const char *name,
                                               size_t bytes, fitcl_error *error);

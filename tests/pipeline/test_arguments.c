@@ -146,6 +146,9 @@ START_TEST(a_loaders_error_comes_through_and_the_evaluator_works_again)
     loader_fails = true;
     ck_assert_int_eq(fitcl_evaluate(evaluator, batch, &error), FITCL_ERROR_FILE);
     assert_contains(error.message, "argument 8 (made): the sensor is unplugged");
+    ck_assert_int_eq(fitcl_evaluator_data_type(evaluator, "grid"), FITCL_I32);
+    ck_assert_int_eq(fitcl_evaluator_data_type(evaluator, "gird"), FITCL_TYPE_DEFAULT);
+    ck_assert_int_eq(fitcl_evaluator_data_type(NULL, "grid"), FITCL_TYPE_DEFAULT);
     ck_assert(fitcl_evaluator_set_data(evaluator, "grid", own, 28, &error));
     assert_contains(error.message, "has 24 bytes of int32, not 28");
     ck_assert(fitcl_evaluator_set_data(evaluator, "gird", own, 24, &error));
