@@ -46,6 +46,10 @@ if with_command
   subdir('tools/fitcl')
 endif
 
+if get_option('python')
+  subdir('python')
+endif
+
 install_subdir('include/fitcl', install_dir: get_option('includedir'), exclude_files: mpi.found() ? [] : ['mpi.h'])
 
 # Here, so that the command lies at the top of the build folder.

@@ -1,0 +1,22 @@
+"""Descends Rosenbrock's valley with pycma."""
+
+import cma
+
+import fitcl
+
+SOURCE = """
+#include <math.h>
+double fitness(const double *x, int n)
+{
+    double total = 0;
+    for (int j = 1; j < n; j++)
+        total += 100 * pow(x[j] - x[j - 1] * x[j - 1], 2) + pow(1 - x[j - 1], 2);
+    return total;
+}"""
+score = fitcl.Function(SOURCE, genes=8)
+
+strategy = cma.CMAEvolutionStrategy([0] * 8, 0.3, {"popsize": 50, "seed": 1, "verbose": -9})
+while not strategy.stop():
+    candidates = strategy.ask()
+    strategy.tell(candidates, score(candidates).tolist())
+print(strategy.result.xbest)

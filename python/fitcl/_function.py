@@ -1,0 +1,160 @@
+"""A compiled fitness function."""
+
+import os
+import threading
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, SupportsIndex
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from fitcl import _arrays, _devices, _native, _process, _request
+from fitcl._error import InputError
+
+
+@dataclass(frozen=True)
+class Statistics:
+    """What a function is, and how its last call went."""
+
+    genes: int
+    gene_type: str
+    fitness_columns: int
+    fitness_type: str
+    devices: int
+    lanes: int
+    generation: int
+    individuals: int
+    non_finite: int
+    chunks: int
+    devices_lost: int
+    seconds: float
+
+
+class Function:
+    """A fitness function in C, compiled for the OpenCL devices. Call it with a population.
+
+    Args:
+        source: The code, in plain C or in the fit_genome form.
+        genes: The length of a genome.
+        data: Arrays by name, in the order of the function's parameters. They are copied.
+        path: A file to read in place of `source`.
+        entry: The function that scores, if its name is neither `fitness` nor `term`.
+        seed: For the function's random draws.
+        devices: "all", "gpu", "cpu", or some of `devices()` or their indices. The default is
+            $FITCL_DEVICES, and without that the GPUs, or the CPU if there is none.
+        defines: Macros for the source, by name.
+
+    Raises:
+        Error: The source does not compile, or no device can run it.
+    """
+
+    __module__ = "fitcl"
+
+    def __init__(
+        self,
+        source: str | None = None,
+        *,
+        genes: SupportsIndex,
+        data: Mapping[str, ArrayLike] | None = None,
+        path: str | os.PathLike[str] | None = None,
+        entry: str | None = None,
+        seed: SupportsIndex = 0,
+        devices: _devices.Choice | None = None,
+        defines: Mapping[str, float | str] | None = None,
+    ) -> None:
+        request = _request.Request(
+            *_request.source_and_path(source, path),
+            entry=None if entry is None else _request.text(entry, "entry"),
+            genes=_request.whole_number(genes, "genes", lowest=1, bits=31),
+            data={
+                name: _arrays.as_table(name, values)
+                for name, values in _request.by_name(data, "data")
+            },
+            defines={
+                name: _request.macro_text(name, value)
+                for name, value in _request.by_name(defines, "defines")
+            },
+            devices=_devices.selection_of(devices),
+            seed=_request.whole_number(seed, "seed", lowest=0, bits=64),
+        )
+        self.__setstate__((request, 0))
+        # A pool restarts for ever a worker whose initializer raises, so there the first call does.
+        if not _process.is_forked:
+            _process.require_opencl()
+            self._build()
+
+    def __getstate__(self) -> tuple[_request.Request, int]:
+        return self._request, self._generation
+
+    def __setstate__(self, state: tuple[_request.Request, int]) -> None:
+        """Leaves the build to the first use: a pool hangs if unpickling a task raises."""
+        self._request, self._generation = state
+        self._evaluator: _native.Evaluator | None = None
+        self._turn = threading.RLock()
+
+    def _build(self) -> _native.Evaluator:
+        request = self._request
+        evaluator = _native.Evaluator(
+            request.source,
+            request.path,
+            request.entry,
+            request.genes,
+            tuple(
+                (name, table.type, table.values, table.rows, table.columns)
+                for name, table in request.data.items()
+            ),
+            tuple(request.defines.items()),
+            request.devices,
+            request.seed,
+        )
+        for name, table in request.data.items():
+            _arrays.require_type(name, table, evaluator.data_type(name))
+        facts = Statistics(**evaluator.statistics())
+        self._gene_type = np.dtype(facts.gene_type)
+        self._score_type = np.dtype(facts.fitness_type)
+        self._score_shape = (facts.fitness_columns,) if facts.fitness_columns > 1 else ()
+        self._evaluator = evaluator
+        return evaluator
+
+    def __call__(self, population: ArrayLike) -> Any:
+        """Scores the rows of a (count, genes) array, or one genome of the shape (genes,).
+
+        Returns:
+            A new array of the shape (count,) or (count, columns), in the type of the function's
+            scores. For one genome it is a number, or an array of the shape (columns,).
+
+        Raises:
+            Error: The population does not suit the function, or an individual failed a guard.
+        """
+        _process.require_opencl()
+        given = _arrays.as_array(population, "the population")
+        with self._turn:
+            evaluator = self._evaluator or self._build()
+            genomes = _arrays.as_genomes(given, self._gene_type, self._request.genes)
+            scores = np.empty((len(genomes), *self._score_shape), self._score_type)
+            evaluator.evaluate(genomes, scores, self._generation)
+            self._generation += 1
+        return scores[0] if given.ndim == 1 and given.size else scores
+
+    def set_data(self, name: str, values: ArrayLike) -> None:
+        """Replaces a data set by as many rows and columns, without compiling anew."""
+        _process.require_opencl()
+        with self._turn:
+            data = self._request.data
+            if name not in data:
+                raise InputError(f"there is no data set {name!r}; the function has {list(data)}")
+            evaluator = self._evaluator or self._build()
+            wanted = evaluator.data_type(name)
+            old, new = data[name], _arrays.as_table(name, values, wanted)
+            _arrays.require_type(name, new, wanted)
+            _arrays.require_same_shape(name, old, new)
+            evaluator.set_data(name, new.values)
+            self._request = replace(self._request, data={**data, name: new})
+
+    @property
+    def statistics(self) -> Statistics:
+        """The types of the genes and scores, and the counts and the time of the last call."""
+        _process.require_opencl()
+        with self._turn:
+            return Statistics(**(self._evaluator or self._build()).statistics())

@@ -1,0 +1,28 @@
+from typing import Any, final
+
+from numpy.typing import NDArray
+
+version: str
+
+def devices() -> list[dict[str, Any]]: ...
+
+@final
+class Evaluator:
+    """Trusts the types and sizes of its arrays, and must be used by one thread at a time."""
+
+    def __new__(
+        cls,
+        source: bytes | None,
+        path: bytes | None,
+        entry: str | None,
+        genes: int,
+        data: tuple[tuple[str, str, bytes, int, int], ...],  # name, type, values, rows, columns
+        defines: tuple[tuple[str, str], ...],
+        devices: str | None,
+        seed: int,
+        /,
+    ) -> Evaluator: ...
+    def evaluate(self, genomes: NDArray[Any], scores: NDArray[Any], generation: int, /) -> None: ...
+    def set_data(self, name: str, values: bytes, /) -> None: ...
+    def data_type(self, name: str, /) -> str: ...
+    def statistics(self) -> dict[str, Any]: ...

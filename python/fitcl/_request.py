@@ -1,0 +1,92 @@
+"""The arguments of a Function, checked and in a form that can be pickled."""
+
+import math
+import operator
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from numbers import Integral, Real
+from pathlib import Path
+from typing import SupportsIndex, TypeVar
+
+import numpy as np
+
+from fitcl._arrays import Table
+from fitcl._error import InputError
+
+_Value = TypeVar("_Value")
+
+
+@dataclass(frozen=True)
+class Request:
+    source: bytes | None
+    path: bytes | None
+    entry: str | None
+    genes: int
+    data: Mapping[str, Table]
+    defines: Mapping[str, str]
+    devices: str | None
+    seed: int
+
+
+def whole_number(value: SupportsIndex, what: str, lowest: int, bits: int) -> int:
+    try:
+        number = operator.index(value)
+    except TypeError:
+        raise TypeError(f"{what} must be an integer, not {value!r}") from None
+    if not lowest <= number < 2**bits:
+        raise InputError(f"{what} must be at least {lowest} and below 2**{bits}, not {number}")
+    return number
+
+
+def text(value: object, what: str) -> str:
+    if not isinstance(value, str):
+        raise TypeError(f"{what} must be a str, not {type(value).__name__}")
+    if "\0" in value:
+        raise InputError(f"{what} has a zero byte")
+    return value
+
+
+def by_name(given: Mapping[str, _Value] | None, what: str) -> list[tuple[str, _Value]]:
+    if given is None:
+        return []
+    if not isinstance(given, Mapping):
+        raise TypeError(f"{what} must be a dict by name, not {type(given).__name__}")
+    return [(text(name, f"a name in {what}"), value) for name, value in given.items()]
+
+
+def macro_text(name: str, value: object) -> str:
+    if isinstance(value, Integral | np.bool_):
+        return str(int(value))
+    if not isinstance(value, Real):
+        return text(value, f"the define {name}, unless it is a number,")
+    number = float(value)
+    if math.isfinite(number):
+        return repr(number)
+    return "(0.0 / 0.0)" if math.isnan(number) else f"({math.copysign(1, number)} / 0.0)"
+
+
+def _read(path: Path) -> bytes | None:
+    """None leaves the file to the library, which converts UTF-16 and explains a failure."""
+    try:
+        content = path.read_bytes()
+    except OSError:
+        return None
+    return None if b"\0" in content else b"\n".join(content.splitlines())
+
+
+def source_and_path(
+    source: str | None, path: str | os.PathLike[str] | None
+) -> tuple[bytes | None, bytes | None]:
+    """Reads the file now, so that a copy is the same function after it has changed or gone."""
+    if isinstance(source, os.PathLike) or (
+        isinstance(source, str) and source.endswith((".c", ".cl")) and "{" not in source
+    ):
+        raise InputError(f"the source must be the code itself; for a file, write path='{source}'")
+    code = None if source is None else text(source, "the source").encode()
+    if path is None:
+        if code is None:
+            raise TypeError("a Function needs a source or a path")
+        return code, None
+    file = Path(path).absolute()
+    return _read(file) if code is None else code, os.fsencode(file)

@@ -1,0 +1,164 @@
+/*
+ * A fitcl_evaluator as a Python object. fitcl.Function hands it only arrays that fit, and lets one
+ * thread in at a time. Every call that can take long runs without the GIL.
+ */
+#include "native.h"
+
+/* ---- Creation ---- */
+
+static void note_message(fitcl_log_level level, const char *message, void *user)
+{
+    evaluator_object *self = user;
+    if (level == FITCL_LOG_WARNING || level == FITCL_LOG_NOTICE)
+        keep_notice(&self->notices, message);
+}
+
+/* The library names its types as NumPy does. */
+static fitcl_type type_named(const char *name)
+{
+    for (fitcl_type type = FITCL_F32; type < FITCL_BIT; type++)
+        if (strcmp(fitcl_type_name(type), name) == 0)
+            return type;
+    return FITCL_TYPE_DEFAULT;
+}
+
+/* What `items` points to is borrowed from the tuple, as in read_defines. */
+static bool read_data_sets(PyObject *tuple, fitcl_data_set *items)
+{
+    for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(tuple); i++) {
+        const char *type, *values;
+        Py_ssize_t bytes, rows, columns;
+        if (!PyArg_ParseTuple(PyTuple_GET_ITEM(tuple, i), "ssy#nn", &items[i].name, &type, &values,
+                              &bytes, &rows, &columns))
+            return false;
+        items[i].type = type_named(type);
+        items[i].values = values;
+        items[i].rows = (size_t)rows;
+        items[i].columns = (size_t)columns;
+    }
+    return true;
+}
+
+static bool read_defines(PyObject *tuple, fitcl_define *items)
+{
+    for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(tuple); i++)
+        if (!PyArg_ParseTuple(PyTuple_GET_ITEM(tuple, i), "ss", &items[i].name, &items[i].text))
+            return false;
+    return true;
+}
+
+static bool build(evaluator_object *self, const fitcl_function *function, const char *selection,
+                  uint64_t seed)
+{
+    fitcl_error error;
+    sem_init(&self->scored, 0, 0);
+    count_unfinished_work(1);
+    PyThreadState *thread = PyEval_SaveThread();
+    fitcl_devices *devices =
+        fitcl_devices_find(FITCL_DEVICE_FILTER(.selection = selection), &error);
+    if (devices)
+        self->evaluator = fitcl_evaluator_from_function(
+            FITCL_OPTIONS(.devices = devices, .seed = seed, .log = note_message,
+                          .progress = note_progress, .user = self),
+            function, &error);
+    fitcl_devices_destroy(devices);
+    count_unfinished_work(-1);
+    PyEval_RestoreThread(thread);
+    return report(&self->notices, FRAMES_ABOVE_BUILD, self->evaluator ? NULL : &error);
+}
+
+static PyObject *create(PyTypeObject *type, PyObject *arguments, PyObject *Py_UNUSED(keywords))
+{
+    fitcl_function function = FITCL_INIT(function);
+    PyObject *data, *defines;
+    const char *selection;
+    Py_ssize_t genes, unused_length;
+    unsigned long long seed;
+    if (!PyArg_ParseTuple(arguments, "z#z#znO!O!zK", &function.source, &unused_length,
+                          &function.path, &unused_length, &function.entry, &genes, &PyTuple_Type,
+                          &data, &PyTuple_Type, &defines, &selection, &seed))
+        return NULL;
+    size_t set_count = (size_t)PyTuple_GET_SIZE(data),
+           define_count = (size_t)PyTuple_GET_SIZE(defines);
+    fitcl_data_set *sets = PyMem_Calloc(set_count, sizeof *sets);
+    fitcl_define *macros = PyMem_Calloc(define_count, sizeof *macros);
+    function.genes = (size_t)genes;
+    function.data = (fitcl_data_sets)FITCL_LIST(sets, set_count);
+    function.defines = (fitcl_defines)FITCL_LIST(macros, define_count);
+    PyObject *self = sets && macros ? type->tp_alloc(type, 0) : PyErr_NoMemory();
+    if (self && !(read_data_sets(data, sets) && read_defines(defines, macros) &&
+                  build((evaluator_object *)self, &function, selection, seed)))
+        Py_CLEAR(self);
+    PyMem_Free(sets);
+    PyMem_Free(macros);
+    return self;
+}
+
+static void destroy(PyObject *object)
+{
+    evaluator_object *self = (evaluator_object *)object;
+    /* An interrupted kernel may never end. It keeps its memory, so that Python can go on or exit.
+     */
+    if (self->is_in_flight && !fitcl_poll(self->evaluator))
+        return;
+    PyThreadState *thread = PyEval_SaveThread();
+    fitcl_evaluator_destroy(self->evaluator);
+    count_unfinished_work(-self->is_in_flight);
+    PyEval_RestoreThread(thread);
+    PyBuffer_Release(&self->genomes);
+    PyBuffer_Release(&self->scores);
+    Py_TYPE(object)->tp_free(object);
+}
+
+/* ---- Methods ---- */
+
+static PyObject *set_data(PyObject *object, PyObject *arguments)
+{
+    evaluator_object *self = (evaluator_object *)object;
+    const char *name, *values;
+    Py_ssize_t bytes;
+    if (!make_idle(self) || !PyArg_ParseTuple(arguments, "sy#", &name, &values, &bytes))
+        return NULL;
+    fitcl_error error;
+    PyThreadState *thread = PyEval_SaveThread();
+    fitcl_status status =
+        fitcl_evaluator_set_data(self->evaluator, name, values, (size_t)bytes, &error);
+    PyEval_RestoreThread(thread);
+    return report(&self->notices, FRAMES_ABOVE_CALL, status ? &error : NULL) ? Py_NewRef(Py_None)
+                                                                             : NULL;
+}
+
+static PyObject *data_type(PyObject *object, PyObject *name)
+{
+    const char *text = PyUnicode_AsUTF8(name);
+    fitcl_type type = fitcl_evaluator_data_type(((evaluator_object *)object)->evaluator, text);
+    return text ? PyUnicode_FromString(fitcl_type_name(type)) : NULL;
+}
+
+static PyObject *statistics(PyObject *object, PyObject *Py_UNUSED(unused))
+{
+    const fitcl_statistics *last =
+        fitcl_evaluator_statistics(((evaluator_object *)object)->evaluator);
+#define COUNT(field) #field, (unsigned long long)last->field
+    return Py_BuildValue(
+        "{ss ss sd sK sK sK sK sK sK sK sK sK}", "gene_type", fitcl_type_name(last->gene_type),
+        "fitness_type", fitcl_type_name(last->fitness_type), "seconds", last->seconds, COUNT(genes),
+        COUNT(fitness_columns), COUNT(devices), COUNT(lanes), COUNT(generation), COUNT(individuals),
+        COUNT(non_finite), COUNT(chunks), COUNT(devices_lost));
+#undef COUNT
+}
+
+static PyMethodDef methods[] = {{"evaluate", evaluate, METH_VARARGS, NULL},
+                                {"set_data", set_data, METH_VARARGS, NULL},
+                                {"data_type", data_type, METH_O, NULL},
+                                {"statistics", statistics, METH_NOARGS, NULL},
+                                {0}};
+
+PyTypeObject evaluator_type = {
+    PyVarObject_HEAD_INIT(NULL, 0).tp_name = "fitcl._native.Evaluator",
+    .tp_basicsize = sizeof(evaluator_object),
+    .tp_flags = Py_TPFLAGS_DEFAULT,
+    .tp_new = create,
+    .tp_dealloc = destroy,
+    .tp_methods = methods,
+};

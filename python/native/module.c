@@ -1,0 +1,20 @@
+#include "native.h"
+
+static PyMethodDef functions[] = {{"devices", list_devices, METH_NOARGS, NULL}, {0}};
+
+static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "fitcl._native", .m_size = -1,
+                                 .m_methods = functions};
+
+PyMODINIT_FUNC PyInit__native(void);
+
+PyMODINIT_FUNC PyInit__native(void)
+{
+    /* The import is the nearest that a package gets to the start of the program. */
+    fitcl_prepare_process();
+    Py_AtExit(prepare_for_exit);
+    PyObject *module = PyModule_Create(&definition);
+    if (module && (PyModule_AddType(module, &evaluator_type) ||
+                   PyModule_AddStringConstant(module, "version", fitcl_version())))
+        Py_CLEAR(module);
+    return module;
+}

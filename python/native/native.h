@@ -1,0 +1,63 @@
+/* What the files of the extension module fitcl._native share. _native.pyi describes the module. */
+#ifndef FITCL_PYTHON_NATIVE_H
+#define FITCL_PYTHON_NATIVE_H
+
+#define PY_SSIZE_T_CLEAN
+#include <Python.h>
+
+#include <fitcl/fitcl.h>
+#include <semaphore.h>
+
+/* ---- reports.c ---- */
+
+/* Messages that wait for the GIL, newest first. */
+typedef struct notice notice;
+typedef _Atomic(notice *) notice_list;
+
+/* Warnings point at the line that uses a Function, this many Python frames up. */
+enum { FRAMES_ABOVE_CALL = 2, FRAMES_ABOVE_BUILD = 3 };
+
+/* Needs no GIL, and threads may call it at once. */
+void keep_notice(notice_list *list, const char *message);
+/* Raises fitcl.Error and returns NULL. */
+PyObject *raise_error(const fitcl_error *error);
+/*
+ * Empties the list into warnings, and then raises `error` unless it is NULL. An exception that is
+ * on its way already takes the place of both. False if there is one afterwards.
+ */
+bool report(notice_list *list, int frames, const fitcl_error *error);
+
+/* ---- exit.c ---- */
+
+/* Takes 1 when a build or a submitted batch starts, and -1 when it has ended. */
+void count_unfinished_work(int change);
+/* Runs once Python has shut down. */
+void prepare_for_exit(void);
+
+/* ---- devices.c ---- */
+
+PyObject *list_devices(PyObject *module, PyObject *unused);
+
+/* ---- evaluator.c ---- */
+
+typedef struct evaluator_object {
+    PyObject head;
+    fitcl_evaluator *evaluator;
+    notice_list notices;
+    double seconds_per_individual; /* in the last batch; 0 if unknown */
+    Py_buffer genomes, scores;     /* held for as long as the library may touch them */
+    sem_t scored;                  /* posted when the batch in flight has all its scores */
+    bool is_in_flight, is_waiting;
+} evaluator_object;
+
+extern PyTypeObject evaluator_type;
+
+/* ---- batch.c ---- */
+
+/* The progress callback of the evaluator_object `user`. */
+bool note_progress(size_t done, size_t total, void *user);
+/* Waits for what an interrupted call has left in flight. False with an exception. */
+bool make_idle(evaluator_object *self);
+PyObject *evaluate(PyObject *object, PyObject *arguments);
+
+#endif
