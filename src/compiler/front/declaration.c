@@ -122,10 +122,14 @@ static void declare_variable(parser *state, const specifiers *given, const token
     if ((at_file_scope || given->is_static) && fitcl_is_variable_length(type))
         fitcl_reject(state, name, "the length of `%s` must be a constant", name->text);
     symbol *declared = earlier ? earlier : fitcl_add_symbol(state, name, SYMBOL_OPERAND, type);
+    bool has_initializer = fitcl_token_is(state->at, "=");
     if (given->is_static && !at_file_scope)
         define_static(state, declared);
     else
         define_variable(state, declared, at_file_scope);
+    if (at_file_scope && (!earlier || has_initializer))
+        declared->operand.address->object->is_blank =
+            !has_initializer && !fitcl_innermost(type)->is_const;
 }
 
 void fitcl_parse_declaration(parser *state)

@@ -28,7 +28,8 @@ typedef struct operand {
     instruction *address;
     bool is_place;
 
-    const token *name; /* of the variable or member, or the string */
+    const token *name;  /* of the variable or member, or the string */
+    const token *whole; /* for a member, the variable or pointer through which it is reached */
     const subscript *subscripts;
     bool is_inside; /* its object, if the subscripts are */
     bool is_member, is_overlaid;

@@ -73,7 +73,8 @@ static instruction *reach(parser *state, const operand *place, fitcl_type type, 
     if (!place->is_inside) {
         instruction *bound = fitcl_append(code, OP_BOUND, TYPE_NONE, index, NULL, place->address);
         bound->integer = (int64_t)fitcl_width(type);
-        bound->text = place->name ? place->name->text : NULL;
+        const token *name = place->whole ? place->whole : place->name;
+        bound->text = name ? name->text : NULL;
     }
     instruction *access =
         value ? fitcl_store(code, NULL, index, value) : fitcl_load(code, NULL, type, index);
@@ -248,6 +249,7 @@ operand fitcl_member_of(parser *state, operand whole, const member *part)
                      .address = whole.address,
                      .is_place = true,
                      .name = part->name ? part->name : whole.name,
+                     .whole = whole.whole ? whole.whole : whole.name,
                      .subscripts = whole.subscripts,
                      .is_inside = whole.is_inside && fitcl_is_complete(type),
                      .is_member = true,

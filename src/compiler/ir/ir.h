@@ -126,6 +126,7 @@ typedef struct object {
     unsigned leaf_types;  /* bits by fitcl_storage_type: the numbers that it is declared to hold */
     bool is_allocated;    /* by malloc, so it may outlive the pass of the loop that made it */
 
+    bool is_blank;      /* at file scope without an initialiser, and not yet known to be written */
     bool starts_filled; /* with `image`, and zeros behind that */
     const unsigned char *image;
     size_t image_bytes;
@@ -217,6 +218,7 @@ typedef struct program {
     instruction_list *into;
     instruction *before;
     const source_place *place;
+    const object *blank_read; /* the first blank object that is read and never written */
 } program;
 
 /* Of constructs. OpenCL compilers stop at 256 brackets. */
