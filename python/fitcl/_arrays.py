@@ -74,32 +74,20 @@ def converted(array: Array, wanted: Type, what: str) -> Array:
 
 
 def as_genomes(array: Array, gene_type: Type, genes: int) -> Array:
-    """Returns rows that the library can read: the array's own memory wherever that will do."""
+    """For an array that the library cannot read as it is."""
     shape = array.shape
-    if shape == (genes,):
-        array = array[np.newaxis]
-    elif shape == (0,):
+    if shape == (0,):
         array = array.reshape(0, genes)
-    elif len(shape) != 2 or shape[1] != genes:
+    elif len(shape) > 2 or shape[-1:] != (genes,):
         is_transposed = len(shape) == 2 and shape[0] == genes
         raise InputError(
             f"the population has the shape {shape}, but the function takes (count, {genes}), or "
             f"({genes},) for one genome"
             + (". If each column is a genome, pass population.T" if is_transposed else "")
         )
-    flags = array.flags
-    has_type = array.dtype == gene_type or (array.dtype == np.bool_ and gene_type == np.uint8)
-    if has_type and flags.aligned and (flags.c_contiguous or _has_whole_rows(array)):
-        return array
+    if array.dtype == np.bool_ and gene_type == np.uint8:
+        return np.ascontiguousarray(array).view(gene_type)
     return converted(array, gene_type, "the population")
-
-
-def _has_whole_rows(array: Array) -> bool:
-    """The library takes gaps between genomes, but none between genes."""
-    genes: int = array.shape[1]
-    between_genomes, between_genes = array.strides
-    is_dense = between_genes == array.itemsize or genes == 1
-    return is_dense and between_genomes >= genes * array.itemsize
 
 
 def _as_c_struct(record: Type) -> Type:

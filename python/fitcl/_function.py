@@ -110,10 +110,7 @@ class Function:
         )
         for name, table in request.data.items():
             _arrays.require_type(name, table, evaluator.data_type(name))
-        facts = Statistics(**evaluator.statistics())
-        self._gene_type = np.dtype(facts.gene_type)
-        self._score_type = np.dtype(facts.fitness_type)
-        self._score_shape = (facts.fitness_columns,) if facts.fitness_columns > 1 else ()
+        self._gene_type = np.dtype(evaluator.statistics()["gene_type"])
         self._evaluator = evaluator
         return evaluator
 
@@ -131,11 +128,12 @@ class Function:
         given = _arrays.as_array(population, "the population")
         with self._turn:
             evaluator = self._evaluator or self._build()
-            genomes = _arrays.as_genomes(given, self._gene_type, self._request.genes)
-            scores = np.empty((len(genomes), *self._score_shape), self._score_type)
-            evaluator.evaluate(genomes, scores, self._generation)
+            scores = evaluator.evaluate(given, self._generation)
+            if scores is None:
+                genomes = _arrays.as_genomes(given, self._gene_type, self._request.genes)
+                scores = evaluator.evaluate(genomes, self._generation)
             self._generation += 1
-        return scores[0] if given.ndim == 1 and given.size else scores
+        return scores
 
     def set_data(self, name: str, values: ArrayLike) -> None:
         """Replaces a data set by as many rows and columns, without compiling anew."""

@@ -8,7 +8,7 @@ def devices() -> list[dict[str, Any]]: ...
 
 @final
 class Evaluator:
-    """Trusts the types and sizes of its arrays, and must be used by one thread at a time."""
+    """Trusts the sizes of data sets, and must be used by one thread at a time."""
 
     def __new__(
         cls,
@@ -22,7 +22,9 @@ class Evaluator:
         seed: int,
         /,
     ) -> Evaluator: ...
-    def evaluate(self, genomes: NDArray[Any], scores: NDArray[Any], generation: int, /) -> None: ...
+    def evaluate(self, population: NDArray[Any], generation: int, /) -> Any | None:
+        """Returns the scores, or None if the library cannot read the array as it is."""
+
     def set_data(self, name: str, values: bytes, /) -> None: ...
     def data_type(self, name: str, /) -> str: ...
     def statistics(self) -> dict[str, Any]: ...

@@ -80,7 +80,7 @@ bool make_idle(evaluator_object *self)
 
 static fitcl_status run_batch(evaluator_object *self, fitcl_error *error)
 {
-    const size_t count = (size_t)self->genomes.shape[0];
+    const size_t count = count_genomes(&self->genomes);
     const fitcl_batch *batch =
         FITCL_BATCH(.genomes = self->genomes.buf, .count = count, .fitness = self->scores.buf,
                     .stride = count > 1 ? (size_t)self->genomes.strides[0] : 0);
@@ -101,20 +101,33 @@ static fitcl_status run_batch(evaluator_object *self, fitcl_error *error)
     return status;
 }
 
-PyObject *evaluate(PyObject *object, PyObject *arguments)
+static PyObject *score_genomes(evaluator_object *self, size_t columns)
 {
-    evaluator_object *self = (evaluator_object *)object;
-    PyObject *genomes, *scores;
-    unsigned long long generation;
-    if (!make_idle(self) || !PyArg_ParseTuple(arguments, "OOK", &genomes, &scores, &generation) ||
-        PyObject_GetBuffer(genomes, &self->genomes, PyBUF_STRIDES) ||
-        PyObject_GetBuffer(scores, &self->scores, PyBUF_WRITABLE))
-        return NULL;
+    PyObject *scores =
+        make_scores(self->score_type, count_genomes(&self->genomes), columns, &self->scores);
     fitcl_error error;
-    fitcl_evaluator_set_generation(self->evaluator, generation);
-    fitcl_status status = run_batch(self, &error);
+    const fitcl_status status = scores ? run_batch(self, &error) : FITCL_OK;
+    const bool is_one_genome = self->genomes.ndim == 1;
     if (!self->is_in_flight)
         release_arrays(self);
-    return report(&self->notices, FRAMES_ABOVE_CALL, status ? &error : NULL) ? Py_NewRef(Py_None)
-                                                                             : NULL;
+    if (!report(&self->notices, FRAMES_ABOVE_CALL, status ? &error : NULL))
+        Py_CLEAR(scores);
+    if (scores && is_one_genome)
+        Py_SETREF(scores, PySequence_GetItem(scores, 0));
+    return scores;
+}
+
+PyObject *evaluate(PyObject *object, PyObject *const *arguments, Py_ssize_t count)
+{
+    evaluator_object *self = (evaluator_object *)object;
+    if (count != 2)
+        return PyErr_Format(PyExc_TypeError, "evaluate takes a population and a generation");
+    const uint64_t generation = PyLong_AsSize_t(arguments[1]);
+    if (PyErr_Occurred() || !make_idle(self))
+        return NULL;
+    const fitcl_statistics *facts = fitcl_evaluator_statistics(self->evaluator);
+    if (!borrow_genomes(arguments[0], self->gene_type, facts->genes, &self->genomes))
+        return PyErr_Occurred() ? NULL : Py_NewRef(Py_None);
+    fitcl_evaluator_set_generation(self->evaluator, generation);
+    return score_genomes(self, facts->fitness_columns);
 }

@@ -1,6 +1,6 @@
 /*
- * A fitcl_evaluator as a Python object. fitcl.Function hands it only arrays that fit, and lets one
- * thread in at a time. Every call that can take long runs without the GIL.
+ * A fitcl_evaluator as a Python object, into which fitcl.Function lets one thread at a time. Every
+ * call that can take long runs without the GIL.
  */
 #include "native.h"
 
@@ -13,15 +13,6 @@ static void note_message(fitcl_log_level level, const char *message, void *user)
         keep_notice(&self->notices, message);
 }
 
-/* The library names its types as NumPy does. */
-static fitcl_type type_named(const char *name)
-{
-    for (fitcl_type type = FITCL_F32; type < FITCL_BIT; type++)
-        if (strcmp(fitcl_type_name(type), name) == 0)
-            return type;
-    return FITCL_TYPE_DEFAULT;
-}
-
 /* What `items` points to is borrowed from the tuple, as in read_defines. */
 static bool read_data_sets(PyObject *tuple, fitcl_data_set *items)
 {
@@ -31,7 +22,7 @@ static bool read_data_sets(PyObject *tuple, fitcl_data_set *items)
         if (!PyArg_ParseTuple(PyTuple_GET_ITEM(tuple, i), "ssy#nn", &items[i].name, &type, &values,
                               &bytes, &rows, &columns))
             return false;
-        items[i].type = type_named(type);
+        items[i].type = library_type(type);
         items[i].values = values;
         items[i].rows = (size_t)rows;
         items[i].columns = (size_t)columns;
@@ -64,7 +55,10 @@ static bool build(evaluator_object *self, const fitcl_function *function, const 
     fitcl_devices_destroy(devices);
     count_unfinished_work(-1);
     PyEval_RestoreThread(thread);
-    return report(&self->notices, FRAMES_ABOVE_BUILD, self->evaluator ? NULL : &error);
+    const fitcl_statistics *facts = fitcl_evaluator_statistics(self->evaluator);
+    return report(&self->notices, FRAMES_ABOVE_BUILD, self->evaluator ? NULL : &error) &&
+           (self->gene_type = numpy_type(facts->gene_type)) &&
+           (self->score_type = numpy_type(facts->fitness_type));
 }
 
 static PyObject *create(PyTypeObject *type, PyObject *arguments, PyObject *Py_UNUSED(keywords))
@@ -107,6 +101,8 @@ static void destroy(PyObject *object)
     PyEval_RestoreThread(thread);
     PyBuffer_Release(&self->genomes);
     PyBuffer_Release(&self->scores);
+    Py_XDECREF(self->gene_type);
+    Py_XDECREF(self->score_type);
     Py_TYPE(object)->tp_free(object);
 }
 
@@ -148,11 +144,12 @@ static PyObject *statistics(PyObject *object, PyObject *Py_UNUSED(unused))
 #undef COUNT
 }
 
-static PyMethodDef methods[] = {{"evaluate", evaluate, METH_VARARGS, NULL},
-                                {"set_data", set_data, METH_VARARGS, NULL},
-                                {"data_type", data_type, METH_O, NULL},
-                                {"statistics", statistics, METH_NOARGS, NULL},
-                                {0}};
+static PyMethodDef methods[] = {
+    {"evaluate", (PyCFunction)(void (*)(void))evaluate, METH_FASTCALL, NULL},
+    {"set_data", set_data, METH_VARARGS, NULL},
+    {"data_type", data_type, METH_O, NULL},
+    {"statistics", statistics, METH_NOARGS, NULL},
+    {0}};
 
 PyTypeObject evaluator_type = {
     PyVarObject_HEAD_INIT(NULL, 0).tp_name = "fitcl._native.Evaluator",

@@ -12,7 +12,7 @@ PyMODINIT_FUNC PyInit__native(void)
     /* The import is the nearest that a package gets to the start of the program. */
     fitcl_prepare_process();
     Py_AtExit(prepare_for_exit);
-    PyObject *module = PyModule_Create(&definition);
+    PyObject *module = import_numpy() ? PyModule_Create(&definition) : NULL;
     if (module && (PyModule_AddType(module, &evaluator_type) ||
                    PyModule_AddStringConstant(module, "version", fitcl_version())))
         Py_CLEAR(module);

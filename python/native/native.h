@@ -27,6 +27,17 @@ PyObject *raise_error(const fitcl_error *error);
  */
 bool report(notice_list *list, int frames, const fitcl_error *error);
 
+/* ---- arrays.c ---- */
+
+bool import_numpy(void);
+PyObject *numpy_type(fitcl_type type);
+fitcl_type library_type(const char *numpy_name);
+/* Fills `view` if the library can read the array in place. False may come with an exception. */
+bool borrow_genomes(PyObject *array, PyObject *gene_type, size_t genes, Py_buffer *view);
+size_t count_genomes(const Py_buffer *view);
+/* A new array, which also fills `view`. */
+PyObject *make_scores(PyObject *score_type, size_t count, size_t columns, Py_buffer *view);
+
 /* ---- exit.c ---- */
 
 /* Takes 1 when a build or a submitted batch starts, and -1 when it has ended. */
@@ -43,6 +54,7 @@ PyObject *list_devices(PyObject *module, PyObject *unused);
 typedef struct evaluator_object {
     PyObject head;
     fitcl_evaluator *evaluator;
+    PyObject *gene_type, *score_type;
     notice_list notices;
     double seconds_per_individual; /* in the last batch; 0 if unknown */
     Py_buffer genomes, scores;     /* held for as long as the library may touch them */
@@ -58,6 +70,6 @@ extern PyTypeObject evaluator_type;
 bool note_progress(size_t done, size_t total, void *user);
 /* Waits for what an interrupted call has left in flight. False with an exception. */
 bool make_idle(evaluator_object *self);
-PyObject *evaluate(PyObject *object, PyObject *arguments);
+PyObject *evaluate(PyObject *object, PyObject *const *arguments, Py_ssize_t count);
 
 #endif

@@ -93,11 +93,12 @@ def test_one_genome_gives_one_score() -> None:
     score = fitcl.Function(sources.WEIGHTED, genes=3, data={"weights": [1, 10, 100]})
     assert isinstance(score([1, 2, 3]), float)
     assert score([1, 2, 3]) == 321
+    assert score(np.arange(6.0)[1::2]) == 531
     assert score([[1, 2, 3]]).shape == (1,)
     assert echo("int")([1, 2, 3]).tolist() == [1, 2, 3]
 
 
-@pytest.mark.parametrize("population", [[], np.empty((0, 3))])
+@pytest.mark.parametrize("population", [[], np.empty((0, 3)), np.empty((0, 3), "i4", order="F")])
 def test_no_genomes_give_no_scores(population: Any) -> None:
     assert echo("int")(population).shape == (0, 3)
 
