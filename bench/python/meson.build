@@ -1,0 +1,1 @@
+executable('bench_call', 'bench_call.c', dependencies: bench_dep)
