@@ -1,4 +1,4 @@
-foreach name : ['embedding', 'functions', 'learning']
+foreach name : ['embedding', 'functions', 'learning', 'tutorial']
   test_programs += {
     'examples-' + name: executable(
       'test_examples_' + name, 'test_' + name + '.c', dependencies: [support_dep, dependency('libpng')],
