@@ -1,6 +1,7 @@
 """The workloads in Numba: with fastmath, without checks on division, and in the source's precision.
 
-Each function scores a population. `forms` compiles it for one thread and for all.
+Each function scores a population. NAME follows the C line by line, and NAME_in_blocks is tuned by
+hand. `forms` compiles them for one thread and for all.
 """
 
 import math
@@ -162,6 +163,23 @@ def lj_cutoff_in_blocks(population):
 
 
 def job_shop(population, machine, duration):
+    scores = np.empty(len(population))
+    for i in prange(len(population)):
+        next_operation, job_ready = np.zeros(15, np.int32), np.zeros(15, np.int32)
+        machine_ready, makespan = np.zeros(10, np.int32), 0
+        for k in range(population.shape[1]):
+            job = population[i, k] % 15
+            operation = 10 * job + next_operation[job]
+            next_operation[job] += 1
+            used = machine[operation]
+            end = max(job_ready[job], machine_ready[used]) + duration[operation]
+            job_ready[job] = machine_ready[used] = end
+            makespan = max(makespan, end)
+        scores[i] = makespan
+    return scores
+
+
+def job_shop_in_blocks(population, machine, duration):
     """Blocks share their scratch arrays, and unsigned indices spare the test for negative ones."""
     scores = np.empty(len(population))
     for block in prange((len(population) + BLOCK - 1) // BLOCK):
