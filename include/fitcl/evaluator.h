@@ -207,7 +207,10 @@ FITCL_API void fitcl_evaluator_set_generation(fitcl_evaluator *evaluator, uint64
 FITCL_API fitcl_status fitcl_evaluator_set_data(fitcl_evaluator *evaluator, const char *name,
                                                 const void *values, size_t bytes,
                                                 fitcl_error *error);
-/* That type; FITCL_TYPE_DEFAULT if there is no static data or scalar of that name. */
+/**
+ * Returns the type in which fitcl_evaluator_set_data() takes the values of that name.
+ * If there is no such static data or scalar, it returns #FITCL_TYPE_DEFAULT.
+ */
 FITCL_API fitcl_type fitcl_evaluator_data_type(const fitcl_evaluator *evaluator, const char *name);
 
 /** Returns the statistics. They stay in place, and change with each wait and with tuning. */
