@@ -47,6 +47,22 @@ def test_a_structured_array_is_laid_out_as_c_structs() -> None:
     assert score([[0], [1]]).tolist() == [20.75, 13]
 
 
+def test_structs_of_another_size_get_a_warning() -> None:
+    source = """struct item { int weight; float value; };
+                float fitness(const int *x, const struct item *items) { return items[*x].value; }"""
+    items = np.zeros(2, [("weight", "i8"), ("value", "f8")])
+    with pytest.warns(RuntimeWarning, match="source:2: the structs that `items` points to differ"):
+        fitcl.Function(source, genes=1, data={"items": items})
+
+
+def test_data_in_the_wrong_order_is_pointed_out() -> None:
+    source = "double fitness(const int *x, const int *a, const double *b) { return *a + *b; }"
+    with pytest.raises(fitcl.Error, match="in the order given, so b goes to the parameter a"):
+        fitcl.Function(source, genes=1, data={"b": 0.5, "a": 1})
+    with pytest.warns(RuntimeWarning, match="in the order given"):
+        fitcl.Function(source, genes=1, data={"b": 2.0, "a": 1})
+
+
 def test_structs_are_not_taken_for_numbers() -> None:
     with pytest.raises(fitcl.Error, match="structured array, but the function takes it as float64"):
         fitcl.Function(sources.WEIGHTED, genes=3, data={"weights": np.zeros(3, PACKED_ITEM)})
@@ -60,7 +76,7 @@ def test_structs_are_not_taken_for_numbers() -> None:
         ({"table": TABLE.T}, "has 3 values, but data set table has 2 columns"),
         ({"table": TABLE + 0.5}, r"cannot hold 0\.5"),
         ({"table": ["one"]}, "must hold real numbers"),
-        ({"table": None}, "is no number"),
+        ({"table": None}, "must be an array or a list, not NoneType"),
         ({"my table": TABLE}, "must be an identifier"),
     ],
 )

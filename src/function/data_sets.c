@@ -92,6 +92,11 @@ fitcl_status fitcl_data_sets_convert(fitcl_data_set *sets, const function_interf
             sets[i].type = interface->is_plain_c ? wanted : FITCL_F32;
         if (sets[i].type != wanted)
             status = convert_set(&sets[i], wanted, arena, error);
+        const char *parameter = interface->data[i].name;
+        if (status == FITCL_ERROR_INVALID && strcmp(parameter, sets[i].name) != 0)
+            fitcl_error_prefix(
+                error, "data sets are passed in the order given, so %s goes to the parameter %s: ",
+                sets[i].name, parameter);
     }
     return status;
 }

@@ -229,6 +229,22 @@ static void check_row(front_end *self, const parameter *given, const c_type *row
              name_of(given), wanted, set->name, set->columns);
 }
 
+/* Structs with other members than the function's would give wrong scores, and no other sign. */
+static void check_struct_size(front_end *self, const parameter *given, size_t bytes,
+                              size_t row_bytes)
+{
+    size_t index = self->interface->data_count;
+    if (index >= self->request->data_count || !given->name)
+        return;
+    const fitcl_data_set *set = &self->request->data[index];
+    if (set->type == FITCL_U8 && set->columns > 1 && set->columns != bytes &&
+        set->columns != row_bytes)
+        fitcl_warn(
+            &self->state, given->name,
+            "the structs that `%s` points to differ in size from a row of its data set; check "
+            "that the members have the same types");
+}
+
 static void bind_data(front_end *self, const parameter *given)
 {
     function_interface *interface = self->interface;
@@ -249,6 +265,8 @@ static void bind_data(front_end *self, const parameter *given)
     table->element_bytes =
         fitcl_is_variable_length(row) ? fitcl_size_of(element) : fitcl_size_of(row);
     check_row(self, given, row);
+    if (is_struct)
+        check_struct_size(self, given, fitcl_size_of(element), table->element_bytes);
     table->leaf_types = is_struct ? 0 : fitcl_leaf_types(element);
     interface->data[interface->data_count] = (data_parameter){
         .name = name_of(given),
