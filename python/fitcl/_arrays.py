@@ -26,6 +26,8 @@ def as_array(values: ArrayLike, what: str) -> Array:
         array = np.asarray(values)
     except ValueError as error:
         raise InputError(f"{what} is not an array with rows of one length: {error}") from None
+    if array.dtype == object and not array.ndim and not isinstance(values, Real | Decimal):
+        raise InputError(f"{what} must be an array or a list, not {type(values).__name__}")
     # NumPy rounds a list such as [2**63 + 1, 1] to floats.
     is_list_of_floats = isinstance(values, list | tuple) and array.dtype == np.float64
     if is_list_of_floats and (np.abs(array) >= _LAST_EXACT_DOUBLE).any():

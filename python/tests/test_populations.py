@@ -124,6 +124,7 @@ def test_no_genomes_give_no_scores(population: Any) -> None:
         ("double", np.ones((3, 5)), r"pass population\.T"),
         ("double", np.ones((2, 2, 3)), r"shape \(2, 2, 3\)"),
         ("double", np.ones(6), r"shape \(6,\)"),
+        ("double", iter([1, 2, 3]), "must be an array or a list, not list_iterator"),
         ("double", 1.0, r"shape \(\)"),
     ],
 )
