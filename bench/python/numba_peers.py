@@ -24,6 +24,28 @@ def rastrigin(population):
     return scores
 
 
+@njit(**FAST)
+def rastrigin_block(genomes, totals):
+    genes = genomes.ravel()
+    terms = (genes * genes - float32(10) * np.cos(float32(6.2831853) * genes)).reshape(
+        genomes.shape
+    )
+    for k in range(len(totals)):
+        total = float32(10 * terms.shape[1])
+        for j in range(terms.shape[1]):
+            total += terms[k, j]
+        totals[k] = total
+
+
+def rastrigin_in_blocks(population):
+    """One genome is too short for SVML's vector loop, so the cosines of a block share one."""
+    scores = np.empty(len(population), np.float32)
+    for block in prange((len(population) + BLOCK - 1) // BLOCK):
+        first = block * BLOCK
+        rastrigin_block(population[first : first + BLOCK], scores[first : first + BLOCK])
+    return scores
+
+
 def wave(population, t, y):
     scores = np.empty(len(population), np.float32)
     for i in prange(len(population)):
