@@ -83,17 +83,13 @@ def fork_during_a_call() -> None:
         print(error)
 
 
-def send_soon(number: signal.Signals) -> None:
-    threading.Timer(0.3, os.kill, [os.getpid(), number]).start()
-
-
 def interrupt(what: str) -> None:
     signal.signal(signal.SIGINT, signal.default_int_handler)
     score = fitcl.Function(sources.SPIN, genes=1)
     if what == "wait":
         start_endless_call(score)
     try:
-        send_soon(signal.SIGINT)
+        threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
         score(LONG if what == "batch" else ENDLESS)
     except KeyboardInterrupt:
         print("interrupted")
@@ -114,11 +110,12 @@ def call_from_signal_handler() -> None:
     def handle(number: int, frame: FrameType | None) -> None:
         score([0])
 
-    signal.signal(signal.SIGUSR1, handle)
+    signal.signal(signal.SIGALRM, handle)
     try:
-        send_soon(signal.SIGUSR1)
+        signal.setitimer(signal.ITIMER_REAL, 0.3, 1)
         score(ENDLESS)
     except fitcl.Error as error:
+        signal.alarm(0)
         print(error)
 
 
