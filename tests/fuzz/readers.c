@@ -9,6 +9,7 @@
 #include "formats/qaplib.h"
 #include "formats/table.h"
 #include "formats/tsplib.h"
+#include "formats/variables.h"
 #include "problems/symbolic.h"
 
 #include <math.h>
@@ -225,6 +226,16 @@ static void read_programs(input_file *file)
     symbolic_population_free(&programs);
 }
 
+static void read_variables(input_file *file)
+{
+    variable_list list;
+    if (!variables_parse(&list, file, &(table_request){.note = check_note}, &error))
+        for (const variable *each = list.items; each < list.items + list.count; each++)
+            promise(each->name[0] && !each->name[VARIABLE_NAME_BYTES - 1] &&
+                    each->low <= each->high);
+    free(list.items);
+}
+
 /* The checksum is mended first, since no mutation would get past it. */
 static void read_checkpoint(input_file *file)
 {
@@ -253,6 +264,7 @@ const fuzzed_reader fuzzed_readers[] = {
     {"knapsack", true, read_knapsack},
     {"nonogram", true, read_nonogram},
     {"programs", false, read_programs},
+    {"variables", false, read_variables},
     {"checkpoint", false, read_checkpoint},
     {NULL, false, NULL},
 };

@@ -64,6 +64,7 @@ static const struct {
                      "second\nn 1\nc 5\nz 3\ntime 0.00\n1,3,4,1\n-----\n"),
     SEED("nonogram",
          "title \"t\"\nwidth 3\nheight 2\n\nrows\n1,1\n0\n\ncolumns\n1\n0\n1\ngoal \"101000\"\n"),
+    SEED("variables", "name,low,high,kind\n\"a\",0,1\nb,1e-3,1,log\nc,-2,2,integer\n"),
     SEED("programs", "x0 2.5 * sin\nx1 x2 / -1e3 +\n+ +\n"),
     SEED("programs", "x,y,-,sqrt\n\"wind speed\" exp\n"),
 };
@@ -83,6 +84,7 @@ static bool write_checkpoint(const char *path)
         .score_type = FITCL_F32,
         .columns = 1,
         .settings = {.method = EVOLVE_GENETIC,
+                     .objectives = 1,
                      .size = EVOLVE_LEAST_SIZE,
                      .low = -1,
                      .high = 1,

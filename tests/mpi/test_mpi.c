@@ -216,6 +216,31 @@ START_TEST(islands_on_any_ranks_give_the_run_of_one_process)
 }
 END_TEST
 
+START_TEST(fronts_variables_starts_and_permutations_reach_every_rank)
+{
+    const char *whole = test_temporary("whole"), *halves = test_temporary("halves");
+    const char *fitness =
+        _i ? test_write_text("order.c", "int fitness(const float *x) { return x[0] - x[3]; }\n")
+           : test_source_path("examples/welded_beam/beam.c");
+    const char *start =
+        test_write_text("start.csv", _i ? "0,1,2,3\n3,2,1,0\n" : "1,2,9,1\n1,3,9,2\n");
+    const char *variables = test_source_path("examples/welded_beam/variables.csv");
+#define OWN                                                                                        \
+    "--fitness", fitness, "--start", start, "--size", "19", "--islands", "2",                      \
+        _i ? "--genes" : "--variables", _i ? "4" : variables,                                      \
+        _i ? "--permutation" : "--objectives=2", _i ? "--constraints=0" : "--constraints=4"
+    test_process alone = RUN_FITCL("evolve", OWN, "--generations", "99", "--checkpoint", whole);
+    ck_assert_msg(alone.status == 0, "%s", alone.errors);
+    test_process spread =
+        RUN_MPI(NULL, EVOLVE_ON("2"), OWN, "--generations", "40", "--checkpoint", halves);
+    ck_assert_msg(spread.status == 0, "%s", spread.errors);
+    spread = RUN_MPI(NULL, EVOLVE_ON("2"), OWN, "--generations", "99", "--resume", halves,
+                     "--checkpoint", halves);
+    ck_assert_str_eq(spread.output, alone.output);
+    ck_assert_int_eq(RUN("cmp", whole, halves).status, 0);
+}
+END_TEST
+
 START_TEST(a_failure_on_any_rank_ends_the_evolution)
 {
 #define SPHERE "--problem", "sphere", "--genes", "2", "--islands", "3"
@@ -273,6 +298,7 @@ void add_tests(Suite *suite)
     tcase_add_test(programs, a_failure_on_any_rank_ends_the_command);
     tcase_add_test(programs, a_fault_in_plain_c_names_its_individual_on_any_rank);
     tcase_add_test(programs, islands_on_any_ranks_give_the_run_of_one_process);
+    tcase_add_loop_test(programs, fronts_variables_starts_and_permutations_reach_every_rank, 0, 2);
     tcase_add_test(programs, a_failure_on_any_rank_ends_the_evolution);
     if (WITH_EXAMPLES)
         tcase_add_test(programs, the_example_finds_the_optimum);

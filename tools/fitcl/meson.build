@@ -7,7 +7,8 @@ tool_kernels = embed.process(
   'cl/problems/row_blocks.cl', 'cl/problems/sphere.cl', 'cl/problems/symbolic.cl',
   'cl/problems/tsp.cl', 'cl/problems/zdt1.cl', 'cl/evolve/breed_bits.cl',
   'cl/evolve/breed_permutations.cl', 'cl/evolve/breed_reals.cl', 'cl/evolve/breed_tours.cl',
-  'cl/evolve/breeding.cl', 'cl/evolve/selection.cl',
+  'cl/evolve/breed_orders.cl', 'cl/evolve/breeding.cl', 'cl/evolve/front.cl', 'cl/evolve/ranking.cl',
+  'cl/evolve/selection.cl',
 )
 
 format_sources = files(
@@ -17,22 +18,25 @@ format_sources = files(
   'formats/scanner.c', 'formats/span.c', 'formats/table.c', 'formats/table_columns.c',
   'formats/table_layout.c', 'formats/table_lines.c', 'formats/table_notes.c', 'formats/table_places.c',
   'formats/table_text.c', 'formats/tsplib.c', 'formats/tsplib_distance.c', 'formats/tsplib_entry.c',
-  'formats/tsplib_tour.c',
+  'formats/tsplib_tour.c', 'formats/variables.c',
 )
 tool_sources = format_sources + files(
   'problems/continuous.c', 'problems/fitness_file.c', 'problems/knapsack.c', 'problems/maxsat.c',
   'problems/mlp.c', 'problems/nonogram.c', 'problems/problem.c', 'problems/qap.c',
   'problems/row_blocks.c', 'problems/samples.c', 'problems/stage.c', 'problems/symbolic.c',
-  'problems/symbolic_text.c', 'problems/tables.c', 'problems/tsp.c',
+  'problems/symbolic_text.c', 'problems/tables.c', 'problems/tsp.c', 'problems/includes.c',
   'evolve/best.c', 'evolve/checkpoint.c', 'evolve/colony.c', 'evolve/colony_build.c',
   'evolve/device_breeder.c', 'evolve/evolve.c', 'evolve/guides.c', 'evolve/homes.c',
   'evolve/migration.c', 'evolve/plot.c', 'evolve/plot_convergence.c', 'evolve/program_breeder.c',
   'evolve/selection.c', 'evolve/settings.c', 'evolve/standing.c', 'evolve/state.c',
+  'evolve/checkpoint_check.c', 'evolve/colony_judges.c', 'evolve/colony_operators.c', 'evolve/front.c',
+  'evolve/plot_axes.c', 'evolve/plot_front.c',
 )
 cli_sources = files(
   'cli/cli.c', 'cli/command_devices.c', 'cli/command_eval.c', 'cli/command_evolve.c',
   'cli/command_occupancy.c', 'cli/command_plan.c', 'cli/command_problems.c', 'cli/command_rle.c',
-  'cli/command_tune.c', 'cli/crash.c', 'cli/flags.c', 'cli/help.c', 'cli/interrupt.c', 'cli/main.c',
+  'cli/command_tune.c', 'cli/evolve_plan.c', 'cli/evolve_report.c', 'cli/evolve_start.c',
+  'cli/crash.c', 'cli/flags.c', 'cli/help.c', 'cli/interrupt.c', 'cli/main.c',
   'cli/parse.c', 'cli/population.c', 'cli/progress.c', 'cli/random_population.c', 'cli/ranks.c', 'cli/stats.c',
   'cli/suggest.c', 'cli/table_flags.c',
 )

@@ -9,6 +9,8 @@
 void add_ranking_tests(Suite *suite);
 void add_breeding_tests(Suite *suite);
 void add_selection_tests(Suite *suite);
+void add_front_tests(Suite *suite);
+void add_own_problem_tests(Suite *suite);
 void add_island_tests(Suite *suite);
 void add_traffic_tests(Suite *suite);
 void add_checkpoint_tests(Suite *suite);
@@ -34,5 +36,7 @@ test_process run_evolve(const char *const *problem, const char *const *flags);
 /* A number at the top of a --stats file. */
 double stat_of(const char *path, const char *name);
 void assert_same_file(const char *first, const char *second);
+/* Breaks a run off after generation `pause`. The unbroken one is left in the temporary "whole". */
+void assert_resumes_exactly(const char *const *words, const char *islands, const char *pause);
 
 #endif

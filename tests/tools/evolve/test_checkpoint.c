@@ -13,9 +13,9 @@
 #define FIXTURE_PROBLEM                                                                            \
     WORDS("--problem", "tsp", "--instance", test_source_path("tests/tools/evolve/version1.tsp"))
 
-enum { VERSION_AT = 16, SIZE_AT = 112, ISLANDS_AT = 248, CHAMPION_AT = 272, CHECKSUM_BYTES = 8 };
+enum { VERSION_AT = 16, SIZE_AT = 112, ISLANDS_AT = 248, CHAMPION_AT = 312, CHECKSUM_BYTES = 8 };
 
-static void assert_resumes_exactly(const char *const *words, const char *islands, const char *pause)
+void assert_resumes_exactly(const char *const *words, const char *islands, const char *pause)
 {
     const char *whole = test_temporary("whole"), *half = test_temporary("half");
     const char *best = test_temporary("best"), *again = test_temporary("again");
@@ -97,7 +97,8 @@ START_TEST(every_format_version_still_resumes)
     test_process same =
         run_evolve(FIXTURE_PROBLEM, WORDS("--resume", kept, "--best", best, "--checkpoint", again));
     assert_succeeded(same);
-    assert_same_file(kept, again);
+    if (_i)
+        assert_same_file(kept, again);
     ck_assert_int_eq(strtoll(same.output, NULL, 10), saved);
     test_process scored = RUN_FITCL("eval", "--problem", "tsp", "--instance", FIXTURE_PROBLEM[3],
                                     "--population", best);
@@ -106,6 +107,13 @@ START_TEST(every_format_version_still_resumes)
         run_evolve(FIXTURE_PROBLEM, WORDS("--resume", kept, "--generations", "200"));
     assert_succeeded(further);
     ck_assert_int_le(strtoll(further.output, NULL, 10), saved);
+    /* Writing it again, in the latest format, has lost nothing. */
+    const char *direct = test_temporary("direct");
+    run_evolve(FIXTURE_PROBLEM,
+               WORDS("--resume", kept, "--generations", "99", "--checkpoint", direct));
+    run_evolve(FIXTURE_PROBLEM,
+               WORDS("--resume", again, "--generations", "99", "--checkpoint", again));
+    assert_same_file(direct, again);
 }
 END_TEST
 

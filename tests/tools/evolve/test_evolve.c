@@ -60,6 +60,8 @@ void add_tests(Suite *suite)
     add_ranking_tests(suite);
     add_breeding_tests(suite);
     add_selection_tests(suite);
+    add_front_tests(suite);
+    add_own_problem_tests(suite);
     add_island_tests(suite);
     add_traffic_tests(suite);
     add_checkpoint_tests(suite);

@@ -39,7 +39,7 @@ START_TEST(looking_seldom_changes_nothing)
         trial *self = trial_start(SCENARIOS[0], 37, RUNS[_i].islands, *FITCL_OPTIONS(.seed = 0));
         const evolve_state *state = &self->run.state;
         self->run.state.goal =
-            (evolve_goal){isnan(RUNS[_i].target) ? 1101 : 5000, 1, RUNS[_i].target};
+            (evolve_goal){isnan(RUNS[_i].target) ? 1101 : 5000, 1, RUNS[_i].target, 0};
         looks[seldom] = finish(self, seldom ? INFINITY : 0, seldom ? "seldom" : "always");
         if (isnan(RUNS[_i].target))
             ck_assert_uint_eq(state->generation, 1101);

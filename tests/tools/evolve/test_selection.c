@@ -1,6 +1,7 @@
 /* The selection kernels against the host's selection, on seeded scores of every type. */
 #include "trial.h"
 
+#include "base/element.h"
 #include "evolve/colony.h"
 #include "evolve/migration.h"
 #include "evolve/selection.h"
@@ -87,6 +88,23 @@ static void select_on_device(contest *self, uint64_t generation)
     ck_assert(!clFinish(device->queue));
 }
 
+static void count_losses(contest *self, size_t number, const standing *ranked)
+{
+    evolve_state *state = &self->expected;
+    island *home = &state->islands[number];
+    for (size_t i = 0, size = state->settings.size; i < size; i++) {
+        size_t child = number * size + i, bytes = evolve_genome_bytes(state);
+        double objective = fitcl_element_value(state->score_type, self->scores, child * COLUMNS);
+        bool lost = ranked[i].violation == STANDING_NON_FINITE;
+        bool too_good = objective == (self->plan.order.maximize ? INFINITY : -INFINITY);
+        if ((lost && !home->lost) || (too_good && !home->too_good))
+            memcpy(evolve_genome_in(state, state->lost_genomes, number),
+                   self->children + child * bytes, bytes);
+        home->lost += lost;
+        home->too_good += too_good;
+    }
+}
+
 static void select_on_host(contest *self, size_t number, uint64_t generation)
 {
     evolve_state *state = &self->expected;
@@ -95,6 +113,7 @@ static void select_on_host(contest *self, size_t number, uint64_t generation)
     standing *ranked = test_poisoned(size, sizeof *ranked);
     ranking_apply(&self->plan.order, self->scores + first * score, size, ranked);
     size_t record = select_survivors(state, number, generation, ranked);
+    count_losses(self, number, ranked);
     free(ranked);
     for (size_t i = first; i < first + size; i++)
         if (state->standings[i].born == generation)
@@ -139,6 +158,7 @@ static void assert_agreement(contest *self, uint64_t generation)
     ck_assert(!memcmp(seen->standings, expected->standings, members * sizeof(standing)));
     ck_assert(!memcmp(seen->genomes, expected->genomes, members * bytes));
     ck_assert_mem_eq(seen->island_genomes, expected->island_genomes, ISLANDS * bytes);
+    ck_assert_mem_eq(seen->lost_genomes, expected->lost_genomes, ISLANDS * bytes);
     ck_assert_mem_eq(seen->island_scores, expected->island_scores,
                      ISLANDS * evolve_score_bytes(seen));
     size_t slot = generation % EVOLVE_EXCHANGE_PERIOD;

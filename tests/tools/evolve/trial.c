@@ -23,7 +23,12 @@ trial *trial_plan(scenario chosen, size_t size, size_t islands)
     problem *subject = &self->subject;
     assert_ok(!problem_open(subject, &request, &error), error);
     assert_ok(!problem_shape(subject, chosen.genes, FITCL_TYPE_DEFAULT, &error), error);
-    evolve_settings settings = {chosen.method, size, 7, subject->low, subject->high, islands};
+    evolve_settings settings = {.method = chosen.method,
+                                .size = size,
+                                .seed = 7,
+                                .low = subject->low,
+                                .high = subject->high,
+                                .islands = islands};
     assert_ok(!evolve_state_plan(&self->run.state, subject, settings, &error), error);
     return self;
 }

@@ -88,7 +88,7 @@ static bool prepare(eval_job *job)
         !cli_open_problem(call))
         return false;
     fitcl_status status = population_read(&job->population, job->population_path, &call->problem,
-                                          call->genes, call->precision, &error);
+                                          call->genes, call->precision, NULL, &error);
     if (!cli_accept(call, status, &error) || !cli_options(call, &job->options))
         return false;
     job->options.non_finite = policy.non_finite;

@@ -45,9 +45,9 @@ static bool get_population(cli_call *call, const char *path, size_t size, popula
     fitcl_error error;
     if (!path && !cli_shape_problem(call))
         return false;
-    fitcl_status status =
-        path ? population_read(genomes, path, &call->problem, call->genes, call->precision, &error)
-             : population_draw(genomes, &call->problem, size, call->seed, &error);
+    fitcl_status status = path ? population_read(genomes, path, &call->problem, call->genes,
+                                                 call->precision, NULL, &error)
+                               : population_draw(genomes, &call->problem, size, call->seed, &error);
     return cli_accept(call, status, &error);
 }
 

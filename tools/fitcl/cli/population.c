@@ -181,6 +181,23 @@ static fitcl_status fit_to_problem(number_table *table, problem *target, size_t 
     return status;
 }
 
+static fitcl_status check_order(const number_table *table, const variable *variables,
+                                fitcl_error *error)
+{
+    for (size_t column = 0; column < table->columns; column++) {
+        const char *name = table->names[table_file_column(table, column) - 1];
+        if (!name || strcmp(name, variables[column].name) == 0)
+            continue;
+        for (size_t gene = 0; gene < table->columns; gene++)
+            if (*name && strcmp(name, variables[gene].name) == 0)
+                return input_fail(error,
+                                  "%s has \"%s\" as gene %zu, but it is variable %zu: put the "
+                                  "columns in the order of the variables",
+                                  table->name, span_show(span_of(name)).text, column + 1, gene + 1);
+    }
+    return FITCL_OK;
+}
+
 static fitcl_status read_programs(population_file *self, const char *path, problem *target,
                                   fitcl_type precision, fitcl_error *error)
 {
@@ -195,7 +212,7 @@ static fitcl_status read_programs(population_file *self, const char *path, probl
 }
 
 fitcl_status population_read(population_file *self, const char *path, problem *target, size_t genes,
-                             fitcl_type precision, fitcl_error *error)
+                             fitcl_type precision, const variable *variables, fitcl_error *error)
 {
     *self = (population_file){0};
     table_request request = problem_table_request(target, path);
@@ -219,6 +236,8 @@ fitcl_status population_read(population_file *self, const char *path, problem *t
     input_free(&file);
     if (!status)
         status = fit_to_problem(&table, target, request.columns, precision, error);
+    if (!status && variables && table.names)
+        status = check_order(&table, variables, error);
     *self = (population_file){.count = table.rows, .genomes = table.values};
     table.values = NULL;
     table_free(&table);

@@ -12,11 +12,12 @@ typedef struct population_file {
 
 /*
  * Reads and checks the genomes of an open problem, and calls problem_shape with what they show.
- * `genes` and `precision` are the user's wishes, or 0. population_free follows, also after a
+ * `genes` and `precision` are the user's wishes, or 0. With `variables`, one for each of `genes`, a
+ * header must not name them in another order. population_free follows, also after a
  * failure.
  */
 fitcl_status population_read(population_file *self, const char *path, problem *target, size_t genes,
-                             fitcl_type precision, fitcl_error *error);
+                             fitcl_type precision, const variable *variables, fitcl_error *error);
 void population_free(population_file *self);
 
 #endif

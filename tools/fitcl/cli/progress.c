@@ -39,9 +39,15 @@ static void print_line(const evolve_state *state, double rate, const char *endin
     int columns = ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col ? window.ws_col
                                                                                   : USUAL_COLUMNS;
     char line[LINE_BYTES];
-    snprintf(line, sizeof line, "generation %llu  best %s%s  %.*f gen/s  %s",
-             (unsigned long long)state->generation,
-             number_format(state->score_type, state->best_score, 0).text,
+    uint64_t undominated = 0;
+    for (size_t number = 0; number < state->settings.islands; number++)
+        undominated += state->islands[number].front;
+    bool several = evolve_has_front(state);
+    snprintf(line, sizeof line, "generation %llu  %s %s%s  %.*f gen/s  %s",
+             (unsigned long long)state->generation, several ? "front of" : "best",
+             (several ? number_format(FITCL_U64, &undominated, 0)
+                      : number_format(state->score_type, state->best_score, 0))
+                 .text,
              state->best.violation ? " (not feasible)" : "", rate < 100, rate, ending);
     fprintf(stderr, "\r%.*s\033[K", fitted ? columns - 1 : LINE_BYTES, line);
 }

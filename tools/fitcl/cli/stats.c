@@ -62,7 +62,12 @@ void json_add_text(cJSON *object, const char *name, const char *text)
 {
     cJSON *item =
         text ? cJSON_AddStringToObject(object, name, text) : cJSON_AddNullToObject(object, name);
-    for (char *at = cJSON_GetStringValue(item); at && *at;) {
+    json_mend_text(cJSON_GetStringValue(item));
+}
+
+void json_mend_text(char *text)
+{
+    for (char *at = text; at && *at;) {
         size_t length = character_length((const unsigned char *)at);
         if (length)
             at += length;

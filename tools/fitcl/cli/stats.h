@@ -16,6 +16,8 @@ void json_add_number(cJSON *object, const char *name, fitcl_type type, const voi
                      size_t index);
 /* Bytes that are not UTF-8 become "?"; NULL becomes null. */
 void json_add_text(cJSON *object, const char *name, const char *text);
+/* Does that in place, for a name. `text` may be NULL. */
+void json_mend_text(char *text);
 /* Appends a new object to `array` and returns it. */
 cJSON *json_append_object(cJSON *array);
 

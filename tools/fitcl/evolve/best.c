@@ -15,36 +15,46 @@ static void print_row(FILE *stream, fitcl_type type, const void *values, size_t 
 }
 
 /* Bits become bytes. */
-static fitcl_status print_npy(FILE *stream, const evolve_state *state, fitcl_error *error)
+static fitcl_status print_npy(FILE *stream, const evolve_state *state, void *genomes, size_t count,
+                              best_form form, fitcl_error *error)
 {
-    npy_array array = npy_vector(state->gene_type == FITCL_BIT ? FITCL_U8 : state->gene_type,
-                                 state->best_genome, state->genes);
-    uint8_t *bytes = NULL;
-    if (state->gene_type == FITCL_BIT) {
-        if (!(array.values = bytes = malloc(state->genes)))
-            return fitcl_fail(error, FITCL_ERROR_MEMORY, "out of memory for the best genome");
-        for (size_t j = 0; j < state->genes; j++)
-            bytes[j] = (uint8_t)fitcl_element_value(FITCL_BIT, state->best_genome, j);
+    size_t genes = state->genes;
+    bool bits = state->gene_type == FITCL_BIT;
+    npy_array array = npy_vector(bits ? FITCL_U8 : state->gene_type, genomes, count * genes);
+    if (form == BEST_MATRIX) {
+        array.rank = 2;
+        array.shape[0] = count;
+        array.shape[1] = genes;
     }
+    uint8_t *bytes = NULL;
+    if (bits && !(array.values = bytes = calloc(count + 1, genes)))
+        return fitcl_fail(error, FITCL_ERROR_MEMORY, "out of memory for the best genomes");
+    for (size_t i = 0; bits && i < count * genes; i++)
+        bytes[i] = (uint8_t)fitcl_element_value(
+            FITCL_BIT, evolve_genome_in(state, genomes, i / genes), i % genes);
     npy_print(stream, &array);
     free(bytes);
     return FITCL_OK;
 }
 
-fitcl_status best_print_genome(FILE *stream, const problem *subject, const evolve_state *state,
-                               bool npy, fitcl_error *error)
+fitcl_status best_print_genomes(FILE *stream, const problem *subject, const evolve_state *state,
+                                void *genomes, size_t count, best_form form, fitcl_error *error)
 {
-    if (state->genome == GENOME_PROGRAM)
-        symbolic_write(stream, evolve_program(state, state->best_genome),
-                       symbolic_variables_of(subject));
-    else if (npy)
-        return print_npy(stream, state, error);
-    else
-        print_row(stream, state->gene_type, state->best_genome, state->genes, ',');
+    if (form != BEST_TEXT && state->genome != GENOME_PROGRAM)
+        return print_npy(stream, state, genomes, count, form, error);
+    for (size_t i = 0; i < count; i++) {
+        const void *genome = evolve_genome_in(state, genomes, i);
+        if (state->genome == GENOME_PROGRAM)
+            symbolic_write(stream, evolve_program(state, genome), symbolic_variables_of(subject));
+        else
+            print_row(stream, state->gene_type, genome, state->genes, ',');
+    }
     return FITCL_OK;
 }
 
-void best_print_score(FILE *stream, const evolve_state *state)
+void best_print_scores(FILE *stream, const evolve_state *state, const void *scores, size_t count)
 {
-    print_row(stream, state->score_type, state->best_score, state->columns, '\t');
+    for (size_t i = 0; i < count; i++)
+        print_row(stream, state->score_type, (const char *)scores + i * evolve_score_bytes(state),
+                  state->columns, '\t');
 }

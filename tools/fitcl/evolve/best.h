@@ -1,4 +1,4 @@
-/* A run's best individual, as `fitcl eval` reads and prints it. Failed writes show in ferror. */
+/* Genomes and scores, as `fitcl eval` reads and prints them. Failed writes show in ferror. */
 #ifndef EVOLVE_BEST_H
 #define EVOLVE_BEST_H
 
@@ -6,9 +6,14 @@
 
 #include <stdio.h>
 
-/* One row of text, or an .npy array. A program is always text. */
-fitcl_status best_print_genome(FILE *stream, const problem *subject, const evolve_state *state,
-                               bool npy, fitcl_error *error);
-void best_print_score(FILE *stream, const evolve_state *state);
+typedef enum best_form {
+    BEST_TEXT,   /* a row for each; programs are always written so */
+    BEST_VECTOR, /* an .npy of one genome */
+    BEST_MATRIX, /* an .npy with a row for each */
+} best_form;
+
+fitcl_status best_print_genomes(FILE *stream, const problem *subject, const evolve_state *state,
+                                void *genomes, size_t count, best_form form, fitcl_error *error);
+void best_print_scores(FILE *stream, const evolve_state *state, const void *scores, size_t count);
 
 #endif

@@ -37,7 +37,7 @@ struct breeder {
     fitcl_status (*advance)(breeder *self, const stretch *ahead, fitcl_error *error);
     /* Takes over the state's `islands`, and lets each one's row of `migrants` arrive. */
     fitcl_status (*immigrate)(breeder *self, fitcl_error *error);
-    /* Brings `island_genomes` up to date, and `standings` and `genomes` too if asked. */
+    /* Brings `island_genomes` and `lost_genomes` up to date, and the members too if asked. */
     fitcl_status (*fetch)(breeder *self, bool population, fitcl_error *error);
     void (*destroy)(breeder *self);
 };

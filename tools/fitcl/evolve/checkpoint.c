@@ -1,11 +1,8 @@
 #include "evolve/checkpoint.h"
 
 #include "base/checked.h"
-#include "evolve/evolve.h"
 #include "formats/input.h"
-#include "formats/number.h"
 #include "formats/output.h"
-#include "problems/symbolic.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -23,20 +20,25 @@ typedef struct file_header {
     uint64_t fingerprint, genome, gene_type, genes, score_type, columns;
     uint64_t method, size, seed;
     double low, high;
-    evolve_goal goal;
+    uint64_t last_generation;
+    double seconds, target;
     uint64_t generation, started, progressed;
     standing leader, best;
     uint64_t samples;
-    uint64_t islands; /* since version 2 */
+    /* Since version 2. */
+    uint64_t islands, objectives, constraints, stall;
+    uint64_t variables; /* one for each gene, or none */
+    uint64_t includes;
 } file_header;
 
 /* Since version 2, one for each island. In version 1 the header speaks for the only one. */
 typedef struct file_island {
     uint64_t started, progressed, champion;
     standing leader;
+    uint64_t front, lost, too_good;
 } file_island;
 
-_Static_assert(sizeof(file_header) == 256 && sizeof(file_island) == 48 &&
+_Static_assert(sizeof(file_header) == 296 && sizeof(file_island) == 72 && sizeof(variable) == 88 &&
                    sizeof(evolve_sample) == 24,
                "the format is fixed");
 
@@ -56,14 +58,18 @@ typedef struct section {
 } section;
 
 typedef struct sections {
-    section items[5];
+    section items[9];
 } sections;
 
 /* What follows the islands. The file ends with the XXH64 of all that comes before. */
-static sections sections_of(const evolve_state *state)
+static sections sections_of(const evolve_state *state, const file_header *header)
 {
     size_t size = evolve_members(state);
     return (sections){{
+        {(void *)state->settings.variables, header->variables * sizeof(variable)},
+        {(void *)state->includes, state->include_count * sizeof *state->includes},
+        {state->lost_genomes, listed_islands(header) * evolve_genome_bytes(state)},
+        {state->scores, evolve_has_front(state) ? size * evolve_score_bytes(state) : 0},
         {(void *)state->history, state->samples * sizeof *state->history},
         {state->standings, size * sizeof *state->standings},
         {state->best_score, evolve_score_bytes(state)},
@@ -75,7 +81,7 @@ static sections sections_of(const evolve_state *state)
 static file_header header_of(const evolve_state *state)
 {
     file_header header = {
-        .version = state->settings.islands > 1 ? 2 : 1,
+        .version = CHECKPOINT_VERSION,
         .fingerprint = state->fingerprint,
         .genome = state->genome,
         .gene_type = state->gene_type,
@@ -87,7 +93,9 @@ static file_header header_of(const evolve_state *state)
         .seed = state->settings.seed,
         .low = state->settings.low,
         .high = state->settings.high,
-        .goal = state->goal,
+        .last_generation = state->goal.generations,
+        .seconds = state->goal.seconds,
+        .target = state->goal.target,
         .generation = state->generation,
         .started = state->islands->started,
         .progressed = state->islands->progressed,
@@ -95,6 +103,11 @@ static file_header header_of(const evolve_state *state)
         .best = state->best,
         .samples = state->samples,
         .islands = state->settings.islands,
+        .objectives = state->settings.objectives,
+        .constraints = state->settings.constraints,
+        .stall = state->goal.stall,
+        .variables = state->settings.variables ? state->genes : 0,
+        .includes = state->include_count,
     };
     memcpy(header.magic, MAGIC, sizeof header.magic);
     memcpy(header.problem, state->problem, sizeof header.problem);
@@ -111,8 +124,10 @@ static void adopt_header(evolve_state *state, const file_header *header)
         .score_type = (fitcl_type)header->score_type,
         .columns = (size_t)header->columns,
         .settings = {(evolve_method)header->method, (size_t)header->size, header->seed, header->low,
-                     header->high, (size_t)header->islands},
-        .goal = header->goal,
+                     header->high, (size_t)header->islands, (size_t)header->objectives,
+                     (size_t)header->constraints, NULL},
+        .goal = {header->last_generation, header->seconds, header->target, header->stall},
+        .include_count = (size_t)header->includes,
         .generation = header->generation,
         .best = header->best,
         .samples = (size_t)header->samples,
@@ -123,6 +138,8 @@ static void adopt_header(evolve_state *state, const file_header *header)
 
 static void put(FILE *stream, XXH64_state_t *hash, const void *bytes, size_t size)
 {
+    if (size == 0)
+        return;
     XXH64_update(hash, bytes, size);
     fwrite(bytes, 1, size, stream);
 }
@@ -139,10 +156,11 @@ fitcl_status checkpoint_write(const evolve_state *state, const char *path, fitcl
     put(file.stream, &hash, &header, header_bytes(header.version));
     for (size_t number = 0; number < listed_islands(&header); number++) {
         const island *each = &state->islands[number];
-        file_island saved = {each->started, each->progressed, each->champion, each->leader};
+        file_island saved = {each->started, each->progressed, each->champion, each->leader,
+                             each->front,   each->lost,       each->too_good};
         put(file.stream, &hash, &saved, sizeof saved);
     }
-    sections body = sections_of(state);
+    sections body = sections_of(state, &header);
     for (size_t i = 0; i < FITCL_COUNT_OF(body.items); i++)
         put(file.stream, &hash, body.items[i].bytes, body.items[i].size);
     uint64_t checksum = XXH64_digest(&hash);
@@ -150,7 +168,7 @@ fitcl_status checkpoint_write(const evolve_state *state, const char *path, fitcl
     return output_commit(&file, error);
 }
 
-static fitcl_status damaged(const char *name, const char *symptom, fitcl_error *error)
+fitcl_status checkpoint_damaged(const char *name, const char *symptom, fitcl_error *error)
 {
     return fitcl_fail(error, FITCL_ERROR_FILE, "checkpoint %s is damaged: %s", name, symptom);
 }
@@ -171,7 +189,10 @@ static bool is_possible(const file_header *header)
            within(header->islands, 1,
                   fitcl_min(EVOLVE_MOST_ISLANDS, EVOLVE_MOST_SIZE / header->size)) &&
            within(header->samples, 1, EVOLVE_HISTORY_CAPACITY) && header->generation < UINT64_MAX &&
-           header->goal.seconds > 0;
+           header->seconds > 0 && within(header->objectives, 1, header->columns) &&
+           header->constraints <= header->columns - header->objectives &&
+           (header->variables == 0 || header->variables == header->genes) &&
+           header->includes <= INCLUDES_LIMIT && header->best.born <= header->generation;
 }
 
 static fitcl_status parse_header(file_header *header, const char *bytes, size_t size,
@@ -179,42 +200,59 @@ static fitcl_status parse_header(file_header *header, const char *bytes, size_t 
 {
     uint64_t checksum;
     if (size == 0)
-        return damaged(name, "it is empty", error);
+        return checkpoint_damaged(name, "it is empty", error);
     if (memcmp(bytes, MAGIC, fitcl_min(size, sizeof header->magic)) != 0)
         return fitcl_fail(error, FITCL_ERROR_FILE, "%s is not a fitcl checkpoint", name);
     if (size < header_bytes(1) + sizeof checksum)
-        return damaged(name, "it is cut short", error);
-    memcpy(header, bytes, sizeof *header); /* at worst the checksum fills `islands` */
-    if (header->version == 1)
-        header->islands = 1;
+        return checkpoint_damaged(name, "it is cut short", error);
+    *header = (file_header){.islands = 1, .objectives = 1};
+    memcpy(header, bytes, header_bytes(1));
+    memcpy(header, bytes, fitcl_min(header_bytes(header->version), size));
     memcpy(&checksum, bytes + size - sizeof checksum, sizeof checksum);
     if (checksum != XXH64(bytes, size - sizeof checksum, 0))
-        return damaged(name, "its checksum does not match, so it was changed or cut short", error);
+        return checkpoint_damaged(
+            name, "its checksum does not match, so it was changed or cut short", error);
     if (!within(header->version, 1, CHECKPOINT_VERSION))
         return fitcl_fail(error, FITCL_ERROR_FILE,
                           "checkpoint %s has format version %llu, but this fitcl reads 1 to %d",
                           name, (unsigned long long)header->version, CHECKPOINT_VERSION);
-    return is_possible(header) ? FITCL_OK : damaged(name, "its header cannot be right", error);
+    return is_possible(header) ? FITCL_OK
+                               : checkpoint_damaged(name, "its header cannot be right", error);
 }
 
 /* False if one of them is impossible. */
 static bool adopt_islands(evolve_state *state, const file_header *header, const char *listed)
 {
-    file_island saved = {header->started, header->progressed, 0, header->leader};
+    file_island saved = {header->started, header->progressed, 0, header->leader, 0, 0, 0};
     for (size_t number = 0; number < state->settings.islands; number++) {
         if (listed_islands(header))
             memcpy(&saved, listed + number * sizeof saved, sizeof saved);
         if (!within(saved.progressed, saved.started, header->generation) ||
-            saved.champion >= header->size)
+            saved.champion >= header->size || saved.front > header->size)
             return false;
         state->islands[number] = (island){.generation = header->generation,
                                           .started = saved.started,
                                           .progressed = saved.progressed,
                                           .leader = saved.leader,
                                           .best = header->best,
-                                          .champion = (uint32_t)saved.champion};
+                                          .champion = (uint32_t)saved.champion,
+                                          .front = (uint32_t)saved.front,
+                                          .lost = saved.lost,
+                                          .too_good = saved.too_good};
     }
     return true;
+}
+
+static fitcl_status allocate_lists(evolve_state *state, const file_header *header,
+                                   fitcl_error *error)
+{
+    state->own_variables = calloc(header->variables + 1, sizeof *state->own_variables);
+    state->own_includes = calloc(header->includes + 1, sizeof *state->own_includes);
+    state->settings.variables = header->variables ? state->own_variables : NULL;
+    state->includes = header->version > 1 ? state->own_includes : NULL;
+    return state->own_variables && state->own_includes
+               ? FITCL_OK
+               : fitcl_fail(error, FITCL_ERROR_MEMORY, "out of memory for a checkpoint");
 }
 
 fitcl_status checkpoint_parse(evolve_state *state, const void *bytes, size_t size, const char *name,
@@ -226,24 +264,25 @@ fitcl_status checkpoint_parse(evolve_state *state, const void *bytes, size_t siz
     if (status)
         return status;
     adopt_header(state, &header);
-    sections body = sections_of(state);
+    sections body = sections_of(state, &header);
     size_t expected = header_bytes(header.version) + listed_islands(&header) * sizeof(file_island) +
                       sizeof(uint64_t);
     for (size_t i = 0; i < FITCL_COUNT_OF(body.items); i++)
         expected = fitcl_saturating_add(expected, body.items[i].size);
     if (size != expected)
-        return damaged(name, "its length does not fit its header", error);
-    status = evolve_state_allocate(state, error);
-    if (status)
+        return checkpoint_damaged(name, "its length does not fit its header", error);
+    if ((status = evolve_state_allocate(state, error)) ||
+        (status = allocate_lists(state, &header, error)))
         return status;
 
     const char *next = (const char *)bytes + header_bytes(header.version);
     if (!adopt_islands(state, &header, next))
-        return damaged(name, "it holds an island that cannot be right", error);
+        return checkpoint_damaged(name, "it holds an island that cannot be right", error);
     next += listed_islands(&header) * sizeof(file_island);
-    body = sections_of(state);
+    body = sections_of(state, &header);
     for (size_t i = 0; i < FITCL_COUNT_OF(body.items); i++) {
-        memcpy(body.items[i].bytes, next, body.items[i].size);
+        if (body.items[i].size > 0)
+            memcpy(body.items[i].bytes, next, body.items[i].size);
         next += body.items[i].size;
     }
     state->median = evolve_state_median(state);
@@ -259,75 +298,4 @@ fitcl_status checkpoint_read(evolve_state *state, const char *path, fitcl_error 
         status = checkpoint_parse(state, file.bytes, file.size, file.name, error);
     input_free(&file);
     return status;
-}
-
-fitcl_status checkpoint_check_problem(const evolve_state *state, const problem *subject,
-                                      const char *name, fitcl_error *error)
-{
-    const problem_request *request = &subject->request;
-    const char *source = request->fitness ? request->fitness : request->instance;
-    if (strcmp(state->problem, subject->kind->name) != 0)
-        return fitcl_fail(error, FITCL_ERROR_FILE,
-                          "checkpoint %s belongs to another problem: %s, not %s", name,
-                          state->problem, subject->kind->name);
-    if (state->fingerprint != subject->fingerprint)
-        return fitcl_fail(error, FITCL_ERROR_FILE,
-                          "checkpoint %s belongs to another problem: its instance, data or options "
-                          "differ from those of %s",
-                          name, source ? source : subject->kind->name);
-    return FITCL_OK;
-}
-
-/* `seen` has room for a flag per gene. */
-static bool is_valid_genome(const evolve_state *state, const problem *subject, const void *genome,
-                            bool *seen)
-{
-    fitcl_type type = state->gene_type;
-    if (state->genome == GENOME_PROGRAM)
-        return symbolic_is_well_formed(evolve_program(state, genome),
-                                       symbolic_variables_of(subject).count);
-    if (state->genome == GENOME_BITS)
-        return state->genes % 32 == 0 ||
-               ((const uint32_t *)genome)[state->genes / 32] >> state->genes % 32 == 0;
-    memset(seen, 0, state->genes);
-    for (size_t j = 0; j < state->genes; j++) {
-        double value = fitcl_element_value(type, genome, j);
-        if (state->genome == GENOME_REALS) {
-            if (!(value >= state->settings.low && value <= state->settings.high))
-                return false;
-        } else if (!(value >= 0 && value < (double)state->genes) || seen[(size_t)value]) {
-            return false;
-        } else {
-            seen[(size_t)value] = true;
-        }
-    }
-    return true;
-}
-
-fitcl_status checkpoint_check_content(const evolve_state *state, const problem *subject,
-                                      const char *name, fitcl_error *error)
-{
-    evolve_state planned;
-    fitcl_status status = evolve_state_plan(&planned, subject, state->settings, error);
-    if (status == FITCL_ERROR_INVALID)
-        return damaged(name, "its settings cannot be right", error);
-    if (status)
-        return status;
-    if (planned.genome != state->genome || planned.gene_type != state->gene_type ||
-        planned.genes != state->genes)
-        return fitcl_fail(
-            error, FITCL_ERROR_FILE,
-            "checkpoint %s belongs to another problem: it has %zu %s genes, not %zu %s", name,
-            state->genes, fitcl_type_name(state->gene_type), planned.genes,
-            fitcl_type_name(planned.gene_type));
-
-    /* The kernels index memory by a permutation's values, so a checksum is not enough. */
-    bool *seen = malloc(state->genes);
-    if (!seen)
-        return fitcl_fail(error, FITCL_ERROR_MEMORY, "out of memory while checking %s", name);
-    bool valid = is_valid_genome(state, subject, state->best_genome, seen);
-    for (size_t i = 0; valid && i < evolve_members(state); i++)
-        valid = is_valid_genome(state, subject, evolve_genome_in(state, state->genomes, i), seen);
-    free(seen);
-    return valid ? FITCL_OK : damaged(name, "it holds a genome that cannot be right", error);
 }

@@ -15,7 +15,7 @@ fitcl_status colony_bind(cl_kernel kernel, size_t first, const kernel_argument *
     return opencl_status(code, "clSetKernelArg", error);
 }
 
-static fitcl_status launch(const colony *self, cl_kernel kernel, brood_plan brood, size_t groups,
+fitcl_status colony_launch(const colony *self, cl_kernel kernel, brood_plan brood, size_t groups,
                            size_t group_size, fitcl_error *error)
 {
     size_t size = self->plan->state->settings.size, global = groups * group_size;
@@ -23,12 +23,13 @@ static fitcl_status launch(const colony *self, cl_kernel kernel, brood_plan broo
     brood.elements = (cl_uint)self->elements;
     brood.members = (cl_uint)self->members;
     brood.origin = (cl_uint)(self->first * size);
-    const kernel_argument shared[SHARED_PARAMETERS] = {VALUE(self->genomes),
-                                                       VALUE(self->broods[brood.last % 2]),
-                                                       VALUE(self->broods[(brood.last + 1) % 2]),
-                                                       VALUE(self->standings),
-                                                       VALUE(self->islands),
-                                                       VALUE(brood)};
+    const kernel_argument shared[SHARED_PARAMETERS] = {
+        VALUE(self->genomes),
+        VALUE(self->broods[colony_side(self, brood.last)]),
+        VALUE(self->broods[!colony_side(self, brood.last)]),
+        VALUE(self->standings),
+        VALUE(self->islands),
+        VALUE(brood)};
     fitcl_status status = colony_bind(kernel, 0, shared, SHARED_PARAMETERS, error);
     return status ? status
                   : opencl_status(clEnqueueNDRangeKernel(self->queue, kernel, 1, NULL, &global,
@@ -46,7 +47,7 @@ static fitcl_status launch_teams(const colony *self, cl_kernel kernel, brood_pla
                                  size_t team, fitcl_error *error)
 {
     size_t groups = fitcl_divide_up((brood.end - brood.first) * team, self->group_size);
-    return launch(self, kernel, brood, fitcl_max(groups, 1), self->group_size, error);
+    return colony_launch(self, kernel, brood, fitcl_max(groups, 1), self->group_size, error);
 }
 
 static fitcl_status breed_piece(const colony *self, brood_plan brood, size_t first, size_t count,
@@ -58,6 +59,24 @@ static fitcl_status breed_piece(const colony *self, brood_plan brood, size_t fir
     return status || !self->repair ? status : launch_teams(self, self->repair, brood, 1, error);
 }
 
+/* They take the places of each island's first random children. */
+static fitcl_status plant_starters(const colony *self, brood_plan brood, fitcl_error *error)
+{
+    const evolve_state *state = self->plan->state;
+    size_t bytes = evolve_genome_bytes(state);
+    cl_int code = CL_SUCCESS;
+    for (size_t number = 0; !code && number < self->count; number++) {
+        size_t first = evolve_first_starter(state, self->first + number);
+        size_t count = evolve_first_starter(state, self->first + number + 1) - first;
+        if (count > 0)
+            code = clEnqueueWriteBuffer(
+                self->queue, self->broods[!colony_side(self, brood.last)], CL_FALSE,
+                number * state->settings.size * bytes, count * bytes,
+                evolve_genome_in(state, state->starters, first), 0, NULL, NULL);
+    }
+    return opencl_status(code, "clEnqueueWriteBuffer", error);
+}
+
 fitcl_status colony_breed(const colony *self, brood_plan brood, fitcl_error *error)
 {
     fitcl_status status = FITCL_OK;
@@ -67,7 +86,7 @@ fitcl_status colony_breed(const colony *self, brood_plan brood, fitcl_error *err
         if (!status && self->piece < self->members)
             status = flush(self, error);
     }
-    return status;
+    return status || !brood.fresh ? status : plant_starters(self, brood, error);
 }
 
 /* Random children, which for tours cost the most, go where the next generation's will. */
@@ -105,18 +124,10 @@ fitcl_status colony_pace(colony *self, fitcl_error *error)
 fitcl_resident colony_children(const colony *self, brood_plan brood)
 {
     return (fitcl_resident){.device = self->device,
-                            .genomes = self->broods[(brood.last + 1) % 2],
+                            .genomes = self->broods[!colony_side(self, brood.last)],
                             .fitness = self->scores,
                             .count = self->members,
                             .first = self->first * self->plan->state->settings.size};
-}
-
-fitcl_status colony_select(const colony *self, brood_plan brood, fitcl_error *error)
-{
-    fitcl_status status = self->parts > 1 ? launch(self, self->compete, brood,
-                                                   self->count * self->parts, self->judges, error)
-                                          : FITCL_OK;
-    return status ? status : launch(self, self->conclude, brood, self->count, self->judges, error);
 }
 
 /* A buffer, and the state's array with `bytes` for each of the run's islands. */
@@ -153,7 +164,7 @@ static mirror islands_of(const colony *self)
 static mirror migrants_of(const colony *self)
 {
     const evolve_state *state = self->plan->state;
-    return (mirror){self->migrants, state->migrants, evolve_genome_bytes(state)};
+    return (mirror){self->migrants, state->migrants, evolve_migrant_bytes(state)};
 }
 
 fitcl_status colony_report(const colony *self, bool migrants, fitcl_error *error)
@@ -177,8 +188,8 @@ fitcl_status colony_immigrate(const colony *self, fitcl_error *error)
     if (!status)
         status = upload(self, migrants_of(self), error);
     if (!status)
-        status = launch(self, self->immigrate, after_last_generation(self), self->count,
-                        self->judges, error);
+        status = colony_launch(self, self->immigrate, after_last_generation(self), self->count,
+                               self->judges, error);
     return status ? status : flush(self, error);
 }
 
@@ -186,11 +197,15 @@ fitcl_status colony_fetch(const colony *self, bool population, fitcl_error *erro
 {
     const evolve_state *state = self->plan->state;
     size_t size = state->settings.size, bytes = evolve_genome_bytes(state);
-    const mirror wanted[] = {{self->best_genomes, state->island_genomes, bytes},
-                             {self->standings, state->standings, size * sizeof(standing)},
-                             {self->genomes, state->genomes, size * bytes}};
+    const mirror wanted[] = {
+        {self->best_genomes, state->island_genomes, bytes},
+        {self->lost_genomes, state->lost_genomes, bytes},
+        {self->standings, state->standings, size * sizeof(standing)},
+        {self->genomes, state->genomes, size * bytes},
+        {self->member_scores, state->scores, size * evolve_score_bytes(state)}};
+    size_t count = !population ? 2 : evolve_has_front(state) ? 5 : 4;
     fitcl_status status = population ? launch_teams(self, self->settle, after_last_generation(self),
                                                     self->team, error)
                                      : FITCL_OK;
-    return status ? status : download(self, wanted, population ? 3 : 1, error);
+    return status ? status : download(self, wanted, count, error);
 }

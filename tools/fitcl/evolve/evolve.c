@@ -11,6 +11,11 @@ static const double DEFAULT_LAUNCH_SECONDS = 0.25; /* as in fitcl_options */
 /* What is enqueued cannot be taken back, so a stretch is at most so many times the last. */
 enum { STRIDE_GROWTH = 4 };
 
+static const char *plural(size_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
 static fitcl_status adopt_scores(evolution *self, fitcl_error *error)
 {
     evolve_state *state = &self->state;
@@ -22,6 +27,14 @@ static fitcl_status adopt_scores(evolution *self, fitcl_error *error)
         scores->fitness_columns < 1U + subject->constrained)
         return fitcl_fail(error, FITCL_ERROR_LIMIT, "a score of %zu columns cannot be evolved",
                           scores->fitness_columns);
+    const evolve_settings *settings = &state->settings;
+    if (settings->objectives + settings->constraints > scores->fitness_columns)
+        return fitcl_fail(error, FITCL_ERROR_INVALID,
+                          "the score has %zu column%s, too few for %zu objective%s and %zu "
+                          "constraint%s: FIT_COLUMNS sets their number",
+                          scores->fitness_columns, plural(scores->fitness_columns),
+                          settings->objectives, plural(settings->objectives), settings->constraints,
+                          plural(settings->constraints));
     if (!self->scored) {
         state->score_type = scores->fitness_type;
         state->columns = scores->fitness_columns;
@@ -74,6 +87,11 @@ fitcl_status evolution_start(evolution *self, const problem *subject, fitcl_opti
     return status ? status : evolution_settle(self, 0, self->state.settings.islands, error);
 }
 
+static uint64_t generations_stalled(const evolve_state *state)
+{
+    return state->generation - evolve_state_improved(state);
+}
+
 static stretch plan_stretch(const evolution *self, double seconds)
 {
     const evolve_state *state = &self->state;
@@ -83,6 +101,8 @@ static stretch plan_stretch(const evolution *self, double seconds)
     if (self->stride > 0 && state->generation < state->goal.generations) {
         uint64_t most = EVOLVE_EXCHANGE_PERIOD - state->generation % EVOLVE_EXCHANGE_PERIOD;
         most = fitcl_min(most, state->goal.generations - state->generation);
+        if (state->goal.stall)
+            most = fitcl_min(most, state->goal.stall - generations_stalled(state));
         most = fitcl_min(most, STRIDE_GROWTH * self->stride);
         ahead.count = (uint64_t)fmax(fmin(seconds / self->pace, (double)most), 1);
     }
@@ -149,6 +169,11 @@ bool evolution_is_at_target(const evolution *self)
     const evolve_state *state = &self->state;
     return ranking_reaches(&self->order, state->best, state->goal.target) &&
            (state->settings.islands == 1 || state->generation % EVOLVE_EXCHANGE_PERIOD == 0);
+}
+
+bool evolution_has_stalled(const evolution *self)
+{
+    return self->state.goal.stall && generations_stalled(&self->state) >= self->state.goal.stall;
 }
 
 fitcl_status evolution_fetch(evolution *self, bool population, fitcl_error *error)

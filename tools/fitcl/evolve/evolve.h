@@ -2,7 +2,8 @@
  * A run. In each generation every member has one child, which takes its place unless it is worse:
  * so the best never gets lost, and no family takes over at once. A population that has stopped
  * improving is drawn afresh, and the best of the run is kept aside. Islands are such populations,
- * which evolve apart but for migration.h.
+ * which evolve apart but for migration.h. With several objectives, members and children compete all
+ * together instead, and nothing is drawn afresh: see cl/evolve/front.cl.
  *
  * No `error` here may be NULL.
  */
@@ -33,6 +34,11 @@ typedef struct evolution {
 fitcl_status evolve_state_plan(evolve_state *state, const problem *subject,
                                evolve_settings settings, fitcl_error *error);
 
+/* Before evolve_state_plan: moves the bounds to values of `type`, or refuses one by its row. */
+fitcl_status evolve_fit_variables(variable_list *list, fitcl_type type, fitcl_error *error);
+/* The bounds and the kind of a numeric gene. */
+variable evolve_variable(const evolve_state *state, size_t gene);
+
 /*
  * Builds the evaluator and the breeder for self->state, which is from evolve_state_plan or from a
  * checkpoint of this problem; the rest of `self` is zero. The seed of `options` is ignored. `self`
@@ -46,9 +52,9 @@ fitcl_status evolution_open(evolution *self, const problem *subject, fitcl_optio
 fitcl_status evolution_settle(evolution *self, size_t first, size_t count, fitcl_error *error);
 
 /*
- * Runs generations for about `seconds` at most, but at least one, and none beyond the goal's last
- * or its target. How a run is cut into calls never changes it. After a failure it can only be
- * freed.
+ * Runs generations for about `seconds` at most, but at least one, and none beyond the goal's last,
+ * its target or its stall. How a run is cut into calls never changes it. After a failure it can
+ * only be freed.
  */
 fitcl_status evolution_advance(evolution *self, double seconds, fitcl_error *error);
 /*
@@ -56,7 +62,8 @@ fitcl_status evolution_advance(evolution *self, double seconds, fitcl_error *err
  * they exchange migrants, so they run on to then.
  */
 bool evolution_is_at_target(const evolution *self);
-/* Brings state.best_genome to the host, and the members too if asked. */
+bool evolution_has_stalled(const evolution *self);
+/* Brings state.best_genome and state.lost_genomes to the host, and the members too if asked. */
 fitcl_status evolution_fetch(evolution *self, bool population, fitcl_error *error);
 void evolution_free(evolution *self);
 

@@ -33,9 +33,10 @@ static void make_room(const evolve_state *state, size_t number)
 
 void migration_route(evolve_state *state)
 {
-    size_t count = state->settings.islands, bytes = evolve_genome_bytes(state);
-    memmove(evolve_genome_in(state, state->migrants, 1), state->migrants, count * bytes);
-    memcpy(state->migrants, evolve_genome_in(state, state->migrants, count), bytes);
+    size_t count = state->settings.islands, bytes = evolve_migrant_bytes(state);
+    char *rows = state->migrants;
+    memmove(rows + bytes, rows, count * bytes);
+    memcpy(rows, rows + count * bytes, bytes);
     for (size_t number = 0; number < count; number++) {
         standing leader = state->islands[number].leader;
         state->islands[(number + 1) % count].migrant =
@@ -44,7 +45,9 @@ void migration_route(evolve_state *state)
     for (size_t number = 0; number < count; number++) {
         island *home = &state->islands[number];
         home->arrival = ISLAND_NO_ARRIVAL;
-        if (is_welcome(&state->islands[(number + count - 1) % count], home, state->generation))
+        if (evolve_has_front(state)) /* whose members stand in order, the worst last */
+            home->migrant.cost = home->arrival = (uint32_t)state->settings.size - 1;
+        else if (is_welcome(&state->islands[(number + count - 1) % count], home, state->generation))
             make_room(state, number);
     }
 }

@@ -11,9 +11,17 @@
 #include <string.h>
 #include <wchar.h>
 
-enum { WIDTH = 960, HEIGHT = 440, MARGIN = 28, LONGEST_NAME = 48, LONGEST_FORMULA = 110 };
+enum {
+    WIDTH = 960,
+    HEIGHT = 440,
+    FRONT_EXTRA = 100,
+    MARGIN = 28,
+    LONGEST_NAME = 48,
+    LONGEST_FORMULA = 110
+};
 static const plot_box WIDE_CHART = {92, 116, 828, 266}, NARROW_CHART = {92, 116, 420, 266};
-static const plot_box SOLUTION = {556, 40, 376, 372};
+static const plot_box SOLUTION = {556, 40, 376, 372},
+                      TALL_CHART = {92, 116, 828, 266 + FRONT_EXTRA};
 
 /* A user's text as XML text, cut to `most` characters. What XML cannot hold becomes "?". */
 static void print_text(FILE *file, const char *text, size_t most)
@@ -45,26 +53,34 @@ static void print_name(FILE *file, const problem *subject)
     print_text(file, slash ? slash + 1 : path ? path : subject->kind->name, LONGEST_NAME);
 }
 
-static void draw_heading(FILE *file, const problem *subject, const evolve_state *state)
+static void draw_heading(FILE *file, const problem *subject, const evolve_state *state,
+                         const front *found)
 {
     fprintf(file,
             "<text x=\"%d\" y=\"42\" font-size=\"20\" font-weight=\"bold\" fill=\"" PLOT_INK "\">",
             MARGIN);
     print_name(file, subject);
-    fprintf(file, ": <tspan fill=\"" PLOT_BEST "\">%s</tspan>%s</text>\n",
-            number_format(state->score_type, state->best_score, 0).text,
+    bool several = evolve_has_front(state);
+    char result[48];
+    if (several)
+        snprintf(result, sizeof result, found->count ? "a front of %zu" : "no front", found->count);
+    else
+        snprintf(result, sizeof result, "%s",
+                 number_format(state->score_type, state->best_score, 0).text);
+    fprintf(file, ": <tspan fill=\"" PLOT_BEST "\">%s</tspan>%s</text>\n", result,
             state->best.violation ? " (not feasible)" : "");
     char islands[48] = "";
     if (state->settings.islands > 1)
         snprintf(islands, sizeof islands, "%zu islands of ", state->settings.islands);
     fprintf(file,
             "<text x=\"%d\" y=\"66\" font-size=\"13\" fill=\"" PLOT_MUTED "\">"
-            "%s, %s%zu members, seed %llu; best in generation %llu</text>\n",
+            "%s, %s%zu members, seed %llu; %s generation %llu</text>\n",
             MARGIN,
             state->settings.method == EVOLVE_DIFFERENTIAL ? "differential evolution"
                                                           : "genetic algorithm",
             islands, state->settings.size, (unsigned long long)state->settings.seed,
-            (unsigned long long)state->best.born);
+            several ? "after" : "best in",
+            (unsigned long long)(several ? state->generation : state->best.born));
 }
 
 /* North is up and east is right, for plane coordinates and for latitude and longitude alike. */
@@ -151,12 +167,13 @@ static fitcl_status draw_formula(FILE *file, const problem *subject, const evolv
 }
 
 fitcl_status plot_run(FILE *file, const problem *subject, const evolve_state *state,
-                      const ranking *order, fitcl_error *error)
+                      const ranking *order, const front *found, fitcl_error *error)
 {
     const tsp_instance *tsp = problem_tsp(subject);
     bool tour = tsp && tsp->points, grid = state->genome == GENOME_BITS && subject->grid_columns;
     bool formula = state->genome == GENOME_PROGRAM;
-    int height = HEIGHT + (formula ? MARGIN : 0);
+    bool tall = state->settings.objectives == 2;
+    int height = HEIGHT + (tall ? FRONT_EXTRA : formula ? MARGIN : 0);
     fprintf(file,
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" "
             "viewBox=\"0 0 %d %d\" font-family=\"Helvetica, Arial, sans-serif\">\n<title>",
@@ -165,8 +182,11 @@ fitcl_status plot_run(FILE *file, const problem *subject, const evolve_state *st
     fputs(" evolved by fitcl</title>\n<rect width=\"100%\" height=\"100%\" rx=\"8\" "
           "fill=\"white\"/>\n",
           file);
-    draw_heading(file, subject, state);
-    plot_convergence(file, tour || grid ? NARROW_CHART : WIDE_CHART, state, order);
+    draw_heading(file, subject, state, found);
+    if (found->count && evolve_has_front(state))
+        plot_front(file, tall ? TALL_CHART : WIDE_CHART, state, found);
+    if (!evolve_has_front(state))
+        plot_convergence(file, tour || grid ? NARROW_CHART : WIDE_CHART, state, order);
     if (tour)
         draw_tour(file, tsp, state);
     if (grid)

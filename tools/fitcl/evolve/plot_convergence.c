@@ -2,7 +2,6 @@
 
 #include "base/checked.h"
 
-#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -11,43 +10,15 @@
 
 enum { TICKS = 6, LOGARITHMIC_RATIO = 200 };
 
-/* Runs over whole steps from `first`; on a logarithmic axis these are exponents. */
-typedef struct axis {
-    bool logarithmic;
-    double first, step;
-    int steps;
-    bool from_zero; /* its first tick, which is below every positive score, stands for 0 */
-} axis;
-
 typedef struct chart {
     FILE *file;
     plot_box box;
-    axis across, up;
+    plot_axis across, up;
     evolve_sample samples[EVOLVE_HISTORY_CAPACITY + 1];
     size_t count;
 } chart;
 
-/* 1, 2 or 5 times a power of ten. */
-static double round_step(double least)
-{
-    double unit = pow(10, floor(log10(least))), ratio = least / unit;
-    return unit * (ratio <= 1 ? 1 : ratio <= 2 ? 2 : ratio <= 5 ? 5 : 10);
-}
-
-static axis axis_over(double low, double high, double least_step, bool logarithmic)
-{
-    double step = round_step(fmax((high - low) / TICKS, least_step));
-    double first = floor(low / step), last = fmax(ceil(high / step), first + 1);
-    return (axis){logarithmic, first * step, step, (int)(last - first), false};
-}
-
-/* Keeps the differences between scores finite. */
-static double drawable(double value)
-{
-    return fmin(fmax(value, -DBL_MAX / 8), DBL_MAX / 8);
-}
-
-static axis score_axis(const chart *self, double target, bool whole_numbers)
+static plot_axis score_axis(const chart *self, double target, bool whole_numbers)
 {
     double low = INFINITY, high = -INFINITY, least_positive = INFINITY;
     for (size_t i = 0; i < self->count; i++) {
@@ -55,78 +26,32 @@ static axis score_axis(const chart *self, double target, bool whole_numbers)
         for (size_t k = 0; k < FITCL_COUNT_OF(values); k++) {
             if (!isfinite(values[k]))
                 continue;
-            low = fmin(low, drawable(values[k]));
-            high = fmax(high, drawable(values[k]));
+            low = fmin(low, plot_drawable(values[k]));
+            high = fmax(high, plot_drawable(values[k]));
             least_positive = values[k] > 0 ? fmin(least_positive, values[k]) : least_positive;
         }
     }
     if (low > high)
         low = high = 0;
     if (low >= 0 && high > LOGARITHMIC_RATIO * least_positive) {
-        axis scale = axis_over(log10(least_positive) - (low == 0), log10(high), 1, true);
+        plot_axis scale =
+            plot_axis_over(log10(least_positive) - (low == 0), log10(high), TICKS, 1, true);
         scale.from_zero = low == 0;
         return scale;
     }
     double least_step =
         fmax(fmax(fabs(low), fabs(high)) * 1e-7, whole_numbers || low == high ? 1 : 1e-300);
-    return axis_over(low, high, least_step, false);
-}
-
-/* From 0 to 1. A score of 0 lies at the bottom of a logarithmic axis. */
-static double share_of(axis scale, double value)
-{
-    value = scale.logarithmic ? log10(value) : drawable(value);
-    return fmin(fmax((value - scale.first) / (scale.step * scale.steps), 0), 1);
+    return plot_axis_over(low, high, TICKS, least_step, false);
 }
 
 static double x_of(const chart *self, uint64_t generation)
 {
-    return self->box.left + self->box.width * share_of(self->across, (double)generation);
+    return self->box.left + self->box.width * plot_share(self->across, (double)generation);
 }
 
 static double y_of(const chart *self, double score)
 {
-    return self->box.top + self->box.height * (1 - share_of(self->up, score));
-}
-
-static void print_tick(FILE *file, axis scale, int tick)
-{
-    double value = (round(scale.first / scale.step) + tick) * scale.step;
-    if (!scale.logarithmic)
-        fprintf(file, "%.8g", value + 0.0);
-    else if (scale.from_zero && tick == 0)
-        fputc('0', file);
-    else if (fabs(value) <= 3)
-        fprintf(file, "%g", pow(10, value));
-    else
-        fprintf(file, "1e%.0f", value);
-    fputs("</text>\n", file);
-}
-
-static void draw_axes(const chart *self)
-{
-    plot_box box = self->box;
-    double bottom = box.top + box.height;
-    fputs("<g font-size=\"12\" fill=\"" PLOT_MUTED "\">\n", self->file);
-    for (int tick = 0; tick <= self->up.steps; tick++) {
-        double y = bottom - box.height * tick / self->up.steps;
-        fprintf(self->file,
-                "<path d=\"M%.1f %.1fh%.1f\" stroke=\"%s\"/>"
-                "<text x=\"%.1f\" y=\"%.1f\" text-anchor=\"end\">",
-                box.left, y, box.width, tick ? PLOT_RULE : PLOT_MUTED, box.left - 8, y + 4);
-        print_tick(self->file, self->up, tick);
-    }
-    for (int tick = 0; tick <= self->across.steps; tick++) {
-        double x = box.left + box.width * tick / self->across.steps;
-        fprintf(self->file,
-                "<path d=\"M%.1f %.1fv5\" stroke=\"" PLOT_MUTED "\"/>"
-                "<text x=\"%.1f\" y=\"%.1f\" text-anchor=\"middle\">",
-                x, bottom, x, bottom + 20);
-        print_tick(self->file, self->across, tick);
-    }
-    fprintf(self->file,
-            "<text x=\"%.1f\" y=\"%.1f\" text-anchor=\"middle\">generation</text>\n</g>\n",
-            box.left + box.width / 2, bottom + 40);
+    return self->box.top + self->box.height * (1 - plot_share(self->up, score));
 }
 
 /* The line has gaps where there was no feasible score. */
@@ -168,10 +93,10 @@ void plot_convergence(FILE *file, plot_box box, const evolve_state *state, const
         (evolve_sample){state->generation, ranking_objective(order, state->best),
                         ranking_objective(order, state->median)};
     double target = state->goal.target;
-    self.across = axis_over(0, (double)state->generation, 1, false);
+    self.across = plot_axis_over(0, (double)state->generation, TICKS, 1, false);
     self.up = score_axis(&self, target, order->type != FITCL_F32 && order->type != FITCL_F64);
 
-    draw_axes(&self);
+    plot_axes(file, box, self.across, self.up, "generation", NULL);
     double x = draw_legend_entry(&self, box.left, "stroke=\"" PLOT_BEST "\"", "best so far");
     x = draw_legend_entry(&self, x, "stroke=\"" MEDIAN_COLOUR "\"", "typical member");
     if (isfinite(target)) {

@@ -39,9 +39,9 @@ symbolic_program evolve_program(const evolve_state *state, const void *genome)
     return (symbolic_program){genome, length * SYMBOLIC_GENES_PER_INSTRUCTION, state->gene_type};
 }
 
-static void load_member(const evolve_state *state, size_t member, program *loaded)
+static void load_program(const evolve_state *state, void *genomes, size_t index, program *loaded)
 {
-    const char *genome = (const char *)state->genomes + member * evolve_genome_bytes(state);
+    const char *genome = evolve_genome_in(state, genomes, index);
     for (loaded->length = 0; loaded->length < LONGEST; loaded->length++) {
         loaded->code[loaded->length] = symbolic_load(genome, state->gene_type, loaded->length);
         if (!loaded->code[loaded->length].operation)
@@ -116,7 +116,7 @@ static size_t tournament(const evolve_state *state, fitcl_random *random, size_t
 static void cross(const evolve_state *state, fitcl_random *random, size_t parent, program *child)
 {
     program mate;
-    load_member(state, tournament(state, random, parent), &mate);
+    load_program(state, state->genomes, tournament(state, random, parent), &mate);
     subtree graft = draw_subtree(random, &mate);
     splice(child, draw_subtree(random, child), mate.code + graft.first, graft.length);
 }
@@ -162,12 +162,16 @@ static void breed(program_breeder *self, size_t number, uint64_t generation)
         fitcl_random random =
             fitcl_random_start(state->settings.seed, generation, (uint32_t)parent, BREEDING_STREAM);
         program child = {.length = 0};
-        if (fresh) {
+        size_t starter = evolve_first_starter(state, number) + i;
+        if (generation == 0 && starter < evolve_first_starter(state, number + 1)) {
+            load_program(state, state->starters, starter, &child);
+        } else if (fresh) {
             grow(self, &random, 1 + fitcl_random_below(&random, FRESH_LENGTH), &child);
         } else {
             /* Most changes ruin a program, so good ones need more than one attempt each. */
             bool adopted = fitcl_random_below(&random, 4) == 0;
-            load_member(state, adopted ? tournament(state, &random, parent) : parent, &child);
+            load_program(state, state->genomes,
+                         adopted ? tournament(state, &random, parent) : parent, &child);
             vary(self, &random, parent, &child);
         }
         for (uint32_t j = 0; j < child.length; j++)

@@ -54,6 +54,12 @@ static long double value_of_key(fitcl_type type, uint64_t key)
     return value;
 }
 
+uint64_t ranking_cost(const ranking *self, const void *scores, size_t index)
+{
+    uint64_t key = key_at(self->type, scores, index);
+    return self->maximize ? ~key : key;
+}
+
 static standing rank_one(const ranking *self, const void *scores, size_t first)
 {
     uint64_t objective = key_at(self->type, scores, first), checked = objective;

@@ -31,6 +31,8 @@ static inline bool standing_beats(standing a, standing b)
 
 /* Fills the violation and the cost of `count` individuals. */
 void ranking_apply(const ranking *self, const void *scores, size_t count, standing *standings);
+/* The cost of one finite element of `scores`. */
+uint64_t ranking_cost(const ranking *self, const void *scores, size_t index);
 /* The objective again, rounded to a double; NaN unless the individual is feasible. */
 double ranking_objective(const ranking *self, standing individual);
 /* Whether an individual is feasible and as good as `target`. */

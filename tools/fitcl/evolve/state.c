@@ -14,9 +14,13 @@ fitcl_status evolve_state_allocate(evolve_state *state, fitcl_error *error)
     state->islands = calloc(islands, sizeof *state->islands);
     state->island_genomes = calloc(islands, bytes);
     state->island_scores = calloc(islands, evolve_score_bytes(state));
-    state->migrants = calloc(islands + 1, bytes);
+    state->lost_genomes = calloc(islands, bytes);
+    state->migrants = calloc(islands + 1, evolve_migrant_bytes(state));
+    state->scores =
+        calloc(evolve_has_front(state) ? evolve_members(state) : 1, evolve_score_bytes(state));
     if (!state->best_genome || !state->best_score || !state->standings || !state->genomes ||
-        !state->islands || !state->island_genomes || !state->island_scores || !state->migrants)
+        !state->islands || !state->island_genomes || !state->island_scores ||
+        !state->lost_genomes || !state->migrants || !state->scores)
         return fitcl_fail(error, FITCL_ERROR_MEMORY, "out of memory for %zu genomes of %zu bytes",
                           evolve_members(state), bytes);
     for (size_t number = 0; number < islands; number++)
@@ -33,8 +37,21 @@ void evolve_state_free(evolve_state *state)
     free(state->islands);
     free(state->island_genomes);
     free(state->island_scores);
+    free(state->lost_genomes);
     free(state->migrants);
+    free(state->scores);
+    free(state->starters);
+    free(state->own_variables);
+    free(state->own_includes);
     *state = (evolve_state){0};
+}
+
+uint64_t evolve_state_improved(const evolve_state *state)
+{
+    uint64_t last = evolve_has_front(state) ? 0 : state->best.born;
+    for (size_t number = 0; evolve_has_front(state) && number < state->settings.islands; number++)
+        last = fitcl_max(last, state->islands[number].progressed);
+    return last;
 }
 
 standing evolve_state_median(const evolve_state *state)

@@ -9,7 +9,9 @@ enum {
     EVOLVE_MOST_SIZE = 1 << 26, /* of all islands together */
     EVOLVE_MOST_ISLANDS = 1 << 12,
     EVOLVE_MOST_GENES = 1 << 26,
+    EVOLVE_MOST_VARIABLES = 1 << 24, /* a float holds the number of each */
     EVOLVE_MOST_COLUMNS = 1 << 16,
+    EVOLVE_MOST_OBJECTIVES = 16,
     EVOLVE_PROGRAM_INSTRUCTIONS = 48, /* shorter programs are padded with zeros */
     EVOLVE_HISTORY_CAPACITY = 512,
     EVOLVE_MEDIAN_MEMBERS = 63,  /* an estimate from so few costs little beside a generation */
@@ -29,6 +31,8 @@ typedef struct evolve_settings {
     uint64_t seed;
     double low, high; /* of numeric genes */
     size_t islands;
+    size_t objectives, constraints; /* the first and the last columns of a score */
+    const variable *variables;      /* for each gene, in place of `low` and `high`; or NULL */
 } evolve_settings;
 
 /* A run ends at the first of these. */
@@ -36,6 +40,7 @@ typedef struct evolve_goal {
     uint64_t generations; /* UINT64_MAX for none */
     double seconds;       /* INFINITY for none */
     double target;        /* NAN for none */
+    uint64_t stall;       /* generations without a better best; 0 for none */
 } evolve_goal;
 
 /* Objectives in one generation; NaN stands for infeasible. */
@@ -57,7 +62,9 @@ typedef struct island {
     uint32_t champion;   /* a member that stands where `leader` does */
     uint32_t arrival;    /* the member that the migrant replaces, or ISLAND_NO_ARRIVAL */
     uint32_t non_finite; /* children of the last generation */
-    uint32_t unused;
+    uint32_t front;    /* with several objectives: so many members, the first, are not dominated */
+    uint64_t lost;     /* children of the whole run whose score was not finite */
+    uint64_t too_good; /* those of them with an infinite objective of the sign that is sought */
     struct {
         standing best, median;         /* only the first island has a median */
     } samples[EVOLVE_EXCHANGE_PERIOD]; /* by the remainder of the generation */
@@ -80,11 +87,23 @@ typedef struct evolve_state {
     void *best_genome, *best_score;
     standing *standings; /* the members, island after island */
     void *genomes;
+    void *scores; /* of the members, with several objectives */
 
     /* One for each island. */
     island *islands;
     void *island_genomes, *island_scores; /* of its best child */
+    void *lost_genomes;                   /* one that is `too_good`, or else `lost` */
     void *migrants;                       /* with room for one more */
+
+    /* For the first population, dealt to the islands in blocks. Not in checkpoints. */
+    void *starters;
+    size_t starter_count;
+
+    /* What came with a checkpoint or from another rank. */
+    variable *own_variables;
+    uint64_t *own_includes;
+    const uint64_t *includes; /* as in included_files; NULL if the checkpoint does not say */
+    size_t include_count;
 
     evolve_sample history[EVOLVE_HISTORY_CAPACITY];
     size_t samples;
@@ -105,6 +124,23 @@ static inline size_t evolve_members(const evolve_state *state)
     return state->settings.islands * state->settings.size;
 }
 
+static inline bool evolve_has_front(const evolve_state *state)
+{
+    return state->settings.objectives > 1;
+}
+
+/* With several objectives, a migrant's score travels behind its genome. */
+static inline size_t evolve_migrant_bytes(const evolve_state *state)
+{
+    return evolve_genome_bytes(state) + (evolve_has_front(state) ? evolve_score_bytes(state) : 0);
+}
+
+/* Island `number` begins with the starters from this one to before that of the next island. */
+static inline size_t evolve_first_starter(const evolve_state *state, size_t number)
+{
+    return (number * state->starter_count + state->settings.islands - 1) / state->settings.islands;
+}
+
 /* Row `index` of an array of genomes. */
 static inline void *evolve_genome_in(const evolve_state *state, void *genomes, size_t index)
 {
@@ -120,6 +156,8 @@ static inline void *evolve_island_score(const evolve_state *state, size_t number
 fitcl_status evolve_state_allocate(evolve_state *state, fitcl_error *error);
 void evolve_state_free(evolve_state *state);
 
+/* The last generation that brought a better best, or a better front. */
+uint64_t evolve_state_improved(const evolve_state *state);
 /* Of the first members of the first island. */
 standing evolve_state_median(const evolve_state *state);
 /* The history thins out as the run grows longer: it will only take multiples of this. */

@@ -159,6 +159,7 @@ static fitcl_status open_continuous(problem *self, fitcl_error *error)
     self->genome = GENOME_REALS;
     self->low = function->low;
     self->high = function->high;
+    self->bounds_are_sure = true;
     self->objectives = function->objectives;
     self->has_perfect_score = function->objectives == 1;
     if (self->kind != &dtlz2_problem || !self->request.objectives)

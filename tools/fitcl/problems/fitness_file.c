@@ -1,5 +1,6 @@
 #include "problems/fitness_file.h"
 
+#include "base/element.h"
 #include "formats/span.h"
 #include "problems/samples.h"
 
@@ -137,6 +138,8 @@ static fitcl_status open_fitness_file(problem *self, fitcl_error *error)
     status = input_read_text(&state->source, request->fitness, error);
     if (!status)
         problem_fingerprint(self, state->source.bytes, state->source.size);
+    if (!status)
+        status = includes_find(&self->includes, &state->source, error);
     if (request->entry)
         problem_fingerprint(self, request->entry, strlen(request->entry));
     while (!status && state->data_count < request->data_count) {
@@ -158,6 +161,24 @@ void fitness_file_set_precision(problem *self, fitcl_type precision)
 {
     fitness_file *state = self->state;
     state->precision = precision;
+}
+
+fitcl_status fitness_file_permute(problem *self, size_t genes, fitcl_error *error)
+{
+    fitcl_type type = self->gene_type;
+    if (!self->request.gene_type && (type == FITCL_F32 || type == FITCL_F64))
+        type = FITCL_I32; /* the function gets them converted */
+    uint64_t last;
+    if (type == FITCL_F32 || type == FITCL_F64 || type == FITCL_BIT)
+        return fitcl_fail(error, FITCL_ERROR_INVALID,
+                          "--permutation needs integer genes: leave out --gene-type");
+    if (genes && !fitcl_element_store(type, &last, 0, (double)(genes - 1)))
+        return fitcl_fail(error, FITCL_ERROR_INVALID,
+                          "%s genes cannot hold a permutation of 0 to %zu", fitcl_type_name(type),
+                          genes - 1);
+    self->genome = GENOME_PERMUTATION;
+    self->gene_type = type;
+    return FITCL_OK;
 }
 
 fitcl_function fitness_file_function(const problem *self)

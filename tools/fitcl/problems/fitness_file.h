@@ -13,10 +13,12 @@ extern const problem_kind fitness_file_problem;
  */
 size_t fitness_file_path_length(const char *text);
 
-/* Both take an open problem of that kind. */
+/* These take an open problem of that kind. */
 
 /* Makes the precision of the arithmetic independent of the gene type. */
 void fitness_file_set_precision(problem *self, fitcl_type precision);
+/* Makes each genome a permutation of that many genes. Before problem_shape. */
+fitcl_status fitness_file_permute(problem *self, size_t genes, fitcl_error *error);
 /* After problem_shape. It points into the problem. */
 fitcl_function fitness_file_function(const problem *self);
 

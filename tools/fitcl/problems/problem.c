@@ -4,6 +4,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <xxhash.h>
 
@@ -133,6 +134,8 @@ void problem_close(problem *self)
 {
     if (self->kind && self->kind->close)
         self->kind->close(self);
+    free(self->variables);
+    includes_free(&self->includes);
     *self = (problem){0};
 }
 

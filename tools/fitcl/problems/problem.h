@@ -2,7 +2,8 @@
 #ifndef PROBLEMS_PROBLEM_H
 #define PROBLEMS_PROBLEM_H
 
-#include "formats/table.h"
+#include "formats/variables.h"
+#include "problems/includes.h"
 
 #include <fitcl/fitcl.h>
 
@@ -69,15 +70,18 @@ struct problem {
     bool lacks_fp64;      /* on all of the devices: a default of f64 then gives way to f32 */
     size_t genes;         /* 0 until problem_shape where the instance does not say; 0 if ragged */
     double low, high;     /* the usual bounds of real genes; equal when there are none */
+    variable *variables;  /* where genes need bounds of their own for a search; else NULL */
+    bool bounds_are_sure; /* nothing better lies beyond them */
 
     /* The type and number of the columns are in the evaluator's statistics. */
-    size_t objectives; /* the first columns; more than 1 cannot be evolved */
+    size_t objectives; /* the first columns */
     bool maximize;
     bool constrained; /* then column 1 must not exceed `constraint_limit` */
     double constraint_limit;
     bool has_perfect_score; /* then nothing beats a feasible 0 */
     size_t grid_columns;    /* where the genome is a row-major picture */
     uint64_t fingerprint;   /* of the instance's content: tells a checkpoint's problem */
+    included_files includes;
 };
 
 /*

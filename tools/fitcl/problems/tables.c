@@ -49,6 +49,17 @@ static double coefficient_bound(const problem_samples *samples)
     return 2 * fmin(bound, 1e30);
 }
 
+/* The intercept makes up for inputs that lie far from 0, such as years. */
+static double intercept_bound(const problem_samples *samples, double coefficient)
+{
+    double bound = coefficient;
+    for (size_t j = 0; j < samples->features; j++) {
+        value_range input = range_of(samples->inputs + j, samples->rows, samples->features);
+        bound += coefficient * fmax(fabs(input.low), fabs(input.high));
+    }
+    return fmin(bound, 1e36);
+}
+
 static fitcl_status open_linear(problem *self, fitcl_error *error)
 {
     fitcl_status status = open_table(self, true, error);
@@ -58,6 +69,12 @@ static fitcl_status open_linear(problem *self, fitcl_error *error)
     self->genes = samples->features + 1;
     self->high = coefficient_bound(samples);
     self->low = -self->high;
+    if (!(self->variables = calloc(self->genes, sizeof *self->variables)))
+        return fitcl_fail(error, FITCL_ERROR_MEMORY, "out of memory");
+    for (size_t j = 0; j < self->genes; j++) {
+        double bound = j ? self->high : intercept_bound(samples, self->high);
+        self->variables[j] = (variable){.low = -bound, .high = bound};
+    }
     return FITCL_OK;
 }
 
@@ -90,6 +107,7 @@ static fitcl_status open_kmeans(problem *self, fitcl_error *error)
     value_range range = range_of(samples->inputs, samples->rows * samples->features, 1);
     self->low = range.low;
     self->high = range.high;
+    self->bounds_are_sure = true;
     return FITCL_OK;
 }
 

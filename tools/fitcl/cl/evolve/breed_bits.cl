@@ -31,7 +31,7 @@ kernel void breed(BREED_PARAMETERS, uint bits)
     }
 
     move_in(&all, index);
-    global const uint *parent = genome_of(&all, index), *mate = tournament(&all, index, 2);
+    global const uint *parent = parent_of(&all, index), *mate = tournament(&all, index, 2);
     bool uniform = roll(&state) >> 30 == 0;
     uint length = roll_scale(&state, (bits + 1) / 2);
     uint start = roll_below(&state, bits - length + 1);

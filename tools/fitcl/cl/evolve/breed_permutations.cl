@@ -6,15 +6,6 @@
 
 #define MOST_SWAPS 3
 
-INLINE void shuffle_into(global GENE *child, uint genes, dice *state)
-{
-    for (uint j = 0; j < genes; j++) {
-        uint other = roll_below(state, j + 1);
-        child[j] = other < j ? child[other] : 0;
-        child[other] = j;
-    }
-}
-
 kernel void breed(BREED_PARAMETERS, global GENE *inverses)
 {
     population all = POPULATION;

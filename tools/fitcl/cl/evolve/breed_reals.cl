@@ -5,6 +5,8 @@
  *
  * The two methods differ in the recipe that they draw for each child. The kinds of recipe take
  * turns, which a CPU's branch predictor can follow. Integer genes are bred as REAL and rounded.
+ * With VARIABLES each gene has bounds and a kind of its own, and with LOG_GENES some are bred in
+ * their logarithms. A genome always holds real units.
  */
 #pragma OPENCL FP_CONTRACT OFF
 
@@ -16,11 +18,45 @@ typedef WIDE(REAL) reals;
 typedef WIDE(uint) uints;
 typedef WIDE(GENE) loose_genes __attribute__((aligned(sizeof(GENE))));
 #define TO_REALS WIDE(PASTE(convert_, REAL))
-#if INTEGER_GENES
-#define ROUNDED(value) rint(value)
+
+/* As variable_kind in formats/variables.h. */
+#define LOG_KIND 1
+#define INTEGER_KIND 2
+
+/*
+ * The table of variables has a row of `pitch` numbers for each of these, with room for a vector
+ * behind the last gene. The last row lists the genes that are not fixed.
+ */
+enum { LOWS, HIGHS, KINDS, FREE_GENES };
+
+/* These declare `low`, `high` and `kind`, for gene j or for the vector of genes from there. */
+#if VARIABLES
+#define ENTRY(made, row, j) ((made)->variables + (row) * (made)->pitch + (j))
+#define LIMITS_OF_GENE(made, j)                                                                    \
+    REAL low = *ENTRY(made, LOWS, j), high = *ENTRY(made, HIGHS, j), kind = *ENTRY(made, KINDS, j)
+#define LIMITS_OF_VECTOR(made, j)                                                                  \
+    reals low = WIDE(vload)(0, ENTRY(made, LOWS, j)),                                              \
+          high = WIDE(vload)(0, ENTRY(made, HIGHS, j)),                                            \
+          kind = WIDE(vload)(0, ENTRY(made, KINDS, j))
 #else
-#define ROUNDED(value) (value)
+#define LIMITS_OF_GENE(made, j) REAL low = (made)->low, high = (made)->high
+#define LIMITS_OF_VECTOR(made, j) reals low = (made)->low, high = (made)->high
 #endif
+
+/* These choose by the `kind` in scope. */
+#if VARIABLES && INTEGER_GENES
+#define IF_INTEGER(then, otherwise) (kind == INTEGER_KIND ? (then) : (otherwise))
+#elif INTEGER_GENES
+#define IF_INTEGER(then, otherwise) (then)
+#else
+#define IF_INTEGER(then, otherwise) (otherwise)
+#endif
+#if LOG_GENES
+#define IF_LOG(then, otherwise) (kind == LOG_KIND ? (then) : (otherwise))
+#else
+#define IF_LOG(then, otherwise) (otherwise)
+#endif
+#define ROUNDED(value) IF_INTEGER(rint(value) + 0, value) /* the sum turns -0 into 0 */
 
 constant uint LANE_NUMBERS[16]
     __attribute__((aligned(64))) = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
@@ -31,23 +67,28 @@ typedef enum { PARENT, PARENT_OR_MATE, DONOR } origin;
 typedef struct {
     global const GENE *parent, *mate, *plus, *minus;
     REAL low, high;
+    global const REAL *variables;
+    size_t pitch;
     uint entrants; /* of the tournament for the mate */
     REAL pull, spread;
     origin start;
     uint slope, offset, threshold; /* gene j is the mate's if slope * j + offset is below it */
     uint singles;                  /* genes in a row that then come from the donor */
-    REAL jump;                     /* added to those */
+    REAL jump;                     /* added to those, as a share of their range */
 } recipe;
 
-/* These are for single genes and for vectors. */
+/* These are for single genes and for vectors. Quotients keep the digits that logarithms would lose.
+ */
 #define DONATED(made, own, mate, plus, minus)                                                      \
-    ((own) + (made)->pull * ((mate) - (own)) + (made)->spread * ((plus) - (minus)))
+    IF_LOG((own)*exp((made)->pull *log((mate) / (own)) + (made)->spread * log((plus) / (minus))),  \
+           (own) + (made)->pull * ((mate) - (own)) + (made)->spread * ((plus) - (minus)))
 /* A real goes halfway to a bound rather than onto it, where members would pile up and stay. */
-#define INSTEAD_OF(bound, own) ((bound) + ((own) - (bound)) * (INTEGER_GENES ? 0 : (REAL)0.5f))
-#define CONFINED(made, value, own)                                                                 \
-    ((value) < (made)->low    ? INSTEAD_OF((made)->low, own)                                       \
-     : (value) > (made)->high ? INSTEAD_OF((made)->high, own)                                      \
-                              : (value))
+#define INSTEAD_OF(bound, own)                                                                     \
+    IF_INTEGER(bound, IF_LOG(clamp(sqrt(bound) * sqrt(own), low, high),                            \
+                             (bound) + ((own) - (bound)) * (REAL)0.5f))
+/* A quotient that overflows may have left a NaN, which counts as too low. */
+#define CONFINED(value, own)                                                                       \
+    ((value) > high ? INSTEAD_OF(high, own) : (value) >= low ? (value) : INSTEAD_OF(low, own))
 
 /*
  * Half of the children change a few genes (rand/1), which solves separable problems. The rest move
@@ -59,6 +100,9 @@ INLINE void plan_differential(recipe *made, dice *state, uint turn, uint genes)
     if (turn % 2) {
         made->start = DONOR;
         made->entrants = 4;
+        /* A front's members stay far apart, so whole steps between them are mostly too long. */
+        if (OBJECTIVES > 1)
+            made->spread /= 1u << roll_below(state, 1 + roll_below(state, 12));
         made->pull = made->spread;
     } else {
         made->start = PARENT;
@@ -81,11 +125,7 @@ INLINE void plan_genetic(recipe *made, dice *state, uint turn)
     made->threshold = 0x80000000u >> roll_below(state, 4);
     made->singles = 1;
     uint halvings = roll_below(state, 1 + roll_below(state, 31));
-    float jump = roll_between(state, -0.5f, 0.5f) / (1u << halvings) * (roll(state) >> 31);
-    made->jump = jump * (made->high - made->low);
-#if INTEGER_GENES
-    made->jump += sign(made->jump); /* less than a whole step would be rounded away */
-#endif
+    made->jump = roll_between(state, -0.5f, 0.5f) / (1u << halvings) * (roll(state) >> 31);
 }
 
 /* Of the genes at `from`, only `count` may be touched. */
@@ -101,7 +141,6 @@ INLINE reals load_genes(global const GENE *from, uint count)
 
 INLINE void store_genes(reals values, global GENE *to, uint count)
 {
-    values = ROUNDED(values);
     if (count >= LANES) {
         *(global loose_genes *)to = WIDE(PASTE(convert_, GENE))(values);
         return;
@@ -123,16 +162,19 @@ INLINE reals top_24_bits(uints bits)
     return TO_REALS(WIDE(as_int)(bits >> 8));
 }
 
-INLINE void scatter(global GENE *child, uint genes, uint key, REAL low, REAL high)
+INLINE void scatter(const recipe *made, global GENE *child, uint genes, uint key)
 {
-    /* Rounding would give the two end values only half of their share. */
-    REAL margin = INTEGER_GENES ? 0.5f : 0;
     for (uint j = team_rank() * LANES; j < genes; j += TEAM * LANES) {
         uints bits = key + positions_from(j);
         SCRAMBLE(bits);
-        reals values =
-            low - margin + (high - low + 2 * margin) * (top_24_bits(bits) * (REAL)0x1p-24f);
-        store_genes(clamp(values, low, high), child + j, genes - j);
+        LIMITS_OF_VECTOR(made, j);
+        /* Rounding would give the two end values only half of their share. */
+        reals margin = IF_INTEGER((reals)0.5f, (reals)0),
+              share = top_24_bits(bits) * (REAL)0x1p-24f;
+        reals values = IF_LOG(exp(log(low) + (log(high) - log(low)) * share),
+                              low - margin + (high - low + 2 * margin) * share);
+        values = clamp(values, low, high);
+        store_genes(ROUNDED(values), child + j, genes - j);
     }
 }
 
@@ -143,10 +185,12 @@ INLINE void start_genes(const recipe *made, origin start, global GENE *child, ui
         reals drawn = top_24_bits(made->slope * positions_from(j) + made->offset);
         values = drawn < (REAL)(made->threshold >> 8) ? load_genes(made->mate + j, count) : own;
     } else if (start == DONOR) {
-        reals donor =
-            DONATED(made, own, load_genes(made->mate + j, count), load_genes(made->plus + j, count),
-                    load_genes(made->minus + j, count));
-        values = CONFINED(made, donor, own);
+        LIMITS_OF_VECTOR(made, j);
+        reals mate = load_genes(made->mate + j, count), plus = load_genes(made->plus + j, count);
+        reals minus = load_genes(made->minus + j, count);
+        reals donor = DONATED(made, own, mate, plus, minus);
+        values = CONFINED(donor, own);
+        values = ROUNDED(values);
     }
     store_genes(values, child + j, count);
 }
@@ -166,11 +210,16 @@ INLINE void start_child(const recipe *made, origin start, global GENE *child, ui
 INLINE void change_single(const recipe *made, global GENE *child, uint j)
 {
     REAL own = made->parent[j], mate = made->mate[j], plus = made->plus[j], minus = made->minus[j];
-    REAL donor = DONATED(made, own, mate, plus, minus) + made->jump;
-    child[j] = ROUNDED(CONFINED(made, donor, own));
+    LIMITS_OF_GENE(made, j);
+    REAL donor = DONATED(made, own, mate, plus, minus), jump = made->jump * (high - low);
+    jump = IF_INTEGER(jump + sign(jump), jump); /* less than a whole step would be rounded away */
+    donor = IF_LOG(donor * exp(made->jump * (log(high) - log(low))), donor + jump);
+    donor = CONFINED(donor, own);
+    child[j] = ROUNDED(donor);
 }
 
-kernel void breed(BREED_PARAMETERS, REAL low, REAL high, uint differential)
+kernel void breed(BREED_PARAMETERS, REAL low, REAL high, uint differential,
+                  global const REAL *variables, uint free_genes)
 {
     population all = POPULATION;
     uint index = team_child(&all), elements = brood.elements;
@@ -179,16 +228,19 @@ kernel void breed(BREED_PARAMETERS, REAL low, REAL high, uint differential)
     dice state = DICE_FOR(index);
     size_t row = elements;
     global GENE *child = children + row * index;
+    recipe made = {.low = low, .high = high, .variables = variables, .pitch = row + LANES};
     if (all.fresh) {
-        scatter(child, elements, roll(&state), low, high);
+        scatter(&made, child, elements, roll(&state));
         return;
     }
 
     move_in(&all, index);
-    recipe made = {.parent = genome_of(&all, index), .low = low, .high = high};
+    made.parent = parent_of(&all, index);
     uint turn = brood.origin + index + brood.last;
+    /* A front is never drawn afresh, so it needs mutations, and crossover spreads its finds. */
+    differential &= OBJECTIVES == 1 || turn % 8 < 4;
     if (differential)
-        plan_differential(&made, &state, turn, elements);
+        plan_differential(&made, &state, turn, free_genes);
     else
         plan_genetic(&made, &state, turn);
     made.mate = made.plus = made.minus = tournament(&all, index, made.entrants);
@@ -204,9 +256,10 @@ kernel void breed(BREED_PARAMETERS, REAL low, REAL high, uint differential)
         start_child(&made, DONOR, child, elements);
     else
         start_child(&made, PARENT_OR_MATE, child, elements);
-    uint gene = roll_below(&state, elements);
+    uint place = roll_below(&state, free_genes);
     for (uint single = 0; single < made.singles; single++) {
-        gene = gene + 1 < elements ? gene + 1 : 0;
+        place = place + 1 < free_genes ? place + 1 : 0;
+        uint gene = VARIABLES ? (uint)variables[FREE_GENES * made.pitch + place] : place;
         if (gene / LANES % TEAM == team_rank()) /* the work-item that has just written it */
             change_single(&made, child, gene);
     }

@@ -1,5 +1,6 @@
 /*
- * What the breeding kernels share. A program is this file, selection.cl and one breed_*.cl.
+ * What the breeding kernels share. A program is this file, ranking.cl, then selection.cl or
+ * front.cl, and one breed_*.cl.
  *
  * The last defines `breed`, which makes child i from member i and mates of its island that win
  * tournaments, or from nothing when `fresh`. TEAM neighbouring work-items share a child and take
@@ -17,7 +18,8 @@ typedef struct {
 typedef struct {
     ulong generation, started, progressed;
     standing leader, best, migrant;
-    uint champion, arrival, non_finite, unused;
+    uint champion, arrival, non_finite, front;
+    ulong lost, too_good;
     struct {
         standing best, median;
     } samples[EXCHANGE_PERIOD];
@@ -36,6 +38,7 @@ typedef struct {
     uint origin;         /* the index of the first of them in the whole run */
     uint first, end;     /* the children of this launch */
     uint fresh, sampled, emigrate, unused;
+    uint step, side; /* for front.cl */
     uint keys[4];
     uint entrants[4], plus, minus; /* each below `size`; the last two differ */
 } brood_plan;
@@ -67,8 +70,8 @@ typedef struct {
 /* As island_starts_afresh in evolve/selection.h. */
 INLINE bool starts_afresh(global const island *home, const brood_plan *brood)
 {
-    return brood->fresh || brood->last - home->progressed >=
-                               (home->progressed - home->started) / 2 + LEAST_PATIENCE;
+    ulong patience = (home->progressed - home->started) / 2 + LEAST_PATIENCE;
+    return brood->fresh || (OBJECTIVES == 1 && brood->last - home->progressed >= patience);
 }
 
 INLINE bool has_reached_target(global const island *home, const brood_plan *brood)
@@ -153,10 +156,31 @@ INLINE uint roll_scale(dice *state, uint most)
     return 1 + roll_below(state, most >> halvings);
 }
 
+INLINE void shuffle_into(global GENE *child, uint genes, dice *state)
+{
+    for (uint j = 0; j < genes; j++) {
+        uint other = roll_below(state, j + 1);
+        child[j] = other < j ? child[other] : 0;
+        child[other] = j;
+    }
+}
+
 INLINE global const GENE *genome_of(const population *all, uint member)
 {
     bool newcomer = all->standings[member].born == all->brood.last;
     return (newcomer ? all->newcomers : all->members) + (size_t)member * all->brood.elements;
+}
+
+/*
+ * Usually the member in the child's place. The ends of a front, which are its first members, can
+ * only be pushed out by their own children, and so they get a share of all.
+ */
+INLINE global const GENE *parent_of(const population *all, uint child)
+{
+    uint place = child - (all->shore - all->brood.size), turn = place + (uint)(all->brood.last % 9);
+    bool extends = OBJECTIVES > 1 && turn % 9 == 0;
+    return genome_of(
+        all, extends ? child - place + turn / 9 % min((uint)OBJECTIVES, all->brood.size) : child);
 }
 
 INLINE uint member_at(const population *all, uint parent, uint distance)

@@ -49,6 +49,9 @@ static void move_members(const team *self, direction way)
               self->member_counts);
     move_rows(self, way, state->genomes, evolve_genome_bytes(state), self->first_members,
               self->member_counts);
+    if (evolve_has_front(state))
+        move_rows(self, way, state->scores, evolve_score_bytes(state), self->first_members,
+                  self->member_counts);
 }
 
 static fitcl_status call_breeder(breeder *own, const order *given, fitcl_error *error)
@@ -66,7 +69,7 @@ static fitcl_status carry_out(const team *self, const order *given, fitcl_error 
     size_t bytes = evolve_genome_bytes(state);
     if (given->call == IMMIGRATE) {
         move_for_islands(self, FROM_RANK_0, state->islands, sizeof(island));
-        move_for_islands(self, FROM_RANK_0, state->migrants, bytes);
+        move_for_islands(self, FROM_RANK_0, state->migrants, evolve_migrant_bytes(state));
     }
     fitcl_status status = collective_agree(call_breeder(self->own, given, error), error);
     if (status)
@@ -75,9 +78,10 @@ static fitcl_status carry_out(const team *self, const order *given, fitcl_error 
         move_for_islands(self, TO_RANK_0, state->islands, sizeof(island));
         move_for_islands(self, TO_RANK_0, state->island_scores, evolve_score_bytes(state));
         if (given->ahead.emigrate)
-            move_for_islands(self, TO_RANK_0, state->migrants, bytes);
+            move_for_islands(self, TO_RANK_0, state->migrants, evolve_migrant_bytes(state));
     } else if (given->call == FETCH) {
         move_for_islands(self, TO_RANK_0, state->island_genomes, bytes);
+        move_for_islands(self, TO_RANK_0, state->lost_genomes, bytes);
         if (given->population)
             move_members(self, TO_RANK_0);
     }
@@ -124,7 +128,22 @@ static fitcl_status share_plan(const team *self, fitcl_error *error)
     if (self->rank == 0)
         return FITCL_OK;
     *state = sent;
-    return sent.genomes ? evolve_state_allocate(state, error) : FITCL_OK;
+    state->own_includes = NULL;
+    state->own_variables = calloc(sent.settings.variables ? sent.genes : 1, sizeof(variable));
+    state->settings.variables = sent.settings.variables ? state->own_variables : NULL;
+    state->starters = calloc(sent.starter_count + 1, evolve_genome_bytes(state));
+    fitcl_status status = sent.genomes ? evolve_state_allocate(state, error) : FITCL_OK;
+    return state->own_variables && state->starters
+               ? status
+               : fitcl_fail(error, FITCL_ERROR_MEMORY, "out of memory for the first population");
+}
+
+/* Once every rank has room for them. */
+static void share_lists(const evolve_state *state)
+{
+    if (state->settings.variables)
+        collective_broadcast((void *)state->settings.variables, state->genes * sizeof(variable), 0);
+    collective_broadcast(state->starters, state->starter_count * evolve_genome_bytes(state), 0);
 }
 
 /* Builds this rank's evaluator, and leaves the number of its homes in its place in `counts`. */
@@ -177,8 +196,11 @@ static bool join(team *self, evolution *run, const problem *subject, fitcl_optio
     bool ready = !status && subject && get_ready(self, run, subject, options, error);
     if (collective_agree(ready ? FITCL_OK : error->status, error) || !ready)
         return false;
+    share_lists(&run->state);
     deal_islands(self);
     if (run->scored) {
+        move_for_islands(self, FROM_RANK_0, run->state.lost_genomes,
+                         evolve_genome_bytes(&run->state));
         move_for_islands(self, FROM_RANK_0, run->state.islands, sizeof(island));
         move_members(self, FROM_RANK_0);
     }

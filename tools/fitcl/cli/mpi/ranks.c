@@ -17,7 +17,7 @@ typedef enum rank_task { GO_HOME, SCORE, EVOLVE } rank_task;
 /* What the other ranks learn from rank 0's files. */
 typedef struct briefing {
     rank_task task;
-    bool maximize;
+    bool maximize, permutes;
     size_t genes;
     fitcl_type gene_type;
     uint64_t fingerprint;
@@ -31,10 +31,18 @@ static void brief(briefing *news)
     briefed = true;
 }
 
+static uint64_t fingerprint_of(const problem *opened)
+{
+    uint64_t all = opened->fingerprint;
+    for (size_t i = 0; i < opened->includes.count; i++)
+        all ^= opened->includes.hashes[i];
+    return all;
+}
+
 static void brief_on(const problem *opened, rank_task task)
 {
-    brief(
-        &(briefing){task, opened->maximize, opened->genes, opened->gene_type, opened->fingerprint});
+    brief(&(briefing){task, opened->maximize, opened->genome == GENOME_PERMUTATION, opened->genes,
+                      opened->gene_type, fingerprint_of(opened)});
 }
 
 static bool share_devices(cli_call *call, fitcl_error *error)
@@ -53,9 +61,11 @@ static fitcl_status open_copy(cli_call *call, const briefing *news, fitcl_error 
         fitness_file_set_precision(&call->problem, call->precision);
     if (!status && news->maximize && !call->problem.maximize)
         problem_maximize(&call->problem);
+    if (!status && news->permutes && call->request.fitness)
+        status = fitness_file_permute(&call->problem, news->genes, error);
     if (!status)
         status = problem_shape(&call->problem, news->genes, news->gene_type, error);
-    if (!status && call->problem.fingerprint != news->fingerprint)
+    if (!status && fingerprint_of(&call->problem) != news->fingerprint)
         return fitcl_fail(error, FITCL_ERROR_FILE,
                           "the problem's files differ from those that rank 0 has read");
     return status;
