@@ -7,6 +7,7 @@
  *
  * sga: whole generations of 4,096 x 128 Rastrigin, against pagmo's sga with its defaults, which
  * uses one thread and float64. Each run goes on from turn to turn, and turns are about as long.
+ * `taskset -c 0` gives fitcl one thread too.
  *
  * thread_bfe: scoring 65,536 x 128 Rastrigin from and to host memory, in float64 on both sides.
  */
@@ -132,9 +133,9 @@ static void bench_sga(void)
         evolve_method method;
         fitcl_type precision;
         double floor;
-    } OURS[] = {{"fitcl de, float32 (the default)", EVOLVE_DIFFERENTIAL, FITCL_F32, 20},
+    } OURS[] = {{"fitcl ga, float64 (like sga)", EVOLVE_GENETIC, FITCL_F64, 0},
                 {"fitcl ga, float32", EVOLVE_GENETIC, FITCL_F32, 20},
-                {"fitcl ga, float64", EVOLVE_GENETIC, FITCL_F64, 0}};
+                {"fitcl de, float32 (the default)", EVOLVE_DIFFERENTIAL, FITCL_F32, 20}};
     enum { COUNT = FITCL_COUNT_OF(OURS) };
     static problem subjects[COUNT];
     static evolution runs[COUNT];

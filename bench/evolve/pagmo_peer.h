@@ -1,4 +1,4 @@
-/* pagmo's side of the races, on its own Rastrigin in float64. */
+/* pagmo's side of the races, on its own problems in float64. The peer's is Rastrigin. */
 #ifndef BENCH_EVOLVE_PAGMO_PEER_H
 #define BENCH_EVOLVE_PAGMO_PEER_H
 
@@ -19,6 +19,16 @@ void pagmo_peer_score(void *peer);
 
 double pagmo_peer_best(const pagmo_peer *peer);
 const double *pagmo_peer_scores(const pagmo_peer *peer);
+
+typedef struct pagmo_front_run {
+    unsigned number, genes, objectives; /* of a ZDT problem with two objectives, or else a DTLZ */
+    unsigned members, seed;
+    double seconds;
+} pagmo_front_run;
+
+/* Runs NSGA-II at least that long. Fills in the members' objectives, and returns the generations.
+ */
+unsigned pagmo_peer_front(const pagmo_front_run *run, double *objectives);
 
 FITCL_END_DECLARATIONS
 #endif

@@ -322,7 +322,7 @@ START_TEST(a_line_through_years_is_found_and_a_bound_that_holds_it_back_is_named
     ck_assert_str_eq(run.errors, "");
     ck_assert_double_eq_tol(strtod(run.output, NULL), -4026, 1e-6);
     /* y is 100 (b - a). */
-    const char *close = test_write_text("close.csv", "a,b,y\n0,0,0\n1,1.01,1\n2,2,0\n3,3.02,2\n");
+    const char *close = test_write_text("close.csv", "a,b,y\n1,1.01,1\n0,0,0\n2,2,0\n3,3.02,2\n");
     const char *const *words = WORDS("--problem", "linear", "--instance", close);
     assert_contains(run_evolve(words, WORDS("--seed", "1")).errors,
                     "lies on a bound that fitcl chose");
