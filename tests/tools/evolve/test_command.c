@@ -146,7 +146,7 @@ static const struct {
     {{RASTRIGIN, "--generatoins", "5"}, 2, "--generations"},
     {{"--problem", "rastrigen", "--genes", "3"}, 2, "rastrigin"},
     {{"--problem", "rastrigin"}, 2, "--genes"},
-    {{"--problem", "zdt1", "--genes", "30"}, 2, "2 objectives"},
+    {{"--problem", "zdt1", "--genes", "30", "--objectives", "3"}, 2, "only for --problem dtlz2"},
     {{RASTRIGIN, "--size", "1"}, 2, "--size"},
     {{RASTRIGIN, "--islands", "0"}, 2, "--islands"},
     {{RASTRIGIN, "--islands", "4096", "--size", "20000"}, 2, "members in all"},

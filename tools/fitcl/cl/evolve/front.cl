@@ -356,7 +356,7 @@ INLINE void meet_leaf(verdicts *own, quest sought, global const float *leaf)
     }
 }
 
-/* Whether the box may change a verdict. For the dominated, the room on the curve will do. */
+/* Whether the box may change a verdict. For the dominated, the room within their leaf will do. */
 INLINE bool matters(const verdicts *own, quest sought, global const float *box)
 {
     int8 may_dominate = own->dominators < MOST_DOMINATORS;
@@ -370,6 +370,26 @@ INLINE bool matters(const verdicts *own, quest sought, global const float *box)
         distance += below * below + above * above * BEHIND_WEIGHT;
     }
     return any(sought == ROOM ? (own->dominators == 0) & (distance < own->room) : may_dominate);
+}
+
+/* Depth first, through box `index` of level `top`. */
+INLINE void search(verdicts *own, quest sought, global const float *points, global float *boxes,
+                   uint leaves, uint top, uint index)
+{
+    uint level = top;
+    do {
+        bool open = index << 3 * level < leaves &&
+                    matters(own, sought, box_at(boxes, leaves, level, index));
+        if (open && level > 0) {
+            level--;
+            index *= FAN;
+            continue;
+        }
+        if (open)
+            meet_leaf(own, sought, points + (size_t)index * LEAF_FLOATS);
+        for (index++; index % FAN == 0 && level < top; index /= FAN)
+            level++;
+    } while (level < top);
 }
 
 /* For leaf `home` of an island's tree of brood->step levels. */
@@ -386,24 +406,12 @@ INLINE void walk(verdicts *own, quest sought, global const float *points, global
     own->room = INFINITY;
     own->lead = 0;
 
-    /* The neighbours on the curve come first, as they rule out most boxes. */
-    uint leaves = (2 * brood->size + FAN - 1) / FAN, top = brood->step - 1;
-    uint near = sub_sat(home, 1u), far = min(home + 2, leaves);
-    for (uint index = near; index < far; index++)
-        meet_leaf(own, sought, points + (size_t)index * LEAF_FLOATS);
-    for (uint level = top, index = 0; index << 3 * level < leaves;) {
-        bool met = level == 0 && index >= near && index < far;
-        bool open = !met && matters(own, sought, box_at(boxes, leaves, level, index));
-        if (open && level > 0) {
-            level--;
-            index *= FAN;
-            continue;
-        }
-        if (open)
-            meet_leaf(own, sought, points + (size_t)index * LEAF_FLOATS);
-        for (index++; index % FAN == 0 && level < top; index /= FAN)
-            level++;
-    }
+    /* From the leaf outwards, as what is near rules out most of what is far. */
+    uint leaves = (2 * brood->size + FAN - 1) / FAN;
+    meet_leaf(own, sought, leaf);
+    for (uint top = 0; top < brood->step; top++, home /= FAN)
+        for (uint turn = 1; turn < FAN; turn++)
+            search(own, sought, points, boxes, leaves, top, home ^ turn);
 }
 
 /* One work-item for each leaf. Fewer dominators make a candidate more senior. */
