@@ -11,19 +11,28 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <time.h>
 
 enum { RUNS = 7, SMALLEST_SAMPLE = 512 };
 /* A shorter batch mostly times the start of its threads. */
 static const double SHORTEST_BATCH = 3e-4, SAMPLE_SECONDS = 0.01;
+/*
+ * On a machine that stalls, who finishes first is chance, and the result is kept for good. So a
+ * rival must not need more than so many times the processor time, which a stall does not change.
+ */
+static const double MOST_EFFORT = 1.5;
 
-/* Infinite after a failure, which the caller's own evaluation will report. */
-static double time_with(fitcl_worker *worker, fitcl_runner *runner, const fitcl_batch *sample)
+/* Infinite after a failure, which the caller's own evaluation will report. Lowers `effort`. */
+static double time_with(fitcl_worker *worker, fitcl_runner *runner, const fitcl_batch *sample,
+                        double *effort)
 {
     fitcl_runner *own = worker->runner;
     worker->runner = runner;
+    clock_t spent = clock();
     double start = fitcl_now();
     fitcl_status status = fitcl_evaluate_on(worker->evaluator, worker->index, sample, NULL);
     worker->runner = own;
+    *effort = fmin(*effort, (double)(clock() - spent));
     return status ? INFINITY : fitcl_now() - start;
 }
 
@@ -31,7 +40,8 @@ static double time_with(fitcl_worker *worker, fitcl_runner *runner, const fitcl_
 static void hold_trial(fitcl_worker *worker, const fitcl_settings *wanted,
                        const fitcl_batch *sample)
 {
-    if (isinf(time_with(worker, worker->runner, sample)))
+    double own_effort = INFINITY, rival_effort = INFINITY;
+    if (isinf(time_with(worker, worker->runner, sample, &own_effort)))
         return;
     fitcl_log(&worker->evaluator->logger, FITCL_LOG_DEBUG, "timing another %s",
               wanted->items->name);
@@ -39,12 +49,12 @@ static void hold_trial(fitcl_worker *worker, const fitcl_settings *wanted,
     if (fitcl_worker_propose(worker, wanted, NULL, &rival, NULL))
         return;
     int wins = 0;
-    bool works = !isinf(time_with(worker, rival.runner, sample));
+    bool works = !isinf(time_with(worker, rival.runner, sample, &rival_effort));
     for (int run = 0; run < RUNS && works; run++) {
-        double seconds = time_with(worker, worker->runner, sample);
-        wins += time_with(worker, rival.runner, sample) < seconds;
+        double seconds = time_with(worker, worker->runner, sample, &own_effort);
+        wins += time_with(worker, rival.runner, sample, &rival_effort) < seconds;
     }
-    if (2 * wins > RUNS) {
+    if (2 * wins > RUNS && rival_effort <= MOST_EFFORT * own_effort) {
         fitcl_worker_adopt(worker, rival);
     } else {
         fitcl_runner_destroy(rival.runner);
