@@ -41,7 +41,7 @@ static bool follow(included_files *self, const char *from, text_span rest)
         struct stat found;
         fitcl_text text = {0};
         bool read = stat(path, &found) == 0 && S_ISREG(found.st_mode) &&
-                    !fitcl_source_read(path, &text, NULL);
+                    !fitcl_source_read(path, &text, NULL) && text.data;
         uint64_t hash = read ? XXH64(text.data, text.length, 0) : 0;
         if (read && !is_known(self, hash)) {
             self->paths[self->count] = path;
