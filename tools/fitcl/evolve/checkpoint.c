@@ -35,7 +35,9 @@ typedef struct file_header {
 typedef struct file_island {
     uint64_t started, progressed, champion;
     standing leader;
-    uint64_t front, lost, too_good;
+    uint32_t front;
+    int32_t setback;
+    uint64_t lost, too_good;
 } file_island;
 
 _Static_assert(sizeof(file_header) == 296 && sizeof(file_island) == 72 && sizeof(variable) == 88 &&
@@ -157,7 +159,7 @@ fitcl_status checkpoint_write(const evolve_state *state, const char *path, fitcl
     for (size_t number = 0; number < listed_islands(&header); number++) {
         const island *each = &state->islands[number];
         file_island saved = {each->started, each->progressed, each->champion, each->leader,
-                             each->front,   each->lost,       each->too_good};
+                             each->front,   each->setback,    each->lost,     each->too_good};
         put(file.stream, &hash, &saved, sizeof saved);
     }
     sections body = sections_of(state, &header);
@@ -223,7 +225,7 @@ static fitcl_status parse_header(file_header *header, const char *bytes, size_t 
 /* False if one of them is impossible. */
 static bool adopt_islands(evolve_state *state, const file_header *header, const char *listed)
 {
-    file_island saved = {header->started, header->progressed, 0, header->leader, 0, 0, 0};
+    file_island saved = {header->started, header->progressed, 0, header->leader, 0, 0, 0, 0};
     for (size_t number = 0; number < state->settings.islands; number++) {
         if (listed_islands(header))
             memcpy(&saved, listed + number * sizeof saved, sizeof saved);
@@ -236,7 +238,8 @@ static bool adopt_islands(evolve_state *state, const file_header *header, const 
                                           .leader = saved.leader,
                                           .best = header->best,
                                           .champion = (uint32_t)saved.champion,
-                                          .front = (uint32_t)saved.front,
+                                          .front = saved.front,
+                                          .setback = saved.setback,
                                           .lost = saved.lost,
                                           .too_good = saved.too_good};
     }

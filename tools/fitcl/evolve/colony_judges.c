@@ -35,6 +35,7 @@ static fitcl_status add_front_buffers(colony *self, front_buffers *made, fitcl_e
     const evolve_state *state = self->plan->state;
     size_t size = state->settings.size, objectives = state->settings.objectives;
     size_t score = evolve_score_bytes(state), leaves = fitcl_divide_up(2 * size, FAN);
+    size_t number = colony_has_wide_numbers(self) ? sizeof(cl_double) : sizeof(cl_float);
     const struct {
         cl_mem *buffer;
         const void *values;
@@ -45,7 +46,8 @@ static fitcl_status add_front_buffers(colony *self, front_buffers *made, fitcl_e
         {&made->violations, NULL, 2 * size * sizeof(cl_ulong)},
         {&made->ranges, NULL, objectives * RANGE_BYTES},
         {&made->keys, NULL, 2 * (2 * size) * sizeof(cl_ulong)},
-        {&made->points, NULL, leaves * FAN * (objectives + 2) * sizeof(cl_float)},
+        {&made->points, NULL,
+         leaves * FAN * ((objectives + 2) * sizeof(cl_float) + objectives * number)},
         {&made->boxes, NULL, 2 * leaves * 2 * objectives * sizeof(cl_float)},
     };
     fitcl_status status = FITCL_OK;

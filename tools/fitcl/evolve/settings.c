@@ -126,7 +126,7 @@ variable evolve_variable(const evolve_state *state, size_t gene)
 
 static fitcl_status check_size(const evolve_state *state, fitcl_error *error)
 {
-    enum { COPIES = 4, BOOKKEEPING = 4 * sizeof(standing), FRONT_BYTES = 56 };
+    enum { COPIES = 4, BOOKKEEPING = 4 * sizeof(standing), FRONT_BYTES = 72 };
     size_t size = state->settings.size, islands = state->settings.islands;
     if (size < EVOLVE_LEAST_SIZE || size > EVOLVE_MOST_SIZE)
         return fitcl_fail(error, FITCL_ERROR_INVALID, "a population has %d to %d members, not %zu",

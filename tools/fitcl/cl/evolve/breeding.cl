@@ -19,6 +19,7 @@ typedef struct {
     ulong generation, started, progressed;
     standing leader, best, migrant;
     uint champion, arrival, non_finite, front;
+    int setback, unused;
     ulong lost, too_good;
     struct {
         standing best, median;

@@ -22,12 +22,14 @@
 #define FAN 8
 #define MOST_DOMINATORS 15
 /* Of an objective's range. A smaller gain is no progress for --stall. */
-#define MARGIN 1e-4f
+#define MARGIN 1e-5f
 /*
  * From three objectives on, whole sheets of poor candidates escape domination by being a hair
- * better in one. So each objective takes in this share of the others.
+ * better in one. So each objective takes in a little of the others, and whoever is then ahead in
+ * all also dominates. A hair is this share of an objective's usual spread.
  */
-#define LEAST_TRADE (OBJECTIVES > 2 ? 1e-3f : 0.0f)
+#define HAIR (OBJECTIVES > 2 ? 1e-3f : 0.0f)
+#define SPREAD_SAMPLES 64
 /* A point lies no further out, which keeps the sum of its squares finite. */
 #define FAR 1e18f
 
@@ -46,16 +48,16 @@ enum { UNDOMINATED, DOMINATED, INFEASIBLE, ABSENT };
 /* Of one objective. They are halved, so that no difference overflows. */
 typedef struct __attribute__((aligned(32))) {
     NUMBER low, span;
-    uint extreme;   /* the best candidate, or NOBODY */
-    uint extended;  /* whether that beats all members by the margin */
-    uint overtaken; /* in the first objective's: members of the front that are now dominated */
+    float hair;    /* as a share of the span */
+    uint extreme;  /* the best candidate, or NOBODY */
+    uint extended; /* whether that is well ahead of all members */
 } objective_range;
 
 /*
  * `pool` has the candidates' scores: first the children's, then the members' in reverse. `keys` has
  * two sides, between which the sort goes to and fro. `points` has a block for each leaf, with a
- * vector for each objective, one of seniorities, and one of those with the dominators counted in. A
- * box is its lows and then its highs.
+ * vector of coordinates for each objective, one of seniorities, one of those with the dominators
+ * counted in, and one of costs for each objective. A box is its lows and then its highs.
  */
 #define FRONT_PARAMETERS                                                                           \
     SELECTION_PARAMETERS, global SCORE *member_scores, global SCORE *pool,                         \
@@ -63,7 +65,8 @@ typedef struct __attribute__((aligned(32))) {
         global float *points, global float *boxes
 #define CANDIDATES (2 * brood.size)
 #define LEAVES ((CANDIDATES + FAN - 1) / FAN)
-#define LEAF_FLOATS (FAN * (OBJECTIVES + 2))
+#define LEAF_FLOATS (FAN * (OBJECTIVES + 2 + OBJECTIVES * (1 + WIDE_NUMBERS)))
+#define LEAF_COSTS(leaf) ((global NUMBER *)((leaf) + FAN * (OBJECTIVES + 2)))
 #define BOX_FLOATS (2 * OBJECTIVES)
 
 /* Declares this work-item's `number` of an island and its `item` there, or returns. */
@@ -119,6 +122,27 @@ INLINE bool precedes(const contest_rules *rules, global const SCORE *pool, uint 
     return a < b;
 }
 
+/*
+ * From the quarter of a sample that follows its best eighth. The span will not do: one penalty of
+ * 1e9 would make a hair of every real difference.
+ */
+INLINE NUMBER usual_spread(const contest_rules *rules, global const SCORE *pool,
+                           global const ulong *violations, uint candidates, uint objective)
+{
+    NUMBER sorted[SPREAD_SAMPLES];
+    uint count = 0, samples = min(candidates, (uint)SPREAD_SAMPLES);
+    for (uint i = 0; i < samples; i++) {
+        uint candidate = (ulong)i * candidates / samples, place = count;
+        if (violations[candidate])
+            continue;
+        NUMBER cost = cost_of(rules, pool, candidate, objective);
+        for (count++; place > 0 && sorted[place - 1] > cost; place--)
+            sorted[place] = sorted[place - 1];
+        sorted[place] = cost;
+    }
+    return count ? 4 * (sorted[3 * count / 8] - sorted[count / 8]) : 0;
+}
+
 typedef struct {
     NUMBER high, member_low, member_high;
     uint best, unused;
@@ -166,9 +190,13 @@ kernel void survey(FRONT_PARAMETERS)
     range->span = own.member_high > low ? own.member_high - low
                   : own.high > low      ? own.high - low
                                         : 1;
+    NUMBER spread =
+        HAIR > 0 ? usual_spread(&rules, pool, violations + first, CANDIDATES, objective) : 0;
+    range->hair = HAIR * (float)(spread < range->span ? spread / range->span : 1);
     range->extreme = own.best;
-    range->extended = own.best != NOBODY && own.member_low - low > MARGIN * range->span;
-    range->overtaken = 0;
+    /* An end that lost by a hair comes back again and again. */
+    range->extended =
+        own.best != NOBODY && own.member_low - low > (MARGIN + OBJECTIVES * HAIR) * range->span;
 }
 
 /* From 0 for the best to 1 for the worst member. */
@@ -296,15 +324,17 @@ kernel void enclose(FRONT_PARAMETERS)
         ulong key = part < CANDIDATES ? sorted[part] : KEY(ABSENT, 0, 0);
         uint candidate = CANDIDATE_OF(key), seniority = candidate;
         bool feasible = CLASS_OF(key) == UNDOMINATED;
+        size_t row = (size_t)number * CANDIDATES + candidate;
         float at[OBJECTIVES], sum = 0;
         for (uint k = 0; feasible && k < OBJECTIVES; k++) {
-            sum += at[k] =
-                coordinate_of(&rules, pool, (size_t)number * CANDIDATES + candidate, ranges, k);
+            sum += at[k] = coordinate_of(&rules, pool, row, ranges, k);
             seniority |= candidate == ranges[k].extreme ? EXTREME : 0;
         }
         for (uint k = 0; k < OBJECTIVES; k++) {
-            float mixed = feasible ? min(at[k] + LEAST_TRADE * sum, FAR) : INFINITY;
+            float mixed = feasible ? min(at[k] + ranges[k].hair * sum, FAR) : INFINITY;
             leaf[k * FAN + part % FAN] = mixed;
+            LEAF_COSTS(leaf)
+            [k * FAN + part % FAN] = feasible ? cost_of(&rules, pool, row, k) : INFINITY;
             box[k] = mixed < box[k] ? mixed : box[k];
             box[OBJECTIVES + k] = max(box[OBJECTIVES + k], feasible ? mixed : 0);
         }
@@ -312,12 +342,18 @@ kernel void enclose(FRONT_PARAMETERS)
     }
 }
 
+#if WIDE_NUMBERS
+typedef double8 numbers;
+#else
+typedef float8 numbers;
+#endif
+
 /* What is known so far of the candidates of one leaf. */
 typedef struct {
+    numbers costs[OBJECTIVES];
     float8 at[OBJECTIVES];
     uint8 seniority;
     int8 dominators;
-    float8 lead; /* the most by which a dominator is ahead, summed over the objectives */
     float8 room; /* the squared distance from the nearest senior */
 } verdicts;
 
@@ -330,30 +366,45 @@ typedef enum { DOMINATORS, ROOM } quest;
  */
 #define BEHIND_WEIGHT (OBJECTIVES <= 3 ? 1.0f : 0.05f)
 
-INLINE void meet_leaf(verdicts *own, quest sought, global const float *leaf)
+INLINE void measure_room(verdicts *own, global const float *leaf)
 {
     for (uint lane = 0; lane < FAN; lane++) {
-        int8 no_worse = -1, better = 0;
-        float8 distance = 0, lead = 0;
+        float8 distance = 0;
 #pragma unroll
         for (uint k = 0; k < OBJECTIVES; k++) {
             float8 ahead = own->at[k] - leaf[k * FAN + lane];
-            no_worse &= ahead >= 0;
-            better |= ahead > 0;
             distance += ahead * ahead * (ahead > 0 ? (float8)BEHIND_WEIGHT : (float8)1);
-            lead += ahead;
         }
-        uint seniority = ((global const uint *)leaf)[(OBJECTIVES + sought) * FAN + lane];
-        if (sought == ROOM) {
-            own->room =
-                (seniority > own->seniority) & (distance < own->room) ? distance : own->room;
-            continue;
+        uint seniority = ((global const uint *)leaf)[(OBJECTIVES + ROOM) * FAN + lane];
+        own->room = (seniority > own->seniority) & (distance < own->room) ? distance : own->room;
+    }
+}
+
+/* By the costs, since coordinates that are shares of a huge span may all be equal. */
+INLINE void find_dominators(verdicts *own, global const float *leaf)
+{
+    for (uint lane = 0; lane < FAN; lane++) {
+        int8 no_worse = -1, better = 0, ahead = HAIR > 0 ? -1 : 0;
+#pragma unroll
+        for (uint k = 0; k < OBJECTIVES; k++) {
+            NUMBER cost = LEAF_COSTS(leaf)[k * FAN + lane];
+            no_worse &= convert_int8(cost <= own->costs[k]);
+            better |= convert_int8(cost < own->costs[k]);
+            ahead &= leaf[k * FAN + lane] < own->at[k];
         }
         /* Of twins a child stays, so that the genomes drift, unless the other is an extreme. */
-        int8 dominates = no_worse & (better | ((seniority ^ EXTREME) < (own->seniority ^ EXTREME)));
-        own->dominators -= dominates;
-        own->lead = dominates & (lead > own->lead) ? lead : own->lead;
+        uint seniority = ((global const uint *)leaf)[OBJECTIVES * FAN + lane];
+        better |= (seniority ^ EXTREME) < (own->seniority ^ EXTREME);
+        own->dominators -= ahead | (no_worse & better);
     }
+}
+
+INLINE void meet_leaf(verdicts *own, quest sought, global const float *leaf)
+{
+    if (sought == ROOM)
+        measure_room(own, leaf);
+    else
+        find_dominators(own, leaf);
 }
 
 /* Whether the box may change a verdict. For the dominated, the room within their leaf will do. */
@@ -398,13 +449,14 @@ INLINE void walk(verdicts *own, quest sought, global const float *points, global
 {
     global const float *leaf = points + (size_t)home * LEAF_FLOATS;
 #pragma unroll
-    for (uint k = 0; k < OBJECTIVES; k++)
+    for (uint k = 0; k < OBJECTIVES; k++) {
         own->at[k] = vload8(k, leaf);
+        own->costs[k] = vload8(k, LEAF_COSTS(leaf));
+    }
     own->seniority = vload8(OBJECTIVES + sought, (global const uint *)leaf);
     own->dominators = sought == ROOM ? MOST_DOMINATORS - as_int8(own->seniority >> SENIORITY_BITS)
                                      : (own->at[0] > FAR) & MOST_DOMINATORS;
     own->room = INFINITY;
-    own->lead = 0;
 
     /* From the leaf outwards, as what is near rules out most of what is far. */
     uint leaves = (2 * brood->size + FAN - 1) / FAN;
@@ -421,16 +473,10 @@ kernel void count_dominators(FRONT_PARAMETERS)
     points += (size_t)number * LEAVES * LEAF_FLOATS;
     verdicts own;
     walk(&own, DOMINATORS, points, boxes + (size_t)number * 2 * LEAVES * BOX_FLOATS, &brood, item);
-    uint8 spared = as_uint8(MOST_DOMINATORS - min(own.dominators, MOST_DOMINATORS));
+    /* Oclgrind gets the minimum of a vector and a scalar wrong. */
+    uint8 spared = as_uint8(MOST_DOMINATORS - min(own.dominators, (int8)MOST_DOMINATORS));
     vstore8(spared << SENIORITY_BITS | own.seniority, OBJECTIVES + 1,
             (global uint *)points + (size_t)item * LEAF_FLOATS);
-
-    int8 overtaken = (own.lead > MARGIN) & (own.at[0] <= FAR) &
-                     ((own.seniority & ~EXTREME) >= CANDIDATES - islands[number].front);
-    int4 halves = overtaken.lo + overtaken.hi;
-    if (any(overtaken))
-        atomic_sub(&ranges[number * OBJECTIVES].overtaken,
-                   halves.x + halves.y + halves.z + halves.w);
 }
 
 /* One work-item for each leaf. The new keys go to the other side. */
@@ -507,10 +553,31 @@ INLINE uint count_undominated(global const ulong *sorted, uint count)
     return low;
 }
 
-/* One group for each island. */
+#define LEVEL_UNIT 0x1p24f
+/* Above 1, or a candidate that stretches the span and then leaves would look like a gain. */
+#define HIGHEST_LEVEL 4.0f
+
+/* The sum of a candidate's coordinates. As whole numbers, levels add up alike in any order. */
+INLINE long level_of(const contest_rules *rules, global const SCORE *pool,
+                     global const ulong *violations, size_t row,
+                     global const objective_range *ranges)
+{
+    int level = 0;
+    for (uint k = 0; k < OBJECTIVES; k++) {
+        float at = violations[row] ? FAR : coordinate_of(rules, pool, row, ranges, k);
+        level += (int)(LEVEL_UNIT * min(at, HIGHEST_LEVEL));
+    }
+    return level;
+}
+
+/*
+ * One group for each island. Even a front that has converged keeps changing its members, so for
+ * --stall their mean level must set a record. The last place is left out, as migrants take it.
+ */
 kernel void conclude(FRONT_PARAMETERS)
 {
     local tally shared[JUDGES];
+    local long rises[JUDGES];
     uint number = get_group_id(0), first = number * brood.size;
     global island *home = islands + number;
     tally sum = EMPTY_TALLY, one;
@@ -518,20 +585,32 @@ kernel void conclude(FRONT_PARAMETERS)
         rank_child(&rules, scores, child, &one);
         add_tally(&sum, &one);
     }
+    global const ulong *sorted = keys_of(keys, &brood, number, brood.side);
+    size_t rows = (size_t)number * CANDIDATES;
+    ranges += number * OBJECTIVES;
+    long rise = 0;
+    for (uint place = get_local_id(0); place + 1 < brood.size; place += JUDGES)
+        rise += level_of(&rules, pool, violations, rows + CANDIDATE_OF(sorted[place]), ranges) -
+                level_of(&rules, pool, violations, rows + CANDIDATES - 1 - place, ranges);
+    rises[get_local_id(0)] = rise;
     pool_tallies(&sum, shared);
     bool record = brood.fresh || BEATS(sum, home->best), loss = is_new_loss(home, &sum);
     meet();
     keep_records(SELECTION_ARGUMENTS, &sum, record, loss);
 
-    uint front = count_undominated(keys_of(keys, &brood, number, brood.side), brood.size);
+    uint front = count_undominated(sorted, brood.size);
     if (brood.emigrate)
         MOVE_MIGRANT(copy_bytes, first + brood.keys[0] % max(front, 1u));
     if (get_local_id(0) > 0)
         return;
-    bool progress = front > home->front || standings[first].violation < home->leader.violation ||
-                    ranges[number * OBJECTIVES].overtaken > front / BUSY_SHARE;
+    for (uint judge = 1; judge < JUDGES; judge++)
+        rise += rises[judge];
+    long setback = home->setback + rise / brood.size;
+    bool progress = setback < -(long)(MARGIN * LEVEL_UNIT) || front > home->front ||
+                    standings[first].violation < home->leader.violation;
     for (uint k = 0; k < OBJECTIVES; k++)
-        progress |= ranges[number * OBJECTIVES + k].extended;
+        progress |= ranges[k].extended;
+    home->setback = progress ? 0 : convert_int_sat(setback);
     if (progress)
         home->progressed = brood.last + 1;
     home->front = front;
