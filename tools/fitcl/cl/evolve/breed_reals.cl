@@ -128,6 +128,55 @@ INLINE void plan_genetic(recipe *made, dice *state, uint turn)
     made->jump = roll_between(state, -0.5f, 0.5f) / (1u << halvings) * (roll(state) >> 31);
 }
 
+INLINE uint free_gene(const recipe *made, uint place)
+{
+    return VARIABLES ? (uint)made->variables[FREE_GENES * made->pitch + place] : place;
+}
+
+#define NEIGHBOUR_DRAWS 16
+#define COMPARED_GENES 8
+
+/* Of some random members, the one that is most like the parent in a few genes, but no twin. */
+INLINE global const GENE *find_neighbour(const recipe *made, dice *state, const population *all,
+                                         uint free_genes)
+{
+    global const GENE *nearest = made->parent;
+    REAL least = INFINITY;
+    uint count = min(free_genes, (uint)COMPARED_GENES);
+    uint first = roll_below(state, free_genes - count + 1);
+    for (uint draw = 0; draw < NEIGHBOUR_DRAWS; draw++) {
+        global const GENE *other =
+            genome_of(all, all->shore - 1 - roll_below(state, all->brood.size));
+        REAL distance = 0;
+        for (uint place = first; place < first + count; place++) {
+            uint j = free_gene(made, place);
+            LIMITS_OF_GENE(made, j);
+            REAL own = made->parent[j], theirs = other[j];
+            distance += fabs(own - theirs) / IF_LOG(own + theirs, high - low);
+        }
+        if (distance > 0 && distance < least) {
+            least = distance;
+            nearest = other;
+        }
+    }
+    return nearest;
+}
+
+/*
+ * A step away from two neighbours. Where a front runs along several constraints, hardly any other
+ * direction leads on from its end.
+ */
+INLINE void plan_extension(recipe *made, dice *state, const population *all, uint free_genes)
+{
+    made->start = DONOR;
+    made->singles = 0;
+    made->mate = made->plus = find_neighbour(made, state, all, free_genes);
+    made->minus = find_neighbour(made, state, all, free_genes);
+    made->pull = -roll_between(state, 0.5f, 2);
+    made->pull /= 1u << roll_below(state, 5);
+    made->spread = made->pull * roll_between(state, -0.5f, 0.5f);
+}
+
 /* Of the genes at `from`, only `count` may be touched. */
 INLINE reals load_genes(global const GENE *from, uint count)
 {
@@ -248,6 +297,8 @@ kernel void breed(BREED_PARAMETERS, REAL low, REAL high, uint differential,
         made.plus = genome_of(&all, member_at(&all, index, brood.plus));
         made.minus = genome_of(&all, member_at(&all, index, brood.minus));
     }
+    if (extends_front(&all, index) && roll(&state) >> 31)
+        plan_extension(&made, &state, &all, free_genes);
 
     /* With `start` as a constant, each of the three loops holds only its own pointers. */
     if (made.start == PARENT)
@@ -259,7 +310,7 @@ kernel void breed(BREED_PARAMETERS, REAL low, REAL high, uint differential,
     uint place = roll_below(&state, free_genes);
     for (uint single = 0; single < made.singles; single++) {
         place = place + 1 < free_genes ? place + 1 : 0;
-        uint gene = VARIABLES ? (uint)variables[FREE_GENES * made.pitch + place] : place;
+        uint gene = free_gene(&made, place);
         if (gene / LANES % TEAM == team_rank()) /* the work-item that has just written it */
             change_single(&made, child, gene);
     }

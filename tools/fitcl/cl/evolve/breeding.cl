@@ -173,13 +173,20 @@ INLINE global const GENE *genome_of(const population *all, uint member)
 }
 
 /*
- * Usually the member in the child's place. The ends of a front, which are its first members, can
- * only be pushed out by their own children, and so they get a share of all.
+ * The ends of a front, which are its first members, can only be pushed out by their own children,
+ * and so they get a share of all.
  */
+INLINE bool extends_front(const population *all, uint child)
+{
+    uint place = child - (all->shore - all->brood.size);
+    return OBJECTIVES > 1 && (place + (uint)(all->brood.last % 9)) % 9 == 0;
+}
+
+/* Usually the member in the child's place. */
 INLINE global const GENE *parent_of(const population *all, uint child)
 {
     uint place = child - (all->shore - all->brood.size), turn = place + (uint)(all->brood.last % 9);
-    bool extends = OBJECTIVES > 1 && turn % 9 == 0;
+    bool extends = extends_front(all, child);
     return genome_of(
         all, extends ? child - place + turn / 9 % min((uint)OBJECTIVES, all->brood.size) : child);
 }
