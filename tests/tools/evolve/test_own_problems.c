@@ -111,6 +111,8 @@ START_TEST(a_mistake_in_the_variables_is_refused_by_its_row)
         {",0,1", "row 3: the name is missing"},
         {"a,0,1", "row 3: the name \"a\" is already in row 2"},
         {"b,0,5,1,5", "row 3: it has more cells"},
+        {"b,10,25.000\nc,0,\"0,5\"", "row 3: \"25.000\" is ambiguous"},
+        {"b,100000001,100000003", "row 3: no float32 value lies between"},
     };
     for (size_t i = 0; i < FITCL_COUNT_OF(MISTAKES); i++) {
         char text[80];
@@ -119,6 +121,11 @@ START_TEST(a_mistake_in_the_variables_is_refused_by_its_row)
             RUN_FITCL("evolve", "--problem", "sphere", "--variables", test_write_text("v", text)),
             1, MISTAKES[i][1]);
     }
+    const char *commented = test_write_text("v", "name,low,high\na,0,1\n# of workers,1,20\n");
+    assert_contains(
+        RUN_FITCL("evolve", "--problem", "sphere", "--variables", commented, "--generations", "0")
+            .errors,
+        "left out the comment \"# of workers,1,20\"");
     const char *one = test_write_text("one", "name,low,high,kind\na,1,2,log\n");
     assert_refusal(run_evolve(WORDS(RASTRIGIN), WORDS("--variables", one)), 1,
                    "but a genome has 13");
@@ -162,7 +169,7 @@ START_TEST(the_first_population_holds_the_start)
         {"1,0,0.1,0.5\n1,0,0.1,0.8\n", "row 2 of the genomes: share is 0.8"},
         {"1,0.5,0.1,0.5\n", "must be a whole number from -3 to 40"},
         {"1,0,0.1\n", "it has 3 numbers"},
-        {"rate,n,share,fixed\n1,0,0.1,0.1\n", "\"share\" as gene 3, but it is variable 4"}};
+        {"rate,n,Share,fixed\n1,0,0.1,0.1\n", "\"Share\" as gene 3, but it is variable 4"}};
     for (size_t i = 0; i < FITCL_COUNT_OF(MISTAKES); i++)
         assert_refusal(
             run_evolve(WORDS(MIXED_RUN), WORDS("--start", test_write_text("bad", MISTAKES[i][0]))),
@@ -217,26 +224,55 @@ START_TEST(the_beam_gets_a_feasible_front_that_eval_confirms)
     }
     /* The stiffest beam has the greatest height and breadth. */
     ck_assert_double_eq_tol(last[1], 2.1952 / 5000, 1e-7);
-    ck_assert(rows == 256 && strtod(run.output, NULL) < 2.6);
+    ck_assert(rows == 256 && strtod(run.output, NULL) < 2.5);
     assert_contains(test_read(plot, NULL), "a front of 256");
 }
 END_TEST
 
-START_TEST(the_front_of_dtlz2_lies_on_its_sphere)
+START_TEST(the_front_of_dtlz2_stalls_on_its_sphere)
 {
-    const char *plot = test_temporary("plot.svg");
-    test_process run = RUN_FITCL("evolve", "--problem", "dtlz2", "--genes", "13", "--objectives",
-                                 _i ? "5" : "3", "--generations", "400", "--plot", plot);
+    const char *plot = test_temporary("plot.svg"), *stats = test_temporary("stats.json");
+    test_process run =
+        RUN_FITCL("evolve", "--problem", "dtlz2", "--genes", "13", "--objectives", _i ? "5" : "3",
+                  "--stall", "300", "--plot", plot, "--stats", stats);
     assert_succeeded(run);
+    ck_assert_double_lt(stat_of(stats, "generations"), 5000);
     size_t rows = 0;
+    double radii = 0;
     for (char *at = (char *)run.output; *at; at++, rows++) {
         double squares = 0;
         while (*at != '\n')
             squares += pow(strtod(at, &at), 2);
-        ck_assert_double_eq_tol(sqrt(squares), 1, 0.05);
+        ck_assert_double_gt(squares, 0.9999);
+        radii += sqrt(squares);
     }
+    ck_assert_double_lt(radii / 256, 1.005);
     ck_assert_uint_eq(rows, 256);
     assert_contains(test_read(plot, NULL), _i ? "objective 5" : "objective 3");
+}
+END_TEST
+
+/* In each, genes of 1 give the last objective its best value, 1. */
+START_TEST(a_huge_score_does_not_cost_a_front_its_other_end)
+{
+    static const char *const LAST[][2] = {{"2", "1 / x[0]"},
+                                          {"3", "1 / (x[0] * x[1])"},
+                                          {"3", "x[0] + x[1] < 1.2 ? 1e9 : 3 - x[0] - x[1]"}};
+    char source[256];
+    snprintf(source, sizeof source,
+             "#define FIT_COLUMNS %s\nvoid fitness(const double *x, double *s)\n"
+             "{ s[0] = x[0]; s[1] = x[1]; s[FIT_COLUMNS - 1] = %s; }\n",
+             LAST[_i][0], LAST[_i][1]);
+    test_process run = RUN_FITCL("evolve", "--fitness", test_write_text("wide.c", source),
+                                 "--genes", "2", "--bounds", "0,1", "--objectives", LAST[_i][0]);
+    assert_succeeded(run);
+    double least = INFINITY, last = 0;
+    for (char *at = (char *)run.output; *at; at++) {
+        while (*at != '\n')
+            last = strtod(at, &at);
+        least = fmin(least, last);
+    }
+    ck_assert_double_eq_tol(least, 1, 0.01);
 }
 END_TEST
 
@@ -288,6 +324,11 @@ START_TEST(a_checkpoint_is_refused_once_an_included_file_has_changed)
     const char *const *words = WORDS("--fitness", source, "--genes", "1", "--bounds", "0,1");
     assert_succeeded(run_evolve(words, WORDS("--checkpoint", saved)));
     assert_succeeded(run_evolve(words, WORDS("--resume", saved)));
+    assert_refusal(run_evolve(words, WORDS("--best", test_temporary("goal.h"))), 2, "includes it");
+    assert_contains(run_evolve(words, WORDS("--resume", saved, "--start", "gone")).errors,
+                    "--start is ignored");
+    assert_refusal(RUN_FITCL("evolve", "--fitness", source, "--resume", saved, "--permutation"), 1,
+                   "another kind of genome");
     test_write_text("goal.h", "#define GOAL 5\n");
     assert_refusal(run_evolve(words, WORDS("--resume", saved)), 1, "goal.h has changed");
 }
@@ -376,7 +417,8 @@ void add_own_problem_tests(Suite *suite)
     tcase_add_loop_test(test_case(suite, "own_resumed", "split"),
                         a_checkpoint_covers_variables_fronts_and_permutations, 0, 3);
     TCase *slow = test_case(suite, "own_slow", "slow");
-    tcase_add_loop_test(slow, the_front_of_dtlz2_lies_on_its_sphere, 0, 2);
+    tcase_add_loop_test(slow, the_front_of_dtlz2_stalls_on_its_sphere, 0, 2);
+    tcase_add_loop_test(slow, a_huge_score_does_not_cost_a_front_its_other_end, 0, 3);
     tcase_add_test(slow, a_line_through_years_is_found_and_a_bound_that_holds_it_back_is_named);
     tcase_add_test(slow, the_epidemic_example_finds_the_values_that_made_its_table);
     tcase_add_test(slow, the_job_shop_example_comes_close_to_its_optimum);

@@ -3,6 +3,7 @@
 
 #include "base/checked.h"
 #include "cli/suggest.h"
+#include "formats/output.h"
 #include "problems/fitness_file.h"
 
 #include <stdarg.h>
@@ -114,6 +115,18 @@ static bool all_lack_fp64(const char *selection)
     return lack;
 }
 
+static fitcl_status check_includes_survive(const cli_call *call, fitcl_error *error)
+{
+    const included_files *includes = &call->problem.includes;
+    for (size_t output = 0; output < call->output_count; output++)
+        for (size_t i = 0; i < includes->count; i++)
+            if (output_same_file(call->outputs[output], includes->paths[i]))
+                return fitcl_fail(error, FITCL_ERROR_INVALID,
+                                  "%s would be overwritten, but %s includes it",
+                                  call->outputs[output], call->request.fitness);
+    return FITCL_OK;
+}
+
 bool cli_open_problem(cli_call *call)
 {
     const problem_request *request = &call->request;
@@ -123,6 +136,8 @@ bool cli_open_problem(cli_call *call)
         status = check_flags_apply(request, &error);
     if (!status)
         status = problem_open(&call->problem, request, &error);
+    if (!status)
+        status = check_includes_survive(call, &error);
     if (!status && request->name && call->problem.gene_type == FITCL_F64)
         call->problem.lacks_fp64 = all_lack_fp64(call->selection);
     if (!status && request->fitness) {

@@ -19,6 +19,8 @@ typedef struct cli_command {
     int (*run)(cli_call *call); /* returns the exit status; main checks standard output */
 } cli_command;
 
+enum { CLI_MOST_OUTPUTS = 8 };
+
 /* One run of a command. main releases all that it holds. */
 struct cli_call {
     const cli_command *command;
@@ -31,6 +33,9 @@ struct cli_call {
     bool seed_given;
     uint64_t memory_limit;
     const char *stats_path;
+
+    const char *outputs[CLI_MOST_OUTPUTS]; /* the files that any flag names for writing */
+    size_t output_count;
 
     /* PROBLEM. */
     problem_request request;

@@ -67,7 +67,10 @@ static bool open_problem(evolve_job *job)
     /* Only for dtlz2 does the number of objectives change the problem itself. */
     const char *name = call->request.name;
     job->objectives = call->request.objectives;
-    if (!name || (strcmp(name, "zdt1") == 0 && job->objectives == 2))
+    if (name && job->objectives && strcmp(name, "dtlz2") != 0 &&
+        (strcmp(name, "zdt1") != 0 || job->objectives != 2))
+        return refuse(call, "--objectives is only for --problem dtlz2 and for --fitness");
+    if (!name || strcmp(name, "dtlz2") != 0)
         call->request.objectives = 0;
     if (!check_flags(job) || !cli_open_problem(call))
         return false;
@@ -199,6 +202,9 @@ static bool resume_run(evolve_job *job)
         status = checkpoint_check_problem(state, &call->problem, job->resume, &error);
     if (!cli_accept(call, status, &error))
         return false;
+    if (job->start)
+        problem_note(&call->problem, "--start is ignored, as the population comes from %s",
+                     job->resume);
     if (!call->genes && !call->problem.genes)
         call->genes = state->genes;
     bool real = state->gene_type == FITCL_F32 || state->gene_type == FITCL_F64;

@@ -7,7 +7,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* A bound that was written as the start's value may have been rounded the other way. */
+/* A bound that was written as the start's value may have been rounded to a float. */
 static fitcl_status take_gene(const evolve_state *state, void *genome, size_t gene,
                               fitcl_error *cause)
 {
@@ -15,7 +15,7 @@ static fitcl_status take_gene(const evolve_state *state, void *genome, size_t ge
     variable range = evolve_variable(state, gene);
     bool integer = range.kind == VARIABLE_INTEGER;
     double value = fitcl_element_value(type, genome, gene);
-    double slack = type == FITCL_F32 && !integer ? FLT_EPSILON * fabs(value) : 0;
+    double slack = integer ? 0 : FLT_EPSILON * fabs(value);
     bool within = value + slack >= range.low && value - slack <= range.high;
     if (within && (!integer || value == floor(value))) {
         fitcl_element_store(type, genome, gene, fmin(fmax(value, range.low), range.high));

@@ -16,6 +16,7 @@ typedef struct parser {
     size_t section_count;
     uint64_t seen[SECTION_LIMIT]; /* a bit per flag, so a section has at most 64 */
     char **next;
+    cli_call *call;
 } parser;
 
 /* The flags of all sections in turn. */
@@ -112,6 +113,8 @@ static fitcl_status check_output(const parser *self, const cli_flag *output, fit
                               "%s is named twice: %s would overwrite the file of %s", *output->text,
                               output->name, other->name);
     }
+    if (self->call->output_count < CLI_MOST_OUTPUTS)
+        self->call->outputs[self->call->output_count++] = *output->text;
     return output_check(*output->text, error);
 }
 
@@ -181,7 +184,7 @@ static bool parse(cli_call *call, const cli_flag *own, const cli_flag *problem_f
              .on = &call->request.missing_as_nan),
         FLAGS_END,
     };
-    parser self = {.next = call->arguments};
+    parser self = {.next = call->arguments, .call = call};
     self.sections[self.section_count++] = (cli_section){"Flags", own};
     if (call->command->takes_problem) {
         self.sections[self.section_count++] =

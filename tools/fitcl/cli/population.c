@@ -189,7 +189,7 @@ static fitcl_status check_order(const number_table *table, const variable *varia
         if (!name || strcmp(name, variables[column].name) == 0)
             continue;
         for (size_t gene = 0; gene < table->columns; gene++)
-            if (*name && strcmp(name, variables[gene].name) == 0)
+            if (gene != column && *name && strcasecmp(name, variables[gene].name) == 0)
                 return input_fail(error,
                                   "%s has \"%s\" as gene %zu, but it is variable %zu: put the "
                                   "columns in the order of the variables",

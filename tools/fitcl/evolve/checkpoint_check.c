@@ -82,6 +82,11 @@ static bool are_valid_variables(const evolve_state *state)
 fitcl_status checkpoint_check_content(const evolve_state *state, const problem *subject,
                                       const char *name, fitcl_error *error)
 {
+    if (subject->request.fitness && subject->genome != state->genome)
+        return input_fail(error,
+                          "checkpoint %s has another kind of genome: give --permutation and "
+                          "--gene-type as when it was made",
+                          name);
     evolve_state planned;
     fitcl_status status = evolve_state_plan(&planned, subject, state->settings, error);
     if (status == FITCL_ERROR_INVALID)
@@ -90,15 +95,19 @@ fitcl_status checkpoint_check_content(const evolve_state *state, const problem *
         return status;
     if (!subject->request.fitness &&
         (state->settings.objectives != subject->objectives || state->settings.constraints))
-        return input_fail(error, "checkpoint %s belongs to another problem: it has %zu objectives",
-                          name, state->settings.objectives);
+        return input_fail(error,
+                          "checkpoint %s belongs to another problem: it has --objectives %zu", name,
+                          state->settings.objectives);
     if (planned.genome != state->genome || planned.gene_type != state->gene_type ||
         planned.genes != state->genes)
         return fitcl_fail(
             error, FITCL_ERROR_FILE,
-            "checkpoint %s belongs to another problem: it has %zu %s genes, not %zu %s", name,
+            "checkpoint %s belongs to another problem: it has %zu %s genes, not %zu %s%s", name,
             state->genes, fitcl_type_name(state->gene_type), planned.genes,
-            fitcl_type_name(planned.gene_type));
+            fitcl_type_name(planned.gene_type),
+            subject->request.fitness && planned.gene_type != state->gene_type
+                ? "; give --gene-type and --precision as when it was made"
+                : "");
 
     if (!are_valid_variables(state))
         return checkpoint_damaged(name, "it holds a variable that cannot be right", error);

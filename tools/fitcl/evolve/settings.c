@@ -96,10 +96,13 @@ static fitcl_status fit_variable(variable *self, fitcl_type type, fitcl_error *c
     if (!(self->low >= least && self->low <= self->high && self->high <= most))
         return input_fail(cause, "with %s genes its bounds must lie between %.16g and %.16g",
                           fitcl_type_name(type), least, most);
-    double given = self->low;
+    double low = self->low, high = self->high;
     round_inwards(type, &self->low, &self->high);
-    if (self->low > self->high) /* a fixed value that lies between two floats */
-        self->low = self->high = (float)given;
+    if (self->low <= self->high)
+        return FITCL_OK;
+    if (low < high)
+        return input_fail(cause, "no float32 value lies between %.17g and %.17g", low, high);
+    self->low = self->high = (float)low; /* a fixed value that lies between two floats */
     return FITCL_OK;
 }
 
@@ -162,7 +165,8 @@ fitcl_status evolve_state_plan(evolve_state *state, const problem *subject,
     if (settings.method == EVOLVE_DIFFERENTIAL && !reals)
         return fitcl_fail(error, FITCL_ERROR_INVALID,
                           "differential evolution needs numeric genes, which %s does not have",
-                          subject->kind->name);
+                          subject->request.fitness ? "a genome of bits or a permutation"
+                                                   : subject->kind->name);
     if (settings.variables && subject->genes > EVOLVE_MOST_VARIABLES)
         return fitcl_fail(error, FITCL_ERROR_LIMIT, "there can be at most %d variables, not %zu",
                           EVOLVE_MOST_VARIABLES, subject->genes);

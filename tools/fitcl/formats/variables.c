@@ -20,6 +20,11 @@ typedef struct reader {
     size_t places[FIELDS]; /* the column of each from 1, or 0 */
     size_t columns;
     size_t row;
+    struct {
+        bool seen;
+        text_span doubtful; /* the first bound in which it may group thousands */
+        size_t row;
+    } marks[2]; /* the point and the comma */
     fitcl_error *error;
 } reader;
 
@@ -96,7 +101,27 @@ static void pass_header(reader *self)
     }
 }
 
-static fitcl_status read_bound(const reader *self, field which, text_span text, double *value)
+/* "25.000" beside "0,5" is hardly 25. */
+static fitcl_status check_marks(reader *self, text_span bound)
+{
+    for (size_t i = 0; i < 2; i++) {
+        self->marks[i].seen |= memchr(bound.start, ".,"[i], bound.length) != NULL;
+        if (!self->marks[i].row && number_may_be_grouped(bound, ".,"[i])) {
+            self->marks[i].doubtful = bound;
+            self->marks[i].row = self->row;
+        }
+    }
+    for (size_t i = 0; i < 2; i++) {
+        if (!self->marks[i].row || !self->marks[!i].seen)
+            continue;
+        self->row = self->marks[i].row;
+        return refuse(self, "\"%s\" is ambiguous, as the file has both points and commas",
+                      span_show(self->marks[i].doubtful).text);
+    }
+    return FITCL_OK;
+}
+
+static fitcl_status read_bound(reader *self, field which, text_span text, double *value)
 {
     if (!text.length)
         return refuse(self, "%s is missing", FIELD_NAMES[which]);
@@ -105,7 +130,7 @@ static fitcl_status read_bound(const reader *self, field which, text_span text, 
                       span_show(text).text);
     if ((number_parse_real(text, '.', value) || number_parse_real(text, ',', value)) &&
         isfinite(*value))
-        return FITCL_OK;
+        return check_marks(self, text);
     return refuse(self, "%s must be a finite number, not \"%s\"", FIELD_NAMES[which],
                   span_show(text).text);
 }
@@ -121,7 +146,7 @@ static fitcl_status read_name(const reader *self, table_cell cell, char *name)
     return FITCL_OK;
 }
 
-static fitcl_status read_variable(const reader *self, const table_cell *cells, variable *made)
+static fitcl_status read_variable(reader *self, const table_cell *cells, variable *made)
 {
     *made = (variable){.row = (uint32_t)self->row};
     if (read_name(self, cells[NAME], made->name) ||
@@ -146,12 +171,28 @@ static fitcl_status read_row(reader *self, variable *made)
     self->row = self->cursor.line;
     for (size_t column = 1; cells_next(&self->cursor, &cell); column++) {
         if (column > self->columns && cell.text.length)
-            return refuse(self, "it has more cells than the header's %zu", self->columns);
+            return refuse(
+                self,
+                "it has more cells than the header's %zu; a column of row labels needs a name too",
+                self->columns);
         for (field each = NAME; each < FIELDS; each++)
             if (self->places[each] == column)
                 cells[each] = cell;
     }
     return read_variable(self, cells, made);
+}
+
+/* A comment with numbers may be a variable such as "# of workers", whose loss shifts all others. */
+static bool next_row(reader *self)
+{
+    text_span passed = {self->cursor.at, 0};
+    bool found = cells_next_row(&self->cursor);
+    for (passed.length = (size_t)(self->cursor.at - passed.start); passed.length;) {
+        text_span line = span_field(&passed, '\n');
+        if (line.length && strcspn(line.start, "0123456789\n") < line.length)
+            note_left_out(self, "comment", line);
+    }
+    return found;
 }
 
 static int by_row(const void *first, const void *second)
@@ -192,7 +233,7 @@ fitcl_status variables_parse(variable_list *self, input_file *file, const table_
     if (status || (status = find_header(&state)))
         return status;
     pass_header(&state);
-    for (size_t room = 0; cells_next_row(&state.cursor); self->count++) {
+    for (size_t room = 0; next_row(&state); self->count++) {
         if (self->count == room) {
             variable *items = reallocarray(self->items, room = 2 * room + 16, sizeof *items);
             if (!items)

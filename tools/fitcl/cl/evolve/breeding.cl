@@ -72,7 +72,8 @@ typedef struct {
 INLINE bool starts_afresh(global const island *home, const brood_plan *brood)
 {
     ulong patience = (home->progressed - home->started) / 2 + LEAST_PATIENCE;
-    return brood->fresh || (OBJECTIVES == 1 && brood->last - home->progressed >= patience);
+    bool stuck = OBJECTIVES == 1 && brood->last - home->progressed >= patience;
+    return brood->fresh || stuck;
 }
 
 INLINE bool has_reached_target(global const island *home, const brood_plan *brood)

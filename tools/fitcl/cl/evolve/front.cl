@@ -376,7 +376,8 @@ INLINE void measure_room(verdicts *own, global const float *leaf)
             distance += ahead * ahead * (ahead > 0 ? (float8)BEHIND_WEIGHT : (float8)1);
         }
         uint seniority = ((global const uint *)leaf)[(OBJECTIVES + ROOM) * FAN + lane];
-        own->room = (seniority > own->seniority) & (distance < own->room) ? distance : own->room;
+        int8 nearer = (seniority > own->seniority) & (distance < own->room);
+        own->room = nearer ? distance : own->room;
     }
 }
 
