@@ -16,8 +16,8 @@
 #include <stdint.h>
 
 /** This is the version of these headers. */
-#define FITCL_VERSION "0.1.0"
-#define FITCL_VERSION_NUMBER 100
+#define FITCL_VERSION "0.2.0"
+#define FITCL_VERSION_NUMBER 200
 /**< This is the same as a number: major * 10000 + minor * 100 + patch. */
 
 /** Marks the functions that the library exports. */
