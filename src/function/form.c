@@ -69,7 +69,7 @@ static form_kind choose_by_cost(function_layout *layout, const compilation *comp
     static const int64_t forms[] = {FORM_LANES, FORM_INTERLEAVED, FORM_SINGLE};
     const function_traits *traits = &compiled->traits;
     double gain = fitcl_compilation_gain(compiled, layout->form.vector_bytes);
-    /* Individuals that take branches of their own gain nothing from each other. */
+    /* Individuals that take branches of their own seldom gain from each other. */
     form_kind scalar = traits->diverges ? FORM_SINGLE : FORM_INTERLEAVED;
     form_kind preferred = gain >= 1 ? FORM_LANES : scalar;
     form_kind kind =
@@ -79,7 +79,7 @@ static form_kind choose_by_cost(function_layout *layout, const compilation *comp
                                                : "operations lane by lane";
     bool is_close = gain < DOUBT && gain > 1 / DOUBT;
     for (size_t i = 0; is_close && i < FITCL_COUNT_OF(forms); i++)
-        if (forms[i] != preferred && (forms[i] != FORM_INTERLEAVED || !traits->diverges))
+        if (forms[i] != preferred)
             fitcl_target_doubt(target, "form", forms[i]);
     fitcl_give_reason(
         layout, "%s%s: with their %s, vectors are estimated at %d%% of the speed of scalars%s",
