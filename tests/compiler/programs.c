@@ -140,7 +140,7 @@ static void integer_leaf(writer *self, int depth)
                       "INT_MAX", "(-3L)", "'a'", "sizeof(item)"));
     } else if (kind < 5) {
         SAY(kind == 2 ? ANY(self, "whole", "primes") : "(int)x");
-        subscript(self, kind == 2 ? 6 : PROGRAM_GENES, depth);
+        subscript(self, kind == 2 ? PROGRAM_WHOLES : PROGRAM_GENES, depth);
     } else {
         place(self, false, false, depth);
     }

@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 
-enum { PROGRAM_GENES = 12, PROGRAM_COLUMNS = 24, PROGRAM_TABLE = 20 };
+enum { PROGRAM_GENES = 12, PROGRAM_COLUMNS = 24, PROGRAM_TABLE = 20, PROGRAM_WHOLES = 6 };
 
 /*
  * Each defines

@@ -90,7 +90,7 @@ static void assert_form(trial *self, size_t lanes, bool gpu, bool sets_standard)
         evaluator_for(FITCL_FUNCTION(.source = self->program.source.data, .genes = PROGRAM_GENES,
                                      .lanes = lanes, .options = "-DAT(i,n)=(i)",
                                      .data = FITCL_DATA_SETS(
-                                         {"whole", .values = self->whole, .rows = PROGRAM_TABLE},
+                                         {"whole", .values = self->whole, .rows = PROGRAM_WHOLES},
                                          {"real", .values = self->real, .rows = PROGRAM_TABLE})),
                       gpu);
     const fitcl_device_statistics *device = fitcl_evaluator_device_statistics(evaluator, 0);

@@ -275,16 +275,16 @@ void fitcl_resolve_pointers(program *code)
         if (at->object->escapes)
             make_pool(code, at);
     }
-    FOR_EACH_INSTRUCTION (at, code) {
+    FOR_EACH_INSTRUCTION (at, code)
         if (has_open_address(at))
             expand(&self, at);
-        for (size_t i = 0; i < OPERANDS; i++)
+    /* From here on an address is only a number, also in what has just been added. */
+    FOR_EACH_INSTRUCTION (at, code) {
+        for (size_t i = 0; i < OPERANDS; i++) {
             if (at->operands[i] && at->operands[i]->op == OP_DECLARE)
                 at->operands[i] = fitcl_address(code, at->operands[i]->object);
-    }
-    /* From here on an address is only a number. */
-    FOR_EACH_INSTRUCTION (at, code)
-        for (size_t i = 0; i < OPERANDS; i++)
             if (at->operands[i] && fitcl_is_constant(at->operands[i]))
                 at->operands[i]->object = NULL;
+        }
+    }
 }

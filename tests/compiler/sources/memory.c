@@ -55,6 +55,12 @@ void fitness(double x[], unsigned char n, double *score)
     for (int i = 0; i < n; i++)
         counts[slot(x[i])]++;
     score[2] = counts[slot(x[1])] + 10 * counts[3];
+    for (int i = x[1] > 0; i < n; i++) { /* which cannot be unrolled */
+        int *fresh = calloc(16, sizeof *fresh);
+        fresh[(int)x[i] + 5] = i;
+        score[2] += fresh[(int)x[0] + 5];
+        free(fresh);
+    }
 
     double **matrix = new_matrix(3, n);
     for (int i = 0; i < n; i++)
