@@ -188,8 +188,10 @@ void bench_product(bool batched)
     double work = 2e-9 * ELEMENTS * (double)data.side;
     printf("  GFLOP/s: %.1f, %.1f, %.1f\n", work / contenders[0].seconds,
            work / contenders[1].seconds, work / contenders[2].seconds);
-    bench_report_ratio("over CLBlast as it comes", contenders[1].seconds / contenders[0].seconds, 0);
-    bench_report_ratio("over OpenBLAS", contenders[2].seconds / contenders[0].seconds, batched ? 0 : 0.6);
+    bench_report_ratio("over CLBlast as it comes", contenders[1].seconds / contenders[0].seconds,
+                       0);
+    bench_report_ratio("over OpenBLAS", contenders[2].seconds / contenders[0].seconds,
+                       batched ? 0 : 0.6);
     fitcl_evaluator_destroy(stage.evaluator);
     free(product);
     free_matrices(&data);
