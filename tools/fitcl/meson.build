@@ -8,7 +8,8 @@ tool_kernels = embed.process(
   'cl/problems/tsp.cl', 'cl/problems/zdt1.cl', 'cl/evolve/breed_bits.cl',
   'cl/evolve/breed_permutations.cl', 'cl/evolve/breed_reals.cl', 'cl/evolve/breed_tours.cl',
   'cl/evolve/breed_orders.cl', 'cl/evolve/breeding.cl', 'cl/evolve/front.cl', 'cl/evolve/ranking.cl',
-  'cl/evolve/selection.cl',
+  'cl/evolve/selection.cl', 'cl/evolve/front_admit.cl', 'cl/evolve/front_sort.cl',
+  'cl/evolve/front_survey.cl', 'cl/evolve/front_tree.cl',
 )
 
 format_sources = files(

@@ -21,7 +21,7 @@ typedef struct brood_plan {
 
 enum { MOST_COLONY_BUFFERS = 24 };
 
-/* The kernels of cl/evolve/front.cl that come before `conclude`. */
+/* The kernels of cl/evolve/front_*.cl that come before `conclude`. */
 typedef enum front_kernel {
     FRONT_ENLIST,
     FRONT_SURVEY,

@@ -15,6 +15,10 @@
 #include "breed_tours.cl.h"
 #include "breeding.cl.h"
 #include "front.cl.h"
+#include "front_admit.cl.h"
+#include "front_sort.cl.h"
+#include "front_survey.cl.h"
+#include "front_tree.cl.h"
 #include "ranking.cl.h"
 #include "selection.cl.h"
 
@@ -65,8 +69,12 @@ static fitcl_status build_program(colony *self, const evolve_state *state, const
     for (size_t i = 0; i < own.count; i++)
         defines[count++] = own.items[i];
     char *source;
-    const char *judges = evolve_has_front(state) ? front_cl : selection_cl;
-    if (asprintf(&source, "%s%s%s%s", breeding_cl, ranking_cl, judges, operators) < 0)
+    int length =
+        evolve_has_front(state)
+            ? asprintf(&source, "%s%s%s%s%s%s%s%s", breeding_cl, ranking_cl, front_cl,
+                       front_survey_cl, front_sort_cl, front_tree_cl, front_admit_cl, operators)
+            : asprintf(&source, "%s%s%s%s", breeding_cl, ranking_cl, selection_cl, operators);
+    if (length < 0)
         return fitcl_fail(error, FITCL_ERROR_MEMORY, "out of memory for the breeding kernels");
     fitcl_stage stage = {
         .source = source, .path = "breeding", .defines = FITCL_LIST(defines, count)};

@@ -63,7 +63,7 @@ typedef struct island {
     uint32_t arrival;    /* the member that the migrant replaces, or ISLAND_NO_ARRIVAL */
     uint32_t non_finite; /* children of the last generation */
     uint32_t front;  /* with several objectives: so many members, the first, are not dominated */
-    int32_t setback; /* of their mean since `progressed`, as cl/evolve/front.cl measures it */
+    int32_t setback; /* of their mean since `progressed`, as front_admit.cl measures it */
     uint32_t unused;
     uint64_t lost;     /* children of the whole run whose score was not finite */
     uint64_t too_good; /* those of them with an infinite objective of the sign that is sought */

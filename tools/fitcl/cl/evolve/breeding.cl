@@ -1,6 +1,6 @@
 /*
  * What the breeding kernels share. A program is this file, ranking.cl, then selection.cl or
- * front.cl, and one breed_*.cl.
+ * front.cl with its parts, and one breed_*.cl.
  *
  * The last defines `breed`, which makes child i from member i and mates of its island that win
  * tournaments, or from nothing when `fresh`. TEAM neighbouring work-items share a child and take
