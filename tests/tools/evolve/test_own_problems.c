@@ -229,6 +229,22 @@ START_TEST(the_beam_gets_a_feasible_front_that_eval_confirms)
 }
 END_TEST
 
+START_TEST(the_front_of_dtlz2_lies_on_its_sphere)
+{
+    test_process run = RUN_FITCL("evolve", "--problem", "dtlz2", "--genes", "13", "--objectives",
+                                 _i ? "5" : "3", "--generations", "400");
+    assert_succeeded(run);
+    size_t rows = 0;
+    for (char *at = (char *)run.output; *at; at++, rows++) {
+        double squares = 0;
+        while (*at != '\n')
+            squares += pow(strtod(at, &at), 2);
+        ck_assert_double_eq_tol(sqrt(squares), 1, 0.05);
+    }
+    ck_assert_uint_eq(rows, 256);
+}
+END_TEST
+
 START_TEST(the_front_of_dtlz2_stalls_on_its_sphere)
 {
     const char *plot = test_temporary("plot.svg"), *stats = test_temporary("stats.json");
@@ -417,6 +433,7 @@ void add_own_problem_tests(Suite *suite)
     tcase_add_loop_test(test_case(suite, "own_resumed", "split"),
                         a_checkpoint_covers_variables_fronts_and_permutations, 0, 3);
     TCase *slow = test_case(suite, "own_slow", "slow");
+    tcase_add_loop_test(slow, the_front_of_dtlz2_lies_on_its_sphere, 0, 2);
     tcase_add_loop_test(slow, the_front_of_dtlz2_stalls_on_its_sphere, 0, 2);
     tcase_add_loop_test(slow, a_huge_score_does_not_cost_a_front_its_other_end, 0, 3);
     tcase_add_test(slow, a_line_through_years_is_found_and_a_bound_that_holds_it_back_is_named);
