@@ -82,7 +82,7 @@ static void run_passes_for_form(void *user)
     emission *self = user;
     program *code = &self->source->code;
     const code_form *form = self->printer.form;
-    if (form->kind != FORM_LANES && form->has_inline_math)
+    if (form->kind != FORM_LANES && !form->is_for_gpu)
         fitcl_mark_index_remainders(code);
     if (form->kind == FORM_LANES) {
         fitcl_mark_reciprocals(code);

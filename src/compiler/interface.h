@@ -55,7 +55,7 @@ typedef struct code_form {
     size_t individuals;
     size_t vector_bytes;  /* of the machine */
     size_t private_limit; /* for one individual; larger arrays go to scratch memory */
-    bool has_inline_math;
+    bool is_for_gpu;
     bool calls_math;     /* in place of inlining it */
     bool is_unoptimised; /* so that the time to compile it stays in proportion */
 } code_form;

@@ -219,7 +219,7 @@ function_layout fitcl_choose_layout(const translation *function, fitcl_target *t
         .form = {.individuals = 1,
                  .vector_bytes = fitcl_max(device->float_lanes, FEWEST_LANES) * sizeof(float),
                  .private_limit = STACK_BUDGET,
-                 .has_inline_math = !device->gpu_variant,
+                 .is_for_gpu = device->gpu_variant,
                  .calls_math = traits->calls > MOST_INLINED_CALLS,
                  .is_unoptimised = !device->gpu_variant && traits->bulk > MOST_OPTIMISED_BULK},
         /* The compiler reads every source as for a device with doubles. */

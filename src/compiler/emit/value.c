@@ -174,7 +174,7 @@ static void print_choice(printer *self, const instruction *at)
                      at->type != TYPE_TRUTH &&
                      fitcl_width(test->operands[0]->type) == fitcl_width(at->type) &&
                      test->operands[0]->type != TYPE_TRUTH;
-    if (at->is_unsure && self->form->kind != FORM_LANES && self->form->has_inline_math &&
+    if (at->is_unsure && self->form->kind != FORM_LANES && !self->form->is_for_gpu &&
         fitcl_is_whole(at->type) && fitcl_width(at->type) >= sizeof(int32_t)) {
         print_unsure_choice(self, at);
         return;
@@ -218,7 +218,7 @@ static void print_builtin(printer *self, const instruction *at)
 {
     const char *name = at->builtin->replacement;
     bool is_vector = fitcl_is_vector(self, at->lanes.varies);
-    if (!name || !self->form->has_inline_math || (at->type == TYPE_TRUTH && !is_vector)) {
+    if (!name || self->form->is_for_gpu || (at->type == TYPE_TRUTH && !is_vector)) {
         print_runtime_call(self, at);
         return;
     }
