@@ -98,8 +98,20 @@ static void write_settings(const attempt *self, fitcl_text *source)
     }
 }
 
-static fitcl_status write_source(attempt *self, const fitcl_device_info *device, fitcl_error *error)
+/* A CPU divides exactly unasked, and a user who relaxes the arithmetic wants the speed. */
+static const char *rounding_option(const translation *function, fitcl_target *target)
 {
+    const fitcl_queue *queue = fitcl_target_queue(target);
+    bool is_relaxed = strstr(function->options, "-cl-fast-relaxed-math") ||
+                      strstr(function->options, "-cl-unsafe-math");
+    return queue->info.gpu_variant && !queue->quirks.divides_roughly && !is_relaxed
+               ? "-cl-fp32-correctly-rounded-divide-sqrt "
+               : "";
+}
+
+static fitcl_status write_source(attempt *self, fitcl_target *target, fitcl_error *error)
+{
+    const fitcl_device_info *device = fitcl_target_device(target);
     const function_layout *layout = &self->layout;
     fitcl_text body = {0};
     fitcl_status status = FITCL_OK;
@@ -119,7 +131,8 @@ static fitcl_status write_source(attempt *self, const fitcl_device_info *device,
                                               : "scalar",
             body.failed ? "" : body.data);
         /* As written, literals such as 0.5 take fit_real's precision. */
-        fitcl_text_printf(&self->options, "%s%s", self->function->options,
+        fitcl_text_printf(&self->options, "%s%s%s", self->function->options,
+                          rounding_option(self->function, target),
                           layout->as_written && self->function->interface->precision == FITCL_F32
                               ? "-cl-single-precision-constant"
                               : "");
@@ -226,6 +239,7 @@ static fitcl_status build_stages(const attempt *self, fitcl_target *target, fitc
          .arguments = FITCL_LIST(arguments.items, arguments.count)},
         {.kernel = "fit_finish",
          .source = "#include <fitcl/function_finish.cl>",
+         .options = rounding_option(function, target),
          .defines =
              FITCL_DEFINES({"FIT_RESULT", .text = fitcl_type_kernel_name(interface->score_type)},
                            {"FIT_LOWEST", .text = limit_of(interface->score_type, false)},
@@ -245,7 +259,7 @@ static fitcl_status build_stages(const attempt *self, fitcl_target *target, fitc
 
 static fitcl_status try_layout(attempt *self, fitcl_target *target, fitcl_error *error)
 {
-    fitcl_status status = write_source(self, fitcl_target_device(target), error);
+    fitcl_status status = write_source(self, target, error);
     if (!status && !(status = build_stages(self, target, error)) &&
         !(status = fitcl_watch_faults(target, &self->emitted, error)))
         fitcl_explain_layout(&self->layout, target);

@@ -150,6 +150,8 @@ static fitcl_status describe(fitcl_device *device, fitcl_error *error)
                      ask_uint(&asking, CL_DEVICE_COMPILER_AVAILABLE);
     device->bus_address = find_bus_address(device);
     device->quirks = fitcl_quirks_of(info, sees_all_memory(device));
+    device->quirks.divides_roughly =
+        !(ask_ulong(&asking, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);
     if (device->strings.failed)
         return fitcl_fail_memory(error);
     return fitcl_check_call(asking.code, "clGetDeviceInfo", error);
