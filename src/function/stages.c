@@ -4,6 +4,7 @@
 #include "base/type.h"
 #include "function/faults.h"
 #include "function/layout.h"
+#include "pipeline/stage.h"
 
 #include <stdio.h>
 #include <stdlib.h>
