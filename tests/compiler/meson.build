@@ -1,5 +1,5 @@
 compiler_tests = {
-  'programs': ['programs.c'],
+  'programs': ['programs.c', 'loops.c', 'loop_grammar.c'],
   'language': ['forms.c'],
   'guards': ['forms.c'],
   'refusals': [],

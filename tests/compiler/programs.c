@@ -1,11 +1,8 @@
-#include "programs.h"
-
-#include "base/checked.h"
-#include "seeded.h"
+#include "writing.h"
 
 #include <stdio.h>
 
-enum { MOST_VARIABLES = 256, HELPERS = 3, INTEGER_TYPES = 9 };
+enum { GENES = 12, MOST_VARIABLES = 256, HELPERS = 3, INTEGER_TYPES = 9 };
 
 static const char *const types[] = {"int",   "unsigned", "long",        "uint64_t",
                                     "short", "uint16_t", "signed char", "uint8_t",
@@ -27,16 +24,6 @@ typedef struct writer {
     unsigned label; /* that a goto may jump to, or 0 */
     bool may_fault, in_entry;
 } writer;
-
-#define SAY(...) fitcl_text_printf(&self->made.source, __VA_ARGS__)
-#define ANY(self, ...)                                                                             \
-    ((const char *const[]){                                                                        \
-        __VA_ARGS__})[below(self, FITCL_COUNT_OF(((const char *const[]){__VA_ARGS__})))]
-
-static unsigned below(writer *self, size_t limit)
-{
-    return (unsigned)seeded_below(&self->state, limit);
-}
 
 static void integer(writer *self, int depth);
 static void real(writer *self, int depth);
@@ -140,7 +127,7 @@ static void integer_leaf(writer *self, int depth)
                       "INT_MAX", "(-3L)", "'a'", "sizeof(item)"));
     } else if (kind < 5) {
         SAY(kind == 2 ? ANY(self, "whole", "primes") : "(int)x");
-        subscript(self, kind == 2 ? PROGRAM_WHOLES : PROGRAM_GENES, depth);
+        subscript(self, kind == 2 ? PROGRAM_WHOLES : GENES, depth);
     } else {
         place(self, false, false, depth);
     }
@@ -191,7 +178,7 @@ static void real(writer *self, int depth)
     } else if (kind == 1) {
         bool is_gene = below(self, 3);
         SAY(is_gene ? "1.0f * x" : "real");
-        subscript(self, is_gene ? PROGRAM_GENES : PROGRAM_TABLE, depth);
+        subscript(self, is_gene ? GENES : PROGRAM_TABLE, depth);
     } else if (kind < 4) {
         place(self, true, false, depth);
     } else if (kind < 10) {
@@ -230,8 +217,8 @@ static void declare_array(writer *self, const variable *added)
     if (kind == 0) {
         SAY("%s *%s = calloc(%u, sizeof *%s);\n", type, name, length, name);
     } else if (kind == 1) {
-        SAY("%s %s[n + %d];\nmemset(%s, 0, sizeof %s);\n", type, name, (int)length - PROGRAM_GENES,
-            name, name);
+        SAY("%s %s[n + %d];\nmemset(%s, 0, sizeof %s);\n", type, name, (int)length - GENES, name,
+            name);
     } else {
         SAY("%s %s[%u] = {%u, [%u] = ", type, name, length, below(self, 2), length - 1);
         number(self, added->type >= INTEGER_TYPES, kind == 2 ? 2 : 0);
@@ -432,8 +419,6 @@ static void statements(writer *self, unsigned count, int depth)
 }
 
 static const char preamble[] =
-    "#include <limits.h>\n#include <math.h>\n#include <stdbool.h>\n#include <stdint.h>\n"
-    "#include <stdlib.h>\n#include <string.h>\n"
     "typedef struct { int count; double weight; struct { float x, y; } at; unsigned flags : 5;\n"
     "    int level : 9; short recent[3]; union { uint32_t word; uint8_t bytes[4]; } mix; } item;\n"
     "static const short primes[] = {2, 3, 5, 7, 11, 13};\n"
@@ -464,17 +449,13 @@ static void write_results(writer *self)
 
 random_program make_random_program(uint64_t seed)
 {
-    static const fitcl_type gene_types[] = {FITCL_F32, FITCL_F64, FITCL_I32,
-                                            FITCL_I8,  FITCL_I64, FITCL_I16};
-    static const char *const gene_names[] = {"float",       "double", "int",
-                                             "signed char", "long",   "short"};
-    writer state = {.state = seed}, *self = &state;
-    unsigned genes = below(self, FITCL_COUNT_OF(gene_types));
-    self->made = (random_program){.gene_type = gene_types[genes], .is_exact = below(self, 5) != 0};
+    writer state = {.state = seed, .made.genes = GENES}, *self = &state;
+    self->made.gene_type =
+        ANY_OF(self, fitcl_type, FITCL_F32, FITCL_F64, FITCL_I32, FITCL_I8, FITCL_I64, FITCL_I16);
+    self->made.is_exact = below(self, 5) != 0;
     self->may_fault = self->made.is_exact && !below(self, 3);
-    SAY("%s#define FIT_COLUMNS %d\ntypedef %s G;\n%s",
-        self->made.is_exact ? "#pragma STDC FP_CONTRACT OFF\n" : "", PROGRAM_COLUMNS,
-        gene_names[genes], preamble);
+    write_heading(&self->made);
+    SAY("%s", preamble);
     for (unsigned count = below(self, HELPERS + 1); self->helpers < count; self->helpers++) {
         SAY("static item helper%u(const G *x, int n, const int *whole, const float *real, item "
             "*own, item given, int v%u)\n{\n",

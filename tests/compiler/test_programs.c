@@ -1,35 +1,70 @@
 /*
- * Random programs give gcc's scores in every form, bit for bit, and fail where gcc's build meets an
- * index outside its array. For a longer run, name the seeds: FITCL_PROGRAMS=FIRST,COUNT.
+ * Random programs give gcc's scores in every form, bit for bit, and fail where gcc's build first
+ * meets an index outside its array. For a longer run, name the seeds: FITCL_PROGRAMS=FIRST,COUNT.
+ * CK_RUN_CASE chooses the generator: `programs`, `loops`, or `few-loops` for Oclgrind.
  */
+#include "base/checked.h"
 #include "base/element.h"
 #include "programs.h"
 #include "scoring.h"
 
 #include <dlfcn.h>
+#include <math.h>
 #include <stdio.h>
 
-enum { COUNT = 83, USUAL_PROGRAMS = 5, FAULTS_TRIED = 3 };
+enum { COUNT = 83, FAULTS_TRIED = 8 };
+
+typedef struct fault {
+    int line, index; /* the line is 0 if there is none */
+} fault;
 
 typedef struct trial {
     random_program program;
     size_t genome_bytes;
-    char genomes[COUNT * PROGRAM_GENES * sizeof(double)];
+    char genomes[COUNT * PROGRAM_MOST_GENES * sizeof(double)];
     int whole[PROGRAM_TABLE];
     float real[PROGRAM_TABLE];
     double expected[COUNT][PROGRAM_COLUMNS];
+    fault faults[COUNT];
     uint32_t sound[COUNT], faulty[COUNT];
     size_t sound_count, faulty_count;
 } trial;
 
+typedef struct form {
+    size_t lanes;     /* on a CPU */
+    const char *team; /* on a GPU: the threads for each individual */
+} form;
+
+/* gcc reads this ahead of the program, whose lines so keep their numbers. */
+static const char marks[] =
+    "#include <setjmp.h>\n"
+    "struct { int line, index; } first_fault;\n"
+    "jmp_buf way_out;\n"
+    "static int checked(int index, int length, int line)\n"
+    "{\n"
+    "    if (index >= 0 && index < length) return index;\n"
+    "    first_fault.line = line, first_fault.index = index;\n"
+    "    longjmp(way_out, 1);\n"
+    "}\n"
+    "#define AT(index, length) checked(index, length, __LINE__)\n"
+    "void reference(void (*entry)(), void *x, int n, double *score, int *whole, float *real)\n"
+    "{\n"
+    "    first_fault.line = 0;\n"
+    "    if (!setjmp(way_out)) entry(x, n, score, whole, real);\n"
+    "}\n";
+
 static void make_inputs(trial *self, uint64_t state)
 {
     fitcl_type type = self->program.gene_type;
-    self->genome_bytes = fitcl_type_bytes(type, PROGRAM_GENES);
-    for (size_t i = 0; i < COUNT * PROGRAM_GENES; i++) {
-        double gene = (double)seeded_below(&state, 19) - 6;
-        fitcl_element_store(type, self->genomes, i,
-                            type <= FITCL_F64 ? gene * seeded_uniform(&state, 0.5, 1) : gene);
+    bool is_unsigned =
+        type == FITCL_U8 || type == FITCL_U16 || type == FITCL_U32 || type == FITCL_U64;
+    self->genome_bytes = fitcl_type_bytes(type, self->program.genes);
+    for (size_t i = 0; i < COUNT * self->program.genes; i++) {
+        double gene = (double)seeded_below(&state, PROGRAM_GREATEST_GENE - PROGRAM_LEAST_GENE + 1) +
+                      PROGRAM_LEAST_GENE;
+        if (type <= FITCL_F64)
+            gene *= seeded_uniform(&state, 0.5, 1);
+        fitcl_element_store(type, self->genomes, i, is_unsigned ? fabs(gene) : gene);
     }
     for (size_t i = 0; i < PROGRAM_TABLE; i++) {
         self->whole[i] = (int)seeded_below(&state, 60) - 10;
@@ -40,65 +75,122 @@ static void make_inputs(trial *self, uint64_t state)
 static void score_with_gcc(trial *self)
 {
     const char *library = test_temporary("reference.so");
-    const char *marks =
-        test_write_text("marks.h", "int faulted;\nstatic int AT(int i, int n) { return i < 0 || i "
-                                   ">= n ? (faulted = 1) * 0 : i; }\n");
     test_process built =
         RUN("/usr/bin/env", "gcc", "-std=c11", "-w", "-fwrapv", "-ffp-contract=off", "-fno-builtin",
-            "-shared", "-fPIC", "-include", marks,
+            "-shared", "-fPIC", "-include", test_write_text("marks.h", marks),
             test_write_text("program.c", self->program.source.data), "-o", library, "-lm");
     ck_assert_msg(!built.status, "%.2000s", built.errors);
     void *handle = dlopen(library, RTLD_NOW);
     ck_assert_ptr_nonnull(handle);
-    void (*fitness)(void *, int, double *, const int *, const float *);
-    *(void **)&fitness = dlsym(handle, "fitness");
-    int *faulted = dlsym(handle, "faulted");
+    void (*reference)(void *, void *, int, double *, int *, float *);
+    *(void **)&reference = dlsym(handle, "reference");
+    const fault *first_fault = dlsym(handle, "first_fault");
     for (uint32_t i = 0; i < COUNT; i++) {
-        double genome[PROGRAM_GENES];
-        *faulted = 0;
-        fitness(memcpy(genome, self->genomes + i * self->genome_bytes, self->genome_bytes),
-                PROGRAM_GENES, self->expected[i], self->whole, self->real);
-        *(*faulted ? &self->faulty[self->faulty_count++] : &self->sound[self->sound_count++]) = i;
+        double genome[PROGRAM_MOST_GENES];
+        memcpy(genome, self->genomes + i * self->genome_bytes, self->genome_bytes);
+        reference(dlsym(handle, "fitness"), genome, (int)self->program.genes, self->expected[i],
+                  self->whole, self->real);
+        self->faults[i] = *first_fault;
+        if (first_fault->line)
+            self->faulty[self->faulty_count++] = i;
+        else
+            self->sound[self->sound_count++] = i;
     }
 }
 
-static void assert_faults(const trial *self, fitcl_evaluator *evaluator, double *scores)
+static trial *start_trial(random_program (*make)(uint64_t), int seed)
 {
-    for (size_t i = 0; i < self->faulty_count && i < FAULTS_TRIED; i++) {
-        /* Among sound neighbours. */
-        uint32_t indices[COUNT];
-        memcpy(indices, self->sound, sizeof indices);
-        indices[self->sound_count] = indices[self->sound_count / 2];
-        indices[self->sound_count / 2] = self->faulty[i];
-        fitcl_error error;
-        ck_assert_int_eq(
-            fitcl_evaluate(evaluator,
-                           FITCL_BATCH(.genomes = self->genomes, .count = COUNT, .fitness = scores,
-                                       .indices = indices, .index_count = self->sound_count + 1),
-                           &error),
-            FITCL_ERROR_FAULT);
-        char blamed[40];
-        snprintf(blamed, sizeof blamed, "for individual %u ", self->faulty[i]);
-        assert_contains(error.message, blamed);
+    trial *self = calloc(1, sizeof *self);
+    ck_assert_ptr_nonnull(self);
+    self->program = make((uint64_t)seed);
+    if (getenv("FITCL_SHOW_PROGRAM"))
+        fputs(self->program.source.data, stdout), fflush(stdout);
+    make_inputs(self, (uint64_t)seed);
+    score_with_gcc(self);
+    return self;
+}
+
+static void end_trial(trial *self)
+{
+    fitcl_text_free(&self->program.source);
+    free(self);
+}
+
+static void assert_fault(const trial *self, fitcl_evaluator *evaluator, const char *name,
+                         uint32_t culprit, double *scores)
+{
+    /* Among sound neighbours. */
+    uint32_t indices[COUNT];
+    memcpy(indices, self->sound, sizeof indices);
+    indices[self->sound_count] = indices[self->sound_count / 2];
+    indices[self->sound_count / 2] = culprit;
+    fitcl_error error;
+    fitcl_status status =
+        fitcl_evaluate(evaluator,
+                       FITCL_BATCH(.genomes = self->genomes, .count = COUNT, .fitness = scores,
+                                   .indices = indices, .index_count = self->sound_count + 1),
+                       &error);
+    const fault *first = &self->faults[culprit];
+    char place[64], blamed[40];
+    snprintf(place, sizeof place,
+             self->program.has_lone_marks ? ":%d: index %d is " : ":%d: index ", first->line,
+             first->index);
+    snprintf(blamed, sizeof blamed, "for individual %u ", culprit);
+    ck_assert_msg(status == FITCL_ERROR_FAULT && strstr(error.message, place) &&
+                      strstr(error.message, blamed),
+                  "%s: individual %u has index %d in line %d, but: %s", name, culprit, first->index,
+                  first->line, status ? error.message : "nothing failed");
+}
+
+static void assert_scores(const trial *self, const char *name, uint32_t individual,
+                          const double *scores)
+{
+    for (size_t column = 0; column < PROGRAM_COLUMNS; column++) {
+        double score = scores[column], expected = self->expected[individual][column];
+        if (!(score == expected && !signbit(score) == !signbit(expected)) &&
+            !(isnan(score) && isnan(expected)))
+            ck_abort_msg("%s, individual %u, column %zu: %.17g, not %.17g", name, individual,
+                         column, score, expected);
     }
+}
+
+/* Beside a real GPU the CPU's forms still run on a CPU, so that the GPU is held to its bits. */
+static fitcl_evaluator *evaluator_in(const trial *self, form chosen)
+{
+    ck_assert(!(chosen.team ? setenv("FITCL_TEAM", chosen.team, 1) : unsetenv("FITCL_TEAM")));
+    fitcl_devices *processors =
+        chosen.team ? NULL
+                    : fitcl_devices_find(FITCL_DEVICE_FILTER(.types = FITCL_DEVICE_CPU), NULL);
+    fitcl_error error;
+    fitcl_evaluator *evaluator = fitcl_evaluator_from_function(
+        FITCL_OPTIONS(.devices = processors, .force_gpu_variant = chosen.team != NULL),
+        FITCL_FUNCTION(.source = self->program.source.data, .genes = self->program.genes,
+                       .lanes = chosen.lanes, .options = "-DAT(i,n)=(i)",
+                       .data =
+                           FITCL_DATA_SETS({"whole", .values = self->whole, .rows = PROGRAM_WHOLES},
+                                           {"real", .values = self->real, .rows = PROGRAM_TABLE})),
+        &error);
+    assert_ok(evaluator, error);
+    fitcl_devices_destroy(processors);
+    const fitcl_device_statistics *device = fitcl_evaluator_device_statistics(evaluator, 0);
+    ck_assert_msg(!runs_cpu_form(evaluator) || device->lanes == chosen.lanes ||
+                      strstr(device->reason, "too long"),
+                  "%s", device->reason);
+    return evaluator;
 }
 
 /* With `sets_standard`, its scores are what the others must give. */
-static void assert_form(trial *self, size_t lanes, bool gpu, bool sets_standard)
+static void assert_form(trial *self, form chosen, bool sets_standard)
 {
-    fitcl_evaluator *evaluator =
-        evaluator_for(FITCL_FUNCTION(.source = self->program.source.data, .genes = PROGRAM_GENES,
-                                     .lanes = lanes, .options = "-DAT(i,n)=(i)",
-                                     .data = FITCL_DATA_SETS(
-                                         {"whole", .values = self->whole, .rows = PROGRAM_WHOLES},
-                                         {"real", .values = self->real, .rows = PROGRAM_TABLE})),
-                      gpu);
-    const fitcl_device_statistics *device = fitcl_evaluator_device_statistics(evaluator, 0);
-    ck_assert_msg(!runs_cpu_form(evaluator) || device->lanes == lanes ||
-                      strstr(device->reason, "too long"),
-                  "%s", device->reason);
+    char name[40];
+    if (chosen.team)
+        snprintf(name, sizeof name, "a GPU's team of %s", chosen.team);
+    else
+        snprintf(name, sizeof name, "%zu lanes", chosen.lanes);
+    fitcl_evaluator *evaluator = evaluator_in(self, chosen);
     double(*scores)[PROGRAM_COLUMNS] = test_poisoned(COUNT, sizeof *scores);
-    assert_faults(self, evaluator, *scores);
+    for (size_t i = 0; i < fitcl_min(self->faulty_count, FAULTS_TRIED); i++)
+        assert_fault(self, evaluator, name, self->faulty[i], *scores);
     fitcl_error error;
     assert_ok(
         !fitcl_evaluate(evaluator,
@@ -109,44 +201,69 @@ static void assert_form(trial *self, size_t lanes, bool gpu, bool sets_standard)
     for (const uint32_t *i = self->sound; i < self->sound + self->sound_count; i++) {
         if (sets_standard)
             memcpy(self->expected[*i], scores[*i], sizeof *scores);
-        for (size_t column = 0; column < PROGRAM_COLUMNS; column++) {
-            double score = scores[*i][column], expected = self->expected[*i][column];
-            if (score != expected && (score == score || expected == expected))
-                ck_abort_msg("%zu lanes%s, individual %u, column %zu: %.17g, not %.17g", lanes,
-                             gpu ? " on a GPU" : "", *i, column, score, expected);
-        }
+        assert_scores(self, name, *i, scores[*i]);
     }
     free(scores);
     fitcl_evaluator_destroy(evaluator);
 }
 
+static void assert_gpu_forms(trial *self)
+{
+    assert_form(self, (form){.team = "1"}, false);
+    assert_form(self, (form){.team = "32"}, false);
+    assert_form(self, (form){.team = "64"}, false);
+}
+
 START_TEST(a_random_program_scores_as_under_gcc)
 {
-    trial *self = calloc(1, sizeof *self);
-    ck_assert_ptr_nonnull(self);
-    self->program = make_random_program((uint64_t)_i);
-    if (getenv("FITCL_SHOW_PROGRAM"))
-        fputs(self->program.source.data, stdout), fflush(stdout);
-    make_inputs(self, (uint64_t)_i);
-    score_with_gcc(self);
-    assert_form(self, 1, false, !self->program.is_exact);
-    assert_form(self, 2, false, false);
-    assert_form(self, (size_t)4 << _i % 3, false, false);
-    /* A real GPU may round a float's quotient and root otherwise. */
-    fitcl_devices *devices = fitcl_devices_find(NULL, NULL);
-    if (self->program.is_exact && fitcl_devices_info(devices, 0)->type == FITCL_DEVICE_CPU)
-        assert_form(self, 0, true, false);
-    fitcl_devices_destroy(devices);
-    fitcl_text_free(&self->program.source);
-    free(self);
+    trial *self = start_trial(make_random_program, _i);
+    assert_form(self, (form){.lanes = 1}, !self->program.is_exact);
+    assert_form(self, (form){.lanes = 2}, false);
+    assert_form(self, (form){.lanes = (size_t)4 << _i % 3}, false);
+    assert_gpu_forms(self);
+    end_trial(self);
 }
 END_TEST
 
-void add_tests(Suite *suite)
+START_TEST(random_loops_score_as_under_gcc)
+{
+    static const size_t lanes[] = {1, 2, 8};
+    trial *self = start_trial(make_random_loops, _i);
+    assert_form(self, (form){.lanes = lanes[_i % 3]}, false);
+    assert_gpu_forms(self);
+    end_trial(self);
+}
+END_TEST
+
+START_TEST(random_loops_score_a_few_individuals_without_a_race)
+{
+    trial *self = start_trial(make_random_loops, _i);
+    self->sound_count = fitcl_min(self->sound_count, self->faulty_count ? 2 : 3);
+    self->faulty_count = fitcl_min(self->faulty_count, 1);
+    assert_form(self, (form){.team = "1"}, false);
+    assert_form(self, (form){.team = "32"}, false);
+    end_trial(self);
+}
+END_TEST
+
+static void add_seeds(TCase *added, const TTest *test, int first, int count)
 {
     char *rest = getenv("FITCL_PROGRAMS");
-    int first = rest ? (int)strtol(rest, &rest, 10) : 1;
-    int count = rest && *rest ? (int)strtol(rest + 1, NULL, 10) : rest ? 1 : USUAL_PROGRAMS;
-    tcase_add_loop_test(test_case(suite, "programs", "slow"), a_random_program_scores_as_under_gcc,
-                        first, first + count);
+    if (rest) {
+        first = (int)strtol(rest, &rest, 10);
+        count = *rest ? (int)strtol(rest + 1, NULL, 10) : 1;
+    }
+    tcase_add_loop_test(added, test, first, first + count);
+}
+
+void add_tests(Suite *suite)
+{
+    add_seeds(test_case(suite, "programs", "slow"), a_random_program_scores_as_under_gcc, 1, 5);
+    add_seeds(test_case(suite, "loops", "slow"), random_loops_score_as_under_gcc, 1, 25);
+    const char *variant = getenv("FITCL_VARIANT");
+    if (variant && !strcmp(variant, "cpu"))
+        test_skip("few-loops", "it has only GPU forms");
+    else
+        add_seeds(test_case(suite, "few-loops", "grind slow"),
+                  random_loops_score_a_few_individuals_without_a_race, 26, 12);
 }
