@@ -9,6 +9,7 @@ library_kernel_files = files(
   'function/function_written.cl',
   'function/math.cl',
   'function/math_circular.cl', 'function/math_constants.cl', 'function/math_exponential.cl',
+  'function/math_division.cl', 'function/math_names.cl',
   'function/math_lanes.cl', 'function/math_power.cl',
   'rle/rle.cl', 'rle/rle_alone.cl', 'rle/rle_call.cl', 'rle/rle_decode.cl', 'rle/rle_group.cl',
   'rle/rle_look_back.cl', 'rle/rle_segments.cl', 'rle/rle_tile.cl', 'rle/rle_together.cl',

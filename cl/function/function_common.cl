@@ -8,12 +8,22 @@
  *     FIT_DRAWS            0, FIT_SHARED_DRAWS or FIT_OWN_DRAWS
  *     FIT_LANES, FIT_LOADS individuals per work-item, and the way to their genes
  */
-#include <fitcl/random.cl>
 
 /* Oclgrind ignores -w, and prints the count of warnings. */
 #pragma clang diagnostic ignored "-Wconstant-logical-operand"
 #pragma clang diagnostic ignored "-Wparentheses-equality"
+
+/*
+ * What the compiler fuses is one expression for a CPU, since wide vectors have no fma(). For a GPU
+ * it is a call of fma(), and the rest is shut off, as NVIDIA's assembler fuses across statements.
+ */
+#if FIT_GPU && !defined(__FAST_RELAXED_MATH__) && !defined(FITCL_MATH_BUILT_IN)
+#pragma OPENCL FP_CONTRACT OFF
+#else
 #pragma OPENCL FP_CONTRACT ON
+#endif
+
+#include <fitcl/random.cl>
 
 #define FIT_SHARED_DRAWS 1
 #define FIT_OWN_DRAWS 2
@@ -29,12 +39,6 @@
 
 typedef FIT_RESULT fit_total;
 
-#if FIT_GPU
-#define FIT_MATH(name) name
-#define FIT_RARELY(condition) (condition)
-#else
-#define FIT_MATH(name) fitcl_##name
-#define FIT_RARELY(condition) __builtin_expect(condition, 0)
 #define FITCL_MATH_LANES 1
 #define FITCL_MATH_BITS 32
 #include <fitcl/math.cl>
@@ -43,6 +47,13 @@ typedef FIT_RESULT fit_total;
 #define FITCL_MATH_BITS 64
 #include <fitcl/math.cl>
 #endif
+
+#define FIT_RARELY(condition) FITCL_RARELY(condition)
+/* A function of math.cl, for one float. */
+#if FIT_GPU
+#define FIT_MATH(name) fitcl_##name##_float
+#else
+#define FIT_MATH(name) fitcl_##name
 #endif
 
 /* The slice as a kernel gets it. */
@@ -73,7 +84,7 @@ FIT_INLINE float fit_draw(const fit_slice *slice, uint individual, uint stream, 
     float first = fitcl_uniform_from(words.x);
     if (!normal)
         return first;
-    return sqrt(-2 * FIT_MATH(log)(1 - first)) *
+    return FIT_MATH(sqrt)(-2 * FIT_MATH(log)(1 - first)) *
            FIT_MATH(cos)(FITCL_TURN * fitcl_uniform_from(words.y));
 }
 

@@ -1,6 +1,17 @@
 /* The last stage of term(): a work-item reduces one column of one individual over its blocks. */
+#pragma OPENCL FP_CONTRACT OFF
+
 #define fit_totals FIT_RESULT
 #include <fitcl/function_total.cl>
+#include <fitcl/math_division.cl>
+
+static inline fit_totals fit_mean(fit_totals total, uint rows)
+{
+    bool is_narrow = sizeof total == sizeof(float), is_real = (fit_totals)1 / 2 != 0;
+    if (is_narrow && is_real)
+        return (fit_totals)fitcl_float_quotient((float)total, (float)rows);
+    return total / rows;
+}
 
 kernel void fit_finish(global const fit_totals *fit_partials, uint count, uint blocks, uint rows,
                        global fit_totals *fitness)
@@ -14,5 +25,5 @@ kernel void fit_finish(global const fit_totals *fit_partials, uint count, uint b
         fit_accumulate(column, &total, &lost,
                        fit_partials[((ulong)block * count + individual) * FIT_SCORES + column]);
     total = fit_settled(total, lost);
-    fitness[get_global_id(0)] = fit_reduction(column) == FIT_MEAN ? total / rows : total;
+    fitness[get_global_id(0)] = fit_reduction(column) == FIT_MEAN ? fit_mean(total, rows) : total;
 }

@@ -1,6 +1,8 @@
 /* The names of the `fit_genome` language, for a source that runs as written. */
 #include <fitcl/function_scalar.cl>
 
+#pragma OPENCL FP_CONTRACT ON
+
 #if FIT_PRECISION == 64
 typedef double fit_real;
 #else

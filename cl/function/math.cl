@@ -9,19 +9,43 @@
  * and the others for it. Both macros are undefined again, so that another width may follow. Build
  * with -w: vectors wider than the machine's draw warnings about the calling convention.
  *
+ * For a GPU the text is standard OpenCL C 1.2. There is only one lane, and in place of overloading
+ * each name ends in its type, as in fitcl_sin_float.
+ *
  * Each function stays within OpenCL's full-profile bound over its whole range. A lane's result
- * depends on neither the width nor the other lanes. The code needs a hardware fma, and forwards to
- * the runtime's own functions where there may be none. It uses clang's extensions, and so is for
- * the CPU form of kernels.
+ * depends on neither the width, the other lanes nor the device. For that, no expression here adds
+ * to a product except by FITCL_MAD, and none divides except by FITCL_DIVIDE. The code needs a
+ * hardware fma, and on a CPU that may have none it forwards to the runtime's own functions.
  */
 #ifndef FITCL_MATH_CL
 #define FITCL_MATH_CL
 
 #define FITCL_PASTE(a, b) a##b
 #define FITCL_JOIN(a, b) FITCL_PASTE(a, b)
+
+#if FIT_GPU
+#include <fitcl/math_division.cl>
+#include <fitcl/math_names.cl>
+#define FITCL_INLINE static inline __attribute__((always_inline))
+/* A real call would halve the lanes of the whole kernel on Intel's GPUs. */
+#define FITCL_OUT_OF_LINE static inline
+#define FITCL_CALLED static __attribute__((noinline))
+#define FITCL_RARELY(condition) (condition)
+#define FITCL_AS(type, value) FITCL_JOIN(as_, type)(value)
+#define FITCL_REAL(bits) FITCL_AS(fitcl_scalar, bits)
+#define FITCL_BITS(real) FITCL_AS(fitcl_word, real)
+#define FITCL_DIVIDE(x, y) fitcl_divide(x, y)
+#else
+#define FITCL_TYPED(name) fitcl_##name
 #define FITCL_INLINE static inline __attribute__((overloadable, always_inline))
 #define FITCL_OUT_OF_LINE static __attribute__((overloadable, noinline, unused))
+#define FITCL_CALLED FITCL_OUT_OF_LINE
 #define FITCL_RARELY(condition) __builtin_expect(condition, 0)
+#define FITCL_AS(type, value) __builtin_astype(value, type)
+#define FITCL_REAL(bits) FITCL_AS(fitcl_real, bits)
+#define FITCL_BITS(real) FITCL_AS(fitcl_bits, real)
+#define FITCL_DIVIDE(x, y) ((x) / (y))
+#endif
 
 #if defined(__AVX512F__)
 #define FITCL_VECTOR_BITS 512
@@ -37,7 +61,7 @@
  * With AVX-512, LLVM 15 swaps the operands of `c ? (a & K) | (b & ~K) : a` where it knows K. This
  * hides one of the two constants from it.
  */
-#if defined(__AVX512F__) && __clang_major__ < 19
+#if defined(__AVX512F__) && __clang_major__ < 19 && !FIT_GPU
 #define FITCL_HIDDEN(constant)                                                                     \
     ({                                                                                             \
         __typeof__(constant) hidden = constant;                                                    \
@@ -49,7 +73,7 @@
 #endif
 
 /* Reassociation would undo the argument reductions. */
-#if (defined(__FMA__) || defined(__aarch64__) || FITCL_INTEL_CPU_LANES >= 8) &&                    \
+#if (FIT_GPU || defined(__FMA__) || defined(__aarch64__) || FITCL_INTEL_CPU_LANES >= 8) &&         \
     !defined(__FAST_RELAXED_MATH__) && !defined(FITCL_MATH_BUILT_IN)
 #define FITCL_MATH_INLINE 1
 #else
@@ -58,21 +82,18 @@
 
 #define fitcl_real FITCL_JOIN(FITCL_JOIN(fitcl_, fitcl_scalar), FITCL_MATH_LANES)
 #define fitcl_bits FITCL_JOIN(fitcl_real, _bits)
-#define FITCL_REAL(bits) __builtin_astype(bits, fitcl_real)
-#define FITCL_BITS(real) __builtin_astype(real, fitcl_bits)
 #define FITCL_SPLAT(value) ((fitcl_real)(value))
 #define FITCL_MAD(a, b, c) fitcl_mad(FITCL_SPLAT(a), FITCL_SPLAT(b), FITCL_SPLAT(c))
-/* Horner's rule. NVIDIA's compiler refuses even to define a variadic macro. */
-#if FITCL_MATH_INLINE
-#define FITCL_SERIES(x, ...)                                                                       \
-    ({                                                                                             \
-        const fitcl_scalar series[] = {__VA_ARGS__};                                               \
+/* Defines fitcl_NAME(x), a polynomial by Horner's rule. `list` is a macro of math_constants.cl. */
+#define FITCL_SERIES(name, list)                                                                   \
+    FITCL_INLINE fitcl_real fitcl_##name(fitcl_real x)                                             \
+    {                                                                                              \
+        const fitcl_scalar series[] = {list};                                                      \
         fitcl_real horner = series[0];                                                             \
         _Pragma("unroll") for (uint power = 1; power < sizeof series / sizeof *series; power++)    \
             horner = FITCL_MAD(horner, x, series[power]);                                          \
-        horner;                                                                                    \
-    })
-#endif
+        return horner;                                                                             \
+    }
 
 #endif
 
@@ -89,12 +110,12 @@
 /* fitcl_called_sin and so on are not inline, for a function with hundreds of calls. */
 #if FIT_MANY_CALLS
 #define FITCL_CALLED_1(name)                                                                       \
-    FITCL_OUT_OF_LINE fitcl_real fitcl_called_##name(fitcl_real x)                                 \
+    FITCL_CALLED fitcl_real FITCL_TYPED(called_##name)(fitcl_real x)                               \
     {                                                                                              \
         return fitcl_##name(x);                                                                    \
     }
 #define FITCL_CALLED_2(name)                                                                       \
-    FITCL_OUT_OF_LINE fitcl_real fitcl_called_##name(fitcl_real x, fitcl_real y)                   \
+    FITCL_CALLED fitcl_real FITCL_TYPED(called_##name)(fitcl_real x, fitcl_real y)                 \
     {                                                                                              \
         return fitcl_##name(x, y);                                                                 \
     }
@@ -104,7 +125,8 @@ FITCL_CALLED_1(acos) FITCL_CALLED_1(atan) FITCL_CALLED_2(atan2) FITCL_CALLED_1(e
 FITCL_CALLED_1(exp2) FITCL_CALLED_1(exp10) FITCL_CALLED_1(expm1) FITCL_CALLED_1(sinh)
 FITCL_CALLED_1(cosh) FITCL_CALLED_1(tanh) FITCL_CALLED_1(erf) FITCL_CALLED_1(log)
 FITCL_CALLED_1(log2) FITCL_CALLED_1(log10) FITCL_CALLED_1(log1p) FITCL_CALLED_2(pow)
-FITCL_CALLED_1(cbrt) FITCL_CALLED_2(hypot) FITCL_CALLED_2(fmod)
+FITCL_CALLED_1(cbrt) FITCL_CALLED_2(hypot) FITCL_CALLED_2(fmod) FITCL_CALLED_1(asinh)
+FITCL_CALLED_1(acosh) FITCL_CALLED_1(atanh)
 /* clang-format on */
 #endif
 

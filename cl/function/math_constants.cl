@@ -27,6 +27,8 @@
 #undef FITCL_PI_SECOND
 #undef FITCL_PI_THIRD
 #undef FITCL_PI
+#undef FITCL_PI_TAIL
+#undef FITCL_TURN_DIGITS
 #undef FITCL_1_PI
 #undef FITCL_SQRT1_2
 #undef FITCL_LN2
@@ -68,6 +70,10 @@
 #define FITCL_PI_SECOND 0x1.4442d0p-23f
 #define FITCL_PI_THIRD 0x1.84698ap-47f
 #define FITCL_PI 0x1.921fb6p+1f
+#define FITCL_PI_TAIL (-0x1.777a5cp-24f)
+/* 1 / 2 pi, with one word before the point. */
+#define FITCL_TURN_DIGITS                                                                          \
+    0, 0x28be60db, 0x9391054a, 0x7f09d5f4, 0x7d4d3770, 0x36d8a566, 0x4f10e410, 0x7f9458ea
 #define FITCL_1_PI 0x1.45f306p-2f
 #define FITCL_SQRT1_2 0x1.6a09e6p-1f
 #define FITCL_LN2 0x1.62e430p-1f
@@ -111,6 +117,13 @@
 #define FITCL_PI_SECOND 0x1.1a62633145c06p-53
 #define FITCL_PI_THIRD 0x1.c1cd129024e09p-106
 #define FITCL_PI 0x1.921fb54442d18p+1
+#define FITCL_PI_TAIL 0x1.1a62633145c07p-53
+#define FITCL_TURN_DIGITS                                                                          \
+    0, 0x28be60db9391054a, 0x7f09d5f47d4d3770, 0x36d8a5664f10e410, 0x7f9458eaf7aef158,             \
+        0x6dc91b8e909374b8, 0x01924bba82746487, 0x3f877ac72c4a69cf, 0xba208d7d4baed121,            \
+        0x3a671c09ad17df90, 0x4e64758e60d4ce7d, 0x272117e2ef7e4a0e, 0xc7fe25fff7816603,            \
+        0xfbcbc462d6829b47, 0xdb4d9fb3c9f2c26d, 0xd3d18fd9a797fa8b, 0x5d49eeb1faf97c5e,            \
+        0xcf41ce7de294a4ba, 0x9afed7ec47e35742, 0x1580cc11bf1edaea
 #define FITCL_1_PI 0x1.45f306dc9c883p-2
 #define FITCL_SQRT1_2 0x1.6a09e667f3bcdp-1
 #define FITCL_LN2 0x1.62e42fefa39efp-1

@@ -6,7 +6,7 @@
 #endif
 #define FITCL_PARTS (FITCL_MATH_LANES / FITCL_PART_LANES)
 #define FITCL_SIGN ((fitcl_word)1 << (FITCL_MATH_BITS - 1))
-#define FITCL_WORD(constant) __builtin_astype((fitcl_scalar)(constant), fitcl_word)
+#define FITCL_WORD(constant) FITCL_AS(fitcl_word, (fitcl_scalar)(constant))
 
 /* A part is one of the machine's own vectors. */
 #define fitcl_part FITCL_JOIN(fitcl_real, _part)
@@ -28,8 +28,10 @@ typedef union {
 /* There is no fma() for wide vectors, but a compiler that names an fma instruction uses it here. */
 FITCL_INLINE fitcl_real fitcl_fma(fitcl_real x, fitcl_real y, fitcl_real z)
 {
+#if FIT_GPU
+    return fma(x, y, z);
+#elif defined(__FMA__) || defined(__aarch64__)
 #pragma OPENCL FP_CONTRACT ON
-#if defined(__FMA__) || defined(__aarch64__)
     return x * y + z;
 #else
     fitcl_pieces a = {x}, b = {y}, c = {z};
@@ -43,9 +45,24 @@ FITCL_INLINE fitcl_real fitcl_fma(fitcl_real x, fitcl_real y, fitcl_real z)
 /* One rounding where that is fast. */
 FITCL_INLINE fitcl_real fitcl_mad(fitcl_real a, fitcl_real b, fitcl_real c)
 {
+#if FITCL_MATH_INLINE
+    return fitcl_fma(a, b, c);
+#else
 #pragma OPENCL FP_CONTRACT ON
-    return FITCL_MATH_INLINE ? fitcl_fma(a, b, c) : a * b + c;
+    return a * b + c;
+#endif
 }
+
+#if FIT_GPU
+FITCL_INLINE fitcl_real fitcl_divide(fitcl_real x, fitcl_real y)
+{
+#if FITCL_MATH_BITS == 32
+    return fitcl_float_quotient(x, y);
+#else
+    return x / y;
+#endif
+}
+#endif
 
 /* Whether any lane reaches `limit`. A 64-bit limit must be zero in its low half. */
 FITCL_INLINE bool fitcl_any_reaches(fitcl_bits bits, fitcl_word limit)
@@ -78,6 +95,16 @@ FITCL_INLINE fitcl_real fitcl_fabs(fitcl_real x)
     return fabs(x);
 #else
     return FITCL_REAL(FITCL_BITS(x) & ~FITCL_SIGN);
+#endif
+}
+
+/* Whether any lane is NaN or, without its sign, at least `limit`. */
+FITCL_INLINE bool fitcl_any_exceeds(fitcl_real x, fitcl_scalar limit)
+{
+#if FIT_GPU
+    return !(fabs(x) < limit);
+#else
+    return fitcl_any_reaches(FITCL_BITS(fitcl_fabs(x)), FITCL_WORD(limit));
 #endif
 }
 
@@ -138,15 +165,28 @@ FITCL_INLINE fitcl_real fitcl_at_least(fitcl_real x, fitcl_scalar limit)
     }
 
 /* PoCL rounds by a dozen operations, where the processor has one. */
+#if !FIT_GPU && defined(__SSE4_1__)
+#if __has_builtin(__builtin_elementwise_roundeven)
+#define FITCL_ROUNDS_AT_ONCE 1
+#endif
+#endif
 #define FITCL_ROUNDING(name, builtin)                                                              \
     FITCL_INLINE fitcl_real fitcl_##name(fitcl_real x)                                             \
     {                                                                                              \
         return __builtin_elementwise_##builtin(x);                                                 \
     }
 
-/* clang-format off */
+#if FIT_GPU && FITCL_MATH_BITS == 32
+FITCL_INLINE fitcl_real fitcl_sqrt(fitcl_real x)
+{
+    return fitcl_float_root(x);
+}
+#else
 FITCL_FORWARD_1(sqrt)
-#if defined(__SSE4_1__) && __has_builtin(__builtin_elementwise_roundeven)
+#endif
+
+/* clang-format off */
+#if FITCL_ROUNDS_AT_ONCE
 FITCL_ROUNDING(floor, floor) FITCL_ROUNDING(ceil, ceil) FITCL_ROUNDING(trunc, trunc)
 FITCL_ROUNDING(rint, roundeven)
 #else
@@ -158,7 +198,8 @@ FITCL_FORWARD_1(acos) FITCL_FORWARD_1(atan) FITCL_FORWARD_2(atan2) FITCL_FORWARD
 FITCL_FORWARD_1(exp2) FITCL_FORWARD_1(exp10) FITCL_FORWARD_1(expm1) FITCL_FORWARD_1(sinh)
 FITCL_FORWARD_1(cosh) FITCL_FORWARD_1(tanh) FITCL_FORWARD_1(erf) FITCL_FORWARD_1(log)
 FITCL_FORWARD_1(log2) FITCL_FORWARD_1(log10) FITCL_FORWARD_1(log1p) FITCL_FORWARD_2(pow)
-FITCL_FORWARD_1(cbrt) FITCL_FORWARD_2(hypot) FITCL_FORWARD_2(fmod)
+FITCL_FORWARD_1(cbrt) FITCL_FORWARD_2(hypot) FITCL_FORWARD_2(fmod) FITCL_FORWARD_1(asinh)
+FITCL_FORWARD_1(acosh) FITCL_FORWARD_1(atanh)
 #endif
 
 FITCL_INLINE fitcl_real fitcl_round(fitcl_real x)
@@ -170,7 +211,7 @@ FITCL_INLINE fitcl_real fitcl_round(fitcl_real x)
 
 FITCL_INLINE fitcl_real fitcl_rsqrt(fitcl_real x)
 {
-    return 1 / fitcl_sqrt(x);
+    return FITCL_DIVIDE(1, fitcl_sqrt(x));
 }
 
 FITCL_INLINE fitcl_real fitcl_fdim(fitcl_real x, fitcl_real y)
@@ -200,7 +241,7 @@ FITCL_INLINE fitcl_real fitcl_mix(fitcl_real x, fitcl_real y, fitcl_real share)
 
 FITCL_INLINE fitcl_real fitcl_smoothstep(fitcl_real low, fitcl_real high, fitcl_real x)
 {
-    fitcl_real t = fitcl_clamp((x - low) / (high - low), FITCL_SPLAT(0), FITCL_SPLAT(1));
+    fitcl_real t = fitcl_clamp(FITCL_DIVIDE(x - low, high - low), FITCL_SPLAT(0), FITCL_SPLAT(1));
     return t * t * FITCL_MAD(t, -2, 3);
 }
 

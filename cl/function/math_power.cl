@@ -1,12 +1,16 @@
 /* Part of math.cl: powers, roots and remainders. */
 
+/* clang-format off */
+FITCL_SERIES(pow_log_series, FITCL_POW_LOG_SERIES)
+/* clang-format on */
+
 /* ((1 + f) 2^exponent)^y. The logarithm is a sum of two numbers, since y magnifies its error. */
 FITCL_INLINE fitcl_real fitcl_split_pow(fitcl_real f, fitcl_real exponent, fitcl_real y)
 {
-    fitcl_real inverse = 1 / (2 + f), s = f * inverse, twice = s + s;
+    fitcl_real inverse = FITCL_DIVIDE(1, 2 + f), s = f * inverse, twice = s + s;
     fitcl_real s_tail = FITCL_MAD(-s, f, f - twice) * inverse;
     fitcl_real square = s * s, cube = square * s;
-    fitcl_real rest = FITCL_SERIES(square, FITCL_POW_LOG_SERIES);
+    fitcl_real rest = fitcl_pow_log_series(square);
     fitcl_real tail = FITCL_MAD(exponent, FITCL_LN2_TAIL, s_tail * FITCL_MAD(square, 2, 2));
 #if FITCL_MATH_BITS == 64
     fitcl_real cube_tail = FITCL_MAD(s, FITCL_MAD(s, s, -square), FITCL_MAD(square, s, -cube));
@@ -26,7 +30,7 @@ FITCL_INLINE fitcl_real fitcl_split_pow(fitcl_real f, fitcl_real exponent, fitcl
 FITCL_INLINE fitcl_real fitcl_whole_pow(fitcl_real x, fitcl_real y)
 {
     fitcl_bits count = FITCL_BITS(fitcl_fabs(y) + FITCL_ROUNDER);
-    fitcl_real factor = y < 0 ? 1 / x : x, result = 1;
+    fitcl_real factor = y < 0 ? FITCL_DIVIDE(1, x) : x, result = 1;
 #pragma unroll
     for (int bit = 0; bit < 4; bit++, factor *= factor)
         result *= (count >> bit & 1) != 0 ? factor : FITCL_SPLAT(1);
@@ -52,12 +56,6 @@ FITCL_OUT_OF_LINE fitcl_real fitcl_irregular_pow(fitcl_real x, fitcl_real y)
     return x == 1 ? x : result;
 }
 
-FITCL_OUT_OF_LINE fitcl_real fitcl_mixed_pow(fitcl_real x, fitcl_real y)
-{
-    fitcl_real simple = y == 0.5f ? fitcl_half_pow(x) : fitcl_whole_pow(x, y);
-    return FITCL_IS_SIMPLE_POWER(y) ? simple : fitcl_irregular_pow(x, y);
-}
-
 /* One exponent for all lanes. A constant one leaves only its own case. */
 FITCL_INLINE fitcl_real fitcl_pow(fitcl_real x, fitcl_scalar y)
 {
@@ -70,6 +68,12 @@ FITCL_INLINE fitcl_real fitcl_pow(fitcl_real x, fitcl_scalar y)
 }
 
 #if FITCL_MATH_LANES > 1
+FITCL_OUT_OF_LINE fitcl_real fitcl_mixed_pow(fitcl_real x, fitcl_real y)
+{
+    fitcl_real simple = y == 0.5f ? fitcl_half_pow(x) : fitcl_whole_pow(x, y);
+    return FITCL_IS_SIMPLE_POWER(y) ? simple : fitcl_irregular_pow(x, y);
+}
+
 FITCL_INLINE fitcl_real fitcl_pow(fitcl_real x, fitcl_real y)
 {
     fitcl_real marked =
@@ -86,7 +90,7 @@ FITCL_INLINE fitcl_real fitcl_cbrt(fitcl_real x)
 {
     fitcl_real size = fitcl_fabs(x), third = FITCL_SPLAT(1) / 3;
     fitcl_real root = fitcl_exp(fitcl_log(size) * third);
-    root = FITCL_MAD(size / (root * root) - root, third, root);
+    root = FITCL_MAD(FITCL_DIVIDE(size, root * root) - root, third, root);
     return size > 0 && size < INFINITY ? fitcl_copysign(root, x) : x;
 }
 
@@ -103,6 +107,7 @@ FITCL_INLINE fitcl_real fitcl_hypot(fitcl_real x, fitcl_real y)
                                           : fitcl_sqrt(FITCL_MAD(a, a, b * b)) * unit;
 }
 
+/* OpenCL demands that the runtime's own is exact. */
 FITCL_OUT_OF_LINE fitcl_real fitcl_far_fmod(fitcl_real x, fitcl_real y)
 {
     fitcl_pieces a = {x}, b = {y};
@@ -115,7 +120,8 @@ FITCL_OUT_OF_LINE fitcl_real fitcl_far_fmod(fitcl_real x, fitcl_real y)
 /* Exact on both paths: a small rounded quotient is at most one too large. */
 FITCL_INLINE fitcl_real fitcl_fmod(fitcl_real x, fitcl_real y)
 {
-    fitcl_real size = fitcl_fabs(x), period = fitcl_fabs(y), turns = fitcl_trunc(size / period);
+    fitcl_real size = fitcl_fabs(x), period = fitcl_fabs(y),
+               turns = fitcl_trunc(FITCL_DIVIDE(size, period));
     if (FITCL_RARELY(
             fitcl_any_reaches(FITCL_BITS(FITCL_MAD(period, 0, turns)), FITCL_WORD(0x1p22f))))
         return fitcl_far_fmod(x, y);

@@ -94,6 +94,8 @@ fitcl_status fitcl_source_assemble(fitcl_source *source, const fitcl_device_info
         if (quirks->hides_its_processor)
             fitcl_text_printf(&source->text, "#define FITCL_INTEL_CPU_LANES %u\n",
                               device->float_lanes);
+        if (device->gpu_variant && quirks->divides_roughly)
+            fitcl_text_printf(&source->text, "#define FITCL_ROUGH_DIVISION 1\n");
         append_prelude(&source->text, prelude, &body, stage->options);
         fitcl_text_append(&source->text, body.text.data, body.text.length);
         source->complete = body.complete;

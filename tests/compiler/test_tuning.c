@@ -42,8 +42,7 @@ START_TEST(a_division_by_a_steady_divisor_keeps_every_bit)
                                          .options = _i ? "-DREAL=double" : "-DREAL=float"),
                           EIGHT_LANES, NULL);
     void *scores = scores_of(evaluator, genomes, COUNT);
-    if (_i || runs_cpu_form(evaluator))
-        assert_same_reals(scores, expected, type, COUNT, GENES);
+    assert_same_reals(scores, expected, type, COUNT, GENES);
     fitcl_evaluator_destroy(evaluator);
     free(scores);
     free(expected);

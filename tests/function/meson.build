@@ -1,7 +1,8 @@
 function_sources = {
   'translation': ['language.cl'],
   'language': ['language.cl', 'opencl_only.cl'],
-  'math': ['every_function.cl'],
+  'math': ['every_function.cl', 'other_arithmetic.cl'],
+  'division': [],
   'habits': [],
   'genes': [],
   'walk': ['walks.cl'],

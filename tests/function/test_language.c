@@ -145,14 +145,13 @@ START_TEST(built_ins_take_mixed_arguments_on_vectors)
     ck_assert_msg(!worst.different, "column %zu: %a and %a", worst.column, worst.value,
                   worst.expected);
 
-    /* In the GPU form native_exp and degrees are those of the runtime, and may be rough. */
     for (int gpu = 0; gpu < 2; gpu++) {
         fitcl_evaluator *evaluator = evaluator_for(function, gpu);
         assert_ok(!fitcl_compare_reference(evaluator, opencl_only, NULL, batch, 0, &worst, &error),
                   error);
         ck_assert(gpu || lanes == (runs_cpu_form(evaluator) ? 8 : 1));
-        ck_assert_msg(worst.relative < (!runs_cpu_form(evaluator) ? 1e-3 : 1e-11),
-                      "column %zu: %.15g and %.15g", worst.column, worst.value, worst.expected);
+        ck_assert_msg(worst.relative < 1e-11, "column %zu: %.15g and %.15g", worst.column,
+                      worst.value, worst.expected);
         fitcl_evaluator_destroy(evaluator);
     }
     free(genomes);

@@ -16,10 +16,12 @@ static atomic_size_t death_count;
 const gpu_model *layer_model(void)
 {
     static const gpu_model models[] = {
-        {"nvidia", "Simulated NVIDIA GPU", "NVIDIA Corporation", 1024, 32, 48 << 10, false, true},
-        {"amd", "Simulated AMD GPU", "Advanced Micro Devices, Inc.", 256, 64, 64 << 10, false,
+        {"nvidia", "Simulated NVIDIA GPU", "NVIDIA Corporation", 1024, 32, 48 << 10, false, true,
          false},
-        {"intel", "Simulated Intel GPU", "Intel(R) Corporation", 256, 32, 64 << 10, true, false},
+        {"amd", "Simulated AMD GPU", "Advanced Micro Devices, Inc.", 256, 64, 64 << 10, false,
+         false, false},
+        {"intel", "Simulated Intel GPU", "Intel(R) Corporation", 256, 32, 64 << 10, true, false,
+         true},
     };
     const char *key = getenv("STAND_IN_VENDOR");
     for (size_t i = 0; i < sizeof models / sizeof *models; i++)
@@ -105,6 +107,10 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what, size_t size, vo
         return answer(model->vendor, strlen(model->vendor) + 1, size, value, needed);
     case CL_DEVICE_HOST_UNIFIED_MEMORY:
         return ANSWER(cl_bool, model->shares_memory);
+    case CL_DEVICE_SINGLE_FP_CONFIG:
+        return ANSWER(cl_device_fp_config,
+                      CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_FMA |
+                          (model->divides_roughly ? 0 : CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT));
     case CL_DEVICE_MAX_COMPUTE_UNITS:
         return ANSWER(cl_uint, COMPUTE_UNITS);
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT:
@@ -181,6 +187,11 @@ cl_context clCreateContext(const cl_context_properties *properties, cl_uint coun
 cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *devices,
                       const char *options, void (*notify)(cl_program, void *), void *user)
 {
+    if (options && strstr(options, "-cl-fp32-correctly-rounded-divide-sqrt")) {
+        if (layer_model()->divides_roughly)
+            return CL_INVALID_BUILD_OPTIONS;
+        stand_in.rounding_builds++;
+    }
     int builds = ++stand_in.builds;
     if (builds > stand_in.most_builds)
         stand_in.most_builds = builds;

@@ -13,7 +13,8 @@ typedef struct gpu_model {
     const char *key, *name, *vendor;
     size_t group, warp, local_bytes;
     bool shares_memory;
-    bool allocates_late; /* a buffer that does not fit fails the launch, and not its creation */
+    bool allocates_late;  /* a buffer that does not fit fails the launch, and not its creation */
+    bool divides_roughly; /* it offers no correctly rounded float quotients and roots */
 } gpu_model;
 
 /* devices.c */

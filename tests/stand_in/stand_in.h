@@ -11,6 +11,7 @@
  *
  *   STAND_IN_GPUS     1 to 8; default 1
  *   STAND_IN_VENDOR   nvidia (default), amd, or intel for one that shares the host's memory
+ *                     and offers no correctly rounded division
  *   STAND_IN_MEMORY   bytes per device; default 4 GiB
  *   STAND_IN_BUS      bytes per second that transfers take, one at a time per device; default no
  * time STAND_IN_REPORT   a file that receives a line "BYTES WAITS LAUNCHES" per device at the exit
@@ -37,6 +38,7 @@ typedef struct stand_in_gpu {
 typedef struct stand_in_state {
     stand_in_gpu gpus[STAND_IN_MOST_GPUS];
     atomic_int builds, most_builds; /* at the same time */
+    atomic_int rounding_builds;     /* those that asked for correctly rounded quotients and roots */
 
     /* A test sets these. */
     atomic_int fatal_launches;    /* this many of the next launches kill their context */

@@ -235,6 +235,39 @@ START_TEST(what_is_enqueued_costs_one_wait_and_its_death_shows_there)
 }
 END_TEST
 
+START_TEST(a_gpu_is_asked_for_exact_division_only_if_it_offers_that)
+{
+    setenv("STAND_IN_VENDOR", _i ? "intel" : "nvidia", 1);
+    setenv("FITCL_CACHE", "off", 1);
+    setenv("FITCL_DUMP", test_temporary(""), 1);
+    static const char source[] = "#define FIT_REDUCE FIT_MEAN\n"
+                                 "float term(const float *x, int n, int row, const float *t)\n"
+                                 "{ return x[0] / t[row]; }\n";
+    const float divisors[] = {33, 11, 3}, genomes[] = {33, 66};
+    float scores[2] = {0};
+    fitcl_error error;
+    fitcl_evaluator *evaluator = fitcl_evaluator_from_function(
+        NULL,
+        FITCL_FUNCTION(.source = source, .genes = 1,
+                       .data = FITCL_DATA_SETS({"t", .values = divisors, .rows = 3})),
+        &error);
+    assert_ok(evaluator, error);
+    assert_ok(!fitcl_evaluate(evaluator,
+                              FITCL_BATCH(.genomes = genomes, .count = 2, .fitness = scores),
+                              &error),
+              error);
+    ck_assert(scores[0] == 5 && scores[1] == 10);
+    fitcl_evaluator_destroy(evaluator);
+
+    /* Both the kernel of the terms and that of their mean take one way or the other. */
+    ck_assert_int_eq(stand_in.rounding_builds > 1, !_i);
+    const char *dumps =
+        RUN("/bin/sh", "-c", "grep -l '^#define FITCL_ROUGH_DIVISION' \"$FITCL_DUMP\"/*.cl | wc -l")
+            .output;
+    ck_assert_int_eq(strtol(dumps, NULL, 10) > 1, _i);
+}
+END_TEST
+
 void add_tests(Suite *suite)
 {
     if (!test_is_on_pocl("the stand-in for GPUs"))
@@ -245,6 +278,8 @@ void add_tests(Suite *suite)
     tcase_add_loop_test(transfers, a_large_batch_is_uploaded_in_pieces_while_kernels_run, 0, 3);
     tcase_add_test(transfers, genomes_in_the_evaluators_own_memory_are_not_staged);
     tcase_add_test(transfers, a_gpu_that_shares_memory_copies_no_genomes);
+    tcase_add_loop_test(test_case(suite, "arithmetic", ""),
+                        a_gpu_is_asked_for_exact_division_only_if_it_offers_that, 0, 2);
     TCase *failures = test_case(suite, "failures", "");
     tcase_add_loop_test(failures, a_lack_of_memory_makes_smaller_slices_and_kills_nothing, 0, 2);
     tcase_add_test(failures, a_kernel_that_kills_a_gpu_spares_the_others_and_the_gpu_comes_back);

@@ -32,9 +32,11 @@ static bool first_device_is(const char *name, bool needs_cpu, bool needs_pocl)
     pid_t child = fork();
     if (child == 0) {
         fitcl_devices *all = fitcl_devices_find(FITCL_DEVICE_FILTER(.selection = "all"), NULL);
+        if (all && !needs_pocl)
+            _exit(!fitcl_devices_find(FITCL_DEVICE_FILTER(.selection = "cpu"), NULL));
         const fitcl_device_info *first = all ? fitcl_devices_info(all, 0) : NULL;
         _exit(first && ((needs_cpu && first->type != FITCL_DEVICE_CPU) ||
-                        (needs_pocl && !strstr(first->platform, "Portable Computing Language"))));
+                        !strstr(first->platform, "Portable Computing Language")));
     }
     int status = 0;
     bool is_other = waitpid(child, &status, 0) > 0 && WIFEXITED(status) && WEXITSTATUS(status) == 1;
@@ -53,7 +55,7 @@ bool test_is_on_pocl(const char *name)
     return first_device_is(name, false, true);
 }
 
-bool test_is_on_cpu(const char *name)
+bool test_has_cpu(const char *name)
 {
     return first_device_is(name, true, false);
 }

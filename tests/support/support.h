@@ -33,8 +33,8 @@ bool test_can_multiply_devices(const char *name);
 
 /* The same, but also true where the stand-in makes GPUs of them. */
 bool test_is_on_pocl(const char *name);
-/* The same for a CPU of any runtime. */
-bool test_is_on_cpu(const char *name);
+/* The same for a CPU of any runtime, anywhere among the devices. */
+bool test_has_cpu(const char *name);
 
 #define assert_ok(succeeded, error) ck_assert_msg(succeeded, "%s\n%s", (error).message, (error).log)
 #define assert_contains(text, part)                                                                \

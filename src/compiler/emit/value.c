@@ -2,8 +2,10 @@
 #include "compiler/emit/printer.h"
 #include "compiler/ir/builtins.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 void fitcl_print_type(printer *self, fitcl_type type, bool varies)
@@ -40,10 +42,16 @@ void fitcl_print_constant(printer *self, const instruction *constant)
               (uint64_t)constant->integer);
 }
 
-void fitcl_print_operand(printer *self, const instruction *value, bool as_varying)
+static const instruction *original_of(const instruction *value)
 {
     while (value->op == OP_COPY)
         value = value->operands[0];
+    return value;
+}
+
+void fitcl_print_operand(printer *self, const instruction *value, bool as_varying)
+{
+    value = original_of(value);
     bool spreads = fitcl_is_vector(self, as_varying) && !value->lanes.varies;
     if (spreads) {
         PRINT(self, "(");
@@ -108,6 +116,14 @@ static const char *vector_function(const instruction *at)
     return at->op == OP_DIVIDE ? "fit_quotient" : "fit_remainder";
 }
 
+/* The same where a scalar's operator is slow or inexact. */
+static const char *scalar_function(const printer *self, const instruction *at)
+{
+    if (self->form->is_for_gpu && at->op == OP_DIVIDE && at->type == FITCL_F32)
+        return "fitcl_divide_float";
+    return at->is_index ? "fit_index_remainder" : NULL;
+}
+
 /* Signed integers wrap round unless they cannot overflow, so that no guard is reasoned away. */
 static void print_term(printer *self, const instruction *at, const instruction *term)
 {
@@ -124,11 +140,28 @@ static void print_term(printer *self, const instruction *at, const instruction *
     }
 }
 
+/* Whether it divides by a power of two whose reciprocal is a normal number too. */
+static bool only_scales(const instruction *at)
+{
+    if (at->op != OP_DIVIDE || !fitcl_type_is_real(at->type))
+        return false;
+    const instruction *divisor = original_of(at->operands[1]);
+    int exponent, limit = at->type == FITCL_F32 ? -FLT_MIN_EXP : -DBL_MIN_EXP;
+    return divisor->op == OP_CONSTANT && fabs(frexp(divisor->real, &exponent)) == 0.5 &&
+           abs(exponent) <= limit;
+}
+
 static void print_arithmetic(printer *self, const instruction *at)
 {
-    const char *function = fitcl_is_vector(self, at->lanes.varies) ? vector_function(at)
-                           : at->is_index                          ? "fit_index_remainder"
-                                                                   : NULL;
+    /* NVIDIA's compiler would make that product itself, and leave it free to be fused. */
+    if (self->form->is_for_gpu && only_scales(at)) {
+        fitcl_print_operand(self, at->operands[0], false);
+        PRINT(self, " * ");
+        print_real(self, at->type, 1 / original_of(at->operands[1])->real);
+        return;
+    }
+    const char *function =
+        fitcl_is_vector(self, at->lanes.varies) ? vector_function(at) : scalar_function(self, at);
     const char *symbol = function                                     ? ","
                          : at->op == OP_NOT && at->type == TYPE_TRUTH ? "!"
                                                                       : symbols[at->op];
@@ -218,7 +251,7 @@ static void print_builtin(printer *self, const instruction *at)
 {
     const char *name = at->builtin->replacement;
     bool is_vector = fitcl_is_vector(self, at->lanes.varies);
-    if (!name || self->form->is_for_gpu || (at->type == TYPE_TRUTH && !is_vector)) {
+    if (!name || (at->type == TYPE_TRUTH && !is_vector)) {
         print_runtime_call(self, at);
         return;
     }
@@ -227,13 +260,30 @@ static void print_builtin(printer *self, const instruction *at)
     bool is_limit = strcmp(name, "fmin") == 0 || strcmp(name, "fmax") == 0;
     bool is_steady =
         is_vector && is_limit && second->op != OP_CONSTANT && second->list->loops < at->list->loops;
-    PRINT(self, "%s%s(", is_steady ? "fit_steady_" : is_called ? "fitcl_called_" : "fitcl_", name);
+    PRINT(self, "%s%s", is_steady ? "fit_steady_" : is_called ? "fitcl_called_" : "fitcl_", name);
+    if (self->form->is_for_gpu)
+        PRINT(self, "_%s", fitcl_type_kernel_name(at->type));
+    PRINT(self, "(");
     for (size_t i = 0; i < OPERANDS && at->operands[i]; i++) {
         PRINT(self, "%s", i ? ", " : "");
         fitcl_print_operand(self, at->operands[i],
                             is_vector && (!i || is_called || strcmp(name, "pow") != 0));
     }
     PRINT(self, ")");
+}
+
+/* A CPU's compiler rounds the product of two constants before it fuses, so a GPU must do so too. */
+static void print_fused(printer *self, const instruction *at)
+{
+    bool is_call = self->form->is_for_gpu && !(original_of(at->operands[0])->op == OP_CONSTANT &&
+                                               original_of(at->operands[1])->op == OP_CONSTANT);
+    static const char *const marks[][OPERANDS + 1] = {{"", " * ", " + ", ""},
+                                                      {"fma(", ", ", ", ", ")"}};
+    for (size_t i = 0; i < OPERANDS; i++) {
+        PRINT(self, "%s", marks[is_call][i]);
+        fitcl_print_operand(self, at->operands[i], at->lanes.varies);
+    }
+    PRINT(self, "%s", marks[is_call][OPERANDS]);
 }
 
 static void print_draw(printer *self, const instruction *at)
@@ -267,10 +317,7 @@ void fitcl_print_value(printer *self, const instruction *at)
         PRINT(self, ")");
         break;
     case OP_FUSED:
-        for (size_t i = 0; i < OPERANDS; i++) {
-            PRINT(self, "%s", !i ? "" : i == 1 ? " * " : " + ");
-            fitcl_print_operand(self, at->operands[i], at->lanes.varies);
-        }
+        print_fused(self, at);
         break;
     case OP_SELECT:
         print_choice(self, at);
