@@ -27,9 +27,13 @@
 #include <fitcl/math_division.cl>
 #include <fitcl/math_names.cl>
 #define FITCL_INLINE static inline __attribute__((always_inline))
-/* A real call would halve the lanes of the whole kernel on Intel's GPUs. */
-#define FITCL_OUT_OF_LINE static inline
 #define FITCL_CALLED static __attribute__((noinline))
+/* Calling the rare paths saves registers on NVIDIA's GPUs, but halves the lanes on Intel's. */
+#ifdef __NV_CL_C_VERSION
+#define FITCL_OUT_OF_LINE FITCL_CALLED
+#else
+#define FITCL_OUT_OF_LINE static inline
+#endif
 #define FITCL_RARELY(condition) (condition)
 #define FITCL_AS(type, value) FITCL_JOIN(as_, type)(value)
 #define FITCL_REAL(bits) FITCL_AS(fitcl_scalar, bits)
