@@ -2,7 +2,7 @@
 library_kernel_files = files(
   'check_locals.cl', 'indices.cl',
   'random.cl', 'tile.cl', 'c_headers/c_math.cl', 'c_headers/c_stdint.cl',
-  'function/function_common.cl', 'function/function_finish.cl', 'function/function_gene_major.cl',
+  'function/function_common.cl', 'function/function_finish.cl', 'function/function_group.cl',
   'function/function_kernel.cl', 'function/function_lanes.cl', 'function/function_scalar.cl',
   'function/function_total.cl', 'function/function_transpose.cl',
   'function/function_walk.cl', 'function/function_lookup.cl', 'function/function_masks.cl',

@@ -2,7 +2,7 @@
  * The kernel around a fitness function. It comes before the user's source, out of reach of its
  * macros; the host appends fit_call, which calls fitness() or term().
  *
- * fitness(): a work-item scores FIT_LANES individuals.
+ * fitness(): a work-item scores FIT_LANES individuals, or under FIT_TEAM a group scores one.
  * term(), where FIT_ROWS is not 0: the rows are cut into blocks of FIT_BLOCK_ROWS. On a CPU a
  * work-item reduces one block for its individuals. On a GPU a group of FIT_GROUP does so for one
  * individual, with neighbouring work-items on neighbouring rows. function_finish.cl does the rest.
@@ -11,8 +11,17 @@
 
 /* Few enough that adding them up plainly loses little. */
 #define FIT_RUN_ROWS 32
+/* FIT_LOCALS lists the function's arrays in local memory, which only a kernel can declare. */
+#ifndef FIT_LOCALS
+#define FIT_LOCALS(each)
+#endif
+#define FIT_AS_DECLARATION(type, name, length) local type name[length] __attribute__((aligned(16)));
+#define FIT_AS_PARAMETER(type, name, length) , local type *name
+#define FIT_AS_ARGUMENT(type, name, length) , name
 /* Oclgrind cannot run what `restrict` on an inlined function leaves behind. */
-#define FIT_DATA_PARAMETERS FIT_DATA()
+#define FIT_DATA_PARAMETERS FIT_DATA() FIT_LOCALS(FIT_AS_PARAMETER)
+#define FIT_DATA_ARGUMENTS FIT_DATA_NAMES FIT_LOCALS(FIT_AS_ARGUMENT)
+#define FIT_GROUP_SHARES (FIT_TEAM || (FIT_GPU && FIT_ROWS))
 #define FIT_ROW_STEP (FIT_GPU ? FIT_GROUP : 1)
 #define FIT_EACH_COLUMN _Pragma("unroll 8") for (int column = 0; column < FIT_SCORES; column++)
 
@@ -64,22 +73,6 @@ FIT_INLINE void fit_store(const fit_totals *scores, uint remaining, global fit_t
     }
 }
 
-#if FIT_LOADS == FIT_LOAD_TILE
-/* The group reads its genomes in order. FIT_PITCH keeps their rows in different banks. */
-FIT_INLINE void fit_load_tile(fit_slice slice, local FIT_STORED *tile)
-{
-    ulong first = get_group_id(0) * FIT_GROUP;
-    uint cells =
-        first < slice.count ? min(slice.count - first, (ulong)FIT_GROUP) * FIT_ELEMENTS : 0;
-#pragma unroll 8
-    for (uint cell = get_local_id(0); cell < cells; cell += FIT_GROUP) {
-        uint row = cell / FIT_ELEMENTS, element = cell % FIT_ELEMENTS;
-        tile[row * FIT_PITCH + element] = slice.genomes[(first + row) * slice.stride + element];
-    }
-    barrier(CLK_LOCAL_MEM_FENCE);
-}
-#endif
-
 #if FIT_GPU && FIT_ROWS
 /* Leaves the group's totals with its first work-item. */
 FIT_INLINE void fit_reduce_group(fit_total *totals, local fit_total *shared)
@@ -99,6 +92,9 @@ FIT_INLINE void fit_reduce_group(fit_total *totals, local fit_total *shared)
 #endif
 
 /* The types are macros, because the engine checks parameters by the names of their types. */
+#if FIT_GPU && FIT_GROUP
+__attribute__((reqd_work_group_size(FIT_GROUP, 1, 1)))
+#endif
 kernel void fit_score(global const FIT_STORED *restrict fit_genomes, ulong fit_stride,
                       uint fit_count,
 #if FIT_DRAWS
@@ -117,20 +113,26 @@ kernel void fit_score(global const FIT_STORED *restrict fit_genomes, ulong fit_s
 #if FIT_DRAWS == FIT_OWN_DRAWS
     slice.indices = fit_indices;
 #endif
+    FIT_LOCALS(FIT_AS_DECLARATION)
 #if FIT_LOADS == FIT_LOAD_TILE
-    local FIT_STORED tile[FIT_GROUP * FIT_PITCH];
+    local FIT_STORED tile[FIT_TILE_ROWS * FIT_PITCH];
     fit_load_tile(slice, tile);
 #elif FIT_GPU && FIT_ROWS
     local fit_total shared[FIT_GROUP];
 #endif
 
     /* Neighbouring units share a block of rows, and so the cache that holds it. */
-    ulong unit = FIT_GPU && FIT_ROWS > 0 ? get_group_id(0) : get_global_id(0);
+    ulong unit = FIT_GROUP_SHARES ? get_group_id(0) : get_global_id(0);
     ulong packs = ((ulong)fit_count + FIT_LANES - 1) / FIT_LANES,
           block = FIT_ROWS ? unit / packs : 0;
     ulong first = (unit - block * packs) * FIT_LANES, row = block * FIT_BLOCK_ROWS;
+#if FIT_KEEPS_TOGETHER
+    /* Threads beyond the last individual run it too, since the group has to meet. */
+    first = min(first, (ulong)fit_count - 1);
+#elif !FIT_TEAM
     if (FIT_ROWS ? row >= FIT_ROWS : first >= fit_count)
         return;
+#endif
 
 #if FIT_IN_LANES
     fit_column columns[FIT_KEPT_WORDS];
@@ -139,10 +141,9 @@ kernel void fit_score(global const FIT_STORED *restrict fit_genomes, ulong fit_s
     fit_window window;
     fit_open_pack(g, slice, first, columns, &window);
 #elif FIT_LOADS == FIT_LOAD_TILE
-    fit_genome g = {tile + get_local_id(0) * FIT_PITCH, slice, first};
+    fit_genome g = {tile + (uint)first % FIT_TILE_ROWS * FIT_PITCH, slice, first};
 #else
-    fit_genome g = {fit_genomes + (FIT_LOADS == FIT_LOAD_TRANSPOSED ? first : first * fit_stride),
-                    slice, first};
+    fit_genome g = {fit_genomes + first * fit_stride, slice, first};
 #endif
 
     fit_totals scores[FIT_SCORES];
@@ -154,7 +155,11 @@ kernel void fit_score(global const FIT_STORED *restrict fit_genomes, ulong fit_s
 #endif
 #if FIT_GPU && FIT_ROWS
     fit_reduce_group(scores, shared);
+#endif
+#if FIT_GROUP_SHARES
     if (get_local_id(0) == 0)
+#elif FIT_KEEPS_TOGETHER
+    if (unit < fit_count)
 #endif
         fit_store(scores, fit_count - first,
                   fit_results + (block * fit_count + first) * FIT_SCORES);

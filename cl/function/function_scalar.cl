@@ -19,9 +19,13 @@ typedef struct fit_genome {
 
 FIT_INLINE FIT_STORED fit_stored_gene(fit_genome g, int j)
 {
-    ulong step = FIT_LOADS == FIT_LOAD_TRANSPOSED ? g.slice.count : 1;
-    return FIT_GENE_IN(g.elements[FIT_ELEMENT_OF(j) * step], j);
+    return FIT_GENE_IN(g.elements[FIT_ELEMENT_OF(j)], j);
 }
+
+#if FIT_GPU
+#define FIT_LOAD_SEVERAL 4
+#include <fitcl/function_group.cl>
+#endif
 
 /*
  * `holds ? yes : no` for integers, where `holds` is how `left` compares with `right`. For x86, LLVM

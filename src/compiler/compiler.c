@@ -1,75 +1,26 @@
-/* The order of the passes. */
+/* One compilation, from its source to its code. */
 #include "compiler/compiler.h"
 
+#include "base/checked.h"
 #include "base/error.h"
 #include "compiler/emit/printer.h"
-#include "compiler/passes/passes.h"
+#include "compiler/order.h"
+#include "compiler/passes/dependence.h"
 
 #include <stdio.h>
 #include <string.h>
 
-enum {
-    MOST_ROUNDS = 24,
-    MOST_UNROLLINGS = 8,
-    /* A device's compiler survives any nesting in a source of this many tokens. */
-    LONGEST_UNREAD = 8192,
-};
-
-/* Each of these opens ways for the others: a constant index lets a struct be split, and so on. */
-static void simplify(program *code)
-{
-    static const struct {
-        const char *name;
-        bool (*run)(program *code);
-    } passes[] = {{"fold", fitcl_fold},
-                  {"dead code", fitcl_remove_dead_code},
-                  {"split", fitcl_split_objects},
-                  {"variables", fitcl_separate_variables}};
-    bool changed = true;
-    for (int round = 0; changed && round < MOST_ROUNDS; round++) {
-        changed = false;
-        for (size_t i = 0; i < sizeof passes / sizeof *passes; i++) {
-            fitcl_verify(code, passes[(i + 3) % 4].name);
-            changed |= passes[i].run(code);
-        }
-    }
-    fitcl_verify(code, "variables");
-}
+/* A device's compiler survives any nesting in a source of this many tokens. */
+enum { LONGEST_UNREAD = 8192 };
 
 static void run_shared_passes(void *user)
 {
     compilation *self = user;
     const compile_request *request = self->front.request;
-    program *code = &self->code;
+    self->code.rows = self->interface.by_rows ? request->data[0].rows : 1;
     fitcl_read_body(&self->front);
-    simplify(code);
-    for (int tries = 0; tries < MOST_UNROLLINGS && fitcl_unroll_short_loops(code); tries++)
-        simplify(code);
-    fitcl_number(code);
-    for (int tries = 0; tries < MOST_UNROLLINGS && fitcl_unroll_for_sizes(code); tries++)
-        simplify(code);
-    fitcl_number(code);
-    fitcl_resolve_pointers(code);
-    simplify(code);
-    fitcl_lay_out_memory(code);
-    simplify(code);
-    fitcl_hoist_invariants(code);
-    fitcl_verify(code, "hoist");
-    fitcl_copy_exit_values(code);
-    simplify(code);
-    fitcl_find_ranges(code, self->interface.by_rows ? request->data[0].rows : 1);
-    simplify(code);
-    fitcl_check_refusals(code, request, &self->interface);
-
-    fitcl_find_variation(code, FORM_LANES);
-    if (fitcl_merge_stores(code)) {
-        simplify(code);
-        fitcl_find_variation(code, FORM_LANES);
-    }
-    fitcl_shape_loops(code, &self->traits.walks);
-    fitcl_verify(code, "loops");
-    fitcl_place_objects(code, SIZE_MAX);
-    fitcl_find_traits(code, &self->traits);
+    fitcl_run_shared_passes(&self->code, request, &self->interface, &self->traits);
+    self->table_bytes = fitcl_lay_out_tables(&self->code);
 }
 
 typedef struct emission {
@@ -77,24 +28,47 @@ typedef struct emission {
     printer printer;
 } emission;
 
-static void run_passes_for_form(void *user)
+/* All tables, so that the buffer is the same for each form that needs one. */
+static const unsigned char *gather_tables(const compilation *self)
+{
+    if (!fitcl_bytes_in(&self->code, HOME_TABLES))
+        return NULL;
+    unsigned char *tables = fitcl_take(self->code.space, self->table_bytes, 1);
+    for (const object *each = self->code.objects; each; each = each->next)
+        if (each->is_listed && each->image_bytes)
+            memcpy(tables + each->slot, each->image, fitcl_min(each->image_bytes, each->bytes));
+    return tables;
+}
+
+static void emit(void *user)
 {
     emission *self = user;
-    program *code = &self->source->code;
-    const code_form *form = self->printer.form;
-    if (form->kind != FORM_LANES && !form->is_for_gpu)
-        fitcl_mark_index_remainders(code);
-    if (form->kind == FORM_LANES) {
-        fitcl_mark_reciprocals(code);
-        fitcl_add_masks(code, form);
-    } else {
-        fitcl_find_variation(code, form->kind);
-    }
-    fitcl_verify(code, "masks");
-    self->source->scratch_bytes =
-        fitcl_place_objects(code, form->kind == FORM_SINGLE ? form->private_limit : SIZE_MAX);
+    compilation *source = self->source;
+    program *code = &source->code;
+    fitcl_run_form_passes(code, source->front.request, self->printer.form);
+    source->scratch_bytes = fitcl_place_objects(code, self->printer.form);
+    source->tables = gather_tables(source);
     self->printer.sites = fitcl_take(code->space, code->body.end, sizeof(fault_site *));
-    fitcl_print_program(&self->printer, self->source->scratch_bytes);
+    fitcl_print_program(&self->printer, source->scratch_bytes);
+}
+
+typedef struct inquiry {
+    compilation *source;
+    team_survey *found;
+    bool spreads_all;
+} inquiry;
+
+static void survey_teams(void *user)
+{
+    const inquiry *self = user;
+    program *code = &self->source->code;
+    fitcl_prepare_for_team(code, self->source->front.request);
+    const loop_facts facts = fitcl_study_loops(code);
+    for (size_t i = 0; i < TEAM_SIZES; i++) {
+        const code_form form = {.threads = (size_t)SMALLEST_TEAM << i,
+                                .spreads_all = self->spreads_all};
+        fitcl_choose_loops(&facts, &form, &self->found->work[i], &self->found->loops[i]);
+    }
 }
 
 static void read_signature(void *user)
@@ -167,16 +141,28 @@ double fitcl_compilation_gain(const compilation *self, size_t vector_bytes)
     return fitcl_estimate_gain(&self->code, vector_bytes);
 }
 
-fitcl_status fitcl_emit(compilation *self, const code_form *form, fitcl_text *output,
-                        fitcl_error *error)
+fitcl_status fitcl_survey_teams(compilation *self, bool spreads_all, team_survey *survey,
+                                fitcl_error *error)
 {
-    emission job = {
-        self, {.code = &self->code, .interface = &self->interface, .form = form, .output = output}};
-    if (fitcl_attempt(&self->space, run_passes_for_form, &job))
+    return fitcl_attempt(&self->space, survey_teams, &(inquiry){self, survey, spreads_all})
+               ? fitcl_report_stop(&self->space, error)
+               : FITCL_OK;
+}
+
+fitcl_status fitcl_emit(compilation *self, const code_form *form, fitcl_text *heading,
+                        fitcl_text *output, fitcl_error *error)
+{
+    emission job = {self,
+                    {.code = &self->code,
+                     .interface = &self->interface,
+                     .form = form,
+                     .heading = heading,
+                     .output = output}};
+    if (fitcl_attempt(&self->space, emit, &job))
         return fitcl_report_stop(&self->space, error);
     self->sites = job.printer.sites;
     self->site_count = job.printer.site_count;
-    return output->failed ? fitcl_fail_memory(error) : FITCL_OK;
+    return heading->failed || output->failed ? fitcl_fail_memory(error) : FITCL_OK;
 }
 
 void fitcl_compilation_free(compilation *self)

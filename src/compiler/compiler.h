@@ -19,8 +19,17 @@ typedef struct compilation {
     /* After fitcl_emit. */
     const fault_site **sites;
     size_t site_count;
-    size_t scratch_bytes; /* for each work-item */
+    size_t scratch_bytes;        /* for each work-item; on a GPU, for each group */
+    const unsigned char *tables; /* for the parameter `fit_tables`; NULL if there is none */
+    size_t table_bytes;
 } compilation;
+
+/* For teams of 32 and of 64. Starts as zeros, and the caller frees the texts. */
+enum { SMALLEST_TEAM = 32, TEAM_SIZES = 2 };
+typedef struct team_survey {
+    gpu_work work[TEAM_SIZES];
+    fitcl_text loops[TEAM_SIZES]; /* a line for each, which says whether it is spread, and why */
+} team_survey;
 
 /* Reads no more than the entry's parameters. The request's `genes` may be 0. */
 fitcl_status fitcl_compile_signature(compilation *self, const compile_request *request,
@@ -29,9 +38,12 @@ fitcl_status fitcl_compile_signature(compilation *self, const compile_request *r
 fitcl_status fitcl_compile(compilation *self, const compile_request *request, fitcl_error *error);
 /* How many times as fast as scalars FORM_LANES is estimated to be. */
 double fitcl_compilation_gain(const compilation *self, size_t vector_bytes);
-/* Once for each compilation: appends what follows cl/function/function_kernel.cl in a program. */
-fitcl_status fitcl_emit(compilation *self, const code_form *form, fitcl_text *output,
-                        fitcl_error *error);
+/* Either of these two may follow fitcl_compile, once. */
+fitcl_status fitcl_survey_teams(compilation *self, bool spreads_all, team_survey *survey,
+                                fitcl_error *error);
+/* Appends what stands in front of cl/function/function_kernel.cl in a program, and behind it. */
+fitcl_status fitcl_emit(compilation *self, const code_form *form, fitcl_text *heading,
+                        fitcl_text *output, fitcl_error *error);
 void fitcl_compilation_free(compilation *self);
 
 #endif

@@ -16,6 +16,7 @@ typedef struct compile_request {
     size_t data_count;
     bool unchecked;
     const char *unreadable; /* why only the device's compiler can read the source; may be NULL */
+    const char *shown_pass; /* after which the program goes to standard error; may be NULL */
 } compile_request;
 
 /* The values of FIT_DRAWS in cl/function/function_common.cl. */
@@ -48,7 +49,21 @@ typedef enum form_kind {
     FORM_SINGLE,      /* one, in standard OpenCL C */
     FORM_INTERLEAVED, /* a few as scalars, statement by statement */
     FORM_LANES,       /* one in each lane of a vector, with masks */
+    FORM_TEAM,        /* one for a whole group of a GPU */
 } form_kind;
+
+/* How a GPU's thread gets the genes of a loop that walks along them. */
+typedef enum fetch_kind { FETCH_NONE, FETCH_SEVERAL, FETCH_WINDOW } fetch_kind;
+
+enum {
+    GPU_GROUP = 64, /* where a thread has an individual, and the group has memory in common */
+    MOST_COPIED_TABLE_BYTES = 8 << 10,
+};
+
+static inline size_t fitcl_window_genes(fitcl_type gene_type)
+{
+    return fitcl_type_bytes(gene_type, 1) > sizeof(float) ? 16 : 32;
+}
 
 typedef struct code_form {
     form_kind kind;
@@ -58,7 +73,23 @@ typedef struct code_form {
     bool is_for_gpu;
     bool calls_math;     /* in place of inlining it */
     bool is_unoptimised; /* so that the time to compile it stays in proportion */
+
+    /* On a GPU. */
+    size_t threads;           /* in a group; 0 where the code does not depend on that */
+    size_t local_limit;       /* for a team's arrays; larger ones go to scratch memory */
+    size_t local_array_bytes; /* that each thread may have there, for arrays with lookups */
+    size_t local_table_bytes; /* that the group may copy there */
+    size_t constant_limit;    /* larger tables go to global memory */
+    fetch_kind fetches;
+    bool clamps;      /* guards set a flag, and do not leave */
+    bool spreads_all; /* a team also spreads the loops that gain nothing by it */
 } code_form;
+
+/* The instructions that a warp issues for an individual, by the model of passes/team_cost.c. */
+typedef struct gpu_work {
+    double single, team;
+    size_t spread_loops;
+} gpu_work;
 
 /* What decides the form and the layout. */
 typedef struct function_traits {
@@ -80,6 +111,13 @@ typedef struct function_traits {
     bool is_costly; /* some loop draws, or calls a function such as sin */
     /* The machine vectors in flight that the innermost loops need to hide their latency; or 0. */
     size_t vectors_to_fill;
+
+    /* For a GPU. */
+    size_t indexed_bytes; /* of the private arrays that are looked up */
+    size_t table_bytes;   /* that a group had better copy to local memory */
+    double gene_reads;    /* for one individual, roughly */
+    bool guards_loops;
+    bool fits_strips, fits_window; /* see passes/strips.c */
 } function_traits;
 
 #endif

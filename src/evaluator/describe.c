@@ -3,6 +3,7 @@
 #include "evaluator/evaluator.h"
 
 #include <fitcl/plan.h>
+#include <string.h>
 
 static void describe_step(const fitcl_step *step, const fitcl_slice_plan *plan,
                           const fitcl_device_info *device, fitcl_text *text)
@@ -45,6 +46,7 @@ static void describe_settings(const fitcl_settings *settings, fitcl_text *text)
 
 static void describe_worker(fitcl_worker *worker, size_t count, fitcl_text *text)
 {
+    fitcl_worker_suit(worker, count, false);
     const fitcl_pipeline *pipeline = worker->pipeline;
     const fitcl_slice_limits limits = {.individuals = worker->most_individuals};
     const fitcl_slice_plan *plan;
@@ -60,6 +62,8 @@ static void describe_worker(fitcl_worker *worker, size_t count, fitcl_text *text
                       worker->port.staged ? "copied through pinned memory" : "read in place");
     fitcl_text_printf(text, "  lanes: %zu%s%s\n", pipeline->lanes, *pipeline->reason ? "; " : "",
                       pipeline->reason);
+    for (const char *line = pipeline->notes, *end; line && (end = strchr(line, '\n')); line = end + 1)
+        fitcl_text_printf(text, "    %.*s\n", (int)(end - line), line);
     for (const fitcl_step *step = pipeline->steps; step; step = step->next)
         describe_step(step, plan, fitcl_pipeline_device(pipeline), text);
     describe_settings(&pipeline->settings, text);

@@ -12,6 +12,8 @@
 
 /* Well under the two seconds after which a display driver resets its GPU. */
 static const double DEFAULT_LAUNCH_SECONDS = 0.25;
+/* What a GPU is built for, until a batch tells better. */
+enum { USUAL_POPULATION = 1000 };
 
 static void announce_to_devices(const fitcl_evaluator *evaluator, fitcl_moment moment)
 {
@@ -129,6 +131,7 @@ static fitcl_status allocate_workers(fitcl_evaluator *evaluator, fitcl_error *er
         fitcl_worker *worker = &evaluator->workers[evaluator->worker_count++];
         worker->evaluator = evaluator;
         worker->index = i;
+        worker->size_class = fitcl_size_class_of(USUAL_POPULATION);
         worker->scorer.weight = evaluator->options.weights ? evaluator->options.weights[i] : 1;
         worker->scorer.in_use = true;
         worker->statistics =
@@ -199,6 +202,7 @@ fitcl_evaluator *fitcl_evaluator_create(const fitcl_options *options,
 
 static void stop_threads(fitcl_evaluator *evaluator)
 {
+    evaluator->is_ending = true;
     fitcl_cancel(evaluator);
     while (fitcl_require_idle(evaluator, NULL))
         fitcl_wait(evaluator, NULL);

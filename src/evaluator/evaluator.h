@@ -17,17 +17,31 @@ typedef struct fitcl_way_timing {
     double seconds;
     unsigned runs;
 } fitcl_way_timing;
-typedef struct fitcl_size_class {
+typedef struct fitcl_way_class {
     fitcl_way_timing ways[2]; /* the threads, and the shortcut */
     unsigned runs;
-} fitcl_size_class;
-enum { FITCL_SIZE_CLASSES = 72 };
+} fitcl_way_class;
+enum { FITCL_WAY_CLASSES = 72 };
 
 /* Where a job's slices run. */
 typedef struct fitcl_way {
     fitcl_runner *runner;
     fitcl_way_timing *timing; /* may be NULL */
 } fitcl_way;
+
+/* A pipeline with its runner. */
+typedef struct fitcl_build {
+    fitcl_pipeline *pipeline;
+    fitcl_runner *runner;
+} fitcl_build;
+enum { FITCL_MOST_PARKED = 8 };
+
+/* One class of sizes. A pipeline that does not follow the size has only one. */
+typedef struct fitcl_size_record {
+    const fitcl_pipeline *pipeline; /* NULL until it has been chosen */
+    double seconds;                 /* that its batches have taken */
+    bool is_settled;                /* by a trial, the tuner or the cache */
+} fitcl_size_record;
 
 typedef struct fitcl_worker {
     fitcl_evaluator *evaluator;
@@ -40,14 +54,24 @@ typedef struct fitcl_worker {
     fitcl_device_statistics statistics;
     char left_out[512];
     unsigned failures; /* in a row */
-    bool has_held_trial, has_thread;
+    bool has_thread;
     pthread_t thread;
     bool has_enqueued; /* since the last wait, as are the next two */
     size_t enqueued_individuals, enqueued_chunks;
     fitcl_callers_program *callers_programs;
     fitcl_shortcut *shortcuts[2]; /* with its own lanes, and with the fewest; NULL until taken */
     bool lacks_shortcut;
-    fitcl_size_class size_classes[FITCL_SIZE_CLASSES];
+    fitcl_way_class way_classes[FITCL_WAY_CLASSES];
+    fitcl_build parked[FITCL_MOST_PARKED];
+    size_t parked_count;
+    fitcl_size_record sizes[FITCL_SIZE_CLASSES];
+    unsigned size_class;              /* of `launch_size` */
+    size_t suited_count, launch_size; /* the last share of a batch, and the first slice of that */
+    bool suited_resident;
+    bool keeps_plainest; /* since two forms gave different scores */
+    double build_seconds;
+    cl_mem sample; /* a copy of enqueued genomes, for a trial at the next wait; mostly NULL */
+    size_t sample_count;
 
     /* Whichever thread serves the device. */
     fitcl_runner *runner;
@@ -85,6 +109,7 @@ struct fitcl_evaluator {
     fitcl_statistics statistics;
     uint64_t generation, job_count;
     bool running; /* FITCL_BEFORE_RUN has been announced */
+    bool is_ending;
 };
 
 static inline bool fitcl_worker_in_use(const fitcl_worker *worker)
@@ -129,21 +154,30 @@ void fitcl_announce(const fitcl_evaluator *evaluator, const fitcl_worker *worker
 /* Names the device in `error`; in the message too, where there are several. */
 void fitcl_blame_worker(const fitcl_worker *worker, fitcl_error *error);
 void fitcl_worker_leave_out(fitcl_worker *worker, const fitcl_error *why);
-/* A pipeline beside the worker's own, whose data it borrows. */
-typedef struct fitcl_proposal {
-    fitcl_pipeline *pipeline;
-    fitcl_runner *runner;
-} fitcl_proposal;
-/* `wanted` and `peers` may be NULL. */
+/* Builds beside the worker's own pipeline, whose data it borrows. `wanted` and `peers` may be NULL. */
 fitcl_status fitcl_worker_propose(fitcl_worker *worker, const fitcl_settings *wanted,
-                                  fitcl_peers *peers, fitcl_proposal *proposal, fitcl_error *error);
-void fitcl_worker_adopt(fitcl_worker *worker, fitcl_proposal proposal);
+                                  fitcl_peers *peers, fitcl_build *build, fitcl_error *error);
+/* Puts it in the place of all that the worker had. */
+void fitcl_worker_adopt(fitcl_worker *worker, fitcl_build build);
 /* Both at once. */
 fitcl_status fitcl_worker_build(fitcl_worker *worker, const fitcl_settings *wanted,
                                 fitcl_peers *peers, fitcl_error *error);
 /* Releases all that is on the device, and keeps what is needed to build it again. */
 void fitcl_worker_close(fitcl_worker *worker);
 fitcl_slice_limits fitcl_worker_limits(const fitcl_worker *worker);
+/* Only points the worker and its statistics to the build. */
+void fitcl_worker_use(fitcl_worker *worker, fitcl_build build);
+void fitcl_build_destroy(fitcl_build build);
+
+/* recall.c: what a trial or the tuner left in the cache; empty when there is nothing. */
+void fitcl_settings_recall(const fitcl_worker *worker, fitcl_settings *settings);
+
+/* sizes.c: no slice may be under way, other than enqueued ones. */
+/* Takes the pipeline for `count` individuals of the worker's own, or of all workers together. */
+void fitcl_worker_suit(fitcl_worker *worker, size_t count, bool is_resident);
+void fitcl_suit_workers(fitcl_evaluator *evaluator, size_t count, bool is_resident);
+/* Uses the build for the present class of sizes from now on. False if there is no room for it. */
+bool fitcl_worker_prefer(fitcl_worker *worker, fitcl_build build);
 
 /* recovery.c */
 /* After a failure, with nothing under way: if the device has stopped, says so in `error`. */
@@ -186,14 +220,13 @@ fitcl_status fitcl_job_finish(fitcl_evaluator *evaluator, fitcl_error *error);
 /* Both at once, which lets the caller's thread serve a device. Fails unless all is idle. */
 fitcl_status fitcl_job_run(fitcl_evaluator *evaluator, fitcl_submission what, fitcl_error *error);
 
+/* trial.c: may build a pipeline anew, unless a batch is in flight. */
+void fitcl_hold_trials(fitcl_evaluator *evaluator, const fitcl_batch *batch);
+bool fitcl_worker_is_due_for_trial(const fitcl_worker *worker);
+void fitcl_worker_hold_trials(fitcl_worker *worker, fitcl_batch sample);
+
 /* resident.c: fitcl_poll and fitcl_wait for what was only enqueued. */
 bool fitcl_enqueued_poll(fitcl_evaluator *evaluator);
 fitcl_status fitcl_enqueued_finish(fitcl_evaluator *evaluator, fitcl_error *error);
-
-/* tuning.c: what the tuner left in the cache; empty when there is nothing. */
-void fitcl_settings_recall(const fitcl_worker *worker, fitcl_settings *settings);
-
-/* trial.c: may build a pipeline anew, unless a batch is in flight. */
-void fitcl_hold_trials(fitcl_evaluator *evaluator, const fitcl_batch *batch);
 
 #endif

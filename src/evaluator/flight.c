@@ -24,6 +24,8 @@ static fitcl_status start(fitcl_evaluator *evaluator, fitcl_submission what, boo
         status = fitcl_worker_start_thread(&evaluator->workers[i], error);
     if (status || (status = fitcl_schedule_reserve(schedule, error)))
         return status;
+    if (!ledger->quiet && !schedule->in_flight)
+        fitcl_suit_workers(evaluator, job->total, job->batch.genome_buffer);
     job->id = ++evaluator->job_count;
     job->generation = evaluator->generation;
     job->seed = what.part ? what.part->seed : evaluator->options.seed;
@@ -83,6 +85,7 @@ static void record_statistics(fitcl_evaluator *evaluator, const fitcl_ledger *le
         worker->statistics.individuals = share->individuals;
         worker->statistics.chunks = share->chunks;
         worker->statistics.seconds = share->seconds;
+        worker->sizes[worker->size_class].seconds += share->chunks ? statistics->seconds : 0;
         worker->statistics.transfer_seconds = share->transfer_seconds;
         worker->statistics.allocations = worker->port.allocations;
         worker->statistics.allocated_bytes = worker->port.allocated_bytes;

@@ -48,11 +48,11 @@ static fitcl_status prepare(fitcl_evaluator *evaluator, fitcl_residents parts, s
 }
 
 /* Learns from the slice that is being timed, if that has ended. */
-static void learn_pace(fitcl_worker *worker)
+static void learn_pace(fitcl_worker *worker, fitcl_runner *runner)
 {
     fitcl_outcome outcome;
     fitcl_pace *pace = &worker->scorer.pace;
-    if (fitcl_runner_harvest(worker->runner, &outcome) && outcome.kernel_seconds > 0)
+    if (fitcl_runner_harvest(runner, &outcome) && outcome.kernel_seconds > 0)
         fitcl_pace_record(pace, (double)fitcl_range_length(outcome.range),
                           outcome.kernel_seconds + pace->latency, outcome.kernel_seconds);
 }
@@ -66,25 +66,67 @@ static void note_failure(fitcl_worker *worker, fitcl_error *failure)
         enqueued->failure = *failure;
 }
 
+/* Parts of other sizes may have gone to parked runners. The earliest failure counts. */
 static fitcl_status drain(fitcl_worker *worker)
 {
-    fitcl_error failure;
-    fitcl_status status = failure.status = fitcl_runner_drain(worker->runner, &failure);
-    if (!status) {
-        learn_pace(worker);
-        return FITCL_OK;
+    fitcl_error first = {0}, failure;
+    uint64_t earliest = UINT64_MAX;
+    for (size_t i = 0; i <= worker->parked_count; i++) {
+        fitcl_runner *runner = i ? worker->parked[i - 1].runner : worker->runner;
+        uint64_t generation = 0;
+        if (i && !fitcl_runner_has_backlog(runner))
+            continue;
+        if (!(failure.status = fitcl_runner_drain(runner, &generation, &failure))) {
+            learn_pace(worker, runner);
+            continue;
+        }
+        fitcl_runner_abandon(runner);
+        if (!first.status || generation < earliest)
+            first = failure, earliest = generation;
     }
-    fitcl_runner_abandon(worker->runner);
-    fitcl_worker_check_death(worker, true, &failure);
-    note_failure(worker, &failure);
-    return status;
+    if (!first.status)
+        return FITCL_OK;
+    fitcl_worker_check_death(worker, true, &first);
+    note_failure(worker, &first);
+    return first.status;
+}
+
+/* A trial has to wait, so it is held at the caller's next wait, by when these genomes may be gone. */
+static void keep_sample(fitcl_worker *worker, const fitcl_job *job)
+{
+    fitcl_queue *queue = &worker->port.queues[0];
+    if (worker->sample || !job->total || !fitcl_worker_is_due_for_trial(worker) ||
+        !worker->pipeline->size_classes)
+        return;
+    worker->sample_count = job->total;
+    if (fitcl_memory_create(queue, job->total * job->genome_bytes, &worker->sample, NULL) ||
+        fitcl_memory_copy_rows(queue, (fitcl_rows){worker->sample, 0, job->genome_bytes},
+                               (fitcl_rows){(cl_mem)job->batch.genome_buffer, 0, job->genome_bytes},
+                               job->genome_bytes, job->total, NULL)) {
+        fitcl_memory_release(worker->sample);
+        worker->sample = NULL;
+    }
+}
+
+static void use_sample(fitcl_worker *worker, bool is_sound)
+{
+    cl_mem sample = worker->sample;
+    worker->sample = NULL;
+    if (sample && is_sound) {
+        fitcl_worker_suit(worker, worker->sample_count, true);
+        fitcl_worker_hold_trials(worker, *FITCL_BATCH(.genome_buffer = fitcl_buffer_of(sample),
+                                                      .count = worker->sample_count));
+    }
+    fitcl_memory_release(sample);
 }
 
 static void enqueue_job(fitcl_worker *worker, fitcl_job *job)
 {
+    fitcl_worker_suit(worker, job->total, true);
+    keep_sample(worker, job);
     worker->has_enqueued = true;
     for (fitcl_range rest = {0, job->total}; rest.begin < rest.end;) {
-        learn_pace(worker);
+        learn_pace(worker, worker->runner);
         fitcl_range slice = rest;
         fitcl_error failure;
         if (!(failure.status = fitcl_slice_enqueue(worker->runner, job, &slice,
@@ -156,12 +198,20 @@ fitcl_status fitcl_enqueued_finish(fitcl_evaluator *evaluator, fitcl_error *erro
 {
     fitcl_enqueued *enqueued = &evaluator->enqueued;
     fitcl_statistics *statistics = &evaluator->statistics;
+    for (size_t i = 0; i < evaluator->worker_count; i++)
+        if (evaluator->workers[i].has_enqueued && !evaluator->workers[i].is_dead)
+            drain(&evaluator->workers[i]);
+    const double seconds = fitcl_now() - enqueued->started;
+    enqueued->is_in_flight = false;
+    for (size_t i = 0; i < evaluator->worker_count; i++) {
+        fitcl_worker *worker = &evaluator->workers[i];
+        worker->sizes[worker->size_class].seconds += worker->has_enqueued ? seconds : 0;
+        use_sample(worker, !enqueued->failure.status && !evaluator->is_ending);
+    }
     statistics->individuals = statistics->chunks = statistics->non_finite =
         statistics->devices_lost = 0;
     for (size_t i = 0; i < evaluator->worker_count; i++) {
         fitcl_worker *worker = &evaluator->workers[i];
-        if (worker->has_enqueued && !worker->is_dead)
-            drain(worker);
         statistics->individuals += worker->statistics.individuals = worker->enqueued_individuals;
         statistics->chunks += worker->statistics.chunks = worker->enqueued_chunks;
         worker->statistics.seconds = worker->statistics.transfer_seconds = 0;
@@ -172,8 +222,7 @@ fitcl_status fitcl_enqueued_finish(fitcl_evaluator *evaluator, fitcl_error *erro
     }
     statistics->generation = enqueued->generation;
     statistics->evaluated = statistics->individuals;
-    statistics->seconds = fitcl_now() - enqueued->started;
-    enqueued->is_in_flight = false;
+    statistics->seconds = seconds;
     fitcl_revive_workers(evaluator, false);
     return enqueued->failure.status ? fitcl_error_pass(error, &enqueued->failure) : FITCL_OK;
 }

@@ -77,7 +77,7 @@ static fitcl_shortcut *shortcut_for(fitcl_worker *worker, fitcl_device *companio
         settings.items[fitcl_settings_find(&settings, "lanes") - settings.items].value = lanes;
     fitcl_shortcut *shortcut = *place = calloc(1, sizeof *shortcut);
     if (shortcut && !fitcl_port_open(&shortcut->port, companion, &quiet, NULL) &&
-        !fitcl_pipeline_create(&shortcut->port, &evaluator->descriptor, &settings, worker->pipeline,
+        !fitcl_pipeline_create(&shortcut->port, &evaluator->descriptor, &settings, 0, worker->pipeline,
                                NULL, &shortcut->pipeline, NULL) &&
         shortcut->pipeline->fitness->argument.type == evaluator->result_type &&
         shortcut->pipeline->fitness->columns == evaluator->result_columns &&
@@ -96,20 +96,20 @@ static bool may_take_shortcut(const fitcl_worker *worker, const fitcl_ledger *le
     return !worker->lacks_shortcut && worker->port.coherent && !ledger->quiet &&
            evaluator->schedule.borrowed == &worker->scorer && evaluator->worker_count == 1 &&
            !batch->genome_buffer && !batch->fitness_buffer && !evaluator->options.memory_limit &&
-           !worker->pipeline->has_native_steps &&
+           !worker->pipeline->has_native_steps && !worker->pipeline->size_classes &&
            worker->pipeline->static_bytes <= MOST_COPIED_BYTES;
 }
 
 /* The sizes of a class differ by a third at most. */
-static fitcl_size_class *class_of(fitcl_worker *worker, const fitcl_job *job)
+static fitcl_way_class *class_of(fitcl_worker *worker, const fitcl_job *job)
 {
     int exponent;
     double fraction = frexp(fitcl_job_work(job, (fitcl_range){0, job->total}), &exponent);
     size_t index = 3 * (size_t)exponent + (size_t)(6 * fraction) - 3;
-    return index < FITCL_SIZE_CLASSES ? &worker->size_classes[index] : NULL;
+    return index < FITCL_WAY_CLASSES ? &worker->way_classes[index] : NULL;
 }
 
-static bool prefers_shortcut(fitcl_size_class *size)
+static bool prefers_shortcut(fitcl_way_class *size)
 {
     const fitcl_way_timing *threads = &size->ways[false], *shortcut = &size->ways[true];
     if (threads->runs < FIRST_RUNS || (!shortcut->runs && threads->seconds > LONGEST_SMALL_BATCH))
@@ -123,7 +123,7 @@ static bool prefers_shortcut(fitcl_size_class *size)
 fitcl_way fitcl_choose_way(fitcl_worker *worker, const fitcl_ledger *ledger)
 {
     fitcl_device *companion = fitcl_queue_companion(&worker->port.queues[0]);
-    fitcl_size_class *size =
+    fitcl_way_class *size =
         companion && may_take_shortcut(worker, ledger) ? class_of(worker, &ledger->job) : NULL;
     if (!size)
         return (fitcl_way){worker->runner, NULL};

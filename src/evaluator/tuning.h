@@ -6,6 +6,8 @@
 
 /* The calls below need an evaluator with nothing in flight, and a device that is in use. */
 
+/* Makes the calls below concern the size of that batch, where the size matters. */
+void fitcl_settings_suit(fitcl_evaluator *evaluator, size_t device, const fitcl_batch *batch);
 /* What the device's pipeline offered when it was last built, with the values that it got. */
 const fitcl_settings *fitcl_settings_offered(const fitcl_evaluator *evaluator, size_t device);
 /*

@@ -1,5 +1,6 @@
 /* A worker's life. */
 #include "base/checked.h"
+#include "base/clock.h"
 #include "evaluator/evaluator.h"
 
 void fitcl_announce(const fitcl_evaluator *evaluator, const fitcl_worker *worker,
@@ -49,30 +50,42 @@ static fitcl_status check_pipeline(const fitcl_evaluator *evaluator, const fitcl
 }
 
 fitcl_status fitcl_worker_propose(fitcl_worker *worker, const fitcl_settings *wanted,
-                                  fitcl_peers *peers, fitcl_proposal *proposal, fitcl_error *error)
+                                  fitcl_peers *peers, fitcl_build *build, fitcl_error *error)
 {
     const fitcl_evaluator *evaluator = worker->evaluator;
     fitcl_pipeline *built = NULL;
+    double start = fitcl_now();
     fitcl_status status = fitcl_pipeline_create(&worker->port, &evaluator->descriptor, wanted,
-                                                worker->pipeline, peers, &built, error);
+                                                worker->size_class, worker->pipeline, peers, &built, error);
+    worker->build_seconds = fitcl_now() - start;
     if (status || (status = check_pipeline(evaluator, built, error)) ||
-        (status = fitcl_runner_create(built, &proposal->runner, error)))
+        (status = fitcl_runner_create(built, &build->runner, error)))
         fitcl_pipeline_destroy(built);
     else
-        proposal->pipeline = built;
+        build->pipeline = built;
     return status;
 }
 
-void fitcl_worker_adopt(fitcl_worker *worker, fitcl_proposal proposal)
+void fitcl_build_destroy(fitcl_build build)
+{
+    fitcl_runner_destroy(build.runner);
+    fitcl_pipeline_destroy(build.pipeline);
+}
+
+static void clear_sizes(fitcl_worker *worker)
+{
+    for (fitcl_build *each = worker->parked; each < worker->parked + worker->parked_count; each++)
+        fitcl_build_destroy(*each);
+    worker->parked_count = worker->suited_count = 0;
+    memset(worker->sizes, 0, sizeof worker->sizes);
+}
+
+void fitcl_worker_use(fitcl_worker *worker, fitcl_build build)
 {
     fitcl_evaluator *evaluator = worker->evaluator;
-    fitcl_pipeline *built = proposal.pipeline;
-    fitcl_shortcut_close(worker);
-    memset(worker->size_classes, 0, sizeof worker->size_classes);
-    fitcl_runner_destroy(worker->runner);
-    fitcl_pipeline_supersede(built, worker->pipeline);
+    fitcl_pipeline *built = build.pipeline;
     worker->pipeline = built;
-    worker->runner = proposal.runner;
+    worker->runner = build.runner;
     worker->scorer.granule = built->granule;
     worker->scorer.wave = built->least_wave;
     worker->statistics.lanes = built->lanes;
@@ -87,19 +100,30 @@ void fitcl_worker_adopt(fitcl_worker *worker, fitcl_proposal proposal)
             fitcl_max(evaluator->statistics.lanes, evaluator->workers[i].statistics.lanes);
 }
 
+void fitcl_worker_adopt(fitcl_worker *worker, fitcl_build build)
+{
+    fitcl_shortcut_close(worker);
+    memset(worker->way_classes, 0, sizeof worker->way_classes);
+    clear_sizes(worker);
+    fitcl_pipeline_take_data(build.pipeline, worker->pipeline);
+    fitcl_build_destroy((fitcl_build){worker->pipeline, worker->runner});
+    fitcl_worker_use(worker, build);
+}
+
 fitcl_status fitcl_worker_build(fitcl_worker *worker, const fitcl_settings *wanted,
                                 fitcl_peers *peers, fitcl_error *error)
 {
-    fitcl_proposal proposal = {0};
-    fitcl_status status = fitcl_worker_propose(worker, wanted, peers, &proposal, error);
-    if (proposal.pipeline)
-        fitcl_worker_adopt(worker, proposal);
+    fitcl_build build = {0};
+    fitcl_status status = fitcl_worker_propose(worker, wanted, peers, &build, error);
+    if (build.pipeline)
+        fitcl_worker_adopt(worker, build);
     return status;
 }
 
 void fitcl_worker_close(fitcl_worker *worker)
 {
     fitcl_shortcut_close(worker);
+    clear_sizes(worker);
     fitcl_runner_destroy(worker->runner);
     if (worker->pipeline)
         fitcl_pipeline_close(worker->pipeline);

@@ -74,6 +74,7 @@ static form_kind choose_by_cost(function_layout *layout, const compilation *comp
     form_kind preferred = gain >= 1 ? FORM_LANES : scalar;
     form_kind kind =
         (form_kind)fitcl_target_choose(target, "form", preferred, forms, FITCL_COUNT_OF(forms));
+    fitcl_target_note_plainest(target, "form", FORM_SINGLE);
     const char *hindrance = traits->diverges   ? (traits->looks_up ? "masks and lookups" : "masks")
                             : traits->looks_up ? "lookups"
                                                : "operations lane by lane";

@@ -24,10 +24,6 @@ enum {
     CACHE_SETS = 64,
     CACHE_WAYS = 8,
 
-    DIRECT_GENOME_BYTES = 16, /* neighbours share their cache lines anyway */
-    GPU_PRIVATE_BYTES = 16 << 10,
-    TILE_GROUP = 64,
-    TILE_BUDGET = 40 << 10,
     ROW_GROUP = 128,
     WARP = 32,
 
@@ -51,30 +47,6 @@ static void cut_rows(function_layout *layout, const fitcl_device_info *device)
     }
     layout->block_rows = fitcl_round_up(fitcl_divide_up(layout->rows, most_blocks), least);
     layout->blocks = fitcl_divide_up(layout->rows, layout->block_rows);
-}
-
-static void lay_out_for_gpu(function_layout *layout, const translation *function,
-                            fitcl_target *target)
-{
-    const fitcl_device_info *device = fitcl_target_device(target);
-    fitcl_give_reason(layout, "a GPU runs one individual per work-item");
-    layout->form.private_limit = GPU_PRIVATE_BYTES;
-    layout->private_bytes = fitcl_min(layout->private_bytes, GPU_PRIVATE_BYTES);
-    if (layout->rows) /* the whole group reads the same gene */
-        return;
-    /* An odd number of words from row to row spreads a column over all banks. */
-    size_t size = fitcl_type_bytes(function->interface->gene_type, 1), word = fitcl_max(size, 4);
-    layout->pitch = (fitcl_divide_up(layout->elements * size, word) | 1) * word / size;
-    bool tile_fits =
-        TILE_GROUP * layout->pitch * size <= fitcl_min(TILE_BUDGET, device->local_bytes) &&
-        TILE_GROUP <= device->max_group_size && TILE_GROUP * layout->private_bytes <= STACK_BUDGET;
-    const int64_t candidates[] = {LOAD_DIRECT, LOAD_TRANSPOSED, LOAD_TILE};
-    load_kind preferred = layout->elements * size <= DIRECT_GENOME_BYTES ? LOAD_DIRECT
-                          : tile_fits                                    ? LOAD_TILE
-                                                                         : LOAD_TRANSPOSED;
-    layout->loads =
-        (load_kind)fitcl_target_choose(target, "loads", preferred, candidates, 2U + tile_fits);
-    layout->group = layout->loads == LOAD_TILE ? TILE_GROUP : 0;
 }
 
 /* So little work for each gene that memory is the limit. */
@@ -236,7 +208,7 @@ function_layout fitcl_choose_layout(const translation *function, fitcl_target *t
         cut_rows(&layout, device);
     }
     if (device->gpu_variant) {
-        lay_out_for_gpu(&layout, function, target);
+        fitcl_lay_out_for_gpu(&layout, function, target, most_lanes);
         return layout;
     }
     fitcl_choose_form(&layout, function, target, most_lanes);

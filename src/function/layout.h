@@ -10,9 +10,12 @@ typedef enum load_kind {
     LOAD_WHOLE,
     LOAD_WINDOW,
     LOAD_TILE,
-    LOAD_TRANSPOSED,
+    LOAD_SEVERAL,
     LOAD_WALK,
 } load_kind;
+
+/* What a GPU's threads look up in local memory. */
+typedef enum lookup_home { LOOKUPS_IN_PLACE, LOOKUPS_TABLES, LOOKUPS_LOCAL } lookup_home;
 
 enum {
     FEWEST_LANES = 4,
@@ -29,8 +32,10 @@ typedef struct function_layout {
     size_t rows, block_rows, blocks; /* for term() */
     unsigned early_halves;           /* see cl/function/function_transpose.cl */
     bool is_light;                   /* little work for each gene */
+    bool keeps_together;             /* a GPU's threads meet, though each has its own individual */
     size_t private_bytes;
     char reason[600];
+    fitcl_text loops; /* what a team makes of each; the layout's user frees it */
 } function_layout;
 
 /* With at most `most_lanes` individuals per work-item; with 0, as written. Offers the alternatives
@@ -45,6 +50,10 @@ void fitcl_choose_form(function_layout *layout, const translation *function, fit
 size_t fitcl_lane_bytes(const translation *function);
 __attribute__((format(printf, 2, 3))) void fitcl_give_reason(function_layout *layout,
                                                              const char *format, ...);
+
+/* gpu_form.c: all that is left to choose on a GPU. With `most_lanes` of 1 there is no team. */
+void fitcl_lay_out_for_gpu(function_layout *layout, const translation *function,
+                           fitcl_target *target, size_t most_lanes);
 
 /* Gives the statistics and the plan their words, once the stages are built. */
 void fitcl_explain_layout(const function_layout *layout, fitcl_target *target);

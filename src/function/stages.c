@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { TILE_SIDE = 32, TILE_ITEMS = 256, FIXED_ARGUMENTS = 9, MOST_UNROLLED_LOOKUPS = 12 };
+enum { FIXED_ARGUMENTS = 10, MOST_UNROLLED_LOOKUPS = 12 };
 
 typedef struct argument_list {
     fitcl_argument items[FIXED_ARGUMENTS + MOST_DATA_SETS];
@@ -35,12 +35,13 @@ static void write_data_macros(const attempt *self, fitcl_text *source)
         fitcl_text_printf(source, ", %s const %s *qualifier fit_data%zu",
                           interface->data[i].is_constant ? "constant" : "global",
                           fitcl_type_kernel_name(interface->data[i].element), i);
-    fitcl_text_printf(source, "%s%s\n#define FIT_DATA_ARGUMENTS ",
+    fitcl_text_printf(source, "%s%s%s\n#define FIT_DATA_NAMES ",
+                      self->emitted.tables ? ", global const uchar *qualifier fit_tables" : "",
                       has_faults ? ", global uint *qualifier fit_faults" : "",
                       has_scratch ? ", global uchar *qualifier fit_scratch" : "");
     for (size_t i = 0; i < interface->data_count; i++)
         fitcl_text_printf(source, ", fit_data%zu", i);
-    fitcl_text_printf(source, "%s%s\n", has_faults ? ", fit_faults" : "",
+    fitcl_text_printf(source, "%s%s%s\n", self->emitted.tables ? ", fit_tables" : "", has_faults ? ", fit_faults" : "",
                       has_scratch ? ", fit_scratch" : "");
 }
 
@@ -85,6 +86,9 @@ static void write_settings(const attempt *self, fitcl_text *source)
         {"MANY_LOOKUPS", NULL, traits->lookups > MOST_UNROLLED_LOOKUPS},
         {"LOADS", NULL, layout->loads},
         {"GROUP", NULL, layout->group},
+        {"TEAM", NULL, layout->form.kind == FORM_TEAM},
+        {"KEEPS_TOGETHER", NULL, layout->keeps_together},
+        {"HAS_SCRATCH", NULL, self->emitted.scratch_bytes > 0},
         {"PITCH", NULL, layout->pitch},
         {"ROWS", NULL, layout->rows},
         {"BLOCK_ROWS", NULL, layout->block_rows},
@@ -120,7 +124,7 @@ static fitcl_status write_source(attempt *self, fitcl_target *target, fitcl_erro
     if (layout->as_written)
         fitcl_append_as_written(self->seen, device->gpu_variant, &body);
     else if (!(status = fitcl_compile(&self->emitted, &self->seen->request, error)))
-        status = fitcl_emit(&self->emitted, &layout->form, &body, error);
+        status = fitcl_emit(&self->emitted, &layout->form, &self->source, &body, error);
     if (!status) {
         write_settings(self, &self->source);
         write_data_macros(self, &self->source);
@@ -164,10 +168,8 @@ static void list_arguments(const attempt *self, bool finishes, argument_list *li
     const translation *function = self->function;
     const function_layout *layout = &self->layout;
     const function_interface *interface = function->interface;
-    bool transposed = layout->loads == LOAD_TRANSPOSED;
-    add(list, (fitcl_argument){.kind = transposed ? FITCL_INPUT : FITCL_GENOMES,
-                               .buffer = transposed ? "fit_transposed" : NULL});
-    add(list, (fitcl_argument){.kind = transposed ? FITCL_COUNT : FITCL_GENOME_STRIDE});
+    add(list, (fitcl_argument){.kind = FITCL_GENOMES});
+    add(list, (fitcl_argument){.kind = FITCL_GENOME_STRIDE});
     add(list, (fitcl_argument){.kind = FITCL_COUNT});
     if (interface->draws) {
         add(list, (fitcl_argument){.kind = FITCL_SEED});
@@ -188,16 +190,25 @@ static void list_arguments(const attempt *self, bool finishes, argument_list *li
                                    .values = set->values,
                                    .rows = set->rows,
                                    .columns = set->columns});
+    if (self->emitted.tables)
+        add(list, (fitcl_argument){.kind = FITCL_DATA,
+                                   .type = FITCL_U8,
+                                   .buffer = "fit_tables",
+                                   .values = self->emitted.tables,
+                                   .size.fixed = self->emitted.table_bytes});
     if (self->emitted.site_count)
         add(list, (fitcl_argument){.kind = FITCL_SCRATCH,
                                    .type = FITCL_U32,
                                    .buffer = FAULTS_BUFFER,
                                    .size.fixed = FAULT_WORDS});
-    if (self->emitted.scratch_bytes)
+    const size_t scratch = self->emitted.scratch_bytes;
+    if (scratch)
         add(list, (fitcl_argument){.kind = FITCL_SCRATCH,
                                    .type = FITCL_U8,
                                    .buffer = "fit_scratch",
-                                   .size.per_item = self->emitted.scratch_bytes});
+                                   .size = layout->form.is_for_gpu
+                                               ? (fitcl_size){.per_group = scratch}
+                                               : (fitcl_size){.per_item = scratch}});
 }
 
 static fitcl_status build_stages(const attempt *self, fitcl_target *target, fitcl_error *error)
@@ -206,31 +217,17 @@ static fitcl_status build_stages(const attempt *self, fitcl_target *target, fitc
     const function_layout *layout = &self->layout;
     const fitcl_device_info *device = fitcl_target_device(target);
     const function_interface *interface = function->interface;
-    bool transposes = layout->loads == LOAD_TRANSPOSED;
     bool finishes =
         layout->blocks > 1 || (layout->rows && strstr(interface->reductions, "FIT_MEAN"));
     argument_list arguments = {0};
     list_arguments(self, finishes, &arguments);
     const fitcl_stage stages[] = {
-        {.kernel = "fit_gene_major",
-         .source = "#include <fitcl/function_gene_major.cl>",
-         .defines =
-             FITCL_DEFINES({"FIT_STORED", .text = fitcl_type_kernel_name(interface->gene_type)}),
-         .work =
-             FITCL_WORK(.kind = FITCL_WORK_GROUP_PER_INDIVIDUAL, .individuals_per_unit = TILE_SIDE,
-                        .extent = {1, {fitcl_divide_up(layout->elements, TILE_SIDE)}},
-                        .group = {1, {fitcl_min(TILE_ITEMS, device->max_group_size)}}),
-         .arguments = FITCL_ARGUMENTS(
-             FITCL_ARG("genomes", FITCL_GENOMES), FITCL_ARG("stride", FITCL_GENOME_STRIDE),
-             FITCL_ARG("count", FITCL_COUNT),
-             FITCL_ARG("elements", FITCL_SCALAR, .number = (double)layout->elements),
-             FITCL_ARG("fit_transposed", FITCL_SCRATCH, .size.per_individual = layout->elements))},
         {.kernel = "fit_score",
          .source = self->source.data,
          .path = "generated",
          .options = self->options.data,
          .work =
-             FITCL_WORK(.kind = device->gpu_variant && layout->rows
+             FITCL_WORK(.kind = layout->form.kind == FORM_TEAM || (device->gpu_variant && layout->rows)
                                     ? FITCL_WORK_GROUP_PER_INDIVIDUAL
                                     : FITCL_WORK_POPULATION,
                         .individuals_per_unit = layout->form.individuals,
@@ -255,7 +252,7 @@ static fitcl_status build_stages(const attempt *self, fitcl_target *target, fitc
              fitness_result(function, "fitness"))},
     };
     return fitcl_target_build(
-        target, (fitcl_stages)FITCL_LIST(stages + !transposes, 1U + transposes + finishes), error);
+        target, (fitcl_stages)FITCL_LIST(stages, 1U + finishes), error);
 }
 
 static fitcl_status try_layout(attempt *self, fitcl_target *target, fitcl_error *error)
@@ -267,6 +264,7 @@ static fitcl_status try_layout(attempt *self, fitcl_target *target, fitcl_error 
     fitcl_compilation_free(&self->emitted);
     fitcl_text_free(&self->source);
     fitcl_text_free(&self->options);
+    fitcl_text_free(&self->layout.loops);
     return status;
 }
 
@@ -295,6 +293,12 @@ fitcl_status fitcl_function_specialize(fitcl_target *target, void *user, fitcl_e
             (attempt){function, seen, .layout = fitcl_choose_layout(function, target, most_lanes)};
         size_t lanes = self->layout.form.individuals;
         status = try_layout(self, target, &failure);
+        if (self->layout.form.kind == FORM_TEAM &&
+            (status == FITCL_ERROR_BUILD || status == FITCL_ERROR_LIMIT)) {
+            fitcl_target_withdraw_settings(target);
+            most_lanes = 1;
+            continue;
+        }
         if (status != FITCL_ERROR_BUILD || self->layout.as_written ||
             (lanes == 1 && interface->is_plain_c))
             break;

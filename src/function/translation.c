@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "runtime/source.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* Puts the defines, the shapes and the source with its includes into the variant. */
@@ -36,7 +37,8 @@ static fitcl_status assemble(translation *self, const fitcl_function *function, 
         .data = self->given,
         .data_count = function->data.count,
         .unchecked = function->unchecked,
-        .unreadable = self->unreadable};
+        .unreadable = self->unreadable,
+        .shown_pass = fitcl_arena_string(&self->arena, getenv("FITCL_SHOW_IR"))};
     return !status && self->arena.failed ? fitcl_fail_memory(error) : status;
 }
 

@@ -102,17 +102,16 @@ static fitcl_status load_data(fitcl_target *target, fitcl_binding *binding, fitc
     bool keeps_backup =
         old ? old->backup != NULL
             : slice.device->type != FITCL_DEVICE_CPU && pipeline->static_bytes <= MOST_BACKUP_BYTES;
-    if (keeps_backup && !(binding->backup = fitcl_arena_allocate(&pipeline->arena, bytes, 1)))
-        return fitcl_fail_memory(error);
-    if (old && old->data.memory && target->previous->port != pipeline->port)
-        return copy_data(pipeline, binding, target->previous, old, error);
-    if (old && old->data.memory) {
+    if (old && old->data.memory && target->previous->port == pipeline->port) {
         binding->data = old->data;
+        binding->backup = old->backup;
         binding->inherited = true;
-        if (keeps_backup)
-            memcpy(binding->backup, old->backup, bytes);
         return FITCL_OK;
     }
+    if (keeps_backup && !(binding->backup = malloc(fitcl_max(bytes, 1))))
+        return fitcl_fail_memory(error);
+    if (old && old->data.memory)
+        return copy_data(pipeline, binding, target->previous, old, error);
     if (old && !keeps_backup)
         return fitcl_fail(
             error, FITCL_ERROR_LIMIT,

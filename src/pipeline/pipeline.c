@@ -79,14 +79,16 @@ static void survey(fitcl_pipeline *pipeline)
             fitcl_max(fitcl_pipeline_device(pipeline)->compute_units, 1);
 }
 
-void fitcl_pipeline_supersede(fitcl_pipeline *pipeline, fitcl_pipeline *previous)
+void fitcl_pipeline_take_data(fitcl_pipeline *pipeline, fitcl_pipeline *other)
 {
-    for (fitcl_binding *binding = pipeline->bindings; binding; binding = binding->next) {
-        if (binding->inherited && previous)
-            fitcl_pipeline_find(previous, binding->argument.buffer)->inherited = true;
-        binding->inherited = false;
+    for (fitcl_binding *own = pipeline->bindings; own && other; own = own->next) {
+        fitcl_binding *owner = own->inherited ? fitcl_pipeline_find(other, own->argument.buffer) : NULL;
+        if (!owner || owner->inherited || owner->data.memory != own->data.memory)
+            continue;
+        own->torn = owner->torn;
+        own->inherited = false;
+        owner->inherited = true;
     }
-    fitcl_pipeline_destroy(previous);
 }
 
 static fitcl_status build(fitcl_target *target, fitcl_error *error)
@@ -121,7 +123,7 @@ static fitcl_status build(fitcl_target *target, fitcl_error *error)
 }
 
 fitcl_status fitcl_pipeline_create(fitcl_port *port, const fitcl_descriptor *descriptor,
-                                   const fitcl_settings *wanted, fitcl_pipeline *previous,
+                                   const fitcl_settings *wanted, unsigned size_class, fitcl_pipeline *previous,
                                    fitcl_peers *peers, fitcl_pipeline **pipeline,
                                    fitcl_error *error)
 {
@@ -133,7 +135,7 @@ fitcl_status fitcl_pipeline_create(fitcl_port *port, const fitcl_descriptor *des
     created->lanes = 1;
     fitcl_status status = build(
         &(fitcl_target){
-            .pipeline = created, .previous = previous, .wanted = wanted, .peers = peers},
+            .pipeline = created, .previous = previous, .wanted = wanted, .size_class = size_class, .peers = peers},
         error);
     if (status) {
         fitcl_pipeline_destroy(created);

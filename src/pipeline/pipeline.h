@@ -34,7 +34,7 @@ typedef struct fitcl_binding {
     void *scalar;
     bool replaced;  /* a scalar that fitcl_evaluator_set_data has changed */
     bool torn;      /* its replacement failed */
-    bool inherited; /* static data that still belongs to the pipeline which this one replaces */
+    bool inherited; /* static data, with its backup, that belongs to another pipeline */
 } fitcl_binding;
 
 struct fitcl_step {
@@ -84,8 +84,11 @@ typedef struct fitcl_pipeline {
     size_t least_wave, widest_wave; /* that give each compute unit a group: in any, in every step */
     fitcl_settings settings;
     fitcl_settings rivals; /* values that are each to be timed against the best so far */
+    fitcl_settings plainest;
+    uint64_t size_classes; /* bits: those that the model treats alike; 0 if size does not matter */
     size_t lanes;
     char reason[512];
+    const char *notes; /* may be NULL */
 } fitcl_pipeline;
 
 /* The devices that are yet to be built, and what has been compiled for them in advance. */
@@ -100,14 +103,14 @@ void fitcl_peers_free(fitcl_peers *peers);
 
 /*
  * `wanted`, `previous` and `peers` may be NULL. Static data and replaced scalars come from
- * `previous`, which stays unharmed until the new pipeline supersedes it.
+ * `previous`, which stays unharmed, and owns that data until the new pipeline takes it.
  */
 fitcl_status fitcl_pipeline_create(fitcl_port *port, const fitcl_descriptor *descriptor,
-                                   const fitcl_settings *wanted, fitcl_pipeline *previous,
+                                   const fitcl_settings *wanted, unsigned size_class, fitcl_pipeline *previous,
                                    fitcl_peers *peers, fitcl_pipeline **pipeline,
                                    fitcl_error *error);
-/* Takes over the data that it inherited, and destroys `previous`. */
-void fitcl_pipeline_supersede(fitcl_pipeline *pipeline, fitcl_pipeline *previous);
+/* Becomes the owner of whatever data it has in common with `other`, which may be NULL. */
+void fitcl_pipeline_take_data(fitcl_pipeline *pipeline, fitcl_pipeline *other);
 /* Releases all that is on the device. What is left can only serve as a `previous`. */
 void fitcl_pipeline_close(fitcl_pipeline *pipeline);
 void fitcl_pipeline_destroy(fitcl_pipeline *pipeline);

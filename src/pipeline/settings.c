@@ -4,6 +4,7 @@
 #include "pipeline/target.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 
 fitcl_value_text fitcl_setting_format(const fitcl_setting *setting, int64_t value)
@@ -24,18 +25,74 @@ const fitcl_setting *fitcl_settings_find(const fitcl_settings *settings, const c
     return NULL;
 }
 
+bool fitcl_setting_offers(const fitcl_setting *setting, int64_t value)
+{
+    for (size_t i = 0; i < setting->candidate_count; i++)
+        if (setting->candidates[i] == value)
+            return true;
+    return false;
+}
+
+void fitcl_settings_add(fitcl_settings *settings, const fitcl_setting *added)
+{
+    for (size_t i = 0; i < settings->count; i++)
+        if (settings->items[i].value == added->value &&
+            strcmp(settings->items[i].name, added->name) == 0)
+            return;
+    if (settings->count < FITCL_MAX_SETTINGS)
+        settings->items[settings->count++] = *added;
+}
+
+bool fitcl_settings_merge(fitcl_settings *settings, const fitcl_settings *more)
+{
+    size_t before = settings->count;
+    for (size_t i = 0; i < more->count; i++)
+        if (!fitcl_settings_find(settings, more->items[i].name))
+            fitcl_settings_add(settings, &more->items[i]);
+    return settings->count > before;
+}
+
+unsigned fitcl_size_class_of(size_t individuals)
+{
+    return (unsigned)fmin(2 * log2((double)fitcl_max(individuals, 1)), FITCL_SIZE_CLASSES - 1);
+}
+
+size_t fitcl_class_size(unsigned size_class)
+{
+    return (size_t)exp2((size_class + 0.5) / 2);
+}
+
+static void add_value(fitcl_settings *settings, const char *name, int64_t value)
+{
+    fitcl_setting added = {.value = value};
+    fitcl_copy_string(added.name, sizeof added.name, name);
+    fitcl_settings_add(settings, &added);
+}
+
 void fitcl_target_doubt(fitcl_target *target, const char *setting, int64_t rival)
 {
-    fitcl_settings *rivals = &target->pipeline->rivals;
-    bool is_settled = fitcl_settings_find(target->wanted, setting);
-    for (size_t i = 0; i < rivals->count; i++)
-        is_settled |=
-            rivals->items[i].value == rival && strcmp(rivals->items[i].name, setting) == 0;
-    if (is_settled || rivals->count == FITCL_MAX_SETTINGS)
-        return;
-    fitcl_setting *added = &rivals->items[rivals->count++];
-    added->value = rival;
-    fitcl_copy_string(added->name, sizeof added->name, setting);
+    if (!fitcl_settings_find(target->wanted, setting))
+        add_value(&target->pipeline->rivals, setting, rival);
+}
+
+void fitcl_target_note_plainest(fitcl_target *target, const char *setting, int64_t value)
+{
+    add_value(&target->pipeline->plainest, setting, value);
+}
+
+void fitcl_target_withdraw_settings(fitcl_target *target)
+{
+    target->pipeline->settings.count = target->pipeline->rivals.count = 0;
+}
+
+unsigned fitcl_target_size_class(const fitcl_target *target)
+{
+    return target->size_class;
+}
+
+void fitcl_target_follow_size(fitcl_target *target, uint64_t classes)
+{
+    target->pipeline->size_classes = classes;
 }
 
 void fitcl_target_name_values(fitcl_target *target, const char *setting, const char *const *names,

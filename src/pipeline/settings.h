@@ -30,5 +30,16 @@ typedef struct fitcl_settings {
 
 /* NULL if it is not there. `settings` may be NULL. */
 const fitcl_setting *fitcl_settings_find(const fitcl_settings *settings, const char *name);
+bool fitcl_setting_offers(const fitcl_setting *setting, int64_t value);
+/* Appends a name with a value, unless that pair is there already or there is no room. */
+void fitcl_settings_add(fitcl_settings *settings, const fitcl_setting *added);
+/* Appends those of `more` whose names are not there yet. Returns whether there were any. */
+bool fitcl_settings_merge(fitcl_settings *settings, const fitcl_settings *more);
+
+/* The individuals of a launch, in classes of half an octave. */
+enum { FITCL_SIZE_CLASSES = 64 };
+unsigned fitcl_size_class_of(size_t individuals);
+/* In the middle of the class. */
+size_t fitcl_class_size(unsigned size_class);
 
 #endif

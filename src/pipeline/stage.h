@@ -4,6 +4,7 @@
 
 #include "base/arena.h"
 #include "descriptor/operation.h"
+#include "pipeline/settings.h"
 #include "runtime/runtime.h"
 
 const fitcl_descriptor *fitcl_target_descriptor(const fitcl_target *target);
@@ -20,6 +21,18 @@ void fitcl_target_name_values(fitcl_target *target, const char *setting, const c
 
 /* Has `rival` timed against the preferred value of a setting, unless that was tuned. */
 void fitcl_target_doubt(fitcl_target *target, const char *setting, int64_t rival);
+/* The value to fall back on if two of the setting's values give different scores. */
+void fitcl_target_note_plainest(fitcl_target *target, const char *setting, int64_t value);
+/* Forgets all that an attempt which has failed had offered. */
+void fitcl_target_withdraw_settings(fitcl_target *target);
+
+/* The size of launch that the pipeline is built for. It must still work for any other. */
+unsigned fitcl_target_size_class(const fitcl_target *target);
+/* Has other pipelines built for the classes that are not among these bits, and each class timed. */
+void fitcl_target_follow_size(fitcl_target *target, uint64_t classes);
+
+/* After fitcl_target_build: lines for the plan, which are copied. Accepts NULL. */
+void fitcl_target_add_notes(fitcl_target *target, const char *lines);
 
 /* Memory that lasts as long as the stages. */
 fitcl_arena *fitcl_target_arena(fitcl_target *target);

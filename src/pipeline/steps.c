@@ -3,6 +3,7 @@
 
 #include "descriptor/argument.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 fitcl_binding *fitcl_pipeline_find(const fitcl_pipeline *pipeline, const char *buffer)
@@ -57,7 +58,11 @@ void fitcl_pipeline_close(fitcl_pipeline *pipeline)
 void fitcl_pipeline_clear(fitcl_pipeline *pipeline)
 {
     fitcl_pipeline_close(pipeline);
+    for (fitcl_binding *binding = pipeline->bindings; binding; binding = binding->next)
+        if (!binding->inherited)
+            free(binding->backup);
     fitcl_arena_free(&pipeline->arena);
+    pipeline->notes = NULL;
     pipeline->steps = NULL;
     pipeline->bindings = NULL;
     pipeline->step_count = pipeline->binding_count = pipeline->static_bytes = 0;

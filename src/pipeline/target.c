@@ -41,6 +41,11 @@ void fitcl_target_explain_group(fitcl_target *target, const char *kernel, const 
             step->stage_reason = sentence;
 }
 
+void fitcl_target_add_notes(fitcl_target *target, const char *lines)
+{
+    target->pipeline->notes = fitcl_arena_string(&target->pipeline->arena, lines);
+}
+
 fitcl_arena *fitcl_target_arena(fitcl_target *target)
 {
     return &target->pipeline->arena;

@@ -8,6 +8,7 @@ struct fitcl_target {
     fitcl_pipeline *pipeline;
     fitcl_pipeline *previous;
     const fitcl_settings *wanted;
+    unsigned size_class;
     fitcl_peers *peers;
     fitcl_stages stages; /* those being built, whose shapes and tiles every kernel may mention */
     bool built;

@@ -84,7 +84,7 @@ fitcl_status fitcl_backlog_note(const fitcl_pass *pass, const fitcl_slice *slice
 /* The watched buffer is not cleared between these slices, so the first complaint is the true one.
  */
 static fitcl_status judge_page(const fitcl_pipeline *pipeline, const fitcl_backlog_page *page,
-                               fitcl_error *error)
+                               uint64_t *generation, fitcl_error *error)
 {
     fitcl_slice slice = fitcl_sample_slice(pipeline, NULL);
     for (size_t i = 0; i < page->count; i++) {
@@ -95,13 +95,19 @@ static fitcl_status judge_page(const fitcl_pipeline *pipeline, const fitcl_backl
                                                 &slice, pipeline->watcher_user, error);
         if (status) {
             fitcl_error_prefix(error, "generation %llu: ", (unsigned long long)slice.generation);
+            *generation = slice.generation;
             return status;
         }
     }
     return FITCL_OK;
 }
 
-fitcl_status fitcl_runner_drain(fitcl_runner *runner, fitcl_error *error)
+bool fitcl_runner_has_backlog(const fitcl_runner *runner)
+{
+    return runner->backlog.slices > 0;
+}
+
+fitcl_status fitcl_runner_drain(fitcl_runner *runner, uint64_t *generation, fitcl_error *error)
 {
     fitcl_backlog *backlog = &runner->backlog;
     fitcl_queue *queue = &runner->pipeline->port->queues[0];
@@ -112,7 +118,7 @@ fitcl_status fitcl_runner_drain(fitcl_runner *runner, fitcl_error *error)
     fitcl_status finished = fitcl_queue_finish(queue, status ? NULL : error);
     status = status ? status : finished;
     for (fitcl_backlog_page *page = backlog->pages; page; page = page->next) {
-        status = status ? status : judge_page(runner->pipeline, page, error);
+        status = status ? status : judge_page(runner->pipeline, page, generation, error);
         page->count = 0;
     }
     backlog->slices = 0;

@@ -40,8 +40,10 @@ fitcl_status fitcl_slice_enqueue(fitcl_runner *runner, fitcl_job *job, fitcl_ran
                                  fitcl_slice_limits limits, fitcl_error *error);
 /* One such slice at a time is timed. False while that has not ended. */
 bool fitcl_runner_harvest(fitcl_runner *runner, fitcl_outcome *outcome);
-/* Waits for all such slices, and returns the first failure. */
-fitcl_status fitcl_runner_drain(fitcl_runner *runner, fitcl_error *error);
+/* Whether there are such slices that nobody has waited for. */
+bool fitcl_runner_has_backlog(const fitcl_runner *runner);
+/* Waits for them, and returns the first failure. If that is a slice's own, it sets `generation`. */
+fitcl_status fitcl_runner_drain(fitcl_runner *runner, uint64_t *generation, fitcl_error *error);
 /* Whether that would return at once. */
 bool fitcl_runner_is_drained(fitcl_runner *runner);
 

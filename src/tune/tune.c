@@ -108,6 +108,7 @@ static void report_trials(const tuner *self, bool remembered)
 
 static fitcl_status tune_device(tuner *self, double seconds, fitcl_error *error)
 {
+    fitcl_settings_suit(self->evaluator, self->device, &self->batch);
     fitcl_settings earlier = *fitcl_settings_offered(self->evaluator, self->device);
     fitcl_tunable tunable = {apply, measure, read_clock, self};
     self->has_untuned_fitness = false;

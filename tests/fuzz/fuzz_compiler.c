@@ -59,7 +59,7 @@ static bool compile_for(const compile_request *request, const code_form *form)
         succeeds(fitcl_compile(&compiled, request, &error), &error) && !compiled.as_written[0];
     if (has_code) {
         fitcl_compilation_gain(&compiled, form->vector_bytes);
-        succeeds(fitcl_emit(&compiled, form, &output, &error), &error);
+        succeeds(fitcl_emit(&compiled, form, &output, &output, &error), &error);
     }
     fitcl_text_free(&output);
     fitcl_compilation_free(&compiled);

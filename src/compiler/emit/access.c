@@ -12,6 +12,10 @@ static void print_name(printer *self, const object *named, fitcl_type type)
               named->slot);
         return;
     }
+    if (named->home == HOME_TABLES) {
+        PRINT(self, "((global const %s *)(fit_tables + %zuUL))", element, named->slot);
+        return;
+    }
     PRINT(self, "a%u_%s", named->number, element);
     fitcl_print_copy(self, named->lanes.varies);
 }
@@ -32,6 +36,8 @@ void fitcl_print_table(printer *self, const object *table, fitcl_type type)
 void fitcl_print_array(printer *self, const object *array, fitcl_type type)
 {
     size_t length = array->bytes / fitcl_width(type);
+    if (array->home == HOME_LOCAL)
+        return;
     if (array->home == HOME_SCRATCH) {
         size_t earlier = (size_t)__builtin_popcount(array->used_types & ((1U << type) - 1));
         PRINT(self, "global %s *", fitcl_type_kernel_name(type));
@@ -47,12 +53,42 @@ void fitcl_print_array(printer *self, const object *array, fitcl_type type)
     PRINT(self, "[%zu];\n", length + (!length || fitcl_is_vector(self, array->lanes.varies)));
 }
 
+void fitcl_print_locals(printer *self, bool votes)
+{
+    fitcl_text_printf(self->heading, "#define FIT_LOCALS(each)%s",
+                      votes ? " each(uint, fit_votes, 1)" : "");
+    for (const object *each = self->code->objects; each; each = each->next) {
+        for (fitcl_type type = FITCL_F32; each->home == HOME_LOCAL && type < TYPE_TRUTH; type++) {
+            const char *element = fitcl_type_kernel_name(type);
+            if (each->used_types >> type & 1)
+                fitcl_text_printf(self->heading, " each(%s, a%u_%s, %zu)", element, each->number,
+                                  element,
+                                  fitcl_max(each->bytes / fitcl_width(type), 1) *
+                                      fitcl_max(each->pitch, 1));
+        }
+    }
+    fitcl_text_printf(self->heading, "\n");
+}
+
 static void print_element(printer *self, const instruction *access)
 {
-    print_name(self, access->object, fitcl_accessed_type(access));
-    PRINT(self, "[");
+    const object *array = access->object;
+    print_name(self, array, fitcl_accessed_type(access));
+    PRINT(self, "[%s", array->pitch && fitcl_bytes_of_arrays(array) > INT32_MAX ? "(long)" : "");
     fitcl_print_operand(self, access->operands[INDEX], false);
+    if (array->pitch)
+        PRINT(self, " * %zu + FIT_THREAD", array->pitch);
     PRINT(self, "]");
+}
+
+void fitcl_print_fetch(printer *self, const instruction *fetch)
+{
+    const object *strip = fetch->object;
+    PRINT(self, "fit_fetch_%s(fit_g, ", strip->home == HOME_LOCAL ? "window" : "several");
+    fitcl_print_operand(self, fetch->operands[0], false);
+    PRINT(self, ", %zu, ", strip->bytes / fitcl_width(self->code->gene_type));
+    print_name(self, strip, self->code->gene_type);
+    PRINT(self, ");\n");
 }
 
 /* Opens one of the macros of cl/function/function_lookup.cl. */

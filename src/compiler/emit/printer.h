@@ -13,7 +13,7 @@ typedef struct printer {
     const program *code;
     const function_interface *interface;
     const code_form *form;
-    fitcl_text *output;
+    fitcl_text *heading, *output;
 
     size_t copy;      /* the individual that is being printed, of those that are interleaved */
     bool is_apart;    /* within a construct that each of them runs on its own */
@@ -40,6 +40,9 @@ void fitcl_print_value(printer *self, const instruction *at);
 /* access.c */
 void fitcl_print_table(printer *self, const object *table, fitcl_type type);
 void fitcl_print_array(printer *self, const object *array, fitcl_type type);
+/* Defines FIT_LOCALS in the heading, since only a kernel can declare local memory. */
+void fitcl_print_locals(printer *self, bool votes);
+void fitcl_print_fetch(printer *self, const instruction *fetch);
 void fitcl_print_load(printer *self, const instruction *load);
 void fitcl_print_store(printer *self, const instruction *store);
 void fitcl_print_gene(printer *self, const instruction *gene);

@@ -65,6 +65,17 @@ static void print_walk(printer *self, const instruction *at)
     PRINT(self, ", %d);\n", (int)at->integer);
 }
 
+static void print_meeting(printer *self, const instruction *at)
+{
+    if (!at->type) {
+        PRINT(self, "FIT_MEET;\n");
+        return;
+    }
+    PRINT(self, "bool t%u = fit_vote(fit_votes, ++fit_ballot, ", at->position);
+    fitcl_print_operand(self, at->operands[0], false);
+    PRINT(self, ");\n");
+}
+
 static void print_construct(printer *self, const instruction *at)
 {
     if (at->op == OP_IF) {
@@ -72,6 +83,7 @@ static void print_construct(printer *self, const instruction *at)
         fitcl_print_operand(self, at->operands[0], false);
         PRINT(self, ") ");
     } else if (at->op == OP_LOOP) {
+        PRINT(self, "%s", at->is_unrolled ? "#pragma unroll\n" : "");
         PRINT(self,
               at->is_near && self->form->kind == FORM_LANES ? "FIT_WALK(&fit_near) " : "for (;;) ");
     }
@@ -107,6 +119,15 @@ static void print_instruction(printer *self, const instruction *at)
         break;
     case OP_PRINT:
         print_output(self, at);
+        break;
+    case OP_THREAD:
+        PRINT(self, "int t%u = FIT_THREAD;\n", at->position);
+        break;
+    case OP_MEET:
+        print_meeting(self, at);
+        break;
+    case OP_FETCH:
+        fitcl_print_fetch(self, at);
         break;
     case OP_WALK_START:
     case OP_WALK_ON:
@@ -181,6 +202,10 @@ static void print_variables(printer *self)
 
 void fitcl_print_program(printer *self, size_t scratch_bytes)
 {
+    bool votes = false;
+    FOR_EACH_INSTRUCTION (at, self->code)
+        votes |= at->op == OP_MEET && at->type;
+    fitcl_print_locals(self, votes);
     print_objects(self, true);
     PRINT(self, "%s" PARAMETERS "\n{\nuint fit_site;\n%s",
           self->form->is_unoptimised ? "static __attribute__((noinline, optnone)) void fit_body"
@@ -191,7 +216,10 @@ void fitcl_print_program(printer *self, size_t scratch_bytes)
     for (size_t i = 0; self->form->kind == FORM_INTERLEAVED && i < self->form->individuals; i++)
         PRINT(self, "fit_genome fit_g_%zu = fit_g;\nfit_move_on(&fit_g_%zu, %zu);\n", i, i, i);
     if (scratch_bytes)
-        PRINT(self, "fit_scratch += get_global_id(0) * %zuUL;\n", scratch_bytes);
+        PRINT(self, "fit_scratch += get_%s_id(0) * %zuUL;\n",
+              self->form->is_for_gpu ? "group" : "global", scratch_bytes);
+    if (votes)
+        PRINT(self, "uint fit_ballot = fit_open_votes(fit_votes);\n");
     print_objects(self, false);
     print_variables(self);
     print_list(self, &self->code->body);

@@ -189,9 +189,14 @@ void fitcl_exit_if(program *code, instruction *condition, instruction *target)
 
 instruction *fitcl_open_count(program *code, size_t count)
 {
+    return fitcl_open_count_to(code, fitcl_int(code, (int64_t)count));
+}
+
+instruction *fitcl_open_count_to(program *code, instruction *count)
+{
     variable *counter = fitcl_variable_from(code, fitcl_int(code, 0));
     instruction *loop = fitcl_open(code, OP_LOOP, NULL), *now = fitcl_get(code, counter);
-    fitcl_exit_if(code, fitcl_unary(code, OP_NOT, fitcl_with(code, OP_LESS, now, (int64_t)count)),
+    fitcl_exit_if(code, fitcl_unary(code, OP_NOT, fitcl_binary(code, OP_LESS, now, count)),
                   loop);
     return now;
 }

@@ -40,7 +40,17 @@ instruction *fitcl_exit(program *code, instruction *target);
 void fitcl_exit_if(program *code, instruction *condition, instruction *target);
 /* Opens a loop, and returns its counter, which goes from 0 to `count` - 1. */
 instruction *fitcl_open_count(program *code, size_t count);
+instruction *fitcl_open_count_to(program *code, instruction *count);
 void fitcl_close_count(program *code, instruction *counter);
+
+/* copy.c. Copies keep their positions until the program is numbered again. */
+/* The latest copy of an instruction or an address, or else the thing itself. Accepts NULL. */
+instruction *fitcl_copy_of(program *code, instruction *value);
+/* Later copies of its accesses go to a new object. */
+void fitcl_copy_object(program *code, object *original);
+/* The lists of a construct's copy are empty. */
+instruction *fitcl_copy_alone(program *code, instruction *at);
+void fitcl_copy_list(program *code, const instruction_list *list);
 
 /* constant.c */
 /* Any type; a whole one wraps round. */

@@ -42,6 +42,7 @@ typedef enum operation {
     OP_SELECT, /* a ? b : c */
     OP_BUILTIN,
     OP_ROW,    /* that term() is called for */
+    OP_THREAD, /* the number of this work-item in its group */
     OP_DRAW,   /* number a, of the kind `builtin` */
     OP_GENE,   /* at index a, as it is stored */
     OP_EXTENT, /* the bytes of the object at ADDRESS */
@@ -58,6 +59,8 @@ typedef enum operation {
     OP_RESULT, /* STORED is the score of column INDEX */
     OP_PRINT,  /* `text` is a format for a, or for nothing */
     OP_REFUSE, /* `text` is why the function cannot run, unless this is never reached */
+    OP_MEET,   /* waits for the whole group. With a, its value is whether that holds for any */
+    OP_FETCH,  /* fills `object` with the genes from a on */
     OP_WALK_START,
     OP_WALK_ON, /* see cl/function/function_walk.cl; a is the loop's counter */
 
@@ -95,6 +98,7 @@ typedef struct variable {
     struct variable *next;
     unsigned number;
     fitcl_type type;
+    const char *name; /* of the object that it came out of; may be NULL */
     variation lanes;
     lifetime life;
     instruction *sets; /* in order, linked by `next_set` */
@@ -107,8 +111,10 @@ typedef struct variable {
 
 typedef enum object_home {
     HOME_PRIVATE,
-    HOME_SCRATCH,  /* global memory, where the stack is too short */
+    HOME_LOCAL,    /* a GPU's local memory */
+    HOME_SCRATCH,  /* global memory, where the stack or the local memory is too short */
     HOME_CONSTANT, /* never written, so `image` is all there is */
+    HOME_TABLES,   /* the same in global memory, from byte `slot` of one buffer for all */
     HOME_DATA,     /* data set `slot` */
     HOME_GENOME,
 } object_home;
@@ -119,7 +125,10 @@ typedef struct object {
     const char *name;
     const source_place *place;
     object_home home;
-    size_t slot; /* for HOME_SCRATCH, the first byte in an individual's share */
+    size_t slot;    /* for HOME_SCRATCH, the first byte in a work-item's or a group's share */
+    bool is_shared; /* the work-items of a group have one between them */
+    bool is_listed; /* a table with a place in the buffer of HOME_TABLES */
+    size_t pitch;   /* elements from one to the next, where those of a group alternate; or 0 */
     size_t bytes;
     bool is_sized;
     size_t element_bytes; /* the unit in which a fault is reported */
@@ -196,6 +205,9 @@ struct instruction {
     bool is_fresh;    /* a SET that starts a joint, whose older value nothing reads */
     bool is_index;    /* a remainder whose dividend is hardly ever negative */
     bool is_steady;   /* a division whose divisor's reciprocal is worth keeping */
+    bool is_unrolled; /* a loop that the device's compiler is to write out */
+    bool is_rare;     /* a branch that only a fault takes */
+    bool is_apart;    /* a block in which the threads of a team each go their own way */
 
     /* Each pass has its own use for these. */
     bool is_marked;
@@ -212,6 +224,8 @@ typedef struct program {
     size_t instruction_count; /* ever made */
     fitcl_type gene_type;     /* as stored */
     size_t genes;
+    size_t rows;    /* for which term() is called; 1 for other functions */
+    size_t threads; /* in a group, once a pass has made use of that */
     bool is_unchecked; /* guards are dropped */
 
     /* Where the next instruction goes: in front of `before`, or with NULL at the end of `into`. */
@@ -268,7 +282,13 @@ static inline size_t fitcl_width(fitcl_type type)
 /* What each array of an object takes in scratch memory: whole cache lines, and at least one. */
 static inline size_t fitcl_scratch_bytes(const object *kept)
 {
-    return (kept->bytes / 64 + 1) * 64;
+    return (kept->bytes / 64 + 1) * 64 * (kept->pitch ? kept->pitch : 1);
+}
+
+static inline size_t fitcl_bytes_of_arrays(const object *kept)
+{
+    return kept->bytes * (kept->pitch ? kept->pitch : 1) *
+           (size_t)__builtin_popcount(kept->used_types);
 }
 
 /* The type of an OP_GENE. */
@@ -305,6 +325,12 @@ instruction *fitcl_following(const instruction *at);
 instruction *fitcl_past(const instruction *at);
 #define FOR_EACH_INSTRUCTION(at, code)                                                             \
     for (instruction * (at) = (code)->body.first; (at); (at) = fitcl_following(at))
+/* All that `construct` contains, while the positions hold. */
+#define FOR_EACH_WITHIN(at, construct)                                                             \
+    for (instruction * (at) = fitcl_following(construct);                                          \
+         (at) && (at)->position <= (construct)->end; (at) = fitcl_following(at))
+/* Whether `at` lies in `list`, at any depth. */
+bool fitcl_contains(const instruction_list *list, const instruction *at);
 
 /* An unlinked instruction still leads to the ones that were behind it. */
 void fitcl_unlink(instruction *at);
@@ -323,5 +349,8 @@ instruction *fitcl_loop_since(const instruction *at, unsigned position);
 
 /* verify.c: stops where a pass has broken the rules above. */
 void fitcl_verify(program *code, const char *pass);
+
+/* show.c: appends a numbered program. */
+void fitcl_show_program(const program *code, fitcl_text *text);
 
 #endif

@@ -21,6 +21,13 @@ instruction *fitcl_following(const instruction *at)
     return at->otherwise && at->otherwise->first ? at->otherwise->first : fitcl_past(at);
 }
 
+bool fitcl_contains(const instruction_list *list, const instruction *at)
+{
+    while (at && at->list != list)
+        at = at->list->owner;
+    return at != NULL;
+}
+
 void fitcl_unlink(instruction *at)
 {
     *(at->previous ? &at->previous->next : &at->list->first) = at->next;

@@ -1,19 +1,12 @@
 /* The rules that every pass must keep. A broken one would otherwise show as a wrong score. */
 #include "compiler/ir/ir.h"
 
-static bool contains(const instruction_list *list, const instruction *at)
-{
-    while (at && at->list != list)
-        at = at->list->owner;
-    return at != NULL;
-}
-
 static bool is_visible(const instruction *value, const instruction *user)
 {
     if (fitcl_is_constant(value))
         return true;
     const instruction *linked = value->previous ? value->previous->next : value->list->first;
-    return linked == value && value->position < user->position && contains(value->list, user);
+    return linked == value && value->position < user->position && fitcl_contains(value->list, user);
 }
 
 static size_t operands_needed(operation op)
@@ -48,7 +41,9 @@ static const char *complaint_about(const instruction *at)
     if ((at->op == OP_LOAD || at->op == OP_STORE) && operands[INDEX]->type != FITCL_I32)
         return "an index is not an int";
     /* NOLINTEND(clang-analyzer-core.NullDereference) */
-    if (at->op == OP_EXIT && !contains(at->target->body, at))
+    if (at->op == OP_DECLARE && at->object->declaration != at)
+        return "an object is declared twice";
+    if (at->op == OP_EXIT && !fitcl_contains(at->target->body, at))
         return "an exit is outside its target";
     return NULL;
 }

@@ -111,3 +111,16 @@ bool fitcl_tidy_block(instruction *block)
         fitcl_unlink(block);
     return !count || (count <= MOST_NESTED_EXITS && nest_rest(block)) || changed;
 }
+
+void fitcl_unnest_exits(program *code)
+{
+    FOR_EACH_INSTRUCTION (at, code) {
+        for (size_t arm = 0; at->op == OP_IF && arm < 2; arm++) {
+            const instruction *last = (arm ? at->otherwise : at->body)->last;
+            if (last && last->op == OP_EXIT && last->target->list->loops < at->list->loops) {
+                fitcl_move((arm ? at->body : at->otherwise)->first, NULL, at->list, at->next);
+                break;
+            }
+        }
+    }
+}

@@ -137,6 +137,7 @@ static bool fold_effect(folder *self, instruction *at)
         self->writes++;
         return at->object->home != HOME_CONSTANT;
     case OP_STORE:
+    case OP_MEET:
         self->writes++;
         return true;
     case OP_SET:

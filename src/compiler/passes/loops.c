@@ -71,6 +71,18 @@ counted_loop fitcl_count_loop(const instruction *loop)
     return found;
 }
 
+bool fitcl_runs_to_its_count(const instruction *loop)
+{
+    const counted_loop count = fitcl_count_loop(loop);
+    if (count.passes < 0)
+        return false;
+    FOR_EACH_WITHIN (at, loop)
+        if (at->op == OP_EXIT && at->target->position <= loop->position &&
+            at->list != count.test->body)
+            return false;
+    return true;
+}
+
 /* A walk is the one loop that reads genes, and only those next to its counter. */
 typedef struct walk {
     instruction *loop;
@@ -125,4 +137,14 @@ void fitcl_shape_loops(program *code, bool *walks)
     add_walk_step(code, &found, OP_WALK_START, fitcl_get(code, found.count.counter->variable));
     fitcl_insert_after(code, found.count.test);
     add_walk_step(code, &found, OP_WALK_ON, found.count.counter);
+}
+
+void fitcl_drop_walk(program *code)
+{
+    FOR_EACH_INSTRUCTION (at, code) {
+        at->integer = at->op == OP_GENE ? 0 : at->integer;
+        at->is_near = false;
+        if (at->op == OP_WALK_START || at->op == OP_WALK_ON)
+            fitcl_unlink(at);
+    }
 }

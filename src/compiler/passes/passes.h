@@ -18,8 +18,7 @@ void fitcl_resolve_pointers(program *code);
 void fitcl_lay_out_memory(program *code);
 void fitcl_hoist_invariants(program *code);
 void fitcl_copy_exit_values(program *code);
-/* `rows` is the number for which term() is called. */
-void fitcl_find_ranges(program *code, size_t rows);
+void fitcl_apply_ranges(program *code);
 /* Stops at what was refused and can still be reached, and at reads in OpenCL C that must fail. */
 void fitcl_check_refusals(program *code, const compile_request *request,
                           const function_interface *interface);
@@ -35,8 +34,23 @@ double fitcl_estimate_gain(const program *code, size_t vector_bytes);
 void fitcl_mark_reciprocals(program *code);
 void fitcl_mark_index_remainders(program *code);
 void fitcl_add_masks(program *code, const code_form *form);
-/* Notes the types that each object needs, and moves arrays off the stack until they fit `limit`. */
-size_t fitcl_place_objects(program *code, size_t limit);
+
+/* For a GPU, in their order. */
+void fitcl_drop_walk(program *code);
+/* Lets what follows a loop's exit stand behind its IF, and not in the other arm. */
+void fitcl_unnest_exits(program *code);
+void fitcl_choose_terms(program *code);
+void fitcl_gather_sums(program *code);
+void fitcl_spread_loops(program *code, const code_form *form);
+void fitcl_share_memory(program *code);
+void fitcl_clamp_guards(program *code);
+void fitcl_house_lookups(program *code, const code_form *form);
+void fitcl_cut_strips(program *code, const code_form *form);
+
+/* Moves arrays to scratch memory until the rest fit the form's limits. Returns the bytes there. */
+size_t fitcl_place_objects(program *code, const code_form *form);
+/* Gives each table its place in one buffer. Returns the bytes of that. */
+size_t fitcl_lay_out_tables(program *code);
 
 /* What several passes need. */
 
@@ -48,6 +62,15 @@ bool fitcl_falls_through(const instruction_list *list);
 /* fold.c: replaces an OP_BOUND by a guard for an object, or one of its instances, of `bytes`. */
 void fitcl_guard_bound(program *code, const instruction *bound, const object *target, size_t bytes);
 
+/* ranges.c: by position, what holds for integers whenever the instruction has run. */
+typedef struct bounds {
+    int64_t low, high; /* INT64_MAX stands for all above it too */
+} bounds;
+typedef struct bounds_at {
+    bounds value, operands[2];
+} bounds_at;
+const bounds_at *fitcl_find_bounds(program *code);
+
 /* loops.c */
 typedef struct counted_loop {
     instruction *counter; /* its value in each pass; NULL for a loop that does not count */
@@ -56,6 +79,23 @@ typedef struct counted_loop {
     int64_t passes; /* at most; -1 where that is not known */
 } counted_loop;
 counted_loop fitcl_count_loop(const instruction *loop);
+
+/* Whether it counts to a constant, and has no other exit. */
+bool fitcl_runs_to_its_count(const instruction *loop);
+
+/* placement.c */
+void fitcl_note_used_types(program *code);
+size_t fitcl_bytes_in(const program *code, object_home home);
+
+/* lookups.c and strips.c, for fitcl_find_traits. */
+void fitcl_find_lookups(program *code, function_traits *traits);
+double fitcl_likely_runs(const instruction *at);
+void fitcl_find_strips(const program *code, function_traits *traits);
+
+/* clamps.c */
+instruction *fitcl_is_outside(program *code, const instruction *access, instruction *index);
+/* Keeps an access inside its array and a division from trapping, whatever their operands are. */
+void fitcl_defuse(program *code, instruction *at);
 
 /* cost.c: operations, roughly. The count of a list stops at `limit`, which any loop reaches. */
 unsigned fitcl_weight(const instruction *at);

@@ -29,7 +29,7 @@ typedef struct fact {
 
 typedef struct surveyor {
     program *code;
-    size_t rows;
+    bounds_at *noted; /* by position; may be NULL */
     held_range *variables;
     range *values; /* by position */
     fact *facts, *spare;
@@ -272,7 +272,9 @@ static range measure(surveyor *self, instruction *at)
         return held->all.low > held->all.high ? limits : held->all;
     }
     if (at->op == OP_ROW)
-        return (range){0, (wide)self->rows - 1};
+        return (range){0, (wide)self->code->rows - 1};
+    if (at->op == OP_THREAD)
+        return (range){0, (wide)self->code->threads - 1};
     if (at->op == OP_GENE && self->code->gene_type == FITCL_BIT)
         return (range){0, 1};
     if (at->op == OP_LOAD)
@@ -311,6 +313,14 @@ static void apply(surveyor *self, instruction *at, range found)
     } else if (at->op == OP_SELECT && range_of(self, first).low == range_of(self, first).high) {
         fitcl_replace(at, at->operands[range_of(self, first).low ? 1 : 2]);
     }
+}
+
+static bounds bounds_of(const surveyor *self, const instruction *value)
+{
+    if (!value || !value->type || fitcl_type_is_real(value->type))
+        return (bounds){0};
+    range found = range_of(self, value);
+    return (bounds){(int64_t)least(found.low, INT64_MAX), (int64_t)least(found.high, INT64_MAX)};
 }
 
 static void sweep(surveyor *self, const instruction_list *list);
@@ -366,6 +376,10 @@ static void sweep(surveyor *self, const instruction_list *list)
             if (self->applies)
                 apply(self, at, self->values[at->position]);
         }
+        if (self->noted)
+            self->noted[at->position] = (bounds_at){
+                bounds_of(self, at),
+                {bounds_of(self, at->operands[0]), bounds_of(self, at->operands[1])}};
     }
     forget(self, before);
 }
@@ -381,10 +395,11 @@ static void sweep_program(surveyor *self)
     sweep(self, &self->code->body);
 }
 
-void fitcl_find_ranges(program *code, size_t rows)
+/* What it finds goes into `noted`, or without that into the program. */
+static void survey(program *code, bounds_at *noted)
 {
     surveyor self = {.code = code,
-                     .rows = rows,
+                     .noted = noted,
                      .variables =
                          fitcl_take(code->space, code->variable_count + 1, sizeof(held_range)),
                      .values = fitcl_take(code->space, code->body.end, sizeof(range)),
@@ -399,9 +414,21 @@ void fitcl_find_ranges(program *code, size_t rows)
      */
     self.is_settled = true;
     for (int sweeps = 0; sweeps < 3; sweeps++) {
-        self.applies = sweeps == 2;
+        self.applies = sweeps == 2 && !noted;
         sweep_program(&self);
         for (const variable *each = code->variables; each; each = each->next)
             self.variables[each->number].all = self.variables[each->number].next;
     }
+}
+
+void fitcl_apply_ranges(program *code)
+{
+    survey(code, NULL);
+}
+
+const bounds_at *fitcl_find_bounds(program *code)
+{
+    bounds_at *noted = fitcl_take(code->space, code->body.end, sizeof *noted);
+    survey(code, noted);
+    return noted;
 }

@@ -34,6 +34,7 @@ static cell *cell_for(program *code, const instruction *access)
         return NULL;
     cell *added = NEW(code->space, cell);
     *added = (cell){holder->notes, offset, fitcl_new_variable(code, type)};
+    added->variable->name = holder->name;
     return holder->notes = added;
 }
 

@@ -61,6 +61,8 @@ static void note(function_traits *traits, const instruction *at)
     traits->calls += at->op == OP_BUILTIN && fitcl_weight(at) == WEIGHT_HEAVY;
     traits->prints |= at->op == OP_PRINT;
     traits->has_guards |= at->op == OP_GUARD;
+    traits->guards_loops |= at->op == OP_GUARD && loops;
+    traits->gene_reads += at->op == OP_GENE ? fitcl_likely_runs(at) : 0;
     traits->diverges |= at->body && at->lanes.varies;
     traits->lookups += fitcl_is_access(at) && at->operands[INDEX]->lanes.varies;
     traits->looks_up |= loops && fitcl_is_access(at) && at->operands[INDEX]->lanes.varies;
@@ -76,6 +78,8 @@ static void note(function_traits *traits, const instruction *at)
 
 void fitcl_find_traits(program *code, function_traits *traits)
 {
+    fitcl_find_lookups(code, traits);
+    fitcl_find_strips(code, traits);
     traits->streams_genes = true;
     traits->operations = 0;
     double by_width[2] = {0};
@@ -90,7 +94,7 @@ void fitcl_find_traits(program *code, function_traits *traits)
     for (const object *each = code->objects; each; each = each->next)
         if (each->home == HOME_PRIVATE)
             *(each->lanes.varies ? &traits->lane_bytes : &traits->shared_bytes) +=
-                each->bytes * (size_t)__builtin_popcount(each->used_types);
+                fitcl_bytes_of_arrays(each);
     const timer clock = {fitcl_take(code->space, code->body.end, sizeof(size_t)),
                          fitcl_take(code->space, code->variable_count + 1, sizeof(size_t))};
     traits->vectors_to_fill = vectors_to_fill(&clock, &code->body);

@@ -48,45 +48,6 @@ static bool mark_sources(program *code)
     return true;
 }
 
-/* `notes` leads from an instruction or an object to its copy. */
-static instruction *copy_of(program *code, instruction *value)
-{
-    if (value && fitcl_is_constant(value) && value->object && value->object->notes)
-        return fitcl_address(code, value->object->notes);
-    return value && !fitcl_is_constant(value) && value->notes ? value->notes : value;
-}
-
-static void copy_list(program *code, const instruction_list *list)
-{
-    for (instruction *at = list->first; at; at = at->next) {
-        if (at->op == OP_DECLARE && (!at->object->is_sized || at->object->is_allocated)) {
-            object *twin = fitcl_new_object(code, at->object->name, HOME_PRIVATE),
-                   *next = twin->next;
-            unsigned number = twin->number;
-            *twin = *at->object;
-            twin->next = next, twin->number = number, twin->notes = NULL;
-            at->object->notes = twin;
-        }
-        instruction *made = fitcl_append(code, at->op, at->type, NULL, NULL, NULL), links = *made;
-        *made = *at;
-        made->next = links.next, made->previous = links.previous, made->list = links.list;
-        made->body = links.body, made->otherwise = links.otherwise;
-        made->notes = NULL, made->is_marked = false;
-        at->notes = made;
-        for (size_t i = 0; i < OPERANDS; i++)
-            made->operands[i] = copy_of(code, at->operands[i]);
-        if (at->object && at->object->notes)
-            made->object = at->object->notes;
-        if (at->op == OP_EXIT)
-            made->target = copy_of(code, at->target);
-        for (size_t arm = 0; at->body && arm < 1U + (at->op == OP_IF); arm++) {
-            fitcl_insert_into(code, arm ? made->otherwise : made->body);
-            copy_list(code, arm ? at->otherwise : at->body);
-            fitcl_insert_after(code, made);
-        }
-    }
-}
-
 /* For each loop that is marked, as many passes as its `integer` says, while the program is short.
  */
 static bool write_out(program *code, size_t most_positions)
@@ -104,7 +65,7 @@ static bool write_out(program *code, size_t most_positions)
         fitcl_insert_before(code, loop);
         instruction *whole = loop->notes = fitcl_open(code, OP_BLOCK, NULL);
         for (int64_t copy = 0; copy < loop->integer; copy++)
-            copy_list(code, loop->body);
+            fitcl_copy_list(code, loop->body);
         fitcl_move(loop, loop->next, whole->body, NULL);
         for (object *each = code->objects; each; each = each->next)
             each->notes = NULL;

@@ -23,6 +23,7 @@ static void note_read(program *code, const instruction *read)
         life.end = merged->life.end > life.end ? merged->life.end : life.end;
     }
     merged = merged ? merged : fitcl_new_variable(code, old->type);
+    merged->name = old->name;
     merged->life = life;
     merged->successor = old->successor;
     old->successor = merged;

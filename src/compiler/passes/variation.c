@@ -93,7 +93,9 @@ void fitcl_find_variation(program *code, form_kind form)
     variation source = {0};
     FOR_EACH_INSTRUCTION (at, code)
         link(code, at, form, &source);
-    for (dependent *pending = form == FORM_SINGLE ? NULL : source.dependents; pending;) {
+    if (form == FORM_SINGLE)
+        return;
+    for (dependent *pending = source.dependents; pending;) {
         variation *reached = pending->follows;
         pending = pending->next;
         reached->varies = true;

@@ -1,0 +1,97 @@
+/*
+ * What the threads of a GPU's group do together, and how one of them fetches a strip of genes.
+ *
+ *     FIT_GROUP        the threads of a group; 0 where the planner chooses
+ *     FIT_TEAM         whether they score one individual, and not one each
+ *     FIT_HAS_SCRATCH  whether some arrays lie in global memory
+ */
+#define FIT_THREAD ((int)get_local_id(0))
+#define FIT_MEET barrier(CLK_LOCAL_MEM_FENCE | (FIT_TEAM && FIT_HAS_SCRATCH ? CLK_GLOBAL_MEM_FENCE : 0))
+
+/* Returns the number before that of the first ballot. */
+FIT_INLINE uint fit_open_votes(local uint *votes)
+{
+    if (FIT_THREAD == 0)
+        *votes = 0;
+    return 0;
+}
+
+/* Meets, and returns whether `holds` in any thread. A new number saves clearing the old one. */
+FIT_INLINE bool fit_vote(local uint *votes, uint ballot, bool holds)
+{
+    if (holds)
+        atomic_xchg(votes, ballot);
+    FIT_MEET;
+    return *votes == ballot;
+}
+
+#if FIT_LOADS == FIT_LOAD_TILE
+#define FIT_TILE_ROWS (FIT_TEAM ? 1 : FIT_GROUP)
+
+/* The group reads its genomes in order. FIT_PITCH keeps their rows in different banks. */
+FIT_INLINE void fit_load_tile(fit_slice slice, local FIT_STORED *tile)
+{
+    ulong first = get_group_id(0) * FIT_TILE_ROWS;
+    uint cells =
+        first < slice.count ? min(slice.count - first, (ulong)FIT_TILE_ROWS) * FIT_ELEMENTS : 0;
+#pragma unroll 8
+    for (uint cell = FIT_THREAD; cell < cells; cell += FIT_GROUP) {
+        uint row = FIT_TEAM ? 0 : cell / FIT_ELEMENTS, element = cell - row * FIT_ELEMENTS;
+        tile[row * FIT_PITCH + element] = slice.genomes[(first + row) * slice.stride + element];
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+}
+#endif
+
+#if FIT_LOADS == FIT_LOAD_WINDOW
+/* Neighbouring threads load neighbouring genes, and put each into the column of its own thread. */
+FIT_INLINE void fit_fetch_window(fit_genome g, uint first, uint count, local FIT_STORED *window)
+{
+    uint top = get_group_id(0) * FIT_GROUP, last = g.slice.count - 1 - top;
+    uint gene = (uint)FIT_THREAD % count, row = (uint)FIT_THREAD / count;
+    global const FIT_STORED *genes =
+        g.slice.genomes + top * g.slice.stride + min(first + gene, FIT_ELEMENTS - 1u);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    /* A slice has fewer than 2^31 elements. */
+#pragma unroll
+    for (uint k = 0; k < count; k++, row += FIT_GROUP / count)
+        window[gene * (FIT_GROUP + 1) + row] = genes[min(row, last) * (uint)g.slice.stride];
+    barrier(CLK_LOCAL_MEM_FENCE);
+}
+#endif
+
+#if FIT_LOADS == FIT_LOAD_WINDOW || FIT_LOADS == FIT_LOAD_SEVERAL
+#define FIT_PASTED(type, length) type##length
+#define FIT_VECTOR(type, length) FIT_PASTED(type, length)
+/* The most genes in one load at which genomes without gaps all start. */
+#if FIT_ELEMENTS % 4 == 0 && FIT_GENE_BITS < 64
+#define FIT_AT_ONCE 4
+#elif FIT_ELEMENTS % 2 == 0
+#define FIT_AT_ONCE 2
+#endif
+
+/* A strip may reach beyond the genome, where the function reads nothing of it. */
+FIT_INLINE void fit_fetch_several(fit_genome g, uint first, uint count, FIT_STORED *strip)
+{
+#ifdef FIT_AT_ONCE
+    typedef FIT_VECTOR(FIT_STORED, FIT_AT_ONCE) piece;
+    if (((ulong)g.slice.genomes | g.slice.stride * sizeof(FIT_STORED)) % sizeof(piece) == 0) {
+#pragma unroll
+        for (uint k = 0; k < count / FIT_AT_ONCE; k++) {
+            uint at = min(first / FIT_AT_ONCE + k, FIT_ELEMENTS / FIT_AT_ONCE - 1u);
+            piece genes = ((global const piece *)g.elements)[at];
+            strip[FIT_AT_ONCE * k] = genes.s0;
+            strip[FIT_AT_ONCE * k + 1] = genes.s1;
+#if FIT_AT_ONCE == 4
+            strip[FIT_AT_ONCE * k + 2] = genes.s2;
+            strip[FIT_AT_ONCE * k + 3] = genes.s3;
+#endif
+        }
+        return;
+    }
+#endif
+#pragma unroll
+    for (uint k = 0; k < count; k++)
+        strip[k] = g.elements[min(first + k, FIT_ELEMENTS - 1u)];
+}
+#endif

@@ -1,0 +1,138 @@
+#include "compiler/order.h"
+
+#include "compiler/passes/passes.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { MOST_ROUNDS = 24, MOST_UNROLLINGS = 8 };
+
+/* Checks and numbers what a pass has left, and shows it if that was asked for. */
+static void finish(program *code, const compile_request *request, const char *pass)
+{
+    fitcl_verify(code, pass);
+    const char *wanted = request->shown_pass;
+    if (!wanted || (strcmp(wanted, pass) != 0 && strcmp(wanted, "all") != 0))
+        return;
+    fitcl_text text = {0};
+    fitcl_show_program(code, &text);
+    fprintf(stderr, "after %s:\n%s", pass, text.length ? text.data : "");
+    fitcl_text_free(&text);
+}
+
+/* Each of these opens ways for the others: a constant index lets a struct be split, and so on. */
+static void simplify(program *code, const compile_request *request, const char *after)
+{
+    static const struct {
+        const char *name;
+        bool (*run)(program *code);
+    } passes[] = {{"fold", fitcl_fold},
+                  {"dead_code", fitcl_remove_dead_code},
+                  {"split", fitcl_split_objects},
+                  {"variables", fitcl_separate_variables}};
+    finish(code, request, after);
+    bool changed = true;
+    for (int round = 0; changed && round < MOST_ROUNDS; round++) {
+        changed = false;
+        for (size_t i = 0; i < sizeof passes / sizeof *passes; i++) {
+            changed |= passes[i].run(code);
+            finish(code, request, passes[i].name);
+        }
+    }
+}
+
+static void unroll(program *code, const compile_request *request, bool (*pass)(program *code))
+{
+    for (int tries = 0; tries < MOST_UNROLLINGS && pass(code); tries++)
+        simplify(code, request, "unroll");
+    fitcl_number(code);
+}
+
+void fitcl_run_shared_passes(program *code, const compile_request *request,
+                             const function_interface *interface, function_traits *traits)
+{
+    simplify(code, request, "front");
+    unroll(code, request, fitcl_unroll_short_loops);
+    unroll(code, request, fitcl_unroll_for_sizes);
+    fitcl_resolve_pointers(code);
+    simplify(code, request, "pointers");
+    fitcl_lay_out_memory(code);
+    simplify(code, request, "memory");
+    fitcl_hoist_invariants(code);
+    finish(code, request, "hoist");
+    fitcl_copy_exit_values(code);
+    simplify(code, request, "exit_values");
+    fitcl_apply_ranges(code);
+    simplify(code, request, "ranges");
+    fitcl_check_refusals(code, request, interface);
+
+    fitcl_find_variation(code, FORM_LANES);
+    if (fitcl_merge_stores(code)) {
+        simplify(code, request, "stores");
+        fitcl_find_variation(code, FORM_LANES);
+    }
+    fitcl_shape_loops(code, &traits->walks);
+    finish(code, request, "loops");
+    fitcl_find_traits(code, traits);
+}
+
+void fitcl_prepare_for_team(program *code, const compile_request *request)
+{
+    fitcl_drop_walk(code);
+    fitcl_unnest_exits(code);
+    fitcl_choose_terms(code);
+    simplify(code, request, "terms");
+    fitcl_gather_sums(code);
+    simplify(code, request, "sums");
+    fitcl_find_variation(code, FORM_LANES);
+}
+
+/* The ranges remove the tests that a pass has added without need. */
+static void tighten(program *code, const compile_request *request, const char *after)
+{
+    simplify(code, request, after);
+    fitcl_apply_ranges(code);
+    simplify(code, request, "ranges");
+}
+
+static void run_gpu_passes(program *code, const compile_request *request, const code_form *form)
+{
+    code->threads = form->threads;
+    if (form->kind == FORM_TEAM) {
+        fitcl_prepare_for_team(code, request);
+        fitcl_spread_loops(code, form);
+        finish(code, request, "spread");
+        fitcl_share_memory(code);
+        tighten(code, request, "sharing");
+    } else {
+        fitcl_drop_walk(code);
+        simplify(code, request, "walk");
+    }
+    if (form->clamps) {
+        fitcl_clamp_guards(code);
+        tighten(code, request, "clamps");
+    }
+    fitcl_find_variation(code, FORM_LANES);
+    fitcl_house_lookups(code, form);
+    finish(code, request, "lookups");
+    if (form->fetches) {
+        fitcl_cut_strips(code, form);
+        finish(code, request, "strips");
+    }
+    fitcl_find_variation(code, FORM_SINGLE);
+}
+
+void fitcl_run_form_passes(program *code, const compile_request *request, const code_form *form)
+{
+    if (form->is_for_gpu) {
+        run_gpu_passes(code, request, form);
+    } else if (form->kind == FORM_LANES) {
+        fitcl_mark_reciprocals(code);
+        fitcl_add_masks(code, form);
+        finish(code, request, "masks");
+    } else {
+        fitcl_mark_index_remainders(code);
+        fitcl_find_variation(code, form->kind);
+    }
+    finish(code, request, "last");
+}

@@ -1,0 +1,120 @@
+/*
+ * Whether two passes of a loop may meet at an element. An index is `stride` times the number of the
+ * pass, plus what all passes share, plus a rest of which a range and a common divisor are known.
+ * Rows are told apart by that range, and columns by that divisor.
+ */
+#include "compiler/passes/dependence.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { MOST_ACCESSES = 96, FARTHEST_TRIED = 1 << 14 };
+
+typedef struct comparison {
+    const loop_facts *facts;
+    const instruction *loop;
+    const pass_count *count;
+    bool trusts_bounds;
+} comparison;
+
+/* The first index less the second, for passes that are some distance apart. */
+typedef struct difference {
+    double stride, farthest; /* the distance is at most `farthest` */
+    double low, high;        /* of the rest */
+    int64_t divisor;         /* 0 while there is no rest */
+} difference;
+
+static int64_t common_divisor(int64_t a, int64_t b)
+{
+    return b ? common_divisor(b, a % b) : llabs(a);
+}
+
+static void add_rest(difference *apart, const linear_term *term, int64_t factor)
+{
+    double first = (double)factor * (double)term->within.low,
+           second = (double)factor * (double)term->within.high;
+    apart->low += fmin(first, second);
+    apart->high += fmax(first, second);
+    apart->divisor = common_divisor(apart->divisor, factor);
+}
+
+static linear_term *term_for(linear_sum *sum, const instruction *value)
+{
+    for (size_t i = 0; i < sum->count; i++)
+        if (sum->terms[i].value == value)
+            return &sum->terms[i];
+    return NULL;
+}
+
+/* Takes a term of the first sum against the same of the second, or else adds it to the rest. */
+static void subtract(const comparison *self, difference *apart, const linear_term *term,
+                     linear_term *other)
+{
+    const loop_counter *counter = fitcl_counter_at(self->count, term->value);
+    bool counts = counter && counter->read == term->value;
+    if (!other || other->factor != term->factor ||
+        (!counts && fitcl_is_within(term->value, self->loop))) {
+        add_rest(apart, term, term->factor);
+        return;
+    }
+    other->factor = 0;
+    if (!counts)
+        return;
+    apart->stride += (double)term->factor * (double)counter->step;
+    double span = fmax((double)term->within.high - (double)other->within.low,
+                       (double)other->within.high - (double)term->within.low);
+    if (self->trusts_bounds)
+        apart->farthest = fmin(apart->farthest, floor(span / (double)llabs(counter->step)));
+}
+
+static bool may_meet(const comparison *self, const instruction *first, const instruction *second)
+{
+    const bounds_at *known = self->facts->bounds;
+    const bounds one = known[first->position].operands[INDEX],
+                 two = known[second->position].operands[INDEX];
+    if (fitcl_accessed_type(first) != fitcl_accessed_type(second) ||
+        (self->trusts_bounds && (one.high < two.low || two.high < one.low)))
+        return false;
+    linear_sum left = fitcl_index_as_sum(first, known), right = fitcl_index_as_sum(second, known);
+    difference apart = {.farthest = self->count->most - 1};
+    for (const linear_term *each = left.terms; each < left.terms + left.count; each++)
+        subtract(self, &apart, each, term_for(&right, each->value));
+    for (const linear_term *each = right.terms; each < right.terms + right.count; each++)
+        add_rest(&apart, each, -each->factor);
+    double offset = (double)(left.constant - right.constant),
+           reach = fabs(offset) + fmax(fabs(apart.low), fabs(apart.high));
+    /* The sums are right only up to multiples of 2^32. */
+    if ((apart.divisor && !self->trusts_bounds) ||
+        fabs(apart.stride) * apart.farthest + reach >= 0x1p32)
+        return true;
+    double farthest = apart.stride ? fmin(apart.farthest, reach / fabs(apart.stride)) : 1;
+    if (farthest > FARTHEST_TRIED)
+        return true;
+    for (int distance = -(int)farthest; distance <= (int)farthest; distance++) {
+        double rest = -(apart.stride * distance + offset);
+        if (distance && rest >= apart.low && rest <= apart.high &&
+            (!apart.divisor || (int64_t)rest % apart.divisor == 0))
+            return true;
+    }
+    return false;
+}
+
+bool fitcl_passes_collide(const loop_facts *facts, const instruction *loop, const object *array,
+                          bool trusts_bounds)
+{
+    const comparison self = {facts, loop, facts->counts[loop->position], trusts_bounds};
+    const instruction *accesses[MOST_ACCESSES];
+    size_t count = 0;
+    FOR_EACH_WITHIN (at, loop) {
+        if (at->object != array || !fitcl_is_access(at))
+            continue;
+        if (count == MOST_ACCESSES)
+            return true;
+        accesses[count++] = at;
+        for (size_t i = 0; i < count; i++)
+            if ((at->op == OP_STORE || accesses[i]->op == OP_STORE) &&
+                may_meet(&self, accesses[i], at))
+                return true;
+    }
+    return false;
+}

@@ -1,0 +1,96 @@
+/*
+ * On a GPU the best pipeline depends on the size of a launch. A worker builds one when a class of
+ * sizes first needs it, and parks those that it does not use just now. They share their data.
+ */
+#include "evaluator/evaluator.h"
+
+/* The pipeline in use owns the data that it has, so that the others can go at any time. */
+static void switch_to(fitcl_worker *worker, fitcl_build *parked)
+{
+    const fitcl_build wanted = *parked;
+    *parked = (fitcl_build){worker->pipeline, worker->runner};
+    if (worker->port.memory_limit && !fitcl_runner_has_backlog(parked->runner))
+        fitcl_runner_abandon(parked->runner);
+    for (size_t i = 0; i < worker->parked_count; i++)
+        fitcl_pipeline_take_data(wanted.pipeline, worker->parked[i].pipeline);
+    fitcl_worker_use(worker, wanted);
+}
+
+bool fitcl_worker_prefer(fitcl_worker *worker, fitcl_build build)
+{
+    if (worker->parked_count == FITCL_MOST_PARKED)
+        return false;
+    worker->parked[worker->parked_count++] = build;
+    switch_to(worker, &worker->parked[worker->parked_count - 1]);
+    worker->sizes[worker->size_class].pipeline = build.pipeline;
+    return true;
+}
+
+/* Whether building for that class and those settings would give the same again. */
+static bool is_as_wanted(const fitcl_pipeline *pipeline, unsigned size_class,
+                         const fitcl_settings *wanted)
+{
+    bool is_same = pipeline->size_classes >> size_class & 1;
+    for (size_t i = 0; i < pipeline->settings.count; i++) {
+        const fitcl_setting *own = &pipeline->settings.items[i];
+        const fitcl_setting *other = fitcl_settings_find(wanted, own->name);
+        is_same &= own->value == (other ? other->value : own->preferred);
+    }
+    return is_same;
+}
+
+/* One that cannot be built leaves the class to the pipeline in use, which serves any size. */
+static const fitcl_pipeline *pipeline_for_class(fitcl_worker *worker)
+{
+    fitcl_size_record *size = &worker->sizes[worker->size_class];
+    fitcl_settings wanted;
+    fitcl_settings_recall(worker, &wanted);
+    size->is_settled = wanted.count > 0;
+    if (is_as_wanted(worker->pipeline, worker->size_class, &wanted))
+        return worker->pipeline;
+    for (size_t i = 0; i < worker->parked_count; i++)
+        if (is_as_wanted(worker->parked[i].pipeline, worker->size_class, &wanted))
+            return worker->parked[i].pipeline;
+    fitcl_build built;
+    fitcl_error error;
+    if (fitcl_worker_propose(worker, &wanted, NULL, &built, &error))
+        fitcl_log(&worker->evaluator->logger, FITCL_LOG_NOTICE,
+                  "the form for this size was not built: %s", error.message);
+    else if (!fitcl_worker_prefer(worker, built))
+        fitcl_build_destroy(built);
+    return worker->pipeline;
+}
+
+void fitcl_worker_suit(fitcl_worker *worker, size_t count, bool is_resident)
+{
+    if (!fitcl_worker_in_use(worker) || worker->is_dead || !worker->pipeline->size_classes ||
+        worker->keeps_plainest || !count ||
+        (count == worker->suited_count && is_resident == worker->suited_resident))
+        return;
+    worker->suited_count = worker->launch_size = count;
+    worker->suited_resident = is_resident;
+    /* What is uploaded runs in slices. */
+    const fitcl_slice_plan *plan;
+    if (!is_resident && worker->port.staged)
+        fitcl_slice_preview(worker->runner, &worker->launch_size,
+                            (fitcl_slice_limits){.individuals = worker->most_individuals}, &plan,
+                            NULL);
+    worker->size_class = fitcl_size_class_of(worker->launch_size);
+    fitcl_size_record *size = &worker->sizes[worker->size_class];
+    if (!size->pipeline)
+        size->pipeline = pipeline_for_class(worker);
+    for (size_t i = 0; i < worker->parked_count; i++)
+        if (worker->parked[i].pipeline == size->pipeline)
+            switch_to(worker, &worker->parked[i]);
+}
+
+void fitcl_suit_workers(fitcl_evaluator *evaluator, size_t count, bool is_resident)
+{
+    size_t sharers = 0;
+    for (size_t i = 0; i < evaluator->worker_count; i++)
+        sharers += fitcl_worker_in_use(&evaluator->workers[i]) &&
+                   evaluator->workers[i].pipeline->size_classes;
+    for (size_t i = 0; i < evaluator->worker_count && sharers; i++)
+        fitcl_worker_suit(&evaluator->workers[i],
+                          is_resident ? count : (count + sharers - 1) / sharers, is_resident);
+}
