@@ -32,7 +32,7 @@
 #define FIT_LOAD_WHOLE 1
 #define FIT_LOAD_WINDOW 2
 #define FIT_LOAD_TILE 3
-#define FIT_LOAD_TRANSPOSED 4
+#define FIT_LOAD_SEVERAL 4
 #define FIT_LOAD_WALK 5
 
 #define FIT_INLINE static inline __attribute__((always_inline))

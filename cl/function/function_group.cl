@@ -16,13 +16,11 @@ FIT_INLINE uint fit_open_votes(local uint *votes)
     return 0;
 }
 
-/* Meets, and returns whether `holds` in any thread. A new number saves clearing the old one. */
-FIT_INLINE bool fit_vote(local uint *votes, uint ballot, bool holds)
+/* After the next meeting `*votes` is the ballot if any thread voted, so nobody has to clear it. */
+FIT_INLINE void fit_vote(local uint *votes, uint ballot, bool holds)
 {
     if (holds)
         atomic_xchg(votes, ballot);
-    FIT_MEET;
-    return *votes == ballot;
 }
 
 #if FIT_LOADS == FIT_LOAD_TILE
@@ -61,8 +59,6 @@ FIT_INLINE void fit_fetch_window(fit_genome g, uint first, uint count, local FIT
 #endif
 
 #if FIT_LOADS == FIT_LOAD_WINDOW || FIT_LOADS == FIT_LOAD_SEVERAL
-#define FIT_PASTED(type, length) type##length
-#define FIT_VECTOR(type, length) FIT_PASTED(type, length)
 /* The most genes in one load at which genomes without gaps all start. */
 #if FIT_ELEMENTS % 4 == 0 && FIT_GENE_BITS < 64
 #define FIT_AT_ONCE 4
@@ -74,7 +70,7 @@ FIT_INLINE void fit_fetch_window(fit_genome g, uint first, uint count, local FIT
 FIT_INLINE void fit_fetch_several(fit_genome g, uint first, uint count, FIT_STORED *strip)
 {
 #ifdef FIT_AT_ONCE
-    typedef FIT_VECTOR(FIT_STORED, FIT_AT_ONCE) piece;
+    typedef FITCL_JOIN(FIT_STORED, FIT_AT_ONCE) piece;
     if (((ulong)g.slice.genomes | g.slice.stride * sizeof(FIT_STORED)) % sizeof(piece) == 0) {
 #pragma unroll
         for (uint k = 0; k < count / FIT_AT_ONCE; k++) {

@@ -23,7 +23,6 @@ FIT_INLINE FIT_STORED fit_stored_gene(fit_genome g, int j)
 }
 
 #if FIT_GPU
-#define FIT_LOAD_SEVERAL 4
 #include <fitcl/function_group.cl>
 #endif
 

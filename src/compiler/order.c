@@ -71,6 +71,7 @@ void fitcl_run_shared_passes(program *code, const compile_request *request,
         simplify(code, request, "stores");
         fitcl_find_variation(code, FORM_LANES);
     }
+    fitcl_round_constant_products(code);
     fitcl_shape_loops(code, &traits->walks);
     finish(code, request, "loops");
     fitcl_find_traits(code, traits);

@@ -182,6 +182,7 @@ static void lay_out_team(chooser *self, size_t threads)
     const int64_t loads[] = {LOAD_DIRECT, LOAD_TILE};
     bool tiles = self->genome_bytes <= TEAM_TILE_BYTES && reads_genes_often(self);
     form->kind = FORM_TEAM;
+    form->has_one_barrier = fitcl_target_queue(self->target)->quirks.trips_over_barriers;
     form->spreads_all = self->forced;
     layout->group = form->threads = threads;
     layout->pitch = layout->elements;

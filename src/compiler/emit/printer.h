@@ -27,6 +27,16 @@ typedef struct printer {
 
 /* statement.c: the tables, and fit_call. `sites` needs room for every guard. */
 void fitcl_print_program(printer *self, size_t scratch_bytes);
+/* What stands in front of the expression that gives a value. */
+void fitcl_print_definition(printer *self, const instruction *value);
+
+/* meeting.c: the first and the last stand around the function's body. */
+void fitcl_open_meetings(printer *self);
+void fitcl_print_meeting(printer *self, const instruction *at);
+/* At a meeting, and at the end of a loop's body. */
+void fitcl_print_pause(printer *self, const instruction *at);
+void fitcl_close_meetings(printer *self);
+bool fitcl_has_votes(const program *code);
 
 /* value.c */
 void fitcl_print_type(printer *self, fitcl_type type, bool varies);

@@ -65,15 +65,14 @@ static void print_walk(printer *self, const instruction *at)
     PRINT(self, ", %d);\n", (int)at->integer);
 }
 
-static void print_meeting(printer *self, const instruction *at)
+void fitcl_print_definition(printer *self, const instruction *value)
 {
-    if (!at->type) {
-        PRINT(self, "FIT_MEET;\n");
-        return;
+    if (!self->form->has_one_barrier) {
+        fitcl_print_type(self, value->type, value->lanes.varies);
+        PRINT(self, " ");
     }
-    PRINT(self, "bool t%u = fit_vote(fit_votes, ++fit_ballot, ", at->position);
-    fitcl_print_operand(self, at->operands[0], false);
-    PRINT(self, ");\n");
+    fitcl_print_operand(self, value, false);
+    PRINT(self, " = ");
 }
 
 static void print_construct(printer *self, const instruction *at)
@@ -121,10 +120,11 @@ static void print_instruction(printer *self, const instruction *at)
         print_output(self, at);
         break;
     case OP_THREAD:
-        PRINT(self, "int t%u = FIT_THREAD;\n", at->position);
+        fitcl_print_definition(self, at);
+        PRINT(self, "FIT_THREAD;\n");
         break;
     case OP_MEET:
-        print_meeting(self, at);
+        fitcl_print_meeting(self, at);
         break;
     case OP_FETCH:
         fitcl_print_fetch(self, at);
@@ -137,10 +137,7 @@ static void print_instruction(printer *self, const instruction *at)
         PRINT(self, "goto end%u_%zu;\n", at->target->position, self->copy);
         break;
     default:
-        fitcl_print_type(self, at->type, at->lanes.varies);
-        PRINT(self, " ");
-        fitcl_print_operand(self, at, false);
-        PRINT(self, " = ");
+        fitcl_print_definition(self, at);
         fitcl_print_value(self, at);
         PRINT(self, ";\n");
     }
@@ -170,6 +167,8 @@ static void print_list(printer *self, const instruction_list *list)
             self->is_apart = false;
         }
     }
+    if (list->owner)
+        fitcl_print_pause(self, list->owner);
     PRINT(self, "}\n");
 }
 
@@ -202,10 +201,7 @@ static void print_variables(printer *self)
 
 void fitcl_print_program(printer *self, size_t scratch_bytes)
 {
-    bool votes = false;
-    FOR_EACH_INSTRUCTION (at, self->code)
-        votes |= at->op == OP_MEET && at->type;
-    fitcl_print_locals(self, votes);
+    fitcl_print_locals(self, fitcl_has_votes(self->code));
     print_objects(self, true);
     PRINT(self, "%s" PARAMETERS "\n{\nuint fit_site;\n%s",
           self->form->is_unoptimised ? "static __attribute__((noinline, optnone)) void fit_body"
@@ -218,14 +214,14 @@ void fitcl_print_program(printer *self, size_t scratch_bytes)
     if (scratch_bytes)
         PRINT(self, "fit_scratch += get_%s_id(0) * %zuUL;\n",
               self->form->is_for_gpu ? "group" : "global", scratch_bytes);
-    if (votes)
-        PRINT(self, "uint fit_ballot = fit_open_votes(fit_votes);\n");
     print_objects(self, false);
     print_variables(self);
+    fitcl_open_meetings(self);
     print_list(self, &self->code->body);
     if (self->site_count)
-        PRINT(self, "return;\nfit_fault:\nfit_fail(fit_g, fit_faults, fit_site, fit_failing, "
-                    "fit_index);\n");
+        PRINT(self, "goto fit_end;\nfit_fault:\nfit_fail(fit_g, fit_faults, fit_site, fit_failing, "
+                    "fit_index);\nfit_end:;\n");
+    fitcl_close_meetings(self);
     PRINT(self, "}\n");
     if (self->form->is_unoptimised)
         PRINT(self, "FIT_INLINE void fit_call" PARAMETERS

@@ -272,11 +272,9 @@ static void print_builtin(printer *self, const instruction *at)
     PRINT(self, ")");
 }
 
-/* A CPU's compiler rounds the product of two constants before it fuses, so a GPU must do so too. */
 static void print_fused(printer *self, const instruction *at)
 {
-    bool is_call = self->form->is_for_gpu && !(original_of(at->operands[0])->op == OP_CONSTANT &&
-                                               original_of(at->operands[1])->op == OP_CONSTANT);
+    bool is_call = self->form->is_for_gpu;
     static const char *const marks[][OPERANDS + 1] = {{"", " * ", " + ", ""},
                                                       {"fma(", ", ", ", ", ")"}};
     for (size_t i = 0; i < OPERANDS; i++) {

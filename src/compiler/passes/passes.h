@@ -19,6 +19,7 @@ void fitcl_lay_out_memory(program *code);
 void fitcl_hoist_invariants(program *code);
 void fitcl_copy_exit_values(program *code);
 void fitcl_apply_ranges(program *code);
+void fitcl_round_constant_products(program *code);
 /* Stops at what was refused and can still be reached, and at reads in OpenCL C that must fail. */
 void fitcl_check_refusals(program *code, const compile_request *request,
                           const function_interface *interface);
