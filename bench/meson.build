@@ -7,14 +7,11 @@ nvcc = find_program('nvcc', required: false)
 cudart = dependency('', required: false)
 if nvcc.found()
   cudart = cc.find_library('cudart', dirs: fs.parent(fs.parent(nvcc.full_path())) / 'lib64', required: false)
-  cuda = generator(
-    nvcc,
-    output: '@BASENAME@.o',
-    arguments: [
-      '-O3', '-std=c++20', '-arch=all-major', '-Xcompiler', '-fPIC,-fno-exceptions,-fno-threadsafe-statics',
-      '-I', meson.project_source_root() / 'include', '-c', '@INPUT@', '-o', '@OUTPUT@',
-    ],
-  )
+  cuda_arguments = [
+    '-O3', '-std=c++20', '-arch=all-major', '-Xcompiler', '-fPIC,-fno-exceptions,-fno-threadsafe-statics',
+    '-I', meson.project_source_root() / 'include',
+  ]
+  cuda = generator(nvcc, output: '@BASENAME@.o', arguments: cuda_arguments + ['-c', '@INPUT@', '-o', '@OUTPUT@'])
 endif
 
 bench_dep = declare_dependency(
@@ -29,6 +26,7 @@ subdir('engine')
 subdir('evolve')
 subdir('formats')
 subdir('functions')
+subdir('gpu')
 subdir('learning')
 subdir('mpi')
 subdir('overlap')

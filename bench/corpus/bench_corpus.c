@@ -19,6 +19,7 @@
  */
 #include "bench.h"
 #include "ports.h"
+#include "scores.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -28,7 +29,7 @@
 
 enum { TURNS = 5 };
 enum { FITCL, PLAIN, BEST, BEST_SIMD, FIRST_PORT, MOST_CONTENDERS = FIRST_PORT + MOST_PORTS };
-static const double AGREEMENT = 0.99, FUNCTION_FLOOR = 0.9, SET_FLOOR = 2;
+static const double FUNCTION_FLOOR = 0.9, SET_FLOOR = 2;
 static const char LANES_PREFIX[] = "lanes=";
 
 typedef struct request {
@@ -56,22 +57,6 @@ typedef struct tally {
     double ratios[SHAPES]; /* over Best C */
 } tally;
 
-static fitcl_evaluator *create_evaluator(const inputs *given, size_t lanes, fitcl_error *error)
-{
-    const baseline *function = given->task->plain;
-    fitcl_data_set data[MOST_TABLES];
-    for (size_t i = 0; i < given->table_count; i++) {
-        const table *shape = &given->task->tables[i];
-        data[i] = (fitcl_data_set){shape->name, function->table_types[i], given->tables[i],
-                                   shape->rows, shape->columns};
-    }
-    return fitcl_evaluator_from_function(
-        NULL,
-        FITCL_FUNCTION(.source = function->source, .path = function->file, .genes = function->genes,
-                       .data = FITCL_LIST(data, given->table_count), .lanes = lanes),
-        error);
-}
-
 static bool evaluate(const contender *self, fitcl_error *error)
 {
     return !fitcl_evaluate(self->evaluator,
@@ -86,9 +71,7 @@ static void run(void *user)
     const inputs *given = self->given;
     fitcl_error error;
     if (self->loop)
-        self->loop(given->genomes, self->scores, (int)given->task->count,
-                   (int)given->task->plain->genes, given->tables[0], given->tables[1],
-                   given->tables[2]);
+        scores_run_loop(given, self->loop, given->task->count, self->scores);
     else if (self->build)
         port_run(self->build, given, self->scores);
     else
@@ -117,34 +100,13 @@ static void enter_all(field *all, const inputs *given, fitcl_evaluator *evaluato
         enter(all, builds[i]->label, (contender){given, .build = builds[i]});
 }
 
-static double score_of(const contender *self, size_t individual)
-{
-    fitcl_type type = self->given->task->plain->score_type;
-    if (type == FITCL_I32)
-        return ((const int32_t *)self->scores)[individual];
-    if (type == FITCL_F32)
-        return ((const float *)self->scores)[individual];
-    return ((const double *)self->scores)[individual];
-}
-
 /* Prints a line about a contender that does not. */
 static bool agrees_with_plain_c(const field *all, size_t index)
 {
-    const contender *checked = &all->entered[index], *plain = &all->entered[PLAIN];
+    const contender *plain = &all->entered[PLAIN];
     const problem *task = plain->given->task;
-    size_t wrong = 0, example = 0;
-    for (size_t i = 0; i < task->count; i++) {
-        double expected = score_of(plain, i);
-        double allowed = task->absolute_tolerance + task->relative_tolerance * fabs(expected);
-        if (!(fabs(score_of(checked, i) - expected) <= allowed) && wrong++ == 0)
-            example = i;
-    }
-    if ((double)(task->count - wrong) >= AGREEMENT * (double)task->count)
-        return true;
-    printf("  %s does not count: %zu scores are wrong, first individual %zu with %.17g for %.17g\n",
-           all->timed[index].name, wrong, example, score_of(checked, example),
-           score_of(plain, example));
-    return false;
+    return scores_agree(task, all->timed[index].name, all->entered[index].scores, plain->scores,
+                        task->count);
 }
 
 /* The least time among those contenders that agree with Plain C; infinite if none does. */
@@ -194,7 +156,7 @@ static double measure(const problem *task, const request *asked)
     inputs given = inputs_make(task);
     field all = {0};
     fitcl_error error;
-    fitcl_evaluator *evaluator = create_evaluator(&given, asked->lanes, &error);
+    fitcl_evaluator *evaluator = scores_create_evaluator(&given, NULL, asked->lanes, &error);
     if (evaluator)
         enter_all(&all, &given, evaluator);
     double ratio = NAN;

@@ -24,6 +24,10 @@ corpus = {
     'wind_farm': ['double', 60, 'double', []],
     'stack_machine': ['unsigned char', 40, 'double', ['double', 'double', 'double']],
   },
+  'long': {
+    'wave_fit': ['double', 4, 'double', ['double', 'double']],
+    'rastrigin': ['float', 1000, 'float', []],
+  },
 }
 
 # The floors were set against the compiler's own choice of vector width, so best_c_arguments is not used.
@@ -35,7 +39,7 @@ corpus_c_arguments = {
 ispc = find_program('ispc', required: false)
 ispc_targets = []
 ispc_maths = ['default']
-corpus_sources = files('bench_corpus.c', 'inputs.c', 'ports.c', 'problems.c')
+corpus_sources = files('bench_corpus.c', 'ports.c')
 libmvec = dependency('', required: false)
 if ispc.found() and host_machine.cpu_family() == 'x86_64'
   ispc_targets = ['avx2-i32x8', 'avx2-i32x16', 'avx512skx-i32x16']
@@ -98,9 +102,18 @@ foreach folder, functions : corpus
   endforeach
 endforeach
 
+corpus_dep = declare_dependency(
+  link_with: static_library(
+    'corpus', 'inputs.c', 'problems.c', 'scores.c',
+    link_with: corpus_baselines,
+    dependencies: bench_dep,
+  ),
+  include_directories: include_directories('.'),
+  dependencies: bench_dep,
+)
+
 executable(
   'bench_corpus', corpus_sources,
   c_args: '-DCORPUS_PORTS=' + ' '.join(corpus_ports),
-  link_with: corpus_baselines,
-  dependencies: [bench_dep, libmvec],
+  dependencies: [corpus_dep, libmvec],
 )

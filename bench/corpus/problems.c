@@ -101,3 +101,13 @@ static const problem holdout[SHAPES] = {
 };
 
 const problem_set problem_sets[SETS] = {{"samples", samples}, {"holdout", holdout}};
+
+extern const baseline BUILDS(wave_fit), BUILDS(rastrigin);
+
+const problem long_problems[LONG_PROBLEMS] = {
+    {FUNCTION(wave_fit), .count = 1000, .genes = UNIFORM(0.1, 2.1),
+     .tables = {{"t", 2000, 1, UNIFORM(0, 5)}, {"y", 2000, 1, UNIFORM(-1, 1)}},
+     .relative_tolerance = 1e-9},
+    {FUNCTION(rastrigin), .count = 10000, .genes = UNIFORM(-5.12, 5.12),
+     .relative_tolerance = 0.0001},
+};

@@ -36,7 +36,7 @@ typedef struct problem {
     double relative_tolerance, absolute_tolerance;
 } problem;
 
-enum { SETS = 2, SHAPES = 10 };
+enum { SETS = 2, SHAPES = 10, LONG_PROBLEMS = 2 };
 
 typedef struct problem_set {
     const char *name;
@@ -44,5 +44,7 @@ typedef struct problem_set {
 } problem_set;
 
 extern const problem_set problem_sets[SETS];
+/* A long table and a long genome, which only bench_gpu runs. */
+extern const problem long_problems[LONG_PROBLEMS];
 
 #endif

@@ -69,17 +69,22 @@ static double take_turn(const bench_contender *contender, bool first)
     return seconds;
 }
 
-void bench_race(bench_contender *contenders, size_t count, int turns)
+void bench_time(bench_contender *contenders, size_t count, int turns)
 {
     double *times = bench_allocate(count * (size_t)turns, sizeof *times);
     for (int turn = 0; turn < turns; turn++)
         for (size_t i = 0; i < count; i++)
             times[i * (size_t)turns + (size_t)turn] = take_turn(&contenders[i], turn == 0);
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++)
         contenders[i].seconds = median(times + i * (size_t)turns, (size_t)turns);
-        printf("  %-34s %11.4f ms\n", contenders[i].name, 1e3 * contenders[i].seconds);
-    }
     free(times);
+}
+
+void bench_race(bench_contender *contenders, size_t count, int turns)
+{
+    bench_time(contenders, count, turns);
+    for (size_t i = 0; i < count; i++)
+        printf("  %-34s %11.4f ms\n", contenders[i].name, 1e3 * contenders[i].seconds);
 }
 
 void bench_report_ratio(const char *what, double ratio, double floor)

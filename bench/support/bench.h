@@ -11,13 +11,15 @@ typedef struct bench_contender {
     void (*run)(void *user);
     void *user;
     bool openmp;    /* its threads get a core each, as PoCL's do under fitcl */
-    double seconds; /* the median of one run, set by bench_race */
+    double seconds; /* the median of one run, set by bench_time */
 } bench_contender;
 
 /*
  * Lets the contenders take `turns` turns each. A turn starts once the last one's threads have
  * stopped spinning, warms up, and then repeats the run for about 20 ms.
  */
+void bench_time(bench_contender *contenders, size_t count, int turns);
+/* The same, and prints each one's time. */
 void bench_race(bench_contender *contenders, size_t count, int turns);
 
 /* Prints "  what: 1.42x (floor 1.30x)", marking a miss. A `floor` of 0 is none. */
