@@ -4,9 +4,33 @@
  *     FIT_GROUP        the threads of a group; 0 where the planner chooses
  *     FIT_TEAM         whether they score one individual, and not one each
  *     FIT_HAS_SCRATCH  whether some arrays lie in global memory
+ *
+ * A slice has fewer than 2^31 elements, so a place within a group's genomes needs only 32 bits.
  */
 #define FIT_THREAD ((int)get_local_id(0))
-#define FIT_MEET barrier(CLK_LOCAL_MEM_FENCE | (FIT_TEAM && FIT_HAS_SCRATCH ? CLK_GLOBAL_MEM_FENCE : 0))
+#define FIT_MEET                                                                                   \
+    barrier(CLK_LOCAL_MEM_FENCE | (FIT_TEAM && FIT_HAS_SCRATCH ? CLK_GLOBAL_MEM_FENCE : 0))
+
+/*
+ * PoCL on a CPU crashes or hangs on barriers among branches and exits, so there a team has only
+ * one. It ends a loop around the whole function: each meeting jumps to it, and the next pass
+ * resumes behind that meeting. Loops with a meeting go round by the same way, or they would get two
+ * entries.
+ */
+/* clang-format off */
+#if defined(POCL_DEVICE_ADDRESS_BITS) && !defined(__NVPTX__)
+#define FIT_TEAM_STARTS(cases) uint fit_resume = 0; do { switch (fit_resume) { cases default: break; }
+#define FIT_TEAM_RESUMES(place) case place: goto fit_resume##place;
+#define FIT_TEAM_MEETS(place) fit_resume = place; goto fit_barrier; fit_resume##place:
+#define FIT_TEAM_REPEATS(place) FIT_TEAM_MEETS(place)
+#define FIT_TEAM_ENDS fit_resume = 0; fit_barrier: FIT_MEET; } while (fit_resume);
+#else
+#define FIT_TEAM_STARTS(cases)
+#define FIT_TEAM_MEETS(place) FIT_MEET
+#define FIT_TEAM_REPEATS(place)
+#define FIT_TEAM_ENDS
+#endif
+/* clang-format on */
 
 /* Returns the number before that of the first ballot. */
 FIT_INLINE uint fit_open_votes(local uint *votes)
@@ -30,12 +54,14 @@ FIT_INLINE void fit_vote(local uint *votes, uint ballot, bool holds)
 FIT_INLINE void fit_load_tile(fit_slice slice, local FIT_STORED *tile)
 {
     ulong first = get_group_id(0) * FIT_TILE_ROWS;
-    uint cells =
-        first < slice.count ? min(slice.count - first, (ulong)FIT_TILE_ROWS) * FIT_ELEMENTS : 0;
+    global const FIT_STORED *genomes = slice.genomes + first * slice.stride;
+    uint rows = FIT_TEAM ? 1 : first < slice.count ? min(slice.count - first, (ulong)FIT_GROUP) : 0;
 #pragma unroll 8
-    for (uint cell = FIT_THREAD; cell < cells; cell += FIT_GROUP) {
+    for (uint start = 0; start < rows * FIT_ELEMENTS; start += FIT_GROUP) {
+        uint cell = start + FIT_THREAD;
         uint row = FIT_TEAM ? 0 : cell / FIT_ELEMENTS, element = cell - row * FIT_ELEMENTS;
-        tile[row * FIT_PITCH + element] = slice.genomes[(first + row) * slice.stride + element];
+        if (cell < rows * FIT_ELEMENTS)
+            tile[row * FIT_PITCH + element] = genomes[row * (uint)slice.stride + element];
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 }
@@ -50,7 +76,6 @@ FIT_INLINE void fit_fetch_window(fit_genome g, uint first, uint count, local FIT
     global const FIT_STORED *genes =
         g.slice.genomes + top * g.slice.stride + min(first + gene, FIT_ELEMENTS - 1u);
     barrier(CLK_LOCAL_MEM_FENCE);
-    /* A slice has fewer than 2^31 elements. */
 #pragma unroll
     for (uint k = 0; k < count; k++, row += FIT_GROUP / count)
         window[gene * (FIT_GROUP + 1) + row] = genes[min(row, last) * (uint)g.slice.stride];

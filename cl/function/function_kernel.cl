@@ -95,15 +95,15 @@ FIT_INLINE void fit_reduce_group(fit_total *totals, local fit_total *shared)
 #if FIT_GPU && FIT_GROUP
 __attribute__((reqd_work_group_size(FIT_GROUP, 1, 1)))
 #endif
-kernel void fit_score(global const FIT_STORED *restrict fit_genomes, ulong fit_stride,
-                      uint fit_count,
+kernel void
+fit_score(global const FIT_STORED *restrict fit_genomes, ulong fit_stride, uint fit_count,
 #if FIT_DRAWS
-                      ulong fit_seed, ulong fit_generation,
+          ulong fit_seed, ulong fit_generation,
 #endif
 #if FIT_DRAWS == FIT_OWN_DRAWS
-                      global const uint *fit_indices,
+          global const uint *fit_indices,
 #endif
-                      global FIT_RESULT *restrict fit_results FIT_DATA(restrict))
+          global FIT_RESULT *restrict fit_results FIT_DATA(restrict))
 {
     fit_slice slice = {fit_genomes, fit_stride, fit_count};
 #if FIT_DRAWS

@@ -82,7 +82,6 @@ typedef struct code_form {
     size_t constant_limit;    /* larger tables go to global memory */
     fetch_kind fetches;
     bool clamps;      /* guards set a flag, and do not leave */
-    bool has_one_barrier; /* see emit/meeting.c */
     bool spreads_all; /* a team also spreads the loops that gain nothing by it */
 } code_form;
 

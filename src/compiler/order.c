@@ -115,12 +115,13 @@ static void run_gpu_passes(program *code, const compile_request *request, const 
     }
     fitcl_find_variation(code, FORM_LANES);
     fitcl_house_lookups(code, form);
-    finish(code, request, "lookups");
+    simplify(code, request, "lookups");
     if (form->fetches) {
         fitcl_cut_strips(code, form);
-        finish(code, request, "strips");
+        simplify(code, request, "strips");
     }
     fitcl_find_variation(code, FORM_SINGLE);
+    fitcl_hint_unrolling(code);
 }
 
 void fitcl_run_form_passes(program *code, const compile_request *request, const code_form *form)

@@ -62,7 +62,8 @@ static void describe_worker(fitcl_worker *worker, size_t count, fitcl_text *text
                       worker->port.staged ? "copied through pinned memory" : "read in place");
     fitcl_text_printf(text, "  lanes: %zu%s%s\n", pipeline->lanes, *pipeline->reason ? "; " : "",
                       pipeline->reason);
-    for (const char *line = pipeline->notes, *end; line && (end = strchr(line, '\n')); line = end + 1)
+    for (const char *line = pipeline->notes, *end; line && (end = strchr(line, '\n'));
+         line = end + 1)
         fitcl_text_printf(text, "    %.*s\n", (int)(end - line), line);
     for (const fitcl_step *step = pipeline->steps; step; step = step->next)
         describe_step(step, plan, fitcl_pipeline_device(pipeline), text);

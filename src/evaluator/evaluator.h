@@ -154,7 +154,8 @@ void fitcl_announce(const fitcl_evaluator *evaluator, const fitcl_worker *worker
 /* Names the device in `error`; in the message too, where there are several. */
 void fitcl_blame_worker(const fitcl_worker *worker, fitcl_error *error);
 void fitcl_worker_leave_out(fitcl_worker *worker, const fitcl_error *why);
-/* Builds beside the worker's own pipeline, whose data it borrows. `wanted` and `peers` may be NULL. */
+/* Builds beside the worker's own pipeline, whose data it borrows. `wanted` and `peers` may be NULL.
+ */
 fitcl_status fitcl_worker_propose(fitcl_worker *worker, const fitcl_settings *wanted,
                                   fitcl_peers *peers, fitcl_build *build, fitcl_error *error);
 /* Puts it in the place of all that the worker had. */

@@ -67,8 +67,8 @@ bool fitcl_settings_remember(const fitcl_evaluator *evaluator, size_t device)
     for (size_t i = 0; i < settings->count; i++)
         fitcl_text_printf(&entry, "%" PRId64 " %s\n", settings->items[i].value,
                           settings->items[i].name);
-    bool stored = !entry.failed && fitcl_cache_store(key_of(worker, by_size), "tuned",
-                                                     entry.data, entry.length);
+    bool stored = !entry.failed &&
+                  fitcl_cache_store(key_of(worker, by_size), "tuned", entry.data, entry.length);
     fitcl_text_free(&entry);
     return stored;
 }

@@ -91,7 +91,8 @@ static fitcl_status drain(fitcl_worker *worker)
     return first.status;
 }
 
-/* A trial has to wait, so it is held at the caller's next wait, by when these genomes may be gone. */
+/* A trial has to wait, so it is held at the caller's next wait, by when these genomes may be gone.
+ */
 static void keep_sample(fitcl_worker *worker, const fitcl_job *job)
 {
     fitcl_queue *queue = &worker->port.queues[0];

@@ -77,8 +77,8 @@ static fitcl_shortcut *shortcut_for(fitcl_worker *worker, fitcl_device *companio
         settings.items[fitcl_settings_find(&settings, "lanes") - settings.items].value = lanes;
     fitcl_shortcut *shortcut = *place = calloc(1, sizeof *shortcut);
     if (shortcut && !fitcl_port_open(&shortcut->port, companion, &quiet, NULL) &&
-        !fitcl_pipeline_create(&shortcut->port, &evaluator->descriptor, &settings, 0, worker->pipeline,
-                               NULL, &shortcut->pipeline, NULL) &&
+        !fitcl_pipeline_create(&shortcut->port, &evaluator->descriptor, &settings, 0,
+                               worker->pipeline, NULL, &shortcut->pipeline, NULL) &&
         shortcut->pipeline->fitness->argument.type == evaluator->result_type &&
         shortcut->pipeline->fitness->columns == evaluator->result_columns &&
         !fitcl_runner_create(shortcut->pipeline, &shortcut->runner, NULL))

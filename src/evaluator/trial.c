@@ -47,7 +47,7 @@ static double time_run(fitcl_worker *worker, contender *who, fitcl_batch sample)
     worker->runner = own;
     who->effort = fmin(who->effort, (double)(clock() - spent));
     /* A GPU's uploads are the same for both, and would hide the difference. */
-    return who->failure.status                                    ? INFINITY
+    return who->failure.status                                     ? INFINITY
            : worker->port.staged && worker->statistics.seconds > 0 ? worker->statistics.seconds
                                                                    : fitcl_now() - start;
 }
@@ -60,7 +60,8 @@ static size_t first_difference(const fitcl_statistics *shape, size_t count, cons
     size_t width = fitcl_type_bytes(type, 1);
     for (size_t i = 0; i < count * shape->fitness_columns; i++)
         if (memcmp(own + i * width, other + i * width, width) != 0 &&
-            !(isnan(fitcl_element_value(type, own, i)) && isnan(fitcl_element_value(type, other, i))))
+            !(isnan(fitcl_element_value(type, own, i)) &&
+              isnan(fitcl_element_value(type, other, i))))
             return i / shape->fitness_columns;
     return SIZE_MAX;
 }
@@ -105,7 +106,8 @@ static bool hold_trial(fitcl_worker *worker, fitcl_settings *wanted, const fitcl
 {
     fitcl_evaluator *evaluator = worker->evaluator;
     const fitcl_setting *offered = fitcl_settings_find(&worker->pipeline->settings, setting->name);
-    if (!offered || !fitcl_setting_offers(offered, setting->value) || offered->value == setting->value)
+    if (!offered || !fitcl_setting_offers(offered, setting->value) ||
+        offered->value == setting->value)
         return true;
     contender own = {worker->runner, scores[0], INFINITY, {0}};
     if (isinf(time_run(worker, &own, *sample)))
@@ -118,9 +120,9 @@ static bool hold_trial(fitcl_worker *worker, fitcl_settings *wanted, const fitcl
         return true;
     contender rival = {built.runner, scores[1], INFINITY, {0}};
     bool works = !isinf(time_run(worker, &rival, *sample));
-    size_t odd = works ? first_difference(&evaluator->statistics, sample->count, own.scores,
-                                          rival.scores)
-                       : SIZE_MAX;
+    size_t odd =
+        works ? first_difference(&evaluator->statistics, sample->count, own.scores, rival.scores)
+              : SIZE_MAX;
     bool differs = odd != SIZE_MAX || rival.failure.status == FITCL_ERROR_FAULT;
     bool is_adopted = works && !differs && wins(worker, &own, &rival, sample);
     if (is_adopted && !built.pipeline->size_classes)
@@ -169,8 +171,8 @@ bool fitcl_worker_is_due_for_trial(const fitcl_worker *worker)
         return worker->statistics.seconds >= SHORTEST_BATCH;
     /* The rivals are built once the batches of this size have taken as long as that will. */
     return !worker->port.memory_limit &&
-           size->seconds >= (double)worker->pipeline->rivals.count *
-                                fmax(worker->build_seconds, SHORTEST_BUILD);
+           size->seconds >=
+               (double)worker->pipeline->rivals.count * fmax(worker->build_seconds, SHORTEST_BUILD);
 }
 
 void fitcl_hold_trials(fitcl_evaluator *evaluator, const fitcl_batch *batch)
@@ -186,9 +188,10 @@ void fitcl_hold_trials(fitcl_evaluator *evaluator, const fitcl_batch *batch)
         size_t *count = sample.indices ? &sample.index_count : &sample.count;
         /* A GPU's choice holds for the size of its last launches. */
         bool is_sized = worker->pipeline->size_classes;
-        size_t wanted = is_sized ? worker->launch_size
-                                 : fitcl_max(SMALLEST_SAMPLE, (size_t)(SAMPLE_SECONDS / last->seconds *
-                                                                       (double)last->individuals));
+        size_t wanted = is_sized
+                            ? worker->launch_size
+                            : fitcl_max(SMALLEST_SAMPLE, (size_t)(SAMPLE_SECONDS / last->seconds *
+                                                                  (double)last->individuals));
         if (*count < (is_sized ? wanted - wanted / 4 : last->individuals / 2))
             continue;
         *count = fitcl_min(*count, wanted);

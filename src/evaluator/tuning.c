@@ -25,7 +25,8 @@ fitcl_status fitcl_settings_apply(fitcl_evaluator *evaluator, size_t device,
     if ((status = fitcl_worker_build(worker, wanted, NULL, error)))
         fitcl_blame_worker(worker, error);
     else
-        worker->sizes[worker->size_class] = (fitcl_size_record){worker->pipeline, .is_settled = true};
+        worker->sizes[worker->size_class] =
+            (fitcl_size_record){worker->pipeline, .is_settled = true};
     return status;
 }
 

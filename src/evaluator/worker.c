@@ -55,8 +55,9 @@ fitcl_status fitcl_worker_propose(fitcl_worker *worker, const fitcl_settings *wa
     const fitcl_evaluator *evaluator = worker->evaluator;
     fitcl_pipeline *built = NULL;
     double start = fitcl_now();
-    fitcl_status status = fitcl_pipeline_create(&worker->port, &evaluator->descriptor, wanted,
-                                                worker->size_class, worker->pipeline, peers, &built, error);
+    fitcl_status status =
+        fitcl_pipeline_create(&worker->port, &evaluator->descriptor, wanted, worker->size_class,
+                              worker->pipeline, peers, &built, error);
     worker->build_seconds = fitcl_now() - start;
     if (status || (status = check_pipeline(evaluator, built, error)) ||
         (status = fitcl_runner_create(built, &build->runner, error)))

@@ -4,7 +4,7 @@
 #include "pipeline/stage.h"
 
 static const char *const load_names[] = {
-    [LOAD_DIRECT] = "direct", [LOAD_WHOLE] = "whole",           [LOAD_WINDOW] = "window",
+    [LOAD_DIRECT] = "direct", [LOAD_WHOLE] = "whole",     [LOAD_WINDOW] = "window",
     [LOAD_TILE] = "tile",     [LOAD_SEVERAL] = "several", [LOAD_WALK] = "walk"};
 
 static const char *const form_names[] = {
@@ -21,9 +21,10 @@ static const char *group_reason(const function_layout *layout, bool on_gpu)
     if (!layout->group)
         return NULL;
     if (on_gpu)
-        return layout->rows                      ? "A group shares out the rows for one individual."
-               : layout->form.kind == FORM_TEAM ? "A group is the team of one individual."
-                                                 : "The genes or arrays of a group lie side by side.";
+        return layout->rows ? "A group shares out the rows for one individual."
+               : layout->form.kind == FORM_TEAM
+                   ? "A group is the team of one individual."
+                   : "The genes or arrays of a group lie side by side.";
     if (layout->form.kind == FORM_LANES)
         return "One work-item fills the vector lanes, so a larger group would only take more "
                "stack.";

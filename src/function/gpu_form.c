@@ -1,6 +1,6 @@
 /*
- * Which form a function takes on a GPU, and where its genes and arrays lie. All choices give the same
- * bits. A model makes them for the size of the launch, and offers the others to be timed.
+ * Which form a function takes on a GPU, and where its genes and arrays lie. All choices give the
+ * same bits. A model makes them for the size of the launch, and offers the others to be timed.
  */
 #include "base/checked.h"
 #include "function/layout.h"
@@ -62,8 +62,10 @@ static double cycles(const chooser *self, size_t individuals, size_t threads)
     double warps = warps_per_scheduler(self, individuals, threads);
     if (threads == 1)
         return (work->single + START_WORK) * hypot(LATENCY, warps);
-    size_t arrays = fitcl_min(self->traits->lane_bytes + self->traits->shared_bytes, TEAM_ARRAY_BYTES);
-    double groups = fmin(RESIDENT_GROUPS, 4.0 * (double)self->device->local_bytes / (double)(arrays + 1));
+    size_t arrays =
+        fitcl_min(self->traits->lane_bytes + self->traits->shared_bytes, TEAM_ARRAY_BYTES);
+    double groups =
+        fmin(RESIDENT_GROUPS, 4.0 * (double)self->device->local_bytes / (double)(arrays + 1));
     double resident = fmin(warps, groups * (double)threads / WARP / SCHEDULERS);
     return TEAM_MARGIN * (work->team + START_WORK) * hypot(LATENCY, resident) * warps / resident;
 }
@@ -143,7 +145,8 @@ static void explain_threads(const chooser *self, size_t threads, size_t preferre
     else if (!most || most == fitcl_class_size(FITCL_SIZE_CLASSES - 1))
         fitcl_text_printf(&why, "that is estimated to be faster at any size");
     else
-        fitcl_text_printf(&why, "teams are estimated to be faster up to about %zu individuals", most);
+        fitcl_text_printf(&why, "teams are estimated to be faster up to about %zu individuals",
+                          most);
     if (threads > 1)
         fitcl_give_reason(self->layout, "a team of %zu threads for each individual: %s", threads,
                           why.length ? why.data : "");
@@ -156,7 +159,8 @@ static void explain_threads(const chooser *self, size_t threads, size_t preferre
 static size_t choose_threads(chooser *self, size_t individuals)
 {
     static const int64_t teams[] = {1, SMALLEST_TEAM, 2 * SMALLEST_TEAM};
-    size_t preferred = best_threads(self, individuals), count = 2 + (self->largest_team > SMALLEST_TEAM);
+    size_t preferred = best_threads(self, individuals),
+           count = 2 + (self->largest_team > SMALLEST_TEAM);
     size_t threads = self->forced ? preferred
                                   : (size_t)fitcl_target_choose(self->target, "team",
                                                                 (int64_t)preferred, teams, count);
@@ -182,7 +186,6 @@ static void lay_out_team(chooser *self, size_t threads)
     const int64_t loads[] = {LOAD_DIRECT, LOAD_TILE};
     bool tiles = self->genome_bytes <= TEAM_TILE_BYTES && reads_genes_often(self);
     form->kind = FORM_TEAM;
-    form->has_one_barrier = fitcl_target_queue(self->target)->quirks.trips_over_barriers;
     form->spreads_all = self->forced;
     layout->group = form->threads = threads;
     layout->pitch = layout->elements;
@@ -232,10 +235,12 @@ static load_kind choose_loads(const chooser *self, bool may_meet, bool is_full)
     if (traits->fits_window && may_meet && (layout->form.clamps || !traits->has_guards) &&
         (GPU_GROUP + 1) * fitcl_type_bytes(type, fitcl_window_genes(type)) <= self->room) {
         loads[count++] = LOAD_WINDOW;
-        if (is_full && self->genome_bytes > CACHE_LINE_BYTES && !(traits->is_costly && traits->fits_strips))
+        if (is_full && self->genome_bytes > CACHE_LINE_BYTES &&
+            !(traits->is_costly && traits->fits_strips))
             preferred = LOAD_WINDOW;
     }
-    if (GPU_GROUP * layout->pitch * size <= self->room && GPU_GROUP <= self->device->max_group_size &&
+    if (GPU_GROUP * layout->pitch * size <= self->room &&
+        GPU_GROUP <= self->device->max_group_size &&
         traits->loops_over_genes + layout->as_written) {
         loads[count++] = LOAD_TILE;
         preferred = reads_genes_often(self) ? LOAD_TILE : preferred;
@@ -248,14 +253,15 @@ static void lay_out_single(chooser *self, bool is_full)
     const function_traits *traits = self->traits;
     function_layout *layout = self->layout;
     code_form *form = &layout->form;
-    size_t group = layout->rows ? layout->group : fitcl_min(GPU_GROUP, self->device->max_group_size);
+    size_t group =
+        layout->rows ? layout->group : fitcl_min(GPU_GROUP, self->device->max_group_size);
     /* Threads beyond the last individual then run it too, and term() runs apart for each row. */
     bool may_meet = !layout->as_written && !traits->prints && !layout->rows && group == GPU_GROUP;
     if (!layout->as_written) {
         const int64_t guards[] = {false, true};
-        form->clamps = choose(self, "guards", true, guards,
-                              1U + (traits->guards_loops && !traits->prints &&
-                                    traits->bulk <= MOST_CLAMPED_BULK));
+        form->clamps = choose(
+            self, "guards", true, guards,
+            1U + (traits->guards_loops && !traits->prints && traits->bulk <= MOST_CLAMPED_BULK));
         choose_lookups(self, group, may_meet);
     }
     layout->loads = choose_loads(self, may_meet, is_full);
@@ -287,7 +293,8 @@ void fitcl_lay_out_for_gpu(function_layout *layout, const translation *function,
                     target,
                     device,
                     .forced = forced_threads(),
-                    .genome_bytes = fitcl_type_bytes(function->interface->gene_type, seen->request.genes),
+                    .genome_bytes =
+                        fitcl_type_bytes(function->interface->gene_type, seen->request.genes),
                     .room = fitcl_min(LOCAL_BUDGET, device->local_bytes / 8 * 7)};
     layout->form.private_limit = GPU_PRIVATE_BYTES;
     layout->form.constant_limit = device->constant_bytes / 2;
@@ -296,7 +303,8 @@ void fitcl_lay_out_for_gpu(function_layout *layout, const translation *function,
     why_not = why_not ? why_not : survey_teams(&self);
     if (why_not)
         fitcl_give_reason(layout, "%s: %s",
-                          layout->rows ? "a group for each individual" : "one thread for each individual",
+                          layout->rows ? "a group for each individual"
+                                       : "one thread for each individual",
                           why_not);
 
     size_t individuals = fitcl_class_size(fitcl_target_size_class(target));

@@ -41,8 +41,8 @@ static void write_data_macros(const attempt *self, fitcl_text *source)
                       has_scratch ? ", global uchar *qualifier fit_scratch" : "");
     for (size_t i = 0; i < interface->data_count; i++)
         fitcl_text_printf(source, ", fit_data%zu", i);
-    fitcl_text_printf(source, "%s%s%s\n", self->emitted.tables ? ", fit_tables" : "", has_faults ? ", fit_faults" : "",
-                      has_scratch ? ", fit_scratch" : "");
+    fitcl_text_printf(source, "%s%s%s\n", self->emitted.tables ? ", fit_tables" : "",
+                      has_faults ? ", fit_faults" : "", has_scratch ? ", fit_scratch" : "");
 }
 
 /* The limits of a type of scores that can be reduced over rows. */
@@ -203,12 +203,12 @@ static void list_arguments(const attempt *self, bool finishes, argument_list *li
                                    .size.fixed = FAULT_WORDS});
     const size_t scratch = self->emitted.scratch_bytes;
     if (scratch)
-        add(list, (fitcl_argument){.kind = FITCL_SCRATCH,
-                                   .type = FITCL_U8,
-                                   .buffer = "fit_scratch",
-                                   .size = layout->form.is_for_gpu
-                                               ? (fitcl_size){.per_group = scratch}
-                                               : (fitcl_size){.per_item = scratch}});
+        add(list,
+            (fitcl_argument){.kind = FITCL_SCRATCH,
+                             .type = FITCL_U8,
+                             .buffer = "fit_scratch",
+                             .size = layout->form.is_for_gpu ? (fitcl_size){.per_group = scratch}
+                                                             : (fitcl_size){.per_item = scratch}});
 }
 
 static fitcl_status build_stages(const attempt *self, fitcl_target *target, fitcl_error *error)
@@ -226,14 +226,13 @@ static fitcl_status build_stages(const attempt *self, fitcl_target *target, fitc
          .source = self->source.data,
          .path = "generated",
          .options = self->options.data,
-         .work =
-             FITCL_WORK(.kind = layout->form.kind == FORM_TEAM || (device->gpu_variant && layout->rows)
-                                    ? FITCL_WORK_GROUP_PER_INDIVIDUAL
-                                    : FITCL_WORK_POPULATION,
-                        .individuals_per_unit = layout->form.individuals,
-                        .extent = {1, {layout->blocks}},
-                        .group = {layout->group != 0, {layout->group}},
-                        .workload = FITCL_WORKLOAD_COMPUTE, .private_bytes = layout->private_bytes),
+         .work = FITCL_WORK(
+                 .kind = layout->form.kind == FORM_TEAM || (device->gpu_variant && layout->rows)
+                             ? FITCL_WORK_GROUP_PER_INDIVIDUAL
+                             : FITCL_WORK_POPULATION,
+                 .individuals_per_unit = layout->form.individuals, .extent = {1, {layout->blocks}},
+                 .group = {layout->group != 0, {layout->group}}, .workload = FITCL_WORKLOAD_COMPUTE,
+                 .private_bytes = layout->private_bytes),
          .arguments = FITCL_LIST(arguments.items, arguments.count)},
         {.kernel = "fit_finish",
          .source = "#include <fitcl/function_finish.cl>",
@@ -251,8 +250,7 @@ static fitcl_status build_stages(const attempt *self, fitcl_target *target, fitc
              FITCL_ARG("rows", FITCL_SCALAR, .number = (double)layout->rows),
              fitness_result(function, "fitness"))},
     };
-    return fitcl_target_build(
-        target, (fitcl_stages)FITCL_LIST(stages, 1U + finishes), error);
+    return fitcl_target_build(target, (fitcl_stages)FITCL_LIST(stages, 1U + finishes), error);
 }
 
 static fitcl_status try_layout(attempt *self, fitcl_target *target, fitcl_error *error)

@@ -82,7 +82,8 @@ static void survey(fitcl_pipeline *pipeline)
 void fitcl_pipeline_take_data(fitcl_pipeline *pipeline, fitcl_pipeline *other)
 {
     for (fitcl_binding *own = pipeline->bindings; own && other; own = own->next) {
-        fitcl_binding *owner = own->inherited ? fitcl_pipeline_find(other, own->argument.buffer) : NULL;
+        fitcl_binding *owner =
+            own->inherited ? fitcl_pipeline_find(other, own->argument.buffer) : NULL;
         if (!owner || owner->inherited || owner->data.memory != own->data.memory)
             continue;
         own->torn = owner->torn;
@@ -123,9 +124,9 @@ static fitcl_status build(fitcl_target *target, fitcl_error *error)
 }
 
 fitcl_status fitcl_pipeline_create(fitcl_port *port, const fitcl_descriptor *descriptor,
-                                   const fitcl_settings *wanted, unsigned size_class, fitcl_pipeline *previous,
-                                   fitcl_peers *peers, fitcl_pipeline **pipeline,
-                                   fitcl_error *error)
+                                   const fitcl_settings *wanted, unsigned size_class,
+                                   fitcl_pipeline *previous, fitcl_peers *peers,
+                                   fitcl_pipeline **pipeline, fitcl_error *error)
 {
     fitcl_pipeline *created = calloc(1, sizeof *created);
     if (!created)
@@ -133,10 +134,12 @@ fitcl_status fitcl_pipeline_create(fitcl_port *port, const fitcl_descriptor *des
     created->port = port;
     created->descriptor = descriptor;
     created->lanes = 1;
-    fitcl_status status = build(
-        &(fitcl_target){
-            .pipeline = created, .previous = previous, .wanted = wanted, .size_class = size_class, .peers = peers},
-        error);
+    fitcl_status status = build(&(fitcl_target){.pipeline = created,
+                                                .previous = previous,
+                                                .wanted = wanted,
+                                                .size_class = size_class,
+                                                .peers = peers},
+                                error);
     if (status) {
         fitcl_pipeline_destroy(created);
         return status;

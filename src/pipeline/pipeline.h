@@ -106,9 +106,9 @@ void fitcl_peers_free(fitcl_peers *peers);
  * `previous`, which stays unharmed, and owns that data until the new pipeline takes it.
  */
 fitcl_status fitcl_pipeline_create(fitcl_port *port, const fitcl_descriptor *descriptor,
-                                   const fitcl_settings *wanted, unsigned size_class, fitcl_pipeline *previous,
-                                   fitcl_peers *peers, fitcl_pipeline **pipeline,
-                                   fitcl_error *error);
+                                   const fitcl_settings *wanted, unsigned size_class,
+                                   fitcl_pipeline *previous, fitcl_peers *peers,
+                                   fitcl_pipeline **pipeline, fitcl_error *error);
 /* Becomes the owner of whatever data it has in common with `other`, which may be NULL. */
 void fitcl_pipeline_take_data(fitcl_pipeline *pipeline, fitcl_pipeline *other);
 /* Releases all that is on the device. What is left can only serve as a `previous`. */

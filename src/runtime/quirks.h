@@ -26,7 +26,6 @@ typedef struct fitcl_quirks {
     bool hides_its_processor;     /* from the kernel's macros, and its fma from the queries */
     bool keeps_loops_rolled;      /* even short ones of known length */
     bool vectorises_across_items; /* only, and so leaves a work-item's own tile scalar */
-    bool trips_over_barriers;     /* that stand among branches and exits */
     bool interleaves_items;       /* inside a loop, keeping each one's sums in memory */
     bool divides_roughly;         /* it offers no correctly rounded float quotients and roots */
 } fitcl_quirks;

@@ -17,6 +17,8 @@ static fitcl_memory memory_of(const fitcl_pass *pass, const fitcl_binding *bindi
     case FITCL_DATA:
         return (fitcl_memory){.buffer = binding->data.memory};
     default:
+        if (binding == pass->pipeline->fitness && fitcl_fills_buffer(pass))
+            return (fitcl_memory){.buffer = (cl_mem)pass->job->batch.fitness_buffer};
         return (fitcl_memory){.buffer = fitcl_store_of(pass, binding)->memory};
     }
 }

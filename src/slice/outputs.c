@@ -66,7 +66,7 @@ fitcl_status fitcl_outputs_fetch(const fitcl_pass *pass)
 {
     const fitcl_job *job = pass->job;
     fitcl_status status = FITCL_OK;
-    if (job->batch.fitness_buffer) {
+    if (job->batch.fitness_buffer && !fitcl_fills_buffer(pass)) {
         const fitcl_binding *fitness = pass->pipeline->fitness;
         const fitcl_range range = pass->slot->range;
         size_t bytes = fitcl_type_bytes(fitness->argument.type, fitness->columns);

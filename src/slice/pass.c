@@ -38,6 +38,15 @@ bool fitcl_copies_buffer(const fitcl_pass *pass, fitcl_range range)
             (fitcl_job_has_gaps(pass->job) && !suits_kernels(pass->pipeline, pass->job)));
 }
 
+/* Only a fitness function's kernels are known to write nothing beyond their scores. */
+bool fitcl_fills_buffer(const fitcl_pass *pass)
+{
+    const fitcl_batch *batch = &pass->job->batch;
+    return batch->fitness_buffer && batch->fitness_buffer != batch->genome_buffer &&
+           pass->pipeline->size_classes && !pass->slot->range.begin && !pass->job->sink_count &&
+           !pass->port->checks;
+}
+
 fitcl_pass fitcl_pass_for(fitcl_runner *runner, unsigned slot, fitcl_job *job, fitcl_error *error)
 {
     return (fitcl_pass){

@@ -89,6 +89,8 @@ fitcl_pass fitcl_pass_for(fitcl_runner *runner, unsigned slot, fitcl_job *job, f
 fitcl_slice fitcl_slice_of(const fitcl_pass *pass, fitcl_range range);
 /* Whether genomes that are on the device must be copied there, to start at 0 or to lose gaps. */
 bool fitcl_copies_buffer(const fitcl_pass *pass, fitcl_range range);
+/* Whether the kernels write the scores straight into the caller's buffer. */
+bool fitcl_fills_buffer(const fitcl_pass *pass);
 /* Where to put the event of the next command, so that it is timed; NULL when there is no room. */
 cl_event *fitcl_slot_event(fitcl_slot *slot, bool is_transfer);
 /* Frees the slot for the next slice. */

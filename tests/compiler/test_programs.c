@@ -176,6 +176,9 @@ static fitcl_evaluator *evaluator_in(const trial *self, form chosen)
     ck_assert_msg(!runs_cpu_form(evaluator) || device->lanes == chosen.lanes ||
                       strstr(device->reason, "too long"),
                   "%s", device->reason);
+    ck_assert_msg(!strstr(device->reason, "does not take") &&
+                      !strstr(device->reason, "too large to study"),
+                  "%s", device->reason);
     return evaluator;
 }
 

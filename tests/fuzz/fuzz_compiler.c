@@ -70,9 +70,13 @@ static bool compile_for(const compile_request *request, const code_form *form)
 static void compile_with_data(compile_request request, const function_interface *interface)
 {
     static const code_form forms[] = {
-        {FORM_LANES, 8, 32, SIZE_MAX, true},
-        {FORM_INTERLEAVED, 2, 32, SIZE_MAX, true},
-        {FORM_SINGLE, 1, 32, 64, false},
+        {FORM_LANES, 8, 32, .private_limit = SIZE_MAX},
+        {FORM_INTERLEAVED, 2, 32, .private_limit = SIZE_MAX},
+        {FORM_SINGLE, 1, 32, .private_limit = 64, .is_for_gpu = true, .threads = 64,
+         .local_array_bytes = 32, .local_table_bytes = 100, .fetches = FETCH_WINDOW,
+         .clamps = true},
+        {FORM_TEAM, 1, 32, .private_limit = 64, .is_for_gpu = true, .threads = 32,
+         .local_limit = 512, .spreads_all = true},
     };
     fitcl_data_set sets[MOST_DATA_SETS];
     fitcl_text source = {0};

@@ -61,10 +61,9 @@ void fitcl_print_locals(printer *self, bool votes)
         for (fitcl_type type = FITCL_F32; each->home == HOME_LOCAL && type < TYPE_TRUTH; type++) {
             const char *element = fitcl_type_kernel_name(type);
             if (each->used_types >> type & 1)
-                fitcl_text_printf(self->heading, " each(%s, a%u_%s, %zu)", element, each->number,
-                                  element,
-                                  fitcl_max(each->bytes / fitcl_width(type), 1) *
-                                      fitcl_max(each->pitch, 1));
+                fitcl_text_printf(
+                    self->heading, " each(%s, a%u_%s, %zu)", element, each->number, element,
+                    fitcl_max(each->bytes / fitcl_width(type), 1) * fitcl_max(each->pitch, 1));
         }
     }
     fitcl_text_printf(self->heading, "\n");

@@ -30,12 +30,11 @@ void fitcl_print_program(printer *self, size_t scratch_bytes);
 /* What stands in front of the expression that gives a value. */
 void fitcl_print_definition(printer *self, const instruction *value);
 
-/* meeting.c: the first and the last stand around the function's body. */
-void fitcl_open_meetings(printer *self);
+/* meeting.c */
+void fitcl_open_team(printer *self);
 void fitcl_print_meeting(printer *self, const instruction *at);
-/* At a meeting, and at the end of a loop's body. */
-void fitcl_print_pause(printer *self, const instruction *at);
-void fitcl_close_meetings(printer *self);
+/* At the end of any construct's list. */
+void fitcl_print_end_of_pass(printer *self, const instruction *construct);
 bool fitcl_has_votes(const program *code);
 
 /* value.c */

@@ -67,7 +67,7 @@ static void print_walk(printer *self, const instruction *at)
 
 void fitcl_print_definition(printer *self, const instruction *value)
 {
-    if (!self->form->has_one_barrier) {
+    if (!self->form->is_for_gpu) {
         fitcl_print_type(self, value->type, value->lanes.varies);
         PRINT(self, " ");
     }
@@ -82,7 +82,9 @@ static void print_construct(printer *self, const instruction *at)
         fitcl_print_operand(self, at->operands[0], false);
         PRINT(self, ") ");
     } else if (at->op == OP_LOOP) {
-        PRINT(self, "%s", at->is_unrolled ? "#pragma unroll\n" : "");
+        if (at->unrolling)
+            PRINT(self, at->unrolling == UNROLL_WHOLE ? "#pragma unroll\n" : "#pragma unroll %d\n",
+                  at->unrolling);
         PRINT(self,
               at->is_near && self->form->kind == FORM_LANES ? "FIT_WALK(&fit_near) " : "for (;;) ");
     }
@@ -168,7 +170,7 @@ static void print_list(printer *self, const instruction_list *list)
         }
     }
     if (list->owner)
-        fitcl_print_pause(self, list->owner);
+        fitcl_print_end_of_pass(self, list->owner);
     PRINT(self, "}\n");
 }
 
@@ -197,6 +199,20 @@ static void print_variables(printer *self)
     self->copy = 0;
 }
 
+/*
+ * Clang leaves a block that declares something by way of a switch, which NVIDIA's compiler keeps in
+ * the loop. A team's values must also outlast its jumps: see cl/function/function_group.cl.
+ */
+static void print_values(printer *self)
+{
+    FOR_EACH_INSTRUCTION (at, self->code) {
+        if (!at->type || at->op == OP_COPY || at->op == OP_DECLARE)
+            continue;
+        fitcl_print_type(self, at->type, false);
+        PRINT(self, " t%u = 0;\n", at->position);
+    }
+}
+
 #define PARAMETERS "(fit_genome fit_g, int fit_row, fit_totals *fit_scores FIT_DATA_PARAMETERS)"
 
 void fitcl_print_program(printer *self, size_t scratch_bytes)
@@ -216,13 +232,15 @@ void fitcl_print_program(printer *self, size_t scratch_bytes)
               self->form->is_for_gpu ? "group" : "global", scratch_bytes);
     print_objects(self, false);
     print_variables(self);
-    fitcl_open_meetings(self);
+    if (self->form->is_for_gpu)
+        print_values(self);
+    if (self->form->kind == FORM_TEAM)
+        fitcl_open_team(self);
     print_list(self, &self->code->body);
     if (self->site_count)
         PRINT(self, "goto fit_end;\nfit_fault:\nfit_fail(fit_g, fit_faults, fit_site, fit_failing, "
                     "fit_index);\nfit_end:;\n");
-    fitcl_close_meetings(self);
-    PRINT(self, "}\n");
+    PRINT(self, "%s}\n", self->form->kind == FORM_TEAM ? "FIT_TEAM_ENDS\n" : "");
     if (self->form->is_unoptimised)
         PRINT(self, "FIT_INLINE void fit_call" PARAMETERS
                     "\n{\nfit_body(fit_g, fit_row, fit_scores FIT_DATA_ARGUMENTS);\n}\n");

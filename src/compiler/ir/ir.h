@@ -73,6 +73,8 @@ typedef enum operation {
 /* The roles of operands. */
 enum { INDEX = 0, STORED = 1, FAILS = 1, ADDRESS = 2, OPERANDS = 3 };
 
+enum { UNROLL_WHOLE = 255, UNROLL_NEVER = 1 };
+
 typedef struct instruction instruction;
 
 typedef struct instruction_list {
@@ -205,9 +207,9 @@ struct instruction {
     bool is_fresh;    /* a SET that starts a joint, whose older value nothing reads */
     bool is_index;    /* a remainder whose dividend is hardly ever negative */
     bool is_steady;   /* a division whose divisor's reciprocal is worth keeping */
-    bool is_unrolled; /* a loop that the device's compiler is to write out */
     bool is_rare;     /* a branch that only a fault takes */
     bool is_apart;    /* a block in which the threads of a team each go their own way */
+    unsigned char unrolling; /* the passes of a loop that the device's compiler is to write out */
 
     /* Each pass has its own use for these. */
     bool is_marked;
@@ -224,8 +226,8 @@ typedef struct program {
     size_t instruction_count; /* ever made */
     fitcl_type gene_type;     /* as stored */
     size_t genes;
-    size_t rows;    /* for which term() is called; 1 for other functions */
-    size_t threads; /* in a group, once a pass has made use of that */
+    size_t rows;       /* for which term() is called; 1 for other functions */
+    size_t threads;    /* in a group, once a pass has made use of that */
     bool is_unchecked; /* guards are dropped */
 
     /* Where the next instruction goes: in front of `before`, or with NULL at the end of `into`. */

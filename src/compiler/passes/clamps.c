@@ -1,7 +1,7 @@
 /*
  * Turns the guards of a GPU's thread into a flag, since each branch in a chain of lookups holds up
- * the loads behind it. The function goes on after a fault, so every access is clamped, and every loop
- * that might not end tests the flag. The ranges then remove the clamps that needed no guard.
+ * the loads behind it. The function goes on after a fault, so every access is clamped, and every
+ * loop that might not end tests the flag. The ranges then remove the clamps that needed no guard.
  *
  * An individual whose flag is set runs once more, with the guards as they were, to name its fault.
  */
@@ -36,9 +36,10 @@ void fitcl_defuse(program *code, instruction *at)
         return;
     /* An array without elements has room for one. */
     int64_t length = (int64_t)fitcl_length_of(code, at);
-    instruction *index = at->operands[INDEX];
-    at->operands[INDEX] = fitcl_select(code, fitcl_is_outside(code, at, index),
-                                       fitcl_int(code, length ? length - 1 : 0), index);
+    instruction *last = fitcl_integer(code, FITCL_U32, length ? length - 1 : 0),
+                *index = fitcl_convert(code, at->operands[INDEX], FITCL_U32);
+    at->operands[INDEX] = fitcl_convert(
+        code, fitcl_select(code, fitcl_binary(code, OP_LESS, last, index), last, index), FITCL_I32);
 }
 
 void fitcl_clamp_guards(program *code)

@@ -168,7 +168,7 @@ static bool read_test(pass_count *count, const instruction *loop, size_t side,
          is_bounded = moving.is_bounded && trace(counter->write->operands[0], loop).is_bounded,
          keeps_width = !moving.narrows && !moving.widens;
     count->step = counter->step;
-    count->relation = !is_order                                   ? OP_UNEQUAL
+    count->relation = !is_order                                    ? OP_UNEQUAL
                       : (test->op == OP_LESS) == count->goes_on_if ? OP_LESS
                                                                    : OP_AT_MOST;
     if ((is_order ? is_lower != (count->step > 0) : (test->op == OP_EQUAL) == count->goes_on_if) ||
@@ -180,15 +180,15 @@ static bool read_test(pass_count *count, const instruction *loop, size_t side,
 
     const bounds from = known[test->position].operands[side],
                  to = known[test->position].operands[!side];
-    double span = count->step > 0 ? (double)to.high - (double)from.low
-                                  : (double)from.high - (double)to.low;
+    double span =
+        count->step > 0 ? (double)to.high - (double)from.low : (double)from.high - (double)to.low;
     if (!is_order && !is_bounded)
         span = fmax(span, (double)from.high - (double)from.low);
     /* Doubles have lost the last bits of anything larger. */
-    count->most = fmax(fabs((double)from.low), fabs((double)to.high)) > 0x1p52
-                      ? 0x1p63
-                      : ceil(fmax(span + (count->relation == OP_AT_MOST), 0) /
-                             (double)llabs(count->step));
+    count->most =
+        fmax(fabs((double)from.low), fabs((double)to.high)) > 0x1p52
+            ? 0x1p63
+            : ceil(fmax(span + (count->relation == OP_AT_MOST), 0) / (double)llabs(count->step));
     return true;
 }
 

@@ -149,8 +149,9 @@ bool fitcl_is_scratch_of(const loop_facts *facts, const instruction *loop, const
     for (const instruction *at = outermost ? outermost : loop; at;) {
         const instruction *other = at == loop ? loop : NULL;
         if (at->op == OP_LOAD && at->object == array) {
-            for (other = at->list->owner; other && !fitcl_is_within(loop, other) &&
-                                          (other->op != OP_LOOP || !writes_first(facts, other, array));)
+            for (other = at->list->owner;
+                 other && !fitcl_is_within(loop, other) &&
+                 (other->op != OP_LOOP || !writes_first(facts, other, array));)
                 other = other->list->owner;
             if (!other || fitcl_is_within(loop, other))
                 return false;

@@ -253,11 +253,12 @@ division *fitcl_divide_loop(const loop_facts *facts, instruction *loop)
     const program *code = facts->code;
     workspace *space = code->space;
     division *made = NEW(space, division);
-    *made = (division){.loop = loop,
-                       .count = facts->counts[loop->position],
-                       .roles = fitcl_take(space, loop->end - loop->position + 1, sizeof(pass_role)),
-                       .variable_count = code->variable_count,
-                       .map_sets = fitcl_take(space, code->variable_count + 1, sizeof(bool))};
+    *made =
+        (division){.loop = loop,
+                   .count = facts->counts[loop->position],
+                   .roles = fitcl_take(space, loop->end - loop->position + 1, sizeof(pass_role)),
+                   .variable_count = code->variable_count,
+                   .map_sets = fitcl_take(space, code->variable_count + 1, sizeof(bool))};
     divider self = {facts, made,
                     .variable_causes = fitcl_take(space, code->variable_count + 1, sizeof(char *))};
     find_carried(&self);

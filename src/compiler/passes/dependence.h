@@ -141,7 +141,8 @@ object *fitcl_new_slots(program *code, fitcl_type type, size_t count);
 void fitcl_put_slot(program *code, object *slots, instruction *index, instruction *value);
 instruction *fitcl_take_slot(program *code, object *slots, instruction *index, fitcl_type type);
 
-/* sharing.c: a block between two meetings. Closing it returns whether `vote` holds in any thread. */
+/* sharing.c: a block between two meetings. Closing it returns whether `vote` holds in any thread.
+ */
 instruction *fitcl_open_apart(program *code);
 instruction *fitcl_close_apart(program *code, instruction *block, variable *vote);
 

@@ -138,6 +138,7 @@ static bool fold_effect(folder *self, instruction *at)
         return at->object->home != HOME_CONSTANT;
     case OP_STORE:
     case OP_MEET:
+    case OP_FETCH:
         self->writes++;
         return true;
     case OP_SET:

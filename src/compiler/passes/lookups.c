@@ -1,13 +1,14 @@
 /*
  * Finds better homes for what a GPU's threads look up at indices of their own. Such a lookup in a
- * private array or in global memory touches a cache line for each thread, and one in constant memory
- * serves the threads one after the other. Local memory serves them all at once.
+ * private array or in global memory touches a cache line for each thread, and one in constant
+ * memory serves the threads one after the other. Local memory serves them all at once.
  */
 #include "base/checked.h"
 #include "compiler/passes/passes.h"
 
 static const double UNKNOWN_PASSES = 16;
-/* A table is copied if it is looked up this many times as often as each thread copies an element. */
+/* A table is copied if it is looked up this many times as often as each thread copies an element.
+ */
 static const double LOOKUPS_FOR_A_COPY = 4;
 
 double fitcl_likely_runs(const instruction *at)

@@ -71,16 +71,17 @@ counted_loop fitcl_count_loop(const instruction *loop)
     return found;
 }
 
+bool fitcl_has_one_exit(const instruction *loop)
+{
+    size_t exits = 0;
+    FOR_EACH_WITHIN (at, loop)
+        exits += at->op == OP_EXIT && at->target->position <= loop->position;
+    return exits == 1;
+}
+
 bool fitcl_runs_to_its_count(const instruction *loop)
 {
-    const counted_loop count = fitcl_count_loop(loop);
-    if (count.passes < 0)
-        return false;
-    FOR_EACH_WITHIN (at, loop)
-        if (at->op == OP_EXIT && at->target->position <= loop->position &&
-            at->list != count.test->body)
-            return false;
-    return true;
+    return fitcl_count_loop(loop).passes >= 0 && fitcl_has_one_exit(loop);
 }
 
 /* A walk is the one loop that reads genes, and only those next to its counter. */

@@ -47,6 +47,7 @@ void fitcl_share_memory(program *code);
 void fitcl_clamp_guards(program *code);
 void fitcl_house_lookups(program *code, const code_form *form);
 void fitcl_cut_strips(program *code, const code_form *form);
+void fitcl_hint_unrolling(program *code);
 
 /* Moves arrays to scratch memory until the rest fit the form's limits. Returns the bytes there. */
 size_t fitcl_place_objects(program *code, const code_form *form);
@@ -81,6 +82,7 @@ typedef struct counted_loop {
 } counted_loop;
 counted_loop fitcl_count_loop(const instruction *loop);
 
+bool fitcl_has_one_exit(const instruction *loop);
 /* Whether it counts to a constant, and has no other exit. */
 bool fitcl_runs_to_its_count(const instruction *loop);
 
@@ -128,7 +130,7 @@ static inline bool fitcl_may_overlay(const instruction *access)
 
 static inline bool fitcl_is_read_only(const object *read)
 {
-    return read && (read->home == HOME_CONSTANT || read->home == HOME_DATA);
+    return read && read->home >= HOME_CONSTANT && read->home <= HOME_DATA;
 }
 
 /* A value that may be computed where the source would not have, and always gives the same. */

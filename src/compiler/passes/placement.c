@@ -9,6 +9,8 @@ void fitcl_note_used_types(program *code)
     FOR_EACH_INSTRUCTION (at, code)
         if (at->op == OP_LOAD || at->op == OP_STORE)
             at->object->used_types |= 1U << fitcl_accessed_type(at);
+        else if (at->op == OP_FETCH)
+            at->object->used_types |= 1U << code->gene_type;
 }
 
 size_t fitcl_bytes_in(const program *code, object_home home)

@@ -377,9 +377,9 @@ static void sweep(surveyor *self, const instruction_list *list)
                 apply(self, at, self->values[at->position]);
         }
         if (self->noted)
-            self->noted[at->position] = (bounds_at){
-                bounds_of(self, at),
-                {bounds_of(self, at->operands[0]), bounds_of(self, at->operands[1])}};
+            self->noted[at->position] =
+                (bounds_at){bounds_of(self, at),
+                            {bounds_of(self, at->operands[0]), bounds_of(self, at->operands[1])}};
     }
     forget(self, before);
 }

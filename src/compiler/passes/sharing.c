@@ -1,7 +1,7 @@
 /*
  * Keeps the threads of a team from each other outside the maps. They share the individual's arrays,
- * so the first thread alone runs a store, or a whole construct that holds one, while the others wait.
- * It then hands them the variables that it has set, and the way by which it left.
+ * so the first thread alone runs a store, or a whole construct that holds one, while the others
+ * wait. It then hands them the variables that it has set, and the way by which it left.
  */
 #include "compiler/passes/dependence.h"
 

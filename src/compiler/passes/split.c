@@ -60,6 +60,8 @@ static void survey(program *code)
                 (fitcl_is_constant(operand) || operand->op == OP_DECLARE))
                 operand->object->escapes = true;
         }
+        if (at->op == OP_FETCH)
+            at->object->escapes = true;
         if ((at->op == OP_LOAD || at->op == OP_STORE) && at->object &&
             at->object->home == HOME_PRIVATE)
             note_access(code, at);

@@ -10,8 +10,8 @@
  *     the pass in which the loop's test fails
  *
  * The map only notes a guard that fails, or an exit that it takes. The fold repeats either in its
- * place, and so comes to the same end as the plain loop. Only a round in which some guard has failed
- * takes the fold that looks for it.
+ * place, and so comes to the same end as the plain loop. Only a round in which some guard has
+ * failed takes the fold that looks for it.
  */
 #include "compiler/passes/dependence.h"
 
@@ -73,9 +73,9 @@ static instruction *count_passes(const spreader *self)
     fitcl_type wraps = fitcl_unsigned_type(first->type);
     instruction *span = fitcl_binary(code, OP_SUBTRACT, fitcl_convert(code, upper, wraps),
                                      fitcl_convert(code, lower, wraps));
-    instruction *passes = fitcl_with(
-        code, OP_DIVIDE, fitcl_with(code, OP_ADD, span, -(count->relation == OP_LESS)),
-        llabs(count->step));
+    instruction *passes =
+        fitcl_with(code, OP_DIVIDE, fitcl_with(code, OP_ADD, span, -(count->relation == OP_LESS)),
+                   llabs(count->step));
     if (count->relation != OP_UNEQUAL)
         passes = fitcl_select(code, fitcl_binary(code, count->relation, lower, upper),
                               fitcl_with(code, OP_ADD, passes, 1), constant_like(code, passes, 0));
@@ -156,9 +156,9 @@ static void copy_map(spreader *self, const instruction_list *list)
             keep(self, at, fitcl_integer(code, TYPE_TRUTH, 1));
         /* Such an index belongs to a pass that the fold never reaches. */
         if (divided->is_blind && fitcl_is_access(at))
-            fitcl_exit_if(
-                code, fitcl_is_outside(code, at, fitcl_copy_of(code, at->operands[INDEX])),
-                self->map);
+            fitcl_exit_if(code,
+                          fitcl_is_outside(code, at, fitcl_copy_of(code, at->operands[INDEX])),
+                          self->map);
         instruction *made = fitcl_copy_alone(code, at);
         if (divided->is_blind && fitcl_may_trap(made))
             fitcl_defuse(code, made);
@@ -179,7 +179,8 @@ static void leave_beyond_bounds(const spreader *self)
         instruction *now = fitcl_get(code, read->variable);
         fitcl_exit_if(code, fitcl_with(code, OP_LESS, now, known.low), self->map);
         if (known.high < INT64_MAX)
-            fitcl_exit_if(code, fitcl_binary(code, OP_LESS, constant_like(code, now, known.high), now),
+            fitcl_exit_if(code,
+                          fitcl_binary(code, OP_LESS, constant_like(code, now, known.high), now),
                           self->map);
     }
 }
@@ -316,14 +317,14 @@ static void make_folds(spreader *self, instruction *done, instruction *passes, i
     instruction *count = fitcl_select(code, is_short, fitcl_convert(code, left, FITCL_I32),
                                       fitcl_int(code, threads));
     instruction *either = fitcl_open(code, OP_IF, failed);
-    make_fold(self, done, count, true);
+    make_fold(self, done, count, true)->unrolling = UNROLL_NEVER;
     fitcl_insert_into(code, either->otherwise);
     if (is_fold_light(self->divided)) {
         instruction *split = fitcl_open(code, OP_IF, is_short);
         make_fold(self, done, certain < 0 ? count : fitcl_int(code, certain % threads), false)
-            ->is_unrolled = certain >= 0;
+            ->unrolling = certain >= 0 ? UNROLL_WHOLE : 0;
         fitcl_insert_into(code, split->otherwise);
-        make_fold(self, done, fitcl_int(code, threads), false)->is_unrolled = true;
+        make_fold(self, done, fitcl_int(code, threads), false)->unrolling = UNROLL_WHOLE;
     } else {
         make_fold(self, done, count, false);
     }
@@ -340,12 +341,14 @@ static void make_rounds(spreader *self, instruction *passes)
     /* Without a fold, no thread waits for another until the end. */
     instruction *apart = folds ? NULL : fitcl_open_apart(code);
     instruction *rounds = fitcl_open(code, OP_LOOP, NULL), *now = fitcl_get(code, done);
-    fitcl_exit_if(code, fitcl_unary(code, OP_NOT, fitcl_binary(code, OP_LESS, now, passes)), rounds);
+    fitcl_exit_if(code, fitcl_unary(code, OP_NOT, fitcl_binary(code, OP_LESS, now, passes)),
+                  rounds);
     if (folds) {
         variable *has_failed = fitcl_new_variable(code, TYPE_TRUTH);
         instruction *round = fitcl_open_apart(code);
         fitcl_set(code, has_failed, make_map(self, now, passes));
-        instruction *failed = fitcl_close_apart(code, round, divided->has_guards ? has_failed : NULL);
+        instruction *failed =
+            fitcl_close_apart(code, round, divided->has_guards ? has_failed : NULL);
         make_folds(self, now, passes, failed);
     } else {
         make_map(self, now, passes);

@@ -1,7 +1,7 @@
 /*
- * Cuts a GPU's loops along the genome into strips, each of which starts by fetching its genes: a few
- * wide loads into registers, or a window in local memory that the whole group fills with coalesced
- * loads. See cl/function/function_group.cl.
+ * Cuts a GPU's loops along the genome into strips, each of which starts by fetching its genes: a
+ * few wide loads into registers, or a window in local memory that the whole group fills with
+ * coalesced loads. See cl/function/function_group.cl.
  */
 #include "base/checked.h"
 #include "compiler/passes/dependence.h"
@@ -28,7 +28,8 @@ static int64_t first_gene(walk *self, const instruction *read)
     if (read->op != OP_GENE || read->position < self->count.test->end)
         return -1;
     const linear_sum sum = fitcl_index_as_sum(read, NULL);
-    int64_t factor = sum.count == 1 && sum.terms->value == self->count.counter ? sum.terms->factor : 0;
+    int64_t factor =
+        sum.count == 1 && sum.terms->value == self->count.counter ? sum.terms->factor : 0;
     if (factor < -LONGEST_STRIDE || factor > LONGEST_STRIDE)
         return -1;
     int64_t stride = factor * self->count.step;
@@ -111,8 +112,8 @@ static void read_from(program *code, walk *self, object *strip, instruction *pas
         if (gene < 0)
             continue;
         fitcl_insert_before(code, at);
-        instruction *index = fitcl_with(code, OP_ADD, fitcl_with(code, OP_MULTIPLY, pass, self->stride),
-                                        gene - self->first);
+        instruction *index = fitcl_with(
+            code, OP_ADD, fitcl_with(code, OP_MULTIPLY, pass, self->stride), gene - self->first);
         fitcl_replace(at, fitcl_load(code, strip, at->type, index));
     }
 }
@@ -126,16 +127,17 @@ static void cut(program *code, walk *self, object *strip)
     fitcl_insert_before(code, loop);
     variable *done = fitcl_variable_from(code, fitcl_int(code, 0));
     fitcl_insert_before(code, body);
-    instruction *before = fitcl_get(code, done), *after = fitcl_with(code, OP_ADD, before, self->passes);
-    instruction *first = fitcl_with(code, OP_ADD, fitcl_with(code, OP_MULTIPLY, before, self->stride),
-                                    self->first);
+    instruction *before = fitcl_get(code, done),
+                *after = fitcl_with(code, OP_ADD, before, self->passes);
+    instruction *first =
+        fitcl_with(code, OP_ADD, fitcl_with(code, OP_MULTIPLY, before, self->stride), self->first);
     fitcl_append(code, OP_FETCH, TYPE_NONE, first, NULL, NULL)->object = strip;
     instruction *count = fitcl_int(code, self->passes);
     if (rest && !is_unrolled)
         count = fitcl_select(code, fitcl_with(code, OP_AT_MOST, after, all), count,
                              fitcl_int(code, rest));
     instruction *pass = fitcl_open_count_to(code, count);
-    pass->list->owner->is_unrolled = is_unrolled;
+    pass->list->owner->unrolling = is_unrolled ? UNROLL_WHOLE : 0;
     fitcl_move(body, NULL, pass->list, NULL);
     fitcl_close_count(code, pass);
     fitcl_set(code, done, after);

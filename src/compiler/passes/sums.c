@@ -40,9 +40,9 @@ static void choose_term(program *code, instruction *choice)
             continue;
         fitcl_insert_before(code, choice);
         instruction *first = term_of(code, yes, total), *second = term_of(code, no, total);
-        fitcl_replace(choice, fitcl_append(code, OP_ADD, total->type, total,
-                                           fitcl_select(code, choice->operands[0], first, second),
-                                           NULL));
+        fitcl_replace(choice,
+                      fitcl_append(code, OP_ADD, total->type, total,
+                                   fitcl_select(code, choice->operands[0], first, second), NULL));
         return;
     }
 }

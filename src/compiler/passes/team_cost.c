@@ -1,6 +1,7 @@
 /*
- * A rough model of a GPU, in the instructions that a warp issues, which chooses the loops to spread.
- * Threads that disagree at a branch run both arms, and stay in a loop until the last has left.
+ * A rough model of a GPU, in the instructions that a warp issues, which chooses the loops to
+ * spread. Threads that disagree at a branch run both arms, and stay in a loop until the last has
+ * left.
  */
 #include "compiler/passes/dependence.h"
 
@@ -59,10 +60,12 @@ static void find_spreads(estimator *self, const division *divided)
 {
     unsigned char *spreads = self->spreads;
     memset(self->variable_spreads, SAME, self->facts->code->variable_count + 1);
-    memset(spreads + divided->loop->position, SAME, divided->loop->end - divided->loop->position + 1);
+    memset(spreads + divided->loop->position, SAME,
+           divided->loop->end - divided->loop->position + 1);
     for (int sweep = 0; sweep < 2; sweep++) {
         FOR_EACH_WITHIN (at, divided->loop) {
-            unsigned char *held = at->variable ? &self->variable_spreads[at->variable->number] : NULL;
+            unsigned char *held =
+                at->variable ? &self->variable_spreads[at->variable->number] : NULL;
             unsigned char own = fitcl_counter_at(divided->count, at) ? BY_COUNTER
                                 : held                               ? *held
                                                                      : spreads[at->position];
@@ -96,8 +99,7 @@ static double spread_work(estimator *self, const division *divided)
     double rounds =
         divided->count->certain >= 0 ? ceil(passes / threads) : fmax(passes / threads + 0.5, 1);
     double map = work_of(self, loop->body, VIEW_MAP) + ROUND + slots * SLOT;
-    double fold =
-        work_of(self, loop->body, VIEW_FOLD) + (slots + divided->leaves_early) * SLOT;
+    double fold = work_of(self, loop->body, VIEW_FOLD) + (slots + divided->leaves_early) * SLOT;
     return rounds * map + passes * fold;
 }
 
@@ -133,9 +135,9 @@ static double work_of(estimator *self, const instruction_list *list, view seen)
             continue;
         bool parts = seen == VIEW_SINGLE ? at->lanes.varies
                                          : seen == VIEW_MAP && self->spreads[at->position];
-        double work = at->op == OP_LOOP ? work_of_loop(self, at, seen, parts)
-                                        : work_of(self, at->body, seen) +
-                                              work_of(self, at->otherwise, seen);
+        double work = at->op == OP_LOOP
+                          ? work_of_loop(self, at, seen, parts)
+                          : work_of(self, at->body, seen) + work_of(self, at->otherwise, seen);
         total += share * (weight_of(at, seen) + (at->op == OP_IF && !parts ? work / 2 : work));
         /* Of the cases of a switch, threads that agree run one. */
         if (at->op == OP_IF && !parts && at->body->last && at->body->last->op == OP_EXIT &&
