@@ -22,4 +22,4 @@ library_kernels = custom_target(
 )
 
 # What the compiler reads in front of a fitness function.
-compiler_preludes = embed.process('c_headers/c_library.cl', 'c_headers/c_limits.cl')
+compiler_preludes = embed.process('c_headers/c_library.cl', 'c_headers/c_limits.cl', 'c_headers/c_memory.cl')

@@ -53,7 +53,8 @@ typedef struct fitcl_function {
     const char *options;   /**< These go to the OpenCL compiler. */
     /**
      * This fixes the form on a CPU: 1 scores one individual at a time, 2 interleaves two, and a
-     * power of two from 4 to 128 uses vectors. By default fitcl chooses.
+     * power of two from 4 to 128 uses vectors. On a GPU, 1 rules out teams. By default fitcl
+     * chooses.
      */
     size_t lanes;
     const char *entry; /**< This function scores. The default is "fitness" or "term". */

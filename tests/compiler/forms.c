@@ -23,7 +23,8 @@ fitcl_evaluator *evaluator_in_form(const fitcl_function *function, int form,
     fitcl_function shaped = *function;
     fitcl_options chosen = options ? *options : *FITCL_OPTIONS(.seed = 0);
     shaped.lanes = lanes[form];
-    chosen.force_gpu_variant = form == ON_GPU;
+    chosen.force_gpu_variant = form >= ON_GPU;
+    setenv("FITCL_TEAM", form == IN_TEAM ? "32" : "1", 1);
     fitcl_error error;
     fitcl_evaluator *evaluator = fitcl_evaluator_from_function(&chosen, &shaped, &error);
     assert_ok(evaluator, error);

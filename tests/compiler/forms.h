@@ -4,7 +4,7 @@
 
 #include "scoring.h"
 
-enum { ONE_LANE, INTERLEAVED, EIGHT_LANES, ON_GPU, FORMS };
+enum { ONE_LANE, INTERLEAVED, EIGHT_LANES, ON_GPU, IN_TEAM, FORMS };
 
 /* A file of tests/compiler/sources. */
 const char *source_path(const char *name);

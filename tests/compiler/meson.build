@@ -4,6 +4,7 @@ compiler_tests = {
   'guards': ['forms.c'],
   'refusals': [],
   'genome_form': ['forms.c'],
+  'gpu_forms': ['forms.c'],
   'tuning': ['forms.c'],
 }
 foreach name, sources : compiler_tests

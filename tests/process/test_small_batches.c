@@ -9,10 +9,10 @@ enum { GENES = 7, ROWS = 3000, COUNT = 64 };
 /* Made-up times keep the clock out of these tests. */
 static void steer(fitcl_evaluator *evaluator, bool to_shortcut)
 {
-    for (size_t i = 0; i < FITCL_SIZE_CLASSES; i++)
-        evaluator->workers->size_classes[i] =
-            (fitcl_size_class){.ways = {{.seconds = 2e-5, .runs = 3},
-                                        {.seconds = to_shortcut ? 1e-5 : 3e-5, .runs = 3}}};
+    for (size_t i = 0; i < FITCL_WAY_CLASSES; i++)
+        evaluator->workers->way_classes[i] =
+            (fitcl_way_class){.ways = {{.seconds = 2e-5, .runs = 3},
+                                       {.seconds = to_shortcut ? 1e-5 : 3e-5, .runs = 3}}};
 }
 
 START_TEST(the_devices_stay_as_they_are_and_a_users_setting_too)

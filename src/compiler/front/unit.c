@@ -1,6 +1,7 @@
 /* A source as a whole: its language, its declarations, its entry and its settings. */
 #include "c_library.cl.h"
 #include "c_limits.cl.h"
+#include "c_memory.cl.h"
 #include "compiler/front/front.h"
 #include "compiler/front/preprocess.h"
 
@@ -42,6 +43,7 @@ static void preprocess(front_end *self, bool is_plain_c)
                            "#line 1 \"<fitcl>\"\n",
                            c_limits_cl,
                            is_plain_c ? c_library_cl : "",
+                           is_plain_c ? c_memory_cl : "",
                            "fit_source\n",
                            request->source,
                            settings_probe};
