@@ -229,7 +229,7 @@ static fitcl_status specialize_wrongly(fitcl_target *target, void *user, fitcl_e
                        "    size_t i = get_global_id(0);\n"
                        "    if (i < count) out[i] = i == 9 ? WAY == 2 : i == 3 ? NAN : 0;\n"
                        "}\n",
-             .defines = FITCL_DEFINES({"WAY", way}),
+             .defines = FITCL_DEFINES({"WAY", .value = way}),
              .arguments = FITCL_ARGUMENTS(FITCL_ARG("count", FITCL_COUNT),
                                           FITCL_ARG("out", FITCL_RESULT, .type = FITCL_F32))}),
         error);
