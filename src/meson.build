@@ -19,7 +19,8 @@ compiler_sources = files(
   'compiler/passes/departures.c', 'compiler/passes/dependence.c', 'compiler/passes/linear.c',
   'compiler/passes/liveness.c', 'compiler/passes/lookups.c', 'compiler/passes/overlap.c',
   'compiler/passes/sharing.c', 'compiler/passes/spread.c', 'compiler/passes/strips.c',
-  'compiler/passes/products.c', 'compiler/emit/meeting.c', 'compiler/passes/hints.c', 'compiler/passes/sums.c', 'compiler/passes/team_cost.c',
+  'compiler/passes/products.c', 'compiler/emit/meeting.c', 'compiler/passes/hints.c', 'compiler/passes/sums.c',
+  'compiler/passes/views.c', 'compiler/front/aggregate.c', 'compiler/front/bytes.c', 'compiler/front/identity.c', 'compiler/passes/team_cost.c',
   'compiler/ir/copy.c', 'compiler/ir/show.c', 'compiler/order.c',
   'compiler/passes/unroll.c', 'compiler/passes/variables.c', 'compiler/passes/variation.c',
 )

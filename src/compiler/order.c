@@ -56,6 +56,8 @@ void fitcl_run_shared_passes(program *code, const compile_request *request,
     unroll(code, request, fitcl_unroll_for_sizes);
     fitcl_resolve_pointers(code);
     simplify(code, request, "pointers");
+    fitcl_check_views(code);
+    simplify(code, request, "views");
     fitcl_lay_out_memory(code);
     simplify(code, request, "memory");
     fitcl_hoist_invariants(code);

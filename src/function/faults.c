@@ -43,6 +43,10 @@ static void describe(const fault_site *site, int32_t index, char *text, size_t c
 {
     if (site->kind == FAULT_NULL)
         snprintf(text, capacity, "the pointer `%.100s` is null", site->name ? site->name : "*");
+    else if (site->kind == FAULT_ALIGNMENT)
+        snprintf(text, capacity,
+                 "a pointer is cast to a type whose alignment of %zu it lacks; use memcpy",
+                 site->length);
     else if (site->kind == FAULT_DIVISION)
         snprintf(text, capacity, "an integer is divided by zero");
     else if (site->kind == FAULT_ASSERT)

@@ -6,9 +6,7 @@
  *   - An index is bad only inside AT, and only for an individual whose `slip` is not 0.
  * loops.c binds the symbols that have no production here.
  */
-#include "loop_grammar.h"
-
-#include "base/checked.h"
+#include "grammar.h"
 
 const production loop_grammar[] = {
     /* Values that no earlier pass has changed, unless it stored to an array. */
@@ -329,6 +327,5 @@ const production loop_grammar[] = {
      "for (int from = 0; from < $length; from += 50) {\ndouble part = 0;\n"
      "for (int i = from; i < from + 50 && i < $length; i++) part += (i + 1.5) * $item;\n"
      "score[$column] += part;\n}\n"},
+    {0},
 };
-
-const size_t loop_grammar_size = FITCL_COUNT_OF(loop_grammar);

@@ -1,27 +1,11 @@
 /* Makes a program of a few loop nests: chooses its sizes and types, and expands the grammar. */
-#include "loop_grammar.h"
+#include "grammar.h"
 #include "writing.h"
 
 #include <ctype.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
-enum { MOST_NESTS = 4, MOST_BINDINGS = 32 };
-
-/* A symbol that stands for one text until it is bound again. */
-typedef struct binding {
-    const char *symbol;
-    char text[80];
-} binding;
-
-typedef struct writer {
-    uint64_t state;
-    random_program made;
-    binding bindings[MOST_BINDINGS];
-    size_t binding_count;
-    bool may_fault, has_long_lines;
-} writer;
+enum { MOST_NESTS = 4 };
 
 /* A program declares those that its nests name. */
 static const struct array {
@@ -43,68 +27,6 @@ static const struct array {
 };
 enum { FIRST_ARRAY_COLUMN = 9 };
 
-static binding *find_binding(writer *self, const char *symbol)
-{
-    for (size_t i = 0; i < self->binding_count; i++)
-        if (!strcmp(self->bindings[i].symbol, symbol))
-            return &self->bindings[i];
-    return NULL;
-}
-
-static void bind(writer *self, const char *symbol, const char *text)
-{
-    binding *found = find_binding(self, symbol);
-    if ((!found && self->binding_count == MOST_BINDINGS) || strlen(text) >= sizeof found->text)
-        abort();
-    found = found ? found : &self->bindings[self->binding_count++];
-    found->symbol = symbol;
-    fitcl_copy_string(found->text, sizeof found->text, text);
-}
-
-static void bind_number(writer *self, const char *symbol, size_t number)
-{
-    char text[24];
-    snprintf(text, sizeof text, "%zu", number);
-    bind(self, symbol, text);
-}
-
-static const char *any_production(writer *self, const char *symbol)
-{
-    const char *chosen = NULL;
-    unsigned weight = 0;
-    for (const production *each = loop_grammar; each < loop_grammar + loop_grammar_size; each++) {
-        if (strcmp(each->symbol, symbol) != 0)
-            continue;
-        weight += each->weight;
-        if (below(self, weight) < each->weight)
-            chosen = each->text;
-    }
-    if (!chosen) {
-        fprintf(stderr, "the grammar lacks $%s\n", symbol);
-        abort();
-    }
-    return chosen;
-}
-
-static void settle(writer *self, const char *symbol)
-{
-    bind(self, symbol, any_production(self, symbol));
-}
-
-static void expand(writer *self, const char *text)
-{
-    for (const char *mark; (mark = strchr(text, '$'));) {
-        char symbol[32];
-        int length = (int)strspn(mark + 1, "abcdefghijklmnopqrstuvwxyz_");
-        snprintf(symbol, sizeof symbol, "%.*s", length, mark + 1);
-        SAY("%.*s", (int)(mark - text), text);
-        const binding *bound = find_binding(self, symbol);
-        expand(self, bound ? bound->text : any_production(self, symbol));
-        text = mark + 1 + length;
-    }
-    SAY("%s", text);
-}
-
 /* The most passes of a nest: along the genome, or near a multiple of a team's size. */
 static size_t choose_span(writer *self)
 {
@@ -120,12 +42,12 @@ static void write_nest(writer *self, size_t number, size_t span)
     bool writes_a = below(self, 2);
     bind_number(self, "nest", number);
     bind_number(self, "span", span);
-    bind(self, "this_gene", span <= genes ? "x[j]" : "x[j % n]");
-    bind(self, "next_gene", span < genes ? "x[j + 1]" : "x[(j + 1) % n]");
-    bind(self, "even_gene", 2 * span <= genes ? "x[2 * j]" : "$this_gene");
-    bind(self, "target", writes_a ? "a" : "b");
-    bind(self, "source", writes_a ? "b" : "a");
-    bind(self, "risk", self->may_fault ? "$fault" : "$add");
+    bind_symbol(self, "this_gene", span <= genes ? "x[j]" : "x[j % n]");
+    bind_symbol(self, "next_gene", span < genes ? "x[j + 1]" : "x[(j + 1) % n]");
+    bind_symbol(self, "even_gene", 2 * span <= genes ? "x[2 * j]" : "$this_gene");
+    bind_symbol(self, "target", writes_a ? "a" : "b");
+    bind_symbol(self, "source", writes_a ? "b" : "a");
+    bind_symbol(self, "risk", self->may_fault ? "$fault" : "$add");
     settle(self, "limit");
     settle(self, "store");
     settle(self, "home");
@@ -148,11 +70,11 @@ static void write_arrays(writer *self, const char *nests, bool as_scores)
         const struct array *each = &arrays[i];
         if (!names_array(nests, each->name))
             continue;
-        bind(self, "array", each->name);
-        bind(self, "type", each->type);
-        bind(self, "length", each->length);
-        bind(self, "shape", each->shape ? each->shape : "");
-        bind(self, "item", each->item ? each->item : "");
+        bind_symbol(self, "array", each->name);
+        bind_symbol(self, "type", each->type);
+        bind_symbol(self, "length", each->length);
+        bind_symbol(self, "shape", each->shape ? each->shape : "");
+        bind_symbol(self, "item", each->item ? each->item : "");
         bind_number(self, "column", FIRST_ARRAY_COLUMN + i);
         bool is_long = strstr(each->length, "SPAN * WIDTH") ||
                        (self->has_long_lines && !strcmp(each->length, "LENGTH"));
@@ -176,7 +98,9 @@ static void write_definitions(writer *self, const char *element, size_t span)
 
 random_program make_random_loops(uint64_t seed)
 {
-    writer state = {.state = seed, .made = {.is_exact = true, .has_lone_marks = true}},
+    writer state = {.state = seed,
+                    .grammar = loop_grammar,
+                    .made = {.is_exact = true, .has_lone_marks = true}},
            *self = &state;
     self->made.gene_type = ANY_OF(self, fitcl_type, FITCL_F32, FITCL_F32, FITCL_F32, FITCL_F64,
                                   FITCL_F64, FITCL_F64, FITCL_I8, FITCL_I16, FITCL_I32, FITCL_I32,
@@ -189,7 +113,7 @@ random_program make_random_loops(uint64_t seed)
     const char *element = self->has_long_lines ? (holds_reals ? "double" : "long")
                           : holds_reals        ? ANY(self, "float", "double")
                                                : ANY(self, "int", "int", "short", "uint8_t");
-    bind(self, "value", holds_reals ? "$real" : "$whole");
+    bind_symbol(self, "value", holds_reals ? "$real" : "$whole");
 
     /* The nests come first, because they decide which arrays there are, and how long. */
     size_t longest = 1;

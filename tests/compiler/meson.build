@@ -1,5 +1,5 @@
 compiler_tests = {
-  'programs': ['programs.c', 'loops.c', 'loop_grammar.c'],
+  'programs': ['programs.c', 'loops.c', 'grammar.c', 'loop_grammar.c', 'meanings.c'],
   'language': ['forms.c'],
   'guards': ['forms.c'],
   'refusals': [],

@@ -27,5 +27,8 @@ typedef struct random_program {
 random_program make_random_program(uint64_t seed);
 /* A few loops, which can or cannot be spread over a team of threads. */
 random_program make_random_loops(uint64_t seed);
+/* Several programs in one, a column each, on what C says of bytes, addresses and initialisers. */
+enum { MEANINGS_TOGETHER = 8 };
+random_program make_random_meanings(uint64_t seed);
 
 #endif

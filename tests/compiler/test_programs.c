@@ -1,7 +1,7 @@
 /*
  * Random programs give gcc's scores in every form, bit for bit, and fail where gcc's build first
  * meets an index outside its array. For a longer run, name the seeds: FITCL_PROGRAMS=FIRST,COUNT.
- * CK_RUN_CASE chooses the generator: `programs`, `loops`, or `few-loops` for Oclgrind.
+ * CK_RUN_CASE chooses the generator: `programs`, `loops`, `meanings`, or `few-loops` for Oclgrind.
  */
 #include "base/checked.h"
 #include "base/element.h"
@@ -238,6 +238,16 @@ START_TEST(random_loops_score_as_under_gcc)
 }
 END_TEST
 
+/* All forms share the front end and the early passes, so each seed takes only one. */
+START_TEST(random_meanings_are_those_of_gcc)
+{
+    static const form forms[] = {{.lanes = 1}, {.team = "1"}, {.lanes = 4}, {.team = "32"}};
+    trial *self = start_trial(make_random_meanings, _i);
+    assert_form(self, forms[(size_t)_i % FITCL_COUNT_OF(forms)], false);
+    end_trial(self);
+}
+END_TEST
+
 START_TEST(random_loops_score_a_few_individuals_without_a_race)
 {
     trial *self = start_trial(make_random_loops, _i);
@@ -263,6 +273,7 @@ void add_tests(Suite *suite)
 {
     add_seeds(test_case(suite, "programs", "slow"), a_random_program_scores_as_under_gcc, 1, 5);
     add_seeds(test_case(suite, "loops", "slow"), random_loops_score_as_under_gcc, 1, 25);
+    add_seeds(test_case(suite, "meanings", "slow"), random_meanings_are_those_of_gcc, 1, 16);
     const char *variant = getenv("FITCL_VARIANT");
     if (variant && !strcmp(variant, "cpu"))
         test_skip("few-loops", "it has only GPU forms");

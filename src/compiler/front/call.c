@@ -16,19 +16,42 @@ static const struct {
     {"realloc", "is not supported; allocate the largest size at once"},
 };
 
+/* C leaves the order open, and programs come to depend on gcc's. */
+#ifdef __x86_64__
+enum { EVALUATES_FROM_LAST = true };
+#else
+enum { EVALUATES_FROM_LAST = false };
+#endif
+
+static const token *end_of_argument(parser *state, const token *at)
+{
+    for (int choices = 0; !fitcl_token_among(at, choices > 0 ? ") ] }" : ", ) ] }");) {
+        choices += fitcl_token_is(at, "?") - fitcl_token_is(at, ":");
+        at = fitcl_token_among(at, "( [ {") ? fitcl_behind_brackets(state, at) : at + 1;
+    }
+    return at;
+}
+
 static call_argument *parse_arguments(parser *state)
 {
-    call_argument *first = NULL, **end = &first;
-    fitcl_expect(state, "(");
-    while (!fitcl_accept(state, ")")) {
-        if (first && !fitcl_accept(state, ","))
-            fitcl_unexpected(state, "`,` or `)`");
-        call_argument *added = *end = NEW(state->space, call_argument);
-        added->first = state->at;
-        added->value = fitcl_value_of(state, fitcl_parse_assignment(state));
-        added->end = state->at;
-        end = &added->next;
+    const token *behind = fitcl_behind_brackets(state, state->at);
+    call_argument *first = NULL, *last = NULL;
+    for (const token *at = state->at + 1; at < behind && (last || at + 1 < behind);
+         at = last->end + 1) {
+        call_argument *added = NEW(state->space, call_argument);
+        *added = (call_argument){.previous = last, .first = at, .end = end_of_argument(state, at)};
+        last = *(last ? &last->next : &first) = added;
     }
+    bool from_last = EVALUATES_FROM_LAST && state->is_plain_c;
+    for (call_argument *each = from_last ? last : first; each;
+         each = from_last ? each->previous : each->next) {
+        state->at = each->first;
+        each->value = fitcl_value_of(state, fitcl_parse_assignment(state));
+        if (state->at != each->end || !fitcl_token_among(state->at, ", )"))
+            fitcl_unexpected(state, "`,` or `)`");
+    }
+    state->at = behind - 1;
+    fitcl_expect(state, ")");
     return first;
 }
 
@@ -56,8 +79,10 @@ static const c_type *inferred(parser *state, const c_type *given)
     if (given->kind != KIND_POINTER)
         return given;
     const c_type *element = fitcl_innermost(given->base);
-    c_type *writable = fitcl_copy_type(
-        state->space, element->kind == KIND_VOID ? fitcl_number_type(FITCL_U8) : element);
+    c_type *writable =
+        fitcl_copy_type(state->space, element->kind == KIND_VOID || element->number == TYPE_TRUTH
+                                          ? fitcl_number_type(FITCL_U8)
+                                          : element);
     writable->is_const = false;
     return fitcl_derived_type(state->space, KIND_POINTER, writable);
 }

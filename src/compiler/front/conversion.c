@@ -83,14 +83,22 @@ static operand as_pointer(parser *state, operand given, const c_type *type)
         fitcl_reject_operand(state, given, "a pointer");
     int finer = __builtin_ctzl(fitcl_alignment_of(given.type->base)) -
                 __builtin_ctzl(fitcl_alignment_of(type->base));
+    if (finer < 0 && !fitcl_moves_bytes(state))
+        fitcl_guard(
+            code, (fault_site){.kind = FAULT_ALIGNMENT, .length = fitcl_alignment_of(type->base)},
+            fitcl_with(code, OP_UNEQUAL,
+                       fitcl_with(code, OP_REMAINDER, given.value, (int64_t)1 << -finer), 0),
+            NULL);
     given.value = fitcl_with(code, finer > 0 ? OP_SHIFT_LEFT : OP_SHIFT_RIGHT, given.value,
                              finer > 0 ? finer : -finer);
     /* Allocated memory is taken to hold what it is first pointed to as. */
     object *made = given.address->op == OP_DECLARE ? given.address->object : NULL;
     if (made && !made->leaf_types && fitcl_is_complete(type->base)) {
         made->leaf_types = fitcl_leaf_types(type->base);
+        made->layout = fitcl_layout_of(state, type->base);
         made->element_bytes = fitcl_size_of(fitcl_innermost(type->base));
     }
+    fitcl_note_cast(state, given, type->base);
     given.type = type;
     return given;
 }

@@ -9,7 +9,18 @@ typedef struct filler {
     object *target;
     unsigned char *image;
     size_t capacity;
+    size_t reached;    /* the end of the bytes that have a value */
+    size_t stored_end; /* of those whose value is stored, and so comes after the image */
+    struct whole_value *wholes;
 } filler;
+
+/* A struct that was given one value, or a union that was given this member. */
+typedef struct whole_value {
+    struct whole_value *next;
+    const record *record;
+    size_t start;
+    const member *chosen;
+} whole_value;
 
 /* An aggregate that is being filled, and its part that comes next. */
 typedef struct level {
@@ -19,10 +30,15 @@ typedef struct level {
     const member *part;
 } level;
 
+static size_t start_of(operand place)
+{
+    return (size_t)place.value->integer * fitcl_alignment_of(place.type);
+}
+
 static unsigned char *room_at(filler *self, operand place, size_t bytes)
 {
-    size_t start = (size_t)place.value->integer * fitcl_alignment_of(place.type),
-           end = start + bytes;
+    size_t start = start_of(place), end = start + bytes;
+    self->reached = fitcl_max(self->reached, end);
     if (end > self->capacity) {
         self->capacity = fitcl_max(2 * self->capacity, end);
         unsigned char *larger = fitcl_take(self->state->space, self->capacity, 1);
@@ -39,20 +55,73 @@ static bool takes_string(const c_type *type, operand value)
            fitcl_width(type->base->number) == 1;
 }
 
+static void store(filler *self, operand place, operand value)
+{
+    fitcl_assign(self->state, place, value);
+    self->stored_end = fitcl_max(self->stored_end, start_of(place) + fitcl_size_of(place.type));
+    self->reached = fitcl_max(self->reached, self->stored_end);
+}
+
+/* Takes back what earlier designators gave to an aggregate that now starts anew. */
+static void clear(filler *self, operand place)
+{
+    size_t start = start_of(place), end = start + fitcl_size_of(place.type);
+    if (start < self->target->image_bytes)
+        memset(self->image + start, 0, fitcl_min(end, self->target->image_bytes) - start);
+    if (start >= self->stored_end || start == end)
+        return;
+    operand zeros = fitcl_new_place(self->state, place.type, NULL);
+    zeros.address->object->starts_filled = true;
+    fitcl_copy_place(self->state, place, zeros);
+}
+
+/* `chosen` is NULL for a value of the whole. gcc forgets such a value, or a union's other member.
+ */
+static void choose_member(filler *self, operand whole, const member *chosen)
+{
+    const record *shape = whole.type->record;
+    whole_value *known = start_of(whole) < self->reached ? self->wholes : NULL;
+    while (known && (known->record != shape || known->start != start_of(whole)))
+        known = known->next;
+    if (known && known->chosen != chosen && (shape->is_union || !known->chosen))
+        clear(self, whole);
+    if (!known && (shape->is_union || !chosen)) {
+        *(known = NEW(self->state->space, whole_value)) =
+            (whole_value){self->wholes, shape, start_of(whole), NULL};
+        self->wholes = known;
+    }
+    if (known)
+        known->chosen = chosen;
+}
+
+static size_t fill_string(filler *self, operand place, operand value)
+{
+    parser *state = self->state;
+    size_t bytes =
+        fitcl_min(value.type->length, place.type->length ? place.type->length : SIZE_MAX);
+    clear(self, place);
+    memcpy(room_at(self, place, bytes), value.text, bytes);
+    for (size_t i = 0; i < bytes && start_of(place) + i < self->stored_end; i++)
+        fitcl_assign(state,
+                     fitcl_element_of(state, place,
+                                      fitcl_number_operand(fitcl_int(state->code, (int64_t)i))),
+                     fitcl_number_operand(fitcl_int(state->code, value.text[i])));
+    return bytes;
+}
+
 /* Returns the elements that an open array gets from it. */
 static size_t fill(filler *self, operand place, operand value)
 {
-    if (takes_string(place.type, value)) {
-        size_t bytes =
-            fitcl_min(value.type->length, place.type->length ? place.type->length : SIZE_MAX);
-        memcpy(room_at(self, place, bytes), value.text, bytes);
-        return bytes;
-    }
+    if (takes_string(place.type, value))
+        return fill_string(self, place, value);
     value = fitcl_converted(self->state, value, place.type);
-    if (place.type->kind == KIND_NUMBER && fitcl_is_constant(value.value) && !place.bits)
+    if (place.type->record)
+        choose_member(self, place, NULL);
+    if (place.type->kind == KIND_NUMBER && fitcl_is_constant(value.value) && !place.bits &&
+        start_of(place) >= self->stored_end)
         fitcl_to_bytes(value.value, room_at(self, place, fitcl_size_of(place.type)));
     else
-        fitcl_assign(self->state, place, value);
+        store(self, place, value);
     return 1;
 }
 
@@ -66,19 +135,24 @@ static level *enter(parser *state, level *outer, operand whole)
 static bool is_full(const level *at)
 {
     const c_type *type = at->whole.type;
-    return type->record ? !at->part : (type->length || at->outer) && at->index >= type->length;
+    return type->record
+               ? !at->part
+               : (type->length || (at->outer && at->outer->outer)) && at->index >= type->length;
 }
 
-static operand part_of(parser *state, const level *at)
+static operand part_of(filler *self, const level *at)
 {
+    parser *state = self->state;
     if (is_full(at) ||
         fitcl_saturating_multiply(
             at->index + 1,
             fitcl_size_of(at->whole.type->record ? &fitcl_void : at->whole.type->base)) >
             LARGEST_OBJECT)
         fitcl_reject(state, state->at, "this initialiser has more values than there is room for");
-    if (at->part)
+    if (at->part) {
+        choose_member(self, at->whole, at->part);
         return fitcl_member_of(state, at->whole, at->part);
+    }
     return fitcl_element_of(state, at->whole,
                             fitcl_number_operand(fitcl_int(state->code, (int64_t)at->index)));
 }
@@ -89,8 +163,9 @@ static void advance(level *at)
     at->part = at->part && !at->whole.type->record->is_union ? at->part->next : NULL;
 }
 
-static level *parse_designator(parser *state, level *at)
+static level *parse_designator(filler *self, level *at)
 {
+    parser *state = self->state;
     const token *start = state->at++;
     const c_type *type = at->whole.type;
     if (type->kind != (fitcl_token_is(start, "[") ? KIND_ARRAY : KIND_RECORD))
@@ -102,25 +177,26 @@ static level *parse_designator(parser *state, level *at)
     }
     const token *name = fitcl_expect_name(state);
     while ((at->part = fitcl_find_member(at->whole.type->record, name->text)) && !at->part->name)
-        at = enter(state, at, part_of(state, at));
+        at = enter(state, at, part_of(self, at));
     if (!at->part)
         fitcl_reject(state, name, "there is no member `%s`", name->text);
     return at;
 }
 
 /* Where the next value goes. */
-static level *find_next(parser *state, level *top, level *at)
+static level *find_next(filler *self, level *top, level *at)
 {
+    parser *state = self->state;
     if (!fitcl_token_among(state->at, "[ .")) {
         while (at->outer && is_full(at))
             advance(at = at->outer);
         return at;
     }
-    at = parse_designator(state, top);
+    at = parse_designator(self, top);
     while (!fitcl_accept(state, "=")) {
         if (!fitcl_token_among(state->at, "[ ."))
             fitcl_unexpected(state, "`=`");
-        at = parse_designator(state, enter(state, at, part_of(state, at)));
+        at = parse_designator(self, enter(state, at, part_of(self, at)));
     }
     return at;
 }
@@ -134,8 +210,8 @@ static size_t parse_list(filler *self, operand whole)
     level *top = enter(state, NULL, whole), *at = top;
     size_t count = 0;
     while (!fitcl_token_is(state->at, "}")) {
-        at = find_next(state, top, at);
-        operand part = part_of(state, at);
+        at = find_next(self, top, at);
+        operand part = part_of(self, at);
         if (fitcl_token_is(state->at, "{")) {
             parse_value(self, part);
         } else {
@@ -144,7 +220,7 @@ static size_t parse_list(filler *self, operand whole)
                 return fill(self, whole, value);
             while (fitcl_is_aggregate(part.type) && !takes_string(part.type, value) &&
                    !(part.type->record && part.type->record == value.type->record))
-                part = part_of(state, at = enter(state, at, part));
+                part = part_of(self, at = enter(state, at, part));
             fill(self, part, value);
         }
         count = fitcl_max(count, top->index + 1);
@@ -162,6 +238,8 @@ static size_t parse_value(filler *self, operand place)
         return fill(self, place, fitcl_parse_assignment(state));
     fitcl_descend(state);
     self->target->starts_filled = true;
+    if (!place.bits)
+        clear(self, place);
     size_t count = fitcl_is_aggregate(place.type)   ? parse_list(self, place)
                    : fitcl_token_is(state->at, "}") ? 0
                                                     : parse_value(self, place);
@@ -186,6 +264,10 @@ void fitcl_parse_initializer(parser *state, operand *place)
     }
     size_t count = parse_value(&self, *place);
     self.target->starts_filled |= self.target->image_bytes > 0;
+    /* A last member without a length is as long as its values. */
+    if (place->type->record && self.reached > fitcl_size_of(place->type))
+        self.target->declaration->operands[0] =
+            fitcl_integer(state->code, FITCL_U64, (int64_t)self.reached);
     if (place->type->kind != KIND_ARRAY || place->type->length)
         return;
     c_type *completed = fitcl_copy_type(state->space, place->type);

@@ -108,11 +108,7 @@ operand fitcl_parse_quoted(parser *state)
     }
     c_type *type = fitcl_derived_type(state->space, KIND_ARRAY, fitcl_number_type(FITCL_I8));
     type->length = (size_t)(end - text) + 1;
-    operand place = fitcl_new_place(state, type, first);
-    object *holder = place.address->object;
-    holder->starts_filled = true;
-    holder->image = (const unsigned char *)text;
-    holder->image_bytes = type->length;
+    operand place = fitcl_literal_place(state, type, text, first);
     place.text = text;
     return place;
 }

@@ -29,6 +29,22 @@ static fitcl_type promoted(const parser *state, fitcl_type type)
     return fitcl_common_type(type, state->in_directive ? FITCL_I64 : FITCL_I32);
 }
 
+/* gcc computes with a bit-field of more than 32 bits in just that many. */
+static instruction *cut_to(parser *state, instruction *value, unsigned bits)
+{
+    program *code = state->code;
+    return bits ? fitcl_with(code, OP_SHIFT_RIGHT,
+                             fitcl_with(code, OP_SHIFT_LEFT, value, 64 - bits), 64 - bits)
+                : value;
+}
+
+static unsigned precision_of(const operand *given)
+{
+    return fitcl_type_is_real(given->type->number) ? UINT_MAX
+           : given->bits                           ? given->bits
+                         : (unsigned)(CHAR_BIT * fitcl_width(given->type->number));
+}
+
 operand fitcl_apply_unary(parser *state, const token *at, operand given)
 {
     if (fitcl_token_is(at, "!"))
@@ -41,6 +57,7 @@ operand fitcl_apply_unary(parser *state, const token *at, operand given)
         fitcl_convert(state->code, given.value, promoted(state, given.type->number));
     operand result = fitcl_number_operand(
         inverts || negates ? fitcl_unary(state->code, inverts ? OP_NOT : OP_NEGATE, value) : value);
+    result.value = cut_to(state, result.value, result.bits = given.bits);
     result.rounded = given.rounded;
     result.is_from_abs = given.is_from_abs;
     result.wraps = negates && given.is_from_abs ? at : given.wraps;
@@ -56,13 +73,34 @@ static operand compare_pointers(parser *state, operation op, operand left, opera
         type = right.type;
     left = fitcl_converted(state, left, type);
     right = fitcl_converted(state, right, type);
-    if (op == OP_LESS || op == OP_AT_MOST)
-        return truth(fitcl_binary(code, op, left.value, right.value));
     instruction *same = fitcl_binary(code, OP_EQUAL, left.address, right.address);
+    if (op == OP_LESS || op == OP_AT_MOST)
+        return truth(fitcl_select(code, same, fitcl_binary(code, op, left.value, right.value),
+                                  fitcl_binary(code, OP_LESS, left.address, right.address)));
     if (!fitcl_equals(left.address, 0) && !fitcl_equals(right.address, 0))
         same =
             fitcl_binary(code, OP_AND, same, fitcl_binary(code, OP_EQUAL, left.value, right.value));
     return truth(op == OP_EQUAL ? same : fitcl_unary(code, OP_NOT, same));
+}
+
+/* Objects lie further apart than any of them is long, in the order of their addresses. */
+static operand subtract_pointers(parser *state, operand left, operand right)
+{
+    program *code = state->code;
+    const int64_t far = (int64_t)1 << 40;
+    instruction *steps = fitcl_with(code, OP_DIVIDE, fitcl_bytes_of(state, left.type->base),
+                                    (int64_t)fitcl_alignment_of(left.type->base));
+    instruction *apart =
+        fitcl_binary(code, OP_SUBTRACT, left.value, fitcl_converted(state, right, left.type).value);
+    instruction *within = fitcl_convert(
+        code, fitcl_binary(code, OP_DIVIDE, apart, fitcl_convert(code, steps, FITCL_I32)),
+        FITCL_I64);
+    instruction *beyond =
+        fitcl_select(code, fitcl_binary(code, OP_LESS, left.address, right.address),
+                     fitcl_integer(code, FITCL_I64, -far - INT32_MAX / 2),
+                     fitcl_integer(code, FITCL_I64, far + INT32_MAX / 2));
+    return fitcl_number_operand(fitcl_select(
+        code, fitcl_binary(code, OP_EQUAL, left.address, right.address), within, beyond));
 }
 
 static operand apply_to_pointers(parser *state, operation op, operand left, operand right)
@@ -72,20 +110,16 @@ static operand apply_to_pointers(parser *state, operation op, operand left, oper
         return compare_pointers(state, op, left, right);
     if (op == OP_ADD && right.type->kind == KIND_POINTER && left.type->kind != KIND_POINTER)
         return apply_to_pointers(state, op, right, left);
-    if (op == OP_SUBTRACT && left.type->kind == KIND_POINTER && right.type->kind == KIND_POINTER) {
-        instruction *steps = fitcl_with(code, OP_DIVIDE, fitcl_bytes_of(state, left.type->base),
-                                        (int64_t)fitcl_alignment_of(left.type->base));
-        instruction *apart = fitcl_binary(code, OP_SUBTRACT, left.value,
-                                          fitcl_converted(state, right, left.type).value);
-        return fitcl_number_operand(fitcl_convert(
-            code, fitcl_binary(code, OP_DIVIDE, apart, fitcl_convert(code, steps, FITCL_I32)),
-            FITCL_I64));
-    }
+    if (op == OP_SUBTRACT && left.type->kind == KIND_POINTER && right.type->kind == KIND_POINTER)
+        return subtract_pointers(state, left, right);
     if ((op != OP_ADD && op != OP_SUBTRACT) || !fitcl_is_integer_type(right.type))
         fitcl_reject_operand(state,
                              left.type->kind == KIND_POINTER && op > OP_SUBTRACT ? left : right,
                              "this operand");
-    instruction *elements = fitcl_convert(code, right.value, promoted(state, right.type->number));
+    fitcl_type type = promoted(state, right.type->number);
+    instruction *elements = fitcl_convert(code, right.value, type);
+    if (op == OP_SUBTRACT && type == FITCL_U32)
+        elements = fitcl_as_index(state, elements, 1);
     return fitcl_moved_pointer(state, left,
                                op == OP_ADD ? elements : fitcl_unary(code, OP_NEGATE, elements));
 }
@@ -131,13 +165,18 @@ static operand apply_to_numbers(parser *state, const token *at, operation op, op
     bool shifts = op == OP_SHIFT_LEFT || op == OP_SHIFT_RIGHT;
     fitcl_type type = promoted(
         state, fitcl_common_type(left.type->number, shifts ? FITCL_I32 : right.type->number));
+    const operand *widest = shifts || precision_of(&left) > precision_of(&right) ? &left : &right;
+    const unsigned bits = widest->bits;
+    if (!shifts && precision_of(&left) != precision_of(&right) && (left.bits || right.bits) &&
+        fitcl_is_whole(type))
+        type = widest->type->number;
     /* The low bits of a sum or a product come out right whatever has wrapped round. */
     bool carries = op <= OP_MULTIPLY && fitcl_is_whole(type) && !fitcl_is_signed(type);
     const token *wraps = left.wraps ? left.wraps : right.wraps;
     if (carries)
         left.wraps = right.wraps = NULL;
-    instruction *first = fitcl_as_number(state, left, type),
-                *second = fitcl_as_number(state, right, type);
+    instruction *first = cut_to(state, fitcl_as_number(state, left, type), bits),
+                *second = cut_to(state, fitcl_as_number(state, right, type), shifts ? 0 : bits);
     if (shifts)
         second = fitcl_with(code, OP_AND, second, (int64_t)(CHAR_BIT * fitcl_width(type) - 1));
     if ((op == OP_DIVIDE || op == OP_REMAINDER) && fitcl_is_whole(type))
@@ -147,7 +186,9 @@ static operand apply_to_numbers(parser *state, const token *at, operation op, op
         ((left.is_product && left.value == first) || (right.is_product && right.value == second));
     instruction *value =
         fuses ? fused(state, op, &left, first, second) : fitcl_binary(code, op, first, second);
-    operand result = op >= OP_EQUAL ? truth(value) : fitcl_number_operand(value);
+    operand result =
+        op >= OP_EQUAL ? truth(value) : fitcl_number_operand(cut_to(state, value, bits));
+    result.bits = op >= OP_EQUAL ? 0 : bits;
     result.is_product = op == OP_MULTIPLY && fitcl_type_is_real(type) && value->op == OP_MULTIPLY;
     result.is_from_abs = carries && (left.is_from_abs || right.is_from_abs);
     result.wraps = !carries ? NULL : !wraps && op == OP_SUBTRACT && result.is_from_abs ? at : wraps;

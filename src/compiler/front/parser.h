@@ -32,8 +32,9 @@ typedef struct operand {
     const token *whole; /* for a member, the variable or pointer through which it is reached */
     const subscript *subscripts;
     bool is_inside; /* its object, if the subscripts are */
-    bool is_member, is_overlaid;
-    unsigned bits, shift; /* of a bit-field */
+    access_kind kind;
+    const byte_layout *view;
+    unsigned bits, shift; /* of a bit-field. A value has `bits` if it computes in only so many */
 
     instruction *constant;  /* what a `const` place holds, where that is known */
     const symbol *function; /* that it names */
@@ -99,6 +100,8 @@ typedef struct parser {
     frame *frame;
     instruction_list *prologue; /* gives each individual its file-scope and static variables */
     size_t work;
+    const byte_layout *layouts[TYPE_TRUTH]; /* of numbers by their type, and first of a pointer */
+    struct literal *literals;
 
     bool is_final; /* the error also holds for the source as written */
     warning *warnings;
@@ -165,6 +168,23 @@ operand fitcl_pointed_to(parser *state, operand pointer);
 operand fitcl_pointer_to(parser *state, operand place);
 operand fitcl_moved_pointer(parser *state, operand pointer, instruction *elements);
 
+/* aggregate.c: between places of one type, which may be an array. */
+void fitcl_copy_place(parser *state, operand to, operand from);
+
+/* bytes.c */
+/* That of an array is its elements'. NULL for a type without a size. */
+const byte_layout *fitcl_layout_of(parser *state, const c_type *type);
+/* Whether memcpy or one of its kin is being read. */
+bool fitcl_moves_bytes(const parser *state);
+/* Tells the passes that what `pointer` points to is seen as `target` too. */
+void fitcl_note_cast(parser *state, operand pointer, const c_type *target);
+
+/* identity.c */
+instruction *fitcl_function_address(parser *state, const symbol *function);
+/* `bytes` must last as long as the compilation. */
+operand fitcl_literal_place(parser *state, const c_type *type, const void *bytes,
+                            const token *name);
+
 /* conversion.c */
 operand fitcl_number_operand(instruction *value);
 operand fitcl_converted(parser *state, operand given, const c_type *type);
@@ -198,7 +218,7 @@ bool fitcl_evaluate_condition(workspace *space, const token *tokens, int64_t *va
 
 /* call.c */
 typedef struct call_argument {
-    struct call_argument *next;
+    struct call_argument *next, *previous;
     const token *first, *end;
     operand value;
 } call_argument;

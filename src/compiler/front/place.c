@@ -4,9 +4,6 @@
 
 #include <limits.h>
 
-/* Longer arrays are copied by a loop. */
-enum { MOST_COPIED_APART = 16 };
-
 instruction *fitcl_bytes_of(parser *state, const c_type *type)
 {
     program *code = state->code;
@@ -42,6 +39,7 @@ operand fitcl_new_place(parser *state, const c_type *type, const token *name)
         type = fitcl_number_type(FITCL_I32);
     object *holder = fitcl_new_object(code, name ? name->text : "a temporary", HOME_PRIVATE);
     holder->leaf_types = fitcl_leaf_types(type);
+    holder->layout = fitcl_layout_of(state, type);
     holder->element_bytes = fitcl_size_of(fitcl_innermost(type));
     holder->declaration =
         fitcl_append(code, OP_DECLARE, FITCL_I32, fitcl_integer(code, FITCL_U64, 0), NULL, NULL);
@@ -79,8 +77,8 @@ static instruction *reach(parser *state, const operand *place, fitcl_type type, 
     instruction *access =
         value ? fitcl_store(code, NULL, index, value) : fitcl_load(code, NULL, type, index);
     access->operands[ADDRESS] = place->address;
-    access->is_member = place->is_member;
-    access->is_overlaid = place->is_overlaid;
+    access->kind = place->kind;
+    access->view = place->view;
     return access;
 }
 
@@ -109,8 +107,14 @@ static operand field_in(parser *state, const operand *place, instruction *bits)
     if (fitcl_is_signed(place->type->number))
         bits = fitcl_convert(code, bits, fitcl_storage_type(bits->type));
     bits = fitcl_with(code, OP_SHIFT_RIGHT, bits, spare);
-    return fitcl_number_operand(
-        fitcl_convert(code, bits, place->bits < 32 ? FITCL_I32 : place->type->number));
+    bool is_signed = fitcl_is_signed(place->type->number);
+    operand value =
+        fitcl_number_operand(fitcl_convert(code, bits,
+                                           place->bits > 32                ? place->type->number
+                                           : place->bits < 32 || is_signed ? FITCL_I32
+                                                                           : FITCL_U32));
+    value.bits = place->bits > 32 && place->bits < 64 ? place->bits : 0;
+    return value;
 }
 
 static operand store_field(parser *state, const operand *place, instruction *value)
@@ -143,7 +147,8 @@ operand fitcl_value_of(parser *state, operand given)
     if (type->kind == KIND_FUNCTION)
         return (operand){.type = fitcl_derived_type(state->space, KIND_POINTER, type),
                          .value = fitcl_int(state->code, 0),
-                         .address = fitcl_int(state->code, -1),
+                         .address = given.function ? fitcl_function_address(state, given.function)
+                                                   : given.address,
                          .function = given.function};
     if (!given.is_place || type->kind == KIND_RECORD)
         return given;
@@ -167,52 +172,6 @@ operand fitcl_value_of(parser *state, operand given)
     return value;
 }
 
-static void copy(parser *state, operand to, operand from);
-
-static void copy_element(parser *state, operand to, operand from, instruction *index)
-{
-    operand position = fitcl_number_operand(index);
-    copy(state, fitcl_element_of(state, to, position), fitcl_element_of(state, from, position));
-}
-
-/* A union is copied as the integers that cover it. */
-static void copy_union(parser *state, operand to, operand from)
-{
-    size_t unit = fitcl_alignment_of(to.type);
-    fitcl_type number = unit == 1   ? FITCL_I8
-                        : unit == 2 ? FITCL_I16
-                        : unit == 4 ? FITCL_I32
-                                    : FITCL_I64;
-    c_type *cover = fitcl_derived_type(
-        state->space, KIND_ARRAY,
-        fitcl_has_pointers(to.type) ? fitcl_derived_type(state->space, KIND_POINTER, &fitcl_void)
-                                    : fitcl_number_type(number));
-    cover->length = fitcl_size_of(to.type) / unit;
-    to.type = from.type = cover;
-    to.is_overlaid = from.is_overlaid = true;
-    copy(state, to, from);
-}
-
-static void copy(parser *state, operand to, operand from)
-{
-    const c_type *type = to.type;
-    if (type->kind == KIND_RECORD && type->record->is_union) {
-        copy_union(state, to, from);
-    } else if (type->kind == KIND_RECORD) {
-        for (const member *part = type->record->members; part; part = part->next)
-            copy(state, fitcl_member_of(state, to, part), fitcl_member_of(state, from, part));
-    } else if (type->kind != KIND_ARRAY) {
-        fitcl_assign(state, to, from);
-    } else if (type->length > MOST_COPIED_APART) {
-        instruction *counter = fitcl_open_count(state->code, type->length);
-        copy_element(state, to, from, counter);
-        fitcl_close_count(state->code, counter);
-    } else {
-        for (size_t i = 0; i < type->length; i++)
-            copy_element(state, to, from, fitcl_int(state->code, (int64_t)i));
-    }
-}
-
 operand fitcl_assign(parser *state, operand place, operand value)
 {
     value = fitcl_converted(state, value, place.type);
@@ -227,7 +186,7 @@ operand fitcl_assign(parser *state, operand place, operand value)
         pointer_half(state, &place, 0, value.address);
         pointer_half(state, &place, 1, value.value);
     } else if (place.type->kind == KIND_RECORD) {
-        copy(state, place, value);
+        fitcl_copy_place(state, place, value);
     }
     return value;
 }
@@ -252,8 +211,11 @@ operand fitcl_member_of(parser *state, operand whole, const member *part)
                      .whole = whole.whole ? whole.whole : whole.name,
                      .subscripts = whole.subscripts,
                      .is_inside = whole.is_inside && fitcl_is_complete(type),
-                     .is_member = true,
-                     .is_overlaid = whole.is_overlaid || whole.type->record->is_union || part->bits,
+                     .kind =
+                         whole.kind == ACCESS_OVERLAID || whole.type->record->is_union || part->bits
+                             ? ACCESS_OVERLAID
+                             : ACCESS_MEMBER,
+                     .view = whole.view,
                      .bits = part->bits,
                      .shift = part->shift};
 }
@@ -294,6 +256,8 @@ operand fitcl_pointed_to(parser *state, operand pointer)
                      .address = pointer.address,
                      .is_place = true,
                      .name = pointer.name,
+                     .view = fitcl_moves_bytes(state) ? fitcl_layout_of(state, pointer.type->base)
+                                                      : NULL,
                      .function = pointer.function};
 }
 
@@ -311,8 +275,8 @@ operand fitcl_element_of(parser *state, operand base, operand index)
         if (pointer.type->kind != KIND_POINTER)
             fitcl_reject_operand(state, pointer, "an array");
         operand element = fitcl_pointed_to(state, fitcl_moved_pointer(state, pointer, index.value));
-        element.is_member = array->kind == KIND_ARRAY && base.is_member;
-        element.is_overlaid = array->kind == KIND_ARRAY && base.is_overlaid;
+        if (array->kind == KIND_ARRAY)
+            element.kind = base.kind, element.view = base.view;
         return element;
     }
     subscript *due = NEW(state->space, subscript);

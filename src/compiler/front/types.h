@@ -33,6 +33,7 @@ typedef struct record {
     member *members, *last;
     size_t bits, alignment;
     unsigned leaf_types, depth;
+    const byte_layout *layout; /* once it has been asked for */
     bool is_union, is_complete, has_pointers;
 } record;
 

@@ -65,10 +65,21 @@ static instruction *simpler_test_for_zero(program *code, operation op, instructi
 }
 
 /* (k * step) / divisor and its remainder, as in a count of bytes over the size of an element. */
-static bool is_multiple(const instruction *value, int64_t divisor)
+static bool is_multiple(const instruction *value, int64_t divisor, unsigned depth)
 {
-    return divisor > 0 && !(divisor & (divisor - 1)) && value->op == OP_MULTIPLY &&
-           fitcl_is_constant(value->operands[1]) && value->operands[1]->integer % divisor == 0;
+    const instruction *first = value->operands[0], *second = value->operands[1];
+    if (divisor <= 0 || divisor & (divisor - 1) || !fitcl_is_whole(value->type))
+        return false;
+    if (fitcl_is_constant(value))
+        return value->integer % divisor == 0;
+    if (value->op == OP_CONVERT)
+        return is_multiple(first, divisor, depth);
+    if (value->op == OP_SHIFT_LEFT)
+        return fitcl_is_constant(second) && second->integer >= __builtin_ctzll((uint64_t)divisor);
+    if (!depth || (value->op != OP_MULTIPLY && value->op != OP_ADD))
+        return false;
+    bool is_first = is_multiple(first, divisor, depth - 1);
+    return is_first == (value->op == OP_ADD) ? is_multiple(second, divisor, depth - 1) : is_first;
 }
 
 static instruction *with_constant(program *code, operation op, instruction *left,
@@ -93,7 +104,8 @@ static instruction *with_constant(program *code, operation op, instruction *left
     case OP_DIVIDE:
         return value == 1 ? left : NULL;
     case OP_REMAINDER:
-        return value == 1 || is_multiple(left, value) ? fitcl_integer(code, left->type, 0) : NULL;
+        return value == 1 || is_multiple(left, value, 4) ? fitcl_integer(code, left->type, 0)
+                                                         : NULL;
     case OP_AND:
         return is_full ? left : value ? NULL : right;
     case OP_OR:

@@ -55,6 +55,7 @@ typedef enum operation {
     OP_SET,
     OP_STORE,  /* of STORED at INDEX, which counts elements of that value's type */
     OP_BOUND,  /* becomes a guard of INDEX, in steps of `integer` bytes, once the object is known */
+    OP_VIEW,   /* the object at ADDRESS is also seen as `view`; `integer` is a view_kind */
     OP_GUARD,  /* fails the evaluation where FAILS holds, and then reports INDEX */
     OP_RESULT, /* STORED is the score of column INDEX */
     OP_PRINT,  /* `text` is a format for a, or for nothing */
@@ -111,6 +112,29 @@ typedef struct variable {
     bool is_marked;
 } variable;
 
+/* One element of an object, or what a pointer is declared to point to. */
+enum { BYTE_OF_PADDING = 0xff };
+typedef struct byte_layout {
+    size_t bytes;
+    /* For each byte, the fitcl_array_type of the number that starts there. NULL if it is too long.
+     */
+    const unsigned char *types;
+    bool is_open; /* its last member goes on behind it */
+} byte_layout;
+
+/* A cast from a struct to a number reads its bytes, unless it leads behind an allocated header. */
+typedef enum view_kind { VIEW_PLAIN, VIEW_BEHIND_STRUCT, VIEW_PUNS } view_kind;
+
+/* What a LOAD or a STORE knows of the bytes that it reaches. */
+typedef enum access_kind {
+    ACCESS_TYPED,    /* through a pointer, so a character may be any byte */
+    ACCESS_MEMBER,   /* by the name of a struct's member */
+    ACCESS_CHECKED,  /* a number of this type lies there */
+    ACCESS_PADDING,  /* between the members of a struct */
+    ACCESS_OVERLAID, /* within a union or a bit-field */
+    ACCESS_BYTES,    /* nothing */
+} access_kind;
+
 typedef enum object_home {
     HOME_PRIVATE,
     HOME_LOCAL,    /* a GPU's local memory */
@@ -135,7 +159,10 @@ typedef struct object {
     bool is_sized;
     size_t element_bytes; /* the unit in which a fault is reported */
     unsigned leaf_types;  /* bits by fitcl_storage_type: the numbers that it is declared to hold */
-    bool is_allocated;    /* by malloc, so it may outlive the pass of the loop that made it */
+    const byte_layout *layout; /* of its elements; may be NULL */
+    bool is_mixed;             /* allocated, and seen with other layouts too */
+    bool is_punned;            /* a cast lets its numbers be read as others */
+    bool is_allocated;         /* by malloc, so it may outlive the pass of the loop that made it */
 
     bool is_blank;      /* at file scope without an initialiser, and not yet known to be written */
     bool starts_filled; /* with `image`, and zeros behind that */
@@ -159,6 +186,7 @@ typedef enum fault_kind {
     FAULT_GENE,
     FAULT_DATA,
     FAULT_NULL,
+    FAULT_ALIGNMENT,
     FAULT_DIVISION,
     FAULT_ASSERT,
     FAULT_EXIT,
@@ -194,12 +222,12 @@ struct instruction {
         const char *text;
         const fault_site *site;
         instruction *target;
+        const byte_layout *view; /* of an access: what memcpy or its kin take the object for */
     };
     instruction_list *body, *otherwise;
 
-    variation lanes;  /* a construct or an exit: it divides the lanes. A write: it needs a mask */
-    bool is_member;   /* an access by the name of a struct's member */
-    bool is_overlaid; /* an access to a union or a bit-field */
+    variation lanes; /* a construct or an exit: it divides the lanes. A write: it needs a mask */
+    access_kind kind;
     bool is_optional; /* an exit that only saves tests which would all fail */
     bool is_bounded;  /* arithmetic that cannot overflow */
     bool is_near;     /* a gene `integer` places into the walk's window */
@@ -274,6 +302,12 @@ static inline fitcl_type fitcl_unsigned_type(fitcl_type type)
 static inline fitcl_type fitcl_storage_type(fitcl_type type)
 {
     return fitcl_is_whole(type) && !fitcl_is_signed(type) ? type - 1 : type;
+}
+
+/* The same, but a truth is kept as a byte. */
+static inline fitcl_type fitcl_array_type(fitcl_type type)
+{
+    return type == TYPE_TRUTH ? FITCL_I8 : fitcl_storage_type(type);
 }
 
 static inline size_t fitcl_width(fitcl_type type)

@@ -39,6 +39,7 @@ static const char *const operation_names[] = {
     [OP_SET] = "set",
     [OP_STORE] = "store",
     [OP_BOUND] = "bound",
+    [OP_VIEW] = "view",
     [OP_GUARD] = "guard",
     [OP_RESULT] = "result",
     [OP_PRINT] = "print",

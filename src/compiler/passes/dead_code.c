@@ -17,6 +17,30 @@ static void need_writes(instruction **pending, instruction *first, bool *is_done
     *is_done = true;
 }
 
+static bool is_padding(const instruction *access)
+{
+    return access->kind == ACCESS_PADDING && !fitcl_may_overlay(access, access->object);
+}
+
+/* `is_marked` says that an object's numbers are needed, and `escapes` that its padding is too. */
+static void need_stores(instruction **pending, object *holder, bool with_padding)
+{
+    if (holder->escapes || (holder->is_marked && !with_padding))
+        return;
+    holder->is_marked = true;
+    holder->escapes = with_padding;
+    for (instruction *store = holder->stores; store; store = store->next_set)
+        if (with_padding || !is_padding(store))
+            need(pending, store);
+}
+
+static bool may_read_padding(const instruction *load)
+{
+    return load->kind == ACCESS_OVERLAID
+               ? !fitcl_is_plain_view(load, load->object)
+               : load->kind == ACCESS_PADDING || fitcl_may_overlay(load, load->object);
+}
+
 static void need_sources(instruction **pending, instruction *at)
 {
     need(pending, at->list->owner);
@@ -27,7 +51,7 @@ static void need_sources(instruction **pending, instruction *at)
         if (operand && operand->object &&
             (fitcl_is_constant(operand) || operand->op == OP_DECLARE)) {
             need(pending, operand->object->declaration);
-            need_writes(pending, operand->object->stores, &operand->object->is_marked);
+            need_stores(pending, operand->object, true);
         }
     }
     if (at->op == OP_GET)
@@ -35,7 +59,7 @@ static void need_sources(instruction **pending, instruction *at)
     if (at->object)
         need(pending, at->object->declaration);
     if (at->op == OP_LOAD && at->object)
-        need_writes(pending, at->object->stores, &at->object->is_marked);
+        need_stores(pending, at->object, may_read_padding(at));
 }
 
 static bool has_effect(const instruction *at)

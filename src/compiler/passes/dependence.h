@@ -32,6 +32,8 @@ typedef struct linear_sum {
 } linear_sum;
 /* `known` may be NULL, which leaves `within` unset. */
 linear_sum fitcl_index_as_sum(const instruction *access, const bounds_at *known);
+/* The greatest; 0 counts as a multiple of anything. */
+int64_t fitcl_common_divisor(int64_t a, int64_t b);
 
 /* counters.c */
 enum { MOST_COUNTERS = 8 };

@@ -98,9 +98,7 @@ static void resolve_operands(folder *self, instruction *at)
         at->operands[i] = operand;
     }
     const instruction *address = at->operands[ADDRESS];
-    bool takes_address =
-        at->op == OP_LOAD || at->op == OP_STORE || at->op == OP_BOUND || at->op == OP_EXTENT;
-    if (takes_address && address && fitcl_is_constant(address) && address->object) {
+    if (fitcl_takes_address(at) && address && fitcl_is_constant(address) && address->object) {
         at->object = address->object;
         at->operands[ADDRESS] = NULL;
         self->changed = true;
@@ -150,6 +148,10 @@ static bool fold_effect(folder *self, instruction *at)
             return !self->code->is_unchecked;
         fitcl_guard_bound(self->code, at, at->object, at->object->bytes);
         return false;
+    case OP_VIEW:
+        if (at->object)
+            fitcl_apply_view(at, at->object);
+        return !at->object;
     case OP_GUARD:
         return !self->code->is_unchecked && !fitcl_equals(at->operands[FAILS], 0) &&
                !find_twin(self, at);

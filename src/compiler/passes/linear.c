@@ -74,3 +74,8 @@ linear_sum fitcl_index_as_sum(const instruction *access, const bounds_at *known)
     }
     return self.sum;
 }
+
+int64_t fitcl_common_divisor(int64_t a, int64_t b)
+{
+    return b ? fitcl_common_divisor(b, a % b) : llabs(a);
+}

@@ -24,7 +24,7 @@ static void note_access(program *code, const instruction *at)
     usage *used = holder->notes ? holder->notes : (holder->notes = NEW(code->space, usage));
     fitcl_type type = fitcl_storage_type(fitcl_accessed_type(at));
     used->types |= 1U << type;
-    used->may_overlap |= fitcl_may_overlay(at);
+    used->may_overlap |= fitcl_may_overlay(at, holder);
 }
 
 static fitcl_type word_of(size_t width)
@@ -39,7 +39,7 @@ static fitcl_type kept_as(const object *holder, fitcl_type type)
     if (fitcl_is_read_only(holder))
         return type == TYPE_TRUTH ? FITCL_U8 : type;
     if (!used->may_overlap || !(used->types & (used->types - 1)))
-        return type == TYPE_TRUTH ? FITCL_I8 : fitcl_storage_type(type);
+        return fitcl_array_type(type);
     size_t narrowest = sizeof(int64_t);
     for (fitcl_type each = FITCL_F32; each <= TYPE_TRUTH; each++)
         narrowest = used->types >> each & 1 ? fitcl_min(narrowest, fitcl_width(each)) : narrowest;

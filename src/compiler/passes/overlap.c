@@ -24,18 +24,13 @@ typedef struct difference {
     int64_t divisor;         /* 0 while there is no rest */
 } difference;
 
-static int64_t common_divisor(int64_t a, int64_t b)
-{
-    return b ? common_divisor(b, a % b) : llabs(a);
-}
-
 static void add_rest(difference *apart, const linear_term *term, int64_t factor)
 {
     double first = (double)factor * (double)term->within.low,
            second = (double)factor * (double)term->within.high;
     apart->low += fmin(first, second);
     apart->high += fmax(first, second);
-    apart->divisor = common_divisor(apart->divisor, factor);
+    apart->divisor = fitcl_common_divisor(apart->divisor, factor);
 }
 
 static linear_term *term_for(linear_sum *sum, const instruction *value)

@@ -15,6 +15,7 @@ bool fitcl_remove_dead_code(program *code);
 bool fitcl_unroll_short_loops(program *code);
 bool fitcl_unroll_for_sizes(program *code);
 void fitcl_resolve_pointers(program *code);
+void fitcl_check_views(program *code);
 void fitcl_lay_out_memory(program *code);
 void fitcl_hoist_invariants(program *code);
 void fitcl_copy_exit_values(program *code);
@@ -63,6 +64,9 @@ bool fitcl_falls_through(const instruction_list *list);
 
 /* fold.c: replaces an OP_BOUND by a guard for an object, or one of its instances, of `bytes`. */
 void fitcl_guard_bound(program *code, const instruction *bound, const object *target, size_t bytes);
+
+/* views.c: notes what an OP_VIEW tells of an object that it may mean. */
+void fitcl_apply_view(const instruction *cast, object *target);
 
 /* ranges.c: by position, what holds for integers whenever the instruction has run. */
 typedef struct bounds {
@@ -115,17 +119,35 @@ static inline size_t fitcl_length_of(const program *code, const instruction *acc
                                  : access->object->bytes / fitcl_width(fitcl_accessed_type(access));
 }
 
+static inline bool fitcl_takes_address(const instruction *at)
+{
+    return at->op == OP_LOAD || at->op == OP_STORE || at->op == OP_BOUND || at->op == OP_VIEW ||
+           at->op == OP_EXTENT;
+}
+
 static inline bool fitcl_is_access(const instruction *at)
 {
     return at->op == OP_LOAD || at->op == OP_STORE || at->op == OP_GENE;
 }
 
-/* Whether an access may reach bytes that are also reached as another type. */
-static inline bool fitcl_may_overlay(const instruction *access)
+/* Whether memcpy or its kin, if the access is theirs, take the object for what it is. */
+static inline bool fitcl_is_plain_view(const instruction *access, const object *target)
+{
+    return !access->view ||
+           (access->view == target->layout && !target->layout->is_open && !target->is_mixed);
+}
+
+/* Whether an access may reach bytes of `target` that are also reached as another type. */
+static inline bool fitcl_may_overlay(const instruction *access, const object *target)
 {
     fitcl_type type = fitcl_storage_type(fitcl_accessed_type(access));
-    return access->is_overlaid || !(access->object->leaf_types >> type & 1) ||
-           (fitcl_width(type) == 1 && !access->is_member);
+    if (access->kind >= ACCESS_OVERLAID || target->is_punned ||
+        !fitcl_is_plain_view(access, target))
+        return true;
+    if (access->view || access->kind >= ACCESS_CHECKED)
+        return false;
+    return !(target->leaf_types >> type & 1) ||
+           (fitcl_width(type) == 1 && access->kind == ACCESS_TYPED);
 }
 
 static inline bool fitcl_is_read_only(const object *read)

@@ -42,20 +42,22 @@ static void include(tracer *self, const target **set, const target *added)
 
 static const target *targets_of(tracer *self, instruction *value)
 {
-    if ((fitcl_is_constant(value) || value->op == OP_DECLARE) && !value->notes)
+    if ((fitcl_is_constant(value) || value->op == OP_DECLARE) && value->type == FITCL_I32 &&
+        !value->notes)
         include(self, (const target **)&value->notes, &(target){.reached = value->object});
     return value->notes;
 }
 
+/* An address is an int32. Other numbers carry it, or a part of it, where they stand for bytes. */
 static void trace(tracer *self, instruction *at)
 {
     const target **own = (const target **)&at->notes;
-    if ((at->op == OP_SET ? at->variable->type : fitcl_accessed_type(at)) != FITCL_I32)
-        return;
     if (at->op == OP_GET)
         include(self, own, self->by_variable[at->variable->number]);
     if (at->op == OP_SET)
         include(self, &self->by_variable[at->variable->number], targets_of(self, at->operands[0]));
+    if (at->op == OP_CONVERT || at->op == OP_REINTERPRET)
+        include(self, own, targets_of(self, at->operands[0]));
     for (size_t i = 1; at->op == OP_SELECT && i < OPERANDS; i++)
         include(self, own, targets_of(self, at->operands[i]));
     if (at->op != OP_LOAD && at->op != OP_STORE)
@@ -64,11 +66,12 @@ static void trace(tracer *self, instruction *at)
     for (const target *each = at->object ? &direct : targets_of(self, at->operands[ADDRESS]); each;
          each = each->next) {
         pool *memory = each->reached ? each->reached->notes : NULL;
-        if (memory)
-            include(self, at->op == OP_LOAD ? own : &memory->held,
-                    at->op == OP_LOAD ? memory->held : targets_of(self, at->operands[STORED]));
+        if (memory && at->op == OP_STORE)
+            include(self, &memory->held, targets_of(self, at->operands[STORED]));
+        else if (memory && (at->type == FITCL_I32 || fitcl_may_overlay(at, each->reached)))
+            include(self, own, memory->held);
     }
-    if (at->op == OP_LOAD)
+    if (at->op == OP_LOAD && at->type == FITCL_I32)
         include(self, own, &(target){0});
 }
 
@@ -165,8 +168,8 @@ static instruction *reach(program *code, const instruction *at, object *reached)
     instruction *access = at->op == OP_LOAD
                               ? fitcl_load(code, reached, at->type, index)
                               : fitcl_store(code, reached, index, at->operands[STORED]);
-    access->is_member = at->is_member;
-    access->is_overlaid = at->is_overlaid;
+    access->kind = at->kind;
+    access->view = at->view;
     return access;
 }
 
@@ -177,6 +180,8 @@ static void expand(tracer *self, instruction *at)
     size_t count = 0, largest = 0;
     bool may_be_null = false;
     for (const target *each = targets_of(self, address); each; each = each->next) {
+        if (at->op == OP_VIEW && each->reached)
+            fitcl_apply_view(at, each->reached);
         may_be_null |= !each->reached;
         count += each->reached != NULL;
         const pool *own = each->reached ? each->reached->notes : NULL;
@@ -185,6 +190,10 @@ static void expand(tracer *self, instruction *at)
                                                       : each->reached->bytes);
     }
     fitcl_insert_before(code, at);
+    if (at->op == OP_VIEW) {
+        fitcl_unlink(at);
+        return;
+    }
     if (at->op == OP_EXTENT) {
         fitcl_replace(at, fitcl_integer(code, at->type, (int64_t)largest));
         return;
@@ -215,8 +224,7 @@ static void expand(tracer *self, instruction *at)
 
 static bool has_open_address(const instruction *at)
 {
-    return at->operands[ADDRESS] &&
-           (at->op == OP_LOAD || at->op == OP_STORE || at->op == OP_BOUND || at->op == OP_EXTENT);
+    return at->operands[ADDRESS] && fitcl_takes_address(at);
 }
 
 static void trace_all(tracer *self)

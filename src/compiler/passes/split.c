@@ -41,8 +41,8 @@ static cell *cell_for(program *code, const instruction *access)
 static void note_access(program *code, instruction *at)
 {
     object *holder = at->object;
-    unsigned type = 1U << fitcl_storage_type(fitcl_accessed_type(at));
-    holder->is_marked |= fitcl_may_overlay(at);
+    unsigned type = 1U << fitcl_array_type(fitcl_accessed_type(at));
+    holder->is_marked |= fitcl_may_overlay(at, holder);
     if (!(holder->used_types & type) && !(at->notes = cell_for(code, at)))
         holder->used_types |= type;
 }
@@ -72,7 +72,7 @@ static void survey(program *code)
 static bool comes_out(const object *holder, fitcl_type type)
 {
     return !holder->used_types ||
-           (!holder->is_marked && !(holder->used_types >> fitcl_storage_type(type) & 1));
+           (!holder->is_marked && !(holder->used_types >> fitcl_array_type(type) & 1));
 }
 
 static instruction *as_type(program *code, instruction *value, fitcl_type type)

@@ -1,0 +1,46 @@
+/* The addresses of what has no variable of its own: functions, and string literals. */
+#include "compiler/front/parser.h"
+
+#include <string.h>
+
+typedef struct literal {
+    struct literal *next;
+    object *holder;
+} literal;
+
+/* Below zero, where no object has one. A prototype has that of the definition. */
+instruction *fitcl_function_address(parser *state, const symbol *function)
+{
+    for (const symbol *each = function->in_bucket; each; each = each->in_bucket)
+        if (each->kind == SYMBOL_FUNCTION && fitcl_token_is(each->name, function->name->text))
+            function = each;
+    return fitcl_int(state->code, -1 - (function->name - state->first));
+}
+
+/* As in gcc, equal literals are one object, which lasts for the whole program. */
+operand fitcl_literal_place(parser *state, const c_type *type, const void *bytes, const token *name)
+{
+    program *code = state->code;
+    size_t size = fitcl_size_of(type);
+    for (const literal *each = state->literals; each; each = each->next)
+        if (each->holder->image_bytes == size &&
+            each->holder->leaf_types == fitcl_leaf_types(type) &&
+            memcmp(each->holder->image, bytes, size) == 0)
+            return (operand){.type = type,
+                             .value = fitcl_int(code, 0),
+                             .address = fitcl_address(code, each->holder),
+                             .is_place = true,
+                             .name = name,
+                             .is_inside = true};
+    operand place = fitcl_new_place(state, type, name);
+    object *holder = place.address->object;
+    fitcl_unlink(holder->declaration);
+    fitcl_link(holder->declaration, &code->body, code->body.first);
+    holder->starts_filled = true;
+    holder->image = bytes;
+    holder->image_bytes = size;
+    literal *added = NEW(state->space, literal);
+    *added = (literal){state->literals, holder};
+    state->literals = added;
+    return place;
+}
