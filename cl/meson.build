@@ -22,4 +22,7 @@ library_kernels = custom_target(
 )
 
 # What the compiler reads in front of a fitness function.
-compiler_preludes = embed.process('c_headers/c_library.cl', 'c_headers/c_limits.cl', 'c_headers/c_memory.cl')
+compiler_preludes = embed.process(
+  'c_headers/c_builtins.cl', 'c_headers/c_library.cl', 'c_headers/c_limits.cl', 'c_headers/c_memory.cl',
+  'c_headers/c_predefined.cl', 'c_headers/c_standard.cl',
+)

@@ -1,47 +1,14 @@
 /*
- * The part of C's library that plain C fitness functions get, behind c_limits.cl. It is inlined
+ * The part of C's library that plain C fitness functions get, behind c_builtins.cl. It is inlined
  * like their own helpers, and no device sees this file. An __auto_type parameter takes the type of
  * its argument, so that memory is moved in whole elements.
  */
-#define __STDC__ 1
-#define __STDC_VERSION__ 201112L
-#define __FILE__ "source"
-#define __func__ "function"
-#undef NAN
-#define NAN (fabsf(0.0f / 0.0f))
-#define LLONG_MIN LONG_MIN
-#define LLONG_MAX LONG_MAX
-#define ULLONG_MAX ULONG_MAX
-#define SIZE_MAX ULONG_MAX
-#define PTRDIFF_MIN LONG_MIN
-#define PTRDIFF_MAX LONG_MAX
-#define INTMAX_MIN LONG_MIN
-#define INTMAX_MAX LONG_MAX
-#define UINTMAX_MAX ULONG_MAX
-#define INT8_C(value) value
-#define INT16_C(value) value
-#define INT32_C(value) value
-#define INT64_C(value) value##L
-#define UINT8_C(value) value
-#define UINT16_C(value) value
-#define UINT32_C(value) value##U
-#define UINT64_C(value) value##UL
-#define FLT_TRUE_MIN 0x1p-149f
-#define DBL_TRUE_MIN 0x1p-1074
-#define FLT_EVAL_METHOD 0
-#define RAND_MAX INT_MAX
-#define EXIT_SUCCESS 0
-#define EXIT_FAILURE 1
-#define alignas _Alignas
-#define alignof _Alignof
-#define noreturn _Noreturn
-#define alloca malloc
-#define aligned_alloc(alignment, bytes) malloc(bytes)
-#define static_assert _Static_assert
-#define offsetof(type, member) ((size_t)((char *)&((type *)0)->member - (char *)0))
-#define puts(text) printf("%s\n", text)
-#define putchar(letter) printf("%c", letter)
-
+typedef _Bool bool;
+typedef unsigned long size_t, uintptr_t;
+typedef long ptrdiff_t, intptr_t;
+typedef __WCHAR_TYPE__ wchar_t;
+typedef unsigned short char16_t;
+typedef unsigned char32_t, wint_t;
 typedef signed char int8_t, int_least8_t, int_fast8_t;
 typedef short int16_t, int_least16_t;
 typedef int int32_t, int_least32_t;
@@ -53,10 +20,8 @@ typedef unsigned long uint64_t, uint_least64_t, uint_fast16_t, uint_fast32_t, ui
     uintmax_t, ulong;
 typedef struct fit_file FILE;
 FILE *const stdin, *const stdout, *const stderr;
-#define EOF (-1)
 typedef float float_t;
 typedef double double_t;
-enum { FP_NAN, FP_INFINITE, FP_ZERO, FP_SUBNORMAL, FP_NORMAL };
 
 /* clang-format off */
 #define FIT_FOR_INTEGERS(T, abs, div, div_t)                                                       \
@@ -65,17 +30,21 @@ enum { FP_NAN, FP_INFINITE, FP_ZERO, FP_SUBNORMAL, FP_NORMAL };
     div_t div(T x, T y) { return (div_t){x / y, x % y}; }
 FIT_FOR_INTEGERS(int, abs, div, div_t)
 FIT_FOR_INTEGERS(long, labs, ldiv, ldiv_t)
-FIT_FOR_INTEGERS(long, llabs, lldiv, lldiv_t)
+FIT_FOR_INTEGERS(long long, llabs, lldiv, lldiv_t)
+FIT_FOR_INTEGERS(long, imaxabs, imaxdiv, imaxdiv_t)
 
 #define FIT_FOR_REALS(T, f)                                                                        \
     long lround##f(T x) { return round##f(x); }                                                    \
-    long llround##f(T x) { return round##f(x); }                                                   \
+    long long llround##f(T x) { return round##f(x); }                                              \
     long lrint##f(T x) { return rint##f(x); }                                                      \
-    long llrint##f(T x) { return rint##f(x); }                                                     \
+    long long llrint##f(T x) { return rint##f(x); }                                                \
     T nearbyint##f(T x) { return rint##f(x); }                                                     \
     T nan##f(const char *tag) { return NAN; }                                                      \
     T scalbn##f(T x, int power) { return ldexp##f(x, power); }                                     \
-    int ilogb##f(T x) { return isinf(x) ? INT_MAX : x == 0 || x != x ? INT_MIN : (int)logb##f(x); } \
+    int ilogb##f(T x)                                                                              \
+    {                                                                                              \
+        return isinf(x) ? INT_MAX : x == 0 ? FP_ILOGB0 : x != x ? FP_ILOGBNAN : (int)logb##f(x);   \
+    }                                                                                              \
     T scalbln##f(T x, long power) { return ldexp##f(x, fmin(fmax(power, INT_MIN), INT_MAX)); }     \
     T remquo##f(T x, T y, int *quotient)                                                           \
     {                                                                                              \
@@ -104,34 +73,6 @@ int fpclassify(__auto_type x)
            : x == 0      ? FP_ZERO
            : isnormal(x) ? FP_NORMAL
                          : FP_SUBNORMAL;
-}
-
-int __builtin_popcountl(unsigned long x)
-{
-    x -= x >> 1 & 0x5555555555555555;
-    x = (x & 0x3333333333333333) + (x >> 2 & 0x3333333333333333);
-    return ((x + (x >> 4)) & 0x0f0f0f0f0f0f0f0f) * 0x0101010101010101 >> 56;
-}
-#define __builtin_popcount(x) __builtin_popcountl((unsigned)(x))
-#define __builtin_popcountll __builtin_popcountl
-#define __builtin_ctzl(x) fit_trailing_zeros(x)
-#define __builtin_ctzll(x) fit_trailing_zeros(x)
-#define __builtin_ctz(x) fit_trailing_zeros((unsigned)(x))
-#define __builtin_clzl(x) (64 - fit_bit_length(x))
-#define __builtin_clzll(x) (64 - fit_bit_length(x))
-#define __builtin_clz(x) (32 - fit_bit_length((unsigned)(x)))
-#define __builtin_expect(value, likely) (value)
-
-int fit_trailing_zeros(unsigned long x)
-{
-    return __builtin_popcountl((x & -x) - 1);
-}
-
-int fit_bit_length(unsigned long x)
-{
-    for (int reach = 1; reach < 64; reach *= 2)
-        x |= x >> reach;
-    return __builtin_popcountl(x);
 }
 
 size_t strlen(const char *text)

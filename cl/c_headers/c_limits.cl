@@ -1,5 +1,5 @@
 /*
- * What the compiler reads in front of every fitness function: the constants and types of C's
+ * What the compiler reads in front of a function of a fit_genome: the constants and types of C's
  * headers, which OpenCL C has built in. No device sees this file.
  */
 #define CHAR_BIT 8
@@ -62,7 +62,12 @@ enum { false, true };
 typedef unsigned long size_t, uintptr_t;
 typedef long ptrdiff_t, intptr_t;
 
-#ifdef FIT_PRECISION
+#define __inline inline
+#define __inline__ inline
+#define __restrict restrict
+#define __restrict__ restrict
+#define __volatile__ volatile
+
 #define cl_khr_fp64 1
 #define MAXFLOAT FLT_MAX
 #define M_E_F ((float)M_E)
@@ -82,5 +87,4 @@ typedef long ptrdiff_t, intptr_t;
 typedef double fit_real;
 #else
 typedef float fit_real;
-#endif
 #endif

@@ -1,5 +1,4 @@
 /* Stands in for <math.h>: the names that C has and OpenCL C lacks. */
-#ifndef FIT_PLAIN_C
 #define sinf(x) sin((float)(x))
 #define cosf(x) cos((float)(x))
 #define tanf(x) tan((float)(x))
@@ -45,4 +44,3 @@
 #define lroundf(x) ((long)roundf(x))
 #define lrint(x) ((long)rint(x))
 #define lrintf(x) ((long)rintf(x))
-#endif

@@ -1,5 +1,4 @@
 /* Stands in for <stdint.h>. Some runtimes have these types already, so macros name them. */
-#ifndef FIT_PLAIN_C
 #define int8_t char
 #define uint8_t uchar
 #define int16_t short
@@ -8,7 +7,6 @@
 #define uint32_t uint
 #define int64_t long
 #define uint64_t ulong
-#endif
 #define INT8_MIN CHAR_MIN
 #define INT8_MAX CHAR_MAX
 #define UINT8_MAX UCHAR_MAX

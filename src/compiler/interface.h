@@ -6,11 +6,15 @@
 
 enum { MOST_DATA_SETS = 64, MOST_COLUMNS = 1024 };
 
+/* Whose gcc plain C follows: its macros, and whether a `char` has a sign. */
+typedef enum machine_kind { MACHINE_HOST, MACHINE_X86_64, MACHINE_AARCH64 } machine_kind;
+
 typedef struct compile_request {
     const char *source; /* with its includes pasted in */
     const char *path;
     const char *entry;               /* NULL for `fitness` or `term` */
     fitcl_type gene_type, precision; /* either may be FITCL_TYPE_DEFAULT */
+    machine_kind machine;
     size_t genes;
     const fitcl_data_set *data; /* of which only the names, types and shapes are read */
     size_t data_count;

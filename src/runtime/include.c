@@ -19,15 +19,22 @@ static const struct {
     const char *name, *text;
 } library_files[] = {library_kernels_h(LIBRARY_FILE)};
 
-/* OpenCL C has no headers, but code that comes from C names these. Most of each is built in. */
+/*
+ * OpenCL C has no headers, but code that comes from C names these. Most of each is built in. The
+ * compiler of plain C has its own, and only needs to be told.
+ */
+#define C_HEADER(name, text)                                                                       \
+    {                                                                                              \
+        name, "#ifdef FIT_PLAIN_C\n#pragma fitcl include <" name ">\n#else\n" text "\n#endif"      \
+    }
 static const struct {
     const char *name, *text;
-} c_headers[] = {{"math.h", "#include <fitcl/c_math.cl>"},
-                 {"stdint.h", "#include <fitcl/c_stdint.cl>"},
-                 {"float.h", ""},
-                 {"limits.h", ""},
-                 {"stdbool.h", ""},
-                 {"stddef.h", ""}};
+} c_headers[] = {C_HEADER("math.h", "#include <fitcl/c_math.cl>"),
+                 C_HEADER("stdint.h", "#include <fitcl/c_stdint.cl>"),
+                 C_HEADER("float.h", ""),
+                 C_HEADER("limits.h", ""),
+                 C_HEADER("stdbool.h", ""),
+                 C_HEADER("stddef.h", "")};
 
 typedef struct expansion {
     fitcl_source *source;
@@ -148,23 +155,53 @@ static const char *c_header_text(const char *name)
     return NULL;
 }
 
+/* Returns what follows "name" or <name>, or NULL if `operand` is neither. */
+static const char *read_name(const char *operand, char name[PATH_MAX])
+{
+    bool quoted = *operand == '"';
+    if (!quoted && *operand != '<')
+        return NULL;
+    size_t length = strcspn(operand + 1, quoted ? "\"\n" : ">\n");
+    if (length >= PATH_MAX || operand[1 + length] != (quoted ? '"' : '>'))
+        return NULL;
+    fitcl_copy_string(name, length + 1, operand + 1);
+    return operand + length + 2;
+}
+
+/* Copies a line. No later reader looks where files are found, so __has_include is answered here. */
+static void copy_line(expansion *state, const open_file *from, const char *line, const char *end)
+{
+    static const char query[] = "__has_include";
+    const char *at = line;
+    while ((at = memmem(at, (size_t)(end - at), query, strlen(query)))) {
+        const char *start = at;
+        char name[PATH_MAX], path[PATH_MAX];
+        at += strlen(query) + strspn(at + strlen(query), " \t");
+        const char *operand = *at == '(' ? at + 1 + strspn(at + 1, " \t") : "";
+        const char *behind = read_name(operand, name);
+        if (!behind || behind[strspn(behind, " \t")] != ')' ||
+            !(library_text(name) || find_file(state, from, name, *operand == '"', path)))
+            continue;
+        fitcl_text_printf(&state->source->text, "%.*s 1 ", (int)(start - line), line);
+        line = at = strchr(behind, ')') + 1;
+    }
+    fitcl_text_append(&state->source->text, line, (size_t)(end - line));
+    fitcl_text_append(&state->source->text, "\n", 1);
+}
+
 /* `operand` follows "#include". Sets `*rest` behind it if the file was found and pasted. */
 static fitcl_status include(expansion *state, const open_file *from, const char *operand,
                             const char **rest)
 {
     bool quoted = *operand == '"';
-    if (!quoted && *operand != '<')
-        return FITCL_OK;
     char name[PATH_MAX], path[PATH_MAX];
-    size_t length = strcspn(operand + 1, quoted ? "\"\n" : ">\n");
-    if (length >= sizeof name || operand[1 + length] != (quoted ? '"' : '>'))
+    const char *behind = read_name(operand, name);
+    if (!behind)
         return FITCL_OK;
-    fitcl_copy_string(name, length + 1, operand + 1);
-
     const char *known = library_text(name);
     if (!known && !find_file(state, from, name, quoted, path) && !(known = c_header_text(name)))
         return FITCL_OK;
-    *rest = operand + length + 2;
+    *rest = behind;
     if (known)
         return paste_nested(state, from, name, known);
     fitcl_text text = {0};
@@ -175,12 +212,26 @@ static fitcl_status include(expansion *state, const open_file *from, const char 
     return status;
 }
 
-/* Once pasted there is no file for "#pragma once" to name, so it becomes a guard. */
-static void open_guard(fitcl_text *output, const open_file *file, size_t line)
+/* What follows `#pragma once`, if the line is one. */
+static const char *after_once(const char *line)
 {
-    unsigned long long hash = XXH3_64bits(file->text, strlen(file->text));
-    fitcl_text_printf(output, "#ifndef FIT_ONCE_%llx\n#define FIT_ONCE_%llx", hash, hash);
-    fitcl_text_line_marker(output, line, file->path);
+    const char *pragma = fitcl_after_directive(line, "pragma");
+    return pragma && strncmp(pragma, "once", strlen("once")) == 0 ? pragma + strlen("once") : NULL;
+}
+
+/*
+ * Once pasted there is no file for "#pragma once" to name, so the file gets a guard, which the
+ * pragma defines. Returns the number in its name, or 0 for a file that needs none.
+ */
+static unsigned long long open_guard(fitcl_text *output, const open_file *file)
+{
+    const char *line = file->text;
+    while (line && !after_once(line))
+        line = strchr(line, '\n') ? strchr(line, '\n') + 1 : NULL;
+    unsigned long long hash = line ? XXH3_64bits(file->text, strlen(file->text)) | 1 : 0;
+    if (hash)
+        fitcl_text_printf(output, "\n#ifndef FIT_ONCE_%llx", hash);
+    return hash;
 }
 
 /* The #if groups of one file. */
@@ -210,14 +261,14 @@ static bool is_continued(const char *line, const char *end)
 static fitcl_status paste(expansion *state, const open_file *file)
 {
     fitcl_text *output = &state->source->text;
+    unsigned long long guard = open_guard(output, file);
     fitcl_text_line_marker(output, 1, file->path);
-    bool in_comment = false, guarded = false, needs_marker = false;
+    bool in_comment = false, needs_marker = false;
     conditions groups = {0};
     size_t number = 1;
     for (const char *line = file->text; *line; number++) {
         const char *end = line + strcspn(line, "\n"), *rest = NULL;
         const char *operand = in_comment ? NULL : fitcl_after_directive(line, "include");
-        const char *pragma = in_comment ? NULL : fitcl_after_directive(line, "pragma");
         if (operand) {
             fitcl_status status = include(state, file, operand, &rest);
             if (status)
@@ -226,17 +277,14 @@ static fitcl_status paste(expansion *state, const open_file *file)
                 fitcl_text_line_marker(output, number, file->path);
             else
                 state->source->complete = false;
-        } else if (pragma && !guarded && strncmp(pragma, "once", 4) == 0) {
-            open_guard(output, file, number);
-            guarded = true;
-            rest = pragma + 4;
+        } else if (!in_comment && (rest = after_once(line))) {
+            fitcl_text_printf(output, "#define FIT_ONCE_%llx", guard);
         }
         if (rest)
             groups.with_markers = groups.open;
         needs_marker |= !in_comment && ends_marked_group(&groups, line);
         const char *kept = rest ? rest : line;
-        fitcl_text_append(output, kept, (size_t)(end - kept));
-        fitcl_text_append(output, "\n", 1);
+        copy_line(state, file, kept, end);
         in_comment = ends_in_comment(kept, end, in_comment);
         if (needs_marker && !in_comment && !is_continued(line, end)) {
             fitcl_text_line_marker(output, number + 1, file->path);
@@ -244,7 +292,7 @@ static fitcl_status paste(expansion *state, const open_file *file)
         }
         line = end + (*end != '\0');
     }
-    fitcl_text_printf(output, "%s", guarded ? "#endif\n" : "");
+    fitcl_text_printf(output, "%s", guard ? "#endif\n" : "");
     return FITCL_OK;
 }
 

@@ -3,6 +3,7 @@ compiler_tests = {
   'language': ['forms.c'],
   'guards': ['forms.c'],
   'refusals': [],
+  'front_end': ['forms.c'],
   'genome_form': ['forms.c'],
   'gpu_forms': ['forms.c'],
   'tuning': ['forms.c'],

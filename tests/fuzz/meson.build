@@ -22,7 +22,7 @@ executable(
 executable(
   'fuzz_compiler', 'fuzz_compiler.c', '../compiler/programs.c', compiler_sources, compiler_preludes,
   files('../../src/base/arena.c', '../../src/base/error.c', '../../src/base/text.c', '../../src/base/type.c'),
-  files('../../src/base/thread.c'),
+  files('../../src/base/file.c', '../../src/base/thread.c'),
   c_args: fuzz_arguments,
   link_args: fuzz_link_arguments,
   include_directories: [source_includes, include_directories('../compiler', '../support')],

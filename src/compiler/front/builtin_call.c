@@ -2,6 +2,7 @@
 #include "compiler/front/parser.h"
 #include "compiler/ir/builtins.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { LONGEST_NAME = 40 };
@@ -152,12 +153,12 @@ static operand numeric_call(parser *state, const token *name, const builtin *cal
 }
 
 /* In C, `sin` takes a double and `sinf` a float. */
-static const builtin *find_in_c(const parser *state, const char *name, fitcl_type *fixed)
+static const builtin *find_in_c(const char *name, bool is_generic, fitcl_type *fixed)
 {
     const builtin *called = fitcl_builtin_find(name);
     size_t length = strlen(name);
-    *fixed = state->has_generic_math ? TYPE_NONE : FITCL_F64;
-    if (!called && length < LONGEST_NAME && name[length - 1] == 'f') {
+    *fixed = is_generic ? TYPE_NONE : FITCL_F64;
+    if (!called && length && length < LONGEST_NAME && name[length - 1] == 'f') {
         char stem[LONGEST_NAME] = {0};
         called = fitcl_builtin_find(memcpy(stem, name, length - 1));
         *fixed = FITCL_F32;
@@ -167,15 +168,52 @@ static const builtin *find_in_c(const parser *state, const char *name, fitcl_typ
     return called && called->is_in_c ? called : NULL;
 }
 
+const char *fitcl_builtin_stem(const char *name)
+{
+    static const char prefix[] = "__builtin_";
+    return name + (strncmp(name, prefix, strlen(prefix)) == 0 ? strlen(prefix) : 0);
+}
+
+bool fitcl_is_library_function(const char *name)
+{
+    return find_in_c(name, false, &(fitcl_type){0}) ||
+           fitcl_token_among(&(token){.text = name},
+                             "abs labs llabs imaxabs lround lroundf llround llroundf lrint lrintf "
+                             "llrint llrintf nearbyint nearbyintf scalbn scalbnf scalbln scalblnf "
+                             "ilogb ilogbf remquo remquof modf modff frexp frexpf memset memcpy "
+                             "memmove memcmp strlen strcmp malloc calloc alloca aligned_alloc free "
+                             "printf puts putchar abort exit");
+}
+
+/* In gcc, isinf gives -1 for minus infinity. */
+static operand signed_infinity(parser *state, operand given)
+{
+    program *code = state->code;
+    instruction *value =
+        fitcl_as_number(state, given, given.type->number == FITCL_F32 ? FITCL_F32 : FITCL_F64);
+    instruction *sides[2];
+    for (size_t i = 0; i < 2; i++)
+        sides[i] =
+            fitcl_convert(code,
+                          fitcl_binary(code, OP_EQUAL, value,
+                                       fitcl_real(code, value->type, i ? -HUGE_VAL : HUGE_VAL)),
+                          FITCL_I32);
+    return fitcl_number_operand(fitcl_binary(code, OP_SUBTRACT, sides[0], sides[1]));
+}
+
 bool fitcl_call_builtin(parser *state, const token *name, call_argument *arguments, operand *result)
 {
     fitcl_type fixed = TYPE_NONE,
                target = state->is_plain_c ? TYPE_NONE : fitcl_conversion_type(name->text);
-    const builtin *called =
-        state->is_plain_c ? find_in_c(state, name->text, &fixed) : fitcl_builtin_find(name->text);
+    const builtin *called = state->is_plain_c ? find_in_c(name->text, name->generic_math, &fixed)
+                                              : fitcl_builtin_find(name->text);
     if (!called && !target)
         return false;
     fitcl_count_arguments(state, name, arguments, called ? called->arguments : 1);
+    if (called && state->is_plain_c && strcmp(called->name, "isinf") == 0) {
+        *result = signed_infinity(state, arguments->value);
+        return true;
+    }
     *result = !called ? conversion_call(state, name, target, arguments->value)
               : called->kind >= BUILTIN_GENE ? genome_call(state, called, arguments)
               : called->kind == BUILTIN_SELECT

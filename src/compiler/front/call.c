@@ -181,26 +181,73 @@ static bool takes_long_double(parser *state, const token *name)
     return stem && stem->is_in_c;
 }
 
+/* The arguments may name what is not known, so only those with effects are read. */
+static operand omitted_call(parser *state, const token *name)
+{
+    fitcl_warn(state, name, "a device has no standard error, so this %s is left out");
+    const token *behind = fitcl_behind_brackets(state, state->at);
+    for (const token *first = state->at + 1, *end = first; first < behind; first = ++end) {
+        while (end + 1 < behind && !fitcl_token_is(end, ","))
+            end = fitcl_token_among(end, "( [ {") ? fitcl_behind_brackets(state, end) : end + 1;
+        state->at = first;
+        if (fitcl_may_have_effects(state, first, end))
+            fitcl_parse_assignment(state);
+    }
+    state->at = behind;
+    return fitcl_token_is(name, "fflush") ? fitcl_number_operand(fitcl_int(state->code, 0))
+                                          : fitcl_unknown_count(state, name);
+}
+
+/* Under <tgmath.h>, floats choose the library's function for floats. */
+static const symbol *specialised(parser *state, const token *name, const symbol *callee,
+                                 const call_argument *given)
+{
+    if (!name->generic_math || callee->scope != SCOPE_LIBRARY || !given ||
+        given->value.type->number != FITCL_F32 ||
+        !fitcl_token_among(
+            name, "lround llround lrint llrint nearbyint scalbn scalbln ilogb frexp remquo") ||
+        (fitcl_token_is(name, "remquo") && given->next &&
+         given->next->value.type->number != FITCL_F32))
+        return callee;
+    const symbol *found = fitcl_find_global(state, fitcl_phrase(state, "%sf", name->text));
+    return found && found->body ? found : callee;
+}
+
+/* Every object lasts as long as it is needed, and is aligned for all that it may hold. */
+static const token *as_malloc(parser *state, const token *name, call_argument **arguments)
+{
+    if (!fitcl_token_among(name, "alloca aligned_alloc"))
+        return name;
+    if (*arguments && fitcl_token_is(name, "aligned_alloc"))
+        *arguments = (*arguments)->next;
+    token *renamed = NEW(state->space, token);
+    *renamed = *name;
+    renamed->text = "malloc";
+    return renamed;
+}
+
 operand fitcl_parse_call(parser *state, const token *name, const symbol *callee)
 {
     bool has_body = callee && callee->body;
-    if (!has_body && writes_errors(state, name)) {
-        fitcl_warn(state, name, "a device has no standard error, so this %s is left out");
-        state->at = fitcl_behind_brackets(state, state->at);
-        return fitcl_number_operand(fitcl_int(state->code, 0));
-    }
+    if (!has_body && writes_errors(state, name))
+        return omitted_call(state, name);
     for (size_t i = 0; !has_body && i < sizeof remedies / sizeof *remedies; i++)
         if (fitcl_token_among(name, remedies[i].names))
             return refused_call(state, name, remedies[i].remedy);
     if (!has_body && takes_long_double(state, name))
         return refused_call(state, name,
                             "takes a `long double`, which no device has; leave out the final l");
+    if (!has_body && fitcl_builtin_stem(name->text) != name->text)
+        return refused_call(state, name,
+                            "is a built-in function that fitcl lacks; write it in plain C");
     call_argument *arguments = parse_arguments(state);
+    name = has_body || !state->is_plain_c ? name : as_malloc(state, name, &arguments);
     fitcl_locate(state, name);
     operand result;
     if (has_body)
-        result = inline_call(state, name, callee, arguments);
+        result = inline_call(state, name, specialised(state, name, callee, arguments), arguments);
     else if (!fitcl_call_builtin(state, name, arguments, &result) &&
+             !fitcl_call_output(state, name, arguments, &result) &&
              !fitcl_call_intrinsic(state, name, arguments, &result))
         fitcl_reject(
             state, name,

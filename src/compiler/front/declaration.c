@@ -3,15 +3,21 @@
 
 #include <string.h>
 
-bool fitcl_starts_declaration(const parser *state)
+bool fitcl_starts_declaration(parser *state)
 {
-    return fitcl_token_is(state->at, "_Static_assert") ||
-           (fitcl_starts_type(state, state->at) && !fitcl_token_is(state->at + 1, ":"));
+    const token *at = state->at;
+    while (at->text[0] == '_' && fitcl_token_is(at, "__extension__"))
+        at++;
+    at = fitcl_behind_attributes(state, at);
+    return fitcl_token_is(at, "_Static_assert") ||
+           (fitcl_starts_type(state, at) && !fitcl_token_is(at + 1, ":"));
 }
 
-static void parse_static_assertion(parser *state)
+bool fitcl_parse_static_assertion(parser *state)
 {
     const token *start = state->at;
+    if (!fitcl_accept(state, "_Static_assert"))
+        return false;
     fitcl_expect(state, "(");
     bool holds = fitcl_parse_constant(state, "a static assertion") != 0;
     const char *text = fitcl_accept(state, ",") ? fitcl_parse_quoted(state).text : NULL;
@@ -19,6 +25,28 @@ static void parse_static_assertion(parser *state)
         fitcl_reject(state, start, "a static assertion fails: %s", text ? text : "");
     fitcl_expect(state, ")");
     fitcl_expect(state, ";");
+    return true;
+}
+
+void fitcl_check_constructor(parser *state, const token *name, const c_type *type)
+{
+    if (state->constructor && state->frame && !state->frame->blamed &&
+        (!fitcl_innermost(type)->is_const || fitcl_has_pointers(type)))
+        fitcl_reject(state, state->constructor,
+                     "a constructor is not run, but may set `%.60s`, which is used in line %u; "
+                     "make that const, or pass it as a data set",
+                     name->text, name->place.line);
+}
+
+/* `extern` in a block, or a prototype there, names what is at file scope. */
+static bool reveal_global(parser *state, const token *name)
+{
+    const symbol *global = state->frame ? fitcl_find_global(state, name->text) : NULL;
+    if (!global || global->kind == SYMBOL_TYPE)
+        return false;
+    if (global != fitcl_find_symbol(state, name->text, false))
+        fitcl_add_symbol(state, name, SYMBOL_OPERAND, &fitcl_void)->revealed = global;
+    return true;
 }
 
 static symbol *in_this_scope(const parser *state, const token *name)
@@ -31,7 +59,7 @@ static symbol *in_this_scope(const parser *state, const token *name)
 }
 
 /* Returns whether it has a body, which ends the declaration. */
-static bool declare_function(parser *state, const token *name, const c_type *type)
+static bool declare_function(parser *state, const token *name, const c_type *type, bool is_weak)
 {
     bool defines = fitcl_token_is(state->at, "{");
     if (defines && state->frame)
@@ -40,8 +68,14 @@ static bool declare_function(parser *state, const token *name, const c_type *typ
     const symbol *known = fitcl_find_symbol(state, name->text, false);
     if (defines && in_this_scope(state, name) && known->body)
         fitcl_reject(state, name, "`%s` is defined twice", name->text);
-    if (!defines && known && known->kind == SYMBOL_FUNCTION)
+    if (!defines && (reveal_global(state, name) || (known && known->kind == SYMBOL_FUNCTION) ||
+                     (known && known->kind == SYMBOL_BROKEN && known->place)))
         return false;
+    if (!defines && is_weak) {
+        fitcl_add_symbol(state, name, SYMBOL_BROKEN, type)->complaint =
+            "it is `weak`, and defined in no file that is included; define it";
+        return false;
+    }
     const token *body = state->at;
     state->at = defines ? fitcl_behind_brackets(state, body) : body;
     fitcl_add_symbol(state, name, SYMBOL_FUNCTION, type)->body = defines ? body : NULL;
@@ -64,7 +98,11 @@ static void define_variable(parser *state, symbol *declared, bool starts_zero)
     if (type->kind == KIND_INFERRED) {
         fitcl_expect(state, "=");
         operand value = fitcl_value_of(state, fitcl_parse_assignment(state));
-        *place = fitcl_new_place(state, value.type, declared->name);
+        c_type *inferred = fitcl_copy_type(state->space, value.type);
+        inferred->is_const = type->is_const;
+        if (inferred->kind == KIND_OPAQUE)
+            fitcl_reject_operand(state, value, "a variable");
+        *place = fitcl_new_place(state, inferred, declared->name);
         fitcl_assign(state, *place, value);
         return;
     }
@@ -83,6 +121,7 @@ static void define_variable(parser *state, symbol *declared, bool starts_zero)
 /* One that every call of its function shares, and that each individual gets afresh. */
 static void define_static(parser *state, symbol *declared)
 {
+    fitcl_check_constructor(state, declared->name, declared->operand.type);
     symbol **kept = &state->statics[declared->name - state->first];
     if (*kept) {
         const c_type *type = declared->operand.type;
@@ -108,7 +147,8 @@ static void declare_variable(parser *state, const specifiers *given, const token
     symbol *earlier = in_this_scope(state, name);
     bool at_file_scope = !state->frame;
     if (given->is_extern && !fitcl_token_is(state->at, "=")) {
-        if (!fitcl_find_symbol(state, name->text, false)) {
+        if (!reveal_global(state, name) &&
+            (state->frame || !fitcl_find_global(state, name->text))) {
             symbol *missing = fitcl_add_symbol(state, name, SYMBOL_BROKEN, type);
             missing->complaint =
                 "it is `extern`, and defined in no file that is included; define it, "
@@ -116,6 +156,10 @@ static void declare_variable(parser *state, const specifiers *given, const token
         }
         return;
     }
+    const symbol *announced = at_file_scope ? fitcl_find_global(state, name->text) : NULL;
+    if (announced && type->kind == KIND_ARRAY && !fitcl_is_complete(type) &&
+        announced->kind == SYMBOL_BROKEN && announced->operand.type->kind == KIND_ARRAY)
+        type = announced->operand.type;
     if (earlier && (!at_file_scope || earlier->kind != SYMBOL_OPERAND ||
                     !earlier->operand.is_place || !fitcl_types_match(earlier->operand.type, type)))
         fitcl_reject(state, name, "`%s` is declared twice", name->text);
@@ -132,27 +176,39 @@ static void declare_variable(parser *state, const specifiers *given, const token
             !has_initializer && !fitcl_innermost(type)->is_const;
 }
 
+/* A refused attribute on a prototype also holds for the definition. */
+static void repeat_refusal(parser *state, const token *name)
+{
+    const symbol *known = state->frame ? NULL : fitcl_find_global(state, name->text);
+    if (known && known->is_lasting)
+        fitcl_stop(state->space, FITCL_ERROR_BUILD, known->place, "%s", known->complaint);
+}
+
 void fitcl_parse_declaration(parser *state)
 {
-    if (fitcl_accept(state, "_Static_assert")) {
-        parse_static_assertion(state);
+    fitcl_check_obstacle(state, state->at);
+    if (fitcl_parse_static_assertion(state))
         return;
-    }
     const specifiers given = fitcl_parse_specifiers(state, !state->frame);
     if (fitcl_accept(state, ";"))
         return;
     do {
         const token *name = NULL;
+        attributes own = given.attributes;
         fitcl_locate(state, state->at);
-        const c_type *type = fitcl_parse_declarator(state, given.type, &name);
+        const c_type *type = fitcl_parse_declarator(state, given.type, &name, &own);
         if (!name)
             fitcl_unexpected(state, "a name");
         fitcl_locate(state, name);
+        repeat_refusal(state, name);
+        type = fitcl_apply_attributes(state, type, &own, !given.is_typedef);
+        if (!fitcl_token_among(state->at, "= , ; {"))
+            fitcl_unexpected(state, "`;`");
         if (given.is_typedef)
             fitcl_add_symbol(state, name, SYMBOL_TYPE, type);
         else if (type->kind != KIND_FUNCTION)
             declare_variable(state, &given, name, type);
-        else if (declare_function(state, name, type))
+        else if (declare_function(state, name, type, own.is_weak))
             return;
     } while (fitcl_accept(state, ","));
     fitcl_expect(state, ";");

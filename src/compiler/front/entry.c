@@ -102,7 +102,7 @@ static parameter bind_integers(front_end *self)
     bool is_term = strcmp(interface->entry, "term") == 0,
          is_fitness = strcmp(interface->entry, "fitness") == 0;
     parameter given = next_parameter(self);
-    bool takes_two = is_integer(&given) && fitcl_starts_type(&self->state, self->state.at);
+    bool takes_two = is_integer(&given) && fitcl_starts_declaration(&self->state);
     if (takes_two) {
         const token *second = self->state.at;
         takes_two = fitcl_is_integer_type(fitcl_parse_specifiers(&self->state, true).type) &&
@@ -184,6 +184,9 @@ static void bind_odd_parameter(front_end *self, const parameter *given, const c_
              "the struct that `%s` points to holds pointers, which mean nothing on a "
              "device; make them arrays, or data sets of their own",
              name_of(given));
+    if (element->was_record && self->interface->data_count < self->request->data_count &&
+        is_used(self, given))
+        fitcl_reject_operand(&self->state, (operand){.type = element}, "a data set");
     if (is_plain_c && is_pointer)
         bind(self, given, fitcl_number_operand(fitcl_int(self->code, 0)));
     else if (is_plain_c && !is_used(self, given) && given->name)

@@ -7,17 +7,43 @@
 /* From the loosest to the tightest. */
 static const char *const binary_levels[] = {"||",    "&&",        "|",     "^",   "&",
                                             "== !=", "< > <= >=", "<< >>", "+ -", "* / %"};
-enum { LEVEL_OR, LEVEL_AND, LEVEL_BITS, LEVELS = sizeof binary_levels / sizeof *binary_levels };
+enum {
+    LEVEL_OR,
+    LEVEL_AND,
+    LEVEL_BITS,
+    LEVEL_SHIFT = 7,
+    LEVELS = sizeof binary_levels / sizeof *binary_levels
+};
+
+#define ASSIGNMENTS "= += -= *= /= %= &= |= ^= <<= >>="
 
 static operand parse_unary(parser *state);
 
-const c_type *fitcl_parse_unevaluated(parser *state, operand (*parse)(parser *state))
+const c_type *fitcl_parse_unevaluated(parser *state, operand (*parse)(parser *state),
+                                      bool if_variable)
 {
-    instruction_list *resumed = state->code->into;
-    fitcl_insert_into(state->code, NEW(state->space, instruction_list));
-    const c_type *type = parse(state).type;
+    instruction_list *resumed = state->code->into, *apart = NEW(state->space, instruction_list);
+    fitcl_insert_into(state->code, apart);
+    const c_type *type = parse(state).type, *inner = type;
     fitcl_insert_into(state->code, resumed);
+    /* sizeof has no need of a length behind a pointer, and typeof has. */
+    while (inner->kind == KIND_POINTER && parse == fitcl_parse_expression)
+        inner = inner->base;
+    if (if_variable && fitcl_is_variable_length(inner))
+        fitcl_move(apart->first, NULL, resumed, NULL);
     return type;
+}
+
+bool fitcl_may_have_effects(const parser *state, const token *first, const token *end)
+{
+    for (const token *at = first; at < end; at++) {
+        const symbol *named =
+            at->kind == TOKEN_NAME ? fitcl_find_symbol(state, at->text, false) : NULL;
+        if (named ? named->body && named->scope != SCOPE_LIBRARY
+                  : fitcl_token_among(at, "++ -- " ASSIGNMENTS))
+            return true;
+    }
+    return false;
 }
 
 static operand parse_value(parser *state)
@@ -25,41 +51,48 @@ static operand parse_value(parser *state)
     return fitcl_value_of(state, fitcl_parse_assignment(state));
 }
 
-static operand parse_generic(parser *state, const token *start)
+/* Returns false unless a header that is not included would define the name. */
+static bool parse_implied(parser *state, const token *name, operand *result)
 {
-    fitcl_expect(state, "(");
-    const c_type *given = fitcl_parse_unevaluated(state, parse_value);
-    given = given->is_comparison ? fitcl_number_type(FITCL_I32) : given;
-    const token *matching = NULL, *otherwise = NULL;
-    while (fitcl_accept(state, ",")) {
-        const c_type *type = fitcl_accept(state, "default") ? NULL : fitcl_parse_type_name(state);
-        fitcl_expect(state, ":");
-        if (type && matching && fitcl_types_match(type, given))
-            fitcl_reject(state, start,
-                         "this _Generic has two types that are one here, such as `long` and "
-                         "`long long`; keep one of them");
-        if (!type || fitcl_types_match(type, given))
-            *(type ? &matching : &otherwise) = state->at;
-        while (state->at->kind != TOKEN_END && !fitcl_token_among(state->at, ", )"))
-            state->at = fitcl_token_among(state->at, "( [ {")
-                            ? fitcl_behind_brackets(state, state->at)
-                            : state->at + 1;
-    }
-    fitcl_expect(state, ")");
-    const token *end = state->at;
-    if (!(state->at = matching ? matching : otherwise))
-        fitcl_reject(state, state->at = start, "no type of this _Generic matches");
-    operand chosen = fitcl_parse_assignment(state);
-    state->at = end;
-    return chosen;
+    const implied_macro *found = state->implied;
+    while (found && !fitcl_token_is(name, found->name))
+        found = found->next;
+    if (!found)
+        return false;
+    const token *resumed = state->at;
+    state->at = found->value;
+    *result = fitcl_parse_assignment(state);
+    state->at = resumed;
+    fitcl_locate(state, name);
+    return true;
+}
+
+/* `__builtin_sqrt` is the library's `sqrt`, whatever the source calls so. */
+static const symbol *find_built_in(parser *state, const token **name)
+{
+    const char *stem = fitcl_builtin_stem((*name)->text);
+    if (stem == (*name)->text || !state->is_plain_c || !fitcl_is_library_function(stem))
+        return NULL;
+    token *renamed = NEW(state->space, token);
+    *renamed = (token){.text = stem, .kind = TOKEN_NAME, .place = (*name)->place};
+    *name = renamed;
+    const symbol *found = fitcl_find_global(state, stem);
+    while (found && (found->scope != SCOPE_LIBRARY || !fitcl_token_is(found->name, stem)))
+        found = found->in_bucket;
+    return found;
 }
 
 static operand parse_name(parser *state)
 {
     const token *name = state->at++;
     const symbol *found = fitcl_find_symbol(state, name->text, false);
-    if (!found && fitcl_token_is(name, "_Generic"))
-        return parse_generic(state, name);
+    operand result;
+    if (!found &&
+        (fitcl_parse_keyword(state, name, &result) || parse_implied(state, name, &result)))
+        return result;
+    found = !found ? find_built_in(state, &name) : found->revealed ? found->revealed : found;
+    if (found && found->scope == SCOPE_FILE && found->operand.is_place)
+        fitcl_check_constructor(state, name, found->operand.type);
     if (found && found->kind == SYMBOL_BROKEN)
         fitcl_stop(state->space, FITCL_ERROR_BUILD, found->place ? found->place : &name->place,
                    "`%s` cannot be used: %s", name->text, found->complaint);
@@ -92,9 +125,8 @@ static operand parse_primary(parser *state)
         return parse_name(state);
     if (!fitcl_accept(state, "("))
         fitcl_unexpected(state, "an expression");
-    if (fitcl_token_is(state->at, "{"))
-        fitcl_reject(state, state->at, "gcc's ({ ... }) is not supported; write a function");
-    operand inner = fitcl_parse_expression(state);
+    operand inner = fitcl_token_is(state->at, "{") ? fitcl_parse_valued_block(state)
+                                                   : fitcl_parse_expression(state);
     fitcl_expect(state, ")");
     return inner;
 }
@@ -162,7 +194,8 @@ static operand parse_postfixes(parser *state, operand value)
 
 static bool starts_cast(const parser *state)
 {
-    return fitcl_token_is(state->at, "(") && fitcl_starts_type(state, state->at + 1);
+    return fitcl_token_is(state->at, "(") && fitcl_starts_type(state, state->at + 1) &&
+           !fitcl_token_is(state->at + 1, "__extension__");
 }
 
 static const c_type *parse_enclosed_type(parser *state)
@@ -195,18 +228,34 @@ static operand parse_size(parser *state, const token *at)
     bool names_type =
         starts_cast(state) && !fitcl_token_is(fitcl_behind_brackets(state, state->at), "{");
     const c_type *type =
-        names_type ? parse_enclosed_type(state) : fitcl_parse_unevaluated(state, parse_unary);
+        names_type ? parse_enclosed_type(state)
+                   : fitcl_parse_unevaluated(state, parse_unary, fitcl_token_is(at, "sizeof"));
     if (!fitcl_is_complete(type) || type->kind == KIND_GENOME)
         fitcl_reject_operand(state, (operand){.type = type}, "something with a size");
-    return fitcl_number_operand(
-        fitcl_token_is(at, "sizeof")
-            ? fitcl_bytes_of(state, type)
-            : fitcl_integer(state->code, FITCL_U64, (int64_t)fitcl_alignment_of(type)));
+    if (fitcl_token_is(at, "sizeof"))
+        return fitcl_number_operand(fitcl_bytes_of(state, type));
+    /* The library asks in order to know whether two pointers count in the same steps. */
+    size_t alignment = state->frame && state->frame->blamed ? fitcl_alignment_of(type)
+                       : type->object_alignment             ? type->object_alignment
+                                                            : fitcl_stated_alignment(type);
+    return fitcl_number_operand(fitcl_integer(state->code, FITCL_U64, (int64_t)alignment));
+}
+
+/* `long long` outranks `long`, though they compute alike. */
+static operand ranked(parser *state, operand result, const c_type *first, const c_type *second)
+{
+    if (fitcl_is_integer_type(result.type) && fitcl_width(result.type->number) == sizeof(int64_t) &&
+        first->kind == KIND_NUMBER && second->kind == KIND_NUMBER &&
+        (first->spelling == SPELLED_LONG_LONG || second->spelling == SPELLED_LONG_LONG))
+        result.type = fitcl_spelled_type(state->space, result.type->number, SPELLED_LONG_LONG);
+    return result;
 }
 
 static operand parse_prefixed(parser *state)
 {
     const token *at = state->at;
+    if (fitcl_accept(state, "__extension__"))
+        return parse_unary(state);
     if (starts_cast(state))
         return parse_cast(state);
     if (at->kind == TOKEN_NAME && fitcl_token_among(at, "sizeof _Alignof __alignof__"))
@@ -222,7 +271,7 @@ static operand parse_prefixed(parser *state)
     if (fitcl_token_is(at, "*"))
         return fitcl_pointed_to(state, value);
     if (!fitcl_token_is(at, "&"))
-        return fitcl_apply_unary(state, at, value);
+        return ranked(state, fitcl_apply_unary(state, at, value), value.type, value.type);
     if (!value.function && (!value.is_place || value.bits))
         fitcl_reject(state, at, "this has no address");
     return value.function ? value : fitcl_pointer_to(state, value);
@@ -304,9 +353,13 @@ static operand parse_binary(parser *state, size_t loosest)
     for (size_t level; (level = level_of(state->at)) >= loosest && level < LEVELS;) {
         const token *at = state->at++;
         left = fitcl_value_of(state, left);
-        left = level <= LEVEL_AND
-                   ? parse_logical(state, left, level)
-                   : fitcl_apply_binary(state, at, at->text, left, parse_binary(state, level + 1));
+        if (level <= LEVEL_AND) {
+            left = parse_logical(state, left, level);
+            continue;
+        }
+        operand right = parse_binary(state, level + 1);
+        left = ranked(state, fitcl_apply_binary(state, at, at->text, left, right), left.type,
+                      level == LEVEL_SHIFT ? left.type : right.type);
     }
     return left;
 }
@@ -324,7 +377,8 @@ static const c_type *type_of_choice(const parser *state, const operand *yes, con
         return fitcl_number_type(
             fitcl_common_type(fitcl_common_type(yes->type->number, no->type->number),
                               state->in_directive ? FITCL_I64 : FITCL_I32));
-    if (no->type->kind == KIND_VOID || yes->type->kind == KIND_NUMBER)
+    if (no->type->kind == KIND_VOID || no->type->kind == KIND_OPAQUE ||
+        yes->type->kind == KIND_NUMBER)
         return no->type;
     if (yes->type->kind != KIND_POINTER || no->type->kind != KIND_POINTER)
         return yes->type;
@@ -339,20 +393,24 @@ static operand parse_choice(parser *state)
     if (!fitcl_accept(state, "?"))
         return value;
     fitcl_descend(state);
+    value = fitcl_value_of(state, value);
     instruction *test = fitcl_open(state->code, OP_IF, fitcl_as_truth(state, value));
-    operand yes = fitcl_value_of(state, fitcl_parse_expression(state));
+    operand yes = fitcl_token_is(state->at, ":")
+                      ? value
+                      : fitcl_value_of(state, fitcl_parse_expression(state));
     fitcl_expect(state, ":");
     fitcl_insert_into(state->code, test->otherwise);
     operand no = fitcl_value_of(state, parse_choice(state));
     state->depth--;
-    return join(state, test, type_of_choice(state, &yes, &no), yes, no);
+    return ranked(state, join(state, test, type_of_choice(state, &yes, &no), yes, no), yes.type,
+                  no.type);
 }
 
 operand fitcl_parse_assignment(parser *state)
 {
     operand left = parse_choice(state);
     const token *at = state->at;
-    if (at->kind != TOKEN_SYMBOL || !fitcl_token_among(at, "= += -= *= /= %= &= |= ^= <<= >>="))
+    if (at->kind != TOKEN_SYMBOL || !fitcl_token_among(at, ASSIGNMENTS))
         return left;
     state->at++;
     fitcl_descend(state);
@@ -375,13 +433,18 @@ operand fitcl_parse_expression(parser *state)
     return value;
 }
 
-int64_t fitcl_parse_constant(parser *state, const char *what)
+instruction *fitcl_parse_typed_constant(parser *state, const char *what)
 {
     const token *start = state->at;
     operand value = fitcl_value_of(state, parse_choice(state));
     if (!fitcl_is_integer_type(value.type) || !fitcl_is_constant(value.value))
         fitcl_reject(state, start, "%s must be an integer constant", what);
-    return value.value->integer;
+    return value.value;
+}
+
+int64_t fitcl_parse_constant(parser *state, const char *what)
+{
+    return fitcl_parse_typed_constant(state, what)->integer;
 }
 
 typedef struct directive {
@@ -397,7 +460,8 @@ static void parse_directive(void *user)
         fitcl_unexpected(&self->state, "the end");
 }
 
-bool fitcl_evaluate_condition(workspace *space, const token *tokens, int64_t *value)
+bool fitcl_evaluate_condition(workspace *space, const token *tokens, machine_kind machine,
+                              int64_t *value)
 {
     program code = {.space = space, .into = &code.body};
     directive self = {.state = {.space = space,
@@ -405,6 +469,7 @@ bool fitcl_evaluate_condition(workspace *space, const token *tokens, int64_t *va
                                 .first = tokens,
                                 .at = tokens,
                                 .is_plain_c = true,
+                                .machine = machine,
                                 .in_directive = true}};
     fitcl_status status = fitcl_attempt(space, parse_directive, &self);
     space->place = NULL; /* the tokens are about to go */

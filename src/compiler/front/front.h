@@ -12,6 +12,7 @@ typedef struct front_end {
     function_interface *interface;
 
     token_list tokens;
+    const implied_macro *implied;
     parser state;
     fitcl_refusal refusal; /* the first thing at file scope that could not be read */
     const symbol *entry;
@@ -26,6 +27,11 @@ void fitcl_read_signature(front_end *self);
 /* Checks that each data set has its parameter, and gives their objects a size. */
 void fitcl_match_data(front_end *self);
 void fitcl_read_body(front_end *self);
+
+/* recovery.c: passes a declaration that has failed, and marks the names that it may declare. */
+void fitcl_skip_declaration(parser *state, const char *complaint);
+/* Stops at C++, and at a quote that is not closed. */
+void fitcl_check_language(workspace *space, const token *first, bool is_plain_c);
 
 /* Whether `name` is followed by a parenthesis anywhere; with `at_top`, outside all braces. */
 bool fitcl_tokens_call(const token_list *tokens, const char *name, bool at_top);

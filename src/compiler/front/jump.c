@@ -88,6 +88,10 @@ static instruction *parse_case(parser *state, cases *self)
     int64_t low = fitcl_parse_constant(state, "a case");
     int64_t high = fitcl_accept(state, "...") ? fitcl_parse_constant(state, "a case") : low;
     fitcl_expect(state, ":");
+    low = fitcl_integer(code, self->value->type, low)->integer;
+    high = fitcl_integer(code, self->value->type, high)->integer;
+    if (self->value->type == FITCL_U64 ? (uint64_t)high < (uint64_t)low : high < low)
+        return fitcl_integer(code, TYPE_TRUTH, 0);
     instruction *tests[2];
     for (int in_front = 1; in_front >= 0; in_front--) {
         if (in_front)

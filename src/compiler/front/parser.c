@@ -13,8 +13,16 @@ static const token *blamed(const parser *state, const token *at)
     return state->frame && state->frame->blamed ? state->frame->blamed : at;
 }
 
+void fitcl_check_obstacle(parser *state, const token *at)
+{
+    if (at->obstacle)
+        fitcl_stop(state->space, FITCL_ERROR_BUILD, &at->obstacle->place, "%s",
+                   at->obstacle->reason);
+}
+
 void fitcl_reject(parser *state, const token *at, const char *format, ...)
 {
+    fitcl_check_obstacle(state, state->at);
     char cause[sizeof state->space->cause];
     va_list values;
     va_start(values, format);
@@ -126,6 +134,14 @@ symbol *fitcl_find_symbol(const parser *state, const char *name, bool is_tag)
         if ((at->frame ? at->frame == state->frame : !in_library || at->scope == SCOPE_LIBRARY) &&
             (at->kind == SYMBOL_TAG) == is_tag && fitcl_token_is(at->name, name))
             break;
+    return at;
+}
+
+symbol *fitcl_find_global(const parser *state, const char *name)
+{
+    symbol *at = *bucket_of(state, name);
+    while (at && (at->frame || at->kind == SYMBOL_TAG || !fitcl_token_is(at->name, name)))
+        at = at->in_bucket;
     return at;
 }
 

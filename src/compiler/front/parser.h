@@ -6,6 +6,7 @@
 #ifndef FITCL_COMPILER_FRONT_PARSER_H
 #define FITCL_COMPILER_FRONT_PARSER_H
 
+#include "compiler/front/preprocess.h"
 #include "compiler/front/types.h"
 #include "compiler/ir/build.h"
 
@@ -65,6 +66,9 @@ struct symbol {
     const token *body;     /* of a function */
     const char *complaint; /* of a broken one, at `place` */
     const source_place *place;
+    const symbol *revealed; /* at file scope, for which this one stands in a block */
+    bool is_lasting;        /* no later declaration mends it */
+    c_type *tagged;         /* of a tag: the struct that is yet to be filled in */
 };
 
 enum { SCOPE_LIBRARY, SCOPE_FILE };
@@ -90,7 +94,11 @@ typedef struct parser {
     workspace *space;
     program *code;
     const token *first, *at;
-    bool is_plain_c, has_generic_math, in_directive;
+    bool is_plain_c, in_directive;
+    machine_kind machine;
+    const implied_macro *implied;
+    const token *constructor; /* the first attribute that makes a function run before main */
+    bool refusal_lasts;       /* what has failed also holds for later declarations of the name */
     fitcl_type precision;
 
     symbol **buckets, *newest;
@@ -115,6 +123,8 @@ _Noreturn void fitcl_unexpected(parser *state, const char *wanted);
 void fitcl_warn(parser *state, const token *at, const char *format);
 __attribute__((format(printf, 2, 3))) const char *fitcl_phrase(parser *state, const char *format,
                                                                ...);
+/* Stops if the preprocessor has left an obstacle on the token. */
+void fitcl_check_obstacle(parser *state, const token *at);
 bool fitcl_accept(parser *state, const char *text);
 void fitcl_expect(parser *state, const char *text);
 const token *fitcl_expect_name(parser *state);
@@ -125,30 +135,66 @@ void fitcl_locate(parser *state, const token *at);
 /* Counts a level of nesting, which the caller takes off `depth` again. */
 void fitcl_descend(parser *state);
 symbol *fitcl_find_symbol(const parser *state, const char *name, bool is_tag);
+/* The latest one at file scope, whatever hides it; or NULL. */
+symbol *fitcl_find_global(const parser *state, const char *name);
 symbol *fitcl_add_symbol(parser *state, const token *name, symbol_kind kind, const c_type *type);
 /* Returns what fitcl_leave_scope needs. */
 symbol *fitcl_enter_scope(parser *state);
 void fitcl_leave_scope(parser *state, symbol *newest);
 
+/* attribute.c */
+#define ASSEMBLY_WORDS "asm __asm __asm__"
+typedef struct attributes {
+    const token *mode;
+    size_t alignment;
+    bool is_packed, is_weak;
+} attributes;
+bool fitcl_starts_attribute(const token *at);
+const token *fitcl_behind_attributes(parser *state, const token *at);
+/* Reads any number of them. Without `into`, it takes only those that change nothing. */
+void fitcl_parse_attributes(parser *state, attributes *into);
+bool fitcl_parse_alignas(parser *state, attributes *into);
+const c_type *fitcl_apply_mode(parser *state, const c_type *type, const attributes *given);
+/* The mode and the alignment. */
+const c_type *fitcl_apply_attributes(parser *state, const c_type *type, const attributes *given,
+                                     bool declares_object);
+/* Of `optimize` and `target`: whether they leave all results as they are. */
+bool fitcl_are_harmless_options(const token *first, const token *end);
+/* What __has_attribute gives in gcc, or NULL if that is not known. */
+const char *fitcl_attribute_version(const token *name, bool only_standard);
+const token *fitcl_find_constructor(const token *at);
+
+/* tagged.c: each reads from behind its keyword. */
+const c_type *fitcl_parse_record(parser *state);
+const c_type *fitcl_parse_enumeration(parser *state);
+
 /* specifier.c */
 typedef struct specifiers {
     const c_type *type;
     bool is_typedef, is_static, is_extern;
+    attributes attributes;
 } specifiers;
 bool fitcl_starts_type(const parser *state, const token *at);
 /* With `guesses`, a name that is not known counts as an opaque type. */
 specifiers fitcl_parse_specifiers(parser *state, bool guesses);
-void fitcl_skip_attributes(parser *state);
+/* Whether it is one of C's or gcc's own words for a type or its storage. */
+bool fitcl_is_type_word(const token *at);
+const c_type *fitcl_char_type(parser *state);
 
 /* declarator.c. `*name` stays NULL where there is none. */
-const c_type *fitcl_parse_declarator(parser *state, const c_type *base, const token **name);
+const c_type *fitcl_parse_declarator(parser *state, const c_type *base, const token **name,
+                                     attributes *into);
 const c_type *fitcl_parse_type_name(parser *state);
 /* The next parameter, with the comma behind it; NULL behind the closing parenthesis. */
 const c_type *fitcl_parse_parameter(parser *state, const token **name);
 
 /* declaration.c */
-bool fitcl_starts_declaration(const parser *state);
+bool fitcl_starts_declaration(parser *state);
 void fitcl_parse_declaration(parser *state);
+/* Returns false if none stands here. */
+bool fitcl_parse_static_assertion(parser *state);
+/* Rejects the use of a global or static variable whose value a constructor may have set. */
+void fitcl_check_constructor(parser *state, const token *name, const c_type *type);
 
 /* initializer.c: fills `place`, a new object, and completes the type of an open array. */
 void fitcl_parse_initializer(parser *state, operand *place);
@@ -211,10 +257,20 @@ operand fitcl_parse_assignment(parser *state);
 /* An operand of `&&`. */
 operand fitcl_parse_conjunct(parser *state);
 int64_t fitcl_parse_constant(parser *state, const char *what);
-/* The type of what `parse` reads, which is not evaluated. */
-const c_type *fitcl_parse_unevaluated(parser *state, operand (*parse)(parser *state));
+instruction *fitcl_parse_typed_constant(parser *state, const char *what);
+/* The type of what `parse` reads. It is evaluated only `if_variable`, for a length in that type. */
+const c_type *fitcl_parse_unevaluated(parser *state, operand (*parse)(parser *state),
+                                      bool if_variable);
+/* Whether the tokens assign to anything, or call a function of the source's. */
+bool fitcl_may_have_effects(const parser *state, const token *first, const token *end);
 /* For #if. The tokens run to a TOKEN_END. */
-bool fitcl_evaluate_condition(workspace *space, const token *tokens, int64_t *value);
+bool fitcl_evaluate_condition(workspace *space, const token *tokens, machine_kind machine,
+                              int64_t *value);
+
+/* keyword.c: reads from behind `name`, and returns false if that is none of its own. */
+#define BUILTIN_KEYWORDS                                                                           \
+    "__builtin_choose_expr __builtin_offsetof __builtin_constant_p __builtin_types_compatible_p"
+bool fitcl_parse_keyword(parser *state, const token *name, operand *result);
 
 /* call.c */
 typedef struct call_argument {
@@ -239,10 +295,22 @@ bool fitcl_call_intrinsic(parser *state, const token *name, call_argument *argum
 void fitcl_count_arguments(parser *state, const token *name, const call_argument *arguments,
                            unsigned count);
 
+/* What follows `__builtin_`, or the name itself. */
+const char *fitcl_builtin_stem(const char *name);
+/* Whether it is a function of C's library that plain C has here. */
+bool fitcl_is_library_function(const char *name);
+
+/* print.c */
+bool fitcl_call_output(parser *state, const token *name, call_argument *arguments, operand *result);
+/* The result of a function that writes, which must not be used. */
+operand fitcl_unknown_count(parser *state, const token *name);
+
 /* statement.c */
 void fitcl_parse_statement(parser *state);
 /* A statement or a declaration. */
 void fitcl_parse_block_item(parser *state);
+/* gcc's ({ ... }), from its opening brace to the closing one. */
+operand fitcl_parse_valued_block(parser *state);
 
 /* jump.c: each reads from behind its keyword. */
 void fitcl_parse_switch(parser *state);

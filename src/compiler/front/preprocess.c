@@ -1,185 +1,111 @@
-/* Directives: definitions and conditional parts. */
-#include "compiler/front/preprocess.h"
+/* Directives, and the text between them. */
+#include "base/text.h"
+#include "compiler/front/preprocessor.h"
 
-#include "base/checked.h"
-#include "compiler/front/parser.h"
-#include "compiler/ir/builtins.h"
-#include "compiler/lexical/macros.h"
-
+#include <stdarg.h>
+#include <stdio.h>
 #include <string.h>
 
-enum { DEEPEST_CONDITION = 256 };
-
-typedef enum branch { BRANCH_TAKEN, BRANCH_AWAITED, BRANCH_PASSED } branch;
-
-typedef struct preprocessor {
-    workspace *space;
-    bool is_plain_c, unfused;
-    macro_table macros;
-    branch branches[DEEPEST_CONDITION + 1]; /* entry 0 is the file itself */
-    size_t depth;
-} preprocessor;
-
-/* Whether the compiler or the runtime may give this name a meaning that is not known here. */
-static bool may_be_predefined(const preprocessor *state, const token *name)
+const source_obstacle *fitcl_new_obstacle(preprocessor *state, const token *at, const char *format,
+                                          ...)
 {
-    if (state->is_plain_c)
-        return false;
-    static const char *const prefixes[] = {"__",    "cl_",  "CL_",    "CLK_", "cles_",
-                                           "FP_",   "FIT_", "FITCL_", "fit_", "fitcl_",
-                                           "POCL_", "NV_",  "LLVM_"};
-    for (size_t i = 0; i < sizeof prefixes / sizeof *prefixes; i++)
-        if (strncmp(name->text, prefixes[i], strlen(prefixes[i])) == 0)
-            return true;
-    return fitcl_builtin_find(name->text) || fitcl_conversion_type(name->text) ||
-           fitcl_token_among(name, "linux unix true false");
+    source_obstacle *made = fitcl_arena_allocate(state->macros.arena, 1, sizeof *made);
+    if (!made)
+        return NULL;
+    made->place = at->place;
+    va_list values;
+    va_start(values, format);
+    vsnprintf(made->reason, sizeof made->reason, format, values);
+    va_end(values);
+    return made;
 }
 
-static bool is_defined(preprocessor *state, const token *name)
-{
-    if (fitcl_macro_is_defined(&state->macros, name) ||
-        (!state->is_plain_c && fitcl_token_among(name, "__OPENCL_VERSION__ __OPENCL_C_VERSION__")))
-        return true;
-    bool guards = fitcl_token_is(name - 1, "ifndef") && fitcl_token_is(name + 1, "#") &&
-                  fitcl_token_is(name + 2, "define") && fitcl_token_is(name + 3, name->text) &&
-                  name[4].starts_line;
-    if (!guards && may_be_predefined(state, name) &&
-        !fitcl_token_among(name, "__cplusplus FIT_PLAIN_C FIT_COLUMNS FIT_REDUCE"))
-        fitcl_refuse(state->macros.refusal, name, "only the compiler knows whether %s is defined",
-                     name->text);
-    return false;
-}
-
-static token number_at(const token *place, bool one)
-{
-    return (token){.text = one ? "1" : "0", .kind = TOKEN_NUMBER, .place = place->place};
-}
-
-static bool condition_holds(preprocessor *state, const token *directive, const token *end)
-{
-    token_list decided = {0}, expanded = {0};
-    for (const token *at = directive + 1; at < end; at++) {
-        bool enclosed = at + 3 < end && fitcl_token_is(at + 1, "(");
-        if (fitcl_token_is(at, "defined") && at + 1 < end) {
-            fitcl_tokens_add(&decided, number_at(at, is_defined(state, at + 1 + enclosed)));
-            at += enclosed ? 3 : 1;
-        } else {
-            fitcl_tokens_add(&decided, *at);
-        }
-    }
-    fitcl_macros_expand(&state->macros, decided.items, decided.count, &expanded);
-    for (size_t i = 0; i < expanded.count; i++) {
-        token *at = &expanded.items[i];
-        if (at->kind == TOKEN_NAME && may_be_predefined(state, at))
-            fitcl_refuse(state->macros.refusal, at, "only the compiler knows the value of %s",
-                         at->text);
-        if (at->kind == TOKEN_NAME)
-            *at = number_at(at, fitcl_token_is(at, "true"));
-    }
-    int64_t value = 0;
-    if (!expanded.count || !fitcl_evaluate_condition(state->space, expanded.items, &value))
-        fitcl_refuse(state->macros.refusal, directive, "this #%s is not a plain integer condition",
-                     directive->text);
-    state->macros.arena->failed |= decided.failed || expanded.failed;
-    fitcl_tokens_free(&decided);
-    fitcl_tokens_free(&expanded);
-    return value != 0;
-}
-
-static branch choose_branch(preprocessor *state, const token *directive, const token *end)
-{
-    bool holds = fitcl_token_is(directive, "else");
-    if (fitcl_token_among(directive, "if elif"))
-        holds = condition_holds(state, directive, end);
-    else if (!holds && directive + 1 < end)
-        holds = is_defined(state, directive + 1) == fitcl_token_is(directive, "ifdef");
-    return holds ? BRANCH_TAKEN : BRANCH_AWAITED;
-}
-
-static void follow_pragma(preprocessor *state, const token *directive, const token *end)
-{
-    const token *word = directive + 1;
-    if (end - word >= 3 && fitcl_token_is(word + 1, "FP_CONTRACT")) {
-        state->unfused = fitcl_token_is(word + 2, "OFF");
-        return;
-    }
-    bool is_harmless = state->is_plain_c ? !fitcl_token_is(word, "pack")
-                                         : fitcl_token_among(word, "unroll nounroll") ||
-                                               fitcl_token_is(word + 1, "EXTENSION");
-    if (!is_harmless)
-        fitcl_refuse(state->macros.refusal, directive, "#pragma %s is not supported; leave it out",
-                     word->text);
-}
-
-/* The files that could be found are pasted in by now. C's own headers are the library's prelude. */
-static void follow_include(preprocessor *state, const token *directive, const token *end)
-{
-    static const token disabled[] = {{.text = "assert"},
-                                     {.text = "("},
-                                     {.text = "..."},
-                                     {.text = ")"},
-                                     {.text = "0", .kind = TOKEN_NUMBER}};
-    static const token complex[] = {{.text = "complex"}, {.text = "_Complex", .kind = TOKEN_NAME}};
-    static const token generic = {.text = GENERIC_MATH};
-    const token *header = directive + 1;
-    bool is_system = end - header >= 3 && fitcl_token_is(header, "<");
-    if (is_system && fitcl_token_is(header + 1, "assert")) {
-        fitcl_macro_undefine(&state->macros, disabled);
-        if (fitcl_macro_is_defined(&state->macros, &(token){.text = "NDEBUG"}))
-            fitcl_macro_define(&state->macros, disabled, disabled + FITCL_COUNT_OF(disabled));
-    } else if (!state->is_plain_c) {
-        fitcl_refuse(state->macros.refusal, directive,
-                     "only the compiler can follow this #include");
-    } else if (is_system && fitcl_token_is(header + 1, "complex")) {
-        fitcl_macro_define(&state->macros, complex, complex + FITCL_COUNT_OF(complex));
-    } else if (is_system && fitcl_token_is(header + 1, "tgmath")) {
-        fitcl_macro_define(&state->macros, &generic, &generic + 1);
-    } else if (!is_system &&
-               !fitcl_token_among(header, "\"stdio.h\" \"stdlib.h\" \"string.h\" \"time.h\" "
-                                          "\"assert.h\" \"omp.h\"")) {
-        fitcl_refuse(state->macros.refusal, directive,
-                     "the header %s was not found; put it beside the source", header->text);
-    }
-}
-
-static void follow_error(preprocessor *state, const token *directive, const token *end)
+const char *fitcl_spell(preprocessor *state, const token *first, const token *end)
 {
     fitcl_text words = {0};
-    for (const token *at = directive; at < end; at++)
-        fitcl_text_printf(&words, "%s%s", at->after_space && at > directive ? " " : "", at->text);
-    fitcl_refuse(state->macros.refusal, directive, "#%s", words.failed ? "error" : words.data);
+    for (const token *at = first; at < end; at++)
+        fitcl_text_printf(&words, "%s%s", at->after_space && at > first ? " " : "", at->text);
+    state->macros.arena->failed |= words.failed;
+    const char *kept = words.failed ? NULL : fitcl_arena_string(state->macros.arena, words.data);
     fitcl_text_free(&words);
+    return kept ? kept : "";
 }
 
-static void follow_directive(preprocessor *state, const token *directive, const token *end)
+static void choose_branch(preprocessor *state, group *chosen, const token *directive,
+                          const token *end)
 {
-    branch *current = &state->branches[state->depth];
+    bool holds = fitcl_token_is(directive, "else") ||
+                 fitcl_condition_holds(state, directive, end, &chosen->doubt);
+    chosen->branch = holds ? BRANCH_TAKEN : BRANCH_AWAITED;
+}
+
+/* Returns false for any other directive. */
+static bool follow_conditional(preprocessor *state, const token *directive, const token *end)
+{
+    group *current = &state->groups[state->depth];
     if (fitcl_token_among(directive, "if ifdef ifndef") && state->depth < DEEPEST_CONDITION) {
-        current[1] =
-            *current == BRANCH_TAKEN ? choose_branch(state, directive, end) : BRANCH_PASSED;
+        current[1] = (group){BRANCH_PASSED, current->doubt};
+        if (current->branch == BRANCH_TAKEN)
+            choose_branch(state, current + 1, directive, end);
         state->depth++;
-    } else if (fitcl_token_among(directive, "elif else") && state->depth) {
-        *current =
-            *current == BRANCH_AWAITED ? choose_branch(state, directive, end) : BRANCH_PASSED;
+    } else if (fitcl_token_among(directive, "elif else elifdef elifndef") && state->depth) {
+        if (current->branch == BRANCH_AWAITED)
+            choose_branch(state, current, directive, end);
+        else
+            current->branch = BRANCH_PASSED;
     } else if (fitcl_token_is(directive, "endif") && state->depth) {
         state->depth--;
-    } else if (*current != BRANCH_TAKEN &&
-               !fitcl_token_among(directive, "if ifdef ifndef elifdef elifndef")) {
+    } else {
+        return false;
+    }
+    return true;
+}
+
+/* Whichever branch gcc takes, all that any of them sets is in doubt from here on. */
+static void follow_in_doubt(preprocessor *state, const token *directive, const token *end)
+{
+    const group *current = &state->groups[state->depth];
+    if (directive + 1 == end)
         return;
-    } else if (fitcl_token_is(directive, "define") && directive + 1 < end) {
-        fitcl_macro_define(&state->macros, directive + 1, end);
-    } else if (fitcl_token_is(directive, "undef") && directive + 1 < end) {
-        fitcl_macro_undefine(&state->macros, directive + 1);
-    } else if (fitcl_token_is(directive, "pragma") && directive + 1 < end) {
-        follow_pragma(state, directive, end);
-    } else if (fitcl_token_is(directive, "include")) {
-        follow_include(state, directive, end);
-    } else if (fitcl_token_is(directive, "error")) {
-        follow_error(state, directive, end);
-    } else if (!fitcl_token_among(directive, "warning line")) {
+    if (fitcl_token_among(directive, "define undef"))
+        fitcl_macro_doubt(&state->macros, directive + 1, current->doubt);
+    else if (fitcl_token_is(directive, "include"))
+        fitcl_doubt_include(state, directive + 1, end);
+    else if (fitcl_token_is(directive, "pragma"))
+        fitcl_follow_pragma(state, directive + 1, end);
+}
+
+/* Returns the token at which to go on. */
+static const token *follow_directive(preprocessor *state, const token *directive, const token *end)
+{
+    const group *current = &state->groups[state->depth];
+    const token *operand = directive + 1;
+    if (follow_conditional(state, directive, end))
+        return end;
+    if (current->branch == BRANCH_TAKEN && !current->doubt && operand < end &&
+        fitcl_token_is(directive, "undef"))
+        fitcl_macro_define(&state->undefined, operand, operand + 1);
+    if (current->doubt)
+        follow_in_doubt(state, directive, end);
+    else if (current->branch != BRANCH_TAKEN && !fitcl_token_among(directive, "if ifdef ifndef"))
+        return end;
+    else if (fitcl_token_is(directive, "define") && operand < end)
+        fitcl_macro_define(&state->macros, operand, end);
+    else if (fitcl_token_is(directive, "undef") && operand < end)
+        fitcl_macro_undefine(&state->macros, operand);
+    else if (fitcl_token_is(directive, "pragma") && end - operand > 2 &&
+             fitcl_token_is(operand, "fitcl") && fitcl_token_is(operand + 1, "header"))
+        return fitcl_read_section(state, operand + 2, end);
+    else if (fitcl_token_is(directive, "pragma"))
+        fitcl_follow_pragma(state, operand, end);
+    else if (fitcl_token_is(directive, "include") && operand < end)
+        fitcl_follow_include(state, operand, end);
+    else if (fitcl_token_is(directive, "error"))
+        fitcl_refuse(state->macros.refusal, directive, "#%s", fitcl_spell(state, directive, end));
+    else if (!fitcl_token_among(directive, "warning ident sccs"))
         fitcl_refuse(state->macros.refusal, directive, "this #%s cannot be followed",
                      directive->text);
-    }
+    return end;
 }
 
 static bool starts_directive(const token *at)
@@ -187,39 +113,93 @@ static bool starts_directive(const token *at)
     return at->starts_line && fitcl_token_is(at, "#");
 }
 
-static void expand(preprocessor *state, const token *first, const token *end, token_list *expanded)
+/* Gives each token that comes out what the directives have set. */
+static void watch_output(void *user, token_list *output)
 {
-    size_t start = expanded->count;
-    fitcl_macros_expand(&state->macros, first, (size_t)(end - first), expanded);
-    for (size_t i = start; i < expanded->count; i++)
-        expanded->items[i].unfused = state->unfused;
+    preprocessor *state = user;
+    if (fitcl_follow_pragma_operator(state, output))
+        return;
+    token *last = &output->items[output->count - 1];
+    const source_obstacle *doubt = state->groups[state->depth].doubt;
+    last->unfused = state->current.unfused;
+    last->packing = state->current.packing;
+    last->generic_math = state->generic_math;
+    if (!last->obstacle)
+        last->obstacle = doubt ? doubt : state->lasting ? state->lasting : state->current.obstacle;
+    if (last->kind == TOKEN_NAME && state->is_plain_c)
+        fitcl_imply_macro(state, last);
+    state->braces += last->text[0] == '{';
+    if (last->text[0] == '}' && state->braces)
+        fitcl_leave_braces(state);
 }
 
-void fitcl_preprocess(workspace *space, const char *source, bool is_plain_c, token_list *expanded,
-                      fitcl_refusal *refusal)
+/* Each name that the text would declare gets a declaration which cannot be read. */
+static void doubt_declarations(preprocessor *state, const token *at, const token *end,
+                               token_list *expanded)
 {
-    preprocessor *state = NEW(space, preprocessor);
-    state->space = space;
-    state->is_plain_c = is_plain_c;
-    state->macros.arena = &space->arena;
-    state->macros.refusal = refusal;
-    token_list raw = {0};
-    fitcl_tokens_read(&raw, source, &space->arena);
-    const token *at = raw.items;
-    for (const token *end; at && at->kind != TOKEN_END; at = end) {
+    for (; at < end; at++) {
+        state->skipped_brackets += fitcl_token_among(at, "( [ {") - fitcl_token_among(at, ") ] }");
+        if (state->skipped_brackets > 0 || at->kind != TOKEN_NAME || fitcl_token_is(at - 1, "=") ||
+            !fitcl_token_among(at + 1, "( [ = ;") || fitcl_macro_exists(&state->macros, at))
+            continue;
+        fitcl_tokens_add(expanded, fitcl_barrier(state->groups[state->depth].doubt));
+        fitcl_tokens_add(expanded, *at);
+        fitcl_tokens_add(expanded, (token){.text = ";", .kind = TOKEN_SYMBOL, .place = at->place});
+    }
+}
+
+static void read_text(preprocessor *state, const token *at, const token *end, token_list *expanded)
+{
+    const group *current = &state->groups[state->depth];
+    bool in_declaration =
+        state->braces ||
+        (expanded->count &&
+         !fitcl_token_among(&expanded->items[expanded->count - 1], "; } fit_source"));
+    /* Text that gcc may or may not read spoils the declaration that it stands in. */
+    if (current->doubt && in_declaration)
+        fitcl_tokens_add(expanded, fitcl_barrier(current->doubt));
+    if (current->branch == BRANCH_TAKEN) {
+        state->skipped_brackets = 0;
+        fitcl_macros_expand(&state->macros, at, (size_t)(end - at), expanded);
+    } else if (current->doubt && !in_declaration) {
+        doubt_declarations(state, at, end, expanded);
+    }
+}
+
+static const token *read_source(preprocessor *state, const token *at, token_list *expanded)
+{
+    for (const token *end; at->kind != TOKEN_END; at = end) {
         bool is_directive = starts_directive(at);
         for (end = at + 1;
              end->kind != TOKEN_END && !(is_directive ? end->starts_line : starts_directive(end));)
             end++;
         if (is_directive && at + 1 < end)
-            follow_directive(state, at + 1, end);
-        else if (!is_directive && state->branches[state->depth] == BRANCH_TAKEN)
-            expand(state, at, end, expanded);
+            end = follow_directive(state, at + 1, end);
+        else if (!is_directive)
+            read_text(state, at, end, expanded);
     }
-    if (at && state->depth)
-        fitcl_refuse(refusal, at, "an #if is left open");
-    if (at && !is_plain_c && strstr(source, "?\?/"))
-        fitcl_refuse(refusal, at, "a trigraph may join lines");
+    return at;
+}
+
+const implied_macro *fitcl_preprocess(workspace *space, const char *source, bool is_plain_c,
+                                      machine_kind machine, token_list *expanded,
+                                      fitcl_refusal *refusal)
+{
+    preprocessor *state = NEW(space, preprocessor);
+    state->space = space;
+    state->is_plain_c = is_plain_c;
+    state->machine = machine;
+    state->undefined.arena = state->macros.arena = state->standard.arena = &space->arena;
+    state->macros.refusal = state->standard.refusal = refusal;
+    state->macros.watch = watch_output;
+    state->macros.user = state;
+    token_list raw = {0};
+    fitcl_tokens_read(&raw, source, &space->arena);
+    const token *end = raw.items ? read_source(state, raw.items, expanded) : NULL;
+    if (end && state->depth)
+        fitcl_refuse(refusal, end, "an #if is left open");
+    if (end && !is_plain_c && strstr(source, "?\?/"))
+        fitcl_refuse(refusal, end, "a trigraph may join lines");
     bool failed = raw.failed || expanded->failed || space->arena.failed;
     fitcl_tokens_free(&raw);
     if (state->macros.exhausted)
@@ -228,4 +208,5 @@ void fitcl_preprocess(workspace *space, const char *source, bool is_plain_c, tok
                    LONGEST_EXPANSION, DEEPEST_EXPANSION);
     if (failed)
         fitcl_stop(space, FITCL_ERROR_MEMORY, NULL, "out of host memory");
+    return state->implied;
 }

@@ -150,24 +150,47 @@ static void parse_block(parser *state)
     fitcl_leave_scope(state, outside);
 }
 
-/* Labels and pragmas. */
+operand fitcl_parse_valued_block(parser *state)
+{
+    if (!state->frame)
+        fitcl_reject(state, state->at, "gcc's ({ ... }) can stand only in a function");
+    fitcl_expect(state, "{");
+    symbol *outside = fitcl_enter_scope(state);
+    operand value = {.type = &fitcl_void};
+    while (!fitcl_accept(state, "}")) {
+        const token *at = state->at;
+        value = (operand){.type = &fitcl_void};
+        if (fitcl_starts_declaration(state) || fitcl_starts_attribute(at) || at->obstacle ||
+            (at->kind == TOKEN_NAME && fitcl_token_is(at + 1, ":")) ||
+            fitcl_token_among(at, "{ ; if for while do switch goto return break continue case")) {
+            fitcl_parse_block_item(state);
+            continue;
+        }
+        value = fitcl_parse_expression(state);
+        fitcl_expect(state, ";");
+        if (fitcl_token_is(state->at, "}"))
+            value = fitcl_value_of(state, value);
+    }
+    fitcl_leave_scope(state, outside);
+    return value;
+}
+
+/* Labels and attributes. */
 static void parse_prefixes(parser *state)
 {
-    for (const token *at = state->at; at->kind == TOKEN_NAME; at = state->at) {
-        if (fitcl_token_among(at, "case default"))
+    for (;; state->at += 2) {
+        if (fitcl_starts_attribute(state->at) && !fitcl_starts_declaration(state))
+            fitcl_parse_attributes(state, NULL);
+        const token *at = state->at;
+        fitcl_check_obstacle(state, at);
+        if (at->kind == TOKEN_NAME && fitcl_token_among(at, "case default"))
             fitcl_reject(state, at,
                          "this `%s` is not directly in the braces of a `switch`; move it there",
                          at->text);
-        if (fitcl_token_is(at + 1, ":")) {
-            fitcl_place_label(state, at);
-            state->at += 2;
-        } else if (fitcl_token_is(at, "_Pragma") && fitcl_token_is(at + 1, "(")) {
-            state->at = fitcl_behind_brackets(state, at + 1);
-        } else {
-            break;
-        }
+        if (at->kind != TOKEN_NAME || !fitcl_token_is(at + 1, ":"))
+            return;
+        fitcl_place_label(state, at);
     }
-    fitcl_skip_attributes(state);
 }
 
 void fitcl_parse_statement(parser *state)

@@ -24,6 +24,12 @@ c_type *fitcl_copy_type(workspace *space, const c_type *type)
     return copy;
 }
 
+const c_type *fitcl_spelled_type(workspace *space, fitcl_type number, spelling spelled)
+{
+    return fitcl_copy_type(space,
+                           &(c_type){.kind = KIND_NUMBER, .number = number, .spelling = spelled});
+}
+
 c_type *fitcl_derived_type(workspace *space, type_kind kind, const c_type *base)
 {
     unsigned depth = 1 + (base->record ? base->record->depth : base->depth);
@@ -63,7 +69,7 @@ size_t fitcl_size_of(const c_type *type)
         return fitcl_saturating_multiply(type->count ? 1 : type->length, fitcl_size_of(type->base));
     case KIND_RECORD:
         return fitcl_round_up(fitcl_divide_up(type->record->bits, CHAR_BIT),
-                              fitcl_alignment_of(type));
+                              fitcl_max(type->record->stated_alignment, 1));
     default:
         return fitcl_alignment_of(type);
     }
@@ -76,6 +82,16 @@ size_t fitcl_alignment_of(const c_type *type)
            : type->kind == KIND_POINTER ? POINTER_BYTES
            : type->kind == KIND_RECORD  ? fitcl_max(type->record->alignment, 1)
                                         : 1;
+}
+
+size_t fitcl_stated_alignment(const c_type *type)
+{
+    while (!type->alignment && type->kind == KIND_ARRAY)
+        type = type->base;
+    return type->alignment             ? type->alignment
+           : type->kind == KIND_RECORD ? fitcl_max(type->record->stated_alignment, 1)
+           : type->is_comparison       ? sizeof(int32_t)
+                                       : fitcl_alignment_of(type);
 }
 
 unsigned fitcl_leaf_types(const c_type *type)
@@ -100,10 +116,11 @@ bool fitcl_types_match(const c_type *first, const c_type *second)
            (!first->base || fitcl_types_match(first->base, second->base));
 }
 
-void fitcl_add_member(record *to, member *added, bool is_bit_field)
+void fitcl_add_member(record *to, member *added, bool is_bit_field, size_t alignment)
 {
     const c_type *type = added->type;
-    size_t unit = CHAR_BIT * fitcl_alignment_of(type), start = to->is_union ? 0 : to->bits;
+    size_t unit = CHAR_BIT * (is_bit_field ? fitcl_alignment_of(type) : alignment);
+    size_t start = to->is_union ? 0 : to->bits;
     if (!added->bits || start % unit + added->bits > unit)
         start = fitcl_round_up(start, unit);
     added->offset = start / unit * unit / CHAR_BIT;
@@ -113,6 +130,7 @@ void fitcl_add_member(record *to, member *added, bool is_bit_field)
     to->bits = fitcl_max(to->bits, fitcl_saturating_add(start, bits));
     if (is_bit_field && !added->name)
         return;
+    to->stated_alignment = fitcl_max(to->stated_alignment, alignment);
     to->alignment = fitcl_max(to->alignment, fitcl_alignment_of(type));
     to->depth =
         (unsigned)fitcl_max(to->depth, 1 + (type->record ? type->record->depth : type->depth));

@@ -19,6 +19,9 @@ typedef enum type_kind {
 
 typedef enum address_space { SPACE_PRIVATE, SPACE_GLOBAL, SPACE_CONSTANT } address_space;
 
+/* Tells apart types that are alike but to _Generic. */
+typedef enum spelling { SPELLED_USUALLY, SPELLED_CHAR, SPELLED_LONG_LONG } spelling;
+
 typedef struct c_type c_type;
 
 typedef struct member {
@@ -30,6 +33,7 @@ typedef struct member {
 } member;
 
 typedef struct record {
+    size_t stated_alignment; /* see fitcl_stated_alignment */
     member *members, *last;
     size_t bits, alignment;
     unsigned leaf_types, depth;
@@ -40,7 +44,8 @@ typedef struct record {
 struct c_type {
     type_kind kind;
     fitcl_type number;
-    bool is_const;
+    spelling spelling;
+    bool is_const, is_volatile;
     bool is_comparison; /* a truth that C calls an int */
     address_space space;
     unsigned depth;     /* of types within it */
@@ -49,15 +54,19 @@ struct c_type {
     size_t length;   /* of an array, 0 where that is not stated; of an OpenCL vector */
     variable *count; /* of a variable-length array, in place of `length` */
     record *record;
+    /* By attributes, or 0: that of the type, and that of one variable or member of it. */
+    size_t alignment, object_alignment;
     const token *parameters; /* of a function: its opening parenthesis */
-    const token *name;       /* of an opaque type */
+    const token *name;       /* of an opaque type; of an enumeration its opening brace */
     const char *complaint;   /* likewise: why it cannot be used, and what to do */
+    bool was_record;         /* likewise */
 };
 
 enum { POINTER_BYTES = 8, LARGEST_OBJECT = INT32_MAX };
 
 extern const c_type fitcl_void, fitcl_comparison;
 const c_type *fitcl_number_type(fitcl_type number);
+const c_type *fitcl_spelled_type(workspace *space, fitcl_type number, spelling spelled);
 c_type *fitcl_copy_type(workspace *space, const c_type *type);
 c_type *fitcl_derived_type(workspace *space, type_kind kind, const c_type *base);
 
@@ -67,14 +76,17 @@ bool fitcl_is_complete(const c_type *type);
 bool fitcl_is_variable_length(const c_type *type);
 /* Saturates. A variable length counts as 1. */
 size_t fitcl_size_of(const c_type *type);
+/* The step of a pointer's index: the width of the widest number in it, whatever attributes say. */
 size_t fitcl_alignment_of(const c_type *type);
+/* What gcc lays out structs by, and gives for _Alignof. */
+size_t fitcl_stated_alignment(const c_type *type);
 /* As in object.leaf_types. */
 unsigned fitcl_leaf_types(const c_type *type);
 bool fitcl_has_pointers(const c_type *type);
 bool fitcl_types_match(const c_type *first, const c_type *second);
 
 /* Places the member behind the others. `is_bit_field` also holds for one without bits. */
-void fitcl_add_member(record *to, member *added, bool is_bit_field);
+void fitcl_add_member(record *to, member *added, bool is_bit_field, size_t alignment);
 /* The member of that name, or the anonymous one that has it; NULL if there is none. */
 const member *fitcl_find_member(const record *in, const char *name);
 

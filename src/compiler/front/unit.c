@@ -1,7 +1,10 @@
 /* A source as a whole: its language, its declarations, its entry and its settings. */
+#include "c_builtins.cl.h"
 #include "c_library.cl.h"
 #include "c_limits.cl.h"
 #include "c_memory.cl.h"
+#include "c_predefined.cl.h"
+#include "c_standard.cl.h"
 #include "compiler/front/front.h"
 #include "compiler/front/preprocess.h"
 
@@ -9,7 +12,7 @@
 
 /* Follows the source into the preprocessor, to bring out the values of these macros. */
 static const char settings_probe[] =
-    "\n\n#line 1 \"<fitcl>\"\nfit_settings FIT_COLUMNS ; FIT_REDUCE ; " GENERIC_MATH "\n";
+    "\n\n#line 1 \"<fitcl>\"\nfit_settings FIT_COLUMNS ; FIT_REDUCE ;\n";
 
 #define STOP(self, place, ...)                                                                     \
     fitcl_stop((self)->code->space, FITCL_ERROR_SIGNATURE, place, __VA_ARGS__)
@@ -32,6 +35,15 @@ static bool opens_genome(const token *open)
            fitcl_token_is(open + 1 + fitcl_token_is(open + 1, "const"), "fit_genome");
 }
 
+static machine_kind machine_of(const compile_request *request)
+{
+#ifdef __aarch64__
+    return request->machine ? request->machine : MACHINE_AARCH64;
+#else
+    return request->machine ? request->machine : MACHINE_X86_64;
+#endif
+}
+
 static void preprocess(front_end *self, bool is_plain_c)
 {
     const compile_request *request = self->request;
@@ -39,24 +51,33 @@ static void preprocess(front_end *self, bool is_plain_c)
         request->precision == FITCL_F64 || (!request->precision && request->gene_type == FITCL_F64)
             ? "#define FIT_PRECISION 64\n"
             : "#define FIT_PRECISION 32\n";
-    const char *parts[] = {is_plain_c ? "#define FIT_PLAIN_C 1\n" : precision,
-                           "#line 1 \"<fitcl>\"\n",
-                           c_limits_cl,
-                           is_plain_c ? c_library_cl : "",
-                           is_plain_c ? c_memory_cl : "",
-                           "fit_source\n",
+    const char *plain[] = {machine_of(request) == MACHINE_AARCH64 ? "#define __aarch64__ 1\n"
+                                                                  : "#define __x86_64__ 1\n",
+                           "#define FIT_PLAIN_C 1\n#line 1 \"<fitcl>\"\n",
+                           c_predefined_cl,
+                           c_standard_cl,
+                           "#pragma fitcl hide\n",
+                           c_builtins_cl,
+                           c_library_cl,
+                           c_memory_cl,
+                           "#pragma fitcl show\nfit_source\n",
                            request->source,
-                           settings_probe};
+                           settings_probe,
+                           NULL};
+    const char *opencl[] = {precision,       "#line 1 \"<fitcl>\"\n", c_limits_cl, "fit_source\n",
+                            request->source, settings_probe,          NULL};
+    const char *const *parts = is_plain_c ? plain : opencl;
     size_t length = 1;
-    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
+    for (size_t i = 0; parts[i]; i++)
         length += strlen(parts[i]);
     char *text = fitcl_take(self->code->space, length, 1), *end = text;
-    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
+    for (size_t i = 0; parts[i]; i++)
         end = stpcpy(end, parts[i]);
     fitcl_tokens_free(&self->tokens);
     self->refusal = (fitcl_refusal){0};
     self->interface->is_plain_c = is_plain_c;
-    fitcl_preprocess(self->code->space, text, is_plain_c, &self->tokens, &self->refusal);
+    self->implied = fitcl_preprocess(self->code->space, text, is_plain_c, machine_of(request),
+                                     &self->tokens, &self->refusal);
 }
 
 static bool takes_genome(const front_end *self)
@@ -74,34 +95,13 @@ static void parse_one(void *user)
     fitcl_parse_declaration(user);
 }
 
-/* The names that a declaration which could not be read may have been meant to declare. */
-static void skip_declaration(parser *state, const char *complaint)
-{
-    bool has_value = false, is_enumeration = false;
-    for (int depth = 0;
-         state->at->kind != TOKEN_END && !fitcl_token_is(state->at, "fit_settings");) {
-        const token *at = state->at++;
-        depth += fitcl_token_among(at, "( [ {") - fitcl_token_among(at, ") ] }");
-        is_enumeration |= fitcl_token_is(at, "enum");
-        has_value |= !depth && fitcl_token_among(at, "= struct union enum");
-        bool may_declare = at->kind == TOKEN_NAME && (!depth || is_enumeration) &&
-                           fitcl_token_among(at + 1, "( [ = , ; }");
-        const symbol *known = may_declare ? fitcl_find_symbol(state, at->text, false) : NULL;
-        if (may_declare && (!known || known->name == at)) {
-            symbol *broken = fitcl_add_symbol(state, at, SYMBOL_BROKEN, &fitcl_void);
-            broken->complaint = complaint;
-            broken->place = state->space->place;
-        }
-        if (depth <= 0 && (fitcl_token_is(at, ";") || (fitcl_token_is(at, "}") && !has_value)))
-            return;
-    }
-}
-
 /* What cannot be read is an error only where it is used, so that a whole program may be given. */
 static void parse_tolerantly(front_end *self)
 {
     parser *state = &self->state;
     const token *start = state->at;
+    const symbol *before = state->newest;
+    state->refusal_lasts = false;
     instruction_list *made = state->prologue = NEW(state->space, instruction_list);
     fitcl_insert_into(self->code, made);
     fitcl_status status = fitcl_attempt(state->space, parse_one, state);
@@ -112,14 +112,23 @@ static void parse_tolerantly(front_end *self)
     }
     if (status == FITCL_ERROR_MEMORY || state->frame || state->scope > SCOPE_FILE ||
         (status == FITCL_ERROR_LIMIT && state->is_plain_c) ||
-        (self->request->genes && fitcl_token_is(start, "_Static_assert")))
+        (self->request->genes && fitcl_token_is(start, "_Static_assert") &&
+         strstr(state->space->cause, "a static assertion fails")))
         fitcl_stop_again(state->space);
     const source_place *place = state->space->place ? state->space->place : &start->place;
     if (!state->is_plain_c)
         fitcl_refuse(&self->refusal, &(token){.place = *place}, "%s", state->space->cause);
     state->at = start;
     state->depth = 0;
-    skip_declaration(state, fitcl_phrase(state, "%s", state->space->cause));
+    const char *complaint = fitcl_phrase(state, "%s", state->space->cause);
+    for (symbol *each = state->newest; each != before; each = each->earlier) {
+        if (each->kind == SYMBOL_TAG)
+            continue;
+        each->kind = SYMBOL_BROKEN;
+        each->complaint = complaint;
+        each->place = place;
+    }
+    fitcl_skip_declaration(state, complaint);
 }
 
 static void read_declarations(front_end *self)
@@ -160,7 +169,10 @@ static const symbol *choose_entry(front_end *self)
 {
     const char *wanted = self->request->entry;
     const symbol *fitness = defined_function(self, wanted ? wanted : "fitness");
-    const symbol *term = wanted ? NULL : defined_function(self, "term");
+    const symbol *other = fitcl_find_symbol(&self->state, "term", false);
+    bool ignores_term =
+        wanted || (fitness && self->state.is_plain_c && other && other->kind == SYMBOL_BROKEN);
+    const symbol *term = ignores_term ? NULL : defined_function(self, "term");
     if (!fitness && wanted)
         STOP(self, NULL, "%s does not define the entry, %.100s()", self->request->path, wanted);
     if (!fitness && !term)
@@ -227,7 +239,6 @@ static void read_settings(front_end *self)
         STOP(self, NULL, "%s: FIT_COLUMNS must be an integer constant from 1 to %d",
              self->request->path, MOST_COLUMNS);
     read_reductions(self);
-    self->state.has_generic_math = !fitcl_token_is(self->state.at + 1, GENERIC_MATH);
 }
 
 void fitcl_read_unit(front_end *self)
@@ -241,12 +252,16 @@ void fitcl_read_unit(front_end *self)
     /* Without the number of genes only the signature is wanted, whatever an #error says. */
     if (is_plain_c && self->refusal.reason[0] && self->request->genes)
         fitcl_stop(space, FITCL_ERROR_BUILD, &self->refusal.place, "%s", self->refusal.reason);
+    fitcl_check_language(space, self->tokens.items, is_plain_c);
     size_t count = self->tokens.count + 1;
     self->state = (parser){.space = space,
                            .code = self->code,
                            .first = self->tokens.items,
                            .at = self->tokens.items,
                            .is_plain_c = is_plain_c,
+                           .machine = machine_of(self->request),
+                           .implied = self->implied,
+                           .constructor = fitcl_find_constructor(self->tokens.items),
                            .buckets = fitcl_take(space, count, sizeof(symbol *)),
                            .bucket_count = count,
                            .statics = fitcl_take(space, count, sizeof(symbol *)),

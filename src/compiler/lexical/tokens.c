@@ -70,22 +70,23 @@ static size_t line_break_length(const char *at)
     return at[0] == '\r' ? 1U + (at[1] == '\n') : at[0] == '\n';
 }
 
-/* Joins continued lines. Their breaks move to the end of the joined line, to keep the numbering. */
-static const char *join_lines(const char *source, fitcl_arena *arena)
+/* `splices` gets, for each byte of the result, the line breaks that were taken out before it. */
+static const char *join_lines(const char *source, fitcl_arena *arena, unsigned char **splices)
 {
-    char *joined = fitcl_arena_allocate(arena, strlen(source) + 1, 1), *end = joined;
+    char *joined = fitcl_arena_allocate(arena, strlen(source) + 1, 2), *end = joined;
     if (!joined)
         return "";
-    size_t owed = 0;
+    *splices = (unsigned char *)joined + strlen(source) + 1;
     for (const char *at = source; *at;) {
         const char *behind = *at == '\\' ? at + 1 + strspn(at + 1, " \t") : at;
-        if (!line_break_length(behind)) {
-            *end++ = *at++;
-            continue;
-        }
-        for (owed++; behind == at && owed; owed--)
+        size_t length = line_break_length(behind);
+        if (!length)
+            *end++ = *at;
+        else if (behind == at)
             *end++ = '\n';
-        at = behind + line_break_length(behind);
+        else
+            (*splices)[end - joined]++;
+        at = length ? behind + length : at + 1;
     }
     return joined;
 }
@@ -115,15 +116,32 @@ static const char *skip_space(const char *at, token *next, const char **line_sta
     }
 }
 
-static size_t quoted_length(const char *at)
+static size_t quoted_length(const char *at, token *next)
 {
     size_t length = 1;
     while (at[length] && at[length] != '\n' && at[length] != at[0])
         length += at[length] == '\\' && at[length + 1] ? 2 : 1;
-    return length + (at[length] == at[0]);
+    next->kind = TOKEN_QUOTED;
+    next->is_unclosed = at[length] != at[0];
+    return length + !next->is_unclosed;
 }
 
-static size_t measure(const char *at, token_kind *kind)
+/* Gives `next` the text that a digraph stands for, and returns the digraph's length or 0. */
+static size_t read_digraph(const char *at, token *next)
+{
+    static const char *const digraphs[][2] = {{"%:%:", "##"}, {"%:", "#"}, {"<:", "["},
+                                              {":>", "]"},    {"<%", "{"}, {"%>", "}"}};
+    for (size_t i = 0; i < FITCL_COUNT_OF(digraphs); i++) {
+        if (*at != digraphs[i][0][0] || strncmp(at, digraphs[i][0], strlen(digraphs[i][0])) != 0)
+            continue;
+        next->text = digraphs[i][1];
+        next->kind = TOKEN_SYMBOL;
+        return strlen(digraphs[i][0]);
+    }
+    return 0;
+}
+
+static size_t measure(const char *at, token *next)
 {
     static const char *const long_symbols[] = {
         "<<=", ">>=", "...", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||", "++",
@@ -132,15 +150,18 @@ static size_t measure(const char *at, token_kind *kind)
         size_t length = strspn(at, NAME_LETTERS ".");
         while ((at[length] == '+' || at[length] == '-') && strchr("eEpP", at[length - 1]))
             length += 1 + strspn(at + length + 1, NAME_LETTERS ".");
-        *kind = TOKEN_NUMBER;
+        next->kind = TOKEN_NUMBER;
         return length;
     }
     size_t letters = strspn(at, NAME_LETTERS);
     while ((unsigned char)at[letters] > 127) /* a name may be UTF-8 */
         letters += 1 + strspn(at + letters + 1, NAME_LETTERS);
-    *kind = letters ? TOKEN_NAME : *at == '"' || *at == '\'' ? TOKEN_QUOTED : TOKEN_SYMBOL;
-    if (*kind != TOKEN_SYMBOL)
-        return letters ? letters : quoted_length(at);
+    size_t prefix = at[0] == 'u' && at[1] == '8' ? 2 : at[0] == 'L' || at[0] == 'u' || at[0] == 'U';
+    if (at[prefix] == '"' || at[prefix] == '\'')
+        return prefix + quoted_length(at + prefix, next);
+    next->kind = letters ? TOKEN_NAME : TOKEN_SYMBOL;
+    if (letters)
+        return letters;
     for (size_t i = 0; i < FITCL_COUNT_OF(long_symbols); i++)
         if (at[0] == long_symbols[i][0] &&
             strncmp(at, long_symbols[i], strlen(long_symbols[i])) == 0)
@@ -161,35 +182,45 @@ static const char *unquote(char *quoted)
     return quoted;
 }
 
-/* Takes `# line NUMBER` off the end of the list, if it is there. */
+/* Takes `#line NUMBER` or `# NUMBER` off the end of the list, if it is there. */
 static bool take_line_marker(token_list *list, unsigned *line)
 {
-    if (list->count < 3)
+    if (list->count < 2 || list->items[list->count - 1].kind != TOKEN_NUMBER)
         return false;
-    token *marker = list->items + list->count - 3;
-    if (!marker->starts_line || !fitcl_token_is(marker, "#") || !fitcl_token_is(marker + 1, "line"))
+    token *number = list->items + list->count - 1;
+    token *marker = number - 1 - (list->count > 2 && fitcl_token_is(number - 1, "line"));
+    if (!marker->starts_line || !fitcl_token_is(marker, "#") || number->starts_line)
         return false;
-    *line = (unsigned)strtoul(marker[2].text, NULL, 10) - 1;
-    *marker = marker[3];
-    list->count -= 3;
+    *line += (unsigned)strtoul(number->text, NULL, 10) - 1 - number->place.line;
+    *marker = number[1];
+    list->count = (size_t)(marker - list->items);
     return true;
 }
 
 void fitcl_tokens_read(token_list *list, const char *source, fitcl_arena *arena)
 {
     token next = {.place = {.file = "source", .line = 1}, .starts_line = true};
-    const char *at = join_lines(source, arena), *line_start = at;
-    char *texts = fitcl_arena_allocate(arena, strlen(at) + 1, 2);
-    while (texts && *(at = skip_space(at, &next, &line_start))) {
-        size_t length = measure(at, &next.kind);
-        next.text = memcpy(texts, at, length);
-        if (next.kind == TOKEN_QUOTED && !next.starts_line &&
-            take_line_marker(list, &next.place.line))
+    unsigned char *splices = NULL;
+    const char *start = join_lines(source, arena, &splices), *at = start, *line_start = at;
+    char *texts = splices ? fitcl_arena_allocate(arena, strlen(at) + 1, 2) : NULL;
+    for (size_t counted = 0; texts && *(at = skip_space(at, &next, &line_start));) {
+        while (start + counted <= at)
+            next.place.line += splices[counted++];
+        size_t length = read_digraph(at, &next);
+        if (!length) {
+            length = measure(at, &next);
+            next.text = memcpy(texts, at, length);
+        }
+        bool ends_marker = (next.starts_line || next.kind == TOKEN_QUOTED) &&
+                           take_line_marker(list, &next.place.line);
+        if (ends_marker && !next.starts_line) {
             next.place.file = unquote(texts);
-        else
+            length += strspn(at + length, " 1234"); /* the flags that `gcc -E` adds */
+        } else {
             fitcl_tokens_add(list, next);
+        }
         texts += length + 1;
         at += length;
-        next.starts_line = next.after_space = false;
+        next.starts_line = next.after_space = next.is_unclosed = false;
     }
 }

@@ -13,14 +13,32 @@ typedef enum token_kind {
     TOKEN_MACRO_END, /* only while expanding: the macro of this name may be used again */
 } token_kind;
 
+/* Why some tokens cannot be trusted. It is an error only if the parser comes to read them. */
+typedef struct source_obstacle {
+    source_place place;
+    char reason[320];
+} source_obstacle;
+
 typedef struct token {
     const char *text; /* terminated */
     source_place place;
     token_kind kind;
-    bool starts_line, after_space;
-    bool final;   /* names a macro within its own expansion */
-    bool unfused; /* FP_CONTRACT is off here */
+    bool starts_line : 1, after_space : 1;
+    bool final : 1;       /* names a macro within its own expansion */
+    bool is_unclosed : 1; /* lacks its second quote */
+
+    /* What the directives above it have set. */
+    bool unfused : 1;      /* FP_CONTRACT is off */
+    bool generic_math : 1; /* <tgmath.h> is included */
+    unsigned char packing; /* by #pragma pack, or 0 */
+    const source_obstacle *obstacle;
 } token;
+
+/* A token that no rule of the grammar takes, so that its obstacle is reported. */
+static inline token fitcl_barrier(const source_obstacle *cause)
+{
+    return (token){.text = "@", .kind = TOKEN_SYMBOL, .place = cause->place, .obstacle = cause};
+}
 
 /* Starts as {0}. Once anything was added, `items[count]` is a TOKEN_END. */
 typedef struct token_list {

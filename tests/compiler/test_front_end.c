@@ -1,0 +1,386 @@
+/* The preprocessor, attributes and built-ins mean what they mean to gcc, or are refused. */
+#include "base/checked.h"
+#include "base/text.h"
+#include "compiler/compiler.h"
+#include "forms.h"
+
+/* `above` stands at file scope. `value` is a column of the scores, and may read x[0] to x[3]. */
+typedef struct meaning {
+    const char *above, *value;
+} meaning;
+
+static const meaning of_macros[] = {
+    {"#if defined __GNUC__ && defined(__linux__) && __SIZEOF_POINTER__ == 8\n#define A 1\n#endif",
+     "A"},
+    {"#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__\n#define B 1\n#else\n#define B 2\n#endif", "B"},
+    {"#ifndef INFINITY\n#define INFINITY 1e9\n#endif", "INFINITY"},
+    {"#if defined NULL || defined bool || true || INT_MAX || defined offsetof\n#error\n#endif",
+     "0"},
+    {"enum { EOF = 5, false = 2, M_E }; typedef char bool; int uint = 3;",
+     "EOF + M_E + (bool)7 + uint"},
+    {"#define M_PI 3\n#include <math.h>", "M_PI"},
+    {"#include <stdint.h>\n#if UINTPTR_MAX > 0xffffffff\n#define C 64\n#endif", "C"},
+    {"#include <iso646.h>\n#if not 0 and 1\n#endif", "x[0] > 0 and not (x[1] > 0)"},
+    {"#define K 1\n#pragma push_macro(\"K\")\n#undef K\n#define K 2\nint k2 = K;\n"
+     "_Pragma(\"pop_macro(\\\"K\\\")\") int k1 = K;",
+     "k1 + 10 * k2 + 100 * K"},
+    {"#pragma push_macro(\"L\")\n#define L 1\n#pragma pop_macro(\"L\")\nint L = 7;", "L"},
+    {"#define TWICE(a) (a + 10 * a)", "__COUNTER__ + TWICE(__COUNTER__) + 100 * __COUNTER__"},
+    {"#line 500\nint line = \\\n__LINE__;", "line"},
+    {"# 70 \"named.c\" 3\nint place = __LINE__ + 100 * sizeof __FILE__;", "place"},
+    {"#define HAS(a) defined a\n#define IS_K defined(K)\n#if IS_K\n#define D 1\n#endif", "D"},
+    {"#define SUM(a, ...) (a __VA_OPT__(+ 10 *) __VA_ARGS__)", "SUM(1) + SUM(2, 3)"},
+    {"#define LIST(rest...) sizeof((char[]){0, ## rest})", "LIST() + 10 * LIST(1, 2)"},
+    {"#define S(a) #a\n#define T(a) S(a)\n#define PAIR(a, b) a+ b",
+     "sizeof T(PAIR( 1,2)) + 10 * sizeof S(\\n \"\\n\")"},
+    {"%:define E(a, b) a %:%: b\nint di<:2:> = <%1, 2%>;", "E(d, i)[1]"},
+    {"#if __has_include(<stdio.h>) && !__has_include(<no/linux.h>) && !__has_include(\"no.h\") &&"
+     " __has_attribute(__packed__) && __has_builtin(__builtin_clz) && __has_builtin(__builtin_sqrt)"
+     " && defined __has_include\n#define F 1\n#endif",
+     "F"},
+    {"#include <unistd.h>\n#ifndef OWN\n#define OWN 4\n#endif\n#ifdef ANOTHER\n#error\n#endif",
+     "OWN"},
+    {"#include <endian.h>\n#if BYTE_ORDER == BIG_ENDIAN\n#error\n#endif", "htobe32((int)x[0] + 9)"},
+    {"#ifndef MAXFLOAT\n#define MAXFLOAT 8\n#endif", "MAXFLOAT"},
+    {"#include <inttypes.h>", "sizeof(PRIu64) + 10 * sizeof(PRIx32)"},
+    {"#pragma GCC optimize(\"O2,unroll-loops\")\n#pragma GCC diagnostic push\n#pragma "
+     "region\n#ident \"v\"",
+     "1"},
+};
+
+static const meaning of_attributes[] = {
+    {"#include <stddef.h>\nstruct a { char c; _Alignas(4) char d; double e; };",
+     "offsetof(struct a, d)"},
+    {"typedef struct { float p, q, r; } __attribute__((aligned(16))) vec; vec vs[3] = {{1}, {2, "
+     "3}};",
+     "sizeof vs + _Alignof(vec) + vs[(int)x[0] & 1].q + (&vs[2] - vs)"},
+    {"typedef short wide __attribute__((__aligned__(8))); struct b { char c; wide w; } b = {1, 2};",
+     "sizeof b + 100 * offsetof(struct b, w) + b.w"},
+    {"struct c { char c, d __attribute__((aligned)), e; vec v[2]; };",
+     "sizeof(struct c) + 100 * offsetof(struct c, v[1].q)"},
+    {"_Alignas(32) char big; struct d { char c; __typeof__(big) d; };",
+     "__alignof__(big) + 100 * sizeof(struct d)"},
+    {"struct __attribute__((packed)) e { int i, j; };",
+     "sizeof(struct e) + 100 * _Alignof(struct e)"},
+    {"#pragma pack(push, 2)\nstruct f { int i; short s, t; };\n#pragma pack(pop)\nstruct g { char "
+     "c; int i; };",
+     "_Alignof(struct f) + 10 * sizeof(struct g)"},
+    {"typedef unsigned byte __attribute__((__mode__(__QI__)));", "(byte)(int)(x[0] * 100)"},
+    {"enum __attribute__((packed)) h { H = 200 }; enum i { I = -129 } __attribute__((packed));",
+     "sizeof(enum h) + 10 * sizeof(enum i) + (enum h)-1"},
+    {"enum j { J = ~0UL, SMALL = 1 }; enum k { K = -1, LARGE = 3000000000 };",
+     "(J > 0) + sizeof J + sizeof SMALL + (-LARGE < 0) + (enum k)-1"},
+    {"struct l { struct g; char c;; _Static_assert(1, \"\"); };", "sizeof(struct l)"},
+    {"[[nodiscard]] static __inline__ __attribute__((const, always_inline,)) int m(int k "
+     "[[maybe_unused]],"
+     " __attribute__((unused)) int *__attribute__((unused)) __restrict p) {"
+     " [[maybe_unused]] int s = 0; switch (k) { case 1: s++; __attribute__((fallthrough));"
+     " case 2: s++; [[fallthrough]]; case 5 ... 3: s++; } return s; }",
+     "m(x[0], 0)"},
+    {"int w(void) __attribute__((weak)); int w(void) { return 4; }", "w()"},
+};
+
+static const meaning of_language[] = {
+    {"#include <math.h>\n#include <stdio.h>\nfloat f = 2; int e;", "isinf(x[1] / (x[0] - x[0]))"},
+    {"int plain = sizeof(sqrt(f));\n#include <tgmath.h>",
+     "plain + 10 * sizeof(nearbyint(f)) + 100 * sizeof(frexp(f, &e)) + 1000 * sizeof(pow(f, 2))"},
+    {"int g = 1; int hidden(void) { int g = 2; { extern int g; return g; } }", "hidden()"},
+    {"extern int three[3]; int three[] = {1};", "sizeof three"},
+    {"double last(int k, const double v[k--]) { return v[k]; }", "last(3, x)"},
+    {"long tries; int tried(int k) { k = __builtin_expect(k, tries++); fprintf(stderr, \"%.0d\", "
+     "!++tries); return tries; }",
+     "tried(x[0])"},
+    {"int name(void) { return sizeof __func__ + __func__[1]; }", "name()"},
+    {"", "sizeof \"\\u00e9\" + 10 * sizeof u8\"\\U0001F600\" + 100 * sizeof(L\"a\" \"\xc3\xa9\") + "
+         "\"\\u20ac\"[1]"},
+    {"", "u\"\\U0001F600\"[(int)x[0] & 1] + L'\xc3\xa9' + sizeof u'a' + 'ab' + '\\xff' + '\\101'"},
+    {"#define KIND(v) _Generic(v, char: 1, signed char: 2, long: 3, long long: 4, const int *: 5, "
+     "int *: 6, default: 7)",
+     "KIND(*\"a\") + 10 * KIND(1L) + 100 * KIND(-1LL * 2L) + 1000 * KIND(&g) + 10000 * KIND((const "
+     "int *)0)"},
+    {"#define MOST(a, b) __extension__({ __auto_type p = a; __typeof__(b) q = b; if (p < q) p = q; "
+     "p++; p; })",
+     "MOST(x[0], x[1])"},
+    {"", "(int)x[0] ?: 9"},
+    {"int rows(int k) { int i = 0, a[2][k]; return sizeof a[i++] + i; }", "rows(3)"},
+    {"struct s { char c; }; int inner(void) { struct s; struct s *p; struct s { long l; }; return "
+     "sizeof *p; }",
+     "inner()"},
+    {"", "__builtin_choose_expr(__builtin_types_compatible_p(const int, int), 1, 2.5) + "
+         "__builtin_constant_p(3)"},
+    {"", "__builtin_fabs(x[0]) + __builtin_abs(x[1]) + __builtin_ffs(x[2]) + "
+         "__builtin_parity((int)x[3]) + __builtin_clrsb(x[0])"},
+    {"", "__builtin_bswap16((int)x[0]) + (__builtin_bswap64((long)x[1]) >> 20)"},
+    {"long r; unsigned u;",
+     "({ int o = __builtin_mul_overflow((long)x[0] << 58, (int)x[1], &r); o + 2.0 * r; })"},
+    {"", "__builtin_sub_overflow((int)x[0], 2UL, &u) + 2 * __builtin_add_overflow(__LONG_MAX__, "
+         "(int)x[1], &r)"},
+};
+
+static void assert_means_the_same(const meaning *rows, size_t count)
+{
+    fitcl_text text = {0};
+    fitcl_text_printf(&text, "#define FIT_COLUMNS %zu\n", count);
+    for (size_t i = 0; i < count; i++)
+        fitcl_text_printf(&text, "%s\nstatic double column%zu(const double *x) { return %s; }\n",
+                          rows[i].above, i, rows[i].value);
+    fitcl_text_printf(&text, "void fitness(const double *x, int n, double *s) {\n");
+    for (size_t i = 0; i < count; i++)
+        fitcl_text_printf(&text, "s[%zu] = column%zu(x);\n", i, i);
+    fitcl_text_printf(&text, "}\n");
+    assert_scores_as_gcc(
+        FITCL_FUNCTION(.path = test_write_text("meanings.c", text.data), .genes = 4), ONE_LANE,
+        "fitness(x, n, s)");
+    fitcl_text_free(&text);
+}
+
+START_TEST(macros_and_directives_mean_what_they_mean_to_gcc)
+{
+    assert_means_the_same(of_macros, FITCL_COUNT_OF(of_macros));
+}
+END_TEST
+
+START_TEST(attributes_mean_what_they_mean_to_gcc)
+{
+    assert_means_the_same(of_attributes, FITCL_COUNT_OF(of_attributes));
+}
+END_TEST
+
+START_TEST(literals_scopes_and_built_ins_mean_what_they_mean_to_gcc)
+{
+    assert_means_the_same(of_language, FITCL_COUNT_OF(of_language));
+}
+END_TEST
+
+/* Whether the macro is a number that every release of gcc and glibc agrees on. */
+static bool is_steady_number(const char *name, const char *value)
+{
+    return *value == ' ' && strcspn(value, "\"") >= strcspn(value, "\n") &&
+           !strstr(name, "GLIBC") && !strstr(name, "FP_FAST") &&
+           strncmp(value, " ((long double)", strlen(" ((long double)")) != 0 &&
+           value[1 + strspn(value + 1, "abcdefghijklmnopqrstuvwxyz")] != '\n' &&
+           !strchr("&|~!^", value[1]) && !(value[1] == '_' && value[2] != '_') &&
+           strcmp(name, "NULL") != 0 && strcmp(name, "NAN") != 0;
+}
+
+START_TEST(each_number_of_the_headers_has_its_value_and_type)
+{
+    fitcl_text body = {0}, text = {0};
+    size_t count = 0;
+    const char *at = test_read(test_source_path("cl/c_headers/c_standard.cl"), NULL);
+    while ((at = strstr(at, "\n#define "))) {
+        char name[64];
+        at += strlen("\n#define ");
+        size_t length = strcspn(at, " (");
+        fitcl_copy_string(name, fitcl_min(length + 1, sizeof name), at);
+        if (is_steady_number(name, at + length))
+            fitcl_text_printf(&body,
+                              "s[%zu] = %s; s[0] += %zu * (sizeof(%s) + (1 ? -1 : %s) / 1e10);\n",
+                              count + 1, name, count + 1, name, name),
+                count++;
+    }
+    ck_assert_uint_gt(count, 150);
+    static const char *const headers[] = {"endian", "errno",  "float",    "inttypes",
+                                          "limits", "math",   "stdalign", "stdbool",
+                                          "stdio",  "stdlib", "time"};
+    for (size_t i = 0; i < FITCL_COUNT_OF(headers); i++)
+        fitcl_text_printf(&text, "#include <%s.h>\n", headers[i]);
+    fitcl_text_printf(&text, "#define FIT_COLUMNS %zu\nvoid fitness(double *x, double *s) {\n%s}",
+                      count + 1, body.data);
+    assert_scores_as_gcc(
+        FITCL_FUNCTION(.path = test_write_text("numbers.c", text.data), .genes = 1), ONE_LANE,
+        "fitness(x, s)");
+    fitcl_text_free(&body);
+    fitcl_text_free(&text);
+}
+END_TEST
+
+START_TEST(contraction_is_set_to_the_end_of_its_block)
+{
+    /* The square of 1 + 2^-30 loses 2^-60 when it is rounded. */
+    static const char source[] = "#pragma STDC FP_CONTRACT OFF\n"
+                                 "#define FIT_COLUMNS 2\n"
+                                 "void fitness(const double *x, double *s) {\n"
+                                 "{ _Pragma(\"STDC FP_CONTRACT ON\") s[0] = *x * *x - x[1]; }\n"
+                                 "s[1] = *x * *x - x[1]; }";
+    const double genome[] = {1 + 0x1p-30, 1 + 0x1p-29};
+    double *scores =
+        score_once(FITCL_FUNCTION(.source = source, .genes = 2, .lanes = 1), false, genome, 1);
+    ck_assert_double_eq(scores[0], 0x1p-60);
+    ck_assert_double_eq(scores[1], 0);
+    free(scores);
+}
+END_TEST
+
+START_TEST(a_header_beside_the_source_can_be_asked_for)
+{
+    test_write_text("beside.h", "#ifdef _MSC_VER\n#pragma once\n#endif\n#define GAIN 3\n");
+    const char *path = test_write_text(
+        "asks.c",
+        "#if __has_include( \"beside.h\" )\n#include \"beside.h\"\n#else\n#define GAIN 1\n"
+        "#endif\ndouble fitness(const double *x) { return GAIN * *x; }");
+    double *score =
+        score_once(FITCL_FUNCTION(.path = path, .genes = 1, .lanes = 1), false, &(double){2}, 1);
+    ck_assert_double_eq(*score, 6);
+    free(score);
+}
+END_TEST
+
+START_TEST(printf_prints_as_the_c_library_does)
+{
+    const char *path = test_write_text(
+        "prints.c",
+        "double fitness(const double *x) {"
+        "printf(\"%.6f|%-4s|%3.1s|%hhd|%%\", *x, \"a%\", \"bc\", 200); puts(\"\"); return 0; }");
+    test_process run = RUN_FITCL("eval", "--fitness", path, "--population",
+                                 test_write_text("genome.csv", "123456.789\n"));
+    assert_contains(run.output, "123456.789000|a%  |  b|-56|%\n");
+}
+END_TEST
+
+static fitcl_status compile(const char *source, machine_kind machine, fitcl_error *error)
+{
+    compilation compiled = {0};
+    fitcl_text text = {0};
+    fitcl_text_printf(&text, "#line 1 \"user.c\"\n%s", source);
+    const compile_request request = {
+        .source = text.data, .path = "user.c", .genes = 4, .machine = machine};
+    fitcl_status status = fitcl_compile(&compiled, &request, error);
+    fitcl_compilation_free(&compiled);
+    fitcl_text_free(&text);
+    return status;
+}
+
+#define ENTRY "double fitness(const double *x, int n) {"
+#define USING(value) "\n" ENTRY "return " value "; }"
+#define CHARACTERS(sign, least, high)                                                              \
+    "#include <limits.h>\n#if defined __CHAR_UNSIGNED__ == " sign " || '\\xc8' != " high           \
+    "\n#error\n#endif\n"                                                                           \
+    "_Static_assert(CHAR_MIN == " least " && (char)200 == " high " && '\\310' == " high            \
+    " && (__typeof__(*\"a\"))200 == " high " && (signed char)200 == -56, \"\");" USING("0")
+
+START_TEST(a_plain_char_follows_the_machine)
+{
+    fitcl_error error;
+    assert_ok(!compile(CHARACTERS("0", "0", "200"), MACHINE_AARCH64, &error), error);
+    assert_ok(!compile(CHARACTERS("1", "-128", "-56"), MACHINE_X86_64, &error), error);
+}
+END_TEST
+
+/* The message gives line 2. */
+static const struct {
+    const char *source, *cause;
+} refused[] = {
+    {"struct r { char c; int i; } __attribute__((packed));" USING("sizeof(struct r)"),
+     "packed struct (line 1)"},
+    {"typedef struct r R; struct __attribute__((__packed__)) r { char c; int i; };\nR v = {1, "
+     "2};" USING("v.i"),
+     "packed struct"},
+    {"\n" ENTRY "_Pragma(\"pack(1)\") struct s { char c; int i; }; return sizeof(struct s); }",
+     "packed struct"},
+    {"struct r { int i; char c; } __attribute__((packed));" USING("sizeof(struct r)"),
+     "packed struct"},
+    {"struct r { char c; int i __attribute__((packed)); };" USING("sizeof(struct r)"),
+     "packed struct"},
+    {"#pragma pack(1)\nstruct r { int a : 20, b : 20, c : 24; };" ENTRY
+     "return sizeof(struct r); }",
+     "packed struct"},
+    {"struct r { int i; } __attribute__((scalar_storage_order(\"big-endian\")));" USING(
+         "sizeof(struct r)"),
+     "`scalar_storage_order`"},
+    {"\ntypedef int v4 __attribute__((__vector_size__(16)));" ENTRY "return sizeof(v4); }",
+     "`__vector_size__`"},
+    {"\ntypedef int ti __attribute__((mode(TI))); ti v;" USING("v"), "`mode`"},
+    {"void f(int *p) {}" ENTRY "\nint k __attribute__((cleanup(f))); return 0; }", "`cleanup`"},
+    {"int g; void start(void)\n__attribute__((cold, __constructor__)); void start(void) { g = 1; "
+     "}" USING("g"),
+     "`g`"},
+    {"int a = 1;\nextern int b __attribute__((alias(\"a\")));" USING("b"), "`alias`"},
+    {"\ndouble sin(double) __asm__(\"cos\");" USING("sin(*x)"), "`asm` label"},
+    {"int f(void) __attribute__((weak));" USING("f != 0"), "`weak`"},
+    {"\n__attribute__((optimize(\"Ofast\"))) int f(int);\nint f(int k) { return k; }" USING("f(1)"),
+     "`optimize`"},
+    {"int g;\nint g [[novel]] = 3;" USING("g"), "`novel`"},
+    {"\n__attribute__((novel)) int abs(int k) { return 7; }" USING("abs(1)"), "`novel`"},
+    {"\n#pragma GCC optimize(\"fast-math\")" USING("*x"), "#pragma GCC optimize"},
+    {"\n#pragma scalar_storage_order big-endian" USING("*x"), "#pragma scalar_storage_order"},
+    {ENTRY "\n_Pragma(\"novel\") return 0; }", "#pragma novel"},
+    {ENTRY "\n__asm__ volatile(\"\" ::: \"memory\"); return 0; }", "assembly"},
+    {USING("__builtin_cpu_supports(\"avx\")"), "`__builtin_cpu_supports`"},
+    {USING("(unsigned __int128)1"), "-U__SIZEOF_INT128__"},
+    {USING("-9223372036854775808"), "128 bits"},
+    {USING("printf(\"a\")"), "result"},
+    {"#include <absent.h>\n#if VERSION > 1\n#define N 1\n#else\n#define N 2\n#endif" USING("N"),
+     "<absent.h> may define VERSION"},
+    {"#include <unistd.h>\n#ifdef _POSIX_VERSION\nint abs(int k) { return 1; }\n#endif" USING(
+         "abs(2)"),
+     "<unistd.h> may define"},
+    {"#include <absent.h>\n#ifndef ABSENT_SIZE\n#define ABSENT_SIZE 2\n#endif" USING("ABSENT_SIZE"),
+     "may define"},
+    {"#include <absent.h>\n#ifdef WIDE\n#define W\n#endif\n" ENTRY
+     "\n#ifdef W\nn++;\n#endif\nreturn n; }",
+     "may define WIDE"},
+    {"\n#if __INCLUDE_LEVEL__\n#define N 1\n#endif" USING("N"), "lacks gcc's macro"},
+    {"\n#if __has_builtin(__builtin_novel)\n#define N 1\n#endif" USING("N"), "whether gcc has"},
+    {ENTRY "\nprintf(\"gene %g\n\", x[0]);\nreturn 0; }", "string is not closed"},
+    {ENTRY "\nreturn 0; /* }", "a comment"},
+    {"\n#include <vector>" USING("0"), "C++"},
+    {"\nusing namespace std;" USING("abs(*x)"), "C++"},
+    {USING("std::abs(*x)"), "C++"},
+    {"\nvoid f(double &v) { v++; }" USING("0"), "C++"},
+    {"\ndouble fitness(x, n) double *x; int n; { return *x; }", "K&R"},
+    {"\nf(k) int k; { return k; }" USING("f(1)"), "K&R"},
+};
+
+START_TEST(what_is_not_understood_is_refused_with_its_line)
+{
+    fitcl_error error;
+    ck_assert_msg(compile(refused[_i].source, MACHINE_HOST, &error), "%s", refused[_i].source);
+    assert_contains(error.message, "user.c:2:");
+    assert_contains(error.message, refused[_i].cause);
+}
+END_TEST
+
+static const char *const tolerated[] = {
+    "#pragma pack(1)\nstruct r { char c; int i; } header;\n#pragma pack()" USING("*x"),
+    "typedef int v4 __attribute__((vector_size(16))); struct s f(v4 v) { return 0; }" USING("*x"),
+    "double (*hook)(int) = missing, other = sqrt(2) + missing;" USING("sqrt(*x)"),
+    "int g; __attribute__((constructor)) void f(void) { g = 1; } const int k = 2;" USING("k"),
+    "int main(void) {\n#pragma novel\n__asm__(\"nop\"); return __builtin_novel(); }" USING("*x"),
+    "#pragma GCC push_options\n#pragma GCC optimize(\"Ofast\")\nint f(void) { return 1; }\n"
+    "#pragma GCC pop_options" USING("*x"),
+    "int old(n) char n; { return n; } double n = 1;" USING("*x"),
+    "#include <absent.h>\n#ifndef N\n#define N 3\n#endif\n#if VERSION < 2\n#error\n#endif\n"
+    "int main(void) {\n#ifdef LOUD\nshout();\n#endif\n}\n#undef OFF\n#ifdef OFF\n#undef "
+    "N\n#endif" USING("N"),
+    "#include <absent.h>\n_Static_assert(sizeof(absent_type) == 4, \"\");" USING("*x"),
+    "#if 0\nit's\n#endif\n#warning don't" USING("*x"),
+    /* These need their headers in gcc, but always worked here. */
+    USING(
+        "M_PI + INT_MAX + DBL_MAX + UINT64_C(1) + (bool)true + !NULL + (*x > 0 ? NAN : HUGE_VAL)"),
+};
+
+START_TEST(what_cannot_affect_the_entry_is_no_obstacle)
+{
+    fitcl_error error;
+    assert_ok(!compile(tolerated[_i], MACHINE_HOST, &error), error);
+}
+END_TEST
+
+void add_tests(Suite *suite)
+{
+    TCase *values = test_case(suite, "values", "");
+    tcase_add_test(values, macros_and_directives_mean_what_they_mean_to_gcc);
+    tcase_add_test(values, attributes_mean_what_they_mean_to_gcc);
+    tcase_add_test(values, literals_scopes_and_built_ins_mean_what_they_mean_to_gcc);
+    tcase_add_test(values, each_number_of_the_headers_has_its_value_and_type);
+    tcase_add_test(values, contraction_is_set_to_the_end_of_its_block);
+    tcase_add_test(values, a_header_beside_the_source_can_be_asked_for);
+    tcase_add_test(values, printf_prints_as_the_c_library_does);
+    TCase *reading = test_case(suite, "reading", "");
+    tcase_add_test(reading, a_plain_char_follows_the_machine);
+    tcase_add_loop_test(reading, what_is_not_understood_is_refused_with_its_line, 0,
+                        FITCL_COUNT_OF(refused));
+    tcase_add_loop_test(reading, what_cannot_affect_the_entry_is_no_obstacle, 0,
+                        FITCL_COUNT_OF(tolerated));
+}
