@@ -128,17 +128,14 @@ static operand apply_to_pointers(parser *state, operation op, operand left, oper
 static instruction *safe_divisor(parser *state, instruction *dividend, instruction *divisor)
 {
     program *code = state->code;
-    instruction *traps = fitcl_with(code, OP_EQUAL, divisor, 0);
-    /* OpenCL C lets a division by zero give any value. */
-    if (state->is_plain_c) {
-        fitcl_guard(code, (fault_site){.kind = FAULT_DIVISION}, traps, NULL);
-        traps = fitcl_integer(code, TYPE_TRUTH, 0);
-    }
+    fitcl_guard(code, (fault_site){.kind = FAULT_DIVISION}, fitcl_with(code, OP_EQUAL, divisor, 0),
+                NULL);
+    instruction *traps = fitcl_integer(code, TYPE_TRUTH, 0);
     instruction *negates = fitcl_with(code, OP_EQUAL, divisor, -1);
     if (fitcl_is_signed(divisor->type) && !fitcl_equals(negates, 0)) {
         instruction *is_least = fitcl_with(code, OP_EQUAL, dividend,
                                            dividend->type == FITCL_I32 ? INT32_MIN : INT64_MIN);
-        traps = fitcl_binary(code, OP_OR, traps, fitcl_binary(code, OP_AND, negates, is_least));
+        traps = fitcl_binary(code, OP_AND, negates, is_least);
     }
     return fitcl_select(code, traps, fitcl_integer(code, divisor->type, 1), divisor);
 }
