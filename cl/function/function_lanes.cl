@@ -51,17 +51,12 @@ typedef FIT_STORED fit_stored_genes __attribute__((ext_vector_type(FIT_LANES)));
         return x - fit_quotient(x, y) * y;                                                         \
     }
 
-/* The test of a steady limit leaves the loop, if the empty statement keeps it a branch. */
-#if defined(__x86_64__) || defined(__aarch64__)
-#define FIT_KEEP_BRANCH __asm__ volatile("")
-#else
-#define FIT_KEEP_BRANCH
-#endif
+/* The test of a steady limit leaves the loop, if it stays a branch. */
 #define FIT_STEADY_LIMIT(name, type, beats)                                                        \
     FITCL_INLINE type fit_steady_##name(type x, type limit)                                        \
     {                                                                                              \
         if (FITCL_RARELY(fit_any(FIT_TRUTH(limit != limit)))) {                                    \
-            FIT_KEEP_BRANCH;                                                                       \
+            FITCL_SIDE_EFFECT;                                                                     \
             limit = limit != limit ? x : limit;                                                    \
         }                                                                                          \
         return x beats limit ? x : limit;                                                          \
@@ -79,7 +74,7 @@ typedef FIT_STORED fit_stored_genes __attribute__((ext_vector_type(FIT_LANES)));
              rough = x * reciprocal;                                                               \
         type size = __builtin_elementwise_abs(rough);                                              \
         if (FITCL_RARELY(fit_any(FIT_TRUTH(!(size <= limit) || (size < 1 / limit && x != 0))))) {  \
-            FIT_KEEP_BRANCH;                                                                       \
+            FITCL_SIDE_EFFECT;                                                                     \
             return x / y;                                                                          \
         }                                                                                          \
         type excess = rough * y - x;                                                               \

@@ -28,12 +28,9 @@ typedef double fit_builtin_doubles __attribute__((vector_size(32)));
 FIT_INLINE fit_truths fit_opaque(fit_truths truths)
 {
     FIT_REGISTERS(fit_truths, fit_builtin_floats) mask = {truths};
-    FIT_EACH_REGISTER(fit_truths)
-    {
-        fit_builtin_floats part = mask.parts[i];
-        __asm__("" : "+x"(part));
-        mask.parts[i] = part;
-    }
+#ifdef FITCL_OPAQUE
+    FIT_EACH_REGISTER(fit_truths) mask.parts[i] = FITCL_OPAQUE(mask.parts[i]);
+#endif
     return mask.whole;
 }
 

@@ -26,32 +26,27 @@ FIT_INLINE FIT_STORED fit_stored_gene(fit_genome g, int j)
 #include <fitcl/function_group.cl>
 #endif
 
+#if !FIT_GPU
 /*
- * `holds ? yes : no` for integers, where `holds` is how `left` compares with `right`. For x86, LLVM
- * turns such choices back into branches, which genes make unpredictable.
+ * For x86, LLVM turns choices between integers into branches, which genes make unpredictable. It
+ * does so only in innermost loops, so a loop with such a choice gets an inner one that never runs.
  */
 #ifdef __x86_64__
-#define FIT_CHOOSE(relation, holds, left, right, yes, no)                                          \
-    ({                                                                                             \
-        __typeof__(no) fit_chosen = no;                                                            \
-        __asm__("cmp %2, %1\n\tcmov" #relation " %3, %0"                                           \
-                : "+r"(fit_chosen)                                                                 \
-                : "r"(left), "re"(right), "r"(yes)                                                 \
-                : "cc");                                                                           \
-        fit_chosen;                                                                                \
-    })
+constant volatile int fit_never = 0;
+#define FIT_LOOP_OF_CHOICES                                                                        \
+    for (;; ({                                                                                     \
+             while (FIT_RARELY(fit_never)) {                                                       \
+             }                                                                                     \
+         }))
 #else
-#define FIT_CHOOSE(relation, holds, left, right, yes, no) (holds ? yes : no)
+#define FIT_LOOP_OF_CHOICES for (;;)
 #endif
 
-#if !FIT_GPU
 FIT_INLINE int fit_index_remainder(int dividend, int divisor)
 {
     if (__builtin_expect(dividend >= 0, 1))
         return (uint)dividend % (uint)divisor;
-#ifdef __x86_64__
-    __asm__ volatile(""); /* keeps this a branch */
-#endif
+    FITCL_SIDE_EFFECT; /* keeps this a branch */
     return dividend % divisor;
 }
 #endif

@@ -71,7 +71,7 @@ FIT_INLINE void fit_walk_on(fit_genome g, fit_walk *walk, uint newest, uint span
 
 /* Unrolled, the shifts that take narrow genes out of their words are constants. */
 #if FIT_LIGHT && FIT_LOADS == FIT_LOAD_WHOLE && (FIT_GENE_BITS == 8 || FIT_GENE_BITS == 16)
-#define FIT_WALK(walk) _Pragma("unroll 4") for (;; ({ FIT_KEEP_BRANCH; }))
+#define FIT_WALK(walk) _Pragma("unroll 4") for (;; ({ FITCL_SIDE_EFFECT; }))
 #else
 #define FIT_WALK(walk) for (;;)
 #endif

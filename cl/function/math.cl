@@ -62,18 +62,39 @@
 #endif
 
 /*
+ * Two ways to keep LLVM from a transformation. Inline assembly is the usual one, but PoCL 4 to 6
+ * crash on it.
+ *
+ * FITCL_OPAQUE gives floats back with their bits, of which LLVM then knows nothing. It costs no
+ * instruction, and may leave a loop. Clang drops that fence unless it is allowed to reassociate.
+ * FITCL_SIDE_EFFECT costs none either, but must happen just where it stands.
+ */
+#if !FIT_GPU && defined(__x86_64__)
+#if __has_builtin(__arithmetic_fence)
+#define FITCL_OPAQUE(floats) ({ _Pragma("clang fp reassociate(on)") __arithmetic_fence(floats); })
+static inline __attribute__((always_inline)) int fitcl_opaque_zero(void)
+{
+    float zero = 0; /* Clang would fold the fence around a constant. */
+    return as_int(FITCL_OPAQUE(zero));
+}
+#endif
+#endif
+#if !FIT_GPU && (defined(__x86_64__) || defined(__aarch64__))
+#define FITCL_SIDE_EFFECT __atomic_signal_fence(__ATOMIC_SEQ_CST)
+#else
+#define FITCL_SIDE_EFFECT
+#endif
+
+/*
  * With AVX-512, LLVM 15 swaps the operands of `c ? (a & K) | (b & ~K) : a` where it knows K. This
  * hides one of the two constants from it.
  */
-#if defined(__AVX512F__) && __clang_major__ < 19 && !FIT_GPU
-#define FITCL_HIDDEN(constant)                                                                     \
-    ({                                                                                             \
-        __typeof__(constant) hidden = constant;                                                    \
-        __asm__("" : "+r"(hidden));                                                                \
-        hidden;                                                                                    \
-    })
-#else
+#if !defined(__AVX512F__) || __clang_major__ >= 19 || FIT_GPU
 #define FITCL_HIDDEN(constant) (constant)
+#elif defined(FITCL_OPAQUE)
+#define FITCL_HIDDEN(constant) ((__typeof__(constant))((constant) ^ fitcl_opaque_zero()))
+#else
+#define FITCL_HIDDEN(constant) ((volatile __typeof__(constant)){constant})
 #endif
 
 /* Reassociation would undo the argument reductions. */

@@ -172,7 +172,7 @@ INLINE void store_line(const encoding *job, global void *line, uint16 words)
     if (job->call.streaming) {
         __builtin_nontemporal_store(words, (global uint16 *)line);
         /* Keeps the compiler from merging the two stores into an ordinary one. */
-        __asm__ volatile("");
+        __atomic_signal_fence(__ATOMIC_SEQ_CST);
         return;
     }
 #endif

@@ -75,6 +75,26 @@ void fitcl_print_definition(printer *self, const instruction *value)
     PRINT(self, " = ");
 }
 
+/* Outside the loops that `list` contains. See FIT_LOOP_OF_CHOICES in
+ * cl/function/function_scalar.cl. */
+static bool has_unsure_choice(const instruction_list *list)
+{
+    for (const instruction *at = list ? list->first : NULL; at; at = at->next)
+        if ((at->is_unsure && fitcl_is_whole(at->type)) ||
+            (at->op != OP_LOOP &&
+             (has_unsure_choice(at->body) || has_unsure_choice(at->otherwise))))
+            return true;
+    return false;
+}
+
+static const char *loop_heading(const printer *self, const instruction *loop)
+{
+    if (self->form->kind == FORM_LANES)
+        return loop->is_near ? "FIT_WALK(&fit_near)" : "for (;;)";
+    return !self->form->is_for_gpu && has_unsure_choice(loop->body) ? "FIT_LOOP_OF_CHOICES"
+                                                                    : "for (;;)";
+}
+
 static void print_construct(printer *self, const instruction *at)
 {
     if (at->op == OP_IF) {
@@ -85,8 +105,7 @@ static void print_construct(printer *self, const instruction *at)
         if (at->unrolling)
             PRINT(self, at->unrolling == UNROLL_WHOLE ? "#pragma unroll\n" : "#pragma unroll %d\n",
                   at->unrolling);
-        PRINT(self,
-              at->is_near && self->form->kind == FORM_LANES ? "FIT_WALK(&fit_near) " : "for (;;) ");
+        PRINT(self, "%s ", loop_heading(self, at));
     }
     print_list(self, at->body);
     if (at->otherwise && at->otherwise->first) {

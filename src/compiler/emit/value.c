@@ -174,29 +174,6 @@ static void print_arithmetic(printer *self, const instruction *at)
     PRINT(self, ")");
 }
 
-/* See FIT_CHOOSE in cl/function/function_scalar.cl. */
-static void print_unsure_choice(printer *self, const instruction *at)
-{
-    static const char *const conditions[][2] = {[OP_EQUAL] = {"e", "e"},
-                                                [OP_UNEQUAL] = {"ne", "ne"},
-                                                [OP_LESS] = {"b", "l"},
-                                                [OP_AT_MOST] = {"be", "le"}};
-    const instruction *test = at->operands[0];
-    bool compares = fitcl_is_comparison(test) && fitcl_is_whole(test->operands[0]->type) &&
-                    fitcl_width(test->operands[0]->type) >= sizeof(int32_t);
-    PRINT(self, "FIT_CHOOSE(%s, ",
-          compares ? conditions[test->op][fitcl_is_signed(test->operands[0]->type)] : "ne");
-    fitcl_print_operand(self, test, false);
-    const instruction *parts[] = {compares ? test->operands[0] : test, test->operands[1],
-                                  at->operands[1], at->operands[2]};
-    for (size_t i = 0; i < 4; i++) {
-        PRINT(self, i == 1 && !compares ? ", 0" : !i && !compares ? ", (int)" : ", ");
-        if (i != 1 || compares)
-            fitcl_print_operand(self, parts[i], false);
-    }
-    PRINT(self, ")");
-}
-
 /* In lanes, a comparison that is still at hand chooses directly, so that a minimum is seen as one.
  */
 static void print_choice(printer *self, const instruction *at)
@@ -207,11 +184,6 @@ static void print_choice(printer *self, const instruction *at)
                      at->type != TYPE_TRUTH &&
                      fitcl_width(test->operands[0]->type) == fitcl_width(at->type) &&
                      test->operands[0]->type != TYPE_TRUTH;
-    if (at->is_unsure && self->form->kind != FORM_LANES && !self->form->is_for_gpu &&
-        fitcl_is_whole(at->type) && fitcl_width(at->type) >= sizeof(int32_t)) {
-        print_unsure_choice(self, at);
-        return;
-    }
     bool is_call = by_lane && !is_direct;
     if (is_call) {
         PRINT(self, "FIT_SELECT_%zu(", at->type == TYPE_TRUTH ? 1 : 8 * fitcl_width(at->type));
