@@ -48,7 +48,8 @@ typedef uint fit_one_word;
 #endif
 
 #if defined(__x86_64__) || defined(__aarch64__) || defined(FITCL_INTEL_CPU_LANES)
-#define FIT_PREFETCH(address) __builtin_prefetch((const void *)(address))
+/* Old versions of Clang take only a pointer without an address space, which has no spelling. */
+#define FIT_PREFETCH(address) __builtin_prefetch((__typeof__(__builtin_frame_address(0)))(address))
 #else
 #define FIT_PREFETCH(address)
 #endif
