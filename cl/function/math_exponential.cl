@@ -13,16 +13,16 @@ FITCL_INLINE fitcl_real fitcl_reduced_exp(fitcl_real r)
 }
 
 /*
- * e^r 2^k, where `rounded` is k + FITCL_EXP_ROUNDER and k has the sign of x. 2^k comes in two
+ * power 2^k, where `rounded` is k + FITCL_EXP_ROUNDER and k has the sign of x. 2^k comes in two
  * factors, so that overflow and gradual underflow need no branch.
  */
 #define FITCL_EXP_ROUNDER (FITCL_ROUNDER + 2 * FITCL_BIAS)
-FITCL_INLINE fitcl_real fitcl_exp_scale(fitcl_real r, fitcl_real rounded, fitcl_real x)
+FITCL_INLINE fitcl_real fitcl_exp_scale(fitcl_real power, fitcl_real rounded, fitcl_real x)
 {
     fitcl_real far = FITCL_BITS(x) >= FITCL_SIGN ? FITCL_SPLAT(1 / FITCL_HALF_RANGE)
                                                  : FITCL_SPLAT(FITCL_HALF_RANGE);
     fitcl_real near = FITCL_REAL((FITCL_BITS(rounded) << FITCL_FRACTION_BITS) - FITCL_BITS(far));
-    return fitcl_reduced_exp(r) * near * far;
+    return power * near * far;
 }
 
 /* Whether e^x is a normal number in every lane. */
@@ -32,22 +32,34 @@ FITCL_INLINE bool fitcl_all_moderate(fitcl_real x)
 }
 
 /* The same bits as fitcl_exp_scale for such an x, where `rounded` is k + FITCL_ROUNDER. */
-FITCL_INLINE fitcl_real fitcl_exp_shift(fitcl_real r, fitcl_real rounded)
+FITCL_INLINE fitcl_real fitcl_exp_shift(fitcl_real power, fitcl_real rounded)
 {
-    return FITCL_REAL(FITCL_BITS(fitcl_reduced_exp(r)) +
-                      (FITCL_BITS(rounded) << FITCL_FRACTION_BITS));
+    return FITCL_REAL(FITCL_BITS(power) + (FITCL_BITS(rounded) << FITCL_FRACTION_BITS));
 }
 
 FITCL_INLINE fitcl_real fitcl_exp(fitcl_real x)
 {
     if (fitcl_all_moderate(x)) {
         fitcl_real rounded = FITCL_MAD(x, FITCL_LOG2_E, FITCL_ROUNDER), k = rounded - FITCL_ROUNDER;
-        return fitcl_exp_shift(FITCL_MAD(k, -FITCL_LN2_TAIL, FITCL_MAD(k, -FITCL_LN2, x)), rounded);
+        fitcl_real r = FITCL_MAD(k, -FITCL_LN2_TAIL, FITCL_MAD(k, -FITCL_LN2, x));
+        return fitcl_exp_shift(fitcl_reduced_exp(r), rounded);
     }
     x = fitcl_at_least(fitcl_at_most(x, FITCL_EXP_LIMIT), -FITCL_EXP_LIMIT);
     fitcl_real rounded = FITCL_MAD(x, FITCL_LOG2_E, FITCL_EXP_ROUNDER);
     fitcl_real k = rounded - FITCL_EXP_ROUNDER;
-    return fitcl_exp_scale(FITCL_MAD(k, -FITCL_LN2_TAIL, FITCL_MAD(k, -FITCL_LN2, x)), rounded, x);
+    fitcl_real r = FITCL_MAD(k, -FITCL_LN2_TAIL, FITCL_MAD(k, -FITCL_LN2, x));
+    return fitcl_exp_scale(fitcl_reduced_exp(r), rounded, x);
+}
+
+/*
+ * e^(head + tail - k ln 2). Before the last addition the error is below half a unit, so a power
+ * that the type can hold, such as 3^10, comes out exactly.
+ */
+FITCL_INLINE fitcl_real fitcl_reduced_exp_of_sum(fitcl_real head, fitcl_real tail, fitcl_real k)
+{
+    fitcl_real high = FITCL_MAD(k, -FITCL_LN2, head), low = FITCL_MAD(k, -FITCL_LN2_TAIL, tail);
+    fitcl_real r = high + low, linear = 1 + high;
+    return linear + FITCL_MAD(r * r, fitcl_expm1_series(r), 1 - linear + high + low);
 }
 
 /* e^(head + tail), for a tail within the rounding error of the head. */
@@ -56,21 +68,21 @@ FITCL_INLINE fitcl_real fitcl_exp_of_sum(fitcl_real head, fitcl_real tail)
     if (fitcl_all_moderate(head)) {
         fitcl_real rounded = FITCL_MAD(head, FITCL_LOG2_E, FITCL_ROUNDER);
         fitcl_real k = rounded - FITCL_ROUNDER;
-        return fitcl_exp_shift(FITCL_MAD(k, -FITCL_LN2, head) + FITCL_MAD(k, -FITCL_LN2_TAIL, tail),
-                               rounded);
+        return fitcl_exp_shift(fitcl_reduced_exp_of_sum(head, tail, k), rounded);
     }
     fitcl_real x = fitcl_at_least(fitcl_at_most(head, FITCL_EXP_LIMIT), -FITCL_EXP_LIMIT);
     fitcl_real rounded = FITCL_MAD(x, FITCL_LOG2_E, FITCL_EXP_ROUNDER);
     fitcl_real k = rounded - FITCL_EXP_ROUNDER;
-    tail = FITCL_MAD(k, -FITCL_LN2_TAIL, x == head ? tail : FITCL_SPLAT(0));
-    return fitcl_exp_scale(FITCL_MAD(k, -FITCL_LN2, x) + tail, rounded, x);
+    tail = x == head ? tail : FITCL_SPLAT(0);
+    return fitcl_exp_scale(fitcl_reduced_exp_of_sum(x, tail, k), rounded, x);
 }
 
 FITCL_INLINE fitcl_real fitcl_exp2(fitcl_real x)
 {
     x = fitcl_at_least(fitcl_at_most(x, FITCL_EXP2_LIMIT), -FITCL_EXP2_LIMIT);
     fitcl_real rounded = x + FITCL_EXP_ROUNDER;
-    return fitcl_exp_scale((x - (rounded - FITCL_EXP_ROUNDER)) * FITCL_LN2, rounded, x);
+    fitcl_real r = (x - (rounded - FITCL_EXP_ROUNDER)) * FITCL_LN2;
+    return fitcl_exp_scale(fitcl_reduced_exp(r), rounded, x);
 }
 
 FITCL_INLINE fitcl_real fitcl_exp10(fitcl_real x)

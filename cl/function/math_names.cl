@@ -73,6 +73,7 @@
 #define fitcl_reduce_far FITCL_TYPED(reduce_far)
 #define fitcl_reduced_asin FITCL_TYPED(reduced_asin)
 #define fitcl_reduced_exp FITCL_TYPED(reduced_exp)
+#define fitcl_reduced_exp_of_sum FITCL_TYPED(reduced_exp_of_sum)
 #define fitcl_reduced_sin FITCL_TYPED(reduced_sin)
 #define fitcl_reduced_tan FITCL_TYPED(reduced_tan)
 #define fitcl_rint FITCL_TYPED(rint)

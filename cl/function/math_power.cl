@@ -85,12 +85,15 @@ FITCL_INLINE fitcl_real fitcl_pow(fitcl_real x, fitcl_real y)
 }
 #endif
 
-/* One step of Newton's method mends what the rounded logarithm lost. */
+/*
+ * One step of Newton's method mends what the rounded logarithm lost. Only its first quotient has an
+ * error that counts, and a third of that is too little to spoil the root of a cube.
+ */
 FITCL_INLINE fitcl_real fitcl_cbrt(fitcl_real x)
 {
     fitcl_real size = fitcl_fabs(x), third = FITCL_SPLAT(1) / 3;
     fitcl_real root = fitcl_exp(fitcl_log(size) * third);
-    root = FITCL_MAD(FITCL_DIVIDE(size, root * root) - root, third, root);
+    root += FITCL_DIVIDE(FITCL_MAD(-root, root, FITCL_DIVIDE(size, root)), 3 * root);
     return size > 0 && size < INFINITY ? fitcl_copysign(root, x) : x;
 }
 
@@ -99,12 +102,16 @@ FITCL_INLINE fitcl_real fitcl_hypot(fitcl_real x, fitcl_real y)
     x = fitcl_fabs(x);
     y = fitcl_fabs(y);
     /* A power of two near the larger side keeps the squares in range. */
-    fitcl_real unit = FITCL_REAL(FITCL_BITS(x > y ? x : y) & FITCL_WORD(INFINITY));
+    fitcl_real larger = x > y ? x : y, smaller = x > y ? y : x;
+    fitcl_real unit = FITCL_REAL(FITCL_BITS(larger) & FITCL_WORD(INFINITY));
     unit = fitcl_at_least(fitcl_at_most(unit, 1 / FITCL_SMALLEST_NORMAL), FITCL_SMALLEST_NORMAL);
     fitcl_real inverse = FITCL_REAL(2 * FITCL_WORD(1) - FITCL_BITS(unit));
-    fitcl_real a = x * inverse, b = y * inverse;
-    return x == INFINITY || y == INFINITY ? FITCL_SPLAT(INFINITY)
-                                          : fitcl_sqrt(FITCL_MAD(a, a, b * b)) * unit;
+    fitcl_real a = larger * inverse, b = smaller * inverse;
+    /* With what both roundings lost, the sum is rounded once. The root of such a square is exact.
+     */
+    fitcl_real square = a * a, sum = FITCL_MAD(b, b, square);
+    sum += FITCL_MAD(a, a, -square) + FITCL_MAD(b, b, square - sum);
+    return x == INFINITY || y == INFINITY ? FITCL_SPLAT(INFINITY) : fitcl_sqrt(sum) * unit;
 }
 
 /* OpenCL demands that the runtime's own is exact. */

@@ -2,6 +2,7 @@ function_sources = {
   'translation': ['language.cl'],
   'language': ['language.cl', 'opencl_only.cl'],
   'math': ['every_function.cl', 'other_arithmetic.cl'],
+  'exact': [],
   'division': [],
   'habits': [],
   'genes': [],
