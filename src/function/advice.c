@@ -37,17 +37,17 @@ void fitcl_warn_of_slips(const translation *function, const fitcl_logger *logger
                   each->text);
 }
 
-void fitcl_note_slow_form(const translation *function, const fitcl_evaluator *evaluator,
-                          const fitcl_logger *logger)
+void fitcl_note_missing_guards(const translation *function, const fitcl_evaluator *evaluator,
+                               const fitcl_logger *logger)
 {
     const fitcl_device_statistics *each;
     for (size_t i = 0; (each = fitcl_evaluator_device_statistics(evaluator, i)); i++) {
         const char *cause =
             each->left_out ? "" : fitcl_variant_for(function, each->device)->compiled.as_written;
-        if (*cause && function->wanted_lanes != 1) {
+        if (*cause) {
             fitcl_log(logger, FITCL_LOG_NOTICE,
                       "the source runs as written, so its indices are not checked%s: %s",
-                      each->device->gpu_variant
+                      each->device->gpu_variant || function->wanted_lanes == 1
                           ? ""
                           : ", and the CPU scores one individual at a time, which is much slower",
                       cause);

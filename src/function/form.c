@@ -49,7 +49,7 @@ static const char *obstacle(const function_layout *layout, const translation *fu
                "repeated code into a loop";
     if (function->wanted_lanes == 1)
         return "one lane was asked for";
-    if (layout->as_written || most_lanes == 1 || !device->fp64)
+    if (most_lanes == 1 || !device->fp64)
         return "the device's compiler does not take the vector form";
     if (compiled->traits.prints)
         return "the function calls printf, whose output would be mixed up";

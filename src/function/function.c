@@ -87,7 +87,7 @@ fitcl_evaluator *fitcl_evaluator_from_function(const fitcl_options *options,
                              .release = release),
             error);
         if (evaluator)
-            fitcl_note_slow_form(translated, evaluator, &logger);
+            fitcl_note_missing_guards(translated, evaluator, &logger);
         else
             fitcl_add_build_hint(error);
     }

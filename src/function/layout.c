@@ -194,9 +194,7 @@ function_layout fitcl_choose_layout(const translation *function, fitcl_target *t
                  .is_for_gpu = device->gpu_variant,
                  .calls_math = traits->calls > MOST_INLINED_CALLS,
                  .is_unoptimised = !device->gpu_variant && traits->bulk > MOST_OPTIMISED_BULK},
-        /* The compiler reads every source as for a device with doubles. */
-        .as_written =
-            !most_lanes || seen->compiled.as_written[0] || (!device->fp64 && traits->uses_double),
+        .as_written = seen->compiled.as_written[0],
         .elements =
             function->interface->gene_type == FITCL_BIT ? fitcl_divide_up(genes, 32) : genes,
         .private_bytes = fitcl_min(traits->lane_bytes + traits->shared_bytes, STACK_BUDGET),

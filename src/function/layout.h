@@ -38,8 +38,7 @@ typedef struct function_layout {
     fitcl_text loops; /* what a team makes of each; the layout's user frees it */
 } function_layout;
 
-/* With at most `most_lanes` individuals per work-item; with 0, as written. Offers the alternatives
- * to the tuner. */
+/* With at most `most_lanes` individuals per work-item. Offers the alternatives to the tuner. */
 function_layout fitcl_choose_layout(const translation *function, fitcl_target *target,
                                     size_t most_lanes);
 

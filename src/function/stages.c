@@ -273,17 +273,18 @@ fitcl_status fitcl_function_specialize(fitcl_target *target, void *user, fitcl_e
     const fitcl_device_info *device = fitcl_target_device(target);
     const variant *seen = fitcl_variant_for(function, device);
     if (!device->fp64 && (interface->score_type == FITCL_F64 || interface->gene_type == FITCL_F64 ||
-                          (interface->is_plain_c && seen->compiled.traits.uses_double)))
+                          seen->compiled.traits.uses_double))
         return fitcl_fail(error, FITCL_ERROR_UNSUPPORTED,
                           "the function works with float64, and the device has no fp64%s",
                           interface->is_plain_c
                               ? "; in C a literal such as 0.5 is a double, and 0.5f a float"
+                          : interface->precision == FITCL_F32
+                              ? "; write `fit_real` for `double`, and INFINITY for HUGE_VAL"
                               : "");
     attempt *self = malloc(sizeof *self);
     if (!self)
         return fitcl_fail_memory(error);
-    /* A form that does not compile gives way to a narrower one, and at last to the source as
-     * written. */
+    /* A form that does not compile gives way to a narrower one, which has the same guards. */
     fitcl_error failure;
     fitcl_status status;
     for (size_t most_lanes = function->wanted_lanes ? function->wanted_lanes : MOST_LANES;;) {
@@ -297,10 +298,9 @@ fitcl_status fitcl_function_specialize(fitcl_target *target, void *user, fitcl_e
             most_lanes = 1;
             continue;
         }
-        if (status != FITCL_ERROR_BUILD || self->layout.as_written ||
-            (lanes == 1 && interface->is_plain_c))
+        if (status != FITCL_ERROR_BUILD || lanes == 1)
             break;
-        most_lanes = lanes > STANDARD_LANES ? STANDARD_LANES : lanes > 1;
+        most_lanes = lanes > STANDARD_LANES ? STANDARD_LANES : 1;
     }
     free(self);
     return status ? fitcl_error_pass(error, &failure) : FITCL_OK;

@@ -7,10 +7,12 @@
 #include <string.h>
 
 /* Puts the defines, the shapes and the source with its includes into the variant. */
-static fitcl_status assemble(translation *self, const fitcl_function *function, bool for_gpu,
+static fitcl_status assemble(translation *self, const fitcl_function *function, size_t number,
                              fitcl_error *error)
 {
     fitcl_text shapes = {0};
+    if (number & WITHOUT_FP64)
+        fitcl_text_printf(&shapes, "#undef cl_khr_fp64\n");
     fitcl_text_printf(&shapes, "#define FIT_GENES %zu\n", function->genes ? function->genes : 1);
     for (const fitcl_data_set *set = self->data; set < self->data + function->data.count; set++)
         fitcl_text_printf(&shapes, "#define %s_rows %zu\n#define %s_cols %zu\n", set->name,
@@ -22,12 +24,13 @@ static fitcl_status assemble(translation *self, const fitcl_function *function, 
     fitcl_source source = {0};
     fitcl_text_printf(&source.text, "%s", self->option_macros);
     fitcl_status status =
-        shapes.failed ? fitcl_fail_memory(error)
-                      : fitcl_source_assemble(&source, FITCL_DEVICE_INFO(.gpu_variant = for_gpu),
-                                              &(fitcl_quirks){0}, &stage, shapes.data, error);
+        shapes.failed
+            ? fitcl_fail_memory(error)
+            : fitcl_source_assemble(&source, FITCL_DEVICE_INFO(.gpu_variant = number & FOR_GPU),
+                                    &(fitcl_quirks){0}, &stage, shapes.data, error);
     fitcl_text_free(&shapes);
-    self->variants[for_gpu].source = source.text;
-    self->variants[for_gpu].request = (compile_request){
+    self->variants[number].source = source.text;
+    self->variants[number].request = (compile_request){
         .source = source.text.data,
         .path = fitcl_arena_string(&self->arena, function->path ? function->path : "source"),
         .entry = fitcl_arena_string(&self->arena, function->entry),
@@ -50,7 +53,7 @@ static fitcl_status prepare(translation *self, const fitcl_function *function, f
         return fitcl_fail_memory(error);
     fitcl_status status = fitcl_data_sets_read(self->data, function->data, &self->arena, error);
     memcpy(self->given, self->data, sizeof self->given);
-    return status ? status : assemble(self, function, false, error);
+    return status ? status : assemble(self, function, 0, error);
 }
 
 fitcl_status fitcl_translate_signature(translation *self, const fitcl_function *function,
@@ -62,11 +65,11 @@ fitcl_status fitcl_translate_signature(translation *self, const fitcl_function *
                                             error);
 }
 
-static fitcl_status compile_for_gpu(translation *self, const fitcl_function *function,
-                                    fitcl_error *error)
+static fitcl_status compile_variant(translation *self, const fitcl_function *function,
+                                    size_t number, fitcl_error *error)
 {
-    variant *other = &self->variants[1];
-    fitcl_status status = assemble(self, function, true, error);
+    variant *other = &self->variants[number];
+    fitcl_status status = assemble(self, function, number, error);
     if (status || (status = fitcl_compile(&other->compiled, &other->request, error)))
         return status;
     const function_interface *first = self->interface, *second = &other->compiled.interface;
@@ -84,6 +87,29 @@ static fitcl_status compile_for_gpu(translation *self, const fitcl_function *fun
                      first->file, first->entry);
 }
 
+static void free_variant(variant *self)
+{
+    fitcl_text_free(&self->source);
+    fitcl_compilation_free(&self->compiled);
+    *self = (variant){0};
+}
+
+/* A source may keep its doubles under `#ifdef cl_khr_fp64`. One that needs them is refused later.
+ */
+static fitcl_status read_without_fp64(translation *self, const fitcl_function *function,
+                                      size_t number, fitcl_error *error)
+{
+    const variant *usual = &self->variants[number];
+    if (self->interface->is_plain_c || !usual->compiled.traits.uses_double ||
+        !strstr(usual->source.data, "cl_khr_fp64"))
+        return FITCL_OK;
+    variant *other = &self->variants[number | WITHOUT_FP64];
+    fitcl_status status = compile_variant(self, function, number | WITHOUT_FP64, NULL);
+    if (status || other->compiled.as_written[0])
+        free_variant(other);
+    return status == FITCL_ERROR_MEMORY ? fitcl_fail_memory(error) : FITCL_OK;
+}
+
 fitcl_status fitcl_translate(translation *self, const fitcl_function *function,
                              fitcl_arena *converted, fitcl_error *error)
 {
@@ -94,16 +120,17 @@ fitcl_status fitcl_translate(translation *self, const fitcl_function *function,
     /* The first mention is the definition. */
     const char *defined = strstr(first->source.data, "FIT_GPU");
     if (defined && strstr(defined + 1, "FIT_GPU") &&
-        (status = compile_for_gpu(self, function, error)))
+        (status = compile_variant(self, function, FOR_GPU, error)))
         return status;
+    for (size_t number = 0; number <= FOR_GPU; number++)
+        if ((status = read_without_fp64(self, function, number, error)))
+            return status;
     return fitcl_data_sets_convert(self->data, self->interface, converted, error);
 }
 
 void fitcl_translation_free(translation *self)
 {
-    for (size_t i = 0; i < 2; i++) {
-        fitcl_text_free(&self->variants[i].source);
-        fitcl_compilation_free(&self->variants[i].compiled);
-    }
+    for (size_t i = 0; i < VARIANTS; i++)
+        free_variant(&self->variants[i]);
     fitcl_arena_free(&self->arena);
 }

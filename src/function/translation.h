@@ -7,6 +7,9 @@
 
 enum { STANDARD_LANES = 16, MOST_LANES = 128 };
 
+/* The bits of a variant's number. */
+enum { FOR_GPU = 1, WITHOUT_FP64 = 2, VARIANTS = 4 };
+
 /* The source as one kind of device sees it. */
 typedef struct variant {
     fitcl_text source; /* with its defines in front and its includes pasted in */
@@ -25,7 +28,7 @@ typedef struct translation {
         given[MOST_DATA_SETS];           /* for their shapes and the types that the caller stated */
     fitcl_data_set data[MOST_DATA_SETS]; /* in the types of their parameters */
 
-    variant variants[2];                 /* by `gpu_variant`, if the source asks for FIT_GPU */
+    variant variants[VARIANTS]; /* the first, and those that the source tells from it by #if */
     const function_interface *interface; /* of the first */
 } translation;
 
@@ -40,7 +43,9 @@ void fitcl_translation_free(translation *self);
 static inline const variant *fitcl_variant_for(const translation *self,
                                                const fitcl_device_info *device)
 {
-    return &self->variants[device->gpu_variant && self->variants[1].source.data];
+    const variant *seen =
+        &self->variants[device->gpu_variant && self->variants[FOR_GPU].source.data];
+    return !device->fp64 && seen[WITHOUT_FP64].source.data ? seen + WITHOUT_FP64 : seen;
 }
 
 /* options.c: sets `options`, `option_macros` and `unreadable`. False when memory runs out. */

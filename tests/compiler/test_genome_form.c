@@ -103,6 +103,16 @@ START_TEST(a_loop_that_goes_one_gene_too_far_fails)
 }
 END_TEST
 
+START_TEST(an_integer_division_by_zero_fails)
+{
+    assert_refused(
+        eval_source(_i ? "fit_real fitness(fit_genome g)\n{ return 7 % fit_int_gene(g, 1); }\n"
+                       : "fit_real fitness(fit_genome g)\n{ return 7 / fit_int_gene(g, 1); }\n",
+                    ""),
+        1, "f.cl:2: an integer is divided by zero, for individual 1");
+}
+END_TEST
+
 START_TEST(a_table_with_too_few_columns_fails)
 {
     test_write_text("xy.csv", "x\n1\n2\n3\n");
@@ -154,6 +164,7 @@ void add_tests(Suite *suite)
     tcase_add_test(sources, an_array_larger_than_the_stack_is_scored);
     tcase_add_test(sources, recursion_is_refused);
     tcase_add_test(sources, a_loop_that_goes_one_gene_too_far_fails);
+    tcase_add_loop_test(sources, an_integer_division_by_zero_fails, 0, 2);
     tcase_add_test(sources, a_table_with_too_few_columns_fails);
     tcase_add_test(sources, all_forms_read_a_literal_alike);
 }

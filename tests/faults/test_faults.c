@@ -50,6 +50,62 @@ START_TEST(a_device_without_fp64_is_left_out_of_a_problem_that_needs_it)
 }
 END_TEST
 
+/* On one device, with one lane. */
+static fitcl_evaluator *try_function(const char *source, fitcl_error *error)
+{
+    setenv("POCL_DEVICES", "pthread", 1);
+    return fitcl_evaluator_from_function(
+        NULL, FITCL_FUNCTION(.source = source, .genes = 1, .lanes = 1), error);
+}
+
+START_TEST(generated_code_that_fails_to_build_does_not_run_as_written)
+{
+    setenv("FITCL_CACHE", "off", 1);
+    inject.builds_to_fail = 1;
+    fitcl_error error;
+    ck_assert_ptr_null(
+        try_function("fit_real fitness(fit_genome g) { return fit_gene(g, 0); }", &error));
+    ck_assert_int_eq(error.status, FITCL_ERROR_BUILD);
+}
+END_TEST
+
+#define LOOKUP                                                                                     \
+    "fit_real fitness(fit_genome g) { wide table[] = {1, 2, 4};"                                   \
+    "return table[fit_int_gene(g, 0)] * sizeof(wide); }"
+
+/* With _i = 1 the device has no fp64. */
+START_TEST(a_source_that_asks_for_fp64_keeps_its_guards_either_way)
+{
+    inject.fp64_to_hide = _i;
+    fitcl_error error;
+    fitcl_evaluator *evaluator = try_function("#ifdef cl_khr_fp64\ntypedef double wide;\n#else\n"
+                                              "typedef float wide;\n#endif\n" LOOKUP,
+                                              &error);
+    assert_ok(evaluator, error);
+    float gene = 2, score;
+    const fitcl_batch *batch = FITCL_BATCH(.genomes = &gene, .count = 1, .fitness = &score);
+    assert_ok(!fitcl_evaluate(evaluator, batch, &error), error);
+    ck_assert_float_eq(score, _i ? 16 : 32);
+    gene = 3;
+    ck_assert_int_eq(fitcl_evaluate(evaluator, batch, &error), FITCL_ERROR_FAULT);
+    assert_contains(error.message, "index 3 is outside `table`");
+    fitcl_evaluator_destroy(evaluator);
+}
+END_TEST
+
+START_TEST(a_source_that_needs_doubles_is_refused_without_fp64)
+{
+    inject.fp64_to_hide = 1;
+    fitcl_error error;
+    ck_assert_ptr_null(try_function(_i ? "#ifndef cl_khr_fp64\n#error no doubles\n#endif\n"
+                                         "typedef double wide;" LOOKUP
+                                       : "typedef double wide;" LOOKUP,
+                                    &error));
+    ck_assert_int_eq(error.status, FITCL_ERROR_UNSUPPORTED);
+    assert_contains(error.message, "no fp64; write `fit_real` for `double`");
+}
+END_TEST
+
 START_TEST(a_device_seen_through_two_platforms_is_used_once)
 {
     inject.second_platform = true;
@@ -134,6 +190,9 @@ void add_tests(Suite *suite)
     tcase_add_checked_fixture(faults, use_two_devices, NULL);
     tcase_add_test(faults, a_device_that_fails_to_build_is_reported_and_left_out);
     tcase_add_test(faults, a_device_without_fp64_is_left_out_of_a_problem_that_needs_it);
+    tcase_add_test(faults, generated_code_that_fails_to_build_does_not_run_as_written);
+    tcase_add_loop_test(faults, a_source_that_asks_for_fp64_keeps_its_guards_either_way, 0, 2);
+    tcase_add_loop_test(faults, a_source_that_needs_doubles_is_refused_without_fp64, 0, 2);
     tcase_add_test(faults, a_device_seen_through_two_platforms_is_used_once);
     tcase_add_loop_test(faults, a_dead_devices_slices_are_redone_and_the_caller_is_told, 0, 4);
     tcase_add_loop_test(faults, running_out_of_memory_shrinks_the_chunks, 0, 2);

@@ -11,7 +11,7 @@
 
 static void keep_advice(fitcl_log_level level, const char *message, void *user)
 {
-    if (level == FITCL_LOG_WARNING || strstr(message, "one individual at a time"))
+    if (level == FITCL_LOG_WARNING || strstr(message, "runs as written"))
         fitcl_text_printf(user, "%s\n", message);
 }
 
@@ -25,7 +25,7 @@ static const fitcl_function from_c = {
     .options = "-Dcount=1 -D x=2",
     .genes = 1};
 
-/* On vectors, and as written. */
+/* On vectors, and one at a time. */
 START_TEST(c_headers_abs_and_short_defines_work)
 {
     const float genes[] = {-3.75F, -0.25F, 0, 1.5F, 7};
@@ -192,7 +192,7 @@ START_TEST(a_null_pointer_to_a_struct_is_named_and_not_its_member)
 END_TEST
 
 /* With _i = 1 the one lane is asked for. */
-START_TEST(the_slow_form_is_announced)
+START_TEST(a_source_without_guards_is_announced)
 {
     fitcl_text log = {0};
     fitcl_error error;
@@ -201,8 +201,10 @@ START_TEST(the_slow_form_is_announced)
         FITCL_FUNCTION(.source = BODY("return ((int2)(k)).x;"), .genes = 1, .lanes = (size_t)_i),
         &error);
     assert_ok(evaluator, error);
-    ck_assert((log.data && strstr(log.data, "slower: source:2: `int2`")) ==
-              (!_i && runs_cpu_form(evaluator)));
+    ck_assert_ptr_nonnull(log.data);
+    assert_contains(log.data, "its indices are not checked");
+    assert_contains(log.data, ": source:2: `int2`");
+    ck_assert((strstr(log.data, "slower") != NULL) == (!_i && runs_cpu_form(evaluator)));
     fitcl_text_free(&log);
     fitcl_evaluator_destroy(evaluator);
 }
@@ -218,5 +220,5 @@ void add_tests(Suite *suite)
     tcase_add_test(habits, a_subtraction_from_abs_is_reported_where_it_wraps);
     tcase_add_test(habits, a_global_that_only_the_rest_of_the_program_fills_is_reported);
     tcase_add_test(habits, a_null_pointer_to_a_struct_is_named_and_not_its_member);
-    tcase_add_loop_test(habits, the_slow_form_is_announced, 0, 2);
+    tcase_add_loop_test(habits, a_source_without_guards_is_announced, 0, 2);
 }
