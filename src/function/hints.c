@@ -73,7 +73,7 @@ static const char *hint_for(const char *message)
 {
     static const char *const about_names[] = {"undeclared identifier", "unknown type name",
                                               "implicit declaration of function",
-                                              "call to undeclared"};
+                                              "call to undeclared", "Unresolved extern function"};
     for (size_t i = 0; i < FITCL_COUNT_OF(about_names); i++) {
         const char *complaint = strstr(message, about_names[i]);
         if (complaint)

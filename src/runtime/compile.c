@@ -87,15 +87,21 @@ static void fetch_log(fitcl_program *program, const fitcl_queue *queue)
     free(log);
 }
 
+/* NVIDIA's log has a warning for each kernel, so the first line is only the last resort. */
 static const char *first_error_line(const char *log)
 {
-    const char *found = strcasestr(log, "error:");
-    /* NVIDIA only warns of a call to an unknown function, and fails later without a place. */
-    if (!found && !(found = strstr(log, "warning: implicit declaration")))
-        return log + strspn(log, " \n");
-    while (found > log && found[-1] != '\n')
-        found--;
-    return found;
+    /* NVIDIA at most warns of a call to an unknown function. Its assembler fails without a place.
+     */
+    static const char *const marks[] = {"error:", "warning: implicit declaration",
+                                        "error   :", "fatal   :", "error in "};
+    for (size_t i = 0; i < FITCL_COUNT_OF(marks); i++) {
+        const char *found = strcasestr(log, marks[i]);
+        while (found && found > log && found[-1] != '\n')
+            found--;
+        if (found)
+            return found;
+    }
+    return log + strspn(log, " \n");
 }
 
 /* Removes the first `opening`, and what follows it up to and including `closing`. */

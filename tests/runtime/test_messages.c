@@ -8,7 +8,13 @@
 #include <fitcl/opencl.h>
 #include <stdio.h>
 
-typedef enum author { RUNTIME, LIKE_NVIDIA, NVIDIA, LIKE_NVIDIA_ON_A_CALL } author;
+typedef enum author {
+    RUNTIME,
+    LIKE_NVIDIA,
+    NVIDIA,
+    LIKE_NVIDIA_ON_A_CALL,
+    LIKE_ITS_ASSEMBLER
+} author;
 static author log_author;
 static const char MISTAKE[] = "undeclared_word";
 
@@ -27,6 +33,10 @@ static const char *nvidia_log(const char *source)
 
 static const char *log_like_nvidia(const char *source)
 {
+    if (log_author == LIKE_ITS_ASSEMBLER)
+        return "(): Warning: Function fit_score is a kernel, so overriding noinline attribute. The "
+               "function may be inlined when called.\n"
+               "ptxas fatal   : Unresolved extern function 'sinf'\n";
     size_t line = 1;
     for (const char *at = source, *end = strstr(source, MISTAKE); at < end; at++)
         line += at[0] == '\n' || (at[0] == '\r' && at[1] != '\n');
@@ -107,6 +117,20 @@ START_TEST(a_mistake_in_a_function_has_its_file_and_line)
 }
 END_TEST
 
+START_TEST(the_first_error_is_quoted_and_not_a_warning_before_it)
+{
+    log_author = LIKE_ITS_ASSEMBLER;
+    fitcl_error error;
+    ck_assert_ptr_null(fitcl_evaluator_from_function(
+        NULL,
+        FITCL_FUNCTION(.source = "fit_real fitness(fit_genome g) { return sinf(undeclared_word); }",
+                       .genes = 1),
+        &error));
+    assert_contains(error.message, "Unresolved extern function 'sinf'. Add #include <math.h>");
+    ck_assert_ptr_null(strstr(error.message, "noinline"));
+}
+END_TEST
+
 static void add_case(TCase *added, int first, int last)
 {
     tcase_add_loop_test(added, a_mistake_in_a_kernel_has_its_file_and_line, first, last + 1);
@@ -120,6 +144,7 @@ void add_tests(Suite *suite)
     add_case(places, RUNTIME, LIKE_NVIDIA);
     tcase_add_loop_test(places, a_mistake_in_a_function_has_its_file_and_line,
                         LIKE_NVIDIA_ON_A_CALL, LIKE_NVIDIA_ON_A_CALL + 1);
+    tcase_add_test(places, the_first_error_is_quoted_and_not_a_warning_before_it);
     if (getenv("FITCL_NVIDIA_COMPILER"))
         add_case(test_case(suite, "NVIDIA's own log", "vendors"), NVIDIA, NVIDIA);
 }

@@ -166,7 +166,7 @@ START_TEST(what_cannot_be_a_program_is_refused_by_its_cause)
         {{.path = "/no/such/file.cl"}, "cannot read /no/such/file.cl"},
         {{.path = "/dev/zero"}, "larger than the limit"},
         {{.source = NULL}, "no source"},
-        {{.source = "kernel void other(void) {}"}, "no kernel \"answer\"; it has other"},
+        {{.source = "kernel void other(int unused) {}"}, "no kernel \"answer\"; it has other"},
         {{.source = "void answer(void) {}"}, "starts with `kernel void`"},
         {{.source = PLAIN.source, .options = "-no-such-option"}, "-no-such-option"},
         {{.source = PLAIN.source, .defines = FITCL_DEFINES({.name = "A B"})}, "not an identifier"},
