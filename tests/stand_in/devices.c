@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { COMPUTE_UNITS = 20, MOST_DEATHS = 256 };
 
@@ -12,6 +13,7 @@ stand_in_state stand_in;
 static _Atomic(cl_device_id) ids[STAND_IN_MOST_GPUS];
 static _Atomic(cl_context) dead[MOST_DEATHS];
 static atomic_size_t death_count;
+static pid_t owner;
 
 const gpu_model *layer_model(void)
 {
@@ -59,6 +61,7 @@ static void start(void)
     for (size_t i = 1; i < layer_setting("STAND_IN_GPUS", 1) && i < STAND_IN_MOST_GPUS; i++)
         end = stpcpy(end, " pthread");
     setenv("POCL_DEVICES", devices, 1);
+    owner = getpid();
     atexit(write_report);
 }
 
@@ -158,7 +161,7 @@ bool layer_is_dead(cl_context context)
     for (size_t i = 0; i < death_count && i < MOST_DEATHS; i++)
         if (dead[i] == context)
             return true;
-    return false;
+    return getpid() != owner;
 }
 
 void layer_kill(cl_context context)

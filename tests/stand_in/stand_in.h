@@ -5,7 +5,7 @@
  *
  *   - the devices have a vendor's limits, and memory of their own that can run out;
  *   - nothing starts until its queue is flushed;
- *   - once a kernel has killed a context, every call on it fails.
+ *   - once a kernel has killed a context, every call on it fails, and so it does in a forked child.
  *
  * The environment sets it up, before the first OpenCL call:
  *

@@ -3,6 +3,9 @@
 #include "stand_in.h"
 
 #include <fitcl/opencl.h>
+#include <fitcl/rle.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 static const char *const VENDORS[] = {"nvidia", "amd"};
 
@@ -268,6 +271,31 @@ START_TEST(a_gpu_is_asked_for_exact_division_only_if_it_offers_that)
 }
 END_TEST
 
+START_TEST(a_forked_child_is_refused_before_the_coder_reaches_the_driver)
+{
+    fitcl_error error;
+    fitcl_rle *coder = fitcl_rle_create(NULL, &error);
+    assert_ok(coder, error);
+    pid_t child = fork();
+    if (child == 0) {
+        uint32_t keys[] = {4, 4, 7};
+        fitcl_error errors[2] = {0};
+        fitcl_rle_encode(coder, FITCL_RLE_ENCODING(.key_bits = 32, .keys.host = keys, .count = 3),
+                         NULL, &errors[0]);
+        fitcl_rle_decode(coder,
+                         FITCL_RLE_DECODING(.key_bits = 32, .values.host = keys,
+                                            .lengths.host = keys, .runs = 3),
+                         NULL, &errors[1]);
+        _exit(!strstr(errors[0].message, "Fork before") +
+              2 * !strstr(errors[1].message, "Fork before"));
+    }
+    int status;
+    ck_assert_int_eq(waitpid(child, &status, 0), child);
+    ck_assert_int_eq(status, 0);
+    fitcl_rle_destroy(coder);
+}
+END_TEST
+
 void add_tests(Suite *suite)
 {
     if (!test_is_on_pocl("the stand-in for GPUs"))
@@ -286,4 +314,5 @@ void add_tests(Suite *suite)
     tcase_add_test(failures, a_gpu_that_does_not_come_back_is_left_out_until_none_is_left);
     tcase_add_test(failures, a_gpu_that_another_evaluator_killed_passes_its_work_on);
     tcase_add_test(failures, what_is_enqueued_costs_one_wait_and_its_death_shows_there);
+    tcase_add_test(failures, a_forked_child_is_refused_before_the_coder_reaches_the_driver);
 }

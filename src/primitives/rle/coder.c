@@ -64,8 +64,6 @@ cl_command_queue fitcl_rle_queue(const fitcl_rle *rle)
 fitcl_status fitcl_rle_begin(fitcl_rle *rle, unsigned key_bits, fitcl_rle_policy *policy,
                              fitcl_rle_kernels **kernels, fitcl_error *error)
 {
-    if (fitcl_require_unforked(error))
-        return FITCL_ERROR_UNSUPPORTED;
     fitcl_rle_kernels *pair = rle->kernels[__builtin_ctz(key_bits)];
     const fitcl_status status =
         fitcl_rle_kernels_open(pair, &rle->queue, key_bits, policy, kernels, error);

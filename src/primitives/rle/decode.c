@@ -106,6 +106,8 @@ fitcl_status fitcl_rle_decode(fitcl_rle *rle, const fitcl_rle_decoding *given, s
 {
     if (!rle || !given)
         return fitcl_fail(error, FITCL_ERROR_INVALID, "the coder or the decoding is NULL");
+    if (fitcl_require_unforked(error))
+        return FITCL_ERROR_UNSUPPORTED;
     decoder self = {
         .rle = rle,
         .policy = {.form = FITCL_RLE_MULTI_PASS, .group_size = rle->decoding_group_size}};

@@ -143,6 +143,8 @@ fitcl_status fitcl_rle_encode(fitcl_rle *rle, const fitcl_rle_encoding *given, s
 {
     if (!rle || !given)
         return fitcl_fail(error, FITCL_ERROR_INVALID, "the coder or the encoding is NULL");
+    if (fitcl_require_unforked(error))
+        return FITCL_ERROR_UNSUPPORTED;
     fitcl_rle_encoding encoding;
     fitcl_status status = FITCL_STRUCT_READ(&encoding, given, "encoding", error);
     if (status || (status = fitcl_rle_check_key_bits(encoding.key_bits, error)))
