@@ -13,7 +13,8 @@ kernel void paint(global const float *genomes, uint count, write_only image2d_t 
         if (inside > 0)
             colour += (shape.hi - colour) * (shape.s7 * min(8 * inside, 1.0f));
     }
-    write_imagef(canvas, pixel, (float4)(colour.xyz, 1));
+    /* A device may round to a step of 1/255 either way, and the background lies between two. */
+    write_imagef(canvas, pixel, (float4)(rint(255 * colour.xyz) / 255, 1));
 }
 
 /* One group per individual: the mean squared difference of a channel, in steps of 1/255. */
