@@ -9,6 +9,10 @@ support_only_dep = declare_dependency(
 support_dep = declare_dependency(dependencies: [support_only_dep, tools_dep])
 
 shared_module('keep-buffers', 'support/keep_buffers.c', dependencies: opencl.partial_dependency(includes: true, compile_args: true))
+shared_module(
+  'crashing-compiler', 'support/crashing_compiler.c',
+  dependencies: opencl.partial_dependency(includes: true, compile_args: true), override_options: ['b_sanitize=none'],
+)
 
 test_environment = environment({
   'FITCL_BUILD': meson.project_build_root(),

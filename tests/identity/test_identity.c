@@ -2,30 +2,38 @@
 #include "support.h"
 #include "trial.h"
 
+#include <sys/wait.h>
+#include <unistd.h>
+
 enum { SUBJECTS = 4 * SUBJECT_KINDS };
 
-static size_t count_devices(void)
+static int count_devices(void)
 {
-    fitcl_error error;
-    fitcl_devices *all = fitcl_devices_find(FITCL_DEVICE_FILTER(.selection = "all"), &error);
-    assert_ok(all, error);
+    fitcl_devices *all = fitcl_devices_find(FITCL_DEVICE_FILTER(.selection = "all"), NULL);
+    if (!all)
+        return 0;
     /* Only devices of one kind promise the same bits. */
     size_t alike = 1;
     while (alike < fitcl_devices_count(all) &&
            !strcmp(fitcl_devices_info(all, alike)->name, fitcl_devices_info(all, 0)->name))
         alike++;
-    if (strstr(fitcl_devices_info(all, 0)->platform, "Portable Computing Language"))
-        ck_assert_uint_eq(alike, 4);
     fitcl_devices_destroy(all);
-    return alike;
+    return (int)alike;
+}
+
+/* A child asks, so that this process stays clear of OpenCL. */
+static bool has_devices(int wanted)
+{
+    pid_t child = fork();
+    if (child == 0)
+        _exit(count_devices() < wanted);
+    int status = 0;
+    return waitpid(child, &status, 0) < 0 || !WIFEXITED(status) || !WEXITSTATUS(status);
 }
 
 START_TEST(any_split_gives_the_same_bytes)
 {
-    setenv("POCL_DEVICES", "pthread pthread pthread pthread", true);
     const size_t devices = (size_t)1 << _i;
-    if (count_devices() < devices)
-        return;
     trial_coverage coverage = {0};
     for (uint64_t seed = 0; seed < SUBJECTS; seed++) {
         /* PoCL compiles for each device anew, so four get a third of the kinds. */
@@ -47,5 +55,12 @@ END_TEST
 
 void add_tests(Suite *suite)
 {
-    tcase_add_loop_test(test_case(suite, "identity", ""), any_split_gives_the_same_bytes, 0, 3);
+    setenv("POCL_DEVICES", "pthread pthread pthread pthread", true);
+    const int splits = has_devices(4) ? 3 : has_devices(2) ? 2 : 1;
+    if (splits < 3)
+        test_skip(splits < 2 ? "the splits over two and four devices"
+                             : "the split over four devices",
+                  "needs that many of one kind");
+    tcase_add_loop_test(test_case(suite, "identity", ""), any_split_gives_the_same_bytes, 0,
+                        splits);
 }

@@ -146,10 +146,6 @@ END_TEST
 
 START_TEST(an_index_far_outside_a_table_is_explained)
 {
-    fitcl_devices *cpus = fitcl_devices_find(FITCL_DEVICE_FILTER(.selection = "cpu"), NULL);
-    if (!cpus) /* other devices do not fault in this process */
-        return;
-    fitcl_devices_destroy(cpus);
     test_write_text("far.cl", "fit_real fitness(fit_genome g, global const float *t)\n"
                               "{ return *(t + 1 + (long)fit_gene(g, 0)); }\n");
     test_write_text("table", "1\n");
@@ -161,6 +157,17 @@ START_TEST(an_index_far_outside_a_table_is_explained)
     assert_refused(
         run_line("eval --fitness @written.cl --data t=@table --devices cpu --population -", "1e17"),
         1, "leaves its table");
+}
+END_TEST
+
+START_TEST(a_crash_in_the_runtimes_compiler_is_not_blamed_on_an_index)
+{
+    test_write_text("one.c", "float fitness(const float *x) { return x[0]; }\n");
+    setenv("LD_PRELOAD", test_build_path("tests/libcrashing-compiler.so"), true);
+    setenv("ASAN_OPTIONS", "verify_asan_link_order=0", true);
+    test_process run = run_line("eval --fitness @one.c --population -", "1");
+    assert_refused(run, 1, "the OpenCL runtime crashed in libcrashing-compiler.so");
+    ck_assert_ptr_null(strstr(run.errors, "index"));
 }
 END_TEST
 
@@ -215,7 +222,10 @@ void add_tests(Suite *suite)
     tcase_add_test(weighted, output_goes_to_text_or_an_array_and_a_full_disk_fails);
     TCase *others = test_case(suite, "others", "");
     tcase_add_test(others, a_failed_build_shows_the_users_line_and_keeps_the_old_output);
-    tcase_add_test(others, an_index_far_outside_a_table_is_explained);
+    /* Other devices do not fault in this process. */
+    if (test_has_cpu("an_index_far_outside_a_table_is_explained"))
+        tcase_add_test(others, an_index_far_outside_a_table_is_explained);
+    tcase_add_test(others, a_crash_in_the_runtimes_compiler_is_not_blamed_on_an_index);
     tcase_add_test(others, bits_reach_a_function_with_columns_and_exact_data);
     tcase_add_test(others, the_seed_fixes_random_draws_whatever_the_repeats);
     tcase_add_test(others, a_qap_solution_is_known_by_its_content);
