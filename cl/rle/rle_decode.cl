@@ -103,8 +103,9 @@ INLINE void fill(const expansion *tile, global const key *values, uint from, uin
         uint position = max(from, word * 32), bits = position % 32 ? tile->keys[word] : 0;
         for (uint run = run_at(ends, position); position < min(to, word * 32 + 32); run++) {
             const uint end = min(ends[run], word * 32 + 32);
-            if (values[run])
-                bits |= low_bits(end - word * 32) & ~low_bits(position - word * 32);
+            /* With a branch here, PoCL 6 aborts under LLVM 18. */
+            bits |= -(uint)(values[run] != 0) & low_bits(end - word * 32) &
+                    ~low_bits(position - word * 32);
             position = end;
         }
         tile->keys[word] = bits;

@@ -69,9 +69,10 @@ INLINE uint poll(const encoding *job, uint unknown, uint span, summary *before)
     count_for_tests(job, RLE_POLLED_TILES, span);
     group_barrier();
     *before = make_summary(control[CONTROL_RUNS], control[CONTROL_OPEN_FROM]);
-    const bool complete = taken && polled[2 * (taken - 1)] & INCLUSIVE;
+    const uint farthest = taken ? polled[2 * (taken - 1)] : 0;
     group_barrier();
-    return complete ? 0 : unknown - taken;
+    /* The flag exceeds any count of tiles. With a choice here, PoCL 6 aborts under LLVM 18. */
+    return sub_sat(unknown, taken | (farthest & INCLUSIVE));
 }
 
 /* Returns how many tiles are still unknown when the patience has run out. */
