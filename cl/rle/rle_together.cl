@@ -19,14 +19,13 @@ INLINE void mark_heads(const encoding *job, const tile_marks *tile)
 
     local key *staged = (local key *)(job->memory + job->call.staging_at);
     const uint wanted = in_place ? 0 : min(tile->end + 1, job->count) - tile->begin;
-    if (job->call.genes) {
-        for (uint index = LANE; index < wanted; index += LANES)
-            staged[padded(index)] = key_at(job, tile->begin + index);
-    } else {
+    /* One loop is empty. With each in an arm of an `if`, PoCL 5 crashes. */
+    const uint gathered = job->call.genes ? wanted : 0;
+    for (uint index = LANE; index < gathered; index += LANES)
+        staged[padded(index)] = key_at(job, tile->begin + index);
 #pragma unroll 4
-        for (uint index = LANE; index < wanted; index += LANES)
-            staged[padded(index)] = load_key(job, job->origin + tile->begin + index);
-    }
+    for (uint index = LANE; index < wanted - gathered; index += LANES)
+        staged[padded(index)] = load_key(job, job->origin + tile->begin + index);
     group_barrier();
 
     uint mask = ends_all << pairs % 32;
