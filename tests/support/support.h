@@ -38,7 +38,7 @@ bool test_has_cpu(const char *name);
 
 #define assert_ok(succeeded, error) ck_assert_msg(succeeded, "%s\n%s", (error).message, (error).log)
 #define assert_contains(text, part)                                                                \
-    ck_assert_msg(strstr(text, part) != NULL, "\"%s\" is not in \"%s\"", part, text)
+    ck_assert_msg(strstr(text, part) != NULL, "\"%s\" is not in \"%.3000s\"", part, text)
 
 /* The paths below stay valid to the end of the test. */
 

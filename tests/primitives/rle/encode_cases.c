@@ -307,4 +307,7 @@ void add_encode_cases(Suite *suite)
                         2 * WIDTH_COUNT);
     tcase_add_loop_test(test_case(suite, "little", "grind"), each_kernel_runs_on_a_little_input, 0,
                         WIDTH_COUNT);
+    /* Keys of 32 bits, for scripts/test-pocl, which has no time for all widths. */
+    tcase_add_loop_test(test_case(suite, "one-width", "slow"), each_kernel_runs_on_a_little_input,
+                        3, 4);
 }
