@@ -158,7 +158,12 @@ void add_process_tests(Suite *suite)
     TCase *process = test_case(suite, "process", "");
     tcase_add_loop_test(process, an_interrupt_keeps_the_best_and_the_checkpoint, 0, 2);
     tcase_add_test(process, a_launch_that_never_ends_takes_a_second_interrupt);
-    tcase_add_test(process, a_terminal_shows_progress);
+    /* A bare chroot has none. */
+    int terminal = posix_openpt(O_RDWR | O_NOCTTY);
+    if (terminal >= 0 && close(terminal) == 0)
+        tcase_add_test(process, a_terminal_shows_progress);
+    else
+        test_skip("a_terminal_shows_progress", "it needs a pseudo-terminal");
     tcase_add_test(test_case(suite, "killed", "slow"),
                    a_killed_run_leaves_a_checkpoint_from_its_middle);
 }
