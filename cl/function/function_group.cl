@@ -15,11 +15,11 @@
  * PoCL on a CPU crashes or hangs on barriers among branches and exits, so there a team has only
  * one. It ends a loop around the whole function: each meeting jumps to it, and the next pass
  * resumes behind that meeting. Loops with a meeting go round by the same way, or they would get two
- * entries.
+ * entries. The place to resume at is volatile, or LLVM takes that loop apart and PoCL 5 crashes.
  */
 /* clang-format off */
 #if defined(POCL_DEVICE_ADDRESS_BITS) && !defined(__NVPTX__)
-#define FIT_TEAM_STARTS(cases) uint fit_resume = 0; do { switch (fit_resume) { cases default: break; }
+#define FIT_TEAM_STARTS(cases) volatile uint fit_resume = 0; do { switch (fit_resume) { cases default: break; }
 #define FIT_TEAM_RESUMES(place) case place: goto fit_resume##place;
 #define FIT_TEAM_MEETS(place) fit_resume = place; goto fit_barrier; fit_resume##place:
 #define FIT_TEAM_REPEATS(place) FIT_TEAM_MEETS(place)
