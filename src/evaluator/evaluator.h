@@ -75,6 +75,7 @@ typedef struct fitcl_worker {
 
     /* Whichever thread serves the device. */
     fitcl_runner *runner;
+    bool is_on_trial;           /* and holds runners that a revival would free */
     bool is_dead;               /* its context no longer responds */
     size_t most_individuals;    /* per slice, since memory ran out; 0 before that */
     size_t calm_jobs, patience; /* jobs since then, and how many it takes to try larger slices */

@@ -58,7 +58,8 @@ void fitcl_revive_workers(fitcl_evaluator *evaluator, bool even_left_out)
     for (size_t i = 0; i < evaluator->worker_count; i++) {
         fitcl_worker *worker = &evaluator->workers[i];
         fitcl_error error;
-        if (!worker->is_dead || !(even_left_out || fitcl_worker_in_use(worker)))
+        if (!worker->is_dead || worker->is_on_trial ||
+            !(even_left_out || fitcl_worker_in_use(worker)))
             continue;
         if (!revive(worker, &error)) {
             worker->is_dead = false;

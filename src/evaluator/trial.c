@@ -37,6 +37,8 @@ typedef struct contender {
 /* Infinite after a failure, which the caller's own evaluation will report. Lowers `effort`. */
 static double time_run(fitcl_worker *worker, contender *who, fitcl_batch sample)
 {
+    if (worker->is_dead)
+        return INFINITY;
     fitcl_runner *own = worker->runner;
     worker->runner = who->runner;
     sample.fitness = who->scores;
@@ -124,14 +126,14 @@ static bool hold_trial(fitcl_worker *worker, fitcl_settings *wanted, const fitcl
         works ? first_difference(&evaluator->statistics, sample->count, own.scores, rival.scores)
               : SIZE_MAX;
     bool differs = odd != SIZE_MAX || rival.failure.status == FITCL_ERROR_FAULT;
-    bool is_adopted = works && !differs && wins(worker, &own, &rival, sample);
+    bool is_adopted = works && !differs && wins(worker, &own, &rival, sample) && !worker->is_dead;
     if (is_adopted && !built.pipeline->size_classes)
         fitcl_worker_adopt(worker, built);
     else if (!is_adopted || !(is_adopted = fitcl_worker_prefer(worker, built)))
         fitcl_build_destroy(built);
     if (is_adopted)
         *wanted = tried;
-    if (differs)
+    if (differs && !worker->is_dead)
         keep_plainest(worker, setting, odd, &rival.failure);
     return !differs;
 }
@@ -149,14 +151,18 @@ void fitcl_worker_hold_trials(fitcl_worker *worker, fitcl_batch sample)
     /* A winner may bring doubts of its own. */
     fitcl_settings rivals = worker->pipeline->rivals, wanted = {0};
     bool goes_on = scores[0] && scores[1];
+    worker->is_on_trial = true;
     for (size_t i = 0; goes_on && i < rivals.count; i++) {
-        goes_on = hold_trial(worker, &wanted, &rivals.items[i], &sample, scores);
+        goes_on =
+            hold_trial(worker, &wanted, &rivals.items[i], &sample, scores) && !worker->is_dead;
         for (size_t k = 0; k < worker->pipeline->rivals.count; k++)
             fitcl_settings_add(&rivals, &worker->pipeline->rivals.items[k]);
     }
     if (goes_on)
         fitcl_settings_remember(worker->evaluator, worker->index);
     worker->sizes[worker->size_class].is_settled = true;
+    worker->is_on_trial = false;
+    fitcl_revive_workers(worker->evaluator, false);
     free(scores[0]);
     free(scores[1]);
 }

@@ -259,9 +259,9 @@ static void lay_out_single(chooser *self, bool is_full)
     bool may_meet = !layout->as_written && !traits->prints && !layout->rows && group == GPU_GROUP;
     if (!layout->as_written) {
         const int64_t guards[] = {false, true};
-        form->clamps = choose(
-            self, "guards", true, guards,
-            1U + (traits->guards_loops && !traits->prints && traits->bulk <= MOST_CLAMPED_BULK));
+        bool gains = traits->guards_loops || (traits->has_guards && traits->fits_window);
+        form->clamps = choose(self, "guards", true, guards,
+                              1U + (gains && !traits->prints && traits->bulk <= MOST_CLAMPED_BULK));
         choose_lookups(self, group, may_meet);
     }
     layout->loads = choose_loads(self, may_meet, is_full);

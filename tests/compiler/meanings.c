@@ -155,7 +155,7 @@ const production meaning_grammar[] = {
     {"piece", 3,
      "int left[4] = {$value}, right[4] = {$value}, *p = x[$small] > 2 ? left : right, *q = right + "
      "$slot;\n"
-     "sum += (p < q + 1 && q < p + 4) + 2 * (labs(p - q) < 4) + 4 * (p == q) + *p;\n"},
+     "sum += (p < q + 1 && q < p + 4) + 2 * (p - q == -3) + 4 * (p == q) + *p;\n"},
 
     /* Calls, bit-fields, and what the front end reads around the code. */
     {"piece", 3,

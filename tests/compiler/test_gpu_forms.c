@@ -44,7 +44,7 @@ static const shape shapes[] = {
      "if (sqrt(x[j] + 5) * x[i] > 27) return j + 100 * i;\ns += x[j]; }",
      IN_ORDER "`s` is carried"},
     /* Passes behind the exit would index and divide wrongly. */
-    {"for (int j = 0; j < 200; j++) { if (j > k + 50) break; k = x[j] > 0; "
+    {"for (int j = 0; j < 200; j++) { if (j > k + 50) break; k = x[j]; "
      "s += sqrt(x[j] + 5) / 3 + 100 / (60 - j); }",
      IN_ORDER},
     {"for (int j = 0; j < n; j++) a[(int)(sqrt(x[j] + 5) / 3 * 9)] += 1;",
@@ -67,8 +67,9 @@ static const char *source_of(const char *body)
                       "#include <math.h>\n#include <stdlib.h>\n"
                       "double fitness(const double *x, int n) {\n"
                       "double s = 0, a[%d] = {0}; int k = 0;\n%s\n"
-                      "return s + k + a[(int)fabs(x[2]) * 7] + a[%d];\n}\n",
-                      GENES, body, GENES - 1);
+                      "return s + k%s;\n}\n",
+                      GENES, body,
+                      strstr(body, "a[") ? " + a[(int)fabs(x[2]) * 7] + a[n - 1]" : "");
     const char *path = test_write_text("shape.c", text.data);
     fitcl_text_free(&text);
     return path;
@@ -92,6 +93,68 @@ START_TEST(the_plan_says_what_becomes_of_a_loop_and_a_team_scores_it)
     snprintf(line, sizeof line, "shape.c:5: %s", shapes[_i].verdict);
     assert_plan(function, ANY_SIZE, line);
     assert_scores_as_gcc(function, IN_TEAM, "*s = fitness(x, n)");
+}
+END_TEST
+
+/* Loops that look as if they counted their passes plainly. */
+static const char *const miscounted[] = {
+    "int j = 0; for (int r = 0; r < x[3] + 5; r++) { "
+    "for (; j < 400; j += sizeof(float)) s += x[0] / 3 * j; s *= 2; }",
+    "int j = 0; for (int r = 0; r < x[3] + 5; r++) { "
+    "for (; j < n; j += (size_t)2) s += x[j]; s *= 2; }",
+    "for (int j = (int)x[0] & 7, end = (int)x[1] & 7; j != end; j++) { "
+    "if (j >= 20) break; s += x[2] / 3 * j; }",
+    "double b[256] = {0}; unsigned char c = 0; "
+    "for (int j = 0; j < 100; j++, c += 16) b[c] = b[c] / 3 + x[j % 4] * j; "
+    "for (int j = 0; j < 256; j++) s += b[j] * j;",
+    "unsigned c = 0; for (int j = 0; j < 8193; j++, c += 1 << 20) "
+    "if (c < 70) a[c] = a[c] / 3 + j; s = a[0];",
+    "for (int j = 0; j < n; j++) { int m = x[j] > 7 ? 2e9 : 3; if (m > 100 || s > 1e9) break; "
+    "double v = 1; for (int i = 0; i < m; i++) v = sqrt(v + x[0] + 4); s += v; }",
+    "float b[4096]; for (int j = 0; j < 4096; j++) b[j] = x[0] + j; "
+    "for (int j = 0; j < n; j++) s += b[(int)x[j] & 4095];",
+};
+
+START_TEST(a_loop_that_only_seems_to_count_keeps_its_meaning)
+{
+    const char *path = source_of(miscounted[_i / 2]);
+    assert_scores_as_gcc(FITCL_FUNCTION(.path = path, .genes = GENES), _i % 2 ? IN_TEAM : ON_GPU,
+                         "*s = fitness(x, n)");
+}
+END_TEST
+
+static const struct {
+    const char *body, *fault;
+    int genome[4];
+} faulty_loops[] = {
+    {"for (int j = x[0] & 3; j != (x[1] & 3); j++) s += x[j] / 3.0;", "index 4 ", {3, 1, 1, 4}},
+    {"int j = x[0], m = x[1] & 3; do s += x[j] / 3.0; while (++j < m);",
+     "index -2147483648 ",
+     {INT32_MIN, 3, 5, 7}},
+    {"for (int j = 0; j + 1 < n; j++) { assert(x[j + 1] > 0); double v = 10; while (v > 1) v -= "
+     "x[j]; s += v; }",
+     "x[j + 1] > 0",
+     {1, 0, 1, 1}},
+};
+
+START_TEST(a_team_meets_the_fault_that_comes_first)
+{
+    char source[300];
+    snprintf(
+        source, sizeof source,
+        "#include <assert.h>\ndouble fitness(const int *x, int n) { double s = 0; %s return s; }",
+        faulty_loops[_i].body);
+    fitcl_evaluator *evaluator =
+        evaluator_in_form(FITCL_FUNCTION(.source = source, .genes = 4), IN_TEAM, NULL);
+    double score;
+    fitcl_error error;
+    ck_assert_int_eq(fitcl_evaluate(evaluator,
+                                    FITCL_BATCH(.genomes = faulty_loops[_i].genome, .count = 1,
+                                                .fitness = &score),
+                                    &error),
+                     FITCL_ERROR_FAULT);
+    assert_contains(error.message, faulty_loops[_i].fault);
+    fitcl_evaluator_destroy(evaluator);
 }
 END_TEST
 
@@ -199,7 +262,10 @@ START_TEST(large_tables_and_arrays_go_to_global_memory)
     fitcl_text_free(&text);
     setenv("FITCL_DUMP", test_temporary(""), 1);
     assert_scores_as_gcc(function, _i, "*s = fitness(x, n)");
-    test_process found = RUN("/bin/sh", "-c", "cat \"$0\"/*.cl", test_temporary(""));
+    test_process found =
+        RUN("/bin/sh", "-c",
+            "grep -ohE '.fit_(tables|scratch) . |constant double a' \"$0\"/*.cl | sort -u",
+            test_temporary(""));
     assert_contains(found.output, "(fit_tables + ");
     assert_contains(found.output, "(fit_scratch + ");
     ck_assert_ptr_null(strstr(found.output, "constant double a"));
@@ -237,6 +303,10 @@ void add_tests(Suite *suite)
                         FITCL_COUNT_OF(shapes));
     tcase_add_loop_test(forms, large_tables_and_arrays_go_to_global_memory, ON_GPU, FORMS);
     tcase_add_loop_test(forms, an_array_in_a_short_loop_is_initialised_in_each_pass, 0, FORMS);
+    tcase_add_loop_test(forms, a_loop_that_only_seems_to_count_keeps_its_meaning, 0,
+                        2 * FITCL_COUNT_OF(miscounted));
+    tcase_add_loop_test(forms, a_team_meets_the_fault_that_comes_first, 0,
+                        FITCL_COUNT_OF(faulty_loops));
     tcase_add_test(forms, the_program_is_shown_after_the_pass_that_is_named);
     TCase *threads = test_case(suite, "threads", "vendors");
     tcase_add_loop_test(threads, a_thread_gets_its_genes_and_arrays_in_the_way_that_suits_them, 0,

@@ -96,6 +96,7 @@ START_TEST(each_size_gets_its_form_and_all_forms_see_new_data)
                                             sizeof self->table, &error),
                   error);
         self->evaluator->workers->sizes[fitcl_size_class_of(LARGE)].seconds = 0;
+        self->evaluator->workers->sizes[fitcl_size_class_of(SMALL)].seconds = 0;
         evaluate(self, LARGE);
         assert_contains(reason(self), "one thread for each individual");
     }

@@ -99,18 +99,19 @@ static void compile_with_data(compile_request request, const function_interface 
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
+    enum { GENES = 12 };
     static const fitcl_type gene_types[] = {FITCL_TYPE_DEFAULT, FITCL_TYPE_DEFAULT, FITCL_F64,
                                             FITCL_I32,          FITCL_TYPE_DEFAULT, FITCL_U8,
                                             FITCL_BIT};
     fitcl_text source = {0};
-    fitcl_text_printf(&source, "#define FIT_GPU 0\n#define FIT_GENES %d\n%.*s", PROGRAM_GENES,
-                      (int)size, (const char *)bytes);
+    fitcl_text_printf(&source, "#define FIT_GPU 0\n#define FIT_GENES %d\n%.*s", GENES, (int)size,
+                      (const char *)bytes);
     /* The size picks the settings, so that every input stays a source that can be run. */
     const compile_request request = {
         .source = source.data,
         .path = "input",
         .gene_type = gene_types[size % (sizeof gene_types / sizeof *gene_types)],
-        .genes = PROGRAM_GENES,
+        .genes = GENES,
         .unchecked = size % 5 == 4};
     compilation signature = {0};
     fitcl_error error;

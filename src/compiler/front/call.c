@@ -16,13 +16,6 @@ static const struct {
     {"realloc", "is not supported; allocate the largest size at once"},
 };
 
-/* C leaves the order open, and programs come to depend on gcc's. */
-#ifdef __x86_64__
-enum { EVALUATES_FROM_LAST = true };
-#else
-enum { EVALUATES_FROM_LAST = false };
-#endif
-
 static const token *end_of_argument(parser *state, const token *at)
 {
     for (int choices = 0; !fitcl_token_among(at, choices > 0 ? ") ] }" : ", ) ] }");) {
@@ -42,7 +35,8 @@ static call_argument *parse_arguments(parser *state)
         *added = (call_argument){.previous = last, .first = at, .end = end_of_argument(state, at)};
         last = *(last ? &last->next : &first) = added;
     }
-    bool from_last = EVALUATES_FROM_LAST && state->is_plain_c;
+    /* C leaves the order open, and programs come to depend on gcc's. */
+    bool from_last = state->machine == MACHINE_X86_64 && state->is_plain_c;
     for (call_argument *each = from_last ? last : first; each;
          each = from_last ? each->previous : each->next) {
         state->at = each->first;

@@ -196,6 +196,7 @@ instruction *fitcl_open_count_to(program *code, instruction *count)
 {
     variable *counter = fitcl_variable_from(code, fitcl_int(code, 0));
     instruction *loop = fitcl_open(code, OP_LOOP, NULL), *now = fitcl_get(code, counter);
+    loop->is_implied = true;
     fitcl_exit_if(code, fitcl_unary(code, OP_NOT, fitcl_binary(code, OP_LESS, now, count)), loop);
     return now;
 }

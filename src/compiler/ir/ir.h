@@ -237,6 +237,7 @@ struct instruction {
     bool is_steady;   /* a division whose divisor's reciprocal is worth keeping */
     bool is_rare;     /* a branch that only a fault takes */
     bool is_apart;    /* a block in which the threads of a team each go their own way */
+    bool is_implied;  /* a loop that the source does not show */
     unsigned char unrolling; /* the passes of a loop that the device's compiler is to write out */
 
     /* Each pass has its own use for these. */

@@ -79,7 +79,8 @@ static void find_counters(pass_count *count, const instruction *loop)
         if (next.origin->op == OP_GET && next.origin->variable == at->variable &&
             fitcl_is_within(next.origin, loop) && !next.adds_more && !next.narrows && step &&
             step >= -LONGEST_STEP && step <= LONGEST_STEP && count->counter_count < MOST_COUNTERS)
-            count->counters[count->counter_count++] = (loop_counter){next.origin, at, step};
+            count->counters[count->counter_count++] =
+                (loop_counter){next.origin, at, step, next.is_bounded};
     }
 }
 
@@ -165,7 +166,7 @@ static bool read_test(pass_count *count, const instruction *loop, size_t side,
         return false;
     bool is_order = test->op == OP_LESS || test->op == OP_AT_MOST,
          is_lower = (side == 0) == count->goes_on_if,
-         is_bounded = moving.is_bounded && trace(counter->write->operands[0], loop).is_bounded,
+         is_bounded = moving.is_bounded && counter->never_wraps,
          keeps_width = !moving.narrows && !moving.widens;
     count->step = counter->step;
     count->relation = !is_order                                    ? OP_UNEQUAL
@@ -176,14 +177,14 @@ static bool read_test(pass_count *count, const instruction *loop, size_t side,
         return false;
     bool meets_limit = keeps_width && llabs(count->step) == 1 && count->relation != OP_AT_MOST;
     count->is_exact = meets_limit || (is_bounded && is_order);
-    count->must_end = meets_limit && is_order;
 
     const bounds from = known[test->position].operands[side],
                  to = known[test->position].operands[!side];
     double span =
         count->step > 0 ? (double)to.high - (double)from.low : (double)from.high - (double)to.low;
-    if (!is_order && !is_bounded)
-        span = fmax(span, (double)from.high - (double)from.low);
+    /* A counter that misses its limit goes on until something else ends the loop. */
+    if (!is_order && (count->step > 0 ? from.high > to.low : from.low < to.high))
+        span = fmax(span, (double)from.high - (double)from.low + (double)llabs(count->step));
     /* Doubles have lost the last bits of anything larger. */
     count->most =
         fmax(fabs((double)from.low), fabs((double)to.high)) > 0x1p52
@@ -208,7 +209,7 @@ pass_count fitcl_count_passes(const instruction *loop, const bounds_at *known)
     const counted_loop constant = fitcl_count_loop(loop);
     if (best.branch && constant.test == best.branch && constant.passes >= 0) {
         best.most = (double)(best.certain = constant.passes);
-        best.is_exact = best.must_end = true;
+        best.is_exact = true;
     }
     return best;
 }

@@ -29,6 +29,7 @@ typedef struct divider {
     array_role *arrays;           /* that the loop stores to */
     unsigned skipped_until;       /* by an exit of the fold */
     const char *skip_cause;
+    bool stops_itself; /* by an assert or by exit() */
     bool changed;
 } divider;
 
@@ -118,6 +119,8 @@ static void find_carried(divider *self)
         if (!is_in_passes(made, at))
             continue;
         made->leaves_early |= leaves_loop(made, at);
+        self->stops_itself |=
+            at->op == OP_GUARD && (at->site->kind == FAULT_ASSERT || at->site->kind == FAULT_EXIT);
         if (at->op == OP_SET && !counter) {
             const char **cause = &self->variable_causes[at->variable->number];
             made->map_sets[at->variable->number] = true;
@@ -153,9 +156,10 @@ static const char *cause_of(const divider *self, const instruction *at, const ch
     if (!cause && at->op == OP_RESULT)
         return "it gives the scores";
     const pass_count *inner = at->op == OP_LOOP ? self->facts->counts[at->position] : NULL;
-    if (!cause && inner && made->leaves_early &&
+    /* A blind map has lost the bounds that the fold's exits gave. */
+    if (!cause && inner && (made->leaves_early || self->stops_itself) &&
         (!inner->test || inner->most > LONGEST_RUN_AHEAD ||
-         !(made->is_blind ? inner->must_end : inner->is_exact)))
+         !(made->is_blind ? inner->certain >= 0 : inner->is_exact)))
         return "an inner loop might never end if it ran ahead of the early exit";
     return cause;
 }

@@ -41,6 +41,7 @@ enum { MOST_COUNTERS = 8 };
 typedef struct loop_counter {
     const instruction *read, *write;
     int64_t step;
+    bool never_wraps;
 } loop_counter;
 
 typedef struct pass_count {
@@ -56,7 +57,6 @@ typedef struct pass_count {
     operation relation; /* OP_LESS, OP_AT_MOST or OP_UNEQUAL */
     int64_t step;
     bool is_exact;   /* nothing wraps round, so the pass after them does leave */
-    bool must_end;   /* and that holds whatever values the loop starts from */
     double most;     /* passes */
     int64_t certain; /* the same where it is a constant, or else -1 */
 } pass_count;

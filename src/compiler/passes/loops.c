@@ -61,8 +61,9 @@ counted_loop fitcl_count_loop(const instruction *loop)
             start->position > loop->position || start->position != at->variable->life.begin ||
             origin_of(next->operands[0], &step) != at || !step)
             continue;
+        /* An outer loop may hand on the counter as this one has left it. */
         int64_t passes =
-            fitcl_is_constant(start->operands[0])
+            fitcl_is_constant(start->operands[0]) && !fitcl_loop_since(loop, start->position)
                 ? passes_of(found.test->operands[0], at, start->operands[0]->integer, step)
                 : -1;
         if (!found.counter || passes >= 0)

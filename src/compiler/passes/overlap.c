@@ -46,7 +46,9 @@ static void subtract(const comparison *self, difference *apart, const linear_ter
                      linear_term *other)
 {
     const loop_counter *counter = fitcl_counter_at(self->count, term->value);
-    bool counts = counter && counter->read == term->value;
+    bool counts = counter && counter->read == term->value &&
+                  ((counter->never_wraps && self->trusts_bounds) ||
+                   fitcl_width(term->value->type) >= sizeof(int32_t));
     if (!other || other->factor != term->factor ||
         (!counts && fitcl_is_within(term->value, self->loop))) {
         add_rest(apart, term, term->factor);
@@ -58,7 +60,9 @@ static void subtract(const comparison *self, difference *apart, const linear_ter
     apart->stride += (double)term->factor * (double)counter->step;
     double span = fmax((double)term->within.high - (double)other->within.low,
                        (double)other->within.high - (double)term->within.low);
-    if (self->trusts_bounds)
+    bool may_come_round =
+        !counter->never_wraps && self->count->most * (double)llabs(counter->step) >= 0x1p32;
+    if (self->trusts_bounds && !may_come_round)
         apart->farthest = fmin(apart->farthest, floor(span / (double)llabs(counter->step)));
 }
 

@@ -79,6 +79,10 @@ static instruction *count_passes(const spreader *self)
     if (count->relation != OP_UNEQUAL)
         passes = fitcl_select(code, fitcl_binary(code, count->relation, lower, upper),
                               fitcl_with(code, OP_ADD, passes, 1), constant_like(code, passes, 0));
+    /* There are more only if a guard or another exit ends the loop first. */
+    if (type == FITCL_I32 && fitcl_width(wraps) >= sizeof(int32_t))
+        passes = fitcl_select(code, fitcl_with(code, OP_LESS, passes, (int64_t)count->most), passes,
+                              constant_like(code, passes, (int64_t)count->most));
     return fitcl_convert(code, passes, type);
 }
 

@@ -207,7 +207,7 @@ division **fitcl_choose_loops(const loop_facts *facts, const code_form *form, gp
     work->spread_loops = self.chosen_count;
     for (const instruction *at = report ? code->body.first : NULL; at;
          at = self.chosen[at->position] ? fitcl_past(at) : fitcl_following(at))
-        if (at->op == OP_LOOP)
+        if (at->op == OP_LOOP && !at->is_implied)
             report_loop(&self, at, report);
     return self.chosen;
 }
