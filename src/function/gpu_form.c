@@ -16,6 +16,7 @@ enum {
     UNITS_OF_A_GPU = 128, /* for a CPU that runs the GPU's variant */
 
     GPU_PRIVATE_BYTES = 16 << 10,
+    USUAL_CONSTANT_BYTES = 64 << 10,
     LOCAL_BUDGET = 40 << 10,
     TEAM_ARRAY_BYTES = 16 << 10,
     TEAM_TILE_BYTES = 4 << 10,
@@ -297,7 +298,7 @@ void fitcl_lay_out_for_gpu(function_layout *layout, const translation *function,
                         fitcl_type_bytes(function->interface->gene_type, seen->request.genes),
                     .room = fitcl_min(LOCAL_BUDGET, device->local_bytes / 8 * 7)};
     layout->form.private_limit = GPU_PRIVATE_BYTES;
-    layout->form.constant_limit = device->constant_bytes / 2;
+    layout->form.constant_limit = fitcl_min(device->constant_bytes, USUAL_CONSTANT_BYTES) / 2;
     layout->private_bytes = fitcl_min(layout->private_bytes, GPU_PRIVATE_BYTES);
     const char *why_not = obstacle(&self, function, most_lanes);
     why_not = why_not ? why_not : survey_teams(&self);

@@ -157,7 +157,7 @@ const production meaning_grammar[] = {
      "$slot;\n"
      "sum += (p < q + 1 && q < p + 4) + 2 * (p - q == -3) + 4 * (p == q) + *p;\n"},
 
-    /* Calls, bit-fields, and what the front end reads around the code. */
+    /* Calls and bit-fields. */
     {"piece", 3,
      "turn = $digit;\nsum += minus(next(), 2 * next()) + fmax(next(), 0) * 0;\nsum += minus(turn, "
      "next());\n"},
@@ -172,6 +172,57 @@ const production meaning_grammar[] = {
      "struct { $sign long a : $width; unsigned long b : $width; } fields = {$digit, $digit};\n"
      "sum += $field - 9;\nsum += ~$field / 3;\nsum += fields.b << 29;\nsum += -$field < $field;\n"},
 
+    {"piece", 3,
+     "sum += (int)powf(2 + $digit % 9, 3 + $slot) + 0.5 * (long)pow($digit, $digit % 11);\n"},
+    {"piece", 2, "sum += isinf(($digit - 9.5) / (x[0] - x[0])) + 4 * __builtin_clz(1 + $digit);\n"},
+    {"piece", 2,
+     "turn = $digit;\nint total = __builtin_expect($digit, next());\n{\nextern int total;\nsum += "
+     "total + turn;\n}\n"},
+
+    /* Macros, attributes and pragmas. */
+    {"fact", 1, "__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__"},
+    {"fact", 1, "__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__"},
+    {"fact", 1, "UINTPTR_MAX > 0xffffffff"},
+    {"fact", 1, "__SIZEOF_LONG__ > 4 + $small"},
+    {"fact", 1, "CHAR_MIN < 0"},
+    {"fact", 1, "defined __linux__"},
+    {"fact", 1, "__GNUC__ > $small"},
+    {"fact", 1, "defined INFINITY"},
+    {"fact", 1, "defined _WIN32"},
+    {"piece", 6,
+     "#if $fact\nsum += $digit;\n#elif $fact\nsum += 20;\n#endif\n#if !($fact) || $fact\nsum += "
+     "40;\n#endif\n"},
+    {"boundary", 1, "8"},
+    {"boundary", 1, "16"},
+    {"aligned", 1, "_Alignas($boundary)"},
+    {"aligned", 1, "__attribute__((aligned($boundary)))"},
+    {"piece", 4,
+     "struct spaced { char c; $aligned $number d; $number e; } some[2] = {{1, 2, 3}, {4, $value, "
+     "6}};\n"
+     "sum += sizeof some + 100 * offsetof(struct spaced, e) + some[$digit % 2].d;\n"},
+    {"mode", 1, "QI"},
+    {"mode", 1, "HI"},
+    {"mode", 1, "DI"},
+    {"piece", 2,
+     "typedef unsigned sized __attribute__((mode($mode)));\nenum __attribute__((packed)) few { FEW "
+     "= 100 << $small };\n"
+     "sum += (sized)($digit * 9000) + 0.125 * sizeof(enum few);\n"},
+    {"packing", 1, "#pragma pack(push, 2)"},
+    {"packing", 1, "_Pragma(\"pack(push, 1)\")"},
+    {"piece", 2,
+     "$packing\nstruct tight { int i; short s, t; };\n#pragma pack(pop)\nstruct loose { int i; "
+     "short "
+     "s; };\n"
+     "sum += sizeof(struct tight) + 10 * sizeof(struct loose) + 100 * _Alignof(struct tight);\n"},
+    {"piece", 2,
+     "#define GAIN $small\n#pragma push_macro(\"GAIN\")\n#undef GAIN\n#define GAIN $digit\nsum += "
+     "GAIN;\n"
+     "#pragma pop_macro(\"GAIN\")\nsum += 20 * GAIN;\n#undef GAIN\n"},
+    {"piece", 2,
+     "{\n#pragma STDC FP_CONTRACT ON\nsum += $digit;\n}\n"
+     "double tenth = $digit * 0.1;\nvolatile double rounded = tenth * tenth;\nsum += (tenth * "
+     "tenth - rounded) * 1e18;\n"},
+
     {"helpers", 1,
      "#include <stddef.h>\n#define LESSER(a, b) ((a) < (b) ? (a) : (b))\n"
      "static unsigned digest(const void *start, size_t bytes)\n{\nunsigned hash = 0;\n"
@@ -184,7 +235,7 @@ const production meaning_grammar[] = {
      "static double twice(double v) { return 2 * v; }\n"
      "static double square(double v) { return v * v; }\n"
      "static const char *side(double v) { return v > 2 ? \"high\" : \"low\"; }\n"
-     "static int turn;\nstatic int next(void) { return ++turn; }\n"
+     "int total = 7;\nstatic int turn;\nstatic int next(void) { return ++turn; }\n"
      "static double minus(double a, double b) { return a - b; }\n"},
     {"program", 1,
      "static double program$column(const G *x, int n)\n{\n"

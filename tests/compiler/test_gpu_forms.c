@@ -44,7 +44,7 @@ static const shape shapes[] = {
      "if (sqrt(x[j] + 5) * x[i] > 27) return j + 100 * i;\ns += x[j]; }",
      IN_ORDER "`s` is carried"},
     /* Passes behind the exit would index and divide wrongly. */
-    {"for (int j = 0; j < 200; j++) { if (j > k + 50) break; k = x[j]; "
+    {"for (int j = 0; j < n; j++) { if (j > k + 50) break; k = x[j]; "
      "s += sqrt(x[j] + 5) / 3 + 100 / (60 - j); }",
      IN_ORDER},
     {"for (int j = 0; j < n; j++) a[(int)(sqrt(x[j] + 5) / 3 * 9)] += 1;",

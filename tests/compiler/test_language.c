@@ -10,6 +10,33 @@ START_TEST(storage_is_fresh_for_each_individual_and_behaves_as_in_c)
 }
 END_TEST
 
+START_TEST(initialisers_bytes_and_addresses_mean_what_they_mean_to_gcc)
+{
+    assert_scores_as_gcc(FITCL_FUNCTION(.path = source_path("meanings.c"), .genes = 4), _i,
+                         "fitness(x, n, s)");
+}
+END_TEST
+
+START_TEST(a_cast_to_a_type_whose_alignment_the_pointer_lacks_is_a_fault)
+{
+    static const char source[] =
+        "double fitness(const double *x) { _Alignas(2) unsigned char b[4] = {1, 2, 3, x[0]};\n"
+        "return *(const unsigned short *)(b + (int)x[0]); }";
+    fitcl_evaluator *evaluator =
+        evaluator_in_form(FITCL_FUNCTION(.source = source, .genes = 1), ONE_LANE, NULL);
+    double genomes[] = {2, 1}, *scores = scores_of(evaluator, genomes, 1);
+    ck_assert_double_eq(*scores, 3 + 2 * 256);
+    fitcl_error error;
+    ck_assert_int_eq(
+        fitcl_evaluate(evaluator,
+                       FITCL_BATCH(.genomes = genomes + 1, .count = 1, .fitness = scores), &error),
+        FITCL_ERROR_FAULT);
+    assert_contains(error.message, ":2: a pointer is cast to a type whose alignment of 2 it lacks");
+    free(scores);
+    fitcl_evaluator_destroy(evaluator);
+}
+END_TEST
+
 START_TEST(qsort_orders_as_the_c_library_does)
 {
     assert_scores_as_gcc(FITCL_FUNCTION(.path = source_path("sorting.c"), .genes = 11), _i,
@@ -197,6 +224,10 @@ void add_tests(Suite *suite)
     tcase_add_loop_test(gpu, a_whole_program_is_scored_through_its_named_entry, ON_GPU, FORMS);
     tcase_add_loop_test(gpu, qsort_orders_as_the_c_library_does, ON_GPU, FORMS);
     tcase_add_loop_test(gpu, integer_terms_are_summed_over_the_rows, ON_GPU, FORMS);
+    TCase *meanings = test_case(suite, "meanings", "");
+    tcase_add_loop_test(meanings, initialisers_bytes_and_addresses_mean_what_they_mean_to_gcc, 0,
+                        ON_GPU + 1);
+    tcase_add_test(meanings, a_cast_to_a_type_whose_alignment_the_pointer_lacks_is_a_fault);
     TCase *signatures = test_case(suite, "signatures", "");
     tcase_add_test(signatures, a_term_may_return_its_score_and_leave_out_the_length);
     tcase_add_loop_test(signatures, genes_and_scores_take_any_number_type, 0,
