@@ -32,6 +32,16 @@
 #endif
 /* clang-format on */
 
+/*
+ * A loop without a barrier. If all threads run it alike, PoCL adds barriers of its own, and PoCL 5
+ * then crashes. So there the loop seems to depend on the thread.
+ */
+#if defined(POCL_DEVICE_ADDRESS_BITS) && !defined(__NVPTX__) && FIT_KEEPS_TOGETHER
+#define FIT_OWN_LOOP for (volatile int fit_goes_on = FIT_THREAD + 1; fit_goes_on;)
+#else
+#define FIT_OWN_LOOP for (;;)
+#endif
+
 /* Returns the number before that of the first ballot. */
 FIT_INLINE uint fit_open_votes(local uint *votes)
 {

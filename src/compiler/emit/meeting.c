@@ -9,15 +9,19 @@ bool fitcl_has_votes(const program *code)
     return false;
 }
 
+bool fitcl_has_barrier(const instruction *loop)
+{
+    for (const instruction *each = loop; each && each->position <= loop->end;
+         each = fitcl_following(each))
+        if (each->op == OP_MEET || (each->op == OP_FETCH && each->object->home == HOME_LOCAL))
+            return true;
+    return false;
+}
+
 static bool resumes_at(const printer *self, const instruction *at)
 {
-    if (self->form->kind != FORM_TEAM)
-        return false;
-    for (const instruction *each = at; at->op == OP_LOOP && each && each->position <= at->end;
-         each = fitcl_following(each))
-        if (each->op == OP_MEET)
-            return true;
-    return at->op == OP_MEET;
+    return self->form->kind == FORM_TEAM &&
+           (at->op == OP_MEET || (at->op == OP_LOOP && fitcl_has_barrier(at)));
 }
 
 void fitcl_print_end_of_pass(printer *self, const instruction *construct)

@@ -36,6 +36,7 @@ void fitcl_print_meeting(printer *self, const instruction *at);
 /* At the end of any construct's list. */
 void fitcl_print_end_of_pass(printer *self, const instruction *construct);
 bool fitcl_has_votes(const program *code);
+bool fitcl_has_barrier(const instruction *loop);
 
 /* value.c */
 void fitcl_print_type(printer *self, fitcl_type type, bool varies);

@@ -91,8 +91,9 @@ static const char *loop_heading(const printer *self, const instruction *loop)
 {
     if (self->form->kind == FORM_LANES)
         return loop->is_near ? "FIT_WALK(&fit_near)" : "for (;;)";
-    return !self->form->is_for_gpu && has_unsure_choice(loop->body) ? "FIT_LOOP_OF_CHOICES"
-                                                                    : "for (;;)";
+    if (self->form->is_for_gpu)
+        return fitcl_has_barrier(loop) ? "for (;;)" : "FIT_OWN_LOOP";
+    return has_unsure_choice(loop->body) ? "FIT_LOOP_OF_CHOICES" : "for (;;)";
 }
 
 static void print_construct(printer *self, const instruction *at)
