@@ -170,8 +170,9 @@ INLINE void store_line(const encoding *job, global void *line, uint16 words)
 {
 #if X86_BUILTINS
     if (job->call.streaming) {
+        /* The fences keep the compiler from merging the two stores into an ordinary one. */
+        __atomic_signal_fence(__ATOMIC_SEQ_CST);
         __builtin_nontemporal_store(words, (global uint16 *)line);
-        /* Keeps the compiler from merging the two stores into an ordinary one. */
         __atomic_signal_fence(__ATOMIC_SEQ_CST);
         return;
     }
