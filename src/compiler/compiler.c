@@ -4,8 +4,8 @@
 #include "base/checked.h"
 #include "base/error.h"
 #include "compiler/emit/printer.h"
+#include "compiler/gpu/dependence.h"
 #include "compiler/order.h"
-#include "compiler/passes/dependence.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "compiler/order.h"
 
-#include "compiler/passes/passes.h"
+#include "compiler/gpu/gpu.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #define FITCL_EVALUATOR_EVALUATOR_H
 
 #include "evaluator/delegate.h"
-#include "evaluator/schedule.h"
+#include "schedule/schedule.h"
 #include "slice/slice.h"
 
 typedef struct fitcl_callers_program {

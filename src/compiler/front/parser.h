@@ -6,7 +6,7 @@
 #ifndef FITCL_COMPILER_FRONT_PARSER_H
 #define FITCL_COMPILER_FRONT_PARSER_H
 
-#include "compiler/front/preprocess.h"
+#include "compiler/front/preprocess/preprocess.h"
 #include "compiler/front/types.h"
 #include "compiler/ir/build.h"
 

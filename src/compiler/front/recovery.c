@@ -1,6 +1,6 @@
 /* What becomes of text that is not read: a failed declaration, and a source that is not C. */
 #include "compiler/front/front.h"
-#include "compiler/front/preprocess.h"
+#include "compiler/front/preprocess/preprocess.h"
 
 #include <string.h>
 

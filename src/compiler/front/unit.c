@@ -6,7 +6,7 @@
 #include "c_predefined.cl.h"
 #include "c_standard.cl.h"
 #include "compiler/front/front.h"
-#include "compiler/front/preprocess.h"
+#include "compiler/front/preprocess/preprocess.h"
 
 #include <string.h>
 

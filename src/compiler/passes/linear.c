@@ -1,5 +1,5 @@
 /* Takes an index apart into a constant and multiples of the values that it is made of. */
-#include "compiler/passes/dependence.h"
+#include "compiler/passes/passes.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-/* The passes, one to a file. compiler.c has their order. Each starts from a numbered program. */
+/* The passes, one to a file. order.c has their order. Each starts from a numbered program. */
 #ifndef FITCL_COMPILER_PASSES_PASSES_H
 #define FITCL_COMPILER_PASSES_PASSES_H
 
@@ -31,29 +31,14 @@ void fitcl_find_variation(program *code, form_kind form);
 bool fitcl_merge_stores(program *code);
 /* Notes the passes of loops, and marks the walk. */
 void fitcl_shape_loops(program *code, bool *walks);
+void fitcl_drop_walk(program *code);
+/* Lets what follows a loop's exit stand behind its IF, and not in the other arm. */
+void fitcl_unnest_exits(program *code);
 void fitcl_find_traits(program *code, function_traits *traits);
 double fitcl_estimate_gain(const program *code, size_t vector_bytes);
 void fitcl_mark_reciprocals(program *code);
 void fitcl_mark_index_remainders(program *code);
 void fitcl_add_masks(program *code, const code_form *form);
-
-/* For a GPU, in their order. */
-void fitcl_drop_walk(program *code);
-/* Lets what follows a loop's exit stand behind its IF, and not in the other arm. */
-void fitcl_unnest_exits(program *code);
-void fitcl_choose_terms(program *code);
-void fitcl_gather_sums(program *code);
-void fitcl_spread_loops(program *code, const code_form *form);
-void fitcl_share_memory(program *code);
-void fitcl_clamp_guards(program *code);
-void fitcl_house_lookups(program *code, const code_form *form);
-void fitcl_cut_strips(program *code, const code_form *form);
-void fitcl_hint_unrolling(program *code);
-
-/* Moves arrays to scratch memory until the rest fit the form's limits. Returns the bytes there. */
-size_t fitcl_place_objects(program *code, const code_form *form);
-/* Gives each table its place in one buffer. Returns the bytes of that. */
-size_t fitcl_lay_out_tables(program *code);
 
 /* What several passes need. */
 
@@ -77,6 +62,23 @@ typedef struct bounds_at {
 } bounds_at;
 const bounds_at *fitcl_find_bounds(program *code);
 
+/* linear.c: an integer as a sum of multiples of other values, which is right in its low 32 bits. */
+enum { MOST_TERMS = 8 };
+typedef struct linear_term {
+    const instruction *value;
+    int64_t factor;
+    bounds within; /* of the value, where it is used */
+} linear_term;
+typedef struct linear_sum {
+    int64_t constant;
+    linear_term terms[MOST_TERMS];
+    size_t count;
+} linear_sum;
+/* `known` may be NULL, which leaves `within` unset. */
+linear_sum fitcl_index_as_sum(const instruction *access, const bounds_at *known);
+/* The greatest; 0 counts as a multiple of anything. */
+int64_t fitcl_common_divisor(int64_t a, int64_t b);
+
 /* loops.c */
 typedef struct counted_loop {
     instruction *counter; /* its value in each pass; NULL for a loop that does not count */
@@ -89,20 +91,6 @@ counted_loop fitcl_count_loop(const instruction *loop);
 bool fitcl_has_one_exit(const instruction *loop);
 /* Whether it counts to a constant, and has no other exit. */
 bool fitcl_runs_to_its_count(const instruction *loop);
-
-/* placement.c */
-void fitcl_note_used_types(program *code);
-size_t fitcl_bytes_in(const program *code, object_home home);
-
-/* lookups.c and strips.c, for fitcl_find_traits. */
-void fitcl_find_lookups(program *code, function_traits *traits);
-double fitcl_likely_runs(const instruction *at);
-void fitcl_find_strips(const program *code, function_traits *traits);
-
-/* clamps.c */
-instruction *fitcl_is_outside(program *code, const instruction *access, instruction *index);
-/* Keeps an access inside its array and a division from trapping, whatever their operands are. */
-void fitcl_defuse(program *code, instruction *at);
 
 /* cost.c: operations, roughly. The count of a list stops at `limit`, which any loop reaches. */
 unsigned fitcl_weight(const instruction *at);

@@ -3,7 +3,7 @@
  * pointed to, which is right for arrays that are kept apart by type only where the object does hold
  * such numbers. Any other access makes its object one array of plain words.
  */
-#include "compiler/passes/dependence.h"
+#include "compiler/passes/passes.h"
 
 #include <stdlib.h>
 

@@ -4,7 +4,7 @@
  * coalesced loads. See cl/function/function_group.cl.
  */
 #include "base/checked.h"
-#include "compiler/passes/dependence.h"
+#include "compiler/gpu/dependence.h"
 
 enum {
     LONGEST_STRIDE = 4, /* genes from one pass to the next */

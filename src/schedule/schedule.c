@@ -1,4 +1,4 @@
-#include "evaluator/deal.h"
+#include "schedule/deal.h"
 
 #include "base/clock.h"
 #include "base/error.h"

@@ -1,7 +1,7 @@
 /* Pragmas. Each is understood, known to be harmless, or an obstacle to the code behind it. */
 #include "base/checked.h"
 #include "compiler/front/parser.h"
-#include "compiler/front/preprocessor.h"
+#include "compiler/front/preprocess/preprocessor.h"
 
 #include <stdlib.h>
 #include <string.h>

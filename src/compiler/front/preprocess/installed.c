@@ -1,7 +1,7 @@
 /* The headers on this machine. They are searched for the names that they may define. */
 #include "base/file.h"
 #include "base/text.h"
-#include "compiler/front/preprocessor.h"
+#include "compiler/front/preprocess/preprocessor.h"
 
 #include <glob.h>
 #include <limits.h>

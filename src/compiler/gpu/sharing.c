@@ -3,7 +3,7 @@
  * so the first thread alone runs a store, or a whole construct that holds one, while the others
  * wait. It then hands them the variables that it has set, and the way by which it left.
  */
-#include "compiler/passes/dependence.h"
+#include "compiler/gpu/dependence.h"
 
 /* What may have happened to shared memory since the threads last met. */
 typedef enum traffic { TRAFFIC_NONE, TRAFFIC_READS, TRAFFIC_WRITES } traffic;

@@ -2,7 +2,7 @@
  * A short batch is dealt out at once, by the scorers' paces. In a long one each starts on a part of
  * its portion, and claims more whenever it is free.
  */
-#include "evaluator/deal.h"
+#include "schedule/deal.h"
 
 #include "base/checked.h"
 

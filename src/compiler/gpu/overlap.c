@@ -3,7 +3,7 @@
  * pass, plus what all passes share, plus a rest of which a range and a common divisor are known.
  * Rows are told apart by that range, and columns by that divisor.
  */
-#include "compiler/passes/dependence.h"
+#include "compiler/gpu/dependence.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -2,8 +2,8 @@
  * Tells a GPU's compiler which loops to write out, which it does less readily for OpenCL than for
  * CUDA. Indices then become constants, so that small arrays stay in registers, and loads run ahead.
  */
+#include "compiler/gpu/gpu.h"
 #include "compiler/ir/builtins.h"
-#include "compiler/passes/passes.h"
 
 enum { MOST_PASSES = 32, HEAVIEST_WHOLE = 256, HEAVIEST_PASS = 60, PASSES_TOGETHER = 4 };
 

@@ -2,10 +2,10 @@
  * Which part of a loop depends on its earlier passes. dependence.c tells, from the analyses that
  * stand above it here. None of them changes the program, and all rely on its positions.
  */
-#ifndef FITCL_COMPILER_PASSES_DEPENDENCE_H
-#define FITCL_COMPILER_PASSES_DEPENDENCE_H
+#ifndef FITCL_COMPILER_GPU_DEPENDENCE_H
+#define FITCL_COMPILER_GPU_DEPENDENCE_H
 
-#include "compiler/passes/passes.h"
+#include "compiler/gpu/gpu.h"
 
 /* liveness.c: the variables whose values may yet be read, as bits by their numbers. */
 typedef struct liveness {
@@ -17,23 +17,6 @@ static inline bool fitcl_is_live(const uint64_t *set, const variable *held)
 {
     return set[held->number / 64] >> held->number % 64 & 1;
 }
-
-/* linear.c: an integer as a sum of multiples of other values, which is right in its low 32 bits. */
-enum { MOST_TERMS = 8 };
-typedef struct linear_term {
-    const instruction *value;
-    int64_t factor;
-    bounds within; /* of the value, where it is used */
-} linear_term;
-typedef struct linear_sum {
-    int64_t constant;
-    linear_term terms[MOST_TERMS];
-    size_t count;
-} linear_sum;
-/* `known` may be NULL, which leaves `within` unset. */
-linear_sum fitcl_index_as_sum(const instruction *access, const bounds_at *known);
-/* The greatest; 0 counts as a multiple of anything. */
-int64_t fitcl_common_divisor(int64_t a, int64_t b);
 
 /* counters.c */
 enum { MOST_COUNTERS = 8 };

@@ -7,7 +7,7 @@
  * - every other access to a variable or an array that it writes;
  * - the whole of an inner loop, since the map hands over each value only once for a pass.
  */
-#include "compiler/passes/dependence.h"
+#include "compiler/gpu/dependence.h"
 
 #include <stdio.h>
 #include <string.h>

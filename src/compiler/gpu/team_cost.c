@@ -3,7 +3,7 @@
  * spread. Threads that disagree at a branch run both arms, and stay in a loop until the last has
  * left.
  */
-#include "compiler/passes/dependence.h"
+#include "compiler/gpu/dependence.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #ifndef FITCL_COMPILER_FRONT_PREPROCESSOR_H
 #define FITCL_COMPILER_FRONT_PREPROCESSOR_H
 
-#include "compiler/front/preprocess.h"
+#include "compiler/front/preprocess/preprocess.h"
 #include "compiler/lexical/macros.h"
 
 enum { DEEPEST_CONDITION = 256 };

@@ -3,7 +3,7 @@
  * and adds that once. A team's fold then needs no branch and only one value for a pass. Where
  * nothing was added, the term is -0, which leaves every number as it is.
  */
-#include "compiler/passes/passes.h"
+#include "compiler/gpu/gpu.h"
 
 enum { MOST_SUM_TERMS = 8, UNREACHED = -1 };
 

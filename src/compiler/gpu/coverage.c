@@ -3,7 +3,7 @@
  * played through, with the counters of its inner loops, keeping the set of elements that are
  * written on every path so far.
  */
-#include "compiler/passes/dependence.h"
+#include "compiler/gpu/dependence.h"
 
 #include <string.h>
 

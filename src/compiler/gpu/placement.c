@@ -1,6 +1,6 @@
 /* Which arrays each object needs, and whether they fit where they are. */
 #include "base/checked.h"
-#include "compiler/passes/passes.h"
+#include "compiler/gpu/gpu.h"
 
 void fitcl_note_used_types(program *code)
 {

@@ -13,7 +13,7 @@
  * place, and so comes to the same end as the plain loop. Only a round in which some guard has
  * failed takes the fold that looks for it.
  */
-#include "compiler/passes/dependence.h"
+#include "compiler/gpu/dependence.h"
 
 #include <stdlib.h>
 

@@ -4,7 +4,7 @@
  * memory serves the threads one after the other. Local memory serves them all at once.
  */
 #include "base/checked.h"
-#include "compiler/passes/passes.h"
+#include "compiler/gpu/gpu.h"
 
 static const double UNKNOWN_PASSES = 16;
 /* A table is copied if it is looked up this many times as often as each thread copies an element.

@@ -1,5 +1,5 @@
 /* Walks the program backwards, until the start of no loop gains another live variable. */
-#include "compiler/passes/dependence.h"
+#include "compiler/gpu/dependence.h"
 
 #include <string.h>
 

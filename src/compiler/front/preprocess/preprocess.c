@@ -1,6 +1,6 @@
 /* Directives, and the text between them. */
 #include "base/text.h"
-#include "compiler/front/preprocessor.h"
+#include "compiler/front/preprocess/preprocessor.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
  * #include, for the files that are not pasted in. C's own headers are sections of
  * cl/c_headers/c_standard.cl, and their types and functions are the library's.
  */
-#include "compiler/front/preprocessor.h"
+#include "compiler/front/preprocess/preprocessor.h"
 
 #include <string.h>
 #include <strings.h>

@@ -1,5 +1,5 @@
 /* Finds a loop's counters, and the test from which its number of passes follows when it starts. */
-#include "compiler/passes/dependence.h"
+#include "compiler/gpu/dependence.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* How much of a job each scorer gets. Call these with the schedule's lock. */
-#ifndef FITCL_EVALUATOR_DEAL_H
-#define FITCL_EVALUATOR_DEAL_H
+#ifndef FITCL_SCHEDULE_DEAL_H
+#define FITCL_SCHEDULE_DEAL_H
 
-#include "evaluator/schedule.h"
+#include "schedule/schedule.h"
 
 #define FOR_EACH_SCORER(scorer, schedule)                                                          \
     for (fitcl_scorer * (scorer) = (schedule)->scorers; (scorer); (scorer) = (scorer)->next)

@@ -1,7 +1,7 @@
 /* Sums up what the choice of a form and of a way to the genes depends on. */
 #include "base/checked.h"
+#include "compiler/gpu/gpu.h"
 #include "compiler/ir/builtins.h"
-#include "compiler/passes/passes.h"
 
 /* A core starts two operations per cycle, and each takes about four. */
 enum { OPERATIONS_IN_FLIGHT = 8 };

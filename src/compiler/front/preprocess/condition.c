@@ -1,6 +1,6 @@
 /* The conditions of #if and its kin. */
 #include "compiler/front/parser.h"
-#include "compiler/front/preprocessor.h"
+#include "compiler/front/preprocess/preprocessor.h"
 #include "compiler/ir/builtins.h"
 
 #include <string.h>

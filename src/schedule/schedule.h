@@ -3,8 +3,8 @@
  * claims ranges of it, settles what it has scored, and leaves. Any thread may make these calls.
  * Those that are exported serve libfitcl-mpi of the same version, and are no part of the API.
  */
-#ifndef FITCL_EVALUATOR_SCHEDULE_H
-#define FITCL_EVALUATOR_SCHEDULE_H
+#ifndef FITCL_SCHEDULE_SCHEDULE_H
+#define FITCL_SCHEDULE_SCHEDULE_H
 
 #include "plan/split.h"
 #include "slice/job.h"

@@ -5,7 +5,7 @@
  *
  * An individual whose flag is set runs once more, with the guards as they were, to name its fault.
  */
-#include "compiler/passes/passes.h"
+#include "compiler/gpu/gpu.h"
 
 instruction *fitcl_is_outside(program *code, const instruction *access, instruction *index)
 {

@@ -1,5 +1,5 @@
 /* How threads that have run some code alone tell the rest of their team what came of it. */
-#include "compiler/passes/dependence.h"
+#include "compiler/gpu/dependence.h"
 
 departure fitcl_new_departure(program *code)
 {
