@@ -32,7 +32,9 @@ static call_argument *parse_arguments(parser *state)
     for (const token *at = state->at + 1; at < behind && (last || at + 1 < behind);
          at = last->end + 1) {
         call_argument *added = NEW(state->space, call_argument);
-        *added = (call_argument){.previous = last, .first = at, .end = end_of_argument(state, at)};
+        added->previous = last;
+        added->first = at;
+        added->end = end_of_argument(state, at);
         last = *(last ? &last->next : &first) = added;
     }
     /* C leaves the order open, and programs come to depend on gcc's. */

@@ -112,7 +112,7 @@ static void play_construct(player *self, const instruction *at, element_set *wri
 static void play(player *self, const instruction *first, element_set *written)
 {
     for (const instruction *at = first; at && !self->has_failed; at = at->next) {
-        self->has_failed |= (self->steps += at->body ? 16 : 1) > MOST_STEPS;
+        self->has_failed |= (self->steps += at->op == OP_IF || at->body ? 16 : 1) > MOST_STEPS;
         if (at->object == self->array && fitcl_is_access(at)) {
             play_access(self, at, written);
         } else if (at->op == OP_EXIT) {

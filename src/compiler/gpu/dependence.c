@@ -82,11 +82,13 @@ static bool is_read_after_exit(const divider *self, const object *array)
         unsigned next = around ? around->position : at->target->end;
         from = next < from ? next : from;
     }
+    if (from < self->made->loop->position)
+        return true;
     for (const instruction *at = self->made->loop; at && from != UINT32_MAX;
          at = fitcl_following(at))
         if (at->op == OP_LOAD && at->object == array && at->position > from)
             return true;
-    return from < self->made->loop->position;
+    return false;
 }
 
 static void judge_arrays(divider *self)

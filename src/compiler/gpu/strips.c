@@ -51,7 +51,7 @@ static bool find_walk(walk *self, instruction *loop)
         last = gene > last ? gene : last;
     }
     self->span = last - self->first;
-    return last >= 0 && self->span <= WIDEST_SPAN;
+    return self->stride && last >= 0 && self->span <= WIDEST_SPAN;
 }
 
 /* The group meets at each window, so all of its threads must run every pass. */
@@ -185,7 +185,7 @@ void fitcl_cut_strips(program *code, const code_form *form)
         walk found;
         bool walks = at->op == OP_LOOP && find_walk(&found, at);
         next = at->is_rare || walks ? fitcl_past(at) : fitcl_following(at);
-        if (at->is_marked) {
+        if (walks && at->is_marked) {
             plan_window(code, &found);
             window = window ? window : new_strip(code, &found, HOME_LOCAL);
             /* One more than the group, so that its rows and its columns both lie in all banks. */

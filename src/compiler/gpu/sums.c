@@ -35,7 +35,7 @@ static void choose_term(program *code, instruction *choice)
     instruction *totals[] = {yes, no, yes->operands[0], yes->operands[1]};
     for (size_t i = 0; i < 4; i++) {
         instruction *total = totals[i];
-        if (!total || (total->op != OP_GET && total->op != OP_COPY) ||
+        if ((i >= 2 && !total) || (total->op != OP_GET && total->op != OP_COPY) ||
             (yes != total && !adds_to(yes, total)) || (no != total && !adds_to(no, total)))
             continue;
         fitcl_insert_before(code, choice);
@@ -62,7 +62,7 @@ typedef struct gatherer {
 static const instruction *added_to(const gatherer *self, const instruction *set, int additions)
 {
     const instruction *sum = set->operands[0];
-    for (size_t i = 0; i < 2 && sum->operands[i]; i++) {
+    for (size_t i = 0; i < 2 && sum && sum->operands[i]; i++) {
         const instruction *old = sum->operands[i];
         bool is_current = old == self->entering
                               ? !additions
@@ -85,9 +85,10 @@ static int count_additions(gatherer *self, const instruction *at, int additions)
 {
     int ends[2] = {additions, at->otherwise ? additions : UNREACHED};
     self->additions[at->position] = at->body ? UNREACHED : additions;
-    for (size_t arm = 0; at->body && arm < 1U + (at->op == OP_IF); arm++)
-        for (const instruction *each = (arm ? at->otherwise : at->body)->first;
-             each && ends[arm] != UNREACHED; each = each->next)
+    const instruction_list *arms[] = {at->body, at->op == OP_IF ? at->otherwise : NULL};
+    for (size_t arm = 0; arm < 2 && arms[arm]; arm++)
+        for (const instruction *each = arms[arm]->first; each && ends[arm] != UNREACHED;
+             each = each->next)
             ends[arm] = count_additions(self, each, ends[arm]);
     if (at->op == OP_EXIT) {
         int *behind = &self->additions[at->target->position];

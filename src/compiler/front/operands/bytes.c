@@ -15,13 +15,13 @@ static void map_type(parser *state, const c_type *type, unsigned char *types)
     size_t size = fitcl_size_of(type);
     if (type->kind == KIND_ARRAY) {
         const byte_layout *element = fitcl_layout_of(state, type);
-        for (size_t at = 0; element->bytes && at < size; at += element->bytes)
+        for (size_t at = 0; element->types && element->bytes && at < size; at += element->bytes)
             memcpy(types + at, element->types, element->bytes);
     } else if (type->kind == KIND_POINTER) {
         types[0] = types[sizeof(int32_t)] = FITCL_I32;
     } else if (type->kind == KIND_NUMBER) {
         types[0] = (unsigned char)fitcl_array_type(type->number);
-    } else if (type->kind == KIND_RECORD && !type->record->is_union) {
+    } else if (type->record && !type->record->is_union) {
         memset(types, BYTE_OF_PADDING, size);
         for (const member *part = type->record->members; part; part = part->next) {
             memset(types + part->offset, TYPE_NONE, fitcl_size_of(part->type));
@@ -34,7 +34,7 @@ static void map_type(parser *state, const c_type *type, unsigned char *types)
 /* A last member of no or one element may go on to the end of its allocation. */
 static bool is_open(const c_type *type)
 {
-    const member *last = type->kind == KIND_RECORD ? type->record->last : NULL;
+    const member *last = type->record ? type->record->last : NULL;
     return last && (last->type->kind == KIND_ARRAY ? last->type->length <= 1 : is_open(last->type));
 }
 
