@@ -143,7 +143,7 @@ START_TEST(a_result_that_the_type_holds_is_exact)
 }
 END_TEST
 
-#define MERGED_BITS(x, s)                                                                          \
+#define MERGED_BITS                                                                                \
     s[0] = x[0] > 9 ? (x[1] & 0x7fffffffU) | (x[2] & 0x80000000U) : x[1];                          \
     s[1] = x[0] > 9 ? (x[3] & 0xffff0000U) | (x[4] & 0x0000ffffU) : x[3];                          \
     s[2] = x[0] > 9 ? (x[5] & 0x0f0f0f0fU) | (x[6] & 0xf0f0f0f0U) : x[6]
@@ -156,8 +156,7 @@ START_TEST(a_choice_of_merged_bits_keeps_its_operands)
     enum { COUNT = 64, GENES = 7, COLUMNS = 3 };
     static const char source[] =
         "#define FIT_COLUMNS 3\n"
-        "void fitness(const unsigned *x, int n, unsigned *s) {" EXPANDED_TEXT(
-            MERGED_BITS(x, s)) ";}";
+        "void fitness(const unsigned *x, int n, unsigned *s) {" EXPANDED_TEXT(MERGED_BITS) ";}";
     uint32_t genomes[COUNT][GENES];
     uint64_t state = 1;
     for (size_t i = 0; i < COUNT; i++)
@@ -166,9 +165,10 @@ START_TEST(a_choice_of_merged_bits_keeps_its_operands)
     uint32_t *scores = score_once(FITCL_FUNCTION(.source = source, .genes = GENES, .lanes = 16),
                                   false, genomes, COUNT);
     for (size_t i = 0; i < COUNT; i++) {
-        uint32_t expected[COLUMNS];
-        MERGED_BITS(genomes[i], expected);
-        ck_assert_mem_eq(scores + i * COLUMNS, expected, sizeof expected);
+        const uint32_t *x = genomes[i];
+        uint32_t s[COLUMNS];
+        MERGED_BITS;
+        ck_assert_mem_eq(scores + i * COLUMNS, s, sizeof s);
     }
     free(scores);
 }

@@ -2,10 +2,11 @@
 #include <CL/cl.h>
 #include <sys/mman.h>
 
-cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *devices,
-                      const char *options, void (*notify)(cl_program, void *), void *user)
+cl_int clBuildProgram(cl_program program, cl_uint num_devices, const cl_device_id *device_list,
+                      const char *options, void (*pfn_notify)(cl_program, void *), void *user_data)
 {
-    (void)program, (void)count, (void)devices, (void)options, (void)notify, (void)user;
+    (void)program, (void)num_devices, (void)device_list, (void)options, (void)pfn_notify,
+        (void)user_data;
     const volatile cl_int *forbidden =
         mmap(NULL, sizeof *forbidden, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     return *forbidden;
