@@ -90,6 +90,91 @@ int strcmp(const unsigned char *first, const unsigned char *second)
     return *first - *second;
 }
 
+int strncmp(const unsigned char *first, const unsigned char *second, size_t most)
+{
+    for (size_t i = 0; i < most; i++)
+        if (!first[i] || first[i] != second[i])
+            return first[i] - second[i];
+    return 0;
+}
+
+char *strcpy(char *to, const char *from)
+{
+    for (size_t i = 0; (to[i] = from[i]); i++)
+        continue;
+    return to;
+}
+
+char *strncpy(char *to, const char *from, size_t bytes)
+{
+    for (size_t i = 0; i < bytes; i++)
+        to[i] = i && !to[i - 1] ? 0 : from[i];
+    return to;
+}
+
+char *strcat(char *to, const char *from)
+{
+    strcpy(to + strlen(to), from);
+    return to;
+}
+
+char *strchr(const char *text, char wanted)
+{
+    for (; *text != wanted; text++)
+        if (!*text)
+            return 0;
+    return (char *)text;
+}
+
+char *strstr(const char *text, const char *wanted)
+{
+    for (size_t length = strlen(wanted); strncmp(text, wanted, length); text++)
+        if (!*text)
+            return 0;
+    return (char *)text;
+}
+
+void *memchr(const unsigned char *bytes, unsigned char wanted, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (bytes[i] == wanted)
+            return (void *)(bytes + i);
+    return 0;
+}
+
+/* In the "C" locale. Each class gives the bit that it has in glibc. */
+/* clang-format off */
+int isupper(unsigned c) { return (c - 'A' < 26) << 8; }
+int islower(unsigned c) { return (c - 'a' < 26) << 9; }
+int isalpha(unsigned c) { return ((c | ' ') - 'a' < 26) << 10; }
+int isdigit(unsigned c) { return (c - '0' < 10) << 11; }
+int isxdigit(unsigned c) { return (isdigit(c) || (c | ' ') - 'a' < 6) << 12; }
+int isspace(unsigned c) { return (c == ' ' || c - '\t' < 5) << 13; }
+int isprint(unsigned c) { return (c - ' ' < 95) << 14; }
+int isgraph(unsigned c) { return (c - '!' < 94) << 15; }
+int isblank(unsigned c) { return c == ' ' || c == '\t'; }
+int iscntrl(unsigned c) { return (c < ' ' || c == 127) << 1; }
+int isalnum(unsigned c) { return (isalpha(c) || isdigit(c)) << 3; }
+int ispunct(unsigned c) { return (isgraph(c) && !isalnum(c)) << 2; }
+int toupper(int c) { return islower(c) ? c - ' ' : c; }
+int tolower(int c) { return isupper(c) ? c + ' ' : c; }
+/* clang-format on */
+
+void *bsearch(const void *key, const void *base, size_t count, size_t size, __auto_type compare)
+{
+    for (size_t low = 0, high = count; low < high;) {
+        size_t middle = (low + high) / 2;
+        int order = compare(key, base + middle * size);
+        if (!order)
+            return (void *)base + middle * size;
+        if (order < 0)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return 0;
+}
+
 void free(void *memory)
 {
 }

@@ -117,6 +117,69 @@ static const meaning of_language[] = {
          "(int)x[1], &r)"},
 };
 
+#define PLACES(statement) "({ int a[4] = {0}; turn = x[0]; " statement "; digest(a); })"
+
+static const meaning of_order[] = {
+    {"unsigned turn; int next(void) { return (turn = turn * 69069 + 1) >> 8 & 255; }\n"
+     "int digest(const int *a) { return a[0] + 3 * a[1] + 9 * a[2] + 27 * a[3]; }",
+     PLACES("a[next() % 4] = next() % 50")},
+    {"", PLACES("a[next() % 4] += next()")},
+    {"", PLACES("a[next() % 4] = (int)next()")},
+    {"long longer(void) { return next(); }", PLACES("a[next() % 4] = longer()")},
+    {"int more(int k) { return k + 2 * next(); }", PLACES("a[next() % 4] = more(next())")},
+    {"", PLACES("a[turn % 4] = a[0] = next()")},
+    {"", PLACES("a[0] = turn % 9 + next(); a[1] = turn + next(); a[2] = turn - next()")},
+    {"typedef struct { int p, q; } pair;",
+     PLACES("pair b[4] = {0}; b[next() % 4] = (pair){.q = next(), .p = next()};"
+            "for (int i = 0; i < 4; i++) a[i] = b[i].p - b[i].q")},
+    {"", "digest((int[4]){[3] = next(), [1] = next(), next(), [0] = next()})"},
+};
+
+static const meaning of_initializers[] = {
+    {"#include <stddef.h>\nwchar_t wide[] = L\"ab\";", "sizeof wide + wide[(int)x[0] & 1]"},
+    {"struct named { int v[3]; unsigned short w[4]; };",
+     "({ struct named a[3] = {[0 ... 1].v[1 ... 2] = x[1], [1 ... 2].w = u\"ab\", [1].v = {[0 ... "
+     "1] = 3}}, *p = a + (unsigned)(x[0] + 4) % 3; p->v[1] + 10 * p->v[2] + 100 * p->w[1]; })"},
+    {"int ranged[] = {[2 ... 4] = 1, 5};", "sizeof ranged + ranged[4 + ((int)x[0] & 1)]"},
+    {"int second(int i) { struct p { int a, b; }; static const struct p all[] = {{1, 2}, {3, 4}};"
+     " struct p one = all[i & 1]; return one.b; }",
+     "second(x[0]) + 10 * second(x[1])"},
+};
+
+#define TEXT(value)                                                                                \
+    "({ char s[12]; strcat(strncpy(s, \"abc\", 5), x[0] > 1 ? \"de\" : \"bcd\");" value "; })"
+
+static const meaning of_library[] = {
+    {"#include <string.h>", TEXT("strlen(strcpy(s + 1, \"xy\")) + s[4]")},
+    {"", TEXT("strchr(s, 'd') - s + 10 * !strchr(s, 'e') + 100 * !memchr(s, 'd', 4)")},
+    {"", TEXT("strstr(s, \"cd\") - s + 10 * !strstr(s, \"de\") + 100 * !strncmp(s, \"abcd\", 4)")},
+    {"#include <ctype.h>\nunsigned classes(void) { unsigned s = 0; for (int c = -1; c < 256; c++) "
+     "s = "
+     "31 * s + isalpha(c) + isdigit(c) + isxdigit(c) + isspace(c) + isprint(c) + isgraph(c) + "
+     "isblank(c) + iscntrl(c) + isalnum(c) + ispunct(c) + isupper(c) + islower(c) + toupper(c) + "
+     "3 * tolower(c); return s; }",
+     "classes()"},
+    {"#include <stdlib.h>\nint by_value(const void *a, const void *b) { return *(int *)a - *(int "
+     "*)b; }",
+     "({ int v[] = {-2, 1, 2, 5, 7}, *p = bsearch(&(int){x[0]}, v, 5, 4, by_value); p ? p - v : "
+     "-1; })"},
+};
+
+/* Each is a program of its own, since any one of them changes how all pointers are stored. */
+#define POINTERS(value) "({ int v[4] = {x[3], x[2], x[1], x[0]}, k = (int)x[0] & 3; " value "; })"
+
+static const meaning of_stored_pointers[] = {
+    {"#include <stdlib.h>\nint by_target(const void *a, const void *b) { return **(int **)a - "
+     "**(int **)b; }",
+     POINTERS("void *p[] = {v, v + 1, v + 2}; qsort(p, 3, sizeof *p, by_target); *(int *)p[1]")},
+    {"void take(void **out, char *pool, int at) { *out = pool + at; }",
+     POINTERS("int *p; take((void **)&p, (char *)v, 4 * k); *p")},
+    {"#include <string.h>\nstruct any { void *to; }; struct typed { int *to; };",
+     POINTERS("struct typed t; memcpy(&t, &(struct any){v + k}, sizeof t); *t.to")},
+    {"", POINTERS("union { void *any; int *whole; } u = {v + k}; *u.whole")},
+    {"#include <string.h>", POINTERS("void *any = v + k; int *p; memcpy(&p, &any, sizeof p); *p")},
+};
+
 static void assert_means_the_same(const meaning *rows, size_t count)
 {
     fitcl_text text = {0};
@@ -149,6 +212,30 @@ END_TEST
 START_TEST(literals_scopes_and_built_ins_mean_what_they_mean_to_gcc)
 {
     assert_means_the_same(of_language, FITCL_COUNT_OF(of_language));
+}
+END_TEST
+
+START_TEST(calls_are_made_in_the_order_of_gcc)
+{
+    assert_means_the_same(of_order, FITCL_COUNT_OF(of_order));
+}
+END_TEST
+
+START_TEST(initializers_mean_what_they_mean_to_gcc)
+{
+    assert_means_the_same(of_initializers, FITCL_COUNT_OF(of_initializers));
+}
+END_TEST
+
+START_TEST(strings_and_searches_give_what_the_c_library_gives)
+{
+    assert_means_the_same(of_library, FITCL_COUNT_OF(of_library));
+}
+END_TEST
+
+START_TEST(a_stored_pointer_can_be_read_as_another_type)
+{
+    assert_means_the_same(of_stored_pointers + _i, 1);
 }
 END_TEST
 
@@ -329,6 +416,7 @@ static const struct {
     {USING("std::abs(*x)"), "C++"},
     {"\nvoid f(double &v) { v++; }" USING("0"), "C++"},
     {"\ndouble fitness(x, n) double *x; int n; { return *x; }", "K&R"},
+    {"int g;\nint f(void) { int a[2] = {[0 ... 1] = g++}; return *a; }" USING("f()"), "range"},
     {"\nf(k) int k; { return k; }" USING("f(1)"), "K&R"},
 };
 
@@ -373,6 +461,11 @@ void add_tests(Suite *suite)
     tcase_add_test(values, macros_and_directives_mean_what_they_mean_to_gcc);
     tcase_add_test(values, attributes_mean_what_they_mean_to_gcc);
     tcase_add_test(values, literals_scopes_and_built_ins_mean_what_they_mean_to_gcc);
+    tcase_add_test(values, calls_are_made_in_the_order_of_gcc);
+    tcase_add_test(values, initializers_mean_what_they_mean_to_gcc);
+    tcase_add_test(values, strings_and_searches_give_what_the_c_library_gives);
+    tcase_add_loop_test(values, a_stored_pointer_can_be_read_as_another_type, 0,
+                        FITCL_COUNT_OF(of_stored_pointers));
     tcase_add_test(values, each_number_of_the_headers_has_its_value_and_type);
     tcase_add_test(values, contraction_is_set_to_the_end_of_its_block);
     tcase_add_test(values, a_header_beside_the_source_can_be_asked_for);

@@ -182,6 +182,7 @@ bool fitcl_is_library_function(const char *name)
                              "llrint llrintf nearbyint nearbyintf scalbn scalbnf scalbln scalblnf "
                              "ilogb ilogbf remquo remquof modf modff frexp frexpf memset memcpy "
                              "memmove memcmp strlen strcmp malloc calloc alloca aligned_alloc free "
+                             "memchr strncmp strcpy strncpy strcat strchr strstr "
                              "printf puts putchar abort exit");
 }
 

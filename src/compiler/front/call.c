@@ -130,6 +130,8 @@ static operand inline_call(parser *state, const token *name, const symbol *calle
 {
     const token *resumed = state->at, *parameter;
     frame *call = NEW(state->space, frame);
+    bookmark start = fitcl_bookmark(state);
+    state->calls += callee->scope != SCOPE_LIBRARY;
     symbol *outside = fitcl_enter_scope(state);
     fitcl_begin_call(state, call, callee, name);
     const c_type *type;
@@ -141,6 +143,7 @@ static operand inline_call(parser *state, const token *name, const symbol *calle
         fitcl_reject(state, name, "`%s` is given too %s arguments", name->text,
                      type ? "few" : "many");
     operand result = fitcl_finish_call(state, false);
+    result.call = fitcl_made_since(state, start);
     fitcl_leave_scope(state, outside);
     state->at = resumed;
     return result;

@@ -124,10 +124,11 @@ static void define_static(parser *state, symbol *declared)
     fitcl_check_constructor(state, declared->name, declared->operand.type);
     symbol **kept = &state->statics[declared->name - state->first];
     if (*kept) {
-        const c_type *type = declared->operand.type;
+        c_type *type = fitcl_copy_type(state->space, declared->operand.type);
         declared->operand = (*kept)->operand;
+        type->length = declared->operand.type->length;
         /* A struct that the function defines is a new type in each call. */
-        declared->operand.type = fitcl_is_complete(type) ? type : declared->operand.type;
+        declared->operand.type = type->kind == KIND_INFERRED ? declared->operand.type : type;
         while (state->at->kind != TOKEN_END && !fitcl_token_among(state->at, ", ;"))
             state->at = fitcl_token_among(state->at, "( [ {")
                             ? fitcl_behind_brackets(state, state->at)

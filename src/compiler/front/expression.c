@@ -214,8 +214,10 @@ static operand parse_cast(parser *state)
     if (type->kind == KIND_OPAQUE)
         fitcl_reject_operand(state, (operand){.type = type}, "a cast");
     if (fitcl_token_is(state->at, "{")) {
+        bookmark start = fitcl_bookmark(state);
         operand place = fitcl_new_place(state, type, NULL);
         fitcl_parse_initializer(state, &place);
+        place.call = type->record ? fitcl_made_since(state, start) : NULL;
         return parse_postfixes(state, place);
     }
     operand value = parse_unary(state);
@@ -352,12 +354,16 @@ static operand parse_binary(parser *state, size_t loosest)
     operand left = parse_unary(state);
     for (size_t level; (level = level_of(state->at)) >= loosest && level < LEVELS;) {
         const token *at = state->at++;
+        const operand unread = left;
+        const size_t calls = state->calls;
         left = fitcl_value_of(state, left);
         if (level <= LEVEL_AND) {
             left = parse_logical(state, left, level);
             continue;
         }
         operand right = parse_binary(state, level + 1);
+        if (state->calls != calls && fitcl_is_read_last(at, &unread, &right))
+            left = fitcl_value_of(state, unread);
         left = ranked(state, fitcl_apply_binary(state, at, at->text, left, right), left.type,
                       level == LEVEL_SHIFT ? left.type : right.type);
     }
@@ -408,14 +414,17 @@ static operand parse_choice(parser *state)
 
 operand fitcl_parse_assignment(parser *state)
 {
+    const bookmark start = fitcl_bookmark(state);
     operand left = parse_choice(state);
     const token *at = state->at;
     if (at->kind != TOKEN_SYMBOL || !fitcl_token_among(at, ASSIGNMENTS))
         return left;
     state->at++;
     fitcl_descend(state);
+    const bookmark middle = fitcl_bookmark(state);
     operand right = parse_value(state);
     state->depth--;
+    fitcl_order_assignment(state, start, middle, &left, fitcl_token_is(at, "=") ? &right : NULL);
     if (!fitcl_token_is(at, "="))
         return update(state, at, left, right, &(operand){0});
     require_writable(state, at, &left);

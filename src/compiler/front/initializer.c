@@ -2,6 +2,7 @@
 #include "base/checked.h"
 #include "compiler/front/parser.h"
 
+#include <limits.h>
 #include <string.h>
 
 typedef struct filler {
@@ -28,7 +29,16 @@ typedef struct level {
     operand whole;
     size_t index;
     const member *part;
+    const token *repeated; /* what follows `[index ... last]` */
+    size_t last;
 } level;
+
+/* The instructions for one value of a list. */
+typedef struct item {
+    struct item *previous;
+    size_t rank; /* of the element or member that it belongs to */
+    instruction *first;
+} item;
 
 static size_t start_of(operand place)
 {
@@ -51,8 +61,9 @@ static unsigned char *room_at(filler *self, operand place, size_t bytes)
 
 static bool takes_string(const c_type *type, operand value)
 {
-    return value.text && type->kind == KIND_ARRAY && type->base->kind == KIND_NUMBER &&
-           fitcl_width(type->base->number) == 1;
+    return value.type->kind == KIND_ARRAY && value.name && value.name->kind == TOKEN_QUOTED &&
+           type->kind == KIND_ARRAY && fitcl_is_integer_type(type->base) &&
+           fitcl_size_of(type->base) == fitcl_size_of(value.type->base);
 }
 
 static void store(filler *self, operand place, operand value)
@@ -97,16 +108,19 @@ static void choose_member(filler *self, operand whole, const member *chosen)
 static size_t fill_string(filler *self, operand place, operand value)
 {
     parser *state = self->state;
-    size_t bytes =
-        fitcl_min(value.type->length, place.type->length ? place.type->length : SIZE_MAX);
+    const object *text = value.address->object;
+    size_t width = fitcl_size_of(place.type->base);
+    size_t count =
+        fitcl_min(text->image_bytes / width, place.type->length ? place.type->length : SIZE_MAX);
     clear(self, place);
-    memcpy(room_at(self, place, bytes), value.text, bytes);
-    for (size_t i = 0; i < bytes && start_of(place) + i < self->stored_end; i++)
+    memcpy(room_at(self, place, count * width), text->image, count * width);
+    for (size_t i = 0; i < count && start_of(place) + i * width < self->stored_end; i++)
         fitcl_assign(state,
                      fitcl_element_of(state, place,
                                       fitcl_number_operand(fitcl_int(state->code, (int64_t)i))),
-                     fitcl_number_operand(fitcl_int(state->code, value.text[i])));
-    return bytes;
+                     fitcl_number_operand(
+                         fitcl_image_element(state->code, text, value.type->base->number, i)));
+    return count;
 }
 
 /* Returns the elements that an open array gets from it. */
@@ -128,7 +142,9 @@ static size_t fill(filler *self, operand place, operand value)
 static level *enter(parser *state, level *outer, operand whole)
 {
     level *entered = NEW(state->space, level);
-    *entered = (level){outer, whole, 0, whole.type->record ? whole.type->record->members : NULL};
+    *entered = (level){.outer = outer,
+                       .whole = whole,
+                       .part = whole.type->record ? whole.type->record->members : NULL};
     return entered;
 }
 
@@ -163,6 +179,11 @@ static void advance(level *at)
     at->part = at->part && !at->whole.type->record->is_union ? at->part->next : NULL;
 }
 
+static size_t parse_index(parser *state)
+{
+    return fitcl_min((size_t)fitcl_parse_constant(state, "a designator"), LARGEST_OBJECT);
+}
+
 static level *parse_designator(filler *self, level *at)
 {
     parser *state = self->state;
@@ -171,8 +192,12 @@ static level *parse_designator(filler *self, level *at)
     if (type->kind != (fitcl_token_is(start, "[") ? KIND_ARRAY : KIND_RECORD))
         fitcl_reject(state, start, "this `%s` does not suit what is initialised", start->text);
     if (type->kind == KIND_ARRAY) {
-        at->index = fitcl_min((size_t)fitcl_parse_constant(state, "a designator"), LARGEST_OBJECT);
+        at->index = parse_index(state);
+        at->last = fitcl_accept(state, "...") ? parse_index(state) : at->index;
+        if (at->last < at->index)
+            fitcl_reject(state, start, "this range is empty");
         fitcl_expect(state, "]");
+        at->repeated = state->at;
         return at;
     }
     const token *name = fitcl_expect_name(state);
@@ -180,6 +205,36 @@ static level *parse_designator(filler *self, level *at)
         at = enter(state, at, part_of(self, at));
     if (!at->part)
         fitcl_reject(state, name, "there is no member `%s`", name->text);
+    return at;
+}
+
+static level *parse_further_designators(filler *self, level *at)
+{
+    parser *state = self->state;
+    while (!fitcl_accept(state, "=")) {
+        if (!fitcl_token_among(state->at, "[ ."))
+            fitcl_unexpected(state, "`=`");
+        at = parse_designator(self, enter(state, at, part_of(self, at)));
+    }
+    return at;
+}
+
+/* Goes back to the value for the next element of a range. NULL if no range has one. */
+static level *repeat(filler *self, level *at)
+{
+    parser *state = self->state;
+    while (at && at->index >= at->last)
+        at = at->outer;
+    if (!at)
+        return NULL;
+    const token *end = state->at;
+    state->at = at->repeated;
+    at->index++;
+    at = parse_further_designators(self, at);
+    if (fitcl_may_have_effects(state, state->at, end))
+        fitcl_reject(
+            state, state->at,
+            "the value for a range cannot call or assign here; put it in a variable first");
     return at;
 }
 
@@ -192,13 +247,23 @@ static level *find_next(filler *self, level *top, level *at)
             advance(at = at->outer);
         return at;
     }
-    at = parse_designator(self, top);
-    while (!fitcl_accept(state, "=")) {
-        if (!fitcl_token_among(state->at, "[ ."))
-            fitcl_unexpected(state, "`=`");
-        at = parse_designator(self, enter(state, at, part_of(self, at)));
-    }
-    return at;
+    return parse_further_designators(self, parse_designator(self, top));
+}
+
+/* gcc computes the values in the order of their places, whatever that of the designators. */
+static void sort_in(parser *state, item **last, const level *top, bookmark start)
+{
+    instruction *first = fitcl_made_since(state, start), *before = NULL;
+    if (!first || (top->part && top->whole.type->record->is_union))
+        return;
+    size_t rank = top->part ? CHAR_BIT * top->part->offset + top->part->shift : top->index;
+    for (; *last && (*last)->rank > rank; last = &(*last)->previous, state->work++)
+        before = (*last)->first;
+    if (before)
+        fitcl_move(first, state->code->before, before->list, before);
+    item *added = NEW(state->space, item);
+    *added = (item){*last, rank, first};
+    *last = added;
 }
 
 static size_t parse_value(filler *self, operand place);
@@ -209,8 +274,10 @@ static size_t parse_list(filler *self, operand whole)
     parser *state = self->state;
     level *top = enter(state, NULL, whole), *at = top;
     size_t count = 0;
-    while (!fitcl_token_is(state->at, "}")) {
-        at = find_next(self, top, at);
+    item *last = NULL;
+    for (level *again = NULL; !fitcl_token_is(state->at, "}");) {
+        bookmark start = fitcl_bookmark(state);
+        at = again ? again : find_next(self, top, at);
         operand part = part_of(self, at);
         if (fitcl_token_is(state->at, "{")) {
             parse_value(self, part);
@@ -224,6 +291,9 @@ static size_t parse_list(filler *self, operand whole)
             fill(self, part, value);
         }
         count = fitcl_max(count, top->index + 1);
+        sort_in(state, &last, top, start);
+        if ((again = repeat(self, at)))
+            continue;
         advance(at);
         if (!fitcl_accept(state, ","))
             break;

@@ -40,7 +40,8 @@ typedef struct operand {
     instruction *constant;  /* what a `const` place holds, where that is known */
     const symbol *function; /* that it names */
     const char *text;       /* of a string literal */
-    bool is_product;        /* may fuse with a sum */
+    instruction *call; /* of a result or a struct literal: where it starts, behind any arguments */
+    bool is_product;   /* may fuse with a sum */
 
     /* For warnings about OpenCL C. */
     const token *rounded; /* a literal that lost digits as a float */
@@ -110,6 +111,11 @@ typedef struct parser {
     size_t work;
     const byte_layout *layouts[TYPE_TRUTH]; /* of numbers by their type, and first of a pointer */
     struct literal *literals;
+    size_t calls; /* of the source's own functions, so far */
+
+    struct stored_index *stored_indices;
+    uint64_t pointers_cast_from, pointers_cast_to; /* their kinds, as bits */
+    bool mixes_pointers; /* one that is stored may be read as another type */
 
     bool is_final; /* the error also holds for the source as written */
     warning *warnings;
@@ -224,6 +230,27 @@ const byte_layout *fitcl_layout_of(parser *state, const c_type *type);
 bool fitcl_moves_bytes(const parser *state);
 /* Tells the passes that what `pointer` points to is seen as `target` too. */
 void fitcl_note_cast(parser *state, operand pointer, const c_type *target);
+
+/* stored_pointer.c */
+/* `access` loads or stores the index of such a pointer. */
+void fitcl_note_stored_index(parser *state, instruction *access, const c_type *pointer);
+void fitcl_note_pointer_cast(parser *state, operand pointer, const c_type *target);
+/* Once the whole program has been read. */
+void fitcl_settle_stored_pointers(parser *state);
+
+/* sequence.c */
+typedef struct bookmark {
+    instruction *last; /* in the list that is being filled, or NULL */
+    size_t calls;
+} bookmark;
+bookmark fitcl_bookmark(const parser *state);
+/* The first instruction behind the bookmark, or NULL. */
+instruction *fitcl_made_since(const parser *state, bookmark since);
+/* `place` was read from `start` to `middle`, then `value`, which is NULL for `+=` and its kin. */
+void fitcl_order_assignment(parser *state, bookmark start, bookmark middle, const operand *place,
+                            const operand *value);
+/* Whether `left` is to be read behind the calls in `right`. */
+bool fitcl_is_read_last(const token *sign, const operand *left, const operand *right);
 
 /* identity.c */
 instruction *fitcl_function_address(parser *state, const symbol *function);

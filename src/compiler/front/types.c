@@ -135,6 +135,7 @@ void fitcl_add_member(record *to, member *added, bool is_bit_field, size_t align
     to->depth =
         (unsigned)fitcl_max(to->depth, 1 + (type->record ? type->record->depth : type->depth));
     to->leaf_types |= fitcl_leaf_types(type);
+    to->overlays_pointers |= to->is_union && to->has_pointers && fitcl_has_pointers(type);
     to->has_pointers |= fitcl_has_pointers(type);
     *(to->last ? &to->last->next : &to->members) = added;
     to->last = added;

@@ -39,6 +39,7 @@ typedef struct record {
     unsigned leaf_types, depth;
     const byte_layout *layout; /* once it has been asked for */
     bool is_union, is_complete, has_pointers;
+    bool overlays_pointers; /* a union with pointers in several members */
 } record;
 
 struct c_type {

@@ -99,6 +99,7 @@ static operand as_pointer(parser *state, operand given, const c_type *type)
         made->element_bytes = fitcl_size_of(fitcl_innermost(type->base));
     }
     fitcl_note_cast(state, given, type->base);
+    fitcl_note_pointer_cast(state, given, type->base);
     given.type = type;
     return given;
 }
@@ -108,7 +109,9 @@ operand fitcl_converted(parser *state, operand given, const c_type *type)
     if (type->kind == KIND_VOID || type->kind == KIND_OPAQUE)
         return (operand){.type = type};
     if (type->kind == KIND_NUMBER)
-        return (operand){.type = type, .value = fitcl_as_number(state, given, type->number)};
+        return (operand){.type = type,
+                         .value = fitcl_as_number(state, given, type->number),
+                         .call = given.type->number == type->number ? given.call : NULL};
     given = fitcl_value_of(state, given);
     if (type->kind == KIND_POINTER)
         return as_pointer(state, given, type);

@@ -86,9 +86,12 @@ static instruction *reach(parser *state, const operand *place, fitcl_type type, 
 static instruction *pointer_half(parser *state, const operand *place, int half, instruction *value)
 {
     program *code = state->code;
-    return reach(state, place, FITCL_I32,
-                 fitcl_with(code, OP_ADD, fitcl_with(code, OP_MULTIPLY, place->value, 2), half),
-                 value);
+    instruction *access = reach(
+        state, place, FITCL_I32,
+        fitcl_with(code, OP_ADD, fitcl_with(code, OP_MULTIPLY, place->value, 2), half), value);
+    if (half)
+        fitcl_note_stored_index(state, access, place->type);
+    return access;
 }
 
 /* The number that holds a bit-field, and the type in which its bits are moved. */
@@ -175,6 +178,7 @@ operand fitcl_value_of(parser *state, operand given)
 operand fitcl_assign(parser *state, operand place, operand value)
 {
     value = fitcl_converted(state, value, place.type);
+    value.call = NULL;
     if (place.bits)
         return store_field(state, &place, value.value);
     if (place.type->kind == KIND_NUMBER) {
@@ -198,6 +202,7 @@ operand fitcl_member_of(parser *state, operand whole, const member *part)
     instruction *start = fitcl_with(code, OP_MULTIPLY, whole.value,
                                     (int64_t)(fitcl_alignment_of(whole.type) / unit));
     const c_type *type = part->type;
+    state->mixes_pointers |= whole.type->record->overlays_pointers;
     if (whole.type->is_const && !type->is_const) {
         c_type *constant = fitcl_copy_type(state->space, type);
         constant->is_const = true;
