@@ -81,6 +81,7 @@ void fitcl_run_shared_passes(program *code, const compile_request *request,
 
 void fitcl_prepare_for_team(program *code, const compile_request *request)
 {
+    fitcl_merge_steps(code);
     fitcl_drop_walk(code);
     fitcl_unnest_exits(code);
     fitcl_choose_terms(code);

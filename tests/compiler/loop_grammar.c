@@ -262,8 +262,19 @@ const production loop_grammar[] = {
     {"loop", 2,
      "for (E *p = $target, *end = p + $limit; p != end; p++) {\n"
      "int j = p - $target;\n*p = $value;\n$body}\n"},
+    {"loop", 2,
+     "for (int i = 0; i + 1 < $limit;) {\nint j = i++;\n$body total += x[i++ % n];\n}\n"},
+    {"loop", 1,
+     "int j = 0;\nfor (int again = 0; again < 2 + (x[0] > 0); again++, sum *= 0.5)\n"
+     "for (; j < $span; j += sizeof(short)) {\n$body}\n"},
+    {"loop", 1,
+     "uint8_t ring = 200;\nfor (int j = 0; j < $limit; j++, ring += 64) {\n"
+     "if (ring < LENGTH) $target[ring] = $target[ring] / 2 + $value;\n$body}\n"},
     /* Only an exit keeps these from the passes in which every index is bad. */
     {"loop", 2, "for (int j = 0; j < LENGTH + 70; j++) {\nif (j >= $limit) $leave$body}\n"},
+    {"loop", 1,
+     "for (int j = (int)x[1] & 3, end = (int)x[2] & 3; j != end; j++) {\nif (j >= $limit) "
+     "$leave$body}\n"},
     {"loop", 1,
      "for (int j = 0; j < $span + 70; j++) {\nif (j == $limit) $leave "
      "count += 1000 / ($limit - j) + 1000 / ($limit + 1 - j);\n$body}\n"},

@@ -22,6 +22,8 @@ static const shape shapes[] = {
      IN_ORDER},
     {"for (int j = (int)fabs(x[0]); j < n - (int)fabs(x[1]); j += 3) s -= 1 / (x[j] + 9);",
      IN_ORDER "`s` is carried"},
+    {"while (k + 1 < n) { double first = x[k++], second = x[k++]; s += first / (second + 9); }",
+     IN_ORDER "`s` is carried"},
     {"for (int j = 0; j < n && x[j] < 7.7; j++) s += 1 / (x[j] + 9);", IN_ORDER "`s` is carried"},
     {"for (int j = 0; j < n; j++) { if (x[j] < 0) continue;\n"
      "double v = x[j] + 2; while (v > 1.01) v = sqrt(v); s += v; }",

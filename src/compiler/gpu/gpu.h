@@ -5,6 +5,8 @@
 #include "compiler/passes/passes.h"
 
 /* In their order. */
+/* Leaves one SET of a counter that a pass advances several times. */
+void fitcl_merge_steps(program *code);
 void fitcl_choose_terms(program *code);
 void fitcl_gather_sums(program *code);
 void fitcl_spread_loops(program *code, const code_form *form);

@@ -197,3 +197,23 @@ void fitcl_gather_sums(program *code)
         fitcl_number(code);
     }
 }
+
+/* Whether the variable's next SET follows before anything can read this one. */
+static bool is_overwritten(const instruction *set)
+{
+    const instruction *next = set->next_set;
+    if (!next || next->list != set->list)
+        return false;
+    for (const instruction *at = set->next; at != next; at = fitcl_following(at))
+        if (at->op == OP_EXIT || at->variable == set->variable)
+            return false;
+    return true;
+}
+
+void fitcl_merge_steps(program *code)
+{
+    for (const variable *each = code->variables; each; each = each->next)
+        for (instruction *set = each->sets; set; set = set->next_set)
+            if (is_overwritten(set))
+                fitcl_unlink(set);
+}
