@@ -19,28 +19,44 @@ static instruction *origin_of(instruction *value, int64_t *offset)
     }
 }
 
-static int64_t passes_of(const instruction *test, const instruction *counter, int64_t start,
-                         int64_t step)
+/* Whether nothing between a counter and `value` wraps round while it goes from `from` to `to`. */
+static bool stays_exact(instruction *value, int64_t from, int64_t to)
 {
-    int64_t offset = 0, stride = step < 0 ? -step : step;
+    for (;; value = value->operands[0]) {
+        int64_t offset, least = fitcl_is_signed(value->type) ? INT32_MIN : 0;
+        const instruction *counter = origin_of(value, &offset);
+        if ((from < to ? from : to) + offset < least ||
+            (from < to ? to : from) + offset > INT32_MAX)
+            return false;
+        if (value == counter)
+            return true;
+    }
+}
+
+/* `next` is the counter's value for the next pass. */
+static int64_t passes_of(const instruction *test, instruction *next, int64_t start)
+{
+    int64_t offset, step;
+    const instruction *counter = origin_of(next, &step);
+    int64_t stride = step < 0 ? -step : step;
     if (!counter || stride <= 0 || test->op != OP_NOT ||
         !fitcl_is_comparison(test = test->operands[0]))
         return -1;
     bool rises = fitcl_is_constant(test->operands[1]);
     const instruction *limit = test->operands[rises];
-    if (!fitcl_is_constant(limit) || origin_of(test->operands[!rises], &offset) != counter ||
+    instruction *tested = test->operands[!rises];
+    if (!fitcl_is_constant(limit) || origin_of(tested, &offset) != counter ||
         test->op == OP_EQUAL || (test->op == OP_UNEQUAL ? step != 1 : rises != (step > 0)) ||
-        limit->integer != (int32_t)limit->integer || start != (int32_t)start)
+        limit->integer != (int32_t)limit->integer || start != (int32_t)start ||
+        (limit->integer < 0 && !fitcl_is_signed(limit->type)))
         return -1;
     int64_t first = start + offset;
     int64_t span =
         (step > 0 ? limit->integer - first : first - limit->integer) + (test->op == OP_AT_MOST);
-    int64_t passes = span > 0 ? (span + stride - 1) / stride : 0, last = first + passes * step;
-    /* A counter that wraps round may never end. */
-    int64_t least = fitcl_is_signed(limit->type) && fitcl_is_signed(counter->type) ? INT32_MIN : 0;
-    bool stays_inside = first >= least && last >= least && last - offset >= least &&
-                        last <= INT32_MAX && last - offset <= INT32_MAX;
-    return stays_inside && (span >= 0 || test->op != OP_UNEQUAL) ? passes : -1;
+    int64_t passes = span > 0 ? (span + stride - 1) / stride : 0, last = start + passes * step;
+    bool is_exact =
+        stays_exact(tested, start, last) && (!passes || stays_exact(next, start, last - step));
+    return is_exact && (span >= 0 || test->op != OP_UNEQUAL) ? passes : -1;
 }
 
 counted_loop fitcl_count_loop(const instruction *loop)
@@ -64,7 +80,7 @@ counted_loop fitcl_count_loop(const instruction *loop)
         /* An outer loop may hand on the counter as this one has left it. */
         int64_t passes =
             fitcl_is_constant(start->operands[0]) && !fitcl_loop_since(loop, start->position)
-                ? passes_of(found.test->operands[0], at, start->operands[0]->integer, step)
+                ? passes_of(found.test->operands[0], next->operands[0], start->operands[0]->integer)
                 : -1;
         if (!found.counter || passes >= 0)
             found = (counted_loop){at, found.test, step, passes};
