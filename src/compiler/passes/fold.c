@@ -122,16 +122,22 @@ static instruction *simpler_value(folder *self, instruction *at)
     return simpler ? simpler : find_twin(self, at);
 }
 
+static void note_size(folder *self, const instruction *declaration)
+{
+    const instruction *bytes = declaration->operands[0];
+    if (!fitcl_is_constant(bytes) || (uint64_t)bytes->integer > INT32_MAX)
+        return;
+    self->changed |= !declaration->object->is_sized;
+    declaration->object->is_sized = true;
+    declaration->object->bytes = (size_t)bytes->integer;
+}
+
 /* Returns whether the instruction has to stay. */
 static bool fold_effect(folder *self, instruction *at)
 {
     switch (at->op) {
     case OP_DECLARE:
-        if (fitcl_is_constant(at->operands[0]) && (uint64_t)at->operands[0]->integer <= INT32_MAX) {
-            self->changed |= !at->object->is_sized;
-            at->object->is_sized = true;
-            at->object->bytes = (size_t)at->operands[0]->integer;
-        }
+        note_size(self, at);
         self->writes++;
         return at->object->home != HOME_CONSTANT;
     case OP_STORE:
@@ -218,6 +224,10 @@ bool fitcl_fold(program *code)
 {
     folder self = {.code = code, .buckets = code->body.end | 1, .writes = 1};
     self.seen = fitcl_take(code->space, self.buckets, sizeof *self.seen);
+    /* An object is there even if every path jumps past its declaration, which then goes. */
+    FOR_EACH_INSTRUCTION (at, code)
+        if (at->op == OP_DECLARE)
+            note_size(&self, at);
     fold_list(&self, &code->body);
     return self.changed;
 }
