@@ -157,6 +157,9 @@ instruction *fitcl_simpler(program *code, const instruction *at)
         return fitcl_evaluate_constant(code, at);
     if (at->op == OP_CONVERT)
         return simpler_conversion(code, first, at->type);
+    if (at->op == OP_REINTERPRET)
+        return first->op == at->op && first->operands[0]->type == at->type ? first->operands[0]
+                                                                           : NULL;
     if (at->op == OP_NOT || at->op == OP_NEGATE)
         return first->op == at->op ? first->operands[0] : NULL;
     if (at->op == OP_BUILTIN)

@@ -172,6 +172,9 @@ static instruction *of_builtin(program *code, const instruction *at)
 instruction *fitcl_evaluate_constant(program *code, const instruction *at)
 {
     const instruction *first = at->operands[0], *second = at->operands[1];
+    /* An address has to keep its object, also while a union holds it as another number. */
+    if (first->object && (at->op == OP_CONVERT || at->op == OP_REINTERPRET))
+        return NULL;
     if (at->op == OP_CONVERT)
         return converted(code, first, at->type);
     if (at->op == OP_BUILTIN)
@@ -180,8 +183,8 @@ instruction *fitcl_evaluate_constant(program *code, const instruction *at)
         unsigned char bytes[sizeof(int64_t)];
         fitcl_to_bytes(first, bytes);
         instruction *result = fitcl_from_bytes(code, at->type, bytes);
-        /* A float's NaN would not keep its bits as a double. */
-        return at->type == FITCL_F32 && isnan(result->real) ? NULL : result;
+        /* A constant NaN does not keep its bits. */
+        return fitcl_type_is_real(at->type) && isnan(result->real) ? NULL : result;
     }
     if (at->op > OP_FUSED)
         return NULL;

@@ -24,11 +24,15 @@ static cell *cell_for(program *code, const instruction *access)
     size_t offset = (size_t)index->integer * fitcl_width(type), count = 0;
     for (cell *each = holder->notes; each; each = each->next, count++) {
         fitcl_type held = each->variable->type;
-        if (each->offset < offset + fitcl_width(type) && offset < each->offset + fitcl_width(held))
-            return held == type || (fitcl_width(held) == fitcl_width(type) && held != TYPE_TRUTH &&
-                                    type != TYPE_TRUTH)
-                       ? each
-                       : NULL;
+        if (each->offset >= offset + fitcl_width(type) ||
+            offset >= each->offset + fitcl_width(held))
+            continue;
+        if (fitcl_width(held) != fitcl_width(type) || (held == TYPE_TRUTH) != (type == TYPE_TRUTH))
+            return NULL;
+        /* An integer would lose its bits as a real that is a constant NaN. */
+        if (fitcl_type_is_real(held))
+            each->variable->type = type;
+        return each;
     }
     if (count == MOST_CELLS)
         return NULL;
