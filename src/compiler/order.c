@@ -39,6 +39,11 @@ static void simplify(program *code, const compile_request *request, const char *
             finish(code, request, passes[i].name);
         }
     }
+    /* Where the rounds ran out: lifetimes hold only once no instruction has gone since. */
+    while (changed) {
+        changed = fitcl_separate_variables(code);
+        finish(code, request, "variables");
+    }
 }
 
 static void unroll(program *code, const compile_request *request, bool (*pass)(program *code))

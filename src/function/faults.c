@@ -43,6 +43,9 @@ static void describe(const fault_site *site, int32_t index, char *text, size_t c
 {
     if (site->kind == FAULT_NULL)
         snprintf(text, capacity, "the pointer `%.100s` is null", site->name ? site->name : "*");
+    else if (site->kind == FAULT_DATA_WRITE)
+        snprintf(text, capacity, "the data set `%.100s`, which all individuals share, is written",
+                 site->name);
     else if (site->kind == FAULT_ALIGNMENT)
         snprintf(text, capacity,
                  "a pointer is cast to a type whose alignment of %zu it lacks; use memcpy",

@@ -185,6 +185,7 @@ typedef enum fault_kind {
     FAULT_INDEX,
     FAULT_GENE,
     FAULT_DATA,
+    FAULT_DATA_WRITE,
     FAULT_NULL,
     FAULT_ALIGNMENT,
     FAULT_DIVISION,

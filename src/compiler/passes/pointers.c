@@ -56,7 +56,7 @@ static void trace(tracer *self, instruction *at)
         include(self, own, self->by_variable[at->variable->number]);
     if (at->op == OP_SET)
         include(self, &self->by_variable[at->variable->number], targets_of(self, at->operands[0]));
-    if (at->op == OP_CONVERT || at->op == OP_REINTERPRET)
+    if (at->op == OP_COPY || at->op == OP_CONVERT || at->op == OP_REINTERPRET)
         include(self, own, targets_of(self, at->operands[0]));
     for (size_t i = 1; at->op == OP_SELECT && i < OPERANDS; i++)
         include(self, own, targets_of(self, at->operands[i]));
@@ -178,11 +178,12 @@ static void expand(tracer *self, instruction *at)
     program *code = self->code;
     instruction *address = at->operands[ADDRESS];
     size_t count = 0, largest = 0;
-    bool may_be_null = false;
+    bool may_be_null = false, may_be_writable = false;
     for (const target *each = targets_of(self, address); each; each = each->next) {
         if (at->op == OP_VIEW && each->reached)
             fitcl_apply_view(at, each->reached);
         may_be_null |= !each->reached;
+        may_be_writable |= each->reached && each->reached->home != HOME_DATA;
         count += each->reached != NULL;
         const pool *own = each->reached ? each->reached->notes : NULL;
         largest = fitcl_max(largest, !own             ? 0
@@ -207,6 +208,12 @@ static void expand(tracer *self, instruction *at)
         instruction *is_here = points_to(code, address, each->reached);
         points_nowhere =
             fitcl_binary(code, OP_AND, points_nowhere, fitcl_unary(code, OP_NOT, is_here));
+        /* The pointers in one array of structs share their targets, so this may never happen. */
+        if (at->op == OP_STORE && may_be_writable && each->reached->home == HOME_DATA) {
+            fitcl_guard(code, (fault_site){.kind = FAULT_DATA_WRITE, .name = each->reached->name},
+                        is_here, NULL);
+            continue;
+        }
         fitcl_open(code, OP_IF,
                    count == 1 && at->op != OP_BOUND ? fitcl_integer(code, TYPE_TRUTH, 1) : is_here);
         instruction *value = reach(code, at, each->reached);
