@@ -1,6 +1,7 @@
 compiler_tests = {
   'programs': ['programs.c', 'loops.c', 'grammar.c', 'loop_grammar.c', 'meanings.c'],
   'language': ['forms.c'],
+  'passes': ['forms.c'],
   'guards': ['forms.c'],
   'refusals': [],
   'front_end': ['forms.c'],

@@ -1,0 +1,138 @@
+/* Defined C that lies at the edge of what a pass assumes. */
+#include "base/checked.h"
+#include "base/text.h"
+#include "forms.h"
+
+/* Each is the body of a function of the genes `x`, and of `a`, `b` and `c` from 0 to 11. */
+typedef const char *const bodies[];
+
+static const char *write_columns(bodies columns, size_t count)
+{
+    fitcl_text text = {0};
+    fitcl_text_printf(&text, "#include <stdint.h>\n#include <string.h>\n#define FIT_COLUMNS %zu\n",
+                      count);
+    for (size_t i = 0; i < count; i++)
+        fitcl_text_printf(&text, "double f%zu(const double *x, int a, int b, int c) { %s }\n", i,
+                          columns[i]);
+    fitcl_text_printf(&text, "void fitness(const double *x, int n, double *s) {\n"
+                             "int a = x[0] + 4, b = x[1] + 4, c = x[2] + 4;\n");
+    for (size_t i = 0; i < count; i++)
+        fitcl_text_printf(&text, "s[%zu] = f%zu(x, a, b, c);\n", i, i);
+    fitcl_text_printf(&text, "}\n");
+    const char *path = test_write_text("columns.c", text.data);
+    fitcl_text_free(&text);
+    return path;
+}
+
+static void assert_columns_as_gcc(bodies columns, size_t count, int form)
+{
+    assert_scores_as_gcc(FITCL_FUNCTION(.path = write_columns(columns, count), .genes = 4), form,
+                         "fitness(x, n, s)");
+}
+
+START_TEST(a_loop_is_counted_only_if_nothing_in_its_test_wraps_round)
+{
+    static bodies loops = {
+        "size_t i = 0; for (; i < SIZE_MAX; i++) if (i > a + 10) break; return i;",
+        "double s = 0; for (size_t i = -1; i + 1 < 20; i++) s += i == SIZE_MAX ? 99 : x[i & 3];"
+        "return s;",
+        "int s = 0; for (int i = 13; (unsigned)i > -2L; i--) { if (i < -9 - a) break; s += i < -5; "
+        "}"
+        "return s;",
+        "double s = 1; for (int i = INT32_MAX; (int)(i + 1u) > INT32_MAX - 20; i--) s += x[i & 3];"
+        "return s;",
+        "int s = 0; for (long i = 15; i > -5; i = (unsigned)(i - 1)) { s += a; if (i > 99) break; }"
+        "return s;",
+    };
+    assert_columns_as_gcc(loops, FITCL_COUNT_OF(loops), _i);
+}
+END_TEST
+
+START_TEST(an_array_is_there_behind_a_jump_past_its_declaration)
+{
+    static bodies jumps = {
+        "goto on; int t[4]; on: t[a & 3] = b; t[(a + 1) & 3] = c; return t[a & 3];",
+        "switch (1) { case 0:; int t[5] = {1}; break;"
+        "case 1: t[a % 5] = b; t[(a + 1) % 5] = c; int *p = t; return p[a % 5]; }",
+    };
+    assert_columns_as_gcc(jumps, FITCL_COUNT_OF(jumps), _i);
+}
+END_TEST
+
+START_TEST(a_union_keeps_addresses_and_integers_that_look_like_nan)
+{
+    static bodies unions = {
+        "union { float f; const double *p; } u; u.f = a; double r = u.f; u.p = x;"
+        "return r + u.p[b & 3];",
+        "union { unsigned k; const double *p; } u; if (a & 1) u.k = a; else u.p = x;"
+        "return a & 1 ? u.k : u.p[b & 3];",
+        "union { float f; uint32_t k; } u = {.k = 0x7f800001}; if (a & 1) u.f = b; return u.k;",
+        "union { double f; int64_t k; } u; u.f = b; if (a & 1) u.k = -2; return u.k;",
+    };
+    assert_columns_as_gcc(unions, FITCL_COUNT_OF(unions), _i);
+}
+END_TEST
+
+/* Each link takes a round of simplifying, so one of the chains ends just as the rounds do. */
+START_TEST(a_pointer_is_traced_however_late_it_becomes_known)
+{
+    enum { SHORTEST = 19, CHAINS = 7 };
+    fitcl_text texts[CHAINS] = {0};
+    const char *chains[CHAINS];
+    for (int i = 0; i < CHAINS; i++) {
+        fitcl_text_printf(&texts[i], "double u[2] = {a, b}, v[2] = {c, -1}; int k0 = 1;");
+        for (int k = 0; k < SHORTEST + i; k++)
+            fitcl_text_printf(&texts[i], "int t%d[2] = {0, 1}; t%d[0] = 0; int k%d = t%d[k%d];", k,
+                              k, k + 1, k, k);
+        fitcl_text_printf(
+            &texts[i], "double *w[2] = {u, v}, *q = w[k%d], *p = a & 1 ? u : q; return p[b & 1];",
+            SHORTEST + i);
+        chains[i] = texts[i].data;
+    }
+    assert_columns_as_gcc(chains, CHAINS, EIGHT_LANES);
+    for (int i = 0; i < CHAINS; i++)
+        fitcl_text_free(&texts[i]);
+}
+END_TEST
+
+START_TEST(pointers_to_data_and_to_arrays_may_share_a_struct)
+{
+    static const double t[] = {1.5, -2, 4};
+    const char *path = test_write_text(
+        "layers.c", "double fitness(const double *x, int n, const double *t) {\n"
+                    "double u[3] = {0}, v[3] = {0};\n"
+                    "struct { const double *in; double *out; } layers[2] = {{t, u}, {u, v}};\n"
+                    "if (x[0] > 99) layers[1].out = (double *)t;\n"
+                    "for (int k = 0; k <= (x[1] > 0); k++)\n"
+                    "for (int j = 0; j < 3; j++) layers[k].out[j] = layers[k].in[j] * x[j];\n"
+                    "return u[0] + v[1] + v[2]; }\n");
+    const fitcl_function *function =
+        FITCL_FUNCTION(.path = path, .genes = 3,
+                       .data = FITCL_DATA_SETS({"t", .values = t, .rows = 3}));
+    assert_scores_as_gcc(function, _i, "*s = fitness(x, n, d[0])");
+
+    fitcl_evaluator *evaluator = evaluator_in_form(function, _i, NULL);
+    double genome[] = {100, 1, 1}, score;
+    fitcl_error error;
+    ck_assert_int_eq(fitcl_evaluate(evaluator,
+                                    FITCL_BATCH(.genomes = genome, .count = 1, .fitness = &score),
+                                    &error),
+                     FITCL_ERROR_FAULT);
+    ck_assert_msg(strstr(error.message, "layers.c:6: the data set `t`"), "%s", error.message);
+    fitcl_evaluator_destroy(evaluator);
+}
+END_TEST
+
+void add_tests(Suite *suite)
+{
+    TCase *edges = test_case(suite, "edges", "");
+    tcase_add_loop_test(edges, a_loop_is_counted_only_if_nothing_in_its_test_wraps_round,
+                        EIGHT_LANES, FORMS);
+    tcase_add_loop_test(edges, an_array_is_there_behind_a_jump_past_its_declaration, EIGHT_LANES,
+                        IN_TEAM);
+    tcase_add_loop_test(edges, a_union_keeps_addresses_and_integers_that_look_like_nan, EIGHT_LANES,
+                        IN_TEAM);
+    tcase_add_test(edges, a_pointer_is_traced_however_late_it_becomes_known);
+    tcase_add_loop_test(edges, pointers_to_data_and_to_arrays_may_share_a_struct, EIGHT_LANES,
+                        FORMS);
+}
