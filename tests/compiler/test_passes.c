@@ -9,8 +9,10 @@ typedef const char *const bodies[];
 static const char *write_columns(bodies columns, size_t count)
 {
     fitcl_text text = {0};
-    fitcl_text_printf(&text, "#include <stdint.h>\n#include <string.h>\n#define FIT_COLUMNS %zu\n",
-                      count);
+    fitcl_text_printf(
+        &text,
+        "#include <math.h>\n#include <stdint.h>\n#include <string.h>\n#define FIT_COLUMNS %zu\n",
+        count);
     for (size_t i = 0; i < count; i++)
         fitcl_text_printf(&text, "double f%zu(const double *x, int a, int b, int c) { %s }\n", i,
                           columns[i]);
@@ -73,6 +75,22 @@ START_TEST(a_union_keeps_addresses_and_integers_that_look_like_nan)
 }
 END_TEST
 
+START_TEST(nan_and_other_special_numbers_keep_their_bits_in_constants_and_tables)
+{
+    static bodies numbers = {
+        "static const double t[3] = {1, NAN, 2}; return t[a % 3] > 1;",
+        "static const float t[12] = {NAN, -NAN, INFINITY, -INFINITY, -0.0f, 1e-45f};"
+        "uint32_t k; memcpy(&k, &(float){t[a]}, 4); return k;",
+        "static const double t[12] = {NAN, -NAN, INFINITY, -INFINITY, -0.0, 1e-310};"
+        "uint64_t k; memcpy(&k, &(double){t[a]}, 8); return k >> 32;",
+        "static const union { uint64_t k; double f; } t[2] = {{0x7ff80000000007a2}, {-2}};"
+        "uint64_t k; memcpy(&k, &(double){b & 1 ? t[a & 1].f : t[0].f}, 8); return (uint32_t)k;",
+        "float f = a & 1 ? NAN : b & 1 ? -NAN : c; uint32_t k; memcpy(&k, &f, 4); return k;",
+    };
+    assert_columns_as_gcc(numbers, FITCL_COUNT_OF(numbers), _i);
+}
+END_TEST
+
 /* Each link takes a round of simplifying, so one of the chains ends just as the rounds do. */
 START_TEST(a_pointer_is_traced_however_late_it_becomes_known)
 {
@@ -132,6 +150,9 @@ void add_tests(Suite *suite)
                         IN_TEAM);
     tcase_add_loop_test(edges, a_union_keeps_addresses_and_integers_that_look_like_nan, EIGHT_LANES,
                         IN_TEAM);
+    tcase_add_loop_test(edges,
+                        nan_and_other_special_numbers_keep_their_bits_in_constants_and_tables,
+                        ONE_LANE, IN_TEAM);
     tcase_add_test(edges, a_pointer_is_traced_however_late_it_becomes_known);
     tcase_add_loop_test(edges, pointers_to_data_and_to_arrays_may_share_a_struct, EIGHT_LANES,
                         FORMS);

@@ -3,6 +3,8 @@
 #include "compiler/emit/printer.h"
 #include "compiler/ir/build.h"
 
+#include <math.h>
+
 static void print_name(printer *self, const object *named, fitcl_type type)
 {
     const char *element = fitcl_type_kernel_name(type);
@@ -20,15 +22,36 @@ static void print_name(printer *self, const object *named, fitcl_type type)
     fitcl_print_copy(self, named->lanes.varies);
 }
 
+static bool holds_nan(program *code, const object *table, fitcl_type type)
+{
+    for (size_t i = 0; fitcl_type_is_real(type) && i * fitcl_width(type) < table->image_bytes; i++)
+        if (isnan(fitcl_image_element(code, table, type, i)->real))
+            return true;
+    return false;
+}
+
+/* A NaN is no constant expression on PoCL, so a table that holds one is written as integers. */
 void fitcl_print_table(printer *self, const object *table, fitcl_type type)
 {
+    program *code = (program *)self->code;
     size_t length = fitcl_max(table->bytes / fitcl_width(type), 1);
-    PRINT(self, "constant %s ", fitcl_type_kernel_name(type));
+    fitcl_type written = !holds_nan(code, table, type) ? type
+                         : type == FITCL_F32           ? FITCL_U32
+                                                       : FITCL_U64;
+    if (written != type) {
+        PRINT(self, "#define ");
+        print_name(self, table, type);
+        PRINT(self, " ((constant %s *)bits_of_", fitcl_type_kernel_name(type));
+        print_name(self, table, type);
+        PRINT(self, ")\n");
+    }
+    PRINT(self, "constant %s %s", fitcl_type_kernel_name(written),
+          written != type ? "bits_of_" : "");
     print_name(self, table, type);
     PRINT(self, "[%zu] = {", length);
     for (size_t i = 0; i < length && (!i || i * fitcl_width(type) < table->image_bytes); i++) {
         PRINT(self, "%s", !i ? "" : i % 8 ? ", " : ",\n");
-        fitcl_print_constant(self, fitcl_image_element((program *)self->code, table, type, i));
+        fitcl_print_constant(self, fitcl_image_element(code, table, written, i));
     }
     PRINT(self, "};\n");
 }

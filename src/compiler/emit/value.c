@@ -1,5 +1,6 @@
 /* Types, constants and computed values. */
 #include "compiler/emit/printer.h"
+#include "compiler/ir/build.h"
 #include "compiler/ir/builtins.h"
 
 #include <float.h>
@@ -26,13 +27,24 @@ static void print_real(printer *self, fitcl_type type, double value)
         PRINT(self, "0x%" PRIx64 "p%d%s", (uint64_t)ldexp(fraction, 53), exponent - 53,
               type == FITCL_F32 ? "f" : "");
     else
-        PRINT(self, "(%s)%s", fitcl_type_kernel_name(type), isnan(value) ? "NAN" : "INFINITY");
+        PRINT(self, "(%s)INFINITY", fitcl_type_kernel_name(type));
+}
+
+/* OpenCL's NAN may have other bits than C's. */
+static void print_nan(printer *self, const instruction *constant)
+{
+    uint64_t bits = 0;
+    fitcl_to_bytes(constant, (unsigned char *)&bits);
+    PRINT(self, "as_%s(0x%" PRIx64 "%s)", fitcl_type_kernel_name(constant->type), bits,
+          constant->type == FITCL_F32 ? "U" : "UL");
 }
 
 void fitcl_print_constant(printer *self, const instruction *constant)
 {
     fitcl_type type = constant->type;
-    if (fitcl_type_is_real(type))
+    if (fitcl_type_is_real(type) && isnan(constant->real))
+        print_nan(self, constant);
+    else if (fitcl_type_is_real(type))
         print_real(self, type, constant->real);
     else if (type == FITCL_I32 && constant->integer > INT32_MIN)
         PRINT(self, "%" PRId64, constant->integer);
