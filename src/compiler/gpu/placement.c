@@ -43,8 +43,8 @@ size_t fitcl_place_objects(program *code, const code_form *form)
 {
     size_t scratch = 0;
     fitcl_note_used_types(code);
-    /* A thread has a place in scratch memory only if the group's size is fixed. */
-    if ((form->kind == FORM_SINGLE || form->kind == FORM_TEAM) && code->threads)
+    /* A GPU's thread has a place in scratch memory only if the group's size is fixed. */
+    if (form->is_for_gpu ? code->threads != 0 : form->kind == FORM_SINGLE)
         spill(code, HOME_PRIVATE, form->private_limit, &scratch);
     if (form->kind == FORM_TEAM)
         spill(code, HOME_LOCAL, form->local_limit, &scratch);

@@ -15,6 +15,8 @@ START_TEST(a_generation_costs_few_bytes_and_a_fraction_of_a_wait)
     setenv("STAND_IN_VENDOR", MACHINES[_i].vendor, true);
     setenv("STAND_IN_GPUS", MACHINES[_i].gpus, true);
     setenv("STAND_IN_REPORT", report, true);
+    /* Rival forms are timed once, and whether that falls within the run depends on the clock. */
+    setenv("FITCL_TEAM", "1", true);
     test_process run = run_evolve(
         WORDS("--problem", "rastrigin", "--genes", "20", "--size", "8192", "--devices", "gpu"),
         WORDS("--islands", MACHINES[_i].islands, "--generations", "160"));
