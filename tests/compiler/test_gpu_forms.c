@@ -39,7 +39,8 @@ static const shape shapes[] = {
      "for (int i = 0; i < 12; i++) own[i] = x[j] / (i + 1);\ns += own[(int)fabs(x[j])]; }",
      IN_ORDER "`s` is carried"},
     {"double *own = malloc(96); for (int j = 0; j < n; j++) { own[0] = x[j];\n"
-     "for (int i = 1; i < 12; i++) own[i] = own[i - 1] / 3;\ns += own[(int)fabs(x[j])]; }",
+     "for (int i = 1; i < 12; i++) own[i] = own[i - 1] / 3;\ns += own[(int)fabs(x[j])]; } "
+     "free(own);",
      IN_ORDER "`s` is carried"},
     {"for (int j = 0; j < n; j++) { s += 1 / (x[j] + 9); if (s > 5) break; }", IN_ORDER "`s` is"},
     {"for (int j = 0; j < n; j++) {\nfor (int i = 0; i < 12; i++) "

@@ -164,7 +164,7 @@ START_TEST(a_crash_in_the_runtimes_compiler_is_not_blamed_on_an_index)
 {
     test_write_text("one.c", "float fitness(const float *x) { return x[0]; }\n");
     setenv("LD_PRELOAD", test_build_path("tests/libcrashing-compiler.so"), true);
-    setenv("ASAN_OPTIONS", "verify_asan_link_order=0", true);
+    setenv("ASAN_OPTIONS", "verify_asan_link_order=0:use_sigaltstack=0", true);
     test_process run = run_line("eval --fitness @one.c --population -", "1");
     assert_refused(run, 1, "the OpenCL runtime crashed in libcrashing-compiler.so");
     ck_assert_ptr_null(strstr(run.errors, "index"));
