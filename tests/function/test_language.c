@@ -188,7 +188,7 @@ START_TEST(other_source_runs_as_written_and_says_why)
     ck_assert_str_eq(captured_errors(before), "");
     ck_assert_uint_eq(fitcl_evaluator_device_statistics(evaluator, 0)->lanes, 1);
     assert_contains(fitcl_evaluator_device_statistics(evaluator, 0)->reason,
-                    runs_cpu_form(evaluator) ? "pair.h:1: `float2`" : "GPU");
+                    runs_cpu_form(evaluator) ? "pair.h:1: `float2`" : "runs as written");
 
     float *genomes = random_reals(FITCL_F32, 100, -4, 4);
     const fitcl_batch *batch = FITCL_BATCH(.genomes = genomes, .count = 100);

@@ -139,7 +139,7 @@ static const char *copy_character(encoder *self, const char *at)
     }
     unsigned following = point < 0xe0 ? 1 : point < 0xf0 ? 2 : 3;
     for (point &= 0x3fU >> following; following-- && (*at & 0xc0) == 0x80; at++)
-        point = point << 6 | (*at & 0x3fU);
+        point = point << 6 | ((unsigned char)*at & 0x3fU);
     put_character(self, point);
     return at;
 }

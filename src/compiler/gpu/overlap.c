@@ -86,7 +86,7 @@ static bool may_meet(const comparison *self, const instruction *first, const ins
     if ((apart.divisor && !self->trusts_bounds) ||
         fabs(apart.stride) * apart.farthest + reach >= 0x1p32)
         return true;
-    double farthest = apart.stride ? fmin(apart.farthest, reach / fabs(apart.stride)) : 1;
+    double farthest = apart.stride != 0 ? fmin(apart.farthest, reach / fabs(apart.stride)) : 1;
     if (farthest > FARTHEST_TRIED)
         return true;
     for (int distance = -(int)farthest; distance <= (int)farthest; distance++) {
