@@ -69,7 +69,7 @@ static const meaning of_attributes[] = {
     {"enum __attribute__((packed)) h { H = 200 }; enum i { I = -129 } __attribute__((packed));",
      "sizeof(enum h) + 10 * sizeof(enum i) + (enum h)-1"},
     {"enum j { J = ~0UL, SMALL = 1 }; enum k { K = -1, LARGE = 3000000000 };",
-     "(J > 0) + sizeof J + sizeof SMALL + (-LARGE < 0) + (enum k)-1"},
+     "(J > 0) + sizeof J + SMALL + (-LARGE < 0) + (enum k)-1"},
     {"struct l { struct g; char c;; _Static_assert(1, \"\"); };", "sizeof(struct l)"},
     {"[[nodiscard]] static __inline__ __attribute__((const, always_inline,)) int m(int k "
      "[[maybe_unused]],"

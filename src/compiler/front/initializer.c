@@ -84,6 +84,7 @@ static void clear(filler *self, operand place)
     operand zeros = fitcl_new_place(self->state, place.type, NULL);
     zeros.address->object->starts_filled = true;
     fitcl_copy_place(self->state, place, zeros);
+    self->stored_end = fitcl_max(self->stored_end, end);
 }
 
 /* `chosen` is NULL for a value of the whole. gcc forgets such a value, or a union's other member.

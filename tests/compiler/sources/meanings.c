@@ -49,7 +49,8 @@ static const char *side(double gene)
 static double overridden(const double *x)
 {
     settings made = {.rate = x[1], .counts = {1, 2, 3}, .rate = 0.5, .counts = {digit(x[0])}};
-    return made.rate + made.counts[digit(x[2]) % 3];
+    settings again = {.counts[0] = digit(x[1]), .counts = {4, 5, 6}};
+    return made.rate + made.counts[digit(x[2]) % 3] + 10 * again.counts[digit(x[3]) % 3];
 }
 
 static double copied_with_its_tail(const double *x)
