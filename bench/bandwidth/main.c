@@ -4,6 +4,7 @@
  * pinned memory. bench_bandwidth_cuda adds a CUDA kernel for each case.
  */
 #include "bench.h"
+#include "buffers.h"
 #include "peer.h"
 #include "rastrigin_function.cl.h"
 #include "seeded.h"
@@ -22,22 +23,6 @@ static fitcl_evaluator *evaluator;
 static cl_command_queue queue;
 static cl_mem device_genomes, device_copy, device_scores;
 static float *genomes, *scores, *pinned;
-
-static void require(cl_int code, const char *call)
-{
-    bench_require(code == CL_SUCCESS || !fitcl_fail_opencl(&error, code, call), &error);
-}
-
-static cl_mem create_buffer(cl_mem_flags flags, size_t bytes, void *host)
-{
-    cl_context context;
-    require(clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof context, &context, NULL),
-            "clGetCommandQueueInfo");
-    cl_int code;
-    cl_mem buffer = clCreateBuffer(context, flags, bytes, host, &code);
-    require(code, "clCreateBuffer");
-    return buffer;
-}
 
 static void score_from_host(void *source)
 {
@@ -112,9 +97,9 @@ static void set_up(void)
     uint64_t seed = 1;
     for (size_t i = 0; i < (size_t)COUNT * GENES; i++)
         pinned[i] = genomes[i] = (float)seeded_uniform(&seed, -5.12, 5.12);
-    device_genomes = create_buffer(CL_MEM_COPY_HOST_PTR, BYTES, genomes);
-    device_copy = create_buffer(CL_MEM_READ_WRITE, BYTES, NULL);
-    device_scores = create_buffer(CL_MEM_READ_WRITE, COUNT * sizeof *scores, NULL);
+    device_genomes = create_buffer(queue, CL_MEM_COPY_HOST_PTR, BYTES, genomes);
+    device_copy = create_buffer(queue, CL_MEM_READ_WRITE, BYTES, NULL);
+    device_scores = create_buffer(queue, CL_MEM_READ_WRITE, COUNT * sizeof *scores, NULL);
 }
 
 static void read_scores(void)

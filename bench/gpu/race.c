@@ -1,4 +1,5 @@
 #include "race.h"
+#include "buffers.h"
 
 #include "base/checked.h"
 #include "base/clock.h"
@@ -22,23 +23,6 @@ typedef struct entrant {
     void *scores;
 } entrant;
 
-static void require(cl_int code, const char *call)
-{
-    fitcl_error error;
-    bench_require(code == CL_SUCCESS || !fitcl_fail_opencl(&error, code, call), &error);
-}
-
-static cl_mem create_buffer(cl_command_queue queue, size_t bytes, void *content)
-{
-    cl_context context;
-    require(clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof context, &context, NULL),
-            "clGetCommandQueueInfo");
-    cl_int code;
-    cl_mem buffer = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, bytes, content, &code);
-    require(code, "clCreateBuffer");
-    return buffer;
-}
-
 static entrant enter(const race *rules, size_t count)
 {
     const baseline *function = rules->given->task->plain;
@@ -46,8 +30,10 @@ static entrant enter(const race *rules, size_t count)
                     .genome_bytes = fitcl_type_bytes(function->gene_type, count * function->genes),
                     .score_bytes = fitcl_type_bytes(function->score_type, count)};
     made.scores = bench_allocate(made.score_bytes, 1);
-    made.part.genomes = create_buffer(made.queue, made.genome_bytes, rules->given->genomes);
-    made.part.fitness = create_buffer(made.queue, made.score_bytes, made.scores);
+    made.part.genomes =
+        create_buffer(made.queue, CL_MEM_COPY_HOST_PTR, made.genome_bytes, rules->given->genomes);
+    made.part.fitness =
+        create_buffer(made.queue, CL_MEM_COPY_HOST_PTR, made.score_bytes, made.scores);
     return made;
 }
 
