@@ -6,7 +6,6 @@
 #include "base/checked.h"
 #include "compiler/gpu/gpu.h"
 
-static const double UNKNOWN_PASSES = 16;
 /* A table is copied if it is looked up this many times as often as each thread copies an element.
  */
 static const double LOOKUPS_FOR_A_COPY = 4;

@@ -9,7 +9,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static const double UNKNOWN_PASSES = 16, MOST_BELIEVED_PASSES = 1e5, SLOWEST_THREAD = 1.7;
+static const double MOST_BELIEVED_PASSES = 1e5, SLOWEST_THREAD = 1.7;
 static const double LOOP_STEP = 3, ROUND = 14, SLOT = 1;
 /* Spreading must bring a loop's work down to this share. */
 static const double LEAST_GAIN = 0.75;

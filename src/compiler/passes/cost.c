@@ -10,7 +10,6 @@
 static const double SCALAR_OPERATION = 0.33, VECTOR_OPERATION = 0.5;
 static const double GATHERED_LANE = 1.5, SCATTERED_LANE = 2;
 static const double UNSURE_BRANCH = 3, LOOP_END = 12; /* their share of mispredictions */
-static const double UNKNOWN_PASSES = 16;
 /* A loop that individuals leave at different times runs until the last has. */
 static const double SLOWEST_LANE = 2;
 

@@ -92,6 +92,9 @@ bool fitcl_has_one_exit(const instruction *loop);
 /* Whether it counts to a constant, and has no other exit. */
 bool fitcl_runs_to_its_count(const instruction *loop);
 
+/* What every estimate assumes of a loop whose passes cannot be counted. */
+static const double UNKNOWN_PASSES = 16;
+
 /* cost.c: operations, roughly. The count of a list stops at `limit`, which any loop reaches. */
 unsigned fitcl_weight(const instruction *at);
 unsigned fitcl_weight_from(const instruction *first, unsigned limit);
