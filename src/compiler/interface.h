@@ -2,6 +2,8 @@
 #ifndef FITCL_COMPILER_INTERFACE_H
 #define FITCL_COMPILER_INTERFACE_H
 
+#include "compiler/ir/state.h"
+
 #include <fitcl/function.h>
 
 enum { MOST_DATA_SETS = 64, MOST_COLUMNS = 1024 };
@@ -18,6 +20,7 @@ typedef struct compile_request {
     size_t genes;
     const fitcl_data_set *data; /* of which only the names, types and shapes are read */
     size_t data_count;
+    const program_state *state; /* NULL without a setup */
     bool unchecked;
     const char *unreadable; /* why only the device's compiler can read the source; may be NULL */
     const char *shown_pass; /* after which the program goes to standard error; may be NULL */
