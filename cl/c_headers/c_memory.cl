@@ -1,6 +1,6 @@
 /*
  * memset and its kin, behind c_library.cl. They move whole elements of the type that they are
- * pointed to, and src/compiler/passes/views.c sees to it that this comes to the same as bytes.
+ * pointed to, and src/compiler/memory/views.c sees to it that this comes to the same as bytes.
  */
 void *memset(__auto_type to, int value, size_t bytes)
 {

@@ -1,6 +1,7 @@
 #include "compiler/order.h"
 
 #include "compiler/gpu/gpu.h"
+#include "compiler/memory/memory.h"
 
 #include <stdio.h>
 #include <string.h>

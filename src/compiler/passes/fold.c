@@ -86,6 +86,13 @@ void fitcl_guard_bound(program *code, const instruction *bound, const object *ta
         bound->operands[INDEX]);
 }
 
+void fitcl_apply_view(const instruction *cast, object *target)
+{
+    target->is_mixed |= target->is_allocated && cast->view != target->layout;
+    target->is_punned |= cast->integer == VIEW_PUNS ||
+                         (cast->integer == VIEW_BEHIND_STRUCT && !target->is_allocated);
+}
+
 static void resolve_operands(folder *self, instruction *at)
 {
     for (size_t i = 0; i < OPERANDS; i++) {

@@ -5,8 +5,7 @@
 #include "compiler/interface.h"
 #include "compiler/ir/build.h"
 
-/* These four return whether they changed something that may let another do more. */
-bool fitcl_split_objects(program *code);
+/* These three return whether they changed something that may let another do more. */
 bool fitcl_separate_variables(program *code);
 bool fitcl_fold(program *code);
 bool fitcl_remove_dead_code(program *code);
@@ -14,9 +13,6 @@ bool fitcl_remove_dead_code(program *code);
 /* These two return whether they unrolled anything, which only simplifying makes use of. */
 bool fitcl_unroll_short_loops(program *code);
 bool fitcl_unroll_for_sizes(program *code);
-void fitcl_resolve_pointers(program *code);
-void fitcl_check_views(program *code);
-void fitcl_lay_out_memory(program *code);
 void fitcl_hoist_invariants(program *code);
 void fitcl_copy_exit_values(program *code);
 void fitcl_apply_ranges(program *code);
@@ -50,7 +46,7 @@ bool fitcl_falls_through(const instruction_list *list);
 /* fold.c: replaces an OP_BOUND by a guard for an object, or one of its instances, of `bytes`. */
 void fitcl_guard_bound(program *code, const instruction *bound, const object *target, size_t bytes);
 
-/* views.c: notes what an OP_VIEW tells of an object that it may mean. */
+/* fold.c: notes what an OP_VIEW tells of an object that it may mean. */
 void fitcl_apply_view(const instruction *cast, object *target);
 
 /* ranges.c: by position, what holds for integers whenever the instruction has run. */

@@ -4,7 +4,7 @@
  * different widths apart. Where types may overlap, as in a union, it is one array of the narrowest.
  */
 #include "base/checked.h"
-#include "compiler/passes/passes.h"
+#include "compiler/memory/memory.h"
 
 #include <limits.h>
 

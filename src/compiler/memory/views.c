@@ -3,16 +3,9 @@
  * pointed to, which is right for arrays that are kept apart by type only where the object does hold
  * such numbers. Any other access makes its object one array of plain words.
  */
-#include "compiler/passes/passes.h"
+#include "compiler/memory/memory.h"
 
 #include <stdlib.h>
-
-void fitcl_apply_view(const instruction *cast, object *target)
-{
-    target->is_mixed |= target->is_allocated && cast->view != target->layout;
-    target->is_punned |= cast->integer == VIEW_PUNS ||
-                         (cast->integer == VIEW_BEHIND_STRUCT && !target->is_allocated);
-}
 
 /* The offsets within one element that an access may have: `count` of them, `step` apart. */
 typedef struct offsets {

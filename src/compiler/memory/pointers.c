@@ -6,7 +6,7 @@
  * lie in one object, and have addresses in a row.
  */
 #include "base/checked.h"
-#include "compiler/passes/passes.h"
+#include "compiler/memory/memory.h"
 
 typedef struct target {
     const struct target *next;

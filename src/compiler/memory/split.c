@@ -3,7 +3,7 @@
  * at constant places, as scalars and most structs are, comes out again here. An object that is
  * never written becomes a constant table.
  */
-#include "compiler/passes/passes.h"
+#include "compiler/memory/memory.h"
 
 enum { MOST_CELLS = 256 };
 
