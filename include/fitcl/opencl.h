@@ -22,10 +22,7 @@ FITCL_BEGIN_DECLARATIONS
 FITCL_API fitcl_devices *fitcl_devices_from_queues(const cl_command_queue *queues, size_t count,
                                                    fitcl_error *error);
 
-/**
- * Lends the queue of one of an evaluator's devices, or returns NULL for one that is left out.
- * A GPU that has stopped gets a new queue in a new context, so ask again after a failure.
- */
+/** Lends the queue of one of an evaluator's devices, or returns NULL for one that is left out. */
 FITCL_API cl_command_queue fitcl_evaluator_queue(const fitcl_evaluator *evaluator, size_t device);
 
 struct fitcl_rle;

@@ -96,8 +96,6 @@ fitcl_status fitcl_evaluator_set_data(fitcl_evaluator *evaluator, const char *na
         return status;
     for (size_t i = 0; i < evaluator->worker_count && !status; i++) {
         fitcl_worker *worker = &evaluator->workers[i];
-        /* One that has stopped misses the new data, and so must not come back. */
-        worker->is_dead = false;
         if (fitcl_worker_in_use(worker) &&
             (status = fitcl_pipeline_replace(worker->pipeline, name, values, error)))
             fitcl_blame_worker(worker, error);

@@ -224,10 +224,8 @@ void fitcl_evaluator_destroy(fitcl_evaluator *evaluator)
         announce_to_devices(evaluator, FITCL_AFTER_RUN);
         fitcl_announce(evaluator, NULL, FITCL_AFTER_RUN, evaluator->generation);
     }
-    for (size_t i = 0; i < evaluator->worker_count; i++) {
+    for (size_t i = 0; i < evaluator->worker_count; i++)
         fitcl_worker_close(&evaluator->workers[i]);
-        fitcl_pipeline_destroy(evaluator->workers[i].pipeline);
-    }
     fitcl_populations_free(evaluator);
     fitcl_schedule_free(&evaluator->schedule);
     if (evaluator->descriptor.release)

@@ -75,7 +75,6 @@ typedef struct fitcl_worker {
 
     /* Whichever thread serves the device. */
     fitcl_runner *runner;
-    bool is_on_trial;           /* and holds runners that a revival would free */
     bool is_dead;               /* its context no longer responds */
     size_t most_individuals;    /* per slice, since memory ran out; 0 before that */
     size_t calm_jobs, patience; /* jobs since then, and how many it takes to try larger slices */
@@ -164,7 +163,6 @@ void fitcl_worker_adopt(fitcl_worker *worker, fitcl_build build);
 /* Both at once. */
 fitcl_status fitcl_worker_build(fitcl_worker *worker, const fitcl_settings *wanted,
                                 fitcl_peers *peers, fitcl_error *error);
-/* Releases all that is on the device, and keeps what is needed to build it again. */
 void fitcl_worker_close(fitcl_worker *worker);
 fitcl_slice_limits fitcl_worker_limits(const fitcl_worker *worker);
 /* Only points the worker and its statistics to the build. */
@@ -186,10 +184,9 @@ bool fitcl_worker_prefer(fitcl_worker *worker, fitcl_build build);
 bool fitcl_worker_check_death(fitcl_worker *worker, bool was_running, fitcl_error *error);
 /* Halves the slices of a job of `total`, if that may cure `error`. */
 bool fitcl_worker_shrink_slices(fitcl_worker *worker, size_t total, const fitcl_error *error);
-/* Gives those that have stopped a new context, or leaves them out. Nothing may be in flight. */
-void fitcl_revive_workers(fitcl_evaluator *evaluator, bool even_left_out);
-/* With none in use, it tries those that have stopped once more. */
-fitcl_status fitcl_require_device(fitcl_evaluator *evaluator, fitcl_error *error);
+/* Nothing may be in flight. */
+void fitcl_leave_out_stopped(fitcl_evaluator *evaluator);
+fitcl_status fitcl_require_device(const fitcl_evaluator *evaluator, fitcl_error *error);
 
 /* population.c */
 bool fitcl_is_pinned(const fitcl_evaluator *evaluator, const void *host);

@@ -110,7 +110,7 @@ fitcl_status fitcl_job_finish(fitcl_evaluator *evaluator, fitcl_error *error)
         fitcl_arena_free(&job->arena);
     }
     if (!evaluator->schedule.in_flight)
-        fitcl_revive_workers(evaluator, false);
+        fitcl_leave_out_stopped(evaluator);
     if (!ledger->quiet)
         fitcl_announce(evaluator, NULL, FITCL_AFTER_EVALUATION, job->generation);
     return status;

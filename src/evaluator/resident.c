@@ -224,6 +224,6 @@ fitcl_status fitcl_enqueued_finish(fitcl_evaluator *evaluator, fitcl_error *erro
     statistics->generation = enqueued->generation;
     statistics->evaluated = statistics->individuals;
     statistics->seconds = seconds;
-    fitcl_revive_workers(evaluator, false);
+    fitcl_leave_out_stopped(evaluator);
     return enqueued->failure.status ? fitcl_error_pass(error, &enqueued->failure) : FITCL_OK;
 }

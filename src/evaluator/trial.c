@@ -151,7 +151,6 @@ void fitcl_worker_hold_trials(fitcl_worker *worker, fitcl_batch sample)
     /* A winner may bring doubts of its own. */
     fitcl_settings rivals = worker->pipeline->rivals, wanted = {0};
     bool goes_on = scores[0] && scores[1];
-    worker->is_on_trial = true;
     for (size_t i = 0; goes_on && i < rivals.count; i++) {
         goes_on =
             hold_trial(worker, &wanted, &rivals.items[i], &sample, scores) && !worker->is_dead;
@@ -161,8 +160,6 @@ void fitcl_worker_hold_trials(fitcl_worker *worker, fitcl_batch sample)
     if (goes_on)
         fitcl_settings_remember(worker->evaluator, worker->index);
     worker->sizes[worker->size_class].is_settled = true;
-    worker->is_on_trial = false;
-    fitcl_revive_workers(worker->evaluator, false);
     free(scores[0]);
     free(scores[1]);
 }

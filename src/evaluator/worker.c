@@ -125,14 +125,10 @@ void fitcl_worker_close(fitcl_worker *worker)
 {
     fitcl_shortcut_close(worker);
     clear_sizes(worker);
-    fitcl_runner_destroy(worker->runner);
-    if (worker->pipeline)
-        fitcl_pipeline_close(worker->pipeline);
+    fitcl_build_destroy((fitcl_build){worker->pipeline, worker->runner});
     for (fitcl_callers_program *kept = worker->callers_programs; kept; kept = kept->next)
         fitcl_program_destroy(kept->program);
     fitcl_port_close(&worker->port);
-    worker->runner = NULL;
-    worker->callers_programs = NULL;
 }
 
 fitcl_slice_limits fitcl_worker_limits(const fitcl_worker *worker)

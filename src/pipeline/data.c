@@ -8,9 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* With more static data than this, a GPU that stops is not started again. */
-enum { MOST_BACKUP_BYTES = 256 << 20 };
-
 static bool is_replaceable(const fitcl_binding *binding, const char *name)
 {
     const fitcl_argument *argument = &binding->argument;
@@ -36,8 +33,6 @@ static fitcl_status upload(fitcl_pipeline *pipeline, fitcl_binding *binding, con
                            fitcl_error *error)
 {
     fitcl_queue *queue = &pipeline->port->queues[0];
-    if (binding->backup)
-        memcpy(binding->backup, values, fitcl_static_bytes(binding));
     fitcl_status status = fitcl_store_write(queue, &binding->data, &binding->argument, values,
                                             fitcl_static_bytes(binding), NULL, error);
     return status ? status : fitcl_queue_finish(queue, error);
@@ -76,9 +71,7 @@ static fitcl_status copy_data(fitcl_pipeline *pipeline, fitcl_binding *binding,
     fitcl_status status;
     if (!(status = fitcl_store_read(queue, &original->data, &original->argument, values, bytes,
                                     NULL, error)) &&
-        !(status = fitcl_queue_finish(queue, error)) &&
-        !(status = fitcl_store_reserve(pipeline->port, &binding->data, bytes, &binding->argument,
-                                       error)))
+        !(status = fitcl_queue_finish(queue, error)))
         status = upload(pipeline, binding, values, error);
     free(values);
     return status;
@@ -99,30 +92,16 @@ static fitcl_status load_data(fitcl_target *target, fitcl_binding *binding, fitc
                           pipeline->static_bytes, (unsigned long long)limit);
     const fitcl_binding *old = find_predecessor(target, binding);
     binding->torn = old && old->torn;
-    bool keeps_backup =
-        old ? old->backup != NULL
-            : slice.device->type != FITCL_DEVICE_CPU && pipeline->static_bytes <= MOST_BACKUP_BYTES;
-    if (old && old->data.memory && target->previous->port == pipeline->port) {
+    if (old && target->previous->port == pipeline->port) {
         binding->data = old->data;
-        binding->backup = old->backup;
         binding->inherited = true;
         return FITCL_OK;
     }
-    if (keeps_backup && !(binding->backup = malloc(fitcl_max(bytes, 1))))
-        return fitcl_fail_memory(error);
-    if (old && old->data.memory)
-        return copy_data(pipeline, binding, target->previous, old, error);
-    if (old && !keeps_backup)
-        return fitcl_fail(
-            error, FITCL_ERROR_LIMIT,
-            "the data was lost with the device, since only %d MiB are also kept on the "
-            "host; create the evaluator again",
-            MOST_BACKUP_BYTES >> 20);
     fitcl_status status =
         fitcl_store_reserve(pipeline->port, &binding->data, bytes, &binding->argument, error);
     if (status)
         return status;
-    return old ? upload(pipeline, binding, old->backup, error)
+    return old ? copy_data(pipeline, binding, target->previous, old, error)
                : fill_data(pipeline, binding, error);
 }
 

@@ -30,11 +30,10 @@ typedef struct fitcl_binding {
     /* Static data and scalars only. */
     size_t static_elements;
     fitcl_store data;
-    void *backup; /* of a GPU's data, for a new context */
     void *scalar;
     bool replaced;  /* a scalar that fitcl_evaluator_set_data has changed */
     bool torn;      /* its replacement failed */
-    bool inherited; /* static data, with its backup, that belongs to another pipeline */
+    bool inherited; /* static data that belongs to another pipeline */
 } fitcl_binding;
 
 struct fitcl_step {
@@ -111,8 +110,6 @@ fitcl_status fitcl_pipeline_create(fitcl_port *port, const fitcl_descriptor *des
                                    fitcl_pipeline **pipeline, fitcl_error *error);
 /* Becomes the owner of whatever data it has in common with `other`, which may be NULL. */
 void fitcl_pipeline_take_data(fitcl_pipeline *pipeline, fitcl_pipeline *other);
-/* Releases all that is on the device. What is left can only serve as a `previous`. */
-void fitcl_pipeline_close(fitcl_pipeline *pipeline);
 void fitcl_pipeline_destroy(fitcl_pipeline *pipeline);
 
 /* Of the static data or scalar of that name; FITCL_TYPE_DEFAULT if there is none. */

@@ -38,7 +38,7 @@ fitcl_status fitcl_blame_binding(const fitcl_binding *binding, fitcl_status stat
     return status;
 }
 
-void fitcl_pipeline_close(fitcl_pipeline *pipeline)
+void fitcl_pipeline_clear(fitcl_pipeline *pipeline)
 {
     for (fitcl_binding *binding = pipeline->bindings; binding; binding = binding->next)
         if (!binding->inherited)
@@ -50,17 +50,7 @@ void fitcl_pipeline_close(fitcl_pipeline *pipeline)
             step->native.release(step->native.state);
         fitcl_kernel_close(&step->wrapper);
         fitcl_program_destroy(step->wrapper_program);
-        step->program = step->wrapper_program = NULL;
-        step->native.release = NULL;
     }
-}
-
-void fitcl_pipeline_clear(fitcl_pipeline *pipeline)
-{
-    fitcl_pipeline_close(pipeline);
-    for (fitcl_binding *binding = pipeline->bindings; binding; binding = binding->next)
-        if (!binding->inherited)
-            free(binding->backup);
     fitcl_arena_free(&pipeline->arena);
     pipeline->notes = NULL;
     pipeline->steps = NULL;

@@ -93,23 +93,6 @@ bool fitcl_queue_responds(fitcl_queue *queue)
            code == CL_OUT_OF_HOST_MEMORY;
 }
 
-fitcl_status fitcl_queue_disown_context(fitcl_queue *queue, fitcl_error *error)
-{
-    fitcl_device *device = queue->device;
-    if (device->callers_queue)
-        return fitcl_fail(error, FITCL_ERROR_DEVICE,
-                          "its context is yours; make a new one, and a new evaluator");
-    pthread_mutex_lock(&device->lock);
-    /* Another evaluator on this device may have been here first. Queues keep their context alive.
-     */
-    if (device->context == queue->context) {
-        clReleaseContext(device->context);
-        device->context = NULL;
-    }
-    pthread_mutex_unlock(&device->lock);
-    return FITCL_OK;
-}
-
 fitcl_status fitcl_queue_await(fitcl_queue *queue, cl_event event, fitcl_error *error)
 {
     return fitcl_check_call(clEnqueueBarrierWithWaitList(queue->handle, 1, &event, NULL),

@@ -47,8 +47,6 @@ fitcl_status fitcl_queue_flush(fitcl_queue *queue, fitcl_error *error);
 fitcl_status fitcl_queue_finish(fitcl_queue *queue, fitcl_error *error);
 /* Whether the device still carries out a small command. It waits for that. */
 bool fitcl_queue_responds(fitcl_queue *queue);
-/* Has the device's next queue make a new context. Fails for a context of the caller's. */
-fitcl_status fitcl_queue_disown_context(fitcl_queue *queue, fitcl_error *error);
 /* Holds later commands back until `event`, from another queue of the context, is complete. */
 fitcl_status fitcl_queue_await(fitcl_queue *queue, cl_event event, fitcl_error *error);
 /* An event that completes with all that was enqueued so far. */

@@ -176,12 +176,7 @@ cl_context clCreateContext(const cl_context_properties *properties, cl_uint coun
                            void (*notify)(const char *, const void *, size_t, void *), void *user,
                            cl_int *code)
 {
-    if (code)
-        *code = CL_DEVICE_NOT_AVAILABLE;
-    cl_context context =
-        stand_in.refuses_contexts
-            ? NULL
-            : REAL(clCreateContext)(properties, count, devices, notify, user, code);
+    cl_context context = REAL(clCreateContext)(properties, count, devices, notify, user, code);
     if (context)
         layer_gpu(context)->contexts++;
     return context;

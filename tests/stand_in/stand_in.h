@@ -42,7 +42,6 @@ typedef struct stand_in_state {
 
     /* A test sets these. */
     atomic_int fatal_launches;    /* this many of the next launches kill their context */
-    atomic_bool refuses_contexts; /* as a driver does that needs the process to end */
     atomic_size_t taken_bytes;    /* of each device's memory, by other programs */
 } stand_in_state;
 

@@ -141,43 +141,27 @@ static fitcl_status score_table(fitcl_evaluator *evaluator, fitcl_error *error)
     return status;
 }
 
-START_TEST(a_kernel_that_kills_a_gpu_spares_the_others_and_the_gpu_comes_back)
+START_TEST(a_kernel_that_kills_a_gpu_spares_the_others_and_that_gpu_is_left_out)
 {
     setenv("STAND_IN_GPUS", "2", 1);
     fitcl_evaluator *evaluator = table_evaluator(FITCL_OPTIONS(.weights = (double[]){1, 0}));
     fitcl_error error;
-    for (size_t deaths = 1; deaths <= 2; deaths++) {
-        stand_in.fatal_launches = 100;
-        ck_assert_int_eq(score_table(evaluator, &error), FITCL_ERROR_DEVICE);
-        assert_contains(error.message, "outside its memory");
-        assert_contains(error.message, "watchdog");
-        ck_assert(stand_in.gpus[0].deaths == deaths && stand_in.gpus[1].launches == 0);
-        stand_in.fatal_launches = 0;
-        assert_ok(!score_table(evaluator, &error), error);
-        ck_assert(stand_in.gpus[0].contexts == deaths + 1 && stand_in.gpus[1].launches == 0);
-    }
-    fitcl_evaluator_destroy(evaluator);
-}
-END_TEST
-
-START_TEST(a_gpu_that_does_not_come_back_is_left_out_until_none_is_left)
-{
-    setenv("STAND_IN_GPUS", "2", 1);
-    fitcl_evaluator *evaluator = table_evaluator(FITCL_OPTIONS(.weights = (double[]){1, 0}));
-    fitcl_error error;
-    stand_in.refuses_contexts = true;
     for (size_t device = 0; device < 2; device++) {
         assert_ok(!score_table(evaluator, &error), error);
-        stand_in.fatal_launches = 1;
+        stand_in.fatal_launches = 100;
         ck_assert_int_eq(score_table(evaluator, &error), FITCL_ERROR_DEVICE);
-        assert_contains(fitcl_evaluator_device_statistics(evaluator, device)->left_out,
-                        "could not be started again");
+        stand_in.fatal_launches = 0;
+        assert_contains(error.message, "outside its memory");
+        assert_contains(error.message, "watchdog");
+        assert_contains(error.message, "process must start again");
+        ck_assert(stand_in.gpus[device].deaths == 1 && (device || !stand_in.gpus[1].launches));
+        ck_assert_ptr_null(fitcl_evaluator_queue(evaluator, device));
+        ck_assert_ptr_nonnull(fitcl_evaluator_device_statistics(evaluator, device)->left_out);
     }
     ck_assert_int_eq(score_table(evaluator, &error), FITCL_ERROR_DEVICE);
     assert_contains(error.message, "no device is left");
-    stand_in.refuses_contexts = false;
-    assert_ok(!score_table(evaluator, &error), error);
-    ck_assert_ptr_null(fitcl_evaluator_device_statistics(evaluator, 0)->left_out);
+    assert_contains(error.message, "process must start again");
+    ck_assert(stand_in.gpus[0].contexts == 1 && stand_in.gpus[1].contexts == 1);
     fitcl_evaluator_destroy(evaluator);
 }
 END_TEST
@@ -193,10 +177,9 @@ START_TEST(a_gpu_that_another_evaluator_killed_passes_its_work_on)
     ck_assert_int_eq(score_table(culprit, &error), FITCL_ERROR_DEVICE);
     for (size_t batch = 0; batch < 2; batch++) {
         assert_ok(!score_table(bystander, &error), error);
-        ck_assert_uint_eq(fitcl_evaluator_device_statistics(bystander, 0)->individuals,
-                          batch * COUNT);
+        ck_assert_uint_eq(fitcl_evaluator_device_statistics(bystander, 1)->individuals, COUNT);
     }
-    ck_assert_uint_eq(stand_in.gpus[0].contexts, 2);
+    assert_contains(fitcl_evaluator_device_statistics(bystander, 0)->left_out, "has stopped");
     fitcl_evaluator_destroy(culprit);
     fitcl_evaluator_destroy(bystander);
     fitcl_devices_destroy(devices);
@@ -231,7 +214,7 @@ START_TEST(what_is_enqueued_costs_one_wait_and_its_death_shows_there)
     }
     assert_contains(error.message, "watchdog");
     ck_assert_uint_lt(stand_in.gpus->bytes, 2 * GENERATIONS * 1000);
-    assert_ok(!score_table(evaluator, &error), error);
+    ck_assert_int_eq(score_table(evaluator, &error), FITCL_ERROR_DEVICE);
     clReleaseMemObject(part.genomes);
     clReleaseMemObject(part.fitness);
     fitcl_evaluator_destroy(evaluator);
@@ -310,8 +293,7 @@ void add_tests(Suite *suite)
                         a_gpu_is_asked_for_exact_division_only_if_it_offers_that, 0, 2);
     TCase *failures = test_case(suite, "failures", "");
     tcase_add_loop_test(failures, a_lack_of_memory_makes_smaller_slices_and_kills_nothing, 0, 2);
-    tcase_add_test(failures, a_kernel_that_kills_a_gpu_spares_the_others_and_the_gpu_comes_back);
-    tcase_add_test(failures, a_gpu_that_does_not_come_back_is_left_out_until_none_is_left);
+    tcase_add_test(failures, a_kernel_that_kills_a_gpu_spares_the_others_and_that_gpu_is_left_out);
     tcase_add_test(failures, a_gpu_that_another_evaluator_killed_passes_its_work_on);
     tcase_add_test(failures, what_is_enqueued_costs_one_wait_and_its_death_shows_there);
     tcase_add_test(failures, a_forked_child_is_refused_before_the_coder_reaches_the_driver);
