@@ -38,7 +38,7 @@ library_sources = compiler_sources + files(
   'plan/split.c', 'plan/subject.c', 'plan/tile.c', 'plan/validate.c',
   'runtime/affinity.c', 'runtime/binary.c', 'runtime/cache/cache.c', 'runtime/cache/pocl.c',
   'runtime/compile.c', 'runtime/device.c', 'runtime/device_list.c', 'runtime/discovery.c',
-  'runtime/image.c', 'runtime/include.c', 'runtime/kernel.c', 'runtime/memory.c',
+  'runtime/image.c', 'runtime/include.c', 'runtime/kernel.c', 'runtime/memory.c', 'runtime/nvidia.c',
   'runtime/process.c', 'runtime/program.c', 'runtime/queue.c', 'runtime/quirks.c',
   'runtime/signature.c', 'runtime/source.c', 'runtime/status.c',
   'descriptor/argument.c', 'descriptor/copy.c', 'descriptor/match.c', 'descriptor/registry.c',

@@ -44,4 +44,9 @@ void fitcl_device_spread_threads(const fitcl_device *device);
 /* An empty list with room for `capacity` devices. */
 fitcl_devices *fitcl_devices_allocate(size_t capacity, fitcl_error *error);
 
+/* NULL without NVIDIA's driver or a card, and if the user has named the loader's vendors. */
+cl_platform_id fitcl_nvidia_platform(void);
+/* Whether there are cards that only PoCL can show. This starts no driver, so fork() may follow. */
+bool fitcl_nvidia_needs_pocl(void);
+
 #endif

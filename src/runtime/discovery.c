@@ -29,14 +29,36 @@ static void adopt_companion(fitcl_devices *all, size_t first)
     all->count--;
 }
 
+static bool have_same_name(cl_platform_id first, cl_platform_id second)
+{
+    char names[2][FITCL_NAME_BYTES] = {"", ""};
+    clGetPlatformInfo(first, CL_PLATFORM_NAME, sizeof *names, names[0], NULL);
+    clGetPlatformInfo(second, CL_PLATFORM_NAME, sizeof *names, names[1], NULL);
+    return strcmp(names[0], names[1]) == 0;
+}
+
+/* The loader's, and behind them NVIDIA's if the loader lacks it, so that no index changes. */
+static cl_uint list_platforms(cl_platform_id platforms[MOST_PLATFORMS], fitcl_error *trouble)
+{
+    cl_uint count = 0;
+    cl_int code = clGetPlatformIDs(MOST_PLATFORMS, platforms, &count);
+    if (code == CL_PLATFORM_NOT_FOUND_KHR || fitcl_check_call(code, "clGetPlatformIDs", trouble))
+        count = 0;
+    if (count >= MOST_PLATFORMS)
+        return MOST_PLATFORMS;
+    platforms[count] = fitcl_nvidia_platform();
+    bool is_new = platforms[count] != NULL;
+    for (cl_uint i = 0; i < count && is_new; i++)
+        is_new = !have_same_name(platforms[i], platforms[count]);
+    return count + is_new;
+}
+
 static void *ask_for_devices(void *unused)
 {
     cl_platform_id platforms[MOST_PLATFORMS];
     cl_device_id ids[MOST_DEVICES];
-    cl_uint count = 0, found;
-    if (clGetPlatformIDs(MOST_PLATFORMS, platforms, &count) == CL_SUCCESS)
-        for (cl_uint i = 0; i < count && i < MOST_PLATFORMS; i++)
-            clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, MOST_DEVICES, ids, &found);
+    for (cl_uint i = 0, count = list_platforms(platforms, NULL), found; i < count; i++)
+        clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, MOST_DEVICES, ids, &found);
     return unused;
 }
 
@@ -64,17 +86,13 @@ static void add_platform(fitcl_devices *all, cl_platform_id platform, fitcl_erro
 static fitcl_status enumerate(fitcl_devices *all, fitcl_error *error)
 {
     cl_platform_id platforms[MOST_PLATFORMS];
-    cl_uint count = 0;
     fitcl_error trouble = {0};
     if (fitcl_require_unforked(error))
         return FITCL_ERROR_UNSUPPORTED;
     pthread_mutex_lock(&enumeration_lock);
-    cl_int code = fitcl_runtime_start(ask_for_devices, &trouble)
-                      ? CL_PLATFORM_NOT_FOUND_KHR
-                      : clGetPlatformIDs(MOST_PLATFORMS, platforms, &count);
-    if (code == CL_PLATFORM_NOT_FOUND_KHR || fitcl_check_call(code, "clGetPlatformIDs", &trouble))
-        count = 0;
-    for (cl_uint i = 0; i < count && i < MOST_PLATFORMS; i++)
+    const cl_uint count =
+        fitcl_runtime_start(ask_for_devices, &trouble) ? 0 : list_platforms(platforms, &trouble);
+    for (cl_uint i = 0; i < count; i++)
         add_platform(all, platforms[i], &trouble);
     pthread_mutex_unlock(&enumeration_lock);
 

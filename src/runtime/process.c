@@ -3,13 +3,13 @@
 #include "base/error.h"
 #include "base/thread.h"
 #include "runtime/cache/pocl.h"
+#include "runtime/device.h"
 
 #include <fitcl/device.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
-#include <unistd.h>
 
 /* PoCL ignores the last word, which tells this setting from a user's own. */
 static const char PREPARED_DEVICES[] = "pthread basic fitcl";
@@ -18,7 +18,7 @@ static const char THREAD_NAME[] = "fitcl-runtime";
 void fitcl_prepare_process(void)
 {
     /* Naming PoCL's CPU devices would hide its CUDA devices. */
-    if (access("/dev/nvidiactl", F_OK) != 0)
+    if (!fitcl_nvidia_needs_pocl())
         setenv("POCL_DEVICES", PREPARED_DEVICES, false);
     fitcl_pocl_cache_provide();
 }

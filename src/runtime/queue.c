@@ -5,11 +5,9 @@ static fitcl_status ensure_context(fitcl_device *device, cl_context *context, fi
 {
     cl_int code = CL_SUCCESS;
     pthread_mutex_lock(&device->lock);
-    if (!device->context) {
-        cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
-                                              (cl_context_properties)device->platform, 0};
-        device->context = clCreateContext(properties, 1, &device->id, NULL, NULL, &code);
-    }
+    /* A loader refuses CL_CONTEXT_PLATFORM for a platform that it has not found itself. */
+    if (!device->context)
+        device->context = clCreateContext(NULL, 1, &device->id, NULL, NULL, &code);
     *context = device->context;
     pthread_mutex_unlock(&device->lock);
     return fitcl_check_call(code, "clCreateContext", error);
