@@ -61,8 +61,8 @@ typedef struct fit_slice {
     global const FIT_STORED *genomes;
     ulong stride;
     uint count;
-    ulong seed;
-    uint generation;
+    uint first; /* the index in the population from which it counts, unless it has `indices` */
+    ulong generation, seed;
     global const uint *indices;
 } fit_slice;
 
@@ -79,7 +79,7 @@ typedef struct fit_slice {
 FIT_INLINE float fit_draw(const fit_slice *slice, uint individual, uint stream, uint draw,
                           bool normal)
 {
-    fitcl_random random = {slice->seed, draw, stream, individual, slice->generation};
+    fitcl_random random = {slice->seed, draw, stream, individual, (uint)slice->generation};
     uint4 words = fitcl_random_bits(&random);
     float first = fitcl_uniform_from(words.x);
     if (!normal)
@@ -91,14 +91,19 @@ FIT_INLINE float fit_draw(const fit_slice *slice, uint individual, uint stream, 
 /*
  * Notes that a guard failed, for src/function/faults.c. `faults` starts as zeros: the complement of
  * the first individual that is known to fail, the number of records, and those. Only a fault that
- * comes before all known ones is recorded.
+ * comes before all known ones is recorded. A record names its slice, since several may run before
+ * the host looks.
  */
 #define FIT_FAULT_RECORDS 20
-FIT_INLINE void fit_record_fault(global uint *faults, uint individual, uint site, int index)
+FIT_INLINE void fit_record_fault(global uint *faults, const fit_slice *slice, uint individual,
+                                 uint site, int index)
 {
     if (atomic_max(faults, ~individual) >= ~individual)
         return;
     uint record = atomic_inc(faults + 1);
-    if (record < FIT_FAULT_RECORDS)
-        vstore3((uint3)(individual, site, index), record, faults + 2);
+    if (record >= FIT_FAULT_RECORDS)
+        return;
+    vstore3((uint3)(individual, site, index), 2 * record, faults + 2);
+    vstore3((uint3)(slice->first, (uint)slice->generation, (uint)(slice->generation >> 32)),
+            2 * record + 1, faults + 2);
 }

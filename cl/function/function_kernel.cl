@@ -97,18 +97,18 @@ __attribute__((reqd_work_group_size(FIT_GROUP, 1, 1)))
 #endif
 kernel void
 fit_score(global const FIT_STORED *restrict fit_genomes, ulong fit_stride, uint fit_count,
+          uint fit_first, ulong fit_generation,
 #if FIT_DRAWS
-          ulong fit_seed, ulong fit_generation,
+          ulong fit_seed,
 #endif
 #if FIT_DRAWS == FIT_OWN_DRAWS
           global const uint *fit_indices,
 #endif
           global FIT_RESULT *restrict fit_results FIT_DATA(restrict))
 {
-    fit_slice slice = {fit_genomes, fit_stride, fit_count};
+    fit_slice slice = {fit_genomes, fit_stride, fit_count, fit_first, fit_generation};
 #if FIT_DRAWS
     slice.seed = fit_seed;
-    slice.generation = fit_generation;
 #endif
 #if FIT_DRAWS == FIT_OWN_DRAWS
     slice.indices = fit_indices;

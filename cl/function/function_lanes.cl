@@ -184,5 +184,5 @@ FIT_INLINE void fit_fail(fit_genome g, global uint *faults, uint site, fit_truth
 #pragma nounroll
     while (lane < g->last_lane && !fails.lanes[lane])
         lane++;
-    fit_record_fault(faults, g->individual + lane, site, index.lanes[lane]);
+    fit_record_fault(faults, &g->slice, g->individual + lane, site, index.lanes[lane]);
 }

@@ -66,11 +66,12 @@ FIT_INLINE float fit_shared_draw(fit_genome g, uint draw, bool normal)
 
 FIT_INLINE float fit_own_draw(fit_genome g, uint draw, bool normal)
 {
-    return fit_draw(&g.slice, g.slice.indices[g.individual], FITCL_STREAM_FITNESS, draw, normal);
+    uint index = g.slice.indices ? g.slice.indices[g.individual] : g.slice.first + g.individual;
+    return fit_draw(&g.slice, index, FITCL_STREAM_FITNESS, draw, normal);
 }
 
 FIT_INLINE void fit_fail(fit_genome g, global uint *faults, uint site, int distance, int index)
 {
     fit_move_on(&g, distance);
-    fit_record_fault(faults, g.individual, site, index);
+    fit_record_fault(faults, &g.slice, g.individual, site, index);
 }

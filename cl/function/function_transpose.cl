@@ -193,7 +193,12 @@ FIT_INLINE void fit_open_pack(fit_genome g, fit_slice slice, uint first, fit_col
     g->columns = columns;
     g->window = window;
 #if FIT_DRAWS == FIT_OWN_DRAWS
-    g->indices = FIT_EACH_LANE(fit_uints, slice.indices[first + min((uint)fit_lane, g->last_lane)]);
+    if (slice.indices)
+        g->indices =
+            FIT_EACH_LANE(fit_uints, slice.indices[first + min((uint)fit_lane, g->last_lane)]);
+    else
+        g->indices =
+            FIT_EACH_LANE(fit_uints, slice.first + first + min((uint)fit_lane, g->last_lane));
 #endif
 #if FIT_LOADS == FIT_LOAD_WHOLE
     fit_transpose(g, 0, FIT_GENOME_BYTES, columns);

@@ -174,7 +174,8 @@ fitcl_status fitcl_enqueue(fitcl_evaluator *evaluator, fitcl_residents parts, fi
     enqueued->generation = evaluator->generation++;
     for (size_t i = 0; i < parts.count && !enqueued->failure.status; i++) {
         fitcl_error failure;
-        if (prepare(evaluator, parts, i, job, &worker, &failure)) {
+        /* A single part is in the job already. */
+        if (parts.count > 1 && prepare(evaluator, parts, i, job, &worker, &failure)) {
             enqueued->failure = failure;
             break;
         }

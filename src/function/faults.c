@@ -5,10 +5,14 @@
 #include "pipeline/stage.h"
 
 #include <stdio.h>
+#include <string.h>
 
 typedef struct fault_record {
     uint32_t individual, site;
     int32_t index;
+    struct {
+        uint32_t first, generation[2];
+    } slice;
 } fault_record;
 
 typedef struct fault_log {
@@ -63,15 +67,19 @@ static void describe(const fault_site *site, int32_t index, char *text, size_t c
 }
 
 static fitcl_status judge(const void *content, const fitcl_slice *slice, const void *user,
-                          fitcl_error *error)
+                          uint64_t *generation, fitcl_error *error)
 {
     const fault_log *log = content;
     const site_table *sites = user;
     if (!log->count)
         return FITCL_OK;
-    const fault_record *first = log->records;
-    for (size_t i = 1; i < fitcl_min(log->count, FAULT_RECORDS); i++)
-        first = log->records[i].individual < first->individual ? &log->records[i] : first;
+    /* Slices run in turn, so the first record is of the first one that failed. */
+    const fault_record *first = log->records, *end = first + fitcl_min(log->count, FAULT_RECORDS);
+    for (const fault_record *each = first; each < end; each++)
+        if (each->individual < first->individual &&
+            memcmp(&each->slice, &first->slice, sizeof first->slice) == 0)
+            first = each;
+    *generation = first->slice.generation[0] | (uint64_t)first->slice.generation[1] << 32;
     if (first->site >= sites->count || first->individual >= slice->count)
         return fitcl_fail(error, FITCL_ERROR_DEVICE,
                           "the device has damaged its record of failed guards");
@@ -81,7 +89,7 @@ static fitcl_status judge(const void *content, const fitcl_slice *slice, const v
     return fitcl_fail(error, FITCL_ERROR_FAULT, "%s:%u: %s, for individual %zu (counted from 0)",
                       kept->place.file, kept->place.line, cause,
                       slice->indices ? slice->indices[first->individual]
-                                     : slice->first + first->individual);
+                                     : (size_t)first->slice.first + first->individual);
 }
 
 fitcl_status fitcl_watch_faults(fitcl_target *target, const compilation *emitted,

@@ -6,7 +6,7 @@
 
 #define FAULTS_BUFFER "fit_faults"
 /* As fit_record_fault in cl/function/function_common.cl fills it. */
-enum { FAULT_RECORDS = 20, FAULT_WORDS = 2 + 3 * FAULT_RECORDS };
+enum { FAULT_RECORDS = 20, FAULT_WORDS = 2 + 6 * FAULT_RECORDS };
 
 /* For stages that are built from `emitted`, which need not outlive the call. */
 fitcl_status fitcl_watch_faults(fitcl_target *target, const compilation *emitted,

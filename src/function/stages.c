@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIXED_ARGUMENTS = 10, MOST_UNROLLED_LOOKUPS = 12 };
+enum { FIXED_ARGUMENTS = 11, MOST_UNROLLED_LOOKUPS = 12 };
 
 typedef struct argument_list {
     fitcl_argument items[FIXED_ARGUMENTS + MOST_DATA_SETS];
@@ -162,6 +162,14 @@ static fitcl_argument fitness_result(const translation *function, const char *pa
         .columns = function->interface->columns);
 }
 
+static fitcl_status load_first(const fitcl_slice *slice, void *destination, size_t bytes,
+                               void *user, fitcl_error *error)
+{
+    (void)user, (void)error;
+    memcpy(destination, &(uint32_t){(uint32_t)slice->first}, bytes);
+    return FITCL_OK;
+}
+
 /* In the order of the parameters of fit_score. */
 static void list_arguments(const attempt *self, bool finishes, argument_list *list)
 {
@@ -171,10 +179,10 @@ static void list_arguments(const attempt *self, bool finishes, argument_list *li
     add(list, (fitcl_argument){.kind = FITCL_GENOMES});
     add(list, (fitcl_argument){.kind = FITCL_GENOME_STRIDE});
     add(list, (fitcl_argument){.kind = FITCL_COUNT});
-    if (interface->draws) {
+    add(list, (fitcl_argument){.kind = FITCL_SCALAR, .type = FITCL_U32, .load = load_first});
+    add(list, (fitcl_argument){.kind = FITCL_GENERATION});
+    if (interface->draws)
         add(list, (fitcl_argument){.kind = FITCL_SEED});
-        add(list, (fitcl_argument){.kind = FITCL_GENERATION});
-    }
     if (interface->draws == DRAWS_OWN)
         add(list, (fitcl_argument){.kind = FITCL_INDICES});
     const fitcl_argument partials = {.kind = FITCL_SCRATCH,
@@ -250,6 +258,7 @@ static fitcl_status build_stages(const attempt *self, fitcl_target *target, fitc
              FITCL_ARG("rows", FITCL_SCALAR, .number = (double)layout->rows),
              fitness_result(function, "fitness"))},
     };
+    fitcl_target_spare_indices(target);
     return fitcl_target_build(target, (fitcl_stages)FITCL_LIST(stages, 1U + finishes), error);
 }
 

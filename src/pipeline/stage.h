@@ -37,9 +37,16 @@ void fitcl_target_add_notes(fitcl_target *target, const char *lines);
 /* Memory that lasts as long as the stages. */
 fitcl_arena *fitcl_target_arena(fitcl_target *target);
 
-/* Judges a small scratch buffer, which starts each slice as zeros. Runs on the device's thread. */
+/* Gives the stages a null pointer for FITCL_INDICES where those count on from the slice's first. */
+void fitcl_target_spare_indices(fitcl_target *target);
+
+/*
+ * Judges a small scratch buffer, on the device's thread. It starts as zeros, and is cleared again
+ * only after the watcher has failed. So it may hold what several slices left, and `slice` then has
+ * the largest count and no indices. With a failure, the watcher tells whose `generation` it was.
+ */
 typedef fitcl_status (*fitcl_watcher)(const void *content, const fitcl_slice *slice,
-                                      const void *user, fitcl_error *error);
+                                      const void *user, uint64_t *generation, fitcl_error *error);
 /* After fitcl_target_build. A failure of `watcher` is that of the evaluation. */
 void fitcl_target_watch(fitcl_target *target, const char *buffer, fitcl_watcher watcher,
                         const void *user);

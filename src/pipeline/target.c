@@ -51,6 +51,11 @@ fitcl_arena *fitcl_target_arena(fitcl_target *target)
     return &target->pipeline->arena;
 }
 
+void fitcl_target_spare_indices(fitcl_target *target)
+{
+    target->pipeline->spares_indices = true;
+}
+
 void fitcl_target_watch(fitcl_target *target, const char *buffer, fitcl_watcher watcher,
                         const void *user)
 {

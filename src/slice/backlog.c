@@ -1,31 +1,14 @@
 /*
  * Slices that are only enqueued. Nothing of the host's may change under them, so their indices come
- * from a kernel, and what is watched is copied to a page on the device until somebody waits.
+ * from a kernel, and what is watched stays on the device until somebody waits.
  */
 #include "base/checked.h"
 #include "slice/pass.h"
 
-#include <stdlib.h>
-
-enum { PAGE_SLICES = 256, NUMBERING_GROUP = 64 };
-
-struct fitcl_backlog_page {
-    fitcl_backlog_page *next;
-    cl_mem memory;
-    size_t count, entry_bytes;
-    struct {
-        uint64_t generation;
-        size_t first, count;
-    } slices[PAGE_SLICES];
-    max_align_t content[];
-};
+enum { NUMBERING_GROUP = 64 };
 
 void fitcl_backlog_free(fitcl_backlog *backlog)
 {
-    for (fitcl_backlog_page *page; (page = backlog->pages); free(page)) {
-        backlog->pages = page->next;
-        fitcl_memory_release(page->memory);
-    }
     fitcl_event_release(backlog->end);
     fitcl_kernel_close(&backlog->numbering);
     fitcl_program_destroy(backlog->program);
@@ -54,54 +37,6 @@ fitcl_status fitcl_backlog_number(const fitcl_pass *pass, const fitcl_slice *sli
     return fitcl_kernel_launch(kernel, pass->queue, &launch, NULL, pass->error);
 }
 
-fitcl_status fitcl_backlog_note(const fitcl_pass *pass, const fitcl_slice *slice)
-{
-    const fitcl_binding *watched = pass->pipeline->watched;
-    if (!watched)
-        return FITCL_OK;
-    const size_t bytes = fitcl_planned_bytes(&pass->slot->plan, watched);
-    fitcl_backlog_page **link = &pass->runner->backlog.pages;
-    while (*link && (*link)->count == PAGE_SLICES)
-        link = &(*link)->next;
-    if (!*link && !(*link = calloc(1, sizeof **link + PAGE_SLICES * bytes)))
-        return fitcl_fail_memory(pass->error);
-    fitcl_backlog_page *page = *link;
-    page->entry_bytes = bytes;
-    fitcl_status status = page->memory ? FITCL_OK
-                                       : fitcl_memory_create(pass->queue, PAGE_SLICES * bytes,
-                                                             &page->memory, pass->error);
-    if (status ||
-        (status = fitcl_memory_copy_rows(
-             pass->queue, (fitcl_rows){page->memory, page->count, bytes},
-             (fitcl_rows){fitcl_store_of(pass, watched)->memory, 0, bytes}, bytes, 1, pass->error)))
-        return status;
-    page->slices[page->count].generation = slice->generation;
-    page->slices[page->count].first = slice->first;
-    page->slices[page->count++].count = slice->count;
-    return FITCL_OK;
-}
-
-/* The watched buffer is not cleared between these slices, so the first complaint is the true one.
- */
-static fitcl_status judge_page(const fitcl_pipeline *pipeline, const fitcl_backlog_page *page,
-                               uint64_t *generation, fitcl_error *error)
-{
-    fitcl_slice slice = fitcl_sample_slice(pipeline, NULL);
-    for (size_t i = 0; i < page->count; i++) {
-        slice.generation = page->slices[i].generation;
-        slice.first = page->slices[i].first;
-        slice.count = page->slices[i].count;
-        fitcl_status status = pipeline->watcher((const char *)page->content + i * page->entry_bytes,
-                                                &slice, pipeline->watcher_user, error);
-        if (status) {
-            fitcl_error_prefix(error, "generation %llu: ", (unsigned long long)slice.generation);
-            *generation = slice.generation;
-            return status;
-        }
-    }
-    return FITCL_OK;
-}
-
 bool fitcl_runner_has_backlog(const fitcl_runner *runner)
 {
     return runner->backlog.slices > 0;
@@ -109,19 +44,23 @@ bool fitcl_runner_has_backlog(const fitcl_runner *runner)
 
 fitcl_status fitcl_runner_drain(fitcl_runner *runner, uint64_t *generation, fitcl_error *error)
 {
-    fitcl_backlog *backlog = &runner->backlog;
-    fitcl_queue *queue = &runner->pipeline->port->queues[0];
-    fitcl_status status = FITCL_OK;
-    for (fitcl_backlog_page *page = backlog->pages; page && !status; page = page->next)
-        status = fitcl_memory_read(queue, page->memory, 0, page->content,
-                                   page->count * page->entry_bytes, NULL, error);
+    const fitcl_pipeline *pipeline = runner->pipeline;
+    fitcl_queue *queue = &pipeline->port->queues[0];
+    const fitcl_store *watched = pipeline->watched && runner->backlog.slices
+                                     ? &runner->slots[0].stores[pipeline->watched->number]
+                                     : NULL;
+    fitcl_status status =
+        watched ? fitcl_store_read(queue, watched, NULL, watched->host, watched->bytes, NULL, error)
+                : FITCL_OK;
     fitcl_status finished = fitcl_queue_finish(queue, status ? NULL : error);
-    status = status ? status : finished;
-    for (fitcl_backlog_page *page = backlog->pages; page; page = page->next) {
-        status = status ? status : judge_page(runner->pipeline, page, generation, error);
-        page->count = 0;
-    }
-    backlog->slices = 0;
+    runner->backlog.slices = 0;
+    if (status || finished || !watched)
+        return status ? status : finished;
+    fitcl_slice all = fitcl_sample_slice(pipeline, NULL);
+    all.count = UINT32_MAX;
+    status = pipeline->watcher(watched->host, &all, pipeline->watcher_user, generation, error);
+    if (status)
+        fitcl_error_prefix(error, "generation %llu: ", (unsigned long long)*generation);
     return status;
 }
 

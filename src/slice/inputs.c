@@ -75,6 +75,13 @@ static size_t population_index(const fitcl_slice *slice, size_t i)
 
 static fitcl_status send_indices(const fitcl_pass *pass, const fitcl_slice *slice)
 {
+    fitcl_range *numbered = &pass->slot->numbered;
+    const size_t end = slice->first + slice->count;
+    if (!slice->indices && numbered->begin == slice->first && numbered->end >= end)
+        return FITCL_OK;
+    *numbered = slice->indices ? (fitcl_range){0, 0} : (fitcl_range){slice->first, end};
+    if (pass->job->is_enqueued)
+        return fitcl_backlog_number(pass, slice);
     const fitcl_store *store = &pass->slot->indices;
     uint32_t *indices = store->host;
     for (size_t i = 0; i < slice->count; i++)
@@ -128,9 +135,8 @@ fitcl_status fitcl_inputs_send(const fitcl_pass *pass, const fitcl_slice *slice)
 {
     const fitcl_pipeline *pipeline = pass->pipeline;
     fitcl_status status = send_genomes(pass);
-    if (!status && pipeline->reads_indices)
-        status =
-            pass->job->is_enqueued ? fitcl_backlog_number(pass, slice) : send_indices(pass, slice);
+    if (!status && fitcl_needs_indices(pass))
+        status = send_indices(pass, slice);
     if (!status && pipeline->reads_offsets)
         status = send_offsets(pass, slice);
     const void *const *feeds = pass->job->part ? pass->job->part->feeds : NULL;

@@ -9,7 +9,8 @@ static fitcl_memory memory_of(const fitcl_pass *pass, const fitcl_binding *bindi
     case FITCL_GENOMES:
         return pass->slot->genomes;
     case FITCL_INDICES:
-        return (fitcl_memory){.buffer = pass->slot->indices.memory};
+        return (fitcl_memory){.buffer =
+                                  fitcl_needs_indices(pass) ? pass->slot->indices.memory : NULL};
     case FITCL_OFFSETS:
         return (fitcl_memory){.buffer = pass->slot->offsets.memory};
     case FITCL_INPUT:

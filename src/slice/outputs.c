@@ -54,8 +54,9 @@ static fitcl_status fetch(const fitcl_pass *pass, const fitcl_sink *sink)
 fitcl_status fitcl_outputs_prepare(const fitcl_pass *pass)
 {
     const fitcl_binding *watched = pass->pipeline->watched;
-    if (!watched || pass->runner->backlog.slices)
+    if (!watched || pass->slot->loaded_by[watched->number])
         return FITCL_OK;
+    pass->slot->loaded_by[watched->number] = pass->job->id;
     const fitcl_store *store = fitcl_store_of(pass, watched);
     size_t bytes = fitcl_planned_bytes(&pass->slot->plan, watched);
     return fitcl_store_write(pass->queue, store, NULL, memset(store->host, 0, bytes), bytes, NULL,
@@ -122,7 +123,7 @@ fitcl_status fitcl_outputs_deliver(const fitcl_pass *pass)
     if (pipeline->watched) {
         const fitcl_slice slice = fitcl_slice_of(pass, pass->slot->range);
         status = pipeline->watcher(fitcl_store_of(pass, pipeline->watched)->host, &slice,
-                                   pipeline->watcher_user, pass->error);
+                                   pipeline->watcher_user, &(uint64_t){0}, pass->error);
     }
     for (size_t i = 0; i < pass->job->sink_count && !status; i++) {
         const fitcl_sink *sink = &pass->job->sinks[i];

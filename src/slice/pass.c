@@ -38,6 +38,13 @@ bool fitcl_copies_buffer(const fitcl_pass *pass, fitcl_range range)
             (fitcl_job_has_gaps(pass->job) && !suits_kernels(pass->pipeline, pass->job)));
 }
 
+bool fitcl_needs_indices(const fitcl_pass *pass)
+{
+    const fitcl_job *job = pass->job;
+    return pass->pipeline->reads_indices &&
+           (!pass->pipeline->spares_indices || (job->part ? job->part->indices : job->list));
+}
+
 /* Only a fitness function's kernels are known to write nothing beyond their scores. */
 bool fitcl_fills_buffer(const fitcl_pass *pass)
 {

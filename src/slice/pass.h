@@ -26,8 +26,9 @@ typedef struct fitcl_slot {
     bool is_untimed; /* on a companion, or while `commands` are an earlier enqueued slice's */
 
     fitcl_store genome_store, indices, offsets;
-    fitcl_store *stores; /* by the binding's number, as is the next */
-    uint64_t *loaded_by; /* the job whose per-generation data is there */
+    fitcl_store *stores;  /* by the binding's number, as is the next */
+    uint64_t *loaded_by;  /* the job that put its data there, or cleared what is watched; or 0 */
+    fitcl_range numbered; /* of the population: what `indices` hold, if that is consecutive */
 } fitcl_slot;
 
 /* See upload.c. */
@@ -38,12 +39,10 @@ typedef struct fitcl_ring {
 } fitcl_ring;
 
 /* See backlog.c. */
-typedef struct fitcl_backlog_page fitcl_backlog_page;
 typedef struct fitcl_backlog {
     size_t slices;     /* since the last wait */
     fitcl_range timed; /* the slice whose commands the first slot holds; may be empty */
     cl_event end;      /* once somebody polls */
-    fitcl_backlog_page *pages;
     fitcl_program *program;
     fitcl_kernel numbering;
 } fitcl_backlog;
@@ -89,6 +88,8 @@ fitcl_pass fitcl_pass_for(fitcl_runner *runner, unsigned slot, fitcl_job *job, f
 fitcl_slice fitcl_slice_of(const fitcl_pass *pass, fitcl_range range);
 /* Whether genomes that are on the device must be copied there, to start at 0 or to lose gaps. */
 bool fitcl_copies_buffer(const fitcl_pass *pass, fitcl_range range);
+/* Whether the kernels read the slot's indices. */
+bool fitcl_needs_indices(const fitcl_pass *pass);
 /* Whether the kernels write the scores straight into the caller's buffer. */
 bool fitcl_fills_buffer(const fitcl_pass *pass);
 /* Where to put the event of the next command, so that it is timed; NULL when there is no room. */
@@ -109,8 +110,6 @@ void fitcl_ring_release(fitcl_port *port, fitcl_ring *ring);
 /* backlog.c */
 /* Fills the slot's indices. */
 fitcl_status fitcl_backlog_number(const fitcl_pass *pass, const fitcl_slice *slice);
-/* Keeps the watched buffer as the slice leaves it, for fitcl_runner_drain. */
-fitcl_status fitcl_backlog_note(const fitcl_pass *pass, const fitcl_slice *slice);
 void fitcl_backlog_free(fitcl_backlog *backlog);
 
 /* inputs.c */
@@ -129,7 +128,7 @@ fitcl_status fitcl_steps_check(const fitcl_pass *pass, const fitcl_slice *slice)
 /* outputs.c */
 /* Whether the buffer comes back by way of its store's host memory. */
 bool fitcl_outputs_need_host(const fitcl_pass *pass, const fitcl_binding *binding);
-/* Clears the buffer that is watched, if there is one. */
+/* Clears the buffer that is watched, if that is new. A failure has it made anew. */
 fitcl_status fitcl_outputs_prepare(const fitcl_pass *pass);
 fitcl_status fitcl_outputs_fetch(const fitcl_pass *pass);
 fitcl_status fitcl_outputs_deliver(const fitcl_pass *pass);

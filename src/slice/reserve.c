@@ -45,8 +45,12 @@ static void visit_stores(reservation *state, fitcl_slot *slot, fitcl_range range
          uploads || (gathers && pass->port->coherent) ||
              fitcl_copies_buffer(pass, pass->slot->range),
          gathers);
-    need(state, &slot->indices, count * sizeof(uint32_t), NULL, pipeline->reads_indices,
-         pipeline->reads_indices && !pass->job->is_enqueued);
+    const size_t index_bytes = slot->indices.bytes;
+    const bool has_indices = fitcl_needs_indices(pass);
+    need(state, &slot->indices, count * sizeof(uint32_t), NULL, has_indices,
+         has_indices && !pass->job->is_enqueued);
+    if (slot->indices.bytes != index_bytes)
+        slot->numbered = (fitcl_range){0, 0};
     need(state, &slot->offsets, (count + 1) * sizeof(uint32_t), NULL, pipeline->reads_offsets,
          pipeline->reads_offsets);
     for (const fitcl_binding *binding = pipeline->bindings; binding; binding = binding->next) {

@@ -103,7 +103,7 @@ fitcl_status fitcl_slice_enqueue(fitcl_runner *runner, fitcl_job *job, fitcl_ran
     const fitcl_slice slice = fitcl_slice_of(&pass, *range);
     if ((status = fitcl_slice_reserve(&pass)) || (status = fitcl_inputs_send(&pass, &slice)) ||
         (status = fitcl_outputs_prepare(&pass)) || (status = enqueue_steps(&pass, &slice)) ||
-        (status = fitcl_outputs_fetch(&pass)) || (status = fitcl_backlog_note(&pass, &slice)))
+        (status = fitcl_outputs_fetch(&pass)))
         return status;
     if (!pass.slot->is_untimed)
         backlog->timed = *range;
