@@ -29,13 +29,33 @@ void layer_kill(cl_context context);
 bool layer_is_pinned(const void *host);
 bool layer_is_overdrawn(const stand_in_gpu *gpu);
 
+/* costs.c: each counts, and adds to the modelled time. */
+typedef enum command_kind {
+    COMMAND_LAUNCH,
+    COMMAND_WRITE,
+    COMMAND_READ,
+    COMMAND_OTHER
+} command_kind;
+void layer_charge_command(cl_command_queue queue, command_kind kind, bool has_event);
+void layer_charge_bytes(stand_in_gpu *gpu, size_t bytes, bool is_pinned);
+/* Sleeps, if the device is slowed down. */
+void layer_charge_wait(cl_command_queue queue);
+void layer_sleep_until(double moment);
+
 /* queues.c */
 /* Both return what the call must fail with, or CL_SUCCESS. */
-cl_int layer_begin_command(cl_command_queue queue);
-/* Counts the bytes, and holds the queue back for as long as the bus would. */
-cl_int layer_begin_transfer(cl_command_queue queue, const void *host, size_t bytes);
+cl_int layer_begin_command(cl_command_queue queue, command_kind kind, const cl_event *event);
+/* Also holds the queue back for as long as the bus would. */
+cl_int layer_begin_transfer(cl_command_queue queue, command_kind kind, const cl_event *event,
+                            const void *host, size_t bytes);
 /* Ends an enqueue that returned `code`. */
 cl_int layer_end_command(cl_command_queue queue, cl_int code, bool blocking);
-cl_context layer_context(cl_command_queue queue);
+
+static inline cl_context layer_context(cl_command_queue queue)
+{
+    cl_context context = NULL;
+    clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof context, &context, NULL);
+    return context;
+}
 
 #endif

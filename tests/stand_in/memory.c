@@ -83,10 +83,8 @@ cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t bytes, void
     cl_mem memory = REAL(clCreateBuffer)(context, flags, bytes, host, code);
     if (!memory)
         return NULL;
-    if (flags & CL_MEM_COPY_HOST_PTR) {
-        gpu->bytes += bytes;
-        gpu->pageable_bytes += bytes;
-    }
+    if (flags & CL_MEM_COPY_HOST_PTR)
+        layer_charge_bytes(gpu, bytes, false);
     remember(memory, flags & CL_MEM_ALLOC_HOST_PTR ? &gpu->pinned_bytes : &gpu->allocated_bytes,
              bytes);
     if (gpu->pinned_bytes > gpu->most_pinned_bytes)
@@ -106,8 +104,8 @@ void *clEnqueueMapBuffer(cl_command_queue queue, cl_mem memory, cl_bool blocking
     cl_mem_flags kind = 0;
     clGetMemObjectInfo(memory, CL_MEM_FLAGS, sizeof kind, &kind, NULL);
     bool is_pinned = kind & CL_MEM_ALLOC_HOST_PTR;
-    cl_int result =
-        is_pinned ? layer_begin_command(queue) : layer_begin_transfer(queue, NULL, bytes);
+    cl_int result = is_pinned ? layer_begin_command(queue, COMMAND_OTHER, event)
+                              : layer_begin_transfer(queue, COMMAND_READ, event, NULL, bytes);
     void *host = result ? NULL
                         : REAL(clEnqueueMapBuffer)(queue, memory, CL_FALSE, flags, offset, bytes,
                                                    WAITS, &result);
@@ -121,28 +119,28 @@ void *clEnqueueMapBuffer(cl_command_queue queue, cl_mem memory, cl_bool blocking
     return host;
 }
 
-#define TRANSFER(name, host_type)                                                                  \
+#define TRANSFER(name, kind, host_type)                                                            \
     cl_int name(cl_command_queue queue, cl_mem memory, cl_bool blocking, size_t offset,            \
                 size_t bytes, host_type host, EVENTS)                                              \
     {                                                                                              \
-        cl_int code = layer_begin_transfer(queue, host, bytes);                                    \
+        cl_int code = layer_begin_transfer(queue, kind, event, host, bytes);                       \
         code = code ? code : REAL(name)(queue, memory, CL_FALSE, offset, bytes, host, WAITS);      \
         return layer_end_command(queue, code, blocking);                                           \
     }
-TRANSFER(clEnqueueReadBuffer, void *)
-TRANSFER(clEnqueueWriteBuffer, const void *)
+TRANSFER(clEnqueueReadBuffer, COMMAND_READ, void *)
+TRANSFER(clEnqueueWriteBuffer, COMMAND_WRITE, const void *)
 
-#define IMAGE_TRANSFER(name, host_type)                                                            \
+#define IMAGE_TRANSFER(name, kind, host_type)                                                      \
     cl_int name(cl_command_queue queue, cl_mem image, cl_bool blocking, const size_t *origin,      \
                 const size_t *region, size_t row, size_t slice, host_type host, EVENTS)            \
     {                                                                                              \
         size_t pixel = 0;                                                                          \
         clGetImageInfo(image, CL_IMAGE_ELEMENT_SIZE, sizeof pixel, &pixel, NULL);                  \
-        cl_int code =                                                                              \
-            layer_begin_transfer(queue, host, pixel * region[0] * region[1] * region[2]);          \
+        cl_int code = layer_begin_transfer(queue, kind, event, host,                               \
+                                           pixel * region[0] * region[1] * region[2]);             \
         code = code ? code                                                                         \
                     : REAL(name)(queue, image, CL_FALSE, origin, region, row, slice, host, WAITS); \
         return layer_end_command(queue, code, blocking);                                           \
     }
-IMAGE_TRANSFER(clEnqueueReadImage, void *)
-IMAGE_TRANSFER(clEnqueueWriteImage, const void *)
+IMAGE_TRANSFER(clEnqueueReadImage, COMMAND_READ, void *)
+IMAGE_TRANSFER(clEnqueueWriteImage, COMMAND_WRITE, const void *)

@@ -4,7 +4,6 @@
 
 #include <pthread.h>
 #include <stdlib.h>
-#include <time.h>
 
 typedef struct queue_state {
     struct queue_state *next;
@@ -35,13 +34,6 @@ static queue_state *state_of(cl_command_queue queue)
     return state;
 }
 
-cl_context layer_context(cl_command_queue queue)
-{
-    cl_context context = NULL;
-    clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof context, &context, NULL);
-    return context;
-}
-
 static cl_int health_of(cl_command_queue queue)
 {
     return layer_is_dead(layer_context(queue)) ? CL_OUT_OF_RESOURCES : CL_SUCCESS;
@@ -60,14 +52,17 @@ static void open_gate(cl_event gate)
     clReleaseEvent(gate);
 }
 
-cl_int layer_begin_command(cl_command_queue queue)
+cl_int layer_begin_command(cl_command_queue queue, command_kind kind, const cl_event *event)
 {
     queue_state *state = state_of(queue);
     cl_int code = health_of(queue);
-    if (!code && !state->gate)
+    if (code)
+        return code;
+    if (!state->gate)
         state->gate = hold_back(queue);
-    state->has_commands |= !code;
-    return code;
+    state->has_commands = true;
+    layer_charge_command(queue, kind, event);
+    return CL_SUCCESS;
 }
 
 typedef struct bus_trip {
@@ -79,9 +74,7 @@ typedef struct bus_trip {
 static void *ride_bus(void *argument)
 {
     bus_trip *trip = argument;
-    const time_t whole = (time_t)trip->arrival;
-    clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME,
-                    &(struct timespec){whole, (long)(1e9 * (trip->arrival - (double)whole))}, NULL);
+    layer_sleep_until(trip->arrival);
     open_gate(trip->gate);
     free(trip);
     return NULL;
@@ -112,14 +105,14 @@ static bool has_launches(cl_context context)
     return found;
 }
 
-cl_int layer_begin_transfer(cl_command_queue queue, const void *host, size_t bytes)
+cl_int layer_begin_transfer(cl_command_queue queue, command_kind kind, const cl_event *event,
+                            const void *host, size_t bytes)
 {
-    cl_int code = layer_begin_command(queue);
+    cl_int code = layer_begin_command(queue, kind, event);
     if (code)
         return code;
     stand_in_gpu *gpu = layer_gpu(layer_context(queue));
-    gpu->bytes += bytes;
-    gpu->pageable_bytes += layer_is_pinned(host) ? 0 : bytes;
+    layer_charge_bytes(gpu, bytes, layer_is_pinned(host));
     /* Behind a launch of its own queue, it would not overlap with anything. */
     gpu->early_bytes +=
         has_launches(layer_context(queue)) && !state_of(queue)->has_launches ? bytes : 0;
@@ -159,9 +152,10 @@ cl_int clFlush(cl_command_queue queue)
 cl_int clFinish(cl_command_queue queue)
 {
     queue_state *state = state_of(queue);
-    layer_gpu(layer_context(queue))->waits += state->has_commands;
-    state->has_commands = state->has_launches = false;
     clFlush(queue);
+    if (state->has_commands)
+        layer_charge_wait(queue);
+    state->has_commands = state->has_launches = false;
     cl_int code = REAL(clFinish)(queue);
     return code ? code : health_of(queue);
 }
@@ -194,7 +188,8 @@ cl_int clWaitForEvents(cl_uint count, const cl_event *events)
     cl_int code = REAL(clWaitForEvents)(count, events);
     if (code || !queue)
         return code;
-    layer_gpu(layer_context(queue))->waits += waits;
+    if (waits)
+        layer_charge_wait(queue);
     return health_of(queue) ? CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST : CL_SUCCESS;
 }
 
@@ -234,11 +229,11 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
                               EVENTS)
 {
     cl_int code;
-    if ((code = layer_begin_command(queue)) || (code = check_launch(queue, kernel, rank, group)) ||
+    if ((code = check_launch(queue, kernel, rank, group)) ||
+        (code = layer_begin_command(queue, COMMAND_LAUNCH, event)) ||
         (code = REAL(clEnqueueNDRangeKernel)(queue, kernel, rank, offset, global, group, WAITS)))
         return code;
     state_of(queue)->has_launches = true;
-    layer_gpu(layer_context(queue))->launches++;
     if (stand_in.fatal_launches > 0 && stand_in.fatal_launches-- > 0)
         layer_kill(layer_context(queue));
     return CL_SUCCESS;
@@ -247,7 +242,7 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
 #define COMMAND(name, parameters, arguments)                                                       \
     cl_int name parameters                                                                         \
     {                                                                                              \
-        cl_int code = layer_begin_command(queue);                                                  \
+        cl_int code = layer_begin_command(queue, COMMAND_OTHER, event);                            \
         return code ? code : REAL(name) arguments; /* NOLINT(bugprone-macro-parentheses) */        \
     }
 COMMAND(clEnqueueMarkerWithWaitList, (cl_command_queue queue, EVENTS), (queue, WAITS))

@@ -13,8 +13,9 @@
  *   STAND_IN_VENDOR   nvidia (default), amd, or intel for one that shares the host's memory
  *                     and offers no correctly rounded division
  *   STAND_IN_MEMORY   bytes per device; default 4 GiB
- *   STAND_IN_BUS      bytes per second that transfers take, one at a time per device; default no
- * time STAND_IN_REPORT   a file that receives a line "BYTES WAITS LAUNCHES" per device at the exit
+ *   STAND_IN_BUS      bytes per second that transfers take, one at a time; default no time
+ *   STAND_IN_SLOWDOWN a wait lasts until this many times the modelled time has passed; default 0
+ *   STAND_IN_REPORT   a file that receives a line "BYTES WAITS LAUNCHES" per device at the exit
  */
 #ifndef TESTS_STAND_IN_STAND_IN_H
 #define TESTS_STAND_IN_STAND_IN_H
@@ -30,7 +31,9 @@ typedef struct stand_in_gpu {
     atomic_size_t pageable_bytes; /* those of them that did not use pinned memory */
     atomic_size_t early_bytes;    /* those sent while an earlier launch had not been waited for */
     atomic_size_t largest_transfer;
-    atomic_size_t waits, launches;
+    atomic_size_t waits, launches, writes, reads, other_commands;
+    atomic_size_t events, profiled_commands;
+    atomic_size_t modelled_nanoseconds; /* of all these: see costs.c */
     atomic_size_t pinned_bytes, most_pinned_bytes, allocated_bytes;
     atomic_size_t contexts, deaths;
 } stand_in_gpu;
@@ -41,8 +44,8 @@ typedef struct stand_in_state {
     atomic_int rounding_builds;     /* those that asked for correctly rounded quotients and roots */
 
     /* A test sets these. */
-    atomic_int fatal_launches;    /* this many of the next launches kill their context */
-    atomic_size_t taken_bytes;    /* of each device's memory, by other programs */
+    atomic_int fatal_launches; /* this many of the next launches kill their context */
+    atomic_size_t taken_bytes; /* of each device's memory, by other programs */
 } stand_in_state;
 
 extern stand_in_state stand_in;
