@@ -30,6 +30,7 @@ compiler_sources = files(
   'compiler/passes/reciprocals.c', 'compiler/passes/refusals.c', 'compiler/passes/remainders.c',
   'compiler/passes/stores.c', 'compiler/passes/unroll.c', 'compiler/passes/variables.c',
   'compiler/passes/variation.c', 'compiler/traits.c',
+  'compiler/passes/messages.c',
 )
 library_sources = compiler_sources + files(
   'base/arena.c', 'base/error.c', 'base/file.c', 'base/random.c', 'base/text.c', 'base/thread.c',

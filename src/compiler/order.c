@@ -57,7 +57,12 @@ static void unroll(program *code, const compile_request *request, bool (*pass)(p
 void fitcl_run_shared_passes(program *code, const compile_request *request,
                              const function_interface *interface, function_traits *traits)
 {
+    /* Simplifying would drop the guards that output leads to. */
+    if (code->is_unchecked && fitcl_number(code))
+        fitcl_quote_messages(code);
     simplify(code, request, "front");
+    if (fitcl_quote_messages(code))
+        simplify(code, request, "messages");
     unroll(code, request, fitcl_unroll_short_loops);
     unroll(code, request, fitcl_unroll_for_sizes);
     fitcl_resolve_pointers(code);

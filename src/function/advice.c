@@ -31,6 +31,11 @@ void fitcl_warn_of_slips(const translation *function, const fitcl_logger *logger
 {
     warn_of_crossed_names(function, logger);
     warn_of_blank_read(function, logger);
+    const source_place *omitted = function->variants->compiled.code.omitted_output;
+    if (omitted)
+        fitcl_log(logger, FITCL_LOG_WARNING,
+                  "%s:%u: a device has no standard error, so this call is left out", omitted->file,
+                  omitted->line);
     for (const warning *each = function->variants->compiled.front.state.warnings; each;
          each = each->next)
         fitcl_log(logger, FITCL_LOG_WARNING, "%s:%u: %s", each->place->file, each->place->line,

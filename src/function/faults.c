@@ -66,6 +66,28 @@ static void describe(const fault_site *site, int32_t index, char *text, size_t c
         describe_index(site, index, text, capacity);
 }
 
+static void describe_message(const fault_site *site, int32_t index, char *text, size_t capacity)
+{
+    /* The upper half of a double is good for five digits. */
+    const union {
+        uint64_t bits;
+        double real;
+    } wide = {(uint64_t)(uint32_t)index << 32};
+    const union {
+        int32_t bits;
+        float real;
+    } narrow = {index};
+    char number[32] = "";
+    if (fitcl_type_is_real(site->number))
+        snprintf(number, sizeof number, "%.5g",
+                 site->number == FITCL_F64 ? wide.real : narrow.real);
+    else if (site->number)
+        snprintf(number, sizeof number, "%lld",
+                 site->number == FITCL_U32 ? (long long)(uint32_t)index : index);
+    snprintf(text, capacity, " after printing \"%.*s%s%s\"", (int)site->number_at, site->message,
+             number, site->message + site->number_at + (site->number != 0));
+}
+
 static fitcl_status judge(const void *content, const fitcl_slice *slice, const void *user,
                           uint64_t *generation, fitcl_error *error)
 {
@@ -86,6 +108,9 @@ static fitcl_status judge(const void *content, const fitcl_slice *slice, const v
     const struct kept_site *kept = &sites->items[first->site];
     char cause[400];
     describe(&kept->site, first->index, cause, sizeof cause);
+    if (kept->site.message)
+        describe_message(&kept->site, first->index, cause + strlen(cause),
+                         sizeof cause - strlen(cause));
     return fitcl_fail(error, FITCL_ERROR_FAULT, "%s:%u: %s, for individual %zu (counted from 0)",
                       kept->place.file, kept->place.line, cause,
                       slice->indices ? slice->indices[first->individual]
@@ -105,6 +130,7 @@ fitcl_status fitcl_watch_faults(fitcl_target *target, const compilation *emitted
         struct kept_site *kept = &sites->items[sites->count++];
         *kept = (struct kept_site){*site, *site->place};
         kept->site.name = fitcl_arena_string(arena, site->name);
+        kept->site.message = fitcl_arena_string(arena, site->message);
         kept->place.file = fitcl_arena_string(arena, site->place->file);
     }
     if (arena->failed)

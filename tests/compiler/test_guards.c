@@ -191,8 +191,62 @@ START_TEST(a_failed_guard_touches_no_memory)
 }
 END_TEST
 
+static const char messages[] =
+    "#include <stdio.h>\n#include <stdlib.h>\n#include <assert.h>\n"
+    "static void fail(const char *why) { printf(\"error: %s\\n\", why); exit(1); }\n"
+    "double fitness(const double *x, int n) {\n"
+    "    double sum = 0;\n"
+    "    for (int t = 0; t < 40; t++) {\n"
+    "        sum += x[1] * t;\n"
+    "        if (x[0] == 1 && t == 7) { printf(\"day %d of %d\\n\", t, n); exit(2); }\n"
+    "        if (x[0] == 2) { printf(\"%s: %f%%\", \"level\", x[1] / -8); fflush(stdout); abort(); "
+    "}\n"
+    "    }\n"
+    "    if (x[0] == 3) fail(\"three\");\n"
+    "    if (x[0] == 4) { fprintf(stderr, \"bad %5.2f, 9%%\\n\", unknown); assert(0); }\n"
+    "    if (x[0] == 5) { puts(\"genes:\"); for (int j = 0; j < x[1]; j++) printf(\"%g\", sum); "
+    "exit(1); }\n"
+    "    return sum;\n"
+    "}\n";
+
+START_TEST(a_message_before_a_fault_is_quoted_and_costs_no_form)
+{
+    static const char *const quoted[] = {
+        ":9: exit() is called after printing \"day 7 of ...\", for individual 9 ",
+        ":10: abort() is called after printing \"level: -0.375%\"",
+        ":4: exit() is called after printing \"error: three\"",
+        ":13: assert(0) fails after printing \"bad ..., 9%\"",
+        ":14: exit() is called after printing \"genes: [...]\""};
+    fitcl_evaluator *evaluator =
+        evaluator_in_form(FITCL_FUNCTION(.source = messages, .genes = 2), _i, NULL);
+    if (_i == IN_TEAM)
+        assert_contains(fitcl_evaluator_device_statistics(evaluator, 0)->reason, "a team of");
+    double genomes[COUNT][2] = {[9] = {0, 3}}, scores[COUNT];
+    const fitcl_batch *batch = FITCL_BATCH(.genomes = genomes, .count = COUNT, .fitness = scores);
+    fitcl_error error;
+    assert_ok(!fitcl_evaluate(evaluator, batch, &error), error);
+    ck_assert_double_eq(scores[9], 3 * 780);
+    for (size_t i = 0; i < FITCL_COUNT_OF(quoted); i++) {
+        genomes[9][0]++;
+        ck_assert_int_eq(fitcl_evaluate(evaluator, batch, &error), FITCL_ERROR_FAULT);
+        assert_contains(error.message, quoted[i]);
+    }
+    fitcl_evaluator_destroy(evaluator);
+}
+END_TEST
+
+START_TEST(a_message_before_a_dropped_guard_costs_no_form_either)
+{
+    fitcl_evaluator_destroy(evaluator_in_form(
+        FITCL_FUNCTION(.source = messages, .genes = 2, .unchecked = true), EIGHT_LANES, NULL));
+}
+END_TEST
+
 void add_tests(Suite *suite)
 {
+    TCase *quotes = test_case(suite, "messages", "");
+    tcase_add_loop_test(quotes, a_message_before_a_fault_is_quoted_and_costs_no_form, 0, FORMS);
+    tcase_add_test(quotes, a_message_before_a_dropped_guard_costs_no_form_either);
     TCase *guards = test_case(suite, "guards", "");
     tcase_add_loop_test(guards, each_fault_is_named_and_the_evaluator_goes_on, 0, ON_GPU);
     tcase_add_test(guards, unchecked_drops_asserts_and_keeps_the_scores);

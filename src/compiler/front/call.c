@@ -183,7 +183,7 @@ static bool takes_long_double(parser *state, const token *name)
 /* The arguments may name what is not known, so only those with effects are read. */
 static operand omitted_call(parser *state, const token *name)
 {
-    fitcl_warn(state, name, "a device has no standard error, so this %s is left out");
+    fitcl_note_error_output(state, name);
     const token *behind = fitcl_behind_brackets(state, state->at);
     for (const token *first = state->at + 1, *end = first; first < behind; first = ++end) {
         while (end + 1 < behind && !fitcl_token_is(end, ","))

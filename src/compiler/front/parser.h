@@ -330,6 +330,8 @@ bool fitcl_is_library_function(const char *name);
 /* print.c */
 bool fitcl_call_output(parser *state, const token *name, call_argument *arguments, operand *result);
 /* The result of a function that writes, which must not be used. */
+/* In front of the arguments of fprintf, fputs, perror or fflush, which it leaves unread. */
+void fitcl_note_error_output(parser *state, const token *name);
 operand fitcl_unknown_count(parser *state, const token *name);
 
 /* statement.c */

@@ -62,9 +62,13 @@ static const char *print_conversion(parser *state, const char *at, operand given
         value =
             fitcl_as_number(state, given, given.type->number == FITCL_F32 ? FITCL_F32 : FITCL_F64);
     } else {
-        fitcl_append(state->code, OP_REFUSE, TYPE_NONE, NULL, NULL, NULL)->text =
-            "printf takes numbers and string literals here, and no `*`";
-        return letter + strlen(letter);
+        bool is_string = *letter == 's' && given.type->kind == KIND_POINTER;
+        instruction *refusal =
+            fitcl_append(state->code, OP_REFUSE, TYPE_NONE, is_string ? given.value : NULL, NULL,
+                         is_string ? given.address : NULL);
+        refusal->text = "printf takes numbers and string literals here, and no `*`";
+        refusal->integer = OUTPUT_UNKNOWN;
+        return letter + (is_string ? 1 : strlen(letter));
     }
     /* Without the l, PoCL prints a double with the digits of a float. */
     bool is_long = fitcl_width(value->type) > sizeof(int32_t);
@@ -87,6 +91,35 @@ static void print_formatted(parser *state, const char *format, const call_argume
             next = next->next;
         }
     }
+}
+
+/* The other arguments may name what is not known, so they are shown as dots. */
+void fitcl_note_error_output(parser *state, const token *name)
+{
+    const token *open = state->at;
+    bool has_format = fitcl_token_is(name, "fprintf");
+    state->at += has_format && fitcl_token_is(open + 2, ",") ? 3 : 1;
+    const token *end = state->at;
+    while (end->kind == TOKEN_QUOTED)
+        end++;
+    bool is_literal = end != state->at && fitcl_token_among(end, ", )");
+    const char *text = is_literal ? fitcl_parse_assignment(state).text : NULL;
+    state->at = open;
+    fitcl_locate(state, name);
+    text = text ? text : fitcl_token_is(name, "fflush") ? "" : "...";
+    do {
+        size_t plain = has_format ? strcspn(text, "%") : strlen(text),
+               conversion =
+                   text[plain] ? 1 + strspn(text + plain + 1, "-+ #0123456789.*hlLzjt") : 0;
+        const char *letter = text + plain + conversion;
+        instruction *piece = fitcl_append(state->code, OP_PRINT, TYPE_NONE, NULL, NULL, NULL);
+        piece->text = fitcl_phrase(state, "%.*s%s", (int)fitcl_min(plain, LONGEST_PIECE), text,
+                                   !conversion      ? ""
+                                   : *letter == '%' ? "%"
+                                                    : "...");
+        piece->integer = OUTPUT_OF_ERRORS;
+        text = letter + (*letter != 0);
+    } while (*text);
 }
 
 operand fitcl_unknown_count(parser *state, const token *name)

@@ -74,6 +74,9 @@ typedef enum operation {
 /* The roles of operands. */
 enum { INDEX = 0, STORED = 1, FAILS = 1, ADDRESS = 2, OPERANDS = 3 };
 
+/* The `integer` of an OP_PRINT, or of the OP_REFUSE for a string at INDEX and ADDRESS. */
+enum { OUTPUT_STANDARD, OUTPUT_OF_ERRORS, OUTPUT_UNKNOWN };
+
 enum { UNROLL_WHOLE = 255, UNROLL_NEVER = 1 };
 
 typedef struct instruction instruction;
@@ -199,7 +202,10 @@ typedef struct fault_site {
     const source_place *place;
     const char *name; /* of the array, or the text of the assertion */
     size_t length;
-    size_t steps; /* of the guard's index in one element */
+    size_t steps;        /* of the guard's index in one element */
+    const char *message; /* what the function prints before it fails; may be NULL */
+    fitcl_type number;   /* if set, the index holds its upper 32 bits, for message[number_at] */
+    size_t number_at;
 } fault_site;
 
 struct instruction {
@@ -264,7 +270,8 @@ typedef struct program {
     instruction_list *into;
     instruction *before;
     const source_place *place;
-    const object *blank_read; /* the first blank object that is read and never written */
+    const object *blank_read;           /* the first blank object that is read and never written */
+    const source_place *omitted_output; /* the first to standard error that no fault quotes */
 } program;
 
 /* Of constructs. OpenCL compilers stop at 256 brackets. */

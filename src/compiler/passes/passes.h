@@ -13,6 +13,8 @@ bool fitcl_remove_dead_code(program *code);
 /* These two return whether they unrolled anything, which only simplifying makes use of. */
 bool fitcl_unroll_short_loops(program *code);
 bool fitcl_unroll_for_sizes(program *code);
+/* Returns whether there is anything to simplify. */
+bool fitcl_quote_messages(program *code);
 void fitcl_hoist_invariants(program *code);
 void fitcl_copy_exit_values(program *code);
 void fitcl_apply_ranges(program *code);
