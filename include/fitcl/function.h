@@ -36,6 +36,17 @@ typedef struct fitcl_data_sets {
 /** Makes a fitcl_data_sets from an initialiser for each item. */
 #define FITCL_DATA_SETS(...) FITCL_ITEMS(fitcl_data_sets, fitcl_data_set, __VA_ARGS__)
 
+/** A list of strings. */
+typedef struct fitcl_strings {
+    const char *const *items; /**< This is the first one. */
+    size_t count;             /**< The list has this many items. */
+    size_t stride;            /**< They are this many bytes apart. */
+} fitcl_strings;
+/** An item of a fitcl_strings. */
+typedef const char *fitcl_string;
+/** Makes a fitcl_strings from its strings. */
+#define FITCL_STRINGS(...) FITCL_ITEMS(fitcl_strings, fitcl_string, __VA_ARGS__)
+
 /** A fitness function with its data. It is copied, with all that it points to. */
 typedef struct fitcl_function {
     size_t struct_size;   /**< FITCL_FUNCTION() sets this. */
@@ -60,6 +71,13 @@ typedef struct fitcl_function {
     const char *entry; /**< This function scores. The default is "fitness" or "term". */
     /** Any value but 0 drops the guards on indices, and `assert`. A bad index may then crash. */
     uint64_t unchecked;
+    /**
+     * These are further files of plain C, or all of them if there is no `source` or `path`. Each is
+     * a translation unit, and they are linked as C links them.
+     */
+    fitcl_strings paths;
+    /** This may give the text for each of `paths`, as `source` does. A NULL item is read. */
+    fitcl_strings sources;
 } fitcl_function;
 /** Makes a fitcl_function from the fields that are named. */
 #define FITCL_FUNCTION(...) FITCL_STRUCT(fitcl_function, __VA_ARGS__)

@@ -1,6 +1,5 @@
 """A compiled fitness function."""
 
-import os
 import threading
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -38,12 +37,14 @@ class Function:
         source: The code, in plain C or in the fit_genome form.
         genes: The length of a genome.
         data: Arrays by name, in the order of the function's parameters. They are copied.
-        path: A file to read in place of `source`.
+        path: A file to read in place of `source`, or a list of C files that are linked, with
+            `source` too if that is given.
         entry: The function that scores, if its name is neither `fitness` nor `term`.
         seed: For the function's random draws.
         devices: "all", "gpu", "cpu", or some of `devices()` or their indices. The default is
             $FITCL_DEVICES, and without that the GPUs, or the CPU if there is none.
         defines: Macros for the source, by name.
+        include: Folders in which to look for its headers.
 
     Raises:
         Error: The source does not compile, or no device can run it.
@@ -57,14 +58,16 @@ class Function:
         *,
         genes: SupportsIndex,
         data: Mapping[str, ArrayLike] | None = None,
-        path: str | os.PathLike[str] | None = None,
+        path: _request.Paths | None = None,
         entry: str | None = None,
         seed: SupportsIndex = 0,
         devices: _devices.Choice | None = None,
         defines: Mapping[str, float | str] | None = None,
+        include: _request.Paths | None = None,
     ) -> None:
         request = _request.Request(
-            *_request.source_and_path(source, path),
+            files=_request.files(source, path),
+            options=_request.include_options(include),
             entry=None if entry is None else _request.text(entry, "entry"),
             genes=_request.whole_number(genes, "genes", lowest=1, bits=31),
             data={
@@ -96,8 +99,8 @@ class Function:
     def _build(self) -> _native.Evaluator:
         request = self._request
         evaluator = _native.Evaluator(
-            request.source,
-            request.path,
+            request.files,
+            request.options,
             request.entry,
             request.genes,
             tuple(

@@ -12,8 +12,8 @@ class Evaluator:
 
     def __new__(
         cls,
-        source: bytes | None,
-        path: bytes | None,
+        files: tuple[tuple[bytes | None, bytes], ...],  # source, path
+        options: bytes,
         entry: str | None,
         genes: int,
         data: tuple[tuple[str, str, bytes, int, int], ...],  # name, type, values, rows, columns

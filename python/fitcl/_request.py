@@ -3,7 +3,7 @@
 import math
 import operator
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from numbers import Integral, Real
 from pathlib import Path
@@ -15,12 +15,13 @@ from fitcl._arrays import Table
 from fitcl._error import InputError
 
 _Value = TypeVar("_Value")
+Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
 
 @dataclass(frozen=True)
 class Request:
-    source: bytes | None
-    path: bytes | None
+    files: tuple[tuple[bytes | None, bytes], ...]  # the source and the path of each
+    options: bytes
     entry: str | None
     genes: int
     data: Mapping[str, Table]
@@ -75,18 +76,31 @@ def _read(path: Path) -> bytes | None:
     return None if b"\0" in content else b"\n".join(content.splitlines())
 
 
-def source_and_path(
-    source: str | None, path: str | os.PathLike[str] | None
-) -> tuple[bytes | None, bytes | None]:
-    """Reads the file now, so that a copy is the same function after it has changed or gone."""
+def _absolute(paths: Paths | None) -> list[Path]:
+    if paths is None:
+        return []
+    listed = [paths] if isinstance(paths, str | bytes | os.PathLike) else paths
+    return [Path(path).absolute() for path in listed]
+
+
+def include_options(folders: Paths | None) -> bytes:
+    names = [os.fsencode(folder) for folder in _absolute(folders)]
+    if any(b'"' in name for name in names):
+        raise InputError("include cannot take a folder with a quotation mark")
+    return b" ".join(b'-I"%s"' % name for name in names)
+
+
+def files(source: str | None, path: Paths | None) -> tuple[tuple[bytes | None, bytes], ...]:
+    """Reads the files now, so that a copy is the same function after they have changed or gone."""
     if isinstance(source, os.PathLike) or (
         isinstance(source, str) and source.endswith((".c", ".cl")) and "{" not in source
     ):
         raise InputError(f"the source must be the code itself; for a file, write path='{source}'")
     code = None if source is None else text(source, "the source").encode()
-    if path is None:
-        if code is None:
-            raise TypeError("a Function needs a source or a path")
-        return code, None
-    file = Path(path).absolute()
-    return _read(file) if code is None else code, os.fsencode(file)
+    paths = _absolute(path)
+    if code is None and not paths:
+        raise TypeError("a Function needs a source or a path")
+    if code is not None and isinstance(path, str | os.PathLike):
+        return ((code, os.fsencode(paths[0])),)
+    read = tuple((_read(file), os.fsencode(file)) for file in paths)
+    return read if code is None else ((code, b"source"), *read)

@@ -6,14 +6,16 @@
 
 #include <fitcl/function.h>
 
-enum { MOST_DATA_SETS = 64, MOST_COLUMNS = 1024 };
+enum { MOST_DATA_SETS = 64, MOST_COLUMNS = 1024, MOST_FILES = 1024 };
 
 /* Whose gcc plain C follows: its macros, and whether a `char` has a sign. */
 typedef enum machine_kind { MACHINE_HOST, MACHINE_X86_64, MACHINE_AARCH64 } machine_kind;
 
 typedef struct compile_request {
-    const char *source; /* with its includes pasted in */
-    const char *path;
+    const char *source; /* the files one after the other, with their includes pasted in */
+    const size_t *ends; /* where each file but the last ends in it */
+    size_t further_files;
+    const char *path;                /* of the first */
     const char *entry;               /* NULL for `fitness` or `term` */
     fitcl_type gene_type, precision; /* either may be FITCL_TYPE_DEFAULT */
     machine_kind machine;

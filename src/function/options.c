@@ -40,7 +40,8 @@ static void sort_options(translation *self, const char *given, fitcl_text *optio
         self->unreadable = "only the device's compiler can read the option -include";
     for (const char *at = given; *(at += strspn(at, BLANKS));) {
         bool defines = strncmp(at, "-D", 2) == 0, is_macro = defines || strncmp(at, "-U", 2) == 0;
-        const char *word = at + (is_macro ? 2 + strspn(at + 2, BLANKS) : 0);
+        bool is_folder = strncmp(at, "-I", 2) == 0;
+        const char *word = at + (is_macro || is_folder ? 2 + strspn(at + 2, BLANKS) : 0);
         int length = word_length(word);
         bool is_plain =
             (int)strcspn(word, "\"'\\\r\n") >= length && !memmem(word, (size_t)length, "/*", 2);
@@ -48,8 +49,9 @@ static void sort_options(translation *self, const char *given, fitcl_text *optio
             append_directive(macros, defines, word, length);
         else if (is_macro)
             self->unreadable = "only the device's compiler can read a -D with quotes or a comment";
-        if (!is_macro || !is_plain || forces_include ||
-            strncmp(word, "FITCL_", strlen("FITCL_")) == 0)
+        /* Includes are pasted in, and not every runtime takes a folder in quotes. */
+        bool is_spent = is_folder ? *word == '"' : is_macro && is_plain;
+        if (!is_spent || forces_include || strncmp(word, "FITCL_", strlen("FITCL_")) == 0)
             fitcl_text_printf(options, "%.*s ", (int)(word - at) + length, at);
         at = word + length;
     }

@@ -17,31 +17,35 @@ static fitcl_status assemble(translation *self, const fitcl_function *function, 
     for (const fitcl_data_set *set = self->data; set < self->data + function->data.count; set++)
         fitcl_text_printf(&shapes, "#define %s_rows %zu\n#define %s_cols %zu\n", set->name,
                           set->rows, set->name, set->columns);
-    const fitcl_stage stage = {.source = function->source,
-                               .path = function->path,
-                               .options = function->options,
-                               .defines = function->defines};
     fitcl_source source = {0};
-    fitcl_text_printf(&source.text, "%s", self->option_macros);
-    fitcl_status status =
-        shapes.failed
-            ? fitcl_fail_memory(error)
-            : fitcl_source_assemble(&source, FITCL_DEVICE_INFO(.gpu_variant = number & FOR_GPU),
-                                    &(fitcl_quirks){0}, &stage, shapes.data, error);
+    size_t *ends = fitcl_arena_allocate(&self->arena, self->file_count, sizeof *ends);
+    fitcl_status status = shapes.failed || !ends ? fitcl_fail_memory(error) : FITCL_OK;
+    for (size_t i = 0; !status && i < self->file_count; i++) {
+        const fitcl_stage stage = {.source = self->files[i].source,
+                                   .path = self->files[i].path,
+                                   .options = function->options,
+                                   .defines = function->defines};
+        fitcl_text_printf(&source.text, "%s", self->option_macros);
+        status = fitcl_source_assemble(&source, FITCL_DEVICE_INFO(.gpu_variant = number & FOR_GPU),
+                                       &(fitcl_quirks){0}, &stage, shapes.data, error);
+        ends[i] = source.text.length;
+    }
     fitcl_text_free(&shapes);
     self->variants[number].source = source.text;
-    self->variants[number].request = (compile_request){
-        .source = source.text.data,
-        .path = fitcl_arena_string(&self->arena, function->path ? function->path : "source"),
-        .entry = fitcl_arena_string(&self->arena, function->entry),
-        .gene_type = function->gene_type,
-        .precision = function->precision,
-        .genes = function->genes,
-        .data = self->given,
-        .data_count = function->data.count,
-        .unchecked = function->unchecked,
-        .unreadable = self->unreadable,
-        .shown_pass = fitcl_arena_string(&self->arena, getenv("FITCL_SHOW_IR"))};
+    self->variants[number].request =
+        (compile_request){.source = source.text.data,
+                          .ends = ends,
+                          .further_files = self->file_count - 1,
+                          .path = self->files->path ? self->files->path : "source",
+                          .entry = fitcl_arena_string(&self->arena, function->entry),
+                          .gene_type = function->gene_type,
+                          .precision = function->precision,
+                          .genes = function->genes,
+                          .data = self->given,
+                          .data_count = function->data.count,
+                          .unchecked = function->unchecked,
+                          .unreadable = self->unreadable,
+                          .shown_pass = fitcl_arena_string(&self->arena, getenv("FITCL_SHOW_IR"))};
     return !status && self->arena.failed ? fitcl_fail_memory(error) : status;
 }
 
@@ -53,7 +57,9 @@ static fitcl_status prepare(translation *self, const fitcl_function *function, f
         return fitcl_fail_memory(error);
     fitcl_status status = fitcl_data_sets_read(self->data, function->data, &self->arena, error);
     memcpy(self->given, self->data, sizeof self->given);
-    return status ? status : assemble(self, function, 0, error);
+    if (status || (status = fitcl_list_files(self, function, error)))
+        return status;
+    return assemble(self, function, 0, error);
 }
 
 fitcl_status fitcl_translate_signature(translation *self, const fitcl_function *function,
@@ -110,6 +116,15 @@ static fitcl_status read_without_fp64(translation *self, const fitcl_function *f
     return status == FITCL_ERROR_MEMORY ? fitcl_fail_memory(error) : FITCL_OK;
 }
 
+/* Each file has one mention in its definition. */
+static bool mentions_gpu(const translation *self)
+{
+    size_t count = 0;
+    for (const char *at = self->variants->source.data; (at = strstr(at, "FIT_GPU")); at++)
+        count++;
+    return count > self->file_count;
+}
+
 fitcl_status fitcl_translate(translation *self, const fitcl_function *function,
                              fitcl_arena *converted, fitcl_error *error)
 {
@@ -117,10 +132,7 @@ fitcl_status fitcl_translate(translation *self, const fitcl_function *function,
     fitcl_status status = prepare(self, function, error);
     if (status || (status = fitcl_compile(&first->compiled, &first->request, error)))
         return status;
-    /* The first mention is the definition. */
-    const char *defined = strstr(first->source.data, "FIT_GPU");
-    if (defined && strstr(defined + 1, "FIT_GPU") &&
-        (status = compile_variant(self, function, FOR_GPU, error)))
+    if (mentions_gpu(self) && (status = compile_variant(self, function, FOR_GPU, error)))
         return status;
     for (size_t number = 0; number <= FOR_GPU; number++)
         if ((status = read_without_fp64(self, function, number, error)))

@@ -17,9 +17,16 @@ typedef struct variant {
     compilation compiled;
 } variant;
 
+/* One translation unit. Either may be NULL. The source is the caller's, and lasts no longer. */
+typedef struct source_file {
+    const char *path, *source;
+} source_file;
+
 /* Starts as zeros. */
 typedef struct translation {
     fitcl_arena arena;
+    source_file *files;
+    size_t file_count;
     size_t wanted_lanes;
     const char *options;       /* for the device's compiler */
     const char *option_macros; /* the -D and -U of the given options, as directives */
@@ -47,6 +54,10 @@ static inline const variant *fitcl_variant_for(const translation *self,
         &self->variants[device->gpu_variant && self->variants[FOR_GPU].source.data];
     return !device->fp64 && seen[WITHOUT_FP64].source.data ? seen + WITHOUT_FP64 : seen;
 }
+
+/* files.c: sets `files`, of which there is then at least one. */
+fitcl_status fitcl_list_files(translation *self, const fitcl_function *function,
+                              fitcl_error *error);
 
 /* options.c: sets `options`, `option_macros` and `unreadable`. False when memory runs out. */
 bool fitcl_read_options(translation *self, const char *given);

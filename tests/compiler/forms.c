@@ -7,7 +7,7 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { COUNT = 37, MOST_SETS = 8 };
+enum { COUNT = 37, MOST_SETS = 8, MOST_WORDS = 64 };
 
 const char *source_path(const char *name)
 {
@@ -45,9 +45,24 @@ static const char *build_with_gcc(const fitcl_function *function, const char *ca
                       "%s\nvoid reference(void *x, int n, double *s, const void **d) { %s; }\n",
                       test_read(function->path, NULL), call);
     const char *library = test_temporary("reference.so");
-    test_process built =
-        RUN("/usr/bin/env", "gcc", "-std=gnu11", "-w", "-ffp-contract=off", "-shared", "-fPIC",
-            "-Wl,-Bsymbolic", test_write_text("reference.c", text.data), "-o", library, "-lm");
+    const char *arguments[MOST_WORDS] = {"/usr/bin/env",
+                                         "gcc",
+                                         "-std=gnu11",
+                                         "-w",
+                                         "-ffp-contract=off",
+                                         "-shared",
+                                         "-fPIC",
+                                         "-Wl,-Bsymbolic",
+                                         test_write_text("reference.c", text.data),
+                                         "-o",
+                                         library};
+    size_t count = 0;
+    while (arguments[count])
+        count++;
+    for (size_t i = 0; i < function->paths.count; i++)
+        arguments[count++] = function->paths.items[i];
+    arguments[count] = "-lm";
+    test_process built = test_run(arguments, NULL);
     ck_assert_msg(!built.status, "%.2000s", built.errors);
     fitcl_text_free(&text);
     return library;

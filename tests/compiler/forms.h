@@ -14,8 +14,8 @@ fitcl_evaluator *evaluator_in_form(const fitcl_function *function, int form,
 
 /*
  * Scores genomes of quarters from -4 to 8, or of their whole parts, and compares with gcc's build
- * of `function->path`, which is loaded anew for each individual. `call` is a statement that fills
- * `double *s` from `void *x`, `int n` and the data sets' values `const void **d`.
+ * of `function->path` and `paths`, which is loaded anew for each individual. `call` is a statement
+ * that fills `double *s` from `void *x`, `int n` and the data sets' values `const void **d`.
  */
 void assert_scores_as_gcc(const fitcl_function *function, int form, const char *call);
 

@@ -4,6 +4,7 @@ compiler_tests = {
   'passes': ['forms.c'],
   'guards': ['forms.c'],
   'refusals': [],
+  'linking': ['forms.c'],
   'front_end': ['forms.c'],
   'genome_form': ['forms.c'],
   'gpu_forms': ['forms.c'],

@@ -156,6 +156,8 @@ static void parse_one(parser *state, attributes *into)
         into->is_packed = true;
     else if (into && found == WEAK)
         into->is_weak = true;
+    else if (into && is_among(name, "gnu_inline"))
+        into->is_gnu_inline = true;
     state->at = end;
 }
 

@@ -41,7 +41,7 @@ void fitcl_check_constructor(parser *state, const token *name, const c_type *typ
 /* `extern` in a block, or a prototype there, names what is at file scope. */
 static bool reveal_global(parser *state, const token *name)
 {
-    const symbol *global = state->frame ? fitcl_find_global(state, name->text) : NULL;
+    symbol *global = state->frame ? fitcl_find_global(state, name->text) : NULL;
     if (!global || global->kind == SYMBOL_TYPE)
         return false;
     if (global != fitcl_find_symbol(state, name->text, false))
@@ -58,27 +58,38 @@ static symbol *in_this_scope(const parser *state, const token *name)
                : NULL;
 }
 
+/* What one declaration says of linking also holds for the others in its file. */
+static void set_linkage(symbol *declared, const symbol *earlier, const specifiers *given)
+{
+    bool follows = earlier && earlier->scope == SCOPE_FILE && earlier->kind != SYMBOL_TYPE;
+    declared->is_static = given->is_static || (follows && earlier->is_static);
+    declared->is_weak = given->attributes.is_weak || (follows && earlier->is_weak);
+    declared->is_inline = given->is_inline && given->is_extern == given->attributes.is_gnu_inline &&
+                          (!follows || earlier->is_inline);
+}
+
 /* Returns whether it has a body, which ends the declaration. */
-static bool declare_function(parser *state, const token *name, const c_type *type, bool is_weak)
+static bool declare_function(parser *state, const specifiers *given, const token *name,
+                             const c_type *type)
 {
     bool defines = fitcl_token_is(state->at, "{");
     if (defines && state->frame)
         fitcl_reject(state, name, "`%s` is defined inside a function: a `}` is missing above",
                      name->text);
-    const symbol *known = fitcl_find_symbol(state, name->text, false);
+    symbol *known = fitcl_find_symbol(state, name->text, false);
     if (defines && in_this_scope(state, name) && known->body)
         fitcl_reject(state, name, "`%s` is defined twice", name->text);
-    if (!defines && (reveal_global(state, name) || (known && known->kind == SYMBOL_FUNCTION) ||
-                     (known && known->kind == SYMBOL_BROKEN && known->place)))
+    if (!defines && known && known->kind == SYMBOL_FUNCTION && in_this_scope(state, name))
+        set_linkage(known, known, given);
+    if (!defines && (reveal_global(state, name) || (known && known->kind == SYMBOL_BROKEN) ||
+                     (known && known->kind == SYMBOL_FUNCTION &&
+                      (known->scope != SCOPE_LIBRARY || !given->is_static))))
         return false;
-    if (!defines && is_weak) {
-        fitcl_add_symbol(state, name, SYMBOL_BROKEN, type)->complaint =
-            "it is `weak`, and defined in no file that is included; define it";
-        return false;
-    }
     const token *body = state->at;
     state->at = defines ? fitcl_behind_brackets(state, body) : body;
-    fitcl_add_symbol(state, name, SYMBOL_FUNCTION, type)->body = defines ? body : NULL;
+    symbol *declared = fitcl_add_symbol(state, name, SYMBOL_FUNCTION, type);
+    declared->body = defines ? body : NULL;
+    set_linkage(declared, known, given);
     return defines;
 }
 
@@ -111,8 +122,11 @@ static void define_variable(parser *state, symbol *declared, bool starts_zero)
     if (!place->address)
         *place = fitcl_new_place(state, type, declared->name);
     place->address->object->starts_filled |= starts_zero;
-    if (fitcl_accept(state, "="))
+    bool has_initializer = fitcl_accept(state, "=");
+    if (has_initializer && state->frame)
         fitcl_parse_initializer(state, place);
+    else if (has_initializer)
+        fitcl_parse_global_initializer(state, declared);
     if (!fitcl_is_complete(place->type))
         fitcl_reject(state, declared->name, "the size of `%s` is not known", declared->name->text);
     place->constant = known_value(state, place);
@@ -142,25 +156,35 @@ static void define_static(parser *state, symbol *declared)
     *kept = declared;
 }
 
+static void declare_extern(parser *state, const specifiers *given, const token *name,
+                           const c_type *type)
+{
+    symbol *known = state->frame ? NULL : fitcl_find_global(state, name->text);
+    if (known && known->scope == SCOPE_LIBRARY && known->kind != SYMBOL_OPERAND)
+        known = NULL;
+    if (known && known->kind == SYMBOL_EXTERN && fitcl_is_complete(type))
+        known->operand.type = type;
+    if (!known && !reveal_global(state, name))
+        set_linkage(fitcl_add_symbol(state, name, SYMBOL_EXTERN, type), NULL, given);
+}
+
 static void declare_variable(parser *state, const specifiers *given, const token *name,
                              const c_type *type)
 {
-    symbol *earlier = in_this_scope(state, name);
-    bool at_file_scope = !state->frame;
     if (given->is_extern && !fitcl_token_is(state->at, "=")) {
-        if (!reveal_global(state, name) &&
-            (state->frame || !fitcl_find_global(state, name->text))) {
-            symbol *missing = fitcl_add_symbol(state, name, SYMBOL_BROKEN, type);
-            missing->complaint =
-                "it is `extern`, and defined in no file that is included; define it, "
-                "or pass it as a data set";
-        }
+        declare_extern(state, given, name, type);
         return;
     }
-    const symbol *announced = at_file_scope ? fitcl_find_global(state, name->text) : NULL;
-    if (announced && type->kind == KIND_ARRAY && !fitcl_is_complete(type) &&
-        announced->kind == SYMBOL_BROKEN && announced->operand.type->kind == KIND_ARRAY)
-        type = announced->operand.type;
+    bool at_file_scope = !state->frame;
+    symbol *announced = in_this_scope(state, name), *earlier = announced;
+    if (announced && announced->kind == SYMBOL_EXTERN && at_file_scope) {
+        earlier = NULL;
+        if (!fitcl_types_agree(state, announced->operand.type, type))
+            fitcl_reject(state, name, "`%s` is declared with another type at %s:%u", name->text,
+                         announced->name->place.file, announced->name->place.line);
+        if (type->kind == KIND_ARRAY && !fitcl_is_complete(type))
+            type = announced->operand.type;
+    }
     if (earlier && (!at_file_scope || earlier->kind != SYMBOL_OPERAND ||
                     !earlier->operand.is_place || !fitcl_types_match(earlier->operand.type, type)))
         fitcl_reject(state, name, "`%s` is declared twice", name->text);
@@ -168,6 +192,7 @@ static void declare_variable(parser *state, const specifiers *given, const token
         fitcl_reject(state, name, "the length of `%s` must be a constant", name->text);
     symbol *declared = earlier ? earlier : fitcl_add_symbol(state, name, SYMBOL_OPERAND, type);
     bool has_initializer = fitcl_token_is(state->at, "=");
+    set_linkage(declared, announced, given);
     if (given->is_static && !at_file_scope)
         define_static(state, declared);
     else
@@ -195,21 +220,21 @@ void fitcl_parse_declaration(parser *state)
         return;
     do {
         const token *name = NULL;
-        attributes own = given.attributes;
+        specifiers own = given;
         fitcl_locate(state, state->at);
-        const c_type *type = fitcl_parse_declarator(state, given.type, &name, &own);
+        const c_type *type = fitcl_parse_declarator(state, given.type, &name, &own.attributes);
         if (!name)
             fitcl_unexpected(state, "a name");
         fitcl_locate(state, name);
         repeat_refusal(state, name);
-        type = fitcl_apply_attributes(state, type, &own, !given.is_typedef);
+        type = fitcl_apply_attributes(state, type, &own.attributes, !given.is_typedef);
         if (!fitcl_token_among(state->at, "= , ; {"))
             fitcl_unexpected(state, "`;`");
         if (given.is_typedef)
             fitcl_add_symbol(state, name, SYMBOL_TYPE, type);
         else if (type->kind != KIND_FUNCTION)
-            declare_variable(state, &given, name, type);
-        else if (declare_function(state, name, type, own.is_weak))
+            declare_variable(state, &own, name, type);
+        else if (declare_function(state, &own, name, type))
             return;
     } while (fitcl_accept(state, ","));
     fitcl_expect(state, ";");

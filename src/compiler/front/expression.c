@@ -39,7 +39,7 @@ bool fitcl_may_have_effects(const parser *state, const token *first, const token
     for (const token *at = first; at < end; at++) {
         const symbol *named =
             at->kind == TOKEN_NAME ? fitcl_find_symbol(state, at->text, false) : NULL;
-        if (named ? named->body && named->scope != SCOPE_LIBRARY
+        if (named ? named->kind == SYMBOL_FUNCTION && named->scope != SCOPE_LIBRARY
                   : fitcl_token_among(at, "++ -- " ASSIGNMENTS))
             return true;
     }
@@ -85,17 +85,26 @@ static const symbol *find_built_in(parser *state, const token **name)
 static operand parse_name(parser *state)
 {
     const token *name = state->at++;
-    const symbol *found = fitcl_find_symbol(state, name->text, false);
+    const symbol *found =
+        fitcl_linked_symbol(state, name, fitcl_find_symbol(state, name->text, false));
     operand result;
     if (!found &&
         (fitcl_parse_keyword(state, name, &result) || parse_implied(state, name, &result)))
         return result;
-    found = !found ? find_built_in(state, &name) : found->revealed ? found->revealed : found;
+    found = found ? found : find_built_in(state, &name);
     if (found && found->scope == SCOPE_FILE && found->operand.is_place)
         fitcl_check_constructor(state, name, found->operand.type);
     if (found && found->kind == SYMBOL_BROKEN)
         fitcl_stop(state->space, FITCL_ERROR_BUILD, found->place ? found->place : &name->place,
                    "`%s` cannot be used: %s", name->text, found->complaint);
+    if (found && found->kind == SYMBOL_FUNCTION && found->is_weak && !found->body && state->frame)
+        fitcl_reject(state, name,
+                     "`%s` cannot be used: it is `weak`, and defined in no file that is given; "
+                     "define it",
+                     name->text);
+    if (found &&
+        (found->kind == SYMBOL_EXTERN || (found->scope == SCOPE_FILE && found->operand.is_place)))
+        return fitcl_global_operand(state, name, found);
     if (found && found->kind == SYMBOL_FUNCTION)
         return (operand){.type = found->operand.type, .function = found, .name = name};
     if (found && found->kind == SYMBOL_OPERAND &&

@@ -287,7 +287,7 @@ static size_t parse_list(filler *self, operand whole)
             if (at == top && !count && takes_string(whole.type, value))
                 return fill(self, whole, value);
             while (fitcl_is_aggregate(part.type) && !takes_string(part.type, value) &&
-                   !(part.type->record && part.type->record == value.type->record))
+                   !(part.type->record && fitcl_same_record(part.type->record, value.type->record)))
                 part = part_of(self, at = enter(state, at, part));
             fill(self, part, value);
         }

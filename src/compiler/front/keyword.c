@@ -17,7 +17,7 @@ static const c_type *unqualified(parser *state, const c_type *type)
 static bool are_compatible(parser *state, const c_type *first, const c_type *second)
 {
     if (first->kind != second->kind || first->number != second->number ||
-        first->record != second->record || first->spelling != second->spelling ||
+        !fitcl_same_record(first->record, second->record) || first->spelling != second->spelling ||
         (first->kind != KIND_ARRAY &&
          (first->is_const != second->is_const || first->is_volatile != second->is_volatile)) ||
         (first->length && second->length && first->length != second->length) ||

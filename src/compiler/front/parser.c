@@ -120,18 +120,30 @@ void fitcl_descend(parser *state)
                    DEEPEST_NESTING);
 }
 
-static symbol **bucket_of(const parser *state, const char *name)
+symbol **fitcl_bucket_of(const parser *state, const char *name)
 {
     return &state->buckets[fitcl_hash_name(name) % state->bucket_count];
+}
+
+static unsigned current_unit(const parser *state)
+{
+    return state->frame ? state->frame->function->unit : state->unit;
+}
+
+static bool is_global_here(const parser *state, const symbol *given)
+{
+    return !given->frame && (given->scope == SCOPE_LIBRARY || given->unit == current_unit(state));
 }
 
 /* A function sees neither its caller's names nor, in the library, the user's. */
 symbol *fitcl_find_symbol(const parser *state, const char *name, bool is_tag)
 {
     bool in_library = state->frame && state->frame->blamed;
-    symbol *at = state->buckets ? *bucket_of(state, name) : NULL;
+    symbol *at = state->buckets ? *fitcl_bucket_of(state, name) : NULL;
     for (; at; at = at->in_bucket)
-        if ((at->frame ? at->frame == state->frame : !in_library || at->scope == SCOPE_LIBRARY) &&
+        if ((at->frame    ? at->frame == state->frame
+             : in_library ? at->scope == SCOPE_LIBRARY
+                          : is_global_here(state, at)) &&
             (at->kind == SYMBOL_TAG) == is_tag && fitcl_token_is(at->name, name))
             break;
     return at;
@@ -139,21 +151,23 @@ symbol *fitcl_find_symbol(const parser *state, const char *name, bool is_tag)
 
 symbol *fitcl_find_global(const parser *state, const char *name)
 {
-    symbol *at = *bucket_of(state, name);
-    while (at && (at->frame || at->kind == SYMBOL_TAG || !fitcl_token_is(at->name, name)))
+    symbol *at = *fitcl_bucket_of(state, name);
+    while (at && (!is_global_here(state, at) || at->kind == SYMBOL_TAG ||
+                  !fitcl_token_is(at->name, name)))
         at = at->in_bucket;
     return at;
 }
 
 symbol *fitcl_add_symbol(parser *state, const token *name, symbol_kind kind, const c_type *type)
 {
-    symbol *added = NEW(state->space, symbol), **bucket = bucket_of(state, name->text);
+    symbol *added = NEW(state->space, symbol), **bucket = fitcl_bucket_of(state, name->text);
     *added = (symbol){.in_bucket = *bucket,
                       .earlier = state->newest,
                       .name = name,
                       .kind = kind,
                       .frame = state->frame,
                       .scope = state->scope,
+                      .unit = current_unit(state),
                       .operand.type = type};
     return *bucket = state->newest = added;
 }
@@ -167,6 +181,46 @@ symbol *fitcl_enter_scope(parser *state)
 void fitcl_leave_scope(parser *state, symbol *newest)
 {
     for (; state->newest != newest; state->newest = state->newest->earlier)
-        *bucket_of(state, state->newest->name->text) = state->newest->in_bucket;
+        *fitcl_bucket_of(state, state->newest->name->text) = state->newest->in_bucket;
     state->scope--;
+}
+
+parser_position fitcl_position(const parser *state)
+{
+    return (parser_position){.at = state->at,
+                             .newest = state->newest,
+                             .scope = state->scope,
+                             .depth = state->depth,
+                             .frame = state->frame,
+                             .breaks = state->frame ? state->frame->breaks : NULL,
+                             .continues = state->frame ? state->frame->continues : NULL,
+                             .before = state->code->before,
+                             .into = state->code->into,
+                             .place = state->code->place};
+}
+
+void fitcl_resume(parser *state, const parser_position *position)
+{
+    fitcl_leave_scope(state, position->newest);
+    state->at = position->at;
+    state->scope = position->scope;
+    state->depth = position->depth;
+    if ((state->frame = position->frame)) {
+        state->frame->breaks = position->breaks;
+        state->frame->continues = position->continues;
+    }
+    state->code->before = position->before;
+    state->code->into = position->into;
+    state->code->place = position->place;
+}
+
+bool fitcl_try(parser *state, void (*step)(void *user), void *user)
+{
+    const parser_position start = fitcl_position(state);
+    fitcl_status status = fitcl_attempt(state->space, step, user);
+    if (status && status != FITCL_ERROR_BUILD)
+        fitcl_stop_again(state->space);
+    if (status)
+        fitcl_resume(state, &start);
+    return !status;
 }

@@ -52,6 +52,7 @@ typedef struct operand {
 typedef enum symbol_kind {
     SYMBOL_OPERAND, /* a variable, an enumerator, or a function that was passed to the library */
     SYMBOL_FUNCTION,
+    SYMBOL_EXTERN, /* a variable that is defined elsewhere, if at all */
     SYMBOL_TYPE,
     SYMBOL_TAG,
     SYMBOL_BROKEN, /* its declaration could not be read */
@@ -62,14 +63,18 @@ struct symbol {
     const token *name;
     symbol_kind kind;
     const struct frame *frame; /* NULL at file scope */
-    unsigned scope;
+    unsigned scope, unit;
     operand operand;       /* with the `type` of any kind of symbol */
     const token *body;     /* of a function */
     const char *complaint; /* of a broken one, at `place` */
     const source_place *place;
-    const symbol *revealed; /* at file scope, for which this one stands in a block */
-    bool is_lasting;        /* no later declaration mends it */
-    c_type *tagged;         /* of a tag: the struct that is yet to be filled in */
+    symbol *revealed;         /* at file scope, for which this one stands in a block */
+    const symbol *definition; /* of a declaration, once it has been used */
+    bool is_static, is_weak;
+    bool is_inline;   /* in all its declarations, so that it is no definition for other files */
+    bool awaits_link; /* its initialiser is read again once all files have been */
+    bool is_lasting;  /* no later declaration mends it */
+    c_type *tagged;   /* of a tag: the struct that is yet to be filled in */
 };
 
 enum { SCOPE_LIBRARY, SCOPE_FILE };
@@ -106,11 +111,17 @@ typedef struct parser {
     size_t bucket_count;
     symbol **statics; /* by the token that names them */
     unsigned scope, depth;
+    unsigned unit;    /* the file whose declarations are read; in a function, that one's counts */
+    bool is_linked;   /* all files have been read */
+    bool awaits_link; /* the initialiser at hand names what another file may define */
+    struct late_value *late_values;
     frame *frame;
     instruction_list *prologue; /* gives each individual its file-scope and static variables */
     size_t work;
     const byte_layout *layouts[TYPE_TRUTH]; /* of numbers by their type, and first of a pointer */
+    record *laid_out;
     struct literal *literals;
+    struct addressed_function *addressed;
     size_t calls; /* of the source's own functions, so far */
 
     struct stored_index *stored_indices;
@@ -121,7 +132,22 @@ typedef struct parser {
     warning *warnings;
 } parser;
 
+/* Where the parser was, to go back there. */
+typedef struct parser_position {
+    const token *at;
+    symbol *newest;
+    unsigned scope, depth;
+    frame *frame;
+    instruction *breaks, *continues, *before;
+    instruction_list *into;
+    const source_place *place;
+} parser_position;
+
 /* parser.c: the cursor and the scopes. */
+parser_position fitcl_position(const parser *state);
+void fitcl_resume(parser *state, const parser_position *position);
+/* If the step rejects the source, this goes back to where it was and returns false. */
+bool fitcl_try(parser *state, void (*step)(void *user), void *user);
 __attribute__((format(printf, 3, 4))) _Noreturn void fitcl_reject(parser *state, const token *at,
                                                                   const char *format, ...);
 _Noreturn void fitcl_unexpected(parser *state, const char *wanted);
@@ -140,20 +166,44 @@ const token *fitcl_behind_brackets(parser *state, const token *open);
 void fitcl_locate(parser *state, const token *at);
 /* Counts a level of nesting, which the caller takes off `depth` again. */
 void fitcl_descend(parser *state);
+symbol **fitcl_bucket_of(const parser *state, const char *name);
 symbol *fitcl_find_symbol(const parser *state, const char *name, bool is_tag);
-/* The latest one at file scope, whatever hides it; or NULL. */
+/* The latest one at the scope of this file or the library, whatever hides it; or NULL. */
 symbol *fitcl_find_global(const parser *state, const char *name);
 symbol *fitcl_add_symbol(parser *state, const token *name, symbol_kind kind, const c_type *type);
 /* Returns what fitcl_leave_scope needs. */
 symbol *fitcl_enter_scope(parser *state);
 void fitcl_leave_scope(parser *state, symbol *newest);
 
+/* link.c */
+/* Once all files have been read. Stops at a redefinition. */
+void fitcl_link_units(parser *state);
+/* What all files mean by the name, or else the only static of that name. May be broken, or NULL. */
+symbol *fitcl_find_definition(parser *state, const char *name);
+/* The definition for what a name was `found` to be, which may be NULL; or else that itself. */
+const symbol *fitcl_linked_symbol(parser *state, const token *name, symbol *found);
+/* For a variable at file scope, or an `extern` one. */
+operand fitcl_global_operand(parser *state, const token *name, const symbol *global);
+void fitcl_parse_global_initializer(parser *state, symbol *global);
+
+/* agreement.c */
+typedef struct signature {
+    const c_type **types;
+    size_t count;
+    bool is_variadic;
+    bool is_stated; /* false for `()`, and for parameters that cannot be read */
+} signature;
+signature fitcl_signature_of(parser *state, const c_type *function);
+/* Both may be NULL. Structs of two files are the same if their members are. */
+bool fitcl_same_record(record *first, record *second);
+bool fitcl_types_agree(parser *state, const c_type *first, const c_type *second);
+
 /* attribute.c */
 #define ASSEMBLY_WORDS "asm __asm __asm__"
 typedef struct attributes {
     const token *mode;
     size_t alignment;
-    bool is_packed, is_weak;
+    bool is_packed, is_weak, is_gnu_inline;
 } attributes;
 bool fitcl_starts_attribute(const token *at);
 const token *fitcl_behind_attributes(parser *state, const token *at);
@@ -177,7 +227,7 @@ const c_type *fitcl_parse_enumeration(parser *state);
 /* specifier.c */
 typedef struct specifiers {
     const c_type *type;
-    bool is_typedef, is_static, is_extern;
+    bool is_typedef, is_static, is_extern, is_inline;
     attributes attributes;
 } specifiers;
 bool fitcl_starts_type(const parser *state, const token *at);

@@ -40,6 +40,14 @@ static const token *old_style_body(const token *name)
     return fitcl_token_is(at, "{") && fitcl_token_is(at - 1, ";") ? at : NULL;
 }
 
+/* What other files cannot mean. */
+static bool is_private(const token *start)
+{
+    while (start->kind == TOKEN_NAME && !fitcl_token_among(start, "static typedef"))
+        start = behind_attributes(start + 1);
+    return start->kind == TOKEN_NAME;
+}
+
 static void mark_broken(parser *state, const token *name, const char *complaint)
 {
     const symbol *known = fitcl_find_symbol(state, name->text, false);
@@ -48,6 +56,7 @@ static void mark_broken(parser *state, const token *name, const char *complaint)
     symbol *broken = fitcl_add_symbol(state, name, SYMBOL_BROKEN, &fitcl_void);
     broken->complaint = complaint;
     broken->place = state->space->place;
+    broken->is_static = is_private(behind_attributes(state->at));
     broken->is_lasting = state->refusal_lasts;
 }
 
@@ -129,12 +138,10 @@ static bool starts_cplusplus(const token *at)
     return next->text[0] == ':' && next[1].text[0] == ':' && next[2].kind == TOKEN_NAME;
 }
 
-void fitcl_check_language(workspace *space, const token *first, bool is_plain_c)
+/* `at` follows `fit_source`. */
+static void check_file(workspace *space, const token *at, bool is_plain_c)
 {
-    const token *at = first;
-    while (at->kind != TOKEN_END && !fitcl_token_is(at, "fit_source"))
-        at++;
-    while (at->kind != TOKEN_END && !fitcl_token_is(at, "fit_settings")) {
+    while (at->kind != TOKEN_END && !fitcl_token_among(at, "fit_settings fit_source")) {
         if (at->is_unclosed)
             fitcl_stop(space, FITCL_ERROR_BUILD, &at->place,
                        "this %s is not closed in its line. Write a line break in it as \\n, which "
@@ -147,7 +154,14 @@ void fitcl_check_language(workspace *space, const token *first, bool is_plain_c)
                        at[1].text[0] == ':' ? "::" : at[1].text);
         at = fitcl_starts_attribute(at) ? behind_attributes(at) : at + 1;
     }
-    if (is_plain_c && at->kind == TOKEN_END && at > first)
+    if (is_plain_c && !fitcl_token_is(at, "fit_settings"))
         fitcl_stop(space, FITCL_ERROR_BUILD, &at[-1].place,
                    "a comment or an #if that starts behind this is left open");
+}
+
+void fitcl_check_language(workspace *space, const token *first, bool is_plain_c)
+{
+    for (const token *at = first; at->kind != TOKEN_END; at++)
+        if (fitcl_token_is(at, "fit_source"))
+            check_file(space, at + 1, is_plain_c);
 }

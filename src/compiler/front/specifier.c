@@ -187,6 +187,7 @@ specifiers fitcl_parse_specifiers(parser *state, bool guesses)
             is_volatile |= fitcl_token_is(word, "volatile");
             read.is_static |= fitcl_token_is(word, "static");
             read.is_extern |= fitcl_token_is(word, "extern");
+            read.is_inline |= fitcl_token_is(word, "inline");
             read.is_typedef |= fitcl_token_is(word, "typedef");
             state->at++;
         } else if (!read.type && fitcl_token_among(word, NUMBER_WORDS)) {

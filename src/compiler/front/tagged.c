@@ -155,7 +155,8 @@ const c_type *fitcl_parse_record(parser *state)
     if (!type || (starts_anew && known->scope != state->scope) ||
         (defines && (!type->record || type->record->is_complete))) {
         record *made = NEW(state->space, record);
-        made->is_union = fitcl_token_is(keyword, "union");
+        *made = (record){
+            .tag = tag, .unit = keyword->unit, .is_union = fitcl_token_is(keyword, "union")};
         type = fitcl_copy_type(state->space, &(c_type){.kind = KIND_RECORD, .record = made});
         if (tag)
             fitcl_add_symbol(state, tag, SYMBOL_TAG, type)->tagged = type;

@@ -38,6 +38,10 @@ typedef struct record {
     size_t bits, alignment;
     unsigned leaf_types, depth;
     const byte_layout *layout; /* once it has been asked for */
+    struct record *next_laid_out;
+    const token *tag;    /* may be NULL */
+    unsigned unit;       /* the file that declares it */
+    struct record *twin; /* of another file, which was found to be the same */
     bool is_union, is_complete, has_pointers;
     bool overlays_pointers; /* a union with pointers in several members */
 } record;

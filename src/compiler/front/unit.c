@@ -44,9 +44,31 @@ static machine_kind machine_of(const compile_request *request)
 #endif
 }
 
+static const char *joined(workspace *space, const char *const *parts)
+{
+    size_t length = 1;
+    for (size_t i = 0; parts[i]; i++)
+        length += strlen(parts[i]);
+    char *text = fitcl_take(space, length, 1), *end = text;
+    for (size_t i = 0; parts[i]; i++)
+        end = stpcpy(end, parts[i]);
+    return text;
+}
+
+static const char *text_of_file(workspace *space, const compile_request *request, size_t unit)
+{
+    size_t start = unit ? request->ends[unit - 1] : 0;
+    size_t end = unit < request->further_files ? request->ends[unit] : strlen(request->source);
+    const char *own =
+        memcpy(fitcl_take(space, end - start + 1, 1), request->source + start, end - start);
+    return joined(space,
+                  (const char *[]){"#line 1 \"<fitcl>\"\nfit_source\n", own, settings_probe, NULL});
+}
+
 static void preprocess(front_end *self, bool is_plain_c)
 {
     const compile_request *request = self->request;
+    workspace *space = self->code->space;
     const char *precision =
         request->precision == FITCL_F64 || (!request->precision && request->gene_type == FITCL_F64)
             ? "#define FIT_PRECISION 64\n"
@@ -60,24 +82,18 @@ static void preprocess(front_end *self, bool is_plain_c)
                            c_builtins_cl,
                            c_library_cl,
                            c_memory_cl,
-                           "#pragma fitcl show\nfit_source\n",
-                           request->source,
-                           settings_probe,
+                           "#pragma fitcl show\n",
                            NULL};
-    const char *opencl[] = {precision,       "#line 1 \"<fitcl>\"\n", c_limits_cl, "fit_source\n",
-                            request->source, settings_probe,          NULL};
-    const char *const *parts = is_plain_c ? plain : opencl;
-    size_t length = 1;
-    for (size_t i = 0; parts[i]; i++)
-        length += strlen(parts[i]);
-    char *text = fitcl_take(self->code->space, length, 1), *end = text;
-    for (size_t i = 0; parts[i]; i++)
-        end = stpcpy(end, parts[i]);
+    const char *opencl[] = {precision, "#line 1 \"<fitcl>\"\n", c_limits_cl, NULL};
+    const char **texts = fitcl_take(space, request->further_files + 3, sizeof *texts);
+    texts[0] = joined(space, is_plain_c ? plain : opencl);
+    for (size_t unit = 0; unit <= request->further_files; unit++)
+        texts[unit + 1] = text_of_file(space, request, unit);
     fitcl_tokens_free(&self->tokens);
     self->refusal = (fitcl_refusal){0};
     self->interface->is_plain_c = is_plain_c;
-    self->implied = fitcl_preprocess(self->code->space, text, is_plain_c, machine_of(request),
-                                     &self->tokens, &self->refusal);
+    self->implied = fitcl_preprocess(space, texts, is_plain_c, machine_of(request), &self->tokens,
+                                     &self->refusal);
 }
 
 static bool takes_genome(const front_end *self)
@@ -127,24 +143,38 @@ static void parse_tolerantly(front_end *self)
         each->kind = SYMBOL_BROKEN;
         each->complaint = complaint;
         each->place = place;
+        each->operand.is_place = false;
     }
     fitcl_skip_declaration(state, complaint);
+}
+
+/* Behind the values of a file's settings. */
+static const token *next_file(const token *at)
+{
+    while (at->kind != TOKEN_END && !fitcl_token_is(at, "fit_source"))
+        at++;
+    return at;
 }
 
 static void read_declarations(front_end *self)
 {
     parser *state = &self->state;
-    while (state->at->kind != TOKEN_END && !fitcl_token_is(state->at, "fit_settings")) {
+    while (state->at->kind != TOKEN_END) {
+        state->unit = state->at->unit;
         if (fitcl_accept(state, "fit_source"))
             state->scope = SCOPE_FILE;
+        else if (fitcl_token_is(state->at, "fit_settings"))
+            state->at = next_file(state->at);
         else if (!fitcl_accept(state, ";"))
             parse_tolerantly(self);
     }
+    fitcl_link_units(state);
 }
 
 static const symbol *defined_function(front_end *self, const char *name)
 {
-    const symbol *found = fitcl_find_symbol(&self->state, name, false);
+    const symbol *found = fitcl_find_definition(&self->state, name);
+    found = found ? found : fitcl_find_symbol(&self->state, name, false);
     if (found && found->kind == SYMBOL_BROKEN)
         STOP(self, found->place, "%s() cannot be read: %s", name, found->complaint);
     bool suits = found && found->kind == SYMBOL_FUNCTION &&
@@ -165,22 +195,33 @@ static bool is_called(front_end *self, const symbol *function, const symbol *cal
     return false;
 }
 
+/* Other files may use the name `term` for helpers of their own. */
+static bool fitness_stands_alone(front_end *self, const symbol *fitness)
+{
+    self->state.unit = fitness ? fitness->unit : 0;
+    return fitness && self->request->further_files &&
+           !fitcl_find_symbol(&self->state, "term", false);
+}
+
 static const symbol *choose_entry(front_end *self)
 {
     const char *wanted = self->request->entry;
     const symbol *fitness = defined_function(self, wanted ? wanted : "fitness");
-    const symbol *other = fitcl_find_symbol(&self->state, "term", false);
+    const symbol *other = wanted || fitness_stands_alone(self, fitness)
+                              ? NULL
+                              : fitcl_find_definition(&self->state, "term");
     bool ignores_term =
-        wanted || (fitness && self->state.is_plain_c && other && other->kind == SYMBOL_BROKEN);
+        wanted || (fitness && self->state.is_plain_c && (!other || other->kind == SYMBOL_BROKEN));
     const symbol *term = ignores_term ? NULL : defined_function(self, "term");
+    const char *source = self->request->further_files ? "the program" : self->request->path;
     if (!fitness && wanted)
-        STOP(self, NULL, "%s does not define the entry, %.100s()", self->request->path, wanted);
+        STOP(self, NULL, "%s does not define the entry, %.100s()", source, wanted);
     if (!fitness && !term)
         STOP(self, NULL,
              "%s defines neither fitness() nor term(); write `double fitness(const double *x, int "
              "n)`, "
              "or name your function with --entry NAME or `.entry`",
-             self->request->path);
+             source);
     if (!fitness || !term)
         return fitness ? fitness : term;
     if (self->state.is_plain_c)
@@ -228,6 +269,10 @@ static void read_settings(front_end *self)
     interface->reductions = "FIT_SUM";
     if (!self->request->genes)
         return;
+    self->state.unit = self->entry->unit;
+    self->state.at = self->entry->name;
+    while (self->state.at->kind != TOKEN_END && !fitcl_token_is(self->state.at, "fit_settings"))
+        self->state.at++;
     if (!fitcl_accept(&self->state, "fit_settings")) {
         fitcl_refuse(&self->refusal, self->entry->name, "a comment is left open");
         return;
@@ -249,6 +294,8 @@ void fitcl_read_unit(front_end *self)
     if (may_take_genome && !takes_genome(self))
         preprocess(self, true);
     bool is_plain_c = self->interface->is_plain_c;
+    if (!is_plain_c && self->request->further_files)
+        STOP(self, NULL, "a function of a fit_genome is one file; use #include, or write plain C");
     /* Without the number of genes only the signature is wanted, whatever an #error says. */
     if (is_plain_c && self->refusal.reason[0] && self->request->genes)
         fitcl_stop(space, FITCL_ERROR_BUILD, &self->refusal.place, "%s", self->refusal.reason);

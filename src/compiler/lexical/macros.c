@@ -36,6 +36,16 @@ static macro **slot_of(macro_table *table, const char *name)
     return slot;
 }
 
+void fitcl_macros_detach(macro_table *table)
+{
+    for (size_t i = 0; i < MACRO_BUCKETS; i++)
+        for (macro **slot = &table->buckets[i]; *slot; slot = &(*slot)->next) {
+            macro *copy = fitcl_arena_allocate(table->arena, 1, sizeof *copy);
+            if (!(*slot = copy ? memcpy(copy, *slot, sizeof *copy) : NULL))
+                break;
+        }
+}
+
 bool fitcl_macro_is_defined(macro_table *table, const token *name)
 {
     const macro *found = *slot_of(table, name->text);

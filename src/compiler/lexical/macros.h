@@ -23,6 +23,8 @@ typedef struct macro_table {
     void *user;
 } macro_table;
 
+/* Gives a table that was copied macros of its own, so that the original stays as it is. */
+void fitcl_macros_detach(macro_table *table);
 /* `name` to `end` is the rest of a #define line. */
 void fitcl_macro_define(macro_table *table, const token *name, const token *end);
 void fitcl_macro_undefine(macro_table *table, const token *name);

@@ -31,6 +31,7 @@ typedef struct token {
     bool unfused : 1;      /* FP_CONTRACT is off */
     bool generic_math : 1; /* <tgmath.h> is included */
     unsigned char packing; /* by #pragma pack, or 0 */
+    unsigned short unit;   /* the number of the file that was being read, from 0 */
     const source_obstacle *obstacle;
 } token;
 

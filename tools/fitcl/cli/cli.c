@@ -86,6 +86,8 @@ static fitcl_status check_flags_apply(const problem_request *request, fitcl_erro
         {request->hidden != 0, "--hidden", "mlp"},
         {request->objectives != 0, "--objectives", "dtlz2"},
         {request->entry != NULL, "--entry", NULL},
+        {request->define_count != 0, "-D", NULL},
+        {request->folder_count != 0, "-I", NULL},
         {request->unchecked, "--unchecked", NULL},
         {request->data_count != 0, "--data", NULL},
         {request->missing_as_nan, "--missing-as-nan", NULL},

@@ -47,7 +47,7 @@ struct cli_call {
     problem problem;        /* after cli_open_problem */
     fitcl_devices *devices; /* after cli_options */
     bool stats_written;
-    cli_list data, header, skip_rows, skip_columns;
+    cli_list fitness, defines, folders, data, header, skip_rows, skip_columns;
 };
 
 /*

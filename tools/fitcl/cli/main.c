@@ -102,6 +102,9 @@ int main(int argc, char **argv)
     for (size_t index = 0; index < call.request.table_count; index++)
         free(call.request.tables[index].path);
     free(call.request.tables);
+    free(call.fitness.items);
+    free(call.defines.items);
+    free(call.folders.items);
     free(call.data.items);
     free(call.header.items);
     free(call.skip_rows.items);

@@ -64,8 +64,10 @@ static fitcl_status take_operand(parser *self, const char *argument, fitcl_error
 
 static fitcl_status take_flag(parser *self, const char *argument, fitcl_error *error)
 {
-    size_t length = strcspn(argument, "=");
-    const char *value = argument[length] ? argument + length + 1 : NULL;
+    /* As in a compiler, the value of -D or -I may follow at once. */
+    bool is_letter = argument[1] == 'D' || argument[1] == 'I';
+    size_t length = is_letter ? 2 : strcspn(argument, "=");
+    const char *value = argument[length] ? argument + length + !is_letter : NULL;
     suggestion guess = {.typed = argument};
     suggestion_offer(&guess, "--help");
     for (flag_cursor cursor = {0}; next_flag(self, &cursor);) {
@@ -92,6 +94,8 @@ static bool names_file(const cli_flag *flag, const char *path)
     for (size_t i = 0; flag->list && i < flag->list->count; i++) {
         const char *equals = strchr(flag->list->items[i], '=');
         char file[PATH_MAX];
+        if (output_same_file(path, flag->list->items[i]))
+            return true;
         if (equals &&
             snprintf(file, sizeof file, "%.*s", (int)fitness_file_path_length(equals + 1),
                      equals + 1) > 0 &&
@@ -227,8 +231,11 @@ bool cli_parse(cli_call *call, const cli_flag *flags)
              "give dtlz2 M objectives in place of 3, or evolve the first M columns of --fitness",
              .count = &request->objectives, .minimum = 1),
         FLAG("--fitness", "FILE",
-             "take your own fitness function, in C or OpenCL C, in place of --problem",
-             .text = &request->fitness, .input = true),
+             "take your own fitness function, in C or OpenCL C, in place of --problem; give it "
+             "once for each file of a C program",
+             .list = &call->fitness, .input = true),
+        FLAG("-D", "NAME[=VALUE]", "define a macro in all those files", .list = &call->defines),
+        FLAG("-I", "FOLDER", "look for their headers in this folder too", .list = &call->folders),
         FLAG("--entry", "NAME",
              "score with this function of the file; the default is fitness or term",
              .text = &request->entry),
@@ -258,6 +265,15 @@ bool cli_parse(cli_call *call, const cli_flag *flags)
         return false;
     call->precision = types[precision + 1];
     request->gene_type = types[gene_type + 1];
+    if (call->fitness.count) {
+        request->fitness = call->fitness.items[0];
+        request->further_files = call->fitness.items + 1;
+        request->further_file_count = call->fitness.count - 1;
+    }
+    request->defines = call->defines.items;
+    request->define_count = call->defines.count;
+    request->folders = call->folders.items;
+    request->folder_count = call->folders.count;
     request->data = call->data.items;
     request->data_count = call->data.count;
     request->note = cli_note;

@@ -1,6 +1,7 @@
 #include "problems/fitness_file.h"
 
 #include "base/element.h"
+#include "base/text.h"
 #include "formats/span.h"
 #include "problems/samples.h"
 
@@ -12,7 +13,11 @@
 #include <unistd.h>
 
 typedef struct fitness_file {
-    input_file source;
+    input_file *files;
+    const char **paths, **sources; /* of those */
+    size_t file_count;
+    fitcl_define *defines; /* owns the names */
+    fitcl_text options;
     fitcl_type precision;
     size_t data_count;
     fitcl_data_set data[]; /* owns the names and values */
@@ -122,6 +127,54 @@ static fitcl_status choose_gene_type(problem *self, fitcl_error *error)
     return status;
 }
 
+static fitcl_status read_files(problem *self, fitcl_error *error)
+{
+    const problem_request *request = &self->request;
+    fitness_file *state = self->state;
+    size_t count = 1 + request->further_file_count;
+    if (!(state->files = calloc(count, sizeof *state->files)) ||
+        !(state->paths = calloc(2 * count, sizeof *state->paths)))
+        return fail_memory(error);
+    state->sources = state->paths + count;
+    for (size_t index = 0; index < count; index++) {
+        input_file *file = &state->files[state->file_count++];
+        fitcl_status status = input_read_text(
+            file, index ? request->further_files[index - 1] : request->fitness, error);
+        if (status || (status = includes_find(&self->includes, file, request->folders,
+                                              request->folder_count, error)))
+            return status;
+        problem_fingerprint(self, file->bytes, file->size);
+        state->paths[index] = file->name;
+        state->sources[index] = file->bytes;
+    }
+    return FITCL_OK;
+}
+
+static fitcl_status read_compiler_flags(problem *self, fitcl_error *error)
+{
+    const problem_request *request = &self->request;
+    fitness_file *state = self->state;
+    if (!(state->defines = calloc(request->define_count + 1, sizeof *state->defines)))
+        return fail_memory(error);
+    for (size_t index = 0; index < request->define_count; index++) {
+        const char *flag = request->defines[index];
+        size_t length = strcspn(flag, "=");
+        state->defines[index] = (fitcl_define){.name = strndup(flag, length),
+                                               .text = flag[length] ? flag + length + 1 : "1"};
+        if (!state->defines[index].name)
+            return fail_memory(error);
+        problem_fingerprint(self, flag, strlen(flag) + 1);
+    }
+    for (size_t index = 0; index < request->folder_count; index++) {
+        const char *folder = request->folders[index];
+        if (strchr(folder, '"'))
+            return fitcl_fail(error, FITCL_ERROR_INVALID,
+                              "-I cannot take a folder with a quotation mark: %s", folder);
+        fitcl_text_printf(&state->options, "-I\"%s\" ", folder);
+    }
+    return state->options.failed ? fail_memory(error) : FITCL_OK;
+}
+
 static fitcl_status open_fitness_file(problem *self, fitcl_error *error)
 {
     const problem_request *request = &self->request;
@@ -135,11 +188,9 @@ static fitcl_status open_fitness_file(problem *self, fitcl_error *error)
     if (!state)
         return fail_memory(error);
 
-    status = input_read_text(&state->source, request->fitness, error);
+    status = read_files(self, error);
     if (!status)
-        problem_fingerprint(self, state->source.bytes, state->source.size);
-    if (!status)
-        status = includes_find(&self->includes, &state->source, error);
+        status = read_compiler_flags(self, error);
     if (request->entry)
         problem_fingerprint(self, request->entry, strlen(request->entry));
     while (!status && state->data_count < request->data_count) {
@@ -184,9 +235,11 @@ fitcl_status fitness_file_permute(problem *self, size_t genes, fitcl_error *erro
 fitcl_function fitness_file_function(const problem *self)
 {
     const fitness_file *state = self->state;
-    return *FITCL_FUNCTION(.source = state->source.bytes, .path = state->source.name,
-                           .gene_type = self->gene_type, .genes = self->genes,
-                           .precision = state->precision,
+    return *FITCL_FUNCTION(.paths = FITCL_LIST(state->paths, state->file_count),
+                           .sources = FITCL_LIST(state->sources, state->file_count),
+                           .defines = FITCL_LIST(state->defines, self->request.define_count),
+                           .options = state->options.data, .gene_type = self->gene_type,
+                           .genes = self->genes, .precision = state->precision,
                            .data = FITCL_LIST(state->data, state->data_count),
                            .entry = self->request.entry, .unchecked = self->request.unchecked);
 }
@@ -207,7 +260,14 @@ static void close_fitness_file(problem *self)
         free((void *)state->data[index].name);
         free((void *)state->data[index].values);
     }
-    input_free(&state->source);
+    for (size_t index = 0; index < state->file_count; index++)
+        input_free(&state->files[index]);
+    for (const fitcl_define *each = state->defines; each && each->name; each++)
+        free((void *)each->name);
+    free(state->files);
+    free(state->paths);
+    free(state->defines);
+    fitcl_text_free(&state->options);
     free(state);
 }
 

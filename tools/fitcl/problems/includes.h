@@ -13,10 +13,12 @@ typedef struct included_files {
 } included_files;
 
 /*
- * Follows each `#include "FILE"` that names a readable file, whatever #if says of it. What cannot
- * be read is left to the compiler. includes_free follows, also after a failure.
+ * Adds each #include that names a readable file beside the source or in one of the folders,
+ * whatever #if says of it. What cannot be read is left to the compiler. `self` starts as zeros, and
+ * includes_free follows, also after a failure.
  */
-fitcl_status includes_find(included_files *self, const input_file *source, fitcl_error *error);
+fitcl_status includes_find(included_files *self, const input_file *source,
+                           const char *const *folders, size_t folder_count, fitcl_error *error);
 void includes_free(included_files *self);
 
 #endif

@@ -38,6 +38,17 @@ static bool is_open(const c_type *type)
     return last && (last->type->kind == KIND_ARRAY ? last->type->length <= 1 : is_open(last->type));
 }
 
+/* The passes tell layouts apart by their addresses, so a struct has one for all files. */
+static const byte_layout *layout_of_twin(parser *state, record *of)
+{
+    for (record *each = state->laid_out; each; each = each->next_laid_out)
+        if (each->layout && each->bits == of->bits && fitcl_same_record(each, of))
+            return each->layout;
+    of->next_laid_out = state->laid_out;
+    state->laid_out = of;
+    return NULL;
+}
+
 const byte_layout *fitcl_layout_of(parser *state, const c_type *type)
 {
     type = fitcl_innermost(type);
@@ -47,6 +58,8 @@ const byte_layout *fitcl_layout_of(parser *state, const c_type *type)
         type->record ? &type->record->layout
                      : &state->layouts[type->kind == KIND_NUMBER ? fitcl_array_type(type->number)
                                                                  : TYPE_NONE];
+    if (!*kept && type->record)
+        *kept = layout_of_twin(state, type->record);
     if (*kept)
         return *kept;
     byte_layout *made = NEW(state->space, byte_layout);

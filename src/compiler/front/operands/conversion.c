@@ -115,7 +115,7 @@ operand fitcl_converted(parser *state, operand given, const c_type *type)
     given = fitcl_value_of(state, given);
     if (type->kind == KIND_POINTER)
         return as_pointer(state, given, type);
-    if (type->kind != given.type->kind || type->record != given.type->record)
+    if (type->kind != given.type->kind || !fitcl_same_record(type->record, given.type->record))
         fitcl_reject_operand(state, given,
                              type->record               ? "that struct"
                              : type->kind == KIND_ARRAY ? "an array"

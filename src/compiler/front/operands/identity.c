@@ -8,13 +8,25 @@ typedef struct literal {
     object *holder;
 } literal;
 
+typedef struct addressed_function {
+    struct addressed_function *next;
+    symbol named; /* a copy, since a prototype may go with its block */
+} addressed_function;
+
 /* Below zero, where no object has one. A prototype has that of the definition. */
 instruction *fitcl_function_address(parser *state, const symbol *function)
 {
-    for (const symbol *each = function->in_bucket; each; each = each->in_bucket)
-        if (each->kind == SYMBOL_FUNCTION && fitcl_token_is(each->name, function->name->text))
-            function = each;
-    return fitcl_int(state->code, -1 - (function->name - state->first));
+    addressed_function **at = &state->addressed;
+    int64_t address = -1;
+    for (; *at; at = &(*at)->next, address--, state->work++) {
+        const symbol *other = &(*at)->named;
+        if (fitcl_token_is(other->name, function->name->text) &&
+            other->is_static == function->is_static &&
+            (!other->is_static || other->unit == function->unit))
+            return fitcl_int(state->code, address);
+    }
+    (*at = NEW(state->space, addressed_function))->named = *function;
+    return fitcl_int(state->code, address);
 }
 
 /* As in gcc, equal literals are one object, which lasts for the whole program. */

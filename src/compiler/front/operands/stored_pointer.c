@@ -34,8 +34,12 @@ static uint64_t kind_of_pointer(const c_type *type)
 void fitcl_note_pointer_cast(parser *state, operand pointer, const c_type *target)
 {
     const c_type *from = fitcl_innermost(pointer.type->base);
-    state->mixes_pointers |= fitcl_moves_bytes(state) && from->record != target->record &&
+    state->mixes_pointers |= fitcl_moves_bytes(state) &&
+                             !fitcl_same_record(from->record, target->record) &&
                              fitcl_has_pointers(from) && fitcl_has_pointers(target);
+    /* The step of a struct that is completed later is not known yet. */
+    state->mixes_pointers |= !state->is_linked && target->record && !target->record->is_complete &&
+                             !fitcl_equals(pointer.value, 0);
     uint64_t before = kind_of_pointer(from), after = kind_of_pointer(target);
     if (before == after || fitcl_equals(pointer.address, 0) || pointer.address->op == OP_DECLARE)
         return;

@@ -104,6 +104,13 @@ static void note_inclusion(preprocessor *state, const char *header, bool is_foll
         (*end)->is_followed |= is_followed;
 }
 
+void fitcl_forget_includes(preprocessor *state)
+{
+    for (section *each = state->sections; each; each = each->next)
+        each->is_included = false;
+    state->inclusions = NULL;
+}
+
 void fitcl_doubt_include(preprocessor *state, const token *header, const token *end)
 {
     note_inclusion(state, name_of(state, header, end), false);

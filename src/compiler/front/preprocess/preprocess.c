@@ -181,11 +181,42 @@ static const token *read_source(preprocessor *state, const token *at, token_list
     return at;
 }
 
-const implied_macro *fitcl_preprocess(workspace *space, const char *source, bool is_plain_c,
+/* Macros point into `raw`. */
+static void read_file(preprocessor *state, const char *text, token_list *raw, token_list *expanded)
+{
+    size_t first = expanded->count;
+    fitcl_tokens_read(raw, text, state->macros.arena);
+    const token *end = raw->items ? read_source(state, raw->items, expanded) : NULL;
+    if (end && state->depth)
+        fitcl_refuse(state->macros.refusal, end, "an #if is left open");
+    if (end && !state->is_plain_c && strstr(text, "?\?/"))
+        fitcl_refuse(state->macros.refusal, end, "a trigraph may join lines");
+    for (size_t i = first; i < expanded->count; i++)
+        expanded->items[i].unit = state->unit;
+    expanded->failed |= raw->failed;
+}
+
+/* Goes back to what the library has left, but for what was learnt of the machine and was spent. */
+static void start_unit(preprocessor *state, preprocessor *library, size_t unit)
+{
+    library->implied = state->implied;
+    library->installed = state->installed;
+    library->folders = state->folders;
+    library->searches = state->searches;
+    library->macros.work = state->macros.work;
+    library->macros.exhausted = state->macros.exhausted;
+    library->unit = (unsigned short)unit;
+    *state = *library;
+    fitcl_macros_detach(&state->macros);
+    fitcl_macros_detach(&state->undefined);
+    fitcl_forget_includes(state);
+}
+
+const implied_macro *fitcl_preprocess(workspace *space, const char *const *texts, bool is_plain_c,
                                       machine_kind machine, token_list *expanded,
                                       fitcl_refusal *refusal)
 {
-    preprocessor *state = NEW(space, preprocessor);
+    preprocessor *state = NEW(space, preprocessor), *library = NEW(space, preprocessor);
     state->space = space;
     state->is_plain_c = is_plain_c;
     state->machine = machine;
@@ -193,15 +224,17 @@ const implied_macro *fitcl_preprocess(workspace *space, const char *source, bool
     state->macros.refusal = state->standard.refusal = refusal;
     state->macros.watch = watch_output;
     state->macros.user = state;
-    token_list raw = {0};
-    fitcl_tokens_read(&raw, source, &space->arena);
-    const token *end = raw.items ? read_source(state, raw.items, expanded) : NULL;
-    if (end && state->depth)
-        fitcl_refuse(refusal, end, "an #if is left open");
-    if (end && !is_plain_c && strstr(source, "?\?/"))
-        fitcl_refuse(refusal, end, "a trigraph may join lines");
-    bool failed = raw.failed || expanded->failed || space->arena.failed;
-    fitcl_tokens_free(&raw);
+    token_list library_tokens = {0};
+    read_file(state, texts[0], &library_tokens, expanded);
+    *library = *state;
+    for (size_t unit = 0; texts[unit + 1]; unit++) {
+        token_list raw = {0};
+        start_unit(state, library, unit);
+        read_file(state, texts[unit + 1], &raw, expanded);
+        fitcl_tokens_free(&raw);
+    }
+    bool failed = expanded->failed || space->arena.failed;
+    fitcl_tokens_free(&library_tokens);
     if (state->macros.exhausted)
         fitcl_stop(space, FITCL_ERROR_LIMIT, NULL,
                    "a fitness function is limited to %d tokens with its macros expanded, %d deep",

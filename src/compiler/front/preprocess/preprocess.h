@@ -15,10 +15,11 @@ typedef struct implied_macro {
 } implied_macro;
 
 /*
- * Runs the preprocessor over `source`, whose includes are already pasted in. For OpenCL C it also
- * refuses whatever the device's compiler might read differently. The caller frees `expanded`.
+ * Runs the preprocessor over `texts`, up to a NULL, whose includes are already pasted in. The first
+ * is the library, and each of the others starts from the macros that it leaves. For OpenCL C it
+ * also refuses whatever the device's compiler might read differently. The caller frees `expanded`.
  */
-const implied_macro *fitcl_preprocess(workspace *space, const char *source, bool is_plain_c,
+const implied_macro *fitcl_preprocess(workspace *space, const char *const *texts, bool is_plain_c,
                                       machine_kind machine, token_list *expanded,
                                       fitcl_refusal *refusal);
 

@@ -29,6 +29,7 @@ typedef struct preprocessor {
     workspace *space;
     bool is_plain_c;
     machine_kind machine;
+    unsigned short unit;
     macro_table macros;
     group groups[DEEPEST_CONDITION + 1]; /* entry 0 is the file itself */
     size_t depth, braces;
@@ -67,6 +68,8 @@ void fitcl_leave_braces(preprocessor *state);
 /* header.c */
 /* Reads the definitions that follow `#pragma fitcl header NAMES`. Returns the token behind them. */
 const token *fitcl_read_section(preprocessor *state, const token *names, const token *end);
+/* For the next file, which has included nothing yet. */
+void fitcl_forget_includes(preprocessor *state);
 /* `header` follows `include`. */
 void fitcl_follow_include(preprocessor *state, const token *header, const token *end);
 /* Its macros are not defined, but may be to gcc. */

@@ -98,6 +98,9 @@ static bool reads_standard_input(const problem_request *request)
         if (equals && strcmp(equals, "=-") == 0)
             return true;
     }
+    for (size_t i = 0; i < request->further_file_count; i++)
+        if (strcmp(request->further_files[i], "-") == 0)
+            return true;
     const char *path = request->fitness ? request->fitness : request->instance;
     return path && strcmp(path, "-") == 0;
 }
