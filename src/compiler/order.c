@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MOST_ROUNDS = 24, MOST_UNROLLINGS = 8 };
+enum { MOST_ROUNDS = 24, MOST_UNROLLINGS = 8, MOST_SETTLINGS = 6 };
 
 /* Checks and numbers what a pass has left, and shows it if that was asked for. */
 static void finish(program *code, const compile_request *request, const char *pass)
@@ -47,10 +47,20 @@ static void simplify(program *code, const compile_request *request, const char *
     }
 }
 
+/* What one round settles may make an index constant, and so tell the next more. */
+static void settle(program *code, const compile_request *request)
+{
+    for (int round = 0; round < MOST_SETTLINGS && fitcl_settle(code); round++)
+        simplify(code, request, "settle");
+    fitcl_number(code);
+}
+
 static void unroll(program *code, const compile_request *request, bool (*pass)(program *code))
 {
-    for (int tries = 0; tries < MOST_UNROLLINGS && pass(code); tries++)
+    for (int tries = 0; tries < MOST_UNROLLINGS && pass(code); tries++) {
         simplify(code, request, "unroll");
+        settle(code, request);
+    }
     fitcl_number(code);
 }
 
@@ -63,12 +73,16 @@ void fitcl_run_shared_passes(program *code, const compile_request *request,
     simplify(code, request, "front");
     if (fitcl_quote_messages(code))
         simplify(code, request, "messages");
+    settle(code, request);
     unroll(code, request, fitcl_unroll_short_loops);
     unroll(code, request, fitcl_unroll_for_sizes);
     fitcl_resolve_pointers(code);
     simplify(code, request, "pointers");
     fitcl_check_views(code);
     simplify(code, request, "views");
+    if (fitcl_partition_objects(code))
+        simplify(code, request, "partition");
+    fitcl_number(code);
     fitcl_lay_out_memory(code);
     simplify(code, request, "memory");
     fitcl_hoist_invariants(code);

@@ -62,6 +62,9 @@ static void describe(const fault_site *site, int32_t index, char *text, size_t c
         snprintf(text, capacity, "%s() is called", site->name);
     else if (site->kind == FAULT_RETURN)
         snprintf(text, capacity, "the function ends without a `return` of its score");
+    else if (site->kind == FAULT_POINTER)
+        snprintf(text, capacity, "index %lld is outside the array that `%.100s` points to",
+                 (long long)index / (long long)site->steps, site->name);
     else
         describe_index(site, index, text, capacity);
 }

@@ -39,6 +39,25 @@ object *fitcl_new_object(program *code, const char *name, object_home home)
     return code->objects = made;
 }
 
+object *fitcl_new_table(program *code, const char *name, const void *image, size_t image_bytes,
+                        size_t bytes)
+{
+    object *made = fitcl_new_object(code, name, HOME_CONSTANT);
+    made->image = image;
+    made->image_bytes = image_bytes;
+    made->bytes = bytes;
+    made->is_sized = made->starts_filled = true;
+    return made;
+}
+
+instruction *fitcl_declare(program *code, object *declared)
+{
+    instruction *bytes = fitcl_integer(code, FITCL_U64, (int64_t)declared->bytes);
+    declared->declaration = fitcl_append(code, OP_DECLARE, FITCL_I32, bytes, NULL, NULL);
+    declared->declaration->object = declared;
+    return declared->declaration;
+}
+
 static instruction_list *new_list(program *code, instruction *owner)
 {
     instruction_list *list = NEW(code->space, instruction_list);

@@ -3,6 +3,7 @@
 #define FITCL_COMPILER_IR_BUILD_H
 
 #include "compiler/ir/ir.h"
+#include "compiler/ir/state.h"
 
 /* build.c */
 void fitcl_insert_before(program *code, instruction *at);
@@ -11,6 +12,11 @@ void fitcl_insert_into(program *code, instruction_list *list);
 
 variable *fitcl_new_variable(program *code, fitcl_type type);
 object *fitcl_new_object(program *code, const char *name, object_home home);
+/* A constant of `bytes`, with zeros behind its image. */
+object *fitcl_new_table(program *code, const char *name, const void *image, size_t image_bytes,
+                        size_t bytes);
+/* Of an object that has its size. */
+instruction *fitcl_declare(program *code, object *declared);
 
 /* As it is given, with the lists that a construct needs. */
 instruction *fitcl_append(program *code, operation op, fitcl_type type, instruction *first,
@@ -51,6 +57,11 @@ void fitcl_copy_object(program *code, object *original);
 /* The lists of a construct's copy are empty. */
 instruction *fitcl_copy_alone(program *code, instruction *at);
 void fitcl_copy_list(program *code, const instruction_list *list);
+
+/* state.c. `addresses` has that of each block; the caller alone knows those of functions. */
+void fitcl_declare_state(program *code, const program_state *state);
+void fitcl_fill_state(program *code, const program_state *state, const int32_t *addresses,
+                      bool counts_bytes);
 
 /* constant.c */
 /* Any type; a whole one wraps round. */

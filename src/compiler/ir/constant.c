@@ -67,7 +67,12 @@ instruction *fitcl_image_element(program *code, const object *of, fitcl_type typ
     size_t start = index * fitcl_width(type);
     if (start < of->image_bytes)
         memcpy(bytes, of->image + start, fitcl_min(fitcl_width(type), of->image_bytes - start));
-    return fitcl_from_bytes(code, type, bytes);
+    instruction *element = fitcl_from_bytes(code, type, bytes);
+    object *named = of->holds_addresses && type == FITCL_I32
+                        ? fitcl_state_object(code, element->integer)
+                        : NULL;
+    element->object = named && named->is_linked ? named : NULL;
+    return element;
 }
 
 static instruction *converted(program *code, const instruction *value, fitcl_type type)

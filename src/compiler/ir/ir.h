@@ -122,7 +122,8 @@ typedef struct byte_layout {
     /* For each byte, the fitcl_array_type of the number that starts there. NULL if it is too long.
      */
     const unsigned char *types;
-    bool is_open; /* its last member goes on behind it */
+    bool is_open;        /* its last member goes on behind it */
+    unsigned leaf_types; /* as in an object */
 } byte_layout;
 
 /* A cast from a struct to a number reads its bytes, unless it leads behind an allocated header. */
@@ -148,6 +149,21 @@ typedef enum object_home {
     HOME_GENOME,
 } object_home;
 
+/* The objects that one stands for: those of one malloc in a loop, or a family in a setup's state.
+ */
+typedef struct instance_list {
+    size_t count;
+    unsigned first_address;
+    size_t least_bytes, most_bytes;
+    size_t pitch;           /* from one to the next, where they are equally long */
+    const uint32_t *places; /* or else the offset and the bytes of each */
+    struct object *table;   /* which holds `places` */
+} instance_list;
+
+/* Far from the numbers that a table of ints is likely to hold, and from all other addresses. */
+enum { FIRST_STATE_ADDRESS = 0x5a000000 };
+static const unsigned ANY_LEAF_TYPE = ~0U;
+
 typedef struct object {
     struct object *next;
     unsigned number;
@@ -171,6 +187,9 @@ typedef struct object {
     bool starts_filled; /* with `image`, and zeros behind that */
     const unsigned char *image;
     size_t image_bytes;
+    bool holds_addresses;           /* in its image */
+    bool is_linked;                 /* an image holds its address, which an access may yet use */
+    const instance_list *instances; /* may be NULL */
 
     unsigned used_types; /* bits by fitcl_type: it has an array for each */
     variation lanes;
@@ -186,6 +205,7 @@ typedef struct object {
 /* What a failed guard tells the user. */
 typedef enum fault_kind {
     FAULT_INDEX,
+    FAULT_POINTER, /* the same, in an object whose length only the pointer tells */
     FAULT_GENE,
     FAULT_DATA,
     FAULT_DATA_WRITE,
@@ -242,6 +262,7 @@ struct instruction {
     bool is_fresh;    /* a SET that starts a joint, whose older value nothing reads */
     bool is_index;    /* a remainder whose dividend is hardly ever negative */
     bool is_steady;   /* a division whose divisor's reciprocal is worth keeping */
+    bool is_clamp;    /* a choice whose first arm is an index outside every object */
     bool is_rare;     /* a branch that only a fault takes */
     bool is_apart;    /* a block in which the threads of a team each go their own way */
     bool is_implied;  /* a loop that the source does not show */
@@ -258,6 +279,8 @@ typedef struct program {
     instruction_list body;
     variable *variables;
     object *objects;
+    object **state_objects; /* by the block of a setup's state; NULL without one */
+    size_t state_blocks;
     unsigned variable_count, object_count;
     size_t instruction_count; /* ever made */
     fitcl_type gene_type;     /* as stored */
@@ -334,6 +357,19 @@ static inline size_t fitcl_bytes_of_arrays(const object *kept)
 {
     return kept->bytes * (kept->pitch ? kept->pitch : 1) *
            (size_t)__builtin_popcount(kept->used_types);
+}
+
+/* The object of a setup's state that has this address; or NULL. */
+static inline object *fitcl_state_object(const program *code, int64_t address)
+{
+    uint64_t block = (uint64_t)address - FIRST_STATE_ADDRESS;
+    return block < code->state_blocks ? code->state_objects[block] : NULL;
+}
+
+static inline size_t fitcl_instance_start(const object *of, size_t instance)
+{
+    const instance_list *all = of->instances;
+    return !all ? 0 : all->places ? all->places[2 * instance] : instance * all->pitch;
 }
 
 /* The type of an OP_GENE. */

@@ -4,8 +4,10 @@
 
 #include "compiler/passes/passes.h"
 
-/* Returns whether it changed something that may let another pass do more. */
+/* These three return whether they changed something that may let another pass do more. */
 bool fitcl_split_objects(program *code);
+bool fitcl_settle(program *code);
+bool fitcl_partition_objects(program *code);
 void fitcl_resolve_pointers(program *code);
 void fitcl_check_views(program *code);
 void fitcl_lay_out_memory(program *code);

@@ -1,299 +1,263 @@
 /*
- * Finds the objects that each pointer may reach, and turns an access through it into a branch for
- * each of them. Afterwards every access names its object, and every object has a size.
- *
- * A malloc in a loop whose result outlives the pass makes one instance in each pass. The instances
- * lie in one object, and have addresses in a row.
+ * Turns each access through a pointer into one that names its object. Where the pointer may reach
+ * several, its address chooses an offset in their arena, and a length for the guard. Only objects
+ * that cannot share an arena get a branch each.
  */
 #include "base/checked.h"
-#include "compiler/memory/memory.h"
+#include "compiler/memory/arenas.h"
 
-typedef struct target {
-    const struct target *next;
-    object *reached; /* NULL for a null pointer */
-} target;
+#include <stdlib.h>
 
-typedef struct pool {
-    const target *held; /* by pointers that lie in the object */
-    size_t instances, instance_bytes;
-    unsigned first_address;
-} pool;
+/* Objects or instances whose addresses are in a row, and that lie evenly spaced in their holder. */
+typedef struct run {
+    instance_list shape;
+    size_t start;
+} run;
 
-typedef struct tracer {
-    program *code;
-    const target **by_variable;
-    bool changed;
-} tracer;
-
-static void include(tracer *self, const target **set, const target *added)
+static run run_of(const destination *place)
 {
-    for (; added; added = added->next) {
-        const target *each = *set;
-        while (each && each->reached != added->reached)
-            each = each->next;
-        if (each)
+    const object *named = place->named;
+    return (run){named->instances ? *named->instances
+                                  : (instance_list){.count = 1,
+                                                    .first_address = named->number,
+                                                    .least_bytes = named->bytes,
+                                                    .most_bytes = named->bytes},
+                 place->start};
+}
+
+static bool extend(run *self, const destination *next)
+{
+    instance_list *shape = &self->shape;
+    size_t pitch = shape->count > 1 ? shape->pitch : next->start - self->start;
+    if (shape->places || next->named->instances || next->named->bytes != shape->most_bytes ||
+        next->named->number != shape->first_address + shape->count || next->start < self->start ||
+        next->start != self->start + shape->count * pitch)
+        return false;
+    shape->pitch = pitch;
+    shape->count++;
+    return true;
+}
+
+/* What an address says, for those of the destinations that it may name. */
+typedef struct location {
+    instruction *is_here;
+    instruction *start, *length; /* in numbers of the width that was asked for */
+} location;
+
+static instruction *listed(program *code, const run *within, instruction *instance, int column,
+                           size_t width)
+{
+    instruction *row = fitcl_with(code, OP_MULTIPLY, instance, 2);
+    instruction *bytes =
+        fitcl_load(code, within->shape.table, FITCL_I32, fitcl_with(code, OP_ADD, row, column));
+    return fitcl_with(code, OP_SHIFT_RIGHT, bytes, __builtin_ctzl(width));
+}
+
+static location locate_in_run(program *code, const run *within, instruction *address, size_t width)
+{
+    const instance_list *shape = &within->shape;
+    location found = {fitcl_with(code, OP_EQUAL, address, shape->first_address),
+                      fitcl_int(code, (int64_t)(within->start / width)),
+                      fitcl_int(code, (int64_t)(shape->most_bytes / width))};
+    if (shape->count == 1)
+        return found;
+    instruction *instance = fitcl_with(code, OP_SUBTRACT, address, shape->first_address);
+    found.is_here =
+        fitcl_with(code, OP_LESS, fitcl_convert(code, instance, FITCL_U32), (int64_t)shape->count);
+    if (shape->places) {
+        instance = fitcl_select(code, found.is_here, instance, fitcl_int(code, 0));
+        found.length = listed(code, within, instance, 1, width);
+    }
+    found.start = fitcl_binary(
+        code, OP_ADD,
+        shape->places ? listed(code, within, instance, 0, width)
+                      : fitcl_with(code, OP_MULTIPLY, instance, (int64_t)(shape->pitch / width)),
+        found.start);
+    return found;
+}
+
+/* Among the destinations in `holder`, or with NULL among all. Dead code removes what is not used.
+ */
+static location locate(program *code, const instruction *at, const object *holder, size_t width)
+{
+    const destinations *all = at->notes;
+    location found = {fitcl_integer(code, TYPE_TRUTH, 0), NULL, NULL};
+    for (const destination *each = all->items, *end = each + all->count; each < end; each++) {
+        if (holder && each->holder != holder)
             continue;
-        target *made = NEW(self->code->space, target);
-        *made = (target){*set, added->reached};
-        *set = made;
-        self->changed = true;
+        run row = run_of(each);
+        while (each + 1 < end && (!holder || each[1].holder == holder) && extend(&row, each + 1))
+            each++;
+        const location own = locate_in_run(code, &row, at->operands[ADDRESS], width);
+        found = !found.start
+                    ? own
+                    : (location){fitcl_binary(code, OP_OR, found.is_here, own.is_here),
+                                 fitcl_select(code, own.is_here, own.start, found.start),
+                                 fitcl_select(code, own.is_here, own.length, found.length)};
     }
+    return found;
 }
 
-static const target *targets_of(tracer *self, instruction *value)
+/* One guard for all the destinations, which names the pointer. */
+static void guard_length(program *code, const instruction *bound, instruction *length)
 {
-    if ((fitcl_is_constant(value) || value->op == OP_DECLARE) && value->type == FITCL_I32 &&
-        !value->notes)
-        include(self, (const target **)&value->notes, &(target){.reached = value->object});
-    return value->notes;
-}
-
-/* An address is an int32. Other numbers carry it, or a part of it, where they stand for bytes. */
-static void trace(tracer *self, instruction *at)
-{
-    const target **own = (const target **)&at->notes;
-    if (at->op == OP_GET)
-        include(self, own, self->by_variable[at->variable->number]);
-    if (at->op == OP_SET)
-        include(self, &self->by_variable[at->variable->number], targets_of(self, at->operands[0]));
-    if (at->op == OP_COPY || at->op == OP_CONVERT || at->op == OP_REINTERPRET)
-        include(self, own, targets_of(self, at->operands[0]));
-    for (size_t i = 1; at->op == OP_SELECT && i < OPERANDS; i++)
-        include(self, own, targets_of(self, at->operands[i]));
-    if (at->op != OP_LOAD && at->op != OP_STORE)
-        return;
-    const target direct = {.reached = at->object};
-    for (const target *each = at->object ? &direct : targets_of(self, at->operands[ADDRESS]); each;
-         each = each->next) {
-        pool *memory = each->reached ? each->reached->notes : NULL;
-        if (memory && at->op == OP_STORE)
-            include(self, &memory->held, targets_of(self, at->operands[STORED]));
-        else if (memory && (at->type == FITCL_I32 || fitcl_may_overlay(at, each->reached)))
-            include(self, own, memory->held);
+    const destinations *all = bound->notes;
+    object alike = *all->items->named;
+    size_t least = SIZE_MAX, most = 0;
+    for (size_t i = 0; i < all->count; i++) {
+        const run each = run_of(&all->items[i]);
+        least = fitcl_min(least, each.shape.least_bytes);
+        most = fitcl_max(most, each.shape.most_bytes);
     }
-    if (at->op == OP_LOAD && at->type == FITCL_I32)
-        include(self, own, &(target){0});
-}
-
-/* Notes that pointers to these objects may be kept from position `since` on. */
-static void hold(const target *set, unsigned since)
-{
-    for (; set; set = set->next) {
-        const instruction *made = set->reached ? set->reached->declaration : NULL;
-        const instruction *loop =
-            made && set->reached->is_allocated ? fitcl_loop_since(made, since) : NULL;
-        if (loop)
-            set->reached->escapes = true;
-    }
-}
-
-static void check_size(program *code, const instruction *declaration)
-{
-    const object *made = declaration->object;
-    if (fitcl_is_constant(declaration->operands[0]) && !made->is_sized)
-        fitcl_stop(code->space, FITCL_ERROR_LIMIT, declaration->place,
-                   "the size of `%s` is %lld bytes; it must be from 0 to 2 GiB", made->name,
-                   (long long)declaration->operands[0]->integer);
-    if (!made->is_sized)
-        fitcl_stop(
-            code->space, FITCL_ERROR_BUILD, declaration->place,
-            "the size of `%s` is not known when the function is built; give it the largest size "
-            "that it can need, from constants, n and the shapes of the data",
-            made->name);
-}
-
-static void make_pool(program *code, instruction *declaration)
-{
-    object *made = declaration->object;
-    pool *own = made->notes;
-    own->instances = 1;
-    for (const instruction *outer = declaration->list->owner; outer; outer = outer->list->owner) {
-        int64_t passes = outer->op == OP_LOOP ? fitcl_count_loop(outer).passes : 1;
-        if (passes < 0)
-            fitcl_stop(
-                code->space, FITCL_ERROR_BUILD, declaration->place,
-                "it is not known how often this allocates; use a `for` with constant bounds, or "
-                "allocate one array in front of the loop");
-        own->instances = fitcl_saturating_multiply(own->instances, (size_t)passes);
-    }
-    own->instances = fitcl_max(own->instances, 1);
-    own->instance_bytes = made->bytes;
-    made->bytes = fitcl_saturating_multiply(
-        own->instances, fitcl_round_up(fitcl_max(made->bytes, 1), sizeof(int64_t)));
-    if (made->bytes > INT32_MAX || code->object_count + own->instances > INT32_MAX)
-        fitcl_stop(code->space, FITCL_ERROR_LIMIT, declaration->place,
-                   "this allocates more than 2 GiB in all");
-    own->first_address = code->object_count + 1;
-    code->object_count += (unsigned)own->instances;
-
-    fitcl_insert_before(code, code->body.first);
-    fitcl_append(code, OP_DECLARE, FITCL_I32, fitcl_integer(code, FITCL_U64, (int64_t)made->bytes),
-                 NULL, NULL)
-        ->object = made;
-    variable *next = fitcl_variable_from(code, fitcl_int(code, own->first_address));
-    fitcl_insert_before(code, declaration);
-    instruction *address = fitcl_get(code, next);
-    fitcl_set(code, next, fitcl_with(code, OP_ADD, address, 1));
-    fitcl_replace(declaration, address);
-}
-
-static instruction *points_to(program *code, instruction *address, object *reached)
-{
-    const pool *own = reached->notes;
-    if (!own || !own->instances)
-        return fitcl_binary(code, OP_EQUAL, address, fitcl_address(code, reached));
-    instruction *instance = fitcl_with(code, OP_SUBTRACT, address, own->first_address);
-    return fitcl_with(code, OP_LESS, fitcl_convert(code, instance, FITCL_U32),
-                      (int64_t)own->instances);
-}
-
-/* Does what `at` does, to one object. Returns the value, if there is one. */
-static instruction *reach(program *code, const instruction *at, object *reached)
-{
-    const pool *own = reached->notes;
-    size_t instances = own ? own->instances : 0,
-           bytes = instances ? own->instance_bytes : reached->bytes;
-    if (at->op == OP_BOUND) {
-        fitcl_guard_bound(code, at, reached, bytes);
-        return NULL;
-    }
-    instruction *index = at->operands[INDEX];
-    if (instances) {
-        instruction *instance =
-            fitcl_with(code, OP_SUBTRACT, at->operands[ADDRESS], own->first_address);
-        size_t step = reached->bytes / instances / fitcl_width(fitcl_accessed_type(at));
-        index = fitcl_binary(code, OP_ADD, index,
-                             fitcl_with(code, OP_MULTIPLY, instance, (int64_t)step));
-    }
-    instruction *access = at->op == OP_LOAD
-                              ? fitcl_load(code, reached, at->type, index)
-                              : fitcl_store(code, reached, index, at->operands[STORED]);
-    access->kind = at->kind;
-    access->view = at->view;
-    return access;
-}
-
-static void expand(tracer *self, instruction *at)
-{
-    program *code = self->code;
-    instruction *address = at->operands[ADDRESS];
-    size_t count = 0, largest = 0;
-    bool may_be_null = false, may_be_writable = false;
-    for (const target *each = targets_of(self, address); each; each = each->next) {
-        if (at->op == OP_VIEW && each->reached)
-            fitcl_apply_view(at, each->reached);
-        may_be_null |= !each->reached;
-        may_be_writable |= each->reached && each->reached->home != HOME_DATA;
-        count += each->reached != NULL;
-        const pool *own = each->reached ? each->reached->notes : NULL;
-        largest = fitcl_max(largest, !own             ? 0
-                                     : own->instances ? own->instance_bytes
-                                                      : each->reached->bytes);
-    }
-    fitcl_insert_before(code, at);
-    if (at->op == OP_VIEW) {
-        fitcl_unlink(at);
+    alike.name = all->count > 1 && bound->text ? bound->text : alike.name;
+    if (least == most) {
+        fitcl_guard_bound(code, bound, &alike, most);
         return;
     }
-    if (at->op == OP_EXTENT) {
-        fitcl_replace(at, fitcl_integer(code, at->type, (int64_t)largest));
+    /* The first test lets the ranges remove the guard where the shortest object would do. */
+    instruction *index = fitcl_convert(code, bound->operands[INDEX], FITCL_U32);
+    instruction *shortest = fitcl_integer(code, FITCL_U32, (int64_t)least / bound->integer);
+    size_t width = (size_t)bound->integer;
+    fitcl_guard(
+        code,
+        (fault_site){.kind = FAULT_POINTER,
+                     .name = alike.name,
+                     .steps = fitcl_max(alike.element_bytes / width, 1)},
+        fitcl_binary(code, OP_AND, fitcl_binary(code, OP_AT_MOST, shortest, index),
+                     fitcl_binary(code, OP_AT_MOST, fitcl_convert(code, length, FITCL_U32), index)),
+        bound->operands[INDEX]);
+}
+
+static void expand_bound(program *code, instruction *bound)
+{
+    const destinations *all = bound->notes;
+    const location found = locate(code, bound, NULL, (size_t)bound->integer);
+    if (all->may_stray || !all->count)
+        fitcl_guard(code, (fault_site){.kind = FAULT_NULL, .name = bound->text},
+                    fitcl_unary(code, OP_NOT, found.is_here), NULL);
+    if (all->count == 1 || all->count >= FEWEST_MERGED) {
+        guard_length(code, bound, found.length);
         return;
+    }
+    for (size_t i = 0; i < all->count; i++) {
+        destinations one = {all->items + i, 1, false};
+        instruction own = *bound;
+        own.notes = &one;
+        const location part = locate(code, &own, NULL, (size_t)bound->integer);
+        fitcl_open(code, OP_IF, part.is_here);
+        guard_length(code, &own, part.length);
+        fitcl_insert_before(code, bound);
+    }
+}
+
+static bool is_first_in_holder(const destinations *all, size_t index)
+{
+    for (size_t i = 0; i < index; i++)
+        if (all->items[i].holder == all->items[index].holder)
+            return false;
+    return true;
+}
+
+static void expand_access(program *code, instruction *at)
+{
+    const destinations *all = at->notes;
+    bool may_be_writable = false, has_one_holder = true;
+    for (size_t i = 0; i < all->count; i++) {
+        may_be_writable |= all->items[i].holder->home != HOME_DATA;
+        has_one_holder &= all->items[i].holder == all->items->holder;
     }
     variable *result =
         at->op == OP_LOAD ? fitcl_variable_from(code, fitcl_integer(code, at->type, 0)) : NULL;
-    instruction *points_nowhere = fitcl_integer(code, TYPE_TRUTH, may_be_null || !count);
-    for (const target *each = targets_of(self, address); each; each = each->next) {
-        if (!each->reached)
+    for (size_t i = 0; i < all->count; i++) {
+        object *holder = all->items[i].holder;
+        if (!is_first_in_holder(all, i))
             continue;
-        instruction *is_here = points_to(code, address, each->reached);
-        points_nowhere =
-            fitcl_binary(code, OP_AND, points_nowhere, fitcl_unary(code, OP_NOT, is_here));
-        /* The pointers in one array of structs share their targets, so this may never happen. */
-        if (at->op == OP_STORE && may_be_writable && each->reached->home == HOME_DATA) {
-            fitcl_guard(code, (fault_site){.kind = FAULT_DATA_WRITE, .name = each->reached->name},
-                        is_here, NULL);
+        const location found = locate(code, at, holder, fitcl_width(fitcl_accessed_type(at)));
+        /* The pointers in one array share their targets, so this may never happen. */
+        if (!result && may_be_writable && holder->home == HOME_DATA) {
+            fitcl_guard(code, (fault_site){.kind = FAULT_DATA_WRITE, .name = holder->name},
+                        found.is_here, NULL);
             continue;
         }
         fitcl_open(code, OP_IF,
-                   count == 1 && at->op != OP_BOUND ? fitcl_integer(code, TYPE_TRUTH, 1) : is_here);
-        instruction *value = reach(code, at, each->reached);
+                   has_one_holder ? fitcl_integer(code, TYPE_TRUTH, 1) : found.is_here);
+        instruction *index = fitcl_binary(code, OP_ADD, at->operands[INDEX], found.start);
+        instruction *access = result ? fitcl_load(code, holder, at->type, index)
+                                     : fitcl_store(code, holder, index, at->operands[STORED]);
+        access->kind = at->kind;
+        access->view = at->view;
         if (result)
-            fitcl_set(code, result, value);
+            fitcl_set(code, result, access);
         fitcl_insert_before(code, at);
     }
-    if (at->op == OP_BOUND)
-        fitcl_guard(code, (fault_site){.kind = FAULT_NULL, .name = at->text}, points_nowhere, NULL);
     if (result)
         fitcl_replace(at, fitcl_get(code, result));
-    else
-        fitcl_unlink(at);
 }
 
-static bool has_open_address(const instruction *at)
+static int by_address(const void *first, const void *second)
 {
-    return at->operands[ADDRESS] && fitcl_takes_address(at);
+    unsigned a = ((const destination *)first)->named->number,
+             b = ((const destination *)second)->named->number;
+    return (a > b) - (a < b);
 }
 
-static void trace_all(tracer *self)
+static object *holder_for(const tracer *trace, const instruction *at, object *named)
 {
-    program *code = self->code;
-    self->by_variable =
-        fitcl_take(code->space, code->variable_count + 1, sizeof *self->by_variable);
-    do {
-        self->changed = false;
-        FOR_EACH_INSTRUCTION (at, code)
-            trace(self, at);
-    } while (self->changed);
-    for (const variable *each = code->variables; each; each = each->next)
-        hold(self->by_variable[each->number], each->life.begin);
-    for (const object *each = code->objects; each; each = each->next)
-        hold(((const pool *)each->notes)->held,
-             each->declaration && !each->is_allocated ? each->declaration->position : 0);
+    return at->op == OP_LOAD && at->notes && fitcl_reads_image(trace, at, named)
+               ? fitcl_image_table(trace, named)
+               : named;
 }
 
-/* The constant that a short computation has come to, or else the value itself. */
-static instruction *settled(program *code, instruction *value, unsigned depth)
+static destinations *list_destinations(const tracer *trace, const instruction *at)
 {
-    if (fitcl_is_constant(value) || value->op > OP_SELECT || !depth)
-        return value;
-    instruction again = *value;
-    for (size_t i = 0; i < OPERANDS && again.operands[i]; i++)
-        if (!fitcl_is_constant(again.operands[i] = settled(code, again.operands[i], depth - 1)))
-            return value;
-    instruction *constant = fitcl_simpler(code, &again);
-    return constant ? constant : value;
+    const knowledge address = fitcl_knowledge_of(trace, at->operands[ADDRESS]);
+    destinations *all = NEW(trace->code->space, destinations);
+    for (const target *each = address.targets; each; each = each->next)
+        all->count++;
+    destination *next = all->items = fitcl_take(trace->code->space, all->count + 1, sizeof *next);
+    for (const target *each = address.targets; each; each = each->next)
+        *next++ = (destination){each->reached, holder_for(trace, at, each->reached), 0};
+    qsort(all->items, all->count, sizeof *next, by_address);
+    all->may_stray = address.may_stray;
+    return all;
+}
+
+/* Afterwards `notes` leads from each open access to its destinations, and the trace is spent. */
+static void find_destinations(const tracer *trace)
+{
+    program *code = trace->code;
+    destinations **found = fitcl_take(code->space, code->body.end, sizeof(destinations *));
+    FOR_EACH_INSTRUCTION (at, code) {
+        if (fitcl_has_open_address(at))
+            found[at->position] = list_destinations(trace, at);
+        else if (at->op == OP_LOAD)
+            at->object = holder_for(trace, at, at->object);
+    }
+    FOR_EACH_INSTRUCTION (at, code)
+        if (fitcl_has_open_address(at))
+            at->notes = found[at->position];
 }
 
 void fitcl_resolve_pointers(program *code)
 {
-    tracer self = {.code = code};
-    bool any_open = false;
-    FOR_EACH_INSTRUCTION (at, code)
-        any_open |= has_open_address(at);
-    for (object *each = code->objects; each; each = each->next)
-        each->notes = NEW(code->space, pool);
-    if (any_open)
-        trace_all(&self);
-    /* A size may be that of the largest object that a pointer reaches. */
+    const tracer trace = fitcl_needs_trace(code) ? fitcl_trace(code) : (tracer){.code = code};
+    fitcl_size_objects(&trace);
+    find_destinations(&trace);
+    fitcl_form_arenas(code);
     FOR_EACH_INSTRUCTION (at, code) {
-        if (at->op == OP_EXTENT && has_open_address(at))
-            expand(&self, at);
-        if (at->op != OP_DECLARE)
+        if (!fitcl_has_open_address(at))
             continue;
-        instruction *bytes = settled(code, at->operands[0], 8);
-        if (!at->object->is_sized && fitcl_is_constant(at->operands[0] = bytes) &&
-            (uint64_t)bytes->integer <= INT32_MAX) {
-            at->object->bytes = (size_t)bytes->integer;
-            at->object->is_sized = true;
-        }
-        check_size(code, at);
-        if (at->object->escapes)
-            make_pool(code, at);
+        fitcl_insert_before(code, at);
+        if (at->op == OP_BOUND)
+            expand_bound(code, at);
+        else if (at->op != OP_VIEW)
+            expand_access(code, at);
+        if (at->op != OP_COPY)
+            fitcl_unlink(at);
     }
-    FOR_EACH_INSTRUCTION (at, code)
-        if (has_open_address(at))
-            expand(&self, at);
     /* From here on an address is only a number, also in what has just been added. */
+    for (object *each = code->objects; each; each = each->next)
+        each->is_linked = each->holds_addresses = false;
     FOR_EACH_INSTRUCTION (at, code) {
         for (size_t i = 0; i < OPERANDS; i++) {
             if (at->operands[i] && at->operands[i]->op == OP_DECLARE)

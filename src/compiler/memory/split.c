@@ -55,8 +55,10 @@ static void note_access(program *code, instruction *at)
  * overlap. */
 static void survey(program *code)
 {
-    for (object *each = code->objects; each; each = each->next)
+    for (object *each = code->objects; each; each = each->next) {
         each->used_types = 0;
+        each->escapes = each->is_linked;
+    }
     FOR_EACH_INSTRUCTION (at, code) {
         for (size_t i = 0; i < OPERANDS; i++) {
             const instruction *operand = at->operands[i];

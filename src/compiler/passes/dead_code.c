@@ -65,7 +65,9 @@ static void need_sources(instruction **pending, instruction *at)
 static bool has_effect(const instruction *at)
 {
     if (at->op == OP_STORE)
-        return !at->object || at->object->home == HOME_DATA;
+        return !at->object || at->object->home == HOME_DATA || at->object->is_linked;
+    if (at->op == OP_DECLARE)
+        return at->object->is_linked;
     return at->op > OP_STORE && at->op != OP_IF && at->op != OP_BLOCK;
 }
 

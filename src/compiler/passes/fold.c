@@ -86,11 +86,24 @@ void fitcl_guard_bound(program *code, const instruction *bound, const object *ta
         bound->operands[INDEX]);
 }
 
-void fitcl_apply_view(const instruction *cast, object *target)
+bool fitcl_apply_view(const instruction *cast, object *target)
 {
-    target->is_mixed |= target->is_allocated && cast->view != target->layout;
+    const object before = *target;
+    const byte_layout *view = cast->view;
+    /* Allocated memory is taken to hold what it is first pointed to as. */
+    if (target->is_allocated && !target->leaf_types && !target->layout) {
+        target->leaf_types = view->leaf_types;
+        target->layout = view;
+        target->element_bytes = view->bytes;
+    }
+    /* Of a setup's memory nothing is known, so a number may be read there as another. */
+    if (target->is_allocated && !target->layout && !(view->leaf_types & (view->leaf_types - 1)))
+        target->leaf_types &= view->leaf_types | 1U << TYPE_NONE;
+    target->is_mixed |= target->is_allocated && view != target->layout;
     target->is_punned |= cast->integer == VIEW_PUNS ||
                          (cast->integer == VIEW_BEHIND_STRUCT && !target->is_allocated);
+    return target->leaf_types != before.leaf_types || target->is_mixed != before.is_mixed ||
+           target->is_punned != before.is_punned;
 }
 
 static void resolve_operands(folder *self, instruction *at)
@@ -105,7 +118,8 @@ static void resolve_operands(folder *self, instruction *at)
         at->operands[i] = operand;
     }
     const instruction *address = at->operands[ADDRESS];
-    if (fitcl_takes_address(at) && address && fitcl_is_constant(address) && address->object) {
+    if (fitcl_takes_address(at) && address && fitcl_is_constant(address) && address->object &&
+        !address->object->instances) {
         at->object = address->object;
         at->operands[ADDRESS] = NULL;
         self->changed = true;

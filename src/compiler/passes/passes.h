@@ -48,8 +48,8 @@ bool fitcl_falls_through(const instruction_list *list);
 /* fold.c: replaces an OP_BOUND by a guard for an object, or one of its instances, of `bytes`. */
 void fitcl_guard_bound(program *code, const instruction *bound, const object *target, size_t bytes);
 
-/* fold.c: notes what an OP_VIEW tells of an object that it may mean. */
-void fitcl_apply_view(const instruction *cast, object *target);
+/* fold.c: notes what an OP_VIEW tells of an object that it may mean, and returns if that is new. */
+bool fitcl_apply_view(const instruction *cast, object *target);
 
 /* ranges.c: by position, what holds for integers whenever the instruction has run. */
 typedef struct bounds {

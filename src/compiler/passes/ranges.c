@@ -247,8 +247,8 @@ static range of_arithmetic(const instruction *at, range a, range b, range beyond
 static range of_table(surveyor *self, const instruction *load)
 {
     enum { LONGEST_SCANNED = 256 };
-    size_t length = fitcl_length_of(self->code, load);
-    if (load->object->home != HOME_CONSTANT || length > LONGEST_SCANNED || !length)
+    size_t length = load->object ? fitcl_length_of(self->code, load) : 0;
+    if (!length || load->object->home != HOME_CONSTANT || length > LONGEST_SCANNED)
         return limits_of(load->type);
     /* The table's own note saves a second look. */
     range *all = load->object->notes;

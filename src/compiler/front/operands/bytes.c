@@ -63,7 +63,9 @@ const byte_layout *fitcl_layout_of(parser *state, const c_type *type)
     if (*kept)
         return *kept;
     byte_layout *made = NEW(state->space, byte_layout);
-    *made = (byte_layout){.bytes = fitcl_size_of(type), .is_open = is_open(type)};
+    *made = (byte_layout){.bytes = fitcl_size_of(type),
+                          .is_open = is_open(type),
+                          .leaf_types = fitcl_leaf_types(type)};
     if (made->bytes <= LARGEST_MAPPED) {
         unsigned char *types = fitcl_take(state->space, made->bytes + sizeof(int64_t), 1);
         map_type(state, type, types);

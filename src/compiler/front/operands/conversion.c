@@ -55,6 +55,14 @@ instruction *fitcl_as_number(parser *state, operand given, fitcl_type type)
     return fitcl_convert(state->code, given.value, type);
 }
 
+static instruction *clamped(program *code, instruction *is_beyond, instruction *limit,
+                            instruction *integer)
+{
+    instruction *choice = fitcl_select(code, is_beyond, limit, integer);
+    choice->is_clamp |= choice->operands[1] == limit;
+    return choice;
+}
+
 instruction *fitcl_as_index(parser *state, instruction *integer, size_t steps)
 {
     program *code = state->code;
@@ -69,8 +77,8 @@ instruction *fitcl_as_index(parser *state, instruction *integer, size_t steps)
     int64_t limit = INT32_MAX / (int64_t)(steps ? steps : 1) + (steps > INT32_MAX);
     instruction *high = fitcl_integer(code, integer->type, limit);
     instruction *low = fitcl_integer(code, integer->type, -limit);
-    integer = fitcl_select(code, fitcl_binary(code, OP_LESS, high, integer), high, integer);
-    integer = fitcl_select(code, fitcl_binary(code, OP_LESS, integer, low), low, integer);
+    integer = clamped(code, fitcl_binary(code, OP_LESS, high, integer), high, integer);
+    integer = clamped(code, fitcl_binary(code, OP_LESS, integer, low), low, integer);
     return fitcl_convert(code, integer, FITCL_I32);
 }
 

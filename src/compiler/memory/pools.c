@@ -1,0 +1,117 @@
+/*
+ * Gives every object its size. A malloc in a loop whose result outlives the pass makes one instance
+ * in each pass. The instances lie in one object, and have addresses in a row.
+ */
+#include "base/checked.h"
+#include "compiler/memory/arenas.h"
+
+/* Notes that pointers to these objects may be kept from position `since` on. */
+static void hold(const target *set, unsigned since)
+{
+    for (; set; set = set->next) {
+        const instruction *made = set->reached->declaration;
+        const instruction *loop =
+            made && set->reached->is_allocated ? fitcl_loop_since(made, since) : NULL;
+        if (loop)
+            set->reached->escapes = true;
+    }
+}
+
+static void check_size(program *code, const instruction *declaration)
+{
+    const object *made = declaration->object;
+    if (fitcl_is_constant(declaration->operands[0]) && !made->is_sized)
+        fitcl_stop(code->space, FITCL_ERROR_LIMIT, declaration->place,
+                   "the size of `%s` is %lld bytes; it must be from 0 to 2 GiB", made->name,
+                   (long long)declaration->operands[0]->integer);
+    if (!made->is_sized)
+        fitcl_stop(
+            code->space, FITCL_ERROR_BUILD, declaration->place,
+            "the size of `%s` is not known when the function is built; give it the largest size "
+            "that it can need, from constants, n and the shapes of the data",
+            made->name);
+}
+
+static void make_pool(program *code, instruction *declaration)
+{
+    object *made = declaration->object;
+    size_t count = 1;
+    for (const instruction *outer = declaration->list->owner; outer; outer = outer->list->owner) {
+        int64_t passes = outer->op == OP_LOOP ? fitcl_count_loop(outer).passes : 1;
+        if (passes < 0)
+            fitcl_stop(
+                code->space, FITCL_ERROR_BUILD, declaration->place,
+                "it is not known how often this allocates; use a `for` with constant bounds, or "
+                "allocate one array in front of the loop");
+        count = fitcl_saturating_multiply(count, (size_t)passes);
+    }
+    instance_list *own = NEW(code->space, instance_list);
+    *own = (instance_list){.count = fitcl_max(count, 1),
+                           .first_address = code->object_count + 1,
+                           .least_bytes = made->bytes,
+                           .most_bytes = made->bytes,
+                           .pitch = fitcl_round_up(fitcl_max(made->bytes, 1), sizeof(int64_t))};
+    made->instances = own;
+    made->bytes = fitcl_saturating_multiply(own->count, own->pitch);
+    if (made->bytes > INT32_MAX || code->object_count + own->count > FIRST_STATE_ADDRESS / 2)
+        fitcl_stop(code->space, FITCL_ERROR_LIMIT, declaration->place,
+                   "this allocates more than 2 GiB in all");
+    code->object_count += (unsigned)own->count;
+
+    fitcl_insert_before(code, code->body.first);
+    fitcl_declare(code, made)->position = 0;
+    variable *next = fitcl_variable_from(code, fitcl_int(code, own->first_address));
+    fitcl_insert_before(code, declaration);
+    instruction *address = fitcl_get(code, next);
+    fitcl_set(code, next, fitcl_with(code, OP_ADD, address, 1));
+    fitcl_replace(declaration, address);
+}
+
+/* The constant that a short computation has come to, or else the value itself. */
+static instruction *settled(program *code, instruction *value, unsigned depth)
+{
+    if (fitcl_is_constant(value) || value->op > OP_SELECT || !depth)
+        return value;
+    instruction again = *value;
+    for (size_t i = 0; i < OPERANDS && again.operands[i]; i++)
+        if (!fitcl_is_constant(again.operands[i] = settled(code, again.operands[i], depth - 1)))
+            return value;
+    instruction *constant = fitcl_simpler(code, &again);
+    return constant ? constant : value;
+}
+
+/* A size may be that of the largest object that a pointer reaches. */
+static void measure_extent(const tracer *trace, instruction *at)
+{
+    size_t largest = 0;
+    for (const target *each = fitcl_knowledge_of(trace, at->operands[ADDRESS]).targets; each;
+         each = each->next)
+        largest = fitcl_max(largest, each->reached->instances ? each->reached->instances->most_bytes
+                                                              : each->reached->bytes);
+    fitcl_replace(at, fitcl_integer(trace->code, at->type, (int64_t)largest));
+}
+
+void fitcl_size_objects(const tracer *trace)
+{
+    program *code = trace->code;
+    for (const variable *each = code->variables; trace->variables && each; each = each->next)
+        hold(trace->variables[each->number].targets, each->life.begin);
+    for (const object *each = code->objects; each; each = each->next)
+        hold(fitcl_stored_targets(trace, each),
+             each->declaration && !each->is_allocated ? each->declaration->position : 0);
+    FOR_EACH_INSTRUCTION (at, code) {
+        if (at->op == OP_EXTENT && fitcl_has_open_address(at))
+            measure_extent(trace, at);
+        if (at->op != OP_DECLARE)
+            continue;
+        instruction *bytes = settled(code, at->operands[0], 8);
+        if (!at->object->is_sized && fitcl_is_constant(at->operands[0] = bytes) &&
+            (uint64_t)bytes->integer <= INT32_MAX) {
+            at->object->bytes = (size_t)bytes->integer;
+            at->object->is_sized = true;
+        }
+        check_size(code, at);
+        if (at->object->escapes)
+            make_pool(code, at);
+    }
+}
