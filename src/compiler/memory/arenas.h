@@ -17,7 +17,7 @@ typedef struct destinations {
     bool may_stray;
 } destinations;
 
-/* With fewer, a branch for each costs less than a lookup where the individuals disagree. */
+/* Two swapped buffers are faster with a branch each, which shows that they do not overlap. */
 enum { FEWEST_MERGED = 3 };
 
 /* arenas.c. `notes` leads from each open access to its destinations, which this updates. */

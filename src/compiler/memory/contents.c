@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-/* Further stores count as reaching the whole object, so that a load takes no longer to trace. */
+/* Further accesses count as reaching the whole object, so that a load takes no longer to trace. */
 enum { MOST_CELLS = 256 };
 
 typedef struct cell {
@@ -16,9 +16,13 @@ typedef struct cell {
     knowledge held;
 } cell;
 
+typedef struct cell_list {
+    cell *first;
+    size_t count;
+} cell_list;
+
 typedef struct contents {
-    cell *written, *scanned;
-    size_t written_count;
+    cell_list written, scanned, read;
     object *table;
 } contents;
 
@@ -34,36 +38,32 @@ static cell wanted_by(const tracer *self, const instruction *access, const objec
                   .overlays = fitcl_may_overlay(access, reached)};
 }
 
-static cell *find_or_add(const tracer *self, cell **first, const cell *wanted)
+static cell *find_or_add(const tracer *self, cell_list *all, cell wanted)
 {
-    for (cell *each = *first; each; each = each->next)
-        if (each->type == wanted->type && each->overlays == wanted->overlays &&
-            memcmp(&each->place, &wanted->place, sizeof each->place) == 0)
+    if (all->count >= MOST_CELLS)
+        wanted.place = (footprint){0, INT32_MAX, wanted.place.width, wanted.place.width};
+    for (cell *each = all->first; each; each = each->next)
+        if (each->type == wanted.type && each->overlays == wanted.overlays &&
+            memcmp(&each->place, &wanted.place, sizeof each->place) == 0)
             return each;
-    cell *added = NEW(self->code->space, cell);
-    *added = *wanted;
-    added->next = *first;
-    return *first = added;
+    wanted.next = all->first;
+    all->count++;
+    return all->first = memcpy(NEW(self->code->space, cell), &wanted, sizeof wanted);
 }
 
 void fitcl_trace_store(tracer *self, const instruction *store, object *reached)
 {
-    contents *all = contents_of(self, reached);
-    cell wanted = wanted_by(self, store, reached);
-    if (all->written_count >= MOST_CELLS)
-        wanted.place = (footprint){0, INT32_MAX, wanted.place.width, wanted.place.width};
-    cell *own = find_or_add(self, &all->written, &wanted);
-    all->written_count += !own->held.is_reached;
+    cell *own =
+        find_or_add(self, &contents_of(self, reached)->written, wanted_by(self, store, reached));
     const knowledge value = fitcl_knowledge_of(self, store->operands[STORED]);
     self->changes += fitcl_learn(self, &own->held, &value);
 }
 
 /* Numbers of different types lie apart, unless something overlays them. */
-static bool may_meet(const cell *read, const cell *written)
+static bool may_meet(const cell *a, const cell *b)
 {
-    return fitcl_footprints_meet(read->place, written->place) &&
-           (read->overlays || written->overlays ||
-            fitcl_array_type(read->type) == fitcl_array_type(written->type));
+    return fitcl_footprints_meet(a->place, b->place) &&
+           (a->overlays || b->overlays || fitcl_array_type(a->type) == fitcl_array_type(b->type));
 }
 
 /* What is left of a number that is read as another type. */
@@ -135,13 +135,17 @@ static knowledge scan_image(const tracer *self, const object *holder, footprint 
 
 static knowledge first_content(const tracer *self, object *holder, const cell *read)
 {
-    cell *own = find_or_add(self, &contents_of(self, holder)->scanned, read);
+    /* A single number is read at once, and so need not be remembered. */
+    cell single = *read;
+    cell *own = read->place.step || holder->instances
+                    ? find_or_add(self, &contents_of(self, holder)->scanned, *read)
+                    : &single;
     if (own->held.is_reached)
         return own->held;
-    own->held = scan_image(self, holder, read->place, read->type);
+    own->held = scan_image(self, holder, own->place, read->type);
     if (holder->holds_addresses && read->overlays && read->type != FITCL_I32) {
         const int64_t half = sizeof(int32_t);
-        const footprint around = {read->place.first / half * half, read->place.last + half, half,
+        const footprint around = {own->place.first / half * half, own->place.last + half, half,
                                   half};
         const knowledge addresses = scan_image(self, holder, around, FITCL_I32);
         own->held = addresses.targets ? blurred(addresses) : own->held;
@@ -157,7 +161,7 @@ void fitcl_trace_load(tracer *self, const instruction *load, object *reached, kn
                             : reached->starts_filled ? first_content(self, reached, &read)
                                                      : (knowledge){0};
     fitcl_learn(self, into, &first);
-    for (const cell *each = contents_of(self, reached)->written; each; each = each->next) {
+    for (const cell *each = contents_of(self, reached)->written.first; each; each = each->next) {
         if (!may_meet(&read, each))
             continue;
         const knowledge held = each->type == read.type ? each->held : blurred(each->held);
@@ -168,14 +172,30 @@ void fitcl_trace_load(tracer *self, const instruction *load, object *reached, kn
     into->may_stray |= !reached->starts_filled;
 }
 
-bool fitcl_reads_image(const tracer *self, const instruction *load, const object *reached)
+static bool meets_any(const tracer *self, const instruction *access, const object *reached,
+                      const cell_list *all)
 {
-    const contents *all = reached->notes;
-    const cell read = wanted_by(self, load, reached);
-    for (const cell *each = all ? all->written : NULL; each; each = each->next)
-        if (may_meet(&read, each))
-            return false;
-    return reached->home == HOME_PRIVATE && reached->starts_filled && reached->image_bytes;
+    const cell own = wanted_by(self, access, reached);
+    for (const cell *each = all->first; each; each = each->next)
+        if (may_meet(&own, each))
+            return true;
+    return false;
+}
+
+void fitcl_note_read(const tracer *self, const instruction *load, object *reached)
+{
+    find_or_add(self, &contents_of(self, reached)->read, wanted_by(self, load, reached));
+}
+
+bool fitcl_may_be_read(const tracer *self, const instruction *store, object *reached)
+{
+    return meets_any(self, store, reached, &contents_of(self, reached)->read);
+}
+
+bool fitcl_reads_image(const tracer *self, const instruction *load, object *reached)
+{
+    return reached->home == HOME_PRIVATE && reached->starts_filled && reached->image_bytes &&
+           !meets_any(self, load, reached, &contents_of(self, reached)->written);
 }
 
 object *fitcl_image_table(const tracer *self, object *holder)
@@ -191,7 +211,7 @@ const target *fitcl_stored_targets(const tracer *self, const object *holder)
 {
     const contents *all = holder->notes;
     knowledge found = {0};
-    for (const cell *each = all ? all->written : NULL; each; each = each->next)
+    for (const cell *each = all ? all->written.first : NULL; each; each = each->next)
         fitcl_learn(self, &found, &each->held);
     return found.targets;
 }

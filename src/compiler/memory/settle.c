@@ -55,12 +55,39 @@ static bool release_objects(const tracer *trace)
     return changed;
 }
 
+static bool is_needed(const tracer *trace, const instruction *store)
+{
+    target direct;
+    for (const target *each = fitcl_targets_of(trace, store, &direct); each; each = each->next)
+        if (each->reached->home == HOME_DATA || fitcl_may_be_read(trace, store, each->reached))
+            return true;
+    return false;
+}
+
+/* Such as those to a header whose members have all been folded. */
+static bool drop_unread_stores(const tracer *trace)
+{
+    target direct;
+    FOR_EACH_INSTRUCTION (at, trace->code)
+        if (at->op == OP_LOAD && at->notes && !((const knowledge *)at->notes)->constant)
+            for (const target *each = fitcl_targets_of(trace, at, &direct); each; each = each->next)
+                fitcl_note_read(trace, at, each->reached);
+    bool changed = false;
+    FOR_EACH_INSTRUCTION (at, trace->code) {
+        if (at->op != OP_STORE || !at->notes || is_needed(trace, at))
+            continue;
+        fitcl_unlink(at);
+        changed = true;
+    }
+    return changed;
+}
+
 bool fitcl_settle(program *code)
 {
     if (!fitcl_needs_trace(code))
         return false;
     const tracer trace = fitcl_trace(code);
-    bool changed = false;
+    bool changed = drop_unread_stores(&trace);
     FOR_EACH_INSTRUCTION (at, code) {
         instruction *constant = at->notes ? ((const knowledge *)at->notes)->constant : NULL;
         if (constant)

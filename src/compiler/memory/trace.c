@@ -143,14 +143,18 @@ static knowledge of_operation(const tracer *self, const instruction *at)
     return found;
 }
 
+const target *fitcl_targets_of(const tracer *self, const instruction *access, target *direct)
+{
+    *direct = (target){.reached = access->object};
+    return access->object ? direct : fitcl_knowledge_of(self, access->operands[ADDRESS]).targets;
+}
+
 /* Returns what a load may give. */
 static knowledge follow(tracer *self, const instruction *at)
 {
     knowledge found = {0};
-    const target direct = {.reached = at->object};
-    for (const target *each = at->object ? &direct
-                                         : fitcl_knowledge_of(self, at->operands[ADDRESS]).targets;
-         each; each = each->next) {
+    target direct;
+    for (const target *each = fitcl_targets_of(self, at, &direct); each; each = each->next) {
         if (at->op == OP_LOAD)
             fitcl_trace_load(self, at, each->reached, &found);
         else if (at->op == OP_STORE)

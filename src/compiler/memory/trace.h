@@ -54,6 +54,8 @@ bool fitcl_needs_trace(const program *code);
 knowledge fitcl_knowledge_of(const tracer *self, const instruction *value);
 /* Returns whether it has grown. */
 bool fitcl_learn(const tracer *self, knowledge *known, const knowledge *added);
+/* `direct` gets the one target of an access that names its object. */
+const target *fitcl_targets_of(const tracer *self, const instruction *access, target *direct);
 footprint fitcl_footprint_of(const tracer *self, const instruction *access);
 
 static inline bool fitcl_has_open_address(const instruction *at)
@@ -74,7 +76,10 @@ bool fitcl_footprints_meet(footprint a, footprint b);
 void fitcl_trace_store(tracer *self, const instruction *store, object *reached);
 void fitcl_trace_load(tracer *self, const instruction *load, object *reached, knowledge *into);
 /* Whether the load can only read the object's first content. */
-bool fitcl_reads_image(const tracer *self, const instruction *load, const object *reached);
+bool fitcl_reads_image(const tracer *self, const instruction *load, object *reached);
+/* Whether the store may reach one of the loads that have been noted. */
+void fitcl_note_read(const tracer *self, const instruction *load, object *reached);
+bool fitcl_may_be_read(const tracer *self, const instruction *store, object *reached);
 /* A constant object with that content, for such loads. */
 object *fitcl_image_table(const tracer *self, object *holder);
 /* The objects whose addresses may be stored in it. */
