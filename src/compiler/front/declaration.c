@@ -153,6 +153,7 @@ static void define_static(parser *state, symbol *declared)
     fitcl_insert_into(state->code, state->prologue);
     define_variable(state, declared, true);
     fitcl_insert_into(state->code, resumed);
+    fitcl_take_first_value(state, declared);
     *kept = declared;
 }
 

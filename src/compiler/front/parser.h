@@ -115,6 +115,7 @@ typedef struct parser {
     bool is_linked;   /* all files have been read */
     bool awaits_link; /* the initialiser at hand names what another file may define */
     struct late_value *late_values;
+    const program_state *first_state; /* may be NULL */
     frame *frame;
     instruction_list *prologue; /* gives each individual its file-scope and static variables */
     size_t work;
@@ -185,6 +186,12 @@ const symbol *fitcl_linked_symbol(parser *state, const token *name, symbol *foun
 /* For a variable at file scope, or an `extern` one. */
 operand fitcl_global_operand(parser *state, const token *name, const symbol *global);
 void fitcl_parse_global_initializer(parser *state, symbol *global);
+
+/* first_state.c. The first follows the linking, and the last the whole program. */
+void fitcl_start_from_state(parser *state, const program_state *given);
+/* For a static in a function, once it is defined. */
+void fitcl_take_first_value(parser *state, symbol *declared);
+void fitcl_link_state(parser *state);
 
 /* agreement.c */
 typedef struct signature {
