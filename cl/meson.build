@@ -11,8 +11,10 @@ library_kernel_files = files(
   'function/math_circular.cl', 'function/math_constants.cl', 'function/math_exponential.cl',
   'function/math_division.cl', 'function/math_names.cl',
   'function/math_lanes.cl', 'function/math_power.cl',
-  'rle/rle.cl', 'rle/rle_alone.cl', 'rle/rle_call.cl', 'rle/rle_decode.cl', 'rle/rle_group.cl',
-  'rle/rle_look_back.cl', 'rle/rle_segments.cl', 'rle/rle_tile.cl', 'rle/rle_together.cl',
+  'rle/rle_alone.cl', 'rle/rle_call.cl', 'rle/rle_decode.cl', 'rle/rle_emit.cl', 'rle/rle_group.cl',
+  'rle/rle_lines.cl', 'rle/rle_look_back.cl', 'rle/rle_mark.cl', 'rle/rle_marks.cl',
+  'rle/rle_multi_pass.cl', 'rle/rle_segments.cl', 'rle/rle_single_pass.cl', 'rle/rle_tile.cl',
+  'rle/rle_together.cl',
   'product/repack.cl',
 )
 library_kernels = custom_target(

@@ -11,7 +11,7 @@
  *
  * Each contender's output is checked before the race. bench_rle_cub is this program with CUB.
  */
-#include "bench.h"
+#include "buffers.h"
 #include "peers.h"
 #include "seeded.h"
 
@@ -41,12 +41,6 @@ static void encode_with_fitcl(void *user)
     bench_require(!fitcl_rle_encode(job->rle, &job->encoding, &job->runs, &error), &error);
 }
 
-static void require_opencl(cl_int code, const char *call)
-{
-    fitcl_error error;
-    bench_require(code == CL_SUCCESS || !fitcl_fail_opencl(&error, code, call), &error);
-}
-
 static void require_agreement(bool agrees, const char *name)
 {
     fitcl_error error;
@@ -66,17 +60,6 @@ typedef struct arrays {
     device_runs device;
 } arrays;
 
-static cl_mem create_buffer(cl_command_queue queue)
-{
-    cl_context context;
-    cl_int code = clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof context, &context, NULL);
-    require_opencl(code, "clGetCommandQueueInfo");
-    cl_mem buffer =
-        clCreateBuffer(context, CL_MEM_READ_WRITE, PADDED_KEYS * sizeof(cl_uint), NULL, &code);
-    require_opencl(code, "clCreateBuffer");
-    return buffer;
-}
-
 static void open_arrays(arrays *self, cl_command_queue queue)
 {
     self->keys = bench_allocate(PADDED_KEYS, sizeof(uint32_t));
@@ -84,8 +67,13 @@ static void open_arrays(arrays *self, cl_command_queue queue)
     for (size_t i = 0; i < 2; i++)
         *both[i] = (host_runs){self->keys, KEYS, bench_allocate(PADDED_KEYS, sizeof(uint32_t)),
                                bench_allocate(PADDED_KEYS, sizeof(uint32_t)), 0};
-    self->device = (device_runs){
-        queue, create_buffer(queue), create_buffer(queue), create_buffer(queue), KEYS, 0};
+    const size_t bytes = PADDED_KEYS * sizeof(cl_uint);
+    self->device = (device_runs){queue,
+                                 create_buffer(queue, CL_MEM_READ_WRITE, bytes, NULL),
+                                 create_buffer(queue, CL_MEM_READ_WRITE, bytes, NULL),
+                                 create_buffer(queue, CL_MEM_READ_WRITE, bytes, NULL),
+                                 KEYS,
+                                 0};
 }
 
 static void close_arrays(arrays *self)
@@ -104,9 +92,9 @@ static void make_keys(arrays *self, unsigned mean)
     uint64_t seed = mean;
     for (uint32_t i = 0, key = 0; i < KEYS; i++)
         self->keys[i] = key = next_key(&seed, key, mean);
-    require_opencl(clEnqueueWriteBuffer(self->device.queue, self->device.keys, CL_TRUE, 0,
-                                        KEYS * sizeof(cl_uint), self->keys, 0, NULL, NULL),
-                   "clEnqueueWriteBuffer");
+    require(clEnqueueWriteBuffer(self->device.queue, self->device.keys, CL_TRUE, 0,
+                                 KEYS * sizeof(cl_uint), self->keys, 0, NULL, NULL),
+            "clEnqueueWriteBuffer");
     encode_branching(&self->expected);
 }
 
@@ -128,12 +116,12 @@ static void check_device(arrays *self, size_t runs, const char *name)
     const cl_uint zero = 0;
     cl_command_queue queue = self->device.queue;
     for (size_t i = 0; i < 2; i++) {
-        require_opencl(clEnqueueReadBuffer(queue, buffers[i], CL_TRUE, 0, runs * sizeof zero,
-                                           copies[i], 0, NULL, NULL),
-                       "clEnqueueReadBuffer");
-        require_opencl(clEnqueueFillBuffer(queue, buffers[i], &zero, sizeof zero, 0,
-                                           runs * sizeof zero, 0, NULL, NULL),
-                       "clEnqueueFillBuffer");
+        require(clEnqueueReadBuffer(queue, buffers[i], CL_TRUE, 0, runs * sizeof zero, copies[i], 0,
+                                    NULL, NULL),
+                "clEnqueueReadBuffer");
+        require(clEnqueueFillBuffer(queue, buffers[i], &zero, sizeof zero, 0, runs * sizeof zero, 0,
+                                    NULL, NULL),
+                "clEnqueueFillBuffer");
     }
     check_host(self, runs, name);
 }
@@ -141,17 +129,17 @@ static void check_device(arrays *self, size_t runs, const char *name)
 static void copy_on_device(void *user)
 {
     const device_runs *job = user;
-    require_opencl(clEnqueueCopyBuffer(job->queue, job->keys, job->values, 0, 0,
-                                       job->count * sizeof(cl_uint), 0, NULL, NULL),
-                   "clEnqueueCopyBuffer");
-    require_opencl(clFinish(job->queue), "clFinish");
+    require(clEnqueueCopyBuffer(job->queue, job->keys, job->values, 0, 0,
+                                job->count * sizeof(cl_uint), 0, NULL, NULL),
+            "clEnqueueCopyBuffer");
+    require(clFinish(job->queue), "clFinish");
 }
 
 static void print_choice(coder_job *job, size_t input_bytes)
 {
     encode_with_fitcl(job);
     const fitcl_rle_call_statistics *call = fitcl_rle_statistics(job->rle);
-    printf("  chosen: %s; scratch: %.3f%% of the input\n",
+    printf("  default: %s; scratch: %.3f%% of the input\n",
            call->policy.form == FITCL_RLE_SINGLE_PASS ? "single pass" : "multi-pass",
            100.0 * (double)call->scratch_bytes / (double)input_bytes);
 }
@@ -236,7 +224,8 @@ static void race_keys(fitcl_rle *rle, arrays *self, unsigned mean)
                        fmin(serial, contenders[BOOST].seconds) / seconds, 1.5);
 #ifdef WITH_CUB
     if (cub) {
-        bench_report_ratio("over CUB", contenders[CUB].seconds / seconds, 0);
+        const double least = mean == 1 ? 0.85 : mean < 1024 ? 1.1 : 1.6;
+        bench_report_ratio("over CUB", contenders[CUB].seconds / seconds, least);
         bench_report_ratio("over CUB, host to host",
                            contenders[CUB_FROM_HOST].seconds / contenders[FROM_HOST].seconds, 0);
         cub_peer_close(cub);

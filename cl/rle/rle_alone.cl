@@ -3,7 +3,7 @@
  * The tile stays in the core's cache between the two, so memory is read once.
  */
 
-enum { LINE_BYTES = 64, LINE_WORDS = LINE_BYTES / 4, LINE_KEYS = LINE_BYTES / sizeof(key) };
+enum { STRETCH_KEYS = RLE_WORD_KEYS };
 
 /* A core reads memory faster from several places at once, as it prefetches for each of them. */
 enum { STREAMS = 4 };
@@ -54,7 +54,12 @@ INLINE uint equal_16(global const key *keys)
 }
 #endif
 
-INLINE uint compare_word(const encoding *job, ulong place)
+INLINE bool suits_vectors(const encoding *job, ulong place)
+{
+    return true;
+}
+
+INLINE uint compare_stretch(const encoding *job, ulong place)
 {
 #if RLE_KEY_BITS == 1
     return compare_bits(job, place, RLE_WORD_KEYS);
@@ -63,42 +68,11 @@ INLINE uint compare_word(const encoding *job, ulong place)
 #endif
 }
 
-/* Compares up to 32 keys that lie `step` apart with their successors. */
-INLINE uint compare_some(const encoding *job, ulong place, uint step, uint pairs)
-{
-#if RLE_KEY_BITS == 1
-    if (step == 1)
-        return compare_bits(job, place, pairs);
-#else
-    if (step == 1 && pairs == RLE_WORD_KEYS)
-        return compare_word(job, place);
-#endif
-    uint mask = 0;
-    key last = load_key(job, place);
-    for (uint pair = 0; pair < pairs; pair++) {
-        const key next = load_key(job, place += step);
-        mask |= (uint)differ(last, next) << pair;
-        last = next;
-    }
-    return mask;
-}
+#include <fitcl/rle_lines.cl>
 
-/* Marks the tile from `position` on, along lines: stretches of keys that are evenly spaced. */
-INLINE void mark_lines(const encoding *job, const tile_marks *tile, uint position)
+INLINE uint words_of(const tile_marks *tile)
 {
-    const uint step = max(job->call.columns, 1u);
-    const uint line_keys = job->call.columns ? job->call.segment_keys
-                           : job->call.genes ? job->call.genes
-                                             : job->count;
-    while (position < tile->end) {
-        const uint word = (position - tile->begin) / RLE_WORD_KEYS;
-        const uint bit = (position - tile->begin) % RLE_WORD_KEYS;
-        const uint left = line_keys - position % line_keys, keys = min(left, RLE_WORD_KEYS - bit);
-        const uint ends_line = keys == left;
-        const uint mask = compare_some(job, place_of(job, position), step, keys - ends_line);
-        tile->masks[word] = (bit ? tile->masks[word] : 0) | (mask | ends_line << (keys - 1)) << bit;
-        position += keys;
-    }
+    return (tile->end - tile->begin + RLE_WORD_KEYS - 1) / RLE_WORD_KEYS;
 }
 
 INLINE void mark_heads(const encoding *job, const tile_marks *tile)
@@ -112,17 +86,13 @@ INLINE void mark_heads(const encoding *job, const tile_marks *tile)
 #pragma unroll
             for (size_t stream = 0; stream < STREAMS; stream++) {
                 const size_t word = stream * stream_words + step;
-                tile->masks[word] = compare_word(job, place + word * RLE_WORD_KEYS);
+                tile->masks[word] = compare_stretch(job, place + word * RLE_WORD_KEYS);
             }
         }
         words = STREAMS * stream_words;
     }
-    mark_lines(job, tile, tile->begin + words * RLE_WORD_KEYS);
-}
-
-INLINE uint words_of(const tile_marks *tile)
-{
-    return (tile->end - tile->begin + RLE_WORD_KEYS - 1) / RLE_WORD_KEYS;
+    for (; words < words_of(tile); words++)
+        tile->masks[words] = mark_stretch(job, tile->begin + words * RLE_WORD_KEYS);
 }
 
 INLINE summary rank_heads(const encoding *job, const tile_marks *tile)

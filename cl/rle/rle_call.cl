@@ -2,9 +2,7 @@
 #ifndef FITCL_RLE_CALL_CL
 #define FITCL_RLE_CALL_CL
 
-enum { RLE_ONLY_PASS, RLE_SUMMARIZE_PASS, RLE_EMIT_PASS };
-
-/* The words of the scratch buffer. Two words for each tile follow them. */
+/* The words of the scratch buffer. Two words for each group follow them. */
 enum {
     RLE_TOTAL,
     RLE_BAD_OFFSETS,
@@ -27,10 +25,14 @@ enum {
     RLE_STAGING_SLACK = 48, /* a lone work-item stages whole vectors, beyond the last position */
 };
 
+/* The local memory of rle_emit in a group: the control words, five for each rake, and the edges. */
+#define RLE_EDGES_AT(lanes) (RLE_CONTROL_WORDS + 5 * (((lanes) + RLE_RAKE - 1) / RLE_RAKE))
+#define RLE_EDGE_PLACE(edge) ((edge) + (edge) / 32 * 2)
+
 /* All fields have 32 bits, so that host and device agree on the layout. */
 typedef struct {
-    unsigned pass;
-    unsigned count; /* keys; with ragged segments, the most that there can be */
+    unsigned group_tiles; /* in two passes */
+    unsigned count;       /* keys; with ragged segments, the most that there can be */
     unsigned capacity;
     unsigned non_trivial;
     unsigned streaming; /* the output will not stay in the cache anyway */

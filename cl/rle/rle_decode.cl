@@ -2,6 +2,7 @@
  * Decoding. rle_sum_lengths and rle_scan find where each block of runs starts. rle_expand gives
  * each group an equal tile of the output, so that one long run is shared like many short ones.
  */
+#include <fitcl/rle_group.cl>
 
 kernel void rle_sum_lengths(rle_decoding call, global uint *scratch, global const uint *lengths,
                             local uint4 *memory)
@@ -16,6 +17,26 @@ kernel void rle_sum_lengths(rle_decoding call, global uint *scratch, global cons
     scan_group(make_summary(min(sum, (ulong)UINT_MAX), 0), (local uint *)memory, &total);
     if (LANE == 0)
         store_summary(scratch, block, total);
+}
+
+/* One group replaces each block's sum by that of all blocks before it, and notes the total. */
+kernel void rle_scan(rle_decoding call, global uint *scratch, local uint4 *memory)
+{
+    const uint blocks = (call.runs + RLE_BLOCK_RUNS - 1) / RLE_BLOCK_RUNS;
+    summary sum = make_summary(0, 0);
+    uint first = 0;
+    do {
+        const uint block = first + LANE;
+        summary total, own = make_summary(0, 0);
+        if (block < blocks)
+            own = load_summary(scratch, block);
+        const summary before = scan_group(own, (local uint *)memory, &total);
+        if (block < blocks)
+            store_summary(scratch, block, combine(sum, before));
+        sum = combine(sum, total);
+    } while ((first += LANES) < blocks);
+    for (uint word = LANE; word < RLE_HEADER_WORDS; word += LANES)
+        scratch[word] = word == RLE_TOTAL ? runs_of(sum) : 0;
 }
 
 /* The last block that starts at or before `position`. */

@@ -1,9 +1,11 @@
 /*
  * What the run-length kernels share: keys, summaries, and a work-group that may be one work-item.
- * RLE_KEY_BITS is the width of a key. RLE_ALONE is 1 when groups have a single work-item.
+ * RLE_KEY_BITS is the width of a key. RLE_LANES is the size of a group.
  */
 #include <fitcl/rle_call.cl>
 
+#define LANES ((uint)RLE_LANES)
+#define RLE_ALONE (RLE_LANES == 1)
 #define INLINE static inline __attribute__((always_inline))
 
 #if RLE_KEY_BITS <= 8
@@ -18,6 +20,9 @@
 #define KEY ulong2
 #endif
 typedef KEY key;
+
+/* Of a CPU's cache. */
+enum { LINE_BYTES = 64, LINE_WORDS = LINE_BYTES / 4, LINE_KEYS = LINE_BYTES / sizeof(key) };
 
 #if RLE_KEY_BITS == 1
 typedef uint stored_keys;
@@ -62,13 +67,12 @@ INLINE global uint *tile_words(global uint *scratch, uint tile)
 
 INLINE summary load_summary(global uint *scratch, uint tile)
 {
-    return make_summary(tile_words(scratch, tile)[0], tile_words(scratch, tile)[1]);
+    return *(global summary *)tile_words(scratch, tile);
 }
 
 INLINE void store_summary(global uint *scratch, uint tile, summary value)
 {
-    tile_words(scratch, tile)[0] = runs_of(value);
-    tile_words(scratch, tile)[1] = open_from_of(value);
+    *(global summary *)tile_words(scratch, tile) = value;
 }
 
 /* The lowest `count` bits, for a count of 0 to 32. */
@@ -85,7 +89,6 @@ INLINE uint lowest_bit(uint mask)
 #if RLE_ALONE
 
 #define LANE 0u
-#define LANES 1u
 #define group_barrier()
 
 INLINE summary scan_group(summary own, local uint *memory, summary *total)
@@ -97,7 +100,6 @@ INLINE summary scan_group(summary own, local uint *memory, summary *total)
 #else
 
 #define LANE ((uint)get_local_id(0))
-#define LANES ((uint)get_local_size(0))
 #define group_barrier() barrier(CLK_LOCAL_MEM_FENCE)
 
 /*

@@ -14,9 +14,7 @@ enum { CONTROL_TICKET, CONTROL_TAKEN, CONTROL_RUNS, CONTROL_OPEN_FROM };
 INLINE uint take_ticket(const encoding *job)
 {
     if (LANE == 0)
-        job->memory[CONTROL_TICKET] = job->call.pass == RLE_ONLY_PASS
-                                          ? atomic_inc(job->scratch + RLE_TICKET)
-                                          : (uint)get_group_id(0);
+        job->memory[CONTROL_TICKET] = atomic_inc(job->scratch + RLE_TICKET);
     group_barrier();
     return job->memory[CONTROL_TICKET];
 }

@@ -21,53 +21,26 @@ INLINE uint first_boundary_from(const encoding *job, uint position)
     return low;
 }
 
-/* The tile's keys before a boundary; beyond its size if the boundary is elsewhere or absent. */
-INLINE uint keys_before(const encoding *job, const tile_marks *tile, uint boundary)
+/* Of the tile at `begin`. A boundary between two tiles belongs to the first. */
+INLINE uint first_boundary_of(const encoding *job, uint begin)
 {
-    return boundary <= job->call.segments ? boundary_position(job, boundary) - tile->begin : ~0u;
+    return first_boundary_from(job, begin ? begin + 1 : 0);
 }
 
-INLINE void mark_boundaries(const encoding *job, const tile_marks *tile)
+/* The keys from `begin` to a boundary; more than any tile has if that is earlier or absent. */
+INLINE uint keys_before(const encoding *job, uint begin, uint boundary)
 {
-    if (!job->call.segments)
-        return;
-    for (uint boundary = first_boundary_from(job, tile->begin) + LANE;; boundary += LANES) {
-        const uint keys = keys_before(job, tile, boundary);
-        if (keys > tile->end - tile->begin)
-            break;
-        const uint bit = keys + word_keys(job) - 1;
-        local uint *word = tile->masks - 1 + bit / word_keys(job);
-#if RLE_ALONE
-        *word |= 1u << bit % word_keys(job);
-#else
-        atomic_or(word, 1u << bit % word_keys(job));
-#endif
-    }
+    return boundary <= job->call.segments ? boundary_position(job, boundary) - begin : ~0u;
 }
 
-/* A boundary between two tiles belongs to the first. */
-INLINE void write_offsets(const encoding *job, const tile_marks *tile, uint runs_before)
+INLINE void write_offset(const encoding *job, uint boundary, uint runs)
 {
-    if (!job->offsets)
-        return;
-    const uint from = tile->begin ? tile->begin + 1 : 0;
-    for (uint boundary = first_boundary_from(job, from) + LANE;; boundary += LANES) {
-        const uint keys = keys_before(job, tile, boundary);
-        if (keys > tile->end - tile->begin)
-            break;
-        uint runs = runs_before;
-        if (keys) {
-            const uint word = (keys - 1) / word_keys(job);
-            const uint earlier = low_bits(keys - word * word_keys(job));
-            runs += tile->ranks[word] + popcount(kept_mask(job, tile, word) & earlier);
-        }
-        job->offsets[boundary] = runs;
-        if (job->genome_offsets && boundary % job->call.genome_segments == 0)
-            job->genome_offsets[boundary / job->call.genome_segments] = runs;
-    }
+    job->offsets[boundary] = runs;
+    if (job->genome_offsets && boundary % job->call.genome_segments == 0)
+        job->genome_offsets[boundary / job->call.genome_segments] = runs;
 }
 
-/* Bad boundaries do no harm above; this only lets the host report them. */
+/* Bad boundaries do no harm elsewhere; this only lets the host report them. */
 INLINE void check_boundaries(const encoding *job)
 {
     if (!job->call.check_boundaries)

@@ -20,6 +20,30 @@ typedef struct {
     local uint *memory;
 } encoding;
 
+#define ENCODING_PARAMETERS                                                                        \
+    rle_call call, global uint *restrict scratch, global const stored_keys *restrict keys,         \
+        global const uint *restrict boundaries, global key *restrict values,                       \
+        global uint *restrict lengths, global uint *restrict starts,                               \
+        global uint *restrict offsets, global uint *restrict genome_offsets, local uint4 *memory
+
+/* Declares the encoding that those parameters describe. */
+#define OPEN_ENCODING(job)                                                                         \
+    encoding job;                                                                                  \
+    job.call = call;                                                                               \
+    job.boundaries = boundaries ? boundaries + call.first_boundary : 0;                            \
+    job.first_position = boundaries && !call.check_boundaries ? job.boundaries[0] : 0;             \
+    job.count = boundaries ? min(call.count, boundary_position(&job, call.segments)) : call.count; \
+    job.tile_keys = call.items * LANES;                                                            \
+    job.origin = (ulong)call.first_key + job.first_position;                                       \
+    job.keys = keys;                                                                               \
+    job.values = values ? values + call.first_value : 0;                                           \
+    job.lengths = lengths ? lengths + call.first_length : 0;                                       \
+    job.starts = starts ? starts + call.first_start : 0;                                           \
+    job.offsets = offsets ? offsets + call.first_offset : 0;                                       \
+    job.genome_offsets = genome_offsets;                                                           \
+    job.scratch = scratch;                                                                         \
+    job.memory = (local uint *)memory
+
 typedef struct {
     uint begin, end;
     local uint *masks; /* a word per word_keys(); the word before them is that of the last tile */
@@ -72,6 +96,11 @@ INLINE key load_key(const encoding *job, ulong place)
 INLINE key key_at(const encoding *job, uint position)
 {
     return load_key(job, place_of(job, position));
+}
+
+INLINE bool equals_last_key(const encoding *job, uint position)
+{
+    return position && !differ(key_at(job, position - 1), key_at(job, position));
 }
 
 #if RLE_KEY_BITS == 1

@@ -1,6 +1,6 @@
 /*
- * Marking and writing a tile on a GPU. Neighbouring work-items read neighbouring keys into local
- * memory; each then builds one word of the head mask from a stretch of its own.
+ * Marking and writing a tile in the single pass on a GPU. Neighbouring work-items read neighbouring
+ * keys into local memory; each then builds one word of the head mask from a stretch of its own.
  */
 
 /* A gap after every 32 keys keeps the work-items' stretches on different banks. */

@@ -14,15 +14,19 @@ FITCL_BEGIN_DECLARATIONS
 
 /** How a tile learns of the runs in front of it. */
 typedef enum fitcl_rle_form {
-    FITCL_RLE_MEASURED = 0, /**< Both forms are timed on the first large input of each size. */
-    FITCL_RLE_SINGLE_PASS,  /**< Tiles look back at the summaries that others publish. */
-    FITCL_RLE_MULTI_PASS,   /**< Passes summarize, scan and emit, so groups never communicate. */
+    /** The form that measured faster: a single pass for a lone work-item, and two for groups. */
+    FITCL_RLE_MEASURED = 0,
+    FITCL_RLE_SINGLE_PASS, /**< Tiles look back at the summaries that others publish. */
+    FITCL_RLE_MULTI_PASS,  /**< One pass marks and one emits, so groups never communicate. */
 } fitcl_rle_form;
 
 /** How an encoding is laid out on a device. It never changes the result. Zero means default. */
 typedef struct fitcl_rle_policy {
     fitcl_rle_form form; /**< This form runs. */
-    /** A work-item takes 1 to 32 keys. A lone one takes a multiple of 32, up to 2^20. */
+    /**
+     * A work-item takes 1 to 32 keys, and always 32 in two passes. A lone one takes a multiple of
+     * 32, up to 2^20.
+     */
     unsigned items_per_work_item;
     /** This is up to 1024. With 1, a lone work-item goes through a tile with vectors, for a CPU. */
     unsigned group_size;

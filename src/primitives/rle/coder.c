@@ -44,8 +44,7 @@ void fitcl_rle_destroy(fitcl_rle *rle)
 {
     if (!rle || fitcl_require_unforked(NULL))
         return;
-    for (size_t i = 0; i < FITCL_COUNT_OF(rle->kernels); i++)
-        fitcl_rle_kernels_close(rle->kernels[i]);
+    fitcl_rle_kernels_close(rle->kernels);
     fitcl_memory_release(rle->scratch.buffer);
     fitcl_queue_close(&rle->queue);
     free(rle);
@@ -61,20 +60,19 @@ cl_command_queue fitcl_rle_queue(const fitcl_rle *rle)
     return rle ? rle->queue.handle : NULL;
 }
 
-fitcl_status fitcl_rle_begin(fitcl_rle *rle, unsigned key_bits, fitcl_rle_policy *policy,
-                             fitcl_rle_kernels **kernels, fitcl_error *error)
+fitcl_status fitcl_rle_begin(fitcl_rle *rle, bool decoding, unsigned key_bits,
+                             fitcl_rle_policy *policy, fitcl_rle_kernels **kernels,
+                             fitcl_error *error)
 {
-    fitcl_rle_kernels *pair = rle->kernels[__builtin_ctz(key_bits)];
-    const fitcl_status status =
-        fitcl_rle_kernels_open(pair, &rle->queue, key_bits, policy, kernels, error);
+    const fitcl_status status = fitcl_rle_kernels_open(&rle->kernels, &rle->queue, decoding,
+                                                       key_bits, policy, kernels, error);
     rle->statistics.policy = *policy;
     rle->statistics.tiles = rle->statistics.scratch_bytes = 0;
     return status;
 }
 
-fitcl_status fitcl_rle_reserve(fitcl_rle *rle, size_t tiles, fitcl_error *error)
+fitcl_status fitcl_rle_reserve(fitcl_rle *rle, size_t tiles, size_t words, fitcl_error *error)
 {
-    const size_t words = fitcl_rle_scratch_words(tiles);
     rle->statistics.tiles = tiles;
     rle->statistics.scratch_bytes = words * sizeof(cl_uint);
     if (words <= rle->scratch_words)

@@ -6,7 +6,7 @@
 
 struct fitcl_rle {
     fitcl_queue queue;
-    fitcl_rle_kernels kernels[8][2]; /* by the logarithm of a key's bits */
+    fitcl_rle_kernels *kernels;
     fitcl_memory scratch;
     size_t scratch_words;
     fitcl_rle_call_statistics statistics;
@@ -16,9 +16,10 @@ struct fitcl_rle {
 };
 
 /* Opens the kernels and resets the statistics. */
-fitcl_status fitcl_rle_begin(fitcl_rle *rle, unsigned key_bits, fitcl_rle_policy *policy,
-                             fitcl_rle_kernels **kernels, fitcl_error *error);
-fitcl_status fitcl_rle_reserve(fitcl_rle *rle, size_t tiles, fitcl_error *error);
+fitcl_status fitcl_rle_begin(fitcl_rle *rle, bool decoding, unsigned key_bits,
+                             fitcl_rle_policy *policy, fitcl_rle_kernels **kernels,
+                             fitcl_error *error);
+fitcl_status fitcl_rle_reserve(fitcl_rle *rle, size_t tiles, size_t words, fitcl_error *error);
 /* Waits for all that is enqueued. */
 fitcl_status fitcl_rle_read_header(fitcl_rle *rle, fitcl_error *error);
 fitcl_status fitcl_rle_fail_capacity(fitcl_error *error, const char *elements, size_t needed,

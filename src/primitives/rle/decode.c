@@ -6,6 +6,8 @@
 /* After the scratch buffer, in the order of the kernels' parameters. */
 enum { LENGTHS, VALUES, KEYS, ARRAYS };
 
+enum { SUM_LENGTHS, SCAN, EXPAND };
+
 /* A tile goes through up to a block of runs before it reaches its own, so it is much longer. */
 enum { TILE_KEYS = 16 * RLE_BLOCK_RUNS };
 
@@ -17,8 +19,8 @@ typedef struct decoder {
     fitcl_rle_array arrays[ARRAYS];
 } decoder;
 
-static fitcl_status enqueue(const decoder *self, fitcl_kernel *kernel, size_t groups,
-                            unsigned array_count, fitcl_error *error)
+static fitcl_status enqueue(const decoder *self, size_t step, size_t groups, unsigned array_count,
+                            fitcl_error *error)
 {
     const fitcl_rle_array *arrays = self->arrays;
     const rle_decoding call = {
@@ -32,7 +34,7 @@ static fitcl_status enqueue(const decoder *self, fitcl_kernel *kernel, size_t gr
                                     arrays[VALUES].memory, arrays[KEYS].memory};
     const size_t lanes = self->policy.group_size;
     const fitcl_rle_launch launch = {
-        .kernel = kernel,
+        .kernel = &self->kernels->steps[step],
         .groups = groups,
         .group_size = lanes,
         .value = &call,
@@ -52,14 +54,14 @@ static fitcl_status sum_lengths(decoder *self, size_t *total, fitcl_error *error
     fitcl_status status = fitcl_rle_open_input(rle, &self->arrays[LENGTHS], "lengths",
                                                &decoding->lengths, 32, decoding->runs, error);
     if (!status)
-        status = fitcl_rle_begin(rle, decoding->key_bits, &self->policy, &self->kernels, error);
+        status =
+            fitcl_rle_begin(rle, true, decoding->key_bits, &self->policy, &self->kernels, error);
     if (!status)
-        status = fitcl_rle_reserve(rle, blocks, error);
+        status = fitcl_rle_reserve(rle, blocks, RLE_HEADER_WORDS + 2 * blocks, error);
     if (!status)
-        status = enqueue(self, &self->kernels->sum_lengths, blocks, 1, error);
+        status = enqueue(self, SUM_LENGTHS, blocks, 1, error);
     if (!status)
-        status = fitcl_rle_enqueue_scan(&rle->queue, self->kernels, self->policy.group_size, blocks,
-                                        rle->scratch, error);
+        status = enqueue(self, SCAN, 1, 0, error);
     if (status || (status = fitcl_rle_read_header(rle, error)))
         return status;
     *total = rle->header[RLE_TOTAL];
@@ -83,8 +85,7 @@ static fitcl_status expand(decoder *self, size_t total, fitcl_error *error)
         status = fitcl_rle_open_output(rle, &self->arrays[KEYS], "keys", &decoding->keys,
                                        decoding->key_bits, total, error);
     if (!status)
-        status =
-            enqueue(self, &self->kernels->expand, fitcl_divide_up(total, TILE_KEYS), ARRAYS, error);
+        status = enqueue(self, EXPAND, fitcl_divide_up(total, TILE_KEYS), ARRAYS, error);
     return status ? status : fitcl_rle_fetch(rle, &self->arrays[KEYS], total, error);
 }
 

@@ -97,7 +97,8 @@ static fitcl_status run(fitcl_rle *rle, fitcl_rle_job *job, const fitcl_rle_arra
                         fitcl_error *error)
 {
     fitcl_status status =
-        fitcl_rle_reserve(rle, fitcl_rle_tiles(&job->policy, job->call.count), error);
+        fitcl_rle_reserve(rle, fitcl_rle_tiles(&job->policy, job->call.count),
+                          fitcl_rle_scratch_words(&job->policy, job->call.count), error);
     if (status)
         return status;
     for (size_t i = 0; i < FITCL_RLE_BUFFERS; i++)
@@ -112,7 +113,6 @@ static fitcl_status run(fitcl_rle *rle, fitcl_rle_job *job, const fitcl_rle_arra
     job->call.counting = rle->counting;
     job->call.withheld_tile = rle->withheld_tile;
     status = fitcl_rle_enqueue_encoding(&rle->queue, job, error);
-    rle->statistics.policy = job->policy;
     return status ? status : fitcl_rle_read_header(rle, error);
 }
 
@@ -155,7 +155,7 @@ fitcl_status fitcl_rle_encode(fitcl_rle *rle, const fitcl_rle_encoding *given, s
     if (!status)
         status = open_arrays(rle, &encoding, &job.call, arrays, error);
     if (!status)
-        status = fitcl_rle_begin(rle, encoding.key_bits, &job.policy, &job.kernels, error);
+        status = fitcl_rle_begin(rle, false, encoding.key_bits, &job.policy, &job.kernels, error);
     if (!status)
         status = run(rle, &job, arrays, error);
     if (!status)

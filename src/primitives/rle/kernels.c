@@ -1,81 +1,103 @@
 #include "primitives/rle/kernels.h"
 
 #include "base/checked.h"
-#include "base/clock.h"
 
-#include <math.h>
+#include <stdlib.h>
 
-enum {
-    /* Below this the launches decide, and the single pass has fewer. */
-    LEAST_MEASURED_KEYS = 1 << 20,
-    /* The first of them may include compilation and page faults. */
-    MEASUREMENTS = 3,
-};
+/* In two passes each group reads the summaries of all before it, so their number has a bound. */
+enum { MOST_GROUPS = 4096 };
 
-static void close_kernels(fitcl_rle_kernels *kernels)
+typedef struct fitcl_rle_source {
+    const char *text, *kernels[3];
+} fitcl_rle_source;
+
+static const fitcl_rle_source SINGLE_PASS = {"#include <fitcl/rle_single_pass.cl>\n",
+                                             {"rle_clear", "rle_encode"}};
+static const fitcl_rle_source MULTI_PASS = {"#include <fitcl/rle_multi_pass.cl>\n",
+                                            {"rle_mark", "rle_emit"}};
+static const fitcl_rle_source DECODING = {"#include <fitcl/rle_decode.cl>\n",
+                                          {"rle_sum_lengths", "rle_scan", "rle_expand"}};
+
+void fitcl_rle_kernels_close(fitcl_rle_kernels *list)
 {
-    fitcl_kernel_close(&kernels->clear);
-    fitcl_kernel_close(&kernels->encode);
-    fitcl_kernel_close(&kernels->scan);
-    fitcl_kernel_close(&kernels->sum_lengths);
-    fitcl_kernel_close(&kernels->expand);
-    if (kernels->program)
-        fitcl_program_destroy(kernels->program);
-    *kernels = (fitcl_rle_kernels){0};
+    for (fitcl_rle_kernels *next; list; list = next) {
+        next = list->next;
+        for (size_t i = 0; i < FITCL_COUNT_OF(list->steps); i++)
+            fitcl_kernel_close(&list->steps[i]);
+        if (list->program)
+            fitcl_program_destroy(list->program);
+        free(list);
+    }
 }
 
-void fitcl_rle_kernels_close(fitcl_rle_kernels pair[2])
-{
-    close_kernels(&pair[0]);
-    close_kernels(&pair[1]);
-}
-
-static fitcl_status build(fitcl_rle_kernels *kernels, fitcl_queue *queue, unsigned key_bits,
-                          bool alone, fitcl_error *error)
+static fitcl_status build(fitcl_rle_kernels *kernels, fitcl_queue *queue, fitcl_error *error)
 {
     const fitcl_stage stage = {
-        .source = "#include <fitcl/rle.cl>\n",
-        .defines = FITCL_DEFINES({.name = "RLE_KEY_BITS", .value = key_bits},
-                                 {.name = "RLE_ALONE", .value = alone}),
+        .source = kernels->source->text,
+        .defines = FITCL_DEFINES({.name = "RLE_KEY_BITS", .value = kernels->key_bits},
+                                 {.name = "RLE_LANES", .value = kernels->group_size}),
     };
-    const struct {
-        fitcl_kernel *kernel;
-        const char *name;
-    } wanted[] = {
-        {&kernels->clear, "rle_clear"},   {&kernels->encode, "rle_encode"},
-        {&kernels->scan, "rle_scan"},     {&kernels->sum_lengths, "rle_sum_lengths"},
-        {&kernels->expand, "rle_expand"},
-    };
-    kernels->key_bits = key_bits;
+    const char *const *names = kernels->source->kernels;
     fitcl_status status = fitcl_program_build(queue, &stage, NULL, &kernels->program, error);
-    for (size_t i = 0; !status && i < FITCL_COUNT_OF(wanted); i++)
-        status =
-            fitcl_kernel_open(wanted[i].kernel, queue, kernels->program, wanted[i].name, error);
-    if (status)
-        close_kernels(kernels);
+    for (size_t i = 0; !status && i < FITCL_COUNT_OF(kernels->steps) && names[i]; i++)
+        status = fitcl_kernel_open(&kernels->steps[i], queue, kernels->program, names[i], error);
     return status;
 }
 
-fitcl_status fitcl_rle_kernels_open(fitcl_rle_kernels pair[2], fitcl_queue *queue,
+static fitcl_status find_or_add(fitcl_rle_kernels **list, fitcl_queue *queue,
+                                fitcl_rle_kernels wanted, fitcl_rle_kernels **found,
+                                fitcl_error *error)
+{
+    for (; (*found = *list); list = &(*list)->next)
+        if ((*list)->source == wanted.source && (*list)->key_bits == wanted.key_bits &&
+            (*list)->group_size == wanted.group_size)
+            return FITCL_OK;
+    fitcl_rle_kernels *added = malloc(sizeof *added);
+    if (!added)
+        return fitcl_fail_memory(error);
+    *added = wanted;
+    const fitcl_status status = build(added, queue, error);
+    if (status)
+        fitcl_rle_kernels_close(added);
+    else
+        *found = *list = added;
+    return status;
+}
+
+/* Compiled kernels can allow less than their device. */
+static void lower_limits(fitcl_device_info *device, const fitcl_device_info *whole,
+                         const fitcl_rle_kernels *kernels)
+{
+    for (size_t i = 0; i < FITCL_COUNT_OF(kernels->steps) && kernels->source->kernels[i]; i++) {
+        const fitcl_kernel_info *kernel = &kernels->steps[i].info;
+        const uint64_t left =
+            whole->local_bytes - fitcl_min(whole->local_bytes, kernel->local_bytes);
+        device->max_group_size = fitcl_min(device->max_group_size, kernel->max_group_size);
+        device->local_bytes = fitcl_min(device->local_bytes, left);
+    }
+}
+
+fitcl_status fitcl_rle_kernels_open(fitcl_rle_kernels **list, fitcl_queue *queue, bool decoding,
                                     unsigned key_bits, fitcl_rle_policy *policy,
                                     fitcl_rle_kernels **opened, fitcl_error *error)
 {
     fitcl_device_info device = queue->info;
-    fitcl_status status = fitcl_rle_policy_complete(policy, &device, key_bits, error);
-    if (status)
-        return status;
-    const bool alone = policy->group_size == 1;
-    fitcl_rle_kernels *kernels = *opened = &pair[alone];
-    if (!kernels->program && (status = build(kernels, queue, key_bits, alone, error)))
-        return status;
-
-    /* Compiled kernels can allow less than their device. */
-    const fitcl_kernel *all[] = {&kernels->clear, &kernels->encode, &kernels->scan,
-                                 &kernels->sum_lengths, &kernels->expand};
-    for (size_t i = 0; i < FITCL_COUNT_OF(all); i++)
-        device.max_group_size = fitcl_min(device.max_group_size, all[i]->info.max_group_size);
-    device.local_bytes -= fitcl_min(device.local_bytes, kernels->encode.info.local_bytes);
-    return fitcl_rle_policy_complete(policy, &device, key_bits, error);
+    fitcl_status status;
+    *opened = NULL;
+    while (!(status = fitcl_rle_policy_complete(policy, &device, key_bits, error)) &&
+           (!*opened || (*opened)->group_size != policy->group_size)) {
+        const fitcl_rle_kernels wanted = {
+            .source = decoding                                ? &DECODING
+                      : policy->form == FITCL_RLE_SINGLE_PASS ? &SINGLE_PASS
+                                                              : &MULTI_PASS,
+            .key_bits = key_bits,
+            .group_size = policy->group_size,
+        };
+        if ((status = find_or_add(list, queue, wanted, opened, error)))
+            break;
+        lower_limits(&device, &queue->info, *opened);
+    }
+    return status;
 }
 
 fitcl_status fitcl_rle_enqueue(fitcl_queue *queue, const fitcl_rle_launch *launch,
@@ -95,32 +117,18 @@ fitcl_status fitcl_rle_enqueue(fitcl_queue *queue, const fitcl_rle_launch *launc
     return status ? status : fitcl_kernel_launch(kernel, queue, &shape, NULL, error);
 }
 
-fitcl_status fitcl_rle_enqueue_scan(fitcl_queue *queue, fitcl_rle_kernels *kernels,
-                                    size_t group_size, size_t tiles, fitcl_memory scratch,
-                                    fitcl_error *error)
-{
-    const cl_uint count = (cl_uint)tiles;
-    const fitcl_rle_launch scan = {
-        .kernel = &kernels->scan,
-        .groups = 1,
-        .group_size = group_size,
-        .value = &count,
-        .value_bytes = sizeof count,
-        .buffers = &scratch,
-        .buffer_count = 1,
-        .local_bytes = fitcl_rle_scan_words(group_size) * sizeof(cl_uint),
-    };
-    return fitcl_rle_enqueue(queue, &scan, error);
-}
-
 size_t fitcl_rle_tiles(const fitcl_rle_policy *policy, size_t count)
 {
     return fitcl_max(1, fitcl_divide_up(count, fitcl_rle_policy_tile_keys(policy)));
 }
 
-size_t fitcl_rle_scratch_words(size_t tiles)
+size_t fitcl_rle_scratch_words(const fitcl_rle_policy *policy, size_t count)
 {
-    return RLE_HEADER_WORDS + 2 * tiles;
+    const size_t tiles = fitcl_rle_tiles(policy, count);
+    if (policy->form == FITCL_RLE_SINGLE_PASS)
+        return RLE_HEADER_WORDS + 2 * tiles;
+    return RLE_HEADER_WORDS + 2 * fitcl_min(tiles, MOST_GROUPS) +
+           tiles * (fitcl_rle_policy_tile_keys(policy) / RLE_WORD_KEYS);
 }
 
 fitcl_status fitcl_rle_describe_genome(rle_call *call, size_t genes, size_t stride,
@@ -153,12 +161,11 @@ fitcl_status fitcl_rle_describe_genome(rle_call *call, size_t genes, size_t stri
     return FITCL_OK;
 }
 
-static fitcl_status enqueue_clear(fitcl_queue *queue, const fitcl_rle_job *job, size_t tiles,
-                                  fitcl_error *error)
+static fitcl_status enqueue_clear(fitcl_queue *queue, const fitcl_rle_job *job, fitcl_error *error)
 {
-    const cl_uint words = (cl_uint)fitcl_rle_scratch_words(tiles);
+    const cl_uint words = (cl_uint)fitcl_rle_scratch_words(&job->policy, job->call.count);
     const fitcl_rle_launch clear = {
-        .kernel = &job->kernels->clear,
+        .kernel = &job->kernels->steps[0],
         .groups = fitcl_divide_up(words, RLE_CLEARED_WORDS),
         .group_size = job->policy.group_size,
         .value = &words,
@@ -169,15 +176,18 @@ static fitcl_status enqueue_clear(fitcl_queue *queue, const fitcl_rle_job *job, 
     return fitcl_rle_enqueue(queue, &clear, error);
 }
 
-static fitcl_status enqueue_form(fitcl_queue *queue, const fitcl_rle_job *job, fitcl_rle_form form,
-                                 fitcl_error *error)
+fitcl_status fitcl_rle_enqueue_encoding(fitcl_queue *queue, const fitcl_rle_job *job,
+                                        fitcl_error *error)
 {
-    rle_call call = job->call;
+    const bool single = job->policy.form == FITCL_RLE_SINGLE_PASS;
+    const size_t tiles = fitcl_rle_tiles(&job->policy, job->call.count);
     const size_t key_bytes = fitcl_rle_value_bytes(job->kernels->key_bits);
+    rle_call call = job->call;
     call.streaming = call.count * (key_bytes + sizeof(cl_uint)) > queue->info.cache_bytes;
-    const fitcl_rle_launch pass = {
-        .kernel = &job->kernels->encode,
-        .groups = fitcl_rle_tiles(&job->policy, call.count),
+    call.group_tiles = single ? 1 : (unsigned)fitcl_divide_up(tiles, MOST_GROUPS);
+    const fitcl_rle_launch last = {
+        .kernel = &job->kernels->steps[1],
+        .groups = fitcl_divide_up(tiles, call.group_tiles),
         .group_size = job->policy.group_size,
         .value = &call,
         .value_bytes = sizeof call,
@@ -185,64 +195,11 @@ static fitcl_status enqueue_form(fitcl_queue *queue, const fitcl_rle_job *job, f
         .buffer_count = FITCL_RLE_BUFFERS,
         .local_bytes = fitcl_rle_policy_apply(&job->policy, job->kernels->key_bits, &call),
     };
-    fitcl_status status;
-    if (form == FITCL_RLE_SINGLE_PASS) {
-        status = enqueue_clear(queue, job, pass.groups, error);
-        call.pass = RLE_ONLY_PASS;
-    } else {
-        call.pass = RLE_SUMMARIZE_PASS;
-        status = fitcl_rle_enqueue(queue, &pass, error);
-        if (!status)
-            status = fitcl_rle_enqueue_scan(queue, job->kernels, pass.group_size, pass.groups,
-                                            job->buffers[FITCL_RLE_SCRATCH], error);
-        call.pass = RLE_EMIT_PASS;
-    }
-    return status ? status : fitcl_rle_enqueue(queue, &pass, error);
-}
-
-/* Runs the job itself: its outputs are the same each time. */
-static fitcl_status measure(fitcl_queue *queue, const fitcl_rle_job *job, fitcl_rle_form *faster,
-                            fitcl_error *error)
-{
-    const fitcl_rle_form forms[] = {FITCL_RLE_SINGLE_PASS, FITCL_RLE_MULTI_PASS};
-    double best[] = {INFINITY, INFINITY};
-    fitcl_status status = fitcl_queue_finish(queue, error);
-    for (int turn = 0; !status && turn < 2 * MEASUREMENTS; turn++) {
-        const double start = fitcl_now();
-        status = enqueue_form(queue, job, forms[turn % 2], error);
-        if (!status)
-            status = fitcl_queue_finish(queue, error);
-        best[turn % 2] = fmin(best[turn % 2], fitcl_now() - start);
-    }
-    if (status)
-        return status;
-    /* The form that reads the keys twice has to win by more than the noise of a busy machine. */
-    *faster = forms[best[1] < 0.9 * best[0]];
-    fitcl_log(&queue->logger, FITCL_LOG_DEBUG,
-              "%s: %u keys take %.3g ms to encode in a single pass, %.3g ms in several",
-              queue->info.name, job->call.count, 1e3 * best[0], 1e3 * best[1]);
-    return FITCL_OK;
-}
-
-/* Whether the input fits a cache can change the winner, so each factor of 4 is measured anew. */
-static size_t size_class(size_t count)
-{
-    size_t index = 0;
-    for (count /= LEAST_MEASURED_KEYS; count >= 4; count /= 4)
-        index++;
-    return fitcl_min(index, FITCL_RLE_SIZE_CLASSES - 1);
-}
-
-fitcl_status fitcl_rle_enqueue_encoding(fitcl_queue *queue, fitcl_rle_job *job, fitcl_error *error)
-{
-    if (job->policy.form == FITCL_RLE_MEASURED && job->call.count < LEAST_MEASURED_KEYS)
-        job->policy.form = FITCL_RLE_SINGLE_PASS;
-    if (job->policy.form == FITCL_RLE_MEASURED) {
-        fitcl_rle_form *faster = &job->kernels->faster[size_class(job->call.count)];
-        const fitcl_status status = *faster ? FITCL_OK : measure(queue, job, faster, error);
-        if (status)
-            return status;
-        job->policy.form = *faster;
-    }
-    return enqueue_form(queue, job, job->policy.form, error);
+    fitcl_rle_launch mark = last;
+    mark.kernel = &job->kernels->steps[0];
+    if (mark.group_size > 1)
+        mark.local_bytes = RLE_CONTROL_WORDS * sizeof(cl_uint);
+    const fitcl_status status =
+        single ? enqueue_clear(queue, job, error) : fitcl_rle_enqueue(queue, &mark, error);
+    return status ? status : fitcl_rle_enqueue(queue, &last, error);
 }

@@ -5,21 +5,20 @@
 #include "primitives/rle/policy.h"
 #include "runtime/runtime.h"
 
-enum { FITCL_RLE_SIZE_CLASSES = 6 };
-
-/* Starts as {0}. */
+/* A program, with its kernels in the order of their launches. */
 typedef struct fitcl_rle_kernels {
+    struct fitcl_rle_kernels *next;
+    const struct fitcl_rle_source *source;
+    unsigned key_bits, group_size;
     fitcl_program *program;
-    fitcl_kernel clear, encode, scan, sum_lengths, expand;
-    unsigned key_bits;
-    fitcl_rle_form faster[FITCL_RLE_SIZE_CLASSES]; /* as measured so far */
+    fitcl_kernel steps[3];
 } fitcl_rle_kernels;
 
-/* Completes `policy` and opens the kernels for it unless they are: pair[group_size == 1]. */
-fitcl_status fitcl_rle_kernels_open(fitcl_rle_kernels pair[2], fitcl_queue *queue,
+/* Completes `policy`, and finds its kernels in `list`, which starts as NULL, or adds them. */
+fitcl_status fitcl_rle_kernels_open(fitcl_rle_kernels **list, fitcl_queue *queue, bool decoding,
                                     unsigned key_bits, fitcl_rle_policy *policy,
                                     fitcl_rle_kernels **opened, fitcl_error *error);
-void fitcl_rle_kernels_close(fitcl_rle_kernels pair[2]);
+void fitcl_rle_kernels_close(fitcl_rle_kernels *list);
 
 /* Each kernel takes a value, some buffers and, unless `local_bytes` is 0, local memory. */
 typedef struct fitcl_rle_launch {
@@ -34,12 +33,7 @@ typedef struct fitcl_rle_launch {
 fitcl_status fitcl_rle_enqueue(fitcl_queue *queue, const fitcl_rle_launch *launch,
                                fitcl_error *error);
 
-/* Turns the summaries of `tiles` tiles into those of all tiles before each. */
-fitcl_status fitcl_rle_enqueue_scan(fitcl_queue *queue, fitcl_rle_kernels *kernels,
-                                    size_t group_size, size_t tiles, fitcl_memory scratch,
-                                    fitcl_error *error);
-
-/* The buffers of rle_encode, in its order. Those that are not wanted are {0}. */
+/* The buffers of ENCODING_PARAMETERS, in their order. Those that are not wanted are {0}. */
 enum {
     FITCL_RLE_SCRATCH,
     FITCL_RLE_KEYS,
@@ -61,7 +55,7 @@ typedef struct fitcl_rle_job {
 
 /* At least one, which writes the offsets of empty segments. */
 size_t fitcl_rle_tiles(const fitcl_rle_policy *policy, size_t count);
-size_t fitcl_rle_scratch_words(size_t tiles);
+size_t fitcl_rle_scratch_words(const fitcl_rle_policy *policy, size_t count);
 
 /*
  * Fills the fields of `call` that describe one genome of `genes` keys, the next being `stride` keys
@@ -71,7 +65,7 @@ fitcl_status fitcl_rle_describe_genome(rle_call *call, size_t genes, size_t stri
                                        fitcl_rle_segments segments, size_t columns,
                                        fitcl_error *error);
 
-/* Enqueues the passes; waits only when it has to measure. Sets the policy's form. */
-fitcl_status fitcl_rle_enqueue_encoding(fitcl_queue *queue, fitcl_rle_job *job, fitcl_error *error);
+fitcl_status fitcl_rle_enqueue_encoding(fitcl_queue *queue, const fitcl_rle_job *job,
+                                        fitcl_error *error);
 
 #endif

@@ -13,6 +13,7 @@ enum {
     MAX_PATIENCE = 65536,
     /* The floor, to which a policy steps down. */
     LEAST_GROUP_SIZE = 32,
+    LEAST_EMITTING_GROUP_SIZE = 16,
     LEAST_ITEMS_ALONE = 1024,
     LEAST_WINDOW = 8,
     /* A tile has to stay in a core's second-level cache from marking to writing. */
@@ -41,11 +42,20 @@ fitcl_status fitcl_rle_check_key_bits(unsigned key_bits, fitcl_error *error)
                       key_bits);
 }
 
+/* Whether the tiles are those of rle_mark.cl and rle_emit.cl, which only the group's size shapes.
+ */
+static bool stages_edges(const fitcl_rle_policy *policy)
+{
+    return policy->group_size > 1 && policy->form != FITCL_RLE_SINGLE_PASS;
+}
+
 static void fill_defaults(fitcl_rle_policy *policy, const fitcl_device_info *device,
                           unsigned key_bits)
 {
     const unsigned key_bytes = (unsigned)fitcl_rle_value_bytes(key_bits);
     fill(&policy->group_size, device->gpu_variant ? 256 : 1);
+    if (policy->form == FITCL_RLE_MEASURED)
+        policy->form = policy->group_size == 1 ? FITCL_RLE_SINGLE_PASS : FITCL_RLE_MULTI_PASS;
     if (policy->group_size == 1) {
         fill(&policy->items_per_work_item, least(CPU_TILE_BYTES / key_bytes, CPU_TILE_KEYS));
         fill(&policy->staging_depth, 2048);
@@ -146,6 +156,9 @@ size_t fitcl_rle_policy_apply(const fitcl_rle_policy *policy, unsigned key_bits,
     call->dense_threshold = policy->dense_threshold;
     call->head_mask_threshold = policy->head_mask_threshold;
     call->patience = policy->patience;
+    if (stages_edges(policy))
+        return RLE_EDGES_AT(policy->group_size) * sizeof(uint32_t) +
+               RLE_EDGE_PLACE(fitcl_rle_policy_tile_keys(policy)) * sizeof(uint16_t);
 
     /* The arrays of a tile_marks. */
     const size_t marks_words = policy->group_size == 1
@@ -177,6 +190,8 @@ static bool halve(unsigned *field, unsigned floor, unsigned multiple)
 /* Gives up first what costs the least speed. False at the floor. */
 static bool step_down(fitcl_rle_policy *policy)
 {
+    if (stages_edges(policy))
+        return halve(&policy->group_size, LEAST_EMITTING_GROUP_SIZE, 1);
     const bool alone = policy->group_size == 1;
     const unsigned word = alone ? RLE_WORD_KEYS : 1;
     const bool shallower = halve(&policy->staging_depth, word, 1);
@@ -223,6 +238,8 @@ fitcl_status fitcl_rle_policy_complete(fitcl_rle_policy *policy, const fitcl_dev
                               complete.group_size);
         complete.group_size = (unsigned)info.max_group_size;
     }
+    if (stages_edges(&complete))
+        complete.items_per_work_item = RLE_WORD_KEYS;
     if (!(status = fit(&complete, &info, key_bits, error)))
         *policy = complete;
     return status;

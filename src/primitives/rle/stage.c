@@ -10,7 +10,7 @@
 enum { SCRATCH, KEYS, OFFSETS, GENOME_OFFSETS, VALUES, LENGTHS, BOUNDARIES, ARGUMENTS };
 
 typedef struct runs_step {
-    fitcl_rle_kernels kernels[2];
+    fitcl_rle_kernels *kernels;
     fitcl_rle_job job; /* all that does not depend on the slice */
     fitcl_size keys;   /* of a slice; with ragged input, the most that there can be */
     bool ragged;
@@ -31,7 +31,7 @@ static size_t count_scratch(const fitcl_slice *slice, void *user)
     const size_t keys = keys_of(step, slice);
     if (keys > FITCL_RLE_MAX_COUNT || slice->count > FITCL_RLE_MAX_COUNT)
         return SIZE_MAX;
-    return fitcl_rle_scratch_words(fitcl_rle_tiles(&step->job.policy, keys));
+    return fitcl_rle_scratch_words(&step->job.policy, keys);
 }
 
 static fitcl_status enqueue(void *state, fitcl_queue *queue, const fitcl_slice *slice,
@@ -119,7 +119,7 @@ static fitcl_status prepare(fitcl_target *target, const fitcl_rle_runs *runs, fi
         return status;
     const unsigned key_bits = type == FITCL_BIT ? 1 : 8 * (unsigned)fitcl_type_bytes(type, 1);
     step->job.policy = runs->policy;
-    return fitcl_rle_kernels_open(step->kernels, fitcl_target_queue(target), key_bits,
+    return fitcl_rle_kernels_open(&step->kernels, fitcl_target_queue(target), false, key_bits,
                                   &step->job.policy, &step->job.kernels, error);
 }
 

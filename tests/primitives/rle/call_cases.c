@@ -130,11 +130,15 @@ START_TEST(wrong_encodings_are_refused_by_their_cause)
     };
     fitcl_rle *rle = open_coder();
     fitcl_error error;
-    for (size_t i = 0; i < FITCL_COUNT_OF(cases); i++) {
-        ck_assert_int_ne(fitcl_rle_encode(rle, cases[i].encoding, NULL, &error), FITCL_OK);
-        assert_contains(error.message, cases[i].message);
+    for (unsigned group = 1; group <= TEST_GROUP; group += TEST_GROUP - 1) {
+        for (size_t i = 0; i < FITCL_COUNT_OF(cases); i++) {
+            fitcl_rle_encoding encoding = *cases[i].encoding;
+            encoding.policy.group_size = group;
+            ck_assert_int_ne(fitcl_rle_encode(rle, &encoding, NULL, &error), FITCL_OK);
+            assert_contains(error.message, cases[i].message);
+        }
+        check_encoding(rle, WRONG(.count = 64, .policy.group_size = group));
     }
-    check_encoding(rle, WRONG(.count = 64));
     fitcl_rle_destroy(rle);
 }
 END_TEST
@@ -190,29 +194,19 @@ START_TEST(buffers_on_the_callers_queue_make_a_round_trip)
 }
 END_TEST
 
-static void count_measurements(fitcl_log_level level, const char *message, void *user)
-{
-    *(int *)user += level == FITCL_LOG_DEBUG && strstr(message, "in a single pass");
-}
-
-START_TEST(the_default_form_is_measured_once_for_a_size)
+START_TEST(the_defaults_encode_millions_of_keys)
 {
     /* Large enough for streaming stores on a CPU with up to 32 MiB of cache. */
     enum { KEYS = 4300000 };
-    int measurements = 0;
     fitcl_error error;
     fitcl_rle *rle =
-        fitcl_rle_create(FITCL_OPTIONS(.force_gpu_variant = _i, .force_staging = _i,
-                                       .log = count_measurements, .user = &measurements),
-                         &error);
+        fitcl_rle_create(FITCL_OPTIONS(.force_gpu_variant = _i, .force_staging = _i), &error);
     assert_ok(rle, error);
     const size_t count = _i ? 1 << 20 : KEYS;
     uint8_t *keys = make_keys(32, count, 2, 1);
-    for (int turn = 0; turn < 2; turn++)
-        check_encoding(rle, FITCL_RLE_ENCODING(.key_bits = 32, .keys.host = keys, .count = count));
+    check_encoding(rle, FITCL_RLE_ENCODING(.key_bits = 32, .keys.host = keys, .count = count));
     const fitcl_rle_call_statistics *last = fitcl_rle_statistics(rle);
-    ck_assert_int_eq(measurements, 1);
-    ck_assert_int_ne(last->policy.form, FITCL_RLE_MEASURED);
+    ck_assert_int_eq(last->policy.form == FITCL_RLE_MULTI_PASS, last->device->gpu_variant);
     ck_assert_int_eq(last->policy.group_size > 1, last->device->gpu_variant);
     ck_assert_uint_lt(20 * last->scratch_bytes, 4 * count);
     fitcl_rle_destroy(rle);
@@ -243,7 +237,7 @@ START_TEST(the_most_keys_that_are_allowed_are_encoded)
     fitcl_error error;
     size_t runs;
     const fitcl_rle_policy policy = {.form = _i ? FITCL_RLE_MULTI_PASS : FITCL_RLE_SINGLE_PASS,
-                                     .group_size = 1};
+                                     .group_size = _i == 2 ? TEST_GROUP : 1};
     assert_ok(!fitcl_rle_encode(
                   rle,
                   FITCL_RLE_ENCODING(.key_bits = 1, .keys.host = bits, .count = FITCL_RLE_MAX_COUNT,
@@ -267,6 +261,6 @@ void add_call_cases(Suite *suite)
     tcase_add_test(calls, buffers_on_the_callers_queue_make_a_round_trip);
     tcase_add_test(calls, a_device_with_its_own_memory_gets_copies);
     TCase *large = test_case(suite, "large", "slow");
-    tcase_add_loop_test(large, the_most_keys_that_are_allowed_are_encoded, 0, 2);
-    tcase_add_loop_test(large, the_default_form_is_measured_once_for_a_size, 0, 2);
+    tcase_add_loop_test(large, the_most_keys_that_are_allowed_are_encoded, 0, 3);
+    tcase_add_loop_test(large, the_defaults_encode_millions_of_keys, 0, 2);
 }

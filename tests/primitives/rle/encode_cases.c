@@ -144,11 +144,15 @@ START_TEST(arrays_and_segments_match_plain_c_at_the_edges_of_tiles)
 }
 END_TEST
 
+/* In two passes, so many that a group takes two, and the last group one. */
 static void check_many_tiles(subject *self)
 {
-    check_array(self, 2100 * self->tile + 7, 5);
-    ck_assert_uint_eq(fitcl_rle_statistics(self->rle)->tiles, 2101);
-    check_array(self, 2100 * self->tile, 50 * (int)self->tile);
+    const size_t whole = self->policy.form == FITCL_RLE_MULTI_PASS ? 4100 : 2100;
+    check_array(self, whole * self->tile + 7, 5);
+    ck_assert_uint_eq(fitcl_rle_statistics(self->rle)->tiles, whole + 1);
+    check_array(self, whole * self->tile, 50 * (int)self->tile);
+    if (self->key_bits == 8)
+        check_ragged(self, 5 * whole, self->tile, 2);
 }
 
 START_TEST(thousands_of_tiles_match_plain_c)
@@ -176,7 +180,7 @@ static void check_misalignments(subject *self)
 
 START_TEST(every_misalignment_matches_plain_c)
 {
-    for_each_policy(_i, 1, check_misalignments);
+    for_each_policy(_i, 2, check_misalignments);
 }
 END_TEST
 
@@ -262,12 +266,23 @@ START_TEST(every_field_of_a_policy_has_its_effect)
 }
 END_TEST
 
+/* The size of a group shapes the kernels, and the smallest has a part of one rake. */
+START_TEST(other_groups_match_plain_c_in_two_passes)
+{
+    subject self = {.rle = open_coder(), .key_bits = _i ? 32 : 16, .seed = 1};
+    use_policy(&self, (fitcl_rle_policy){.group_size = _i ? 256 : 2});
+    ck_assert_int_eq(self.policy.form, FITCL_RLE_MULTI_PASS);
+    check_edges(&self);
+    fitcl_rle_destroy(self.rle);
+}
+END_TEST
+
 /* Oclgrind is slow, so the widths take turns at what does not depend on them. */
 START_TEST(each_kernel_runs_on_a_little_input)
 {
-    subject self = {.rle = open_coder(), .key_bits = WIDTHS[_i], .seed = 1};
+    subject self = {.rle = open_coder(), .key_bits = WIDTHS[_i / 2], .seed = 1};
     const bool alone = !fitcl_rle_statistics(self.rle)->device->gpu_variant;
-    fitcl_rle_policy policy = test_policy(alone, (unsigned)_i / 2 % 2);
+    fitcl_rle_policy policy = test_policy(alone, (unsigned)_i % 2);
     policy.items_per_work_item = alone ? 128 : 2;
     policy.head_mask_threshold = 200;
     policy.patience = 1;
@@ -281,7 +296,8 @@ START_TEST(each_kernel_runs_on_a_little_input)
     memset(keys + tile_bytes, 0, tile_bytes - self.key_bits / 8);
     check_encoding(self.rle, FITCL_RLE_ENCODING(.key_bits = self.key_bits, .keys.host = keys,
                                                 .count = count, .policy = policy));
-    check_decoding(self.rle, self.key_bits, keys, count);
+    if (policy.form == FITCL_RLE_SINGLE_PASS)
+        check_decoding(self.rle, self.key_bits, keys, count);
     if (self.key_bits == 1)
         check_shape(&self,
                     FITCL_RLE_ENCODING(.count = 50, .genomes = 2, .segments = FITCL_RLE_COLUMNS,
@@ -299,6 +315,7 @@ void add_encode_cases(Suite *suite)
     TCase *kernels = test_case(suite, "kernels", "");
     tcase_add_loop_test(kernels, arrays_and_segments_match_plain_c_at_the_edges_of_tiles, 0,
                         2 * WIDTH_COUNT);
+    tcase_add_loop_test(kernels, other_groups_match_plain_c_in_two_passes, 0, 2);
     tcase_add_loop_test(kernels, every_misalignment_matches_plain_c, 0, 2 * WIDTH_COUNT);
     tcase_add_loop_test(kernels, withheld_summaries_are_recomputed, 0, 2 * WIDTH_COUNT);
     tcase_add_loop_test(kernels, runs_decode_to_their_keys, 0, 2 * WIDTH_COUNT);
@@ -306,8 +323,8 @@ void add_encode_cases(Suite *suite)
     tcase_add_loop_test(test_case(suite, "many tiles", "slow"), thousands_of_tiles_match_plain_c, 0,
                         2 * WIDTH_COUNT);
     tcase_add_loop_test(test_case(suite, "little", "grind"), each_kernel_runs_on_a_little_input, 0,
-                        WIDTH_COUNT);
+                        2 * WIDTH_COUNT);
     /* Keys of 32 bits, for scripts/test-pocl, which has no time for all widths. */
     tcase_add_loop_test(test_case(suite, "one-width", "slow"), each_kernel_runs_on_a_little_input,
-                        3, 4);
+                        6, 8);
 }

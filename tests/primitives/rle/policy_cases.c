@@ -27,6 +27,7 @@ START_TEST(defaults_fit_common_devices_with_little_scratch)
         ck_assert(gpu ? policy.group_size % 64 == 0 && tile >= 1024
                       : policy.group_size == 1 && tile * widths[i / 2] / 8 <= 256 << 10);
         ck_assert_uint_le(fitcl_rle_policy_local_bytes(&policy, widths[i / 2]), 32768);
+        ck_assert_int_eq(policy.form, gpu ? FITCL_RLE_MULTI_PASS : FITCL_RLE_SINGLE_PASS);
         ck_assert_uint_lt(policy.dense_window, policy.window);
         /* A tile's summary has 64 bits. */
         ck_assert_uint_lt(64 * 20, tile * widths[i / 2]);
@@ -38,9 +39,9 @@ END_TEST
 
 START_TEST(local_memory_holds_a_tile_of_keys)
 {
-    const fitcl_rle_policy policy =
-        completed((fitcl_rle_policy){.items_per_work_item = 8, .staging_depth = 1},
-                  made_up(1, 256, 65536), 8);
+    const fitcl_rle_policy policy = completed(
+        (fitcl_rle_policy){FITCL_RLE_SINGLE_PASS, .items_per_work_item = 8, .staging_depth = 1},
+        made_up(1, 256, 65536), 8);
     ck_assert_uint_eq(fitcl_rle_policy_tile_keys(&policy), 2048);
     const size_t more =
         fitcl_rle_policy_local_bytes(&policy, 128) - fitcl_rle_policy_local_bytes(&policy, 64);
@@ -51,21 +52,22 @@ END_TEST
 
 START_TEST(policy_steps_down_to_a_floor_and_no_further)
 {
-    const bool gpu = _i;
-    fitcl_rle_policy last = {0}, policy = {0};
+    const bool gpu = _i % 2;
+    const fitcl_rle_policy given = {.form = _i / 2 ? FITCL_RLE_MULTI_PASS : FITCL_RLE_SINGLE_PASS};
+    fitcl_rle_policy last = {0}, policy = given;
     fitcl_device_info device = made_up(gpu, 1024, 65536);
     fitcl_error error;
     for (; !fitcl_rle_policy_complete(&policy, &device, 128, &error); device.local_bytes -= 16) {
         ck_assert(fitcl_rle_policy_local_bytes(&policy, 128) <= device.local_bytes &&
                   !fitcl_rle_policy_check(&policy, NULL));
         last = policy;
-        policy = (fitcl_rle_policy){0};
+        policy = given;
     }
     ck_assert_int_eq(error.status, FITCL_ERROR_LIMIT);
     assert_contains(error.message, "local memory");
     ck_assert_uint_lt(device.local_bytes, 2048);
-    ck_assert_uint_eq(fitcl_rle_policy_tile_keys(&last), gpu ? 32 : 1024);
-    ck_assert(fitcl_rle_policy_equal(&policy, &(fitcl_rle_policy){0}));
+    ck_assert_uint_eq(fitcl_rle_policy_tile_keys(&last), !gpu ? 1024 : _i / 2 ? 512 : 32);
+    ck_assert(fitcl_rle_policy_equal(&policy, &given));
     ck_assert_uint_eq(completed(policy, made_up(true, 64, 65536), 32).group_size, 64);
     ck_assert_uint_eq(completed(policy, made_up(true, 1, 65536), 32).group_size, 1);
 }
@@ -129,7 +131,7 @@ void add_policy_cases(Suite *suite)
     TCase *policy = test_case(suite, "policy", "");
     tcase_add_test(policy, defaults_fit_common_devices_with_little_scratch);
     tcase_add_test(policy, local_memory_holds_a_tile_of_keys);
-    tcase_add_loop_test(policy, policy_steps_down_to_a_floor_and_no_further, 0, 2);
+    tcase_add_loop_test(policy, policy_steps_down_to_a_floor_and_no_further, 0, 4);
     tcase_add_test(policy, broken_invariants_are_named);
     tcase_add_test(policy, policies_print_and_compare_by_every_field);
 }
