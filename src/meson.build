@@ -33,8 +33,8 @@ compiler_sources = files(
   'compiler/passes/loops.c', 'compiler/passes/masks.c', 'compiler/passes/messages.c',
   'compiler/passes/products.c', 'compiler/passes/ranges.c', 'compiler/passes/reciprocals.c',
   'compiler/passes/refusals.c', 'compiler/passes/remainders.c', 'compiler/passes/stores.c',
-  'compiler/passes/unroll.c', 'compiler/passes/variables.c', 'compiler/passes/variation.c',
-  'compiler/traits.c',
+  'compiler/passes/travel.c', 'compiler/passes/unroll.c', 'compiler/passes/variables.c',
+  'compiler/passes/variation.c', 'compiler/traits.c',
 )
 library_sources = compiler_sources + files(
   'base/arena.c', 'base/error.c', 'base/file.c', 'base/random.c', 'base/text.c', 'base/thread.c',

@@ -90,6 +90,9 @@ bool fitcl_has_one_exit(const instruction *loop);
 /* Whether it counts to a constant, and has no other exit. */
 bool fitcl_runs_to_its_count(const instruction *loop);
 
+/* travel.c: how far a GET's variable can be from what it was first set to. False if not known. */
+bool fitcl_find_travel(const instruction *read, bounds *travel);
+
 /* What every estimate assumes of a loop whose passes cannot be counted. */
 static const double UNKNOWN_PASSES = 16;
 

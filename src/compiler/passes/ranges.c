@@ -19,6 +19,7 @@ typedef struct range {
 
 typedef struct held_range {
     range all, next; /* `next` gathers the writes of this sweep */
+    range first;     /* what its first write gives it */
     bool was_read;
 } held_range;
 
@@ -262,15 +263,26 @@ static range of_table(surveyor *self, const instruction *load)
     return *all;
 }
 
+static range of_variable(surveyor *self, const instruction *read)
+{
+    held_range *held = &self->variables[read->variable->number];
+    held->was_read = true;
+    const range limits = limits_of(read->type),
+                all = held->all.low > held->all.high ? limits : held->all;
+    bounds travel;
+    if (!self->is_settled || !fitcl_find_travel(read, &travel))
+        return all;
+    const range walked = {held->first.low + travel.low, held->first.high + travel.high},
+                both = {greatest(all.low, walked.low), least(all.high, walked.high)};
+    return lies_within(walked, limits) && both.low <= both.high ? both : all;
+}
+
 static range measure(surveyor *self, instruction *at)
 {
     range limits = limits_of(at->type), beyond = {limits.low - 1, limits.high};
     instruction *first = at->operands[0], *second = at->operands[1];
-    if (at->op == OP_GET) {
-        held_range *held = &self->variables[at->variable->number];
-        held->was_read = true;
-        return held->all.low > held->all.high ? limits : held->all;
-    }
+    if (at->op == OP_GET)
+        return of_variable(self, at);
     if (at->op == OP_ROW)
         return (range){0, (wide)self->code->rows - 1};
     if (at->op == OP_THREAD)
@@ -295,6 +307,8 @@ static void note_write(surveyor *self, const instruction *set)
     held_range *held = &self->variables[set->variable->number];
     range value = range_of(self, set->operands[0]), limits = limits_of(set->variable->type);
     held->next = joined(held->next, value);
+    if (set == set->variable->sets)
+        held->first = value;
     if (self->is_settled || (held->all.low <= held->all.high && lies_within(value, held->all)))
         return;
     range all = joined(held->all, value);
