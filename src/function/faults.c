@@ -28,12 +28,17 @@ typedef struct site_table {
     } items[];
 } site_table;
 
+static int64_t element_at(const fault_site *site, int32_t index)
+{
+    int64_t steps = (int64_t)site->steps;
+    return (index < 0 ? index - (steps - 1) : index) / steps;
+}
+
 static void describe_index(const fault_site *site, int32_t index, char *text, size_t capacity)
 {
     /* A wider index was clamped to an int. */
     const char *clamped = index == INT32_MAX ? " or more" : index == -INT32_MAX ? " or less" : "";
-    int64_t steps = (int64_t)site->steps,
-            element = (index < 0 ? index - (steps - 1) : index) / steps;
+    int64_t element = element_at(site, index);
     bool is_named = site->kind != FAULT_GENE;
     snprintf(text, capacity, "index %lld%s is outside %s%.100s%s, which has length %zu",
              (long long)element, clamped,
@@ -63,8 +68,8 @@ static void describe(const fault_site *site, int32_t index, char *text, size_t c
     else if (site->kind == FAULT_RETURN)
         snprintf(text, capacity, "the function ends without a `return` of its score");
     else if (site->kind == FAULT_POINTER)
-        snprintf(text, capacity, "index %lld is outside the array that `%.100s` points to",
-                 (long long)index / (long long)site->steps, site->name);
+        snprintf(text, capacity, "index %lld is outside `%.100s`",
+                 (long long)element_at(site, index), site->name);
     else
         describe_index(site, index, text, capacity);
 }

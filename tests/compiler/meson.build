@@ -1,8 +1,9 @@
 compiler_tests = {
-  'programs': ['programs.c', 'loops.c', 'grammar.c', 'loop_grammar.c', 'meanings.c'],
+  'programs': ['programs.c', 'loops.c', 'grammar.c', 'loop_grammar.c', 'meanings.c', 'heaps.c'],
   'language': ['forms.c'],
   'passes': ['forms.c'],
   'guards': ['forms.c'],
+  'pointers': ['forms.c'],
   'refusals': [],
   'linking': ['forms.c'],
   'front_end': ['forms.c'],

@@ -21,6 +21,7 @@ typedef struct random_program {
     size_t genes;
     bool is_exact;       /* it fuses nothing and calls only functions that are correctly rounded */
     bool has_lone_marks; /* a line has one AT at most, which counts from its array's start */
+    bool has_setup;      /* which is called `setup` */
 } random_program;
 
 /* Uses the whole language. */
@@ -30,5 +31,7 @@ random_program make_random_loops(uint64_t seed);
 /* Several programs in one, a column each, on what C says of bytes, addresses and initialisers. */
 enum { MEANINGS_TOGETHER = 8 };
 random_program make_random_meanings(uint64_t seed);
+/* Several too, on tables and lists that are made of pointers. */
+random_program make_random_heaps(uint64_t seed);
 
 #endif

@@ -1,7 +1,8 @@
 /*
  * Random programs give gcc's scores in every form, bit for bit, and fail where gcc's build first
  * meets an index outside its array. For a longer run, name the seeds: FITCL_PROGRAMS=FIRST,COUNT.
- * CK_RUN_CASE chooses the generator: `programs`, `loops`, `meanings`, or `few-loops` for Oclgrind.
+ * CK_RUN_CASE chooses the generator: `programs`, `loops`, `meanings`, `heaps`, or `few-loops` for
+ * Oclgrind.
  */
 #include "base/checked.h"
 #include "base/element.h"
@@ -80,18 +81,22 @@ static void score_with_gcc(trial *self)
             "-shared", "-fPIC", "-include", test_write_text("marks.h", marks),
             test_write_text("program.c", self->program.source.data), "-o", library, "-lm");
     ck_assert_msg(!built.status, "%.2000s", built.errors);
-    void *handle = dlopen(library, RTLD_NOW);
-    ck_assert_ptr_nonnull(handle);
-    void (*reference)(void *, void *, int, double *, int *, float *);
-    *(void **)&reference = dlsym(handle, "reference");
-    const fault *first_fault = dlsym(handle, "first_fault");
     for (uint32_t i = 0; i < COUNT; i++) {
+        /* Each individual starts from the same globals. */
+        void *handle = dlopen(library, RTLD_NOW);
+        ck_assert_ptr_nonnull(handle);
+        void (*reference)(void *, void *, int, double *, int *, float *), (*setup)(void);
+        *(void **)&reference = dlsym(handle, "reference");
+        *(void **)&setup = dlsym(handle, "setup");
+        if (self->program.has_setup)
+            setup();
         double genome[PROGRAM_MOST_GENES];
         memcpy(genome, self->genomes + i * self->genome_bytes, self->genome_bytes);
         reference(dlsym(handle, "fitness"), genome, (int)self->program.genes, self->expected[i],
                   self->whole, self->real);
-        self->faults[i] = *first_fault;
-        if (first_fault->line)
+        self->faults[i] = *(const fault *)dlsym(handle, "first_fault");
+        dlclose(handle);
+        if (self->faults[i].line)
             self->faulty[self->faulty_count++] = i;
         else
             self->sound[self->sound_count++] = i;
@@ -248,6 +253,15 @@ START_TEST(random_meanings_are_those_of_gcc)
 }
 END_TEST
 
+START_TEST(random_heaps_score_as_under_gcc)
+{
+    static const form forms[] = {{.lanes = 4}, {.team = "1"}, {.lanes = 1}, {.team = "32"}};
+    trial *self = start_trial(make_random_heaps, _i);
+    assert_form(self, forms[(size_t)_i % FITCL_COUNT_OF(forms)], false);
+    end_trial(self);
+}
+END_TEST
+
 START_TEST(random_loops_score_a_few_individuals_without_a_race)
 {
     trial *self = start_trial(make_random_loops, _i);
@@ -274,6 +288,7 @@ void add_tests(Suite *suite)
     add_seeds(test_case(suite, "programs", "slow"), a_random_program_scores_as_under_gcc, 1, 5);
     add_seeds(test_case(suite, "loops", "slow"), random_loops_score_as_under_gcc, 1, 25);
     add_seeds(test_case(suite, "meanings", "slow"), random_meanings_are_those_of_gcc, 1, 16);
+    add_seeds(test_case(suite, "heaps", "slow"), random_heaps_score_as_under_gcc, 1, 12);
     const char *variant = getenv("FITCL_VARIANT");
     if (variant && !strcmp(variant, "cpu"))
         test_skip("few-loops", "it has only GPU forms");

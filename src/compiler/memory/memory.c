@@ -3,8 +3,8 @@
  * written. A private object has an array for each type that is kept in it, which keeps vectors of
  * different widths apart. Where types may overlap, as in a union, it is one array of the narrowest.
  */
-#include "base/checked.h"
 #include "compiler/memory/memory.h"
+#include "base/checked.h"
 
 #include <limits.h>
 

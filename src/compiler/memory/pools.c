@@ -91,6 +91,55 @@ static void measure_extent(const tracer *trace, instruction *at)
     fitcl_replace(at, fitcl_integer(trace->code, at->type, (int64_t)largest));
 }
 
+static bool may_reach(const tracer *trace, const instruction *access, const object *made)
+{
+    target direct;
+    const target *each = fitcl_targets_of(trace, access, &direct);
+    while (each && each->reached != made)
+        each = each->next;
+    return each != NULL;
+}
+
+/* An object whose size varies gets room for the largest, and guards for the one that it has. */
+static void size_by_bounds(const tracer *trace, instruction *declaration, size_t largest)
+{
+    program *code = trace->code;
+    object *made = declaration->object;
+    fitcl_insert_before(code, declaration);
+    variable *bytes =
+        fitcl_variable_from(code, fitcl_convert(code, declaration->operands[0], FITCL_U32));
+    declaration->operands[0] = fitcl_integer(code, FITCL_U64, (int64_t)largest);
+    FOR_EACH_INSTRUCTION (at, code) {
+        if (at->op != OP_BOUND || !may_reach(trace, at, made))
+            continue;
+        fitcl_insert_before(code, at);
+        instruction *fails = fitcl_binary(
+            code, OP_AT_MOST, fitcl_with(code, OP_DIVIDE, fitcl_get(code, bytes), at->integer),
+            fitcl_convert(code, at->operands[INDEX], FITCL_U32));
+        if (!at->object)
+            fails = fitcl_binary(code, OP_AND, fails,
+                                 fitcl_with(code, OP_EQUAL, at->operands[ADDRESS], made->number));
+        fitcl_guard(code,
+                    (fault_site){.kind = FAULT_POINTER,
+                                 .name = made->name,
+                                 .steps = fitcl_max(made->element_bytes / (size_t)at->integer, 1)},
+                    fails, at->operands[INDEX]);
+    }
+}
+
+static void find_size(const tracer *trace, instruction *declaration)
+{
+    object *made = declaration->object;
+    declaration->operands[0] = settled(trace->code, declaration->operands[0], 8);
+    if (!fitcl_is_constant(declaration->operands[0]) && !made->escapes &&
+        fitcl_has_small_bound(declaration, trace->bounds))
+        size_by_bounds(trace, declaration,
+                       (size_t)trace->bounds[declaration->position].operands[0].high);
+    const instruction *bytes = declaration->operands[0];
+    made->is_sized = fitcl_is_constant(bytes) && (uint64_t)bytes->integer <= INT32_MAX;
+    made->bytes = made->is_sized ? (size_t)bytes->integer : 0;
+}
+
 void fitcl_size_objects(const tracer *trace)
 {
     program *code = trace->code;
@@ -104,12 +153,8 @@ void fitcl_size_objects(const tracer *trace)
             measure_extent(trace, at);
         if (at->op != OP_DECLARE)
             continue;
-        instruction *bytes = settled(code, at->operands[0], 8);
-        if (!at->object->is_sized && fitcl_is_constant(at->operands[0] = bytes) &&
-            (uint64_t)bytes->integer <= INT32_MAX) {
-            at->object->bytes = (size_t)bytes->integer;
-            at->object->is_sized = true;
-        }
+        if (!at->object->is_sized)
+            find_size(trace, at);
         check_size(code, at);
         if (at->object->escapes)
             make_pool(code, at);

@@ -221,7 +221,7 @@ static bool sweep(tracer *self, const instruction_list *list)
 bool fitcl_needs_trace(const program *code)
 {
     FOR_EACH_INSTRUCTION (at, code)
-        if (fitcl_has_open_address(at))
+        if (fitcl_has_open_address(at) || (at->op == OP_DECLARE && !at->object->is_sized))
             return true;
     return code->state_objects != NULL;
 }

@@ -49,7 +49,7 @@ typedef struct tracer {
 /* trace.c. Afterwards `notes` holds the knowledge of each value, and is NULL where no individual
  * gets. */
 tracer fitcl_trace(program *code);
-/* Whether it has an access through a pointer, or a setup's state. */
+/* Whether it has an access through a pointer, an open size, or a setup's state. */
 bool fitcl_needs_trace(const program *code);
 knowledge fitcl_knowledge_of(const tracer *self, const instruction *value);
 /* Returns whether it has grown. */

@@ -60,6 +60,12 @@ typedef struct bounds_at {
 } bounds_at;
 const bounds_at *fitcl_find_bounds(program *code);
 
+/* Whether an OP_DECLARE may simply get the largest size that it can ask for. */
+static inline bool fitcl_has_small_bound(const instruction *declaration, const bounds_at *known)
+{
+    return known[declaration->position].operands[0].high <= 16 << 20;
+}
+
 /* linear.c: an integer as a sum of multiples of other values, which is right in its low 32 bits. */
 enum { MOST_TERMS = 8 };
 typedef struct linear_term {

@@ -57,7 +57,8 @@ bool fitcl_find_travel(const instruction *read, bounds *travel)
     int count = 0;
     for (const instruction *set = start->next_set; set; set = set->next_set) {
         int64_t step = ++count <= MOST_STEPS ? step_of(set, start) : 0;
-        int64_t runs = step && fitcl_contains(start->list, set) ? steps_before(set, start, read) : -1;
+        int64_t runs =
+            step && fitcl_contains(start->list, set) ? steps_before(set, start, read) : -1;
         int64_t *side = step < 0 ? &travel->low : &travel->high;
         *side += runs * step;
         if (runs < 0 || *side != (int32_t)*side)

@@ -73,9 +73,41 @@ static bool write_out(program *code, size_t most_positions)
     return positions > code->body.end;
 }
 
+/* Whether its address is stored, and so may outlive the pass that allocates it. */
+static bool is_kept(const program *code, const instruction *declaration)
+{
+    FOR_EACH_INSTRUCTION (at, code) {
+        if (at->op == OP_STORE && at->operands[STORED] == declaration)
+            return true;
+        if (at->op == OP_SET && at->operands[0] == declaration &&
+            fitcl_loop_since(at, at->variable->life.begin))
+            return true;
+    }
+    return false;
+}
+
+/* Constant sizes are the faster ones, but not at the price of a long loop written out. */
+static bool bounds_serve_better(program *code)
+{
+    bool has_long_loop = false;
+    FOR_EACH_INSTRUCTION (at, code)
+        if (at->op == OP_LOOP && at->is_marked)
+            has_long_loop |= (uint64_t)fitcl_count_loop(at).passes > MOST_PASSES;
+    if (!has_long_loop)
+        return false;
+    const bounds_at *known = fitcl_find_bounds(code);
+    for (object *each = code->objects; each; each = each->next)
+        each->notes = NULL;
+    FOR_EACH_INSTRUCTION (at, code)
+        if (at->op == OP_DECLARE && !fitcl_is_constant(at->operands[0]) &&
+            (!fitcl_has_small_bound(at, known) || is_kept(code, at)))
+            return false;
+    return true;
+}
+
 bool fitcl_unroll_for_sizes(program *code)
 {
-    if (!mark_sources(code))
+    if (!mark_sources(code) || bounds_serve_better(code))
         return false;
     FOR_EACH_INSTRUCTION (at, code)
         if (at->op == OP_LOOP)
