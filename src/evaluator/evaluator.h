@@ -193,7 +193,7 @@ bool fitcl_is_pinned(const fitcl_evaluator *evaluator, const void *host);
 void fitcl_populations_free(fitcl_evaluator *evaluator);
 
 /* serve.c */
-/* Does what the job has for the worker, which has entered it, and leaves. */
+/* Does what the job has for the worker, which has entered it, and leaves. May go on to the next. */
 void fitcl_worker_serve(fitcl_worker *worker, fitcl_ledger *ledger);
 fitcl_status fitcl_worker_start_thread(fitcl_worker *worker, fitcl_error *error);
 

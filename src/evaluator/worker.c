@@ -133,7 +133,7 @@ void fitcl_worker_close(fitcl_worker *worker)
 
 fitcl_slice_limits fitcl_worker_limits(const fitcl_worker *worker)
 {
-    return (fitcl_slice_limits){worker->most_individuals,
-                                worker->scorer.pace.rate *
-                                    worker->evaluator->options.launch_seconds};
+    return (fitcl_slice_limits){.individuals = worker->most_individuals,
+                                .work = worker->scorer.pace.rate *
+                                        worker->evaluator->options.launch_seconds};
 }

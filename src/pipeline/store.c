@@ -7,7 +7,7 @@
 
 enum {
     HOST_ALIGNMENT = 4096,        /* what runtimes want before they wrap memory without a copy */
-    MOST_PINNED_BYTES = 64 << 20, /* per device, since the host cannot page them out */
+    MOST_PINNED_BYTES = 32 << 20, /* per device, beside as many for its queues' pieces */
 };
 
 fitcl_status fitcl_port_open(fitcl_port *port, fitcl_device *device, const fitcl_options *options,

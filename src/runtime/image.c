@@ -59,8 +59,8 @@ fitcl_status fitcl_image_write(fitcl_queue *queue, cl_mem image, size_t columns,
                                const void *host, cl_event *event, fitcl_error *error)
 {
     const size_t origin[3] = {0}, region[] = {columns, rows, 1};
-    cl_int code = clEnqueueWriteImage(queue->handle, image, CL_FALSE, origin, region, 0, 0, host, 0,
-                                      NULL, event);
+    cl_int code = clEnqueueWriteImage(queue->current, image, CL_FALSE, origin, region, 0, 0, host,
+                                      0, NULL, event);
     return fitcl_check_call(code, "clEnqueueWriteImage", error);
 }
 
@@ -68,7 +68,7 @@ fitcl_status fitcl_image_read(fitcl_queue *queue, cl_mem image, size_t columns, 
                               void *host, cl_event *event, fitcl_error *error)
 {
     const size_t origin[3] = {0}, region[] = {columns, rows, 1};
-    cl_int code = clEnqueueReadImage(queue->handle, image, CL_FALSE, origin, region, 0, 0, host, 0,
+    cl_int code = clEnqueueReadImage(queue->current, image, CL_FALSE, origin, region, 0, 0, host, 0,
                                      NULL, event);
     return fitcl_check_call(code, "clEnqueueReadImage", error);
 }

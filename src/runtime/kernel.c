@@ -119,7 +119,7 @@ fitcl_status fitcl_kernel_launch(const fitcl_kernel *kernel, fitcl_queue *queue,
                                  const fitcl_launch *launch, cl_event *event, fitcl_error *error)
 {
     fitcl_thread_runs_kernel = true;
-    cl_int code = clEnqueueNDRangeKernel(queue->handle, kernel->handle, launch->global.rank, NULL,
+    cl_int code = clEnqueueNDRangeKernel(queue->current, kernel->handle, launch->global.rank, NULL,
                                          launch->global.size, launch->group.size, 0, NULL, event);
     fitcl_thread_runs_kernel = false;
     return fitcl_check_call(code, "clEnqueueNDRangeKernel", error);

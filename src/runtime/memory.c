@@ -86,7 +86,7 @@ fitcl_status fitcl_memory_write(fitcl_queue *queue, cl_mem memory, size_t offset
     if (!bytes)
         return copy_nothing(event);
     cl_int code =
-        clEnqueueWriteBuffer(queue->handle, memory, CL_FALSE, offset, bytes, host, 0, NULL, event);
+        clEnqueueWriteBuffer(queue->current, memory, CL_FALSE, offset, bytes, host, 0, NULL, event);
     return fitcl_check_call(code, "clEnqueueWriteBuffer", error);
 }
 
@@ -96,7 +96,7 @@ fitcl_status fitcl_memory_read(fitcl_queue *queue, cl_mem memory, size_t offset,
     if (!bytes)
         return copy_nothing(event);
     cl_int code =
-        clEnqueueReadBuffer(queue->handle, memory, CL_FALSE, offset, bytes, host, 0, NULL, event);
+        clEnqueueReadBuffer(queue->current, memory, CL_FALSE, offset, bytes, host, 0, NULL, event);
     return fitcl_check_call(code, "clEnqueueReadBuffer", error);
 }
 
@@ -107,14 +107,14 @@ fitcl_status fitcl_memory_copy_rows(fitcl_queue *queue, fitcl_rows to, fitcl_row
         return FITCL_OK;
     if (to.stride == row_bytes && from.stride == row_bytes) {
         cl_int code =
-            clEnqueueCopyBuffer(queue->handle, from.memory, to.memory, from.first_row * row_bytes,
+            clEnqueueCopyBuffer(queue->current, from.memory, to.memory, from.first_row * row_bytes,
                                 to.first_row * row_bytes, rows * row_bytes, 0, NULL, NULL);
         return fitcl_check_call(code, "clEnqueueCopyBuffer", error);
     }
     const size_t source[] = {0, from.first_row, 0}, destination[] = {0, to.first_row, 0};
     const size_t region[] = {row_bytes, rows, 1};
     cl_int code =
-        clEnqueueCopyBufferRect(queue->handle, from.memory, to.memory, source, destination, region,
+        clEnqueueCopyBufferRect(queue->current, from.memory, to.memory, source, destination, region,
                                 from.stride, 0, to.stride, 0, 0, NULL, NULL);
     return fitcl_check_call(code, "clEnqueueCopyBufferRect", error);
 }

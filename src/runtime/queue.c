@@ -1,4 +1,5 @@
 /* Queues and events. */
+#include "base/crew.h"
 #include "runtime/device.h"
 
 static fitcl_status ensure_context(fitcl_device *device, cl_context *context, fitcl_error *error)
@@ -22,13 +23,21 @@ fitcl_status fitcl_queue_open(fitcl_queue *queue, fitcl_device *device, const fi
     if (status || (status = ensure_context(device, &context, error)))
         return status;
     fitcl_device_spread_threads(device);
+    /* Profiling doubles the time of a GPU's round trip, even where no command has an event. */
+    const bool is_cpu = device->info.type == FITCL_DEVICE_CPU;
+    cl_command_queue_properties properties =
+        is_cpu && !device->is_companion ? CL_QUEUE_PROFILING_ENABLE : 0;
     cl_int code = CL_SUCCESS;
     cl_command_queue handle = separate ? NULL : device->callers_queue;
-    if (!handle)
-        handle = clCreateCommandQueue(context, device->id,
-                                      device->is_companion ? 0 : CL_QUEUE_PROFILING_ENABLE, &code);
+    if (handle)
+        code = clGetCommandQueueInfo(handle, CL_QUEUE_PROPERTIES, sizeof properties, &properties,
+                                     NULL);
+    else
+        handle = clCreateCommandQueue(context, device->id, properties, &code);
     if ((status = fitcl_check_call(code, "clCreateCommandQueue", error)))
         return status;
+    const bool has_profiling = properties & CL_QUEUE_PROFILING_ENABLE;
+    fitcl_crew_hold();
     *queue = (fitcl_queue){
         .device = fitcl_device_retain(device),
         .info = device->info,
@@ -36,6 +45,9 @@ fitcl_status fitcl_queue_open(fitcl_queue *queue, fitcl_device *device, const fi
         .id = device->id,
         .context = context,
         .handle = handle,
+        .current = handle,
+        .has_profiling = has_profiling,
+        .times_freely = has_profiling && is_cpu,
         .quirks = device->quirks,
         .is_companion = device->is_companion,
     };
@@ -51,7 +63,11 @@ void fitcl_queue_close(fitcl_queue *queue)
 {
     if (!queue->handle)
         return;
-    clFinish(queue->handle);
+    fitcl_queue_finish(queue, NULL);
+    fitcl_pinned_release(queue, &queue->pieces);
+    fitcl_crew_release();
+    if (queue->twin)
+        clReleaseCommandQueue(queue->twin);
     if (queue->handle != queue->device->callers_queue)
         clReleaseCommandQueue(queue->handle);
     fitcl_device_release(queue->device);
@@ -61,20 +77,62 @@ void fitcl_queue_close(fitcl_queue *queue)
 fitcl_status fitcl_queue_flush(fitcl_queue *queue, fitcl_error *error)
 {
     fitcl_thread_runs_kernel = true;
-    cl_int code = clFlush(queue->handle);
+    cl_int code = clFlush(queue->current);
     fitcl_thread_runs_kernel = false;
     return fitcl_check_call(code, "clFlush", error);
 }
 
-fitcl_status fitcl_queue_finish(fitcl_queue *queue, fitcl_error *error)
+static cl_int finish(cl_command_queue handle)
 {
     fitcl_thread_runs_kernel = true;
-    cl_int code = clFinish(queue->handle);
+    cl_int code = clFinish(handle);
     fitcl_thread_runs_kernel = false;
     /* The call itself may have failed, with commands still using the caller's memory. */
     if (code != CL_SUCCESS)
-        clFinish(queue->handle);
-    return fitcl_check_call(code, "clFinish", error);
+        clFinish(handle);
+    return code;
+}
+
+fitcl_status fitcl_queue_finish(fitcl_queue *queue, fitcl_error *error)
+{
+    /* After a failure, nothing is sure to hold the one behind the other. */
+    const cl_int first = queue->uses_twin ? finish(queue->twin) : CL_SUCCESS;
+    const cl_int second = finish(queue->handle);
+    queue->uses_twin = queue->current == queue->twin;
+    queue->uses_pieces = false;
+    return fitcl_check_call(first ? first : second, "clFinish", error);
+}
+
+/* An event in another queue may be waited for only once that queue has been flushed. */
+static fitcl_status go_on_in(fitcl_queue *queue, cl_command_queue next, fitcl_error *error)
+{
+    cl_event so_far = NULL;
+    fitcl_status status = fitcl_queue_mark(queue, &so_far, error);
+    if (!status)
+        status = fitcl_queue_flush(queue, error);
+    queue->current = next;
+    if (!status)
+        status = fitcl_queue_await(queue, so_far, error);
+    fitcl_event_release(so_far);
+    return status;
+}
+
+fitcl_status fitcl_queue_start_timing(fitcl_queue *queue, fitcl_error *error)
+{
+    if (queue->has_profiling)
+        return FITCL_OK;
+    cl_int code = CL_SUCCESS;
+    if (!queue->twin)
+        queue->twin =
+            clCreateCommandQueue(queue->context, queue->id, CL_QUEUE_PROFILING_ENABLE, &code);
+    queue->uses_twin = queue->twin;
+    return queue->twin ? go_on_in(queue, queue->twin, error)
+                       : fitcl_check_call(code, "clCreateCommandQueue", error);
+}
+
+fitcl_status fitcl_queue_stop_timing(fitcl_queue *queue, fitcl_error *error)
+{
+    return queue->current == queue->handle ? FITCL_OK : go_on_in(queue, queue->handle, error);
 }
 
 bool fitcl_queue_responds(fitcl_queue *queue)
@@ -93,13 +151,13 @@ bool fitcl_queue_responds(fitcl_queue *queue)
 
 fitcl_status fitcl_queue_await(fitcl_queue *queue, cl_event event, fitcl_error *error)
 {
-    return fitcl_check_call(clEnqueueBarrierWithWaitList(queue->handle, 1, &event, NULL),
+    return fitcl_check_call(clEnqueueBarrierWithWaitList(queue->current, 1, &event, NULL),
                             "clEnqueueBarrierWithWaitList", error);
 }
 
 fitcl_status fitcl_queue_mark(fitcl_queue *queue, cl_event *event, fitcl_error *error)
 {
-    return fitcl_check_call(clEnqueueMarkerWithWaitList(queue->handle, 0, NULL, event),
+    return fitcl_check_call(clEnqueueMarkerWithWaitList(queue->current, 0, NULL, event),
                             "clEnqueueMarkerWithWaitList", error);
 }
 
@@ -113,7 +171,6 @@ fitcl_status fitcl_event_times(cl_event event, double *start, double *end, fitcl
     if (state < 0)
         return fitcl_check_call(state, "a command on the device", error);
 
-    /* A caller's queue may have profiling switched off. */
     cl_ulong began = 0, ended = 0;
     if (clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof began, &began, NULL) ||
         clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof ended, &ended, NULL))

@@ -24,6 +24,12 @@ fitcl_device *fitcl_devices_at(const fitcl_devices *devices, size_t index);
 /* Another list of the same devices. */
 fitcl_devices *fitcl_devices_copy(const fitcl_devices *devices, fitcl_error *error);
 
+/* Host memory that a device with its own memory can copy from and to while it computes. */
+typedef struct fitcl_pinned {
+    cl_mem memory;
+    void *host;
+} fitcl_pinned;
+
 /* An in-order queue on a device. One thread at a time may use it. */
 typedef struct fitcl_queue {
     fitcl_device *device;
@@ -31,9 +37,17 @@ typedef struct fitcl_queue {
     fitcl_logger logger;
     cl_device_id id;
     cl_context context;
-    cl_command_queue handle;
+    cl_command_queue handle;  /* never changes, so it can be lent */
+    cl_command_queue twin;    /* with profiling, for one without; NULL until it is needed */
+    cl_command_queue current; /* the one of them that takes commands */
+    bool has_profiling, uses_twin;
+    bool times_freely; /* timing every command costs little */
     fitcl_quirks quirks;
     bool is_companion;
+
+    fitcl_pinned pieces; /* see transfer.c */
+    size_t piece_room;
+    bool uses_pieces; /* like `uses_twin`, until the next finish */
 } fitcl_queue;
 
 /* Uses the caller's own queue where the device came with one, unless `separate` is set. */
@@ -45,9 +59,16 @@ fitcl_device *fitcl_queue_companion(const fitcl_queue *queue);
 void fitcl_queue_close(fitcl_queue *queue);
 fitcl_status fitcl_queue_flush(fitcl_queue *queue, fitcl_error *error);
 fitcl_status fitcl_queue_finish(fitcl_queue *queue, fitcl_error *error);
+/*
+ * The events of the commands between these two have times. The commands keep their order with all
+ * others. The second call must follow also after a failure, and does nothing without the first.
+ */
+fitcl_status fitcl_queue_start_timing(fitcl_queue *queue, fitcl_error *error);
+fitcl_status fitcl_queue_stop_timing(fitcl_queue *queue, fitcl_error *error);
 /* Whether the device still carries out a small command. It waits for that. */
 bool fitcl_queue_responds(fitcl_queue *queue);
-/* Holds later commands back until `event`, from another queue of the context, is complete. */
+/* Holds later commands back until `event`, from another flushed queue of the context, is complete.
+ */
 fitcl_status fitcl_queue_await(fitcl_queue *queue, cl_event event, fitcl_error *error);
 /* An event that completes with all that was enqueued so far. */
 fitcl_status fitcl_queue_mark(fitcl_queue *queue, cl_event *event, fitcl_error *error);
@@ -151,6 +172,23 @@ fitcl_status fitcl_memory_write(fitcl_queue *queue, cl_mem memory, size_t offset
 fitcl_status fitcl_memory_read(fitcl_queue *queue, cl_mem memory, size_t offset, void *host,
                                size_t bytes, cl_event *event, fitcl_error *error);
 
+/* What is sent: an array, unless it has `pack`. */
+typedef struct fitcl_origin {
+    const void *content;
+    /* Puts those of its bytes at `to`. Several threads call it at once. */
+    void (*pack)(const void *content, size_t offset, size_t bytes, char *to);
+    /* Where to put the event of a copy, or NULL. May itself be NULL. */
+    cl_event *(*next_event)(const void *content);
+} fitcl_origin;
+/*
+ * Through pinned memory, to or from the start of a buffer. Both are done with the host's memory
+ * when they return. They first wait for the queue if it has sent since its last finish.
+ */
+fitcl_status fitcl_memory_send(fitcl_queue *queue, cl_mem memory, const fitcl_origin *origin,
+                               size_t bytes, fitcl_error *error);
+fitcl_status fitcl_memory_receive(fitcl_queue *queue, cl_mem memory, void *host, size_t bytes,
+                                  fitcl_error *error);
+
 /* Rows of equal length in a buffer. */
 typedef struct fitcl_rows {
     cl_mem memory;
@@ -160,11 +198,6 @@ typedef struct fitcl_rows {
 fitcl_status fitcl_memory_copy_rows(fitcl_queue *queue, fitcl_rows to, fitcl_rows from,
                                     size_t row_bytes, size_t rows, fitcl_error *error);
 
-/* Host memory that a device with its own memory can copy from and to while it computes. */
-typedef struct fitcl_pinned {
-    cl_mem memory;
-    void *host;
-} fitcl_pinned;
 fitcl_status fitcl_pinned_create(fitcl_queue *queue, size_t bytes, fitcl_pinned *pinned,
                                  fitcl_error *error);
 void fitcl_pinned_release(fitcl_queue *queue, fitcl_pinned *pinned);

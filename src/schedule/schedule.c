@@ -203,6 +203,19 @@ fitcl_ledger *fitcl_schedule_await_work(fitcl_schedule *schedule, fitcl_scorer *
     return found;
 }
 
+fitcl_ledger *fitcl_schedule_enter_next(fitcl_schedule *schedule, const fitcl_ledger *ledger,
+                                        fitcl_scorer *scorer)
+{
+    pthread_mutex_lock(&schedule->lock);
+    fitcl_ledger *next = fitcl_schedule_ledger(schedule, 1);
+    const bool enters =
+        schedule->in_flight > 1 && next != ledger && has_work(schedule, next, scorer);
+    if (enters)
+        enter(next, scorer);
+    pthread_mutex_unlock(&schedule->lock);
+    return enters ? next : NULL;
+}
+
 /* ---- For the caller's thread ---- */
 
 void fitcl_schedule_init(fitcl_schedule *schedule, const fitcl_options *options)
@@ -266,6 +279,7 @@ void fitcl_schedule_open(fitcl_schedule *schedule, fitcl_terms terms)
     ledger->cursor = ledger->done = ledger->reported = 0;
     ledger->expected_seconds = 0;
     ledger->is_spread = false;
+    ledger->is_submitted = !terms.caller_serves;
     ledger->status = FITCL_OK;
     FOR_EACH_SCORER (scorer, schedule)
         memset(&scorer->shares[ledger->index], 0, offsetof(fitcl_share, failure));

@@ -44,8 +44,9 @@ typedef struct fitcl_scorer {
 /* A job, and how far it has come. */
 typedef struct fitcl_ledger {
     fitcl_job job;
-    size_t index; /* of its shares */
-    bool quiet;   /* the tuner's: no hooks, no progress */
+    size_t index;      /* of its shares */
+    bool quiet;        /* the tuner's: no hooks, no progress */
+    bool is_submitted; /* the caller may open another job while this one runs */
     double submitted, finished, expected_seconds;
 
     size_t cursor; /* the first position that nobody has claimed */
@@ -105,6 +106,9 @@ FITCL_API void fitcl_schedule_leave(fitcl_schedule *schedule, fitcl_ledger *ledg
                                     const fitcl_error *failure);
 /* Waits until a job has work for the scorer, and enters it. NULL once the schedule is stopping. */
 fitcl_ledger *fitcl_schedule_await_work(fitcl_schedule *schedule, fitcl_scorer *scorer);
+/* Enters the job behind `ledger`, if there is one with work for the scorer. Otherwise NULL. */
+fitcl_ledger *fitcl_schedule_enter_next(fitcl_schedule *schedule, const fitcl_ledger *ledger,
+                                        fitcl_scorer *scorer);
 
 /* ---- For the caller's thread ---- */
 

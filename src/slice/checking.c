@@ -122,8 +122,7 @@ static fitcl_status launch_wrapped(const check *self, const fitcl_step *step, lo
         (status = fitcl_kernel_set_memory(kernel, (unsigned)step->binding_count,
                                           (fitcl_memory){.buffer = memory}, pass->error)) ||
         (status = fitcl_memory_write(pass->queue, memory, 0, zones, bytes, NULL, pass->error)) ||
-        (status = fitcl_kernel_launch(kernel, pass->queue, &pass->slot->plan.launches[step->number],
-                                      fitcl_slot_event(pass->slot, false), pass->error)))
+        (status = fitcl_step_launch(pass, step, kernel)))
         return status;
     return fitcl_memory_read(pass->queue, memory, 0, zones, bytes, NULL, pass->error);
 }

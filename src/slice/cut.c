@@ -2,12 +2,17 @@
 #include "base/checked.h"
 #include "slice/pass.h"
 
+#include <fitcl/plan.h>
+
 enum {
     /* Sizes to stay under, as long as the device is still kept busy. */
     GATHER_BYTES = 2 << 20,  /* the copy is still in a cache when the kernel reads it */
     UPLOAD_BYTES = 16 << 20, /* the first upload and the last kernel overlap with nothing */
     SHARED_SCRATCH_BYTES = 64 << 20,
     WAVES_TO_KEEP_BUSY = 8,
+    /* By the model of function/gpu_form.c, a compute unit then has 80% of its speed. */
+    THREADS_TO_KEEP_BUSY = 1024,
+    MOST_UPLOAD_BYTES = 1 << 30, /* that are spent on getting there */
 };
 
 typedef enum verdict { TOO_LARGE, POSSIBLE, COMFORTABLE } verdict;
@@ -54,6 +59,27 @@ static fitcl_status check_memory(const fitcl_pass *pass, size_t count, size_t ge
     return FITCL_OK;
 }
 
+/*
+ * Whether each launch has threads to spare. A fitness function counts one for each individual,
+ * since its slices decide whether it takes teams, which need longer on a device that is full.
+ */
+static bool overfills_device(const fitcl_pass *pass, const fitcl_slice_plan *plan)
+{
+    const size_t enough = (size_t)pass->queue->info.compute_units * THREADS_TO_KEEP_BUSY;
+    bool overfills = !pass->pipeline->size_classes || plan->count > enough;
+    for (const fitcl_step *step = pass->pipeline->steps; step; step = step->next)
+        overfills &= step->native.enqueue || step->work->kind == FITCL_WORK_FIXED ||
+                     fitcl_grid_total(plan->launches[step->number].global) > enough;
+    return overfills;
+}
+
+/* A slice too small for a heavy kernel costs many times more than one too large for a light one. */
+static bool is_bulky_upload(const fitcl_pass *pass, size_t bytes, const fitcl_slice_plan *plan)
+{
+    return bytes > UPLOAD_BYTES && (pass->queue->info.type == FITCL_DEVICE_CPU ||
+                                    bytes > MOST_UPLOAD_BYTES || overfills_device(pass, plan));
+}
+
 /* A failure other than FITCL_ERROR_LIMIT is none of the size's doing. */
 static fitcl_status judge(const fitcl_pass *pass, fitcl_range range, fitcl_slice_plan *plan,
                           verdict *result, fitcl_error *error)
@@ -67,12 +93,13 @@ static fitcl_status judge(const fitcl_pass *pass, fitcl_range range, fitcl_slice
         status = fitcl_fail(error, FITCL_ERROR_LIMIT, "the buffers are too large to check");
     if (!status)
         status = check_memory(pass, slice.count, genomes, plan->bytes, error);
-    bool bulky = (pass->route == FITCL_ROUTE_GATHER && genomes > GATHER_BYTES) ||
-                 (pass->route == FITCL_ROUTE_UPLOAD && genomes > UPLOAD_BYTES) ||
-                 (!pass->port->staged && plan->bytes > SHARED_SCRATCH_BYTES);
+    bool bulky =
+        (pass->route == FITCL_ROUTE_GATHER && genomes > GATHER_BYTES) ||
+        (pass->route == FITCL_ROUTE_UPLOAD && !status && is_bulky_upload(pass, genomes, plan)) ||
+        (!pass->port->staged && plan->bytes > SHARED_SCRATCH_BYTES);
     size_t busy = pass->queue->info.type == FITCL_DEVICE_CPU ? pass->pipeline->least_wave
                   : pass->route == FITCL_ROUTE_UPLOAD
-                      ? pass->pipeline->widest_wave /* overlap is worth more */
+                      ? pass->pipeline->widest_wave
                       : fitcl_saturating_multiply(pass->pipeline->widest_wave, WAVES_TO_KEEP_BUSY);
     *result = status ? TOO_LARGE : bulky && slice.count > busy ? POSSIBLE : COMFORTABLE;
     return status;

@@ -40,6 +40,35 @@ static fitcl_status use_buffer(const fitcl_pass *pass, const fitcl_store *store)
     return FITCL_OK;
 }
 
+static void pack(const void *context, size_t offset, size_t bytes, char *to)
+{
+    const fitcl_pass *pass = context;
+    fitcl_job_pack(pass->job, pass->slot->range, offset, bytes, to);
+}
+
+static void gather(const void *context, size_t begin, size_t end)
+{
+    const fitcl_pass *pass = context;
+    pack(pass, begin, end - begin, (char *)pass->slot->genome_store.host + begin);
+}
+
+static cl_event *next_event(const void *context)
+{
+    const fitcl_pass *pass = context;
+    return fitcl_slot_event(pass->slot, true);
+}
+
+static fitcl_status upload_genomes(const fitcl_pass *pass, cl_mem memory, size_t bytes)
+{
+    const fitcl_job *job = pass->job;
+    if (job->is_pinned && fitcl_job_is_packed(job))
+        return fitcl_memory_write(pass->queue, memory, 0,
+                                  fitcl_job_genome(job, pass->slot->range.begin), bytes,
+                                  next_event(pass), pass->error);
+    return fitcl_memory_send(pass->queue, memory, &(fitcl_origin){pass, pack, next_event}, bytes,
+                             pass->error);
+}
+
 static fitcl_status send_genomes(const fitcl_pass *pass)
 {
     const fitcl_job *job = pass->job;
@@ -57,10 +86,10 @@ static fitcl_status send_genomes(const fitcl_pass *pass)
         }
         return wrap(pass, fitcl_job_genome(job, range.begin), bytes);
     case FITCL_ROUTE_GATHER:
-        fitcl_job_pack(job, range, store->host);
+        fitcl_pass_copy(pass, gather, pass, bytes, 1);
         return store->is_one ? FITCL_OK : wrap(pass, store->host, bytes);
     case FITCL_ROUTE_UPLOAD:
-        return fitcl_genomes_upload(pass);
+        return upload_genomes(pass, store->memory, bytes);
     case FITCL_ROUTE_BUFFER:
         return use_buffer(pass, store);
     default:

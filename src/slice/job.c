@@ -35,20 +35,38 @@ void *fitcl_job_allocate(fitcl_job *job, size_t count, size_t size)
     return memory;
 }
 
-void fitcl_job_pack(const fitcl_job *job, fitcl_range range, char *packed)
+/* The position in `range` whose genome holds the byte at that offset. */
+static size_t position_at(const fitcl_job *job, fitcl_range range, size_t offset)
 {
+    if (!job->genes_before)
+        return range.begin + offset / job->genome_bytes;
+    size_t low = range.begin, high = range.end;
+    while (high - low > 1) {
+        size_t middle = low + (high - low) / 2;
+        *(fitcl_job_packed_bytes(job, (fitcl_range){range.begin, middle}) <= offset ? &low
+                                                                                    : &high) =
+            middle;
+    }
+    return low;
+}
+
+void fitcl_job_pack(const fitcl_job *job, fitcl_range range, size_t offset, size_t bytes, char *to)
+{
+    if (!bytes)
+        return;
     if (fitcl_job_is_packed(job)) {
-        size_t bytes = fitcl_job_packed_bytes(job, range);
-        if (bytes)
-            memcpy(packed, fitcl_job_genome(job, range.begin), bytes);
+        memcpy(to, fitcl_job_genome(job, range.begin) + offset, bytes);
         return;
     }
-    for (size_t position = range.begin; position < range.end; position++) {
-        size_t individual = fitcl_job_individual(job, position);
-        size_t bytes = fitcl_job_genome_bytes(job, individual);
-        if (bytes)
-            memcpy(packed, fitcl_job_genome(job, individual), bytes);
-        packed += bytes;
+    size_t position = position_at(job, range, offset);
+    size_t skipped = offset - fitcl_job_packed_bytes(job, (fitcl_range){range.begin, position});
+    for (const char *end = to + bytes; to < end; position++, skipped = 0) {
+        const size_t individual = fitcl_job_individual(job, position);
+        const size_t part =
+            fitcl_min(fitcl_job_genome_bytes(job, individual) - skipped, (size_t)(end - to));
+        if (part)
+            memcpy(to, fitcl_job_genome(job, individual) + skipped, part);
+        to += part;
     }
 }
 

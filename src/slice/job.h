@@ -142,7 +142,8 @@ static inline bool fitcl_job_is_packed(const fitcl_job *job)
     return !job->list && !job->batch.pointers && !fitcl_job_has_gaps(job);
 }
 
-void fitcl_job_pack(const fitcl_job *job, fitcl_range range, char *packed);
+/* Copies `bytes` from `offset` on, of `range`'s genomes as they would lie without gaps. */
+void fitcl_job_pack(const fitcl_job *job, fitcl_range range, size_t offset, size_t bytes, char *to);
 /* Puts a range's rows of one result at their individuals' places. */
 void fitcl_job_scatter(const fitcl_job *job, fitcl_range range, const fitcl_sink *sink,
                        const char *rows);

@@ -86,6 +86,16 @@ fitcl_status fitcl_step_set_arguments(const fitcl_pass *pass, const fitcl_step *
     return FITCL_OK;
 }
 
+fitcl_status fitcl_step_launch(const fitcl_pass *pass, const fitcl_step *step,
+                               const fitcl_kernel *kernel)
+{
+    fitcl_status status =
+        fitcl_kernel_launch(kernel, pass->queue, &pass->slot->plan.launches[step->number],
+                            fitcl_slot_event(pass->slot, false), pass->error);
+    pass->slot->has_launched |= !status;
+    return status;
+}
+
 /* Its commands are timed as a whole, between two markers. */
 static fitcl_status enqueue_native(const fitcl_pass *pass, const fitcl_step *step,
                                    const fitcl_slice *slice)
@@ -93,15 +103,17 @@ static fitcl_status enqueue_native(const fitcl_pass *pass, const fitcl_step *ste
     for (size_t i = 0; i < step->binding_count; i++)
         pass->runner->arguments[i] = memory_of(pass, &step->bindings[i]);
     cl_event *event = fitcl_slot_event(pass->slot, false);
-    if (!event)
-        return step->native.enqueue(step->native.state, pass->queue, slice, pass->runner->arguments,
-                                    pass->error);
-    fitcl_timed_command *command = &pass->slot->commands[pass->slot->command_count - 1];
-    fitcl_status status = fitcl_queue_mark(pass->queue, &command->after, pass->error);
-    if (!status)
-        status = step->native.enqueue(step->native.state, pass->queue, slice,
-                                      pass->runner->arguments, pass->error);
-    return status ? status : fitcl_queue_mark(pass->queue, event, pass->error);
+    fitcl_status status =
+        event ? fitcl_queue_mark(pass->queue,
+                                 &pass->slot->commands[pass->slot->command_count - 1].after,
+                                 pass->error)
+              : FITCL_OK;
+    if (status)
+        return status;
+    pass->slot->has_launched = true;
+    status = step->native.enqueue(step->native.state, pass->queue, slice, pass->runner->arguments,
+                                  pass->error);
+    return status || !event ? status : fitcl_queue_mark(pass->queue, event, pass->error);
 }
 
 fitcl_status fitcl_step_enqueue(const fitcl_pass *pass, const fitcl_step *step,
@@ -110,8 +122,5 @@ fitcl_status fitcl_step_enqueue(const fitcl_pass *pass, const fitcl_step *step,
     if (step->native.enqueue)
         return enqueue_native(pass, step, slice);
     fitcl_status status = fitcl_step_set_arguments(pass, step, &step->kernel, slice);
-    return status ? status
-                  : fitcl_kernel_launch(&step->kernel, pass->queue,
-                                        &pass->slot->plan.launches[step->number],
-                                        fitcl_slot_event(pass->slot, false), pass->error);
+    return status ? status : fitcl_step_launch(pass, step, &step->kernel);
 }

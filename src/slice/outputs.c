@@ -106,14 +106,31 @@ static fitcl_status deliver_pieces(const fitcl_pass *pass, const fitcl_sink *sin
     char *block = fitcl_job_allocate(pass->job, offsets[count], sink->bytes);
     if (!block)
         return fitcl_fail_memory(pass->error);
-    fitcl_status status = fitcl_store_read(pass->queue, store, NULL, block,
-                                           offsets[count] * sink->bytes, NULL, pass->error);
+    const size_t bytes = offsets[count] * sink->bytes;
+    fitcl_status status =
+        pass->port->staged
+            ? fitcl_memory_receive(pass->queue, store->memory, block, bytes, pass->error)
+            : fitcl_store_read(pass->queue, store, NULL, block, bytes, NULL, pass->error);
     if (status || (status = fitcl_queue_finish(pass->queue, pass->error)))
         return status;
     for (size_t i = 0; i < count; i++)
         sink->pieces[fitcl_job_individual(pass->job, range.begin + i)] =
             (fitcl_piece){block + offsets[i] * sink->bytes, offsets[i + 1] - offsets[i]};
     return FITCL_OK;
+}
+
+typedef struct delivery {
+    const fitcl_pass *pass;
+    const fitcl_sink *sink;
+} delivery;
+
+static void deliver_rows(const void *context, size_t begin, size_t end)
+{
+    const delivery *self = context;
+    const size_t first = self->pass->slot->range.begin;
+    const char *rows = fitcl_store_of(self->pass, binding_of(self->pass, self->sink))->host;
+    fitcl_job_scatter(self->pass->job, (fitcl_range){first + begin, first + end}, self->sink,
+                      rows + begin * self->sink->bytes);
 }
 
 fitcl_status fitcl_outputs_deliver(const fitcl_pass *pass)
@@ -130,8 +147,8 @@ fitcl_status fitcl_outputs_deliver(const fitcl_pass *pass)
         if (sink->pieces)
             status = deliver_pieces(pass, sink);
         else if (!is_direct(pass, sink))
-            fitcl_job_scatter(pass->job, pass->slot->range, sink,
-                              fitcl_store_of(pass, binding_of(pass, sink))->host);
+            fitcl_pass_copy(pass, deliver_rows, &(delivery){pass, sink},
+                            fitcl_range_length(pass->slot->range), sink->bytes);
     }
     return status;
 }

@@ -93,16 +93,13 @@ fitcl_slice fitcl_slice_of(const fitcl_pass *pass, fitcl_range range)
     return slice;
 }
 
-cl_event *fitcl_slot_event(fitcl_slot *slot, bool is_transfer)
+void fitcl_pass_copy(const fitcl_pass *pass, fitcl_crew_task *task, const void *context,
+                     size_t count, size_t item_bytes)
 {
-    if (slot->is_untimed)
-        return NULL;
-    /* Kernels keep their room, since their events also report failures. */
-    if (slot->command_count >= FITCL_MAX_EVENTS - (is_transfer ? FITCL_MAX_STEPS : 0))
-        return NULL;
-    fitcl_timed_command *command = &slot->commands[slot->command_count++];
-    *command = (fitcl_timed_command){.is_transfer = is_transfer};
-    return &command->event;
+    if (pass->queue->info.type == FITCL_DEVICE_CPU && !pass->port->staged)
+        task(context, 0, count);
+    else
+        fitcl_crew_run(task, context, count, item_bytes);
 }
 
 void fitcl_slot_clear(fitcl_slot *slot)
@@ -114,7 +111,7 @@ void fitcl_slot_clear(fitcl_slot *slot)
     fitcl_event_release(slot->computed);
     fitcl_memory_release(slot->wrap);
     slot->command_count = 0;
-    slot->is_untimed = false;
+    slot->is_timed = slot->has_launched = false;
     slot->computed = NULL;
     slot->wrap = NULL;
     slot->range = (fitcl_range){0, 0};

@@ -2,9 +2,11 @@
 #ifndef FITCL_SLICE_PASS_H
 #define FITCL_SLICE_PASS_H
 
+#include "base/crew.h"
 #include "slice/slice.h"
 
-enum { FITCL_MAX_EVENTS = FITCL_MAX_STEPS + 64, FITCL_RING_PIECES = 8 };
+/* Each piece of an upload is a command. */
+enum { FITCL_MAX_EVENTS = FITCL_MAX_STEPS + 320 };
 
 typedef struct fitcl_timed_command {
     cl_event event;
@@ -23,7 +25,7 @@ typedef struct fitcl_slot {
     cl_event computed;    /* the other slot's kernels wait for it */
     fitcl_timed_command commands[FITCL_MAX_EVENTS];
     size_t command_count;
-    bool is_untimed; /* on a companion, or while `commands` are an earlier enqueued slice's */
+    bool is_timed, has_launched;
 
     fitcl_store genome_store, indices, offsets;
     fitcl_store *stores;  /* by the binding's number, as is the next */
@@ -31,18 +33,18 @@ typedef struct fitcl_slot {
     fitcl_range numbered; /* of the population: what `indices` hold, if that is consecutive */
 } fitcl_slot;
 
-/* See upload.c. */
-typedef struct fitcl_ring {
-    fitcl_store store;
-    size_t pieces, piece_bytes, next;
-    cl_event sent[FITCL_RING_PIECES];
-} fitcl_ring;
+/* See timing.c. */
+typedef struct fitcl_sample {
+    double kernel_seconds, transfer_seconds; /* for each unit of work */
+    double credit;                           /* the seconds for which it still stands */
+} fitcl_sample;
 
 /* See backlog.c. */
 typedef struct fitcl_backlog {
-    size_t slices;     /* since the last wait */
-    fitcl_range timed; /* the slice whose commands the first slot holds; may be empty */
-    cl_event end;      /* once somebody polls */
+    size_t slices;        /* since the last wait */
+    fitcl_sample *sample; /* that the commands in the first slot are to renew; or NULL */
+    fitcl_range timed;    /* their slice */
+    cl_event end;         /* once somebody polls */
     fitcl_program *program;
     fitcl_kernel numbering;
 } fitcl_backlog;
@@ -54,7 +56,7 @@ struct fitcl_runner {
     fitcl_slice_plan largest; /* of a batch's slices, while memory is reserved */
     fitcl_memory *arguments;  /* room for a native step's */
     double last_finish;
-    fitcl_ring ring;
+    fitcl_sample samples[2][64]; /* from the host or not, by the logarithm of the work */
     fitcl_backlog backlog;
 };
 
@@ -92,8 +94,9 @@ bool fitcl_copies_buffer(const fitcl_pass *pass, fitcl_range range);
 bool fitcl_needs_indices(const fitcl_pass *pass);
 /* Whether the kernels write the scores straight into the caller's buffer. */
 bool fitcl_fills_buffer(const fitcl_pass *pass);
-/* Where to put the event of the next command, so that it is timed; NULL when there is no room. */
-cl_event *fitcl_slot_event(fitcl_slot *slot, bool is_transfer);
+/* As fitcl_crew_run, but alone where the cores are the device's own. */
+void fitcl_pass_copy(const fitcl_pass *pass, fitcl_crew_task *task, const void *context,
+                     size_t count, size_t item_bytes);
 /* Frees the slot for the next slice. */
 void fitcl_slot_clear(fitcl_slot *slot);
 
@@ -102,10 +105,15 @@ fitcl_status fitcl_slice_cut(const fitcl_pass *pass, fitcl_range *range, fitcl_s
 fitcl_status fitcl_slice_cut_by_memory(const fitcl_pass *pass, fitcl_range *range,
                                        fitcl_slice_plan *plan);
 
-/* upload.c */
-fitcl_status fitcl_genomes_upload(const fitcl_pass *pass);
-/* Nothing may be under way. */
-void fitcl_ring_release(fitcl_port *port, fitcl_ring *ring);
+/* timing.c */
+/* Decides whether the slot's slice is timed. fitcl_queue_stop_timing follows its commands. */
+fitcl_status fitcl_timing_start(const fitcl_pass *pass);
+/* Where to put the event of the next command, so that it is timed; or NULL. */
+cl_event *fitcl_slot_event(fitcl_slot *slot, bool is_transfer);
+/* Adds the device's times, measured or estimated, to an outcome that has its `wall_seconds`. */
+fitcl_status fitcl_timing_finish(const fitcl_pass *pass, fitcl_outcome *outcome);
+/* In place of that, for a slice that is only enqueued. */
+void fitcl_timing_defer(const fitcl_pass *pass);
 
 /* backlog.c */
 /* Fills the slot's indices. */
@@ -119,6 +127,8 @@ fitcl_status fitcl_inputs_send(const fitcl_pass *pass, const fitcl_slice *slice)
 /* `kernel` is the step's own or its wrapper. */
 fitcl_status fitcl_step_set_arguments(const fitcl_pass *pass, const fitcl_step *step,
                                       const fitcl_kernel *kernel, const fitcl_slice *slice);
+fitcl_status fitcl_step_launch(const fitcl_pass *pass, const fitcl_step *step,
+                               const fitcl_kernel *kernel);
 fitcl_status fitcl_step_enqueue(const fitcl_pass *pass, const fitcl_step *step,
                                 const fitcl_slice *slice);
 

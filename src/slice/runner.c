@@ -38,7 +38,6 @@ void fitcl_runner_abandon(fitcl_runner *runner)
     for (unsigned slot = 0; slot < FITCL_SLOTS; slot++)
         if (fitcl_range_length(runner->slots[slot].range) || (!slot && runner->backlog.slices))
             fitcl_queue_finish(&port->queues[slot], NULL);
-    fitcl_ring_release(port, &runner->ring);
     fitcl_backlog_free(&runner->backlog);
     for (fitcl_slot *slot = runner->slots; slot < runner->slots + FITCL_SLOTS; slot++) {
         fitcl_slot_clear(slot);
@@ -68,10 +67,5 @@ fitcl_range fitcl_runner_range(const fitcl_runner *runner, unsigned slot)
 
 bool fitcl_runner_has_launched(const fitcl_runner *runner)
 {
-    for (const fitcl_slot *slot = runner->slots; slot < runner->slots + FITCL_SLOTS; slot++)
-        for (size_t i = 0; i < slot->command_count; i++)
-            if (!slot->commands[i].is_transfer &&
-                (slot->commands[i].event || slot->commands[i].after))
-                return true;
-    return false;
+    return runner->slots[0].has_launched || runner->slots[1].has_launched;
 }

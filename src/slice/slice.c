@@ -15,16 +15,57 @@ static fitcl_status enqueue_steps(const fitcl_pass *pass, const fitcl_slice *sli
     return status;
 }
 
+/* A slice without events gets this one only when it is asked for, and so behind its reads. */
+static fitcl_status mark_computed(fitcl_runner *runner, size_t slot, fitcl_error *error)
+{
+    fitcl_queue *queue = &runner->pipeline->port->queues[slot];
+    cl_event *computed = &runner->slots[slot].computed;
+    if (*computed)
+        return FITCL_OK;
+    fitcl_status status = fitcl_queue_mark(queue, computed, error);
+    return status ? status : fitcl_queue_flush(queue, error);
+}
+
+bool fitcl_slice_has_computed(fitcl_runner *runner, unsigned slot)
+{
+    return mark_computed(runner, slot, NULL) || fitcl_event_has_ended(runner->slots[slot].computed);
+}
+
+static fitcl_status await_other_slot(const fitcl_pass *pass)
+{
+    if (!fitcl_range_length(pass->other_slot->range))
+        return FITCL_OK;
+    fitcl_status status =
+        mark_computed(pass->runner, pass->other_slot != pass->runner->slots, pass->error);
+    return status ? status
+                  : fitcl_queue_await(pass->queue, pass->other_slot->computed, pass->error);
+}
+
 /* Only copies overlap. Kernels take turns: the time limit is per launch, and PoCL 3.1 needs it. */
 static fitcl_status compute_in_turn(const fitcl_pass *pass, const fitcl_slice *slice)
 {
-    if (!pass->port->staged)
-        return enqueue_steps(pass, slice);
-    cl_event other = pass->other_slot->computed;
-    fitcl_status status = other ? fitcl_queue_await(pass->queue, other, pass->error) : FITCL_OK;
-    if (!status)
-        status = enqueue_steps(pass, slice);
-    return status ? status : fitcl_queue_mark(pass->queue, &pass->slot->computed, pass->error);
+    fitcl_status status;
+    if ((status = await_other_slot(pass)) || (status = enqueue_steps(pass, slice)))
+        return status;
+    return pass->slot->is_timed && fitcl_runner_slots(pass->runner, pass->job) > 1
+               ? fitcl_queue_mark(pass->queue, &pass->slot->computed, pass->error)
+               : FITCL_OK;
+}
+
+/* Shortens `range` to what it took. */
+static fitcl_status enqueue_slice(const fitcl_pass *pass, fitcl_range *range)
+{
+    fitcl_status status = fitcl_slice_cut(pass, range, &pass->slot->plan);
+    if (status)
+        return status;
+    pass->slot->range = *range;
+    const fitcl_slice slice = fitcl_slice_of(pass, *range);
+    if (!(status = fitcl_slice_reserve(pass)) && !(status = fitcl_timing_start(pass)) &&
+        !(status = fitcl_inputs_send(pass, &slice)) && !(status = fitcl_outputs_prepare(pass)) &&
+        !(status = compute_in_turn(pass, &slice)))
+        status = fitcl_outputs_fetch(pass);
+    const fitcl_status stopped = fitcl_queue_stop_timing(pass->queue, status ? NULL : pass->error);
+    return status ? status : stopped;
 }
 
 fitcl_status fitcl_slice_start(fitcl_runner *runner, unsigned slot, fitcl_job *job,
@@ -33,59 +74,24 @@ fitcl_status fitcl_slice_start(fitcl_runner *runner, unsigned slot, fitcl_job *j
     fitcl_pass pass = fitcl_pass_for(runner, slot, job, error);
     pass.limits = limits;
     pass.slot->started = fitcl_now();
-    pass.slot->is_untimed = pass.queue->is_companion;
-    fitcl_status status = fitcl_slice_cut(&pass, &range, &pass.slot->plan);
-    if (status)
-        return status;
-    pass.slot->range = range;
-    const fitcl_slice slice = fitcl_slice_of(&pass, range);
-    if ((status = fitcl_slice_reserve(&pass)) || (status = fitcl_inputs_send(&pass, &slice)) ||
-        (status = fitcl_outputs_prepare(&pass)) || (status = compute_in_turn(&pass, &slice)) ||
-        (status = fitcl_outputs_fetch(&pass)))
-        return status;
-    return pass.port->staged ? fitcl_queue_flush(pass.queue, error) : FITCL_OK;
-}
-
-static fitcl_status time_command(const fitcl_timed_command *command, double *seconds,
-                                 fitcl_error *error)
-{
-    double start = 0, end = 0, ignored;
-    fitcl_status status =
-        command->event ? fitcl_event_times(command->event, &start, &end, error) : FITCL_OK;
-    if (!status && command->after)
-        status = fitcl_event_times(command->after, &ignored, &start, error);
-    *seconds += end > start && start > 0 ? end - start : 0;
-    return status;
-}
-
-static fitcl_status time_commands(const fitcl_slot *slot, fitcl_outcome *outcome,
-                                  fitcl_error *error)
-{
-    fitcl_status status = FITCL_OK;
-    for (size_t i = 0; i < slot->command_count && !status; i++) {
-        const fitcl_timed_command *command = &slot->commands[i];
-        status = time_command(
-            command, command->is_transfer ? &outcome->transfer_seconds : &outcome->kernel_seconds,
-            error);
-    }
-    return status;
+    fitcl_status status = enqueue_slice(&pass, &range);
+    return status || !pass.port->staged ? status : fitcl_queue_flush(pass.queue, error);
 }
 
 fitcl_status fitcl_slice_finish(fitcl_runner *runner, unsigned slot, fitcl_job *job,
                                 fitcl_outcome *outcome, fitcl_error *error)
 {
     const fitcl_pass pass = fitcl_pass_for(runner, slot, job, error);
-    *outcome = (fitcl_outcome){.range = pass.slot->range};
     fitcl_status status = fitcl_queue_finish(pass.queue, error);
-    if (status || (status = time_commands(pass.slot, outcome, error)) ||
-        (status = fitcl_outputs_deliver(&pass)))
+    if (status)
         return status;
     /* With two slices under way, this one's time began when the one before it ended. */
-    double now = fitcl_now();
-    outcome->wall_seconds = now - fmax(pass.slot->started, runner->last_finish);
-    runner->last_finish = now;
-    if (pass.queue->is_companion)
-        outcome->kernel_seconds = outcome->wall_seconds;
+    const double began = fmax(pass.slot->started, runner->last_finish);
+    *outcome = (fitcl_outcome){.range = pass.slot->range, .wall_seconds = fitcl_now() - began};
+    if ((status = fitcl_timing_finish(&pass, outcome)) || (status = fitcl_outputs_deliver(&pass)))
+        return status;
+    runner->last_finish = fitcl_now();
+    outcome->wall_seconds = runner->last_finish - began;
     fitcl_slot_clear(pass.slot);
     return FITCL_OK;
 }
@@ -96,37 +102,16 @@ fitcl_status fitcl_slice_enqueue(fitcl_runner *runner, fitcl_job *job, fitcl_ran
     fitcl_backlog *backlog = &runner->backlog;
     fitcl_pass pass = fitcl_pass_for(runner, 0, job, error);
     pass.limits = limits;
-    fitcl_status status = fitcl_slice_cut(&pass, range, &pass.slot->plan);
+    fitcl_status status = enqueue_slice(&pass, range);
     if (status)
         return status;
-    pass.slot->range = *range;
-    const fitcl_slice slice = fitcl_slice_of(&pass, *range);
-    if ((status = fitcl_slice_reserve(&pass)) || (status = fitcl_inputs_send(&pass, &slice)) ||
-        (status = fitcl_outputs_prepare(&pass)) || (status = enqueue_steps(&pass, &slice)) ||
-        (status = fitcl_outputs_fetch(&pass)))
-        return status;
-    if (!pass.slot->is_untimed)
-        backlog->timed = *range;
-    pass.slot->is_untimed = true;
+    fitcl_timing_defer(&pass);
     pass.slot->range = (fitcl_range){0, 0};
+    pass.slot->has_launched = false;
     fitcl_event_release(backlog->end);
     backlog->end = NULL;
     backlog->slices++;
     return fitcl_queue_flush(pass.queue, error);
-}
-
-bool fitcl_runner_harvest(fitcl_runner *runner, fitcl_outcome *outcome)
-{
-    fitcl_slot *slot = &runner->slots[0];
-    bool has_ended = slot->is_untimed;
-    for (size_t i = 0; i < slot->command_count && has_ended && runner->backlog.slices; i++)
-        has_ended = !slot->commands[i].event || fitcl_event_has_ended(slot->commands[i].event);
-    if (!has_ended)
-        return false;
-    *outcome = (fitcl_outcome){.range = runner->backlog.timed};
-    bool is_timed = !time_commands(slot, outcome, NULL);
-    fitcl_slot_clear(slot);
-    return is_timed;
 }
 
 fitcl_status fitcl_slice_preview(fitcl_runner *runner, size_t *count, fitcl_slice_limits limits,

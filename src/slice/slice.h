@@ -26,11 +26,14 @@ void fitcl_runner_abandon(fitcl_runner *runner);
 typedef struct fitcl_slice_limits {
     size_t individuals; /* 0 for no limit */
     double work;        /* that takes as long as a launch may; 0 while that is not known */
+    bool must_time;     /* an estimate of the device's times will not do */
 } fitcl_slice_limits;
 
 /* Enqueues as much of the start of `range` as suits the device. */
 fitcl_status fitcl_slice_start(fitcl_runner *runner, unsigned slot, fitcl_job *job,
                                fitcl_range range, fitcl_slice_limits limits, fitcl_error *error);
+/* Whether its kernels have ended, or failed. */
+bool fitcl_slice_has_computed(fitcl_runner *runner, unsigned slot);
 /* Waits for it, delivers its results and frees the slot. */
 fitcl_status fitcl_slice_finish(fitcl_runner *runner, unsigned slot, fitcl_job *job,
                                 fitcl_outcome *outcome, fitcl_error *error);
@@ -38,7 +41,7 @@ fitcl_status fitcl_slice_finish(fitcl_runner *runner, unsigned slot, fitcl_job *
 /* The same for a job that `is_enqueued`. It shortens `range` to what it took. */
 fitcl_status fitcl_slice_enqueue(fitcl_runner *runner, fitcl_job *job, fitcl_range *range,
                                  fitcl_slice_limits limits, fitcl_error *error);
-/* One such slice at a time is timed. False while that has not ended. */
+/* Gives the times of such a slice that was a sample. False unless one has ended. */
 bool fitcl_runner_harvest(fitcl_runner *runner, fitcl_outcome *outcome);
 /* Whether there are such slices that nobody has waited for. */
 bool fitcl_runner_has_backlog(const fitcl_runner *runner);

@@ -1,1 +1,3 @@
-test_programs += {'base': executable('test_base', 'test_base.c', dependencies: support_dep)}
+foreach name : ['base', 'crew']
+  test_programs += {name: executable('test_' + name, 'test_' + name + '.c', dependencies: support_dep)}
+endforeach

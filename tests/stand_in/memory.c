@@ -83,6 +83,7 @@ cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t bytes, void
     cl_mem memory = REAL(clCreateBuffer)(context, flags, bytes, host, code);
     if (!memory)
         return NULL;
+    gpu->buffers++;
     if (flags & CL_MEM_COPY_HOST_PTR)
         layer_charge_bytes(gpu, bytes, false);
     remember(memory, flags & CL_MEM_ALLOC_HOST_PTR ? &gpu->pinned_bytes : &gpu->allocated_bytes,

@@ -5,5 +5,6 @@ stand_in = shared_library(
 )
 test_programs += {
   'stand-in': executable('test_stand_in', 'test_stand_in.c', link_with: stand_in, dependencies: helpers_dep),
+  'stand-in-uploads': executable('test_uploads', 'test_uploads.c', link_with: stand_in, dependencies: helpers_dep),
   'stand-in-calls': executable('test_calls', 'test_calls.c', link_with: stand_in, dependencies: helpers_dep),
 }

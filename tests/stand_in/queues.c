@@ -205,18 +205,23 @@ cl_int clGetEventInfo(cl_event event, cl_event_info what, size_t size, void *val
 #define EVENTS cl_uint count, const cl_event *list, cl_event *event
 #define WAITS count, list, event
 
+static size_t count_items(cl_uint rank, const size_t *sizes)
+{
+    size_t items = 1;
+    for (cl_uint axis = 0; sizes && axis < rank; axis++)
+        items *= sizes[axis];
+    return items;
+}
+
 static cl_int check_launch(cl_command_queue queue, cl_kernel kernel, cl_uint rank,
                            const size_t *group)
 {
-    size_t items = 1;
-    for (cl_uint axis = 0; group && axis < rank; axis++)
-        items *= group[axis];
     cl_device_id device = NULL;
     cl_ulong local_bytes = 0;
     clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof device, &device, NULL);
     clGetKernelWorkGroupInfo(kernel, device, CL_KERNEL_LOCAL_MEM_SIZE, sizeof local_bytes,
                              &local_bytes, NULL);
-    if (items > layer_model()->group)
+    if (count_items(rank, group) > layer_model()->group)
         return CL_INVALID_WORK_GROUP_SIZE;
     return local_bytes > layer_model()->local_bytes ||
                    layer_is_overdrawn(layer_gpu(layer_context(queue)))
@@ -234,6 +239,9 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
         (code = REAL(clEnqueueNDRangeKernel)(queue, kernel, rank, offset, global, group, WAITS)))
         return code;
     state_of(queue)->has_launches = true;
+    stand_in_gpu *gpu = layer_gpu(layer_context(queue));
+    if (count_items(rank, global) > gpu->largest_launch)
+        gpu->largest_launch = count_items(rank, global);
     if (stand_in.fatal_launches > 0 && stand_in.fatal_launches-- > 0)
         layer_kill(layer_context(queue));
     return CL_SUCCESS;

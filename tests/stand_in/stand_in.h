@@ -30,11 +30,12 @@ typedef struct stand_in_gpu {
     atomic_size_t bytes;          /* over the bus, either way */
     atomic_size_t pageable_bytes; /* those of them that did not use pinned memory */
     atomic_size_t early_bytes;    /* those sent while an earlier launch had not been waited for */
-    atomic_size_t largest_transfer;
+    atomic_size_t largest_transfer, largest_launch; /* bytes, and work-items */
     atomic_size_t waits, launches, writes, reads, other_commands;
     atomic_size_t events, profiled_commands;
     atomic_size_t modelled_nanoseconds; /* of all these: see costs.c */
     atomic_size_t pinned_bytes, most_pinned_bytes, allocated_bytes;
+    atomic_size_t buffers; /* ever made */
     atomic_size_t contexts, deaths;
 } stand_in_gpu;
 

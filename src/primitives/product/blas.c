@@ -139,11 +139,11 @@ static fitcl_status multiply_in_turn(const fitcl_blas *blas, fitcl_queue *queue,
         if (blas->type == FITCL_F64)
             code = CLBlastDgemm(CLBlastLayoutColMajor, CLBlastTransposeNo, CLBlastTransposeYes, m,
                                 n, k, 1, call->right, i * m * k, m, call->left, i * n * k, n, 0,
-                                call->product, i * m * n, m, &queue->handle, NULL);
+                                call->product, i * m * n, m, &queue->current, NULL);
         else
             code = CLBlastSgemm(CLBlastLayoutColMajor, CLBlastTransposeNo, CLBlastTransposeYes, m,
                                 n, k, 1, call->right, i * m * k, m, call->left, i * n * k, n, 0,
-                                call->product, i * m * n, m, &queue->handle, NULL);
+                                call->product, i * m * n, m, &queue->current, NULL);
     }
     return check(code, "CLBlast's gemm", error);
 }
@@ -169,12 +169,12 @@ fitcl_status fitcl_blas_multiply(const fitcl_blas *blas, fitcl_queue *queue,
         return check(CLBlastDgemmStridedBatched(order, CLBlastTransposeNo, second_form, m, n, inner,
                                                 1, first, 0, first_stride, m * inner, second, 0, n,
                                                 n * inner, 0, call->product, 0, columns, m * n,
-                                                call->batches, &queue->handle, NULL),
+                                                call->batches, &queue->current, NULL),
                      "CLBlastDgemmStridedBatched", error);
     return check(CLBlastSgemmStridedBatched(order, CLBlastTransposeNo, second_form, m, n, inner, 1,
                                             first, 0, first_stride, m * inner, second, 0, n,
                                             n * inner, 0, call->product, 0, columns, m * n,
-                                            call->batches, &queue->handle, NULL),
+                                            call->batches, &queue->current, NULL),
                  "CLBlastSgemmStridedBatched", error);
 }
 

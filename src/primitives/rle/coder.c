@@ -5,6 +5,16 @@
 
 #include <stdlib.h>
 
+/* The driver copies less than this itself, without the waits that pinned pieces need. */
+enum { LEAST_PIECED_BYTES = 256 << 10 };
+
+static void release_mirrors(fitcl_rle *rle)
+{
+    for (size_t i = 0; i < FITCL_COUNT_OF(rle->mirrors); i++)
+        fitcl_memory_release(rle->mirrors[i].buffer);
+    memset(rle->mirrors, 0, sizeof rle->mirrors);
+}
+
 static fitcl_status open_queue(fitcl_rle *rle, const fitcl_options *options, fitcl_error *error)
 {
     fitcl_error cause;
@@ -47,6 +57,7 @@ void fitcl_rle_destroy(fitcl_rle *rle)
     fitcl_rle_kernels_close(rle->kernels);
     fitcl_memory_release(rle->scratch.buffer);
     fitcl_queue_close(&rle->queue);
+    release_mirrors(rle);
     free(rle);
 }
 
@@ -139,6 +150,23 @@ static fitcl_status borrow_buffer(fitcl_rle *rle, fitcl_rle_array *array, const 
     return FITCL_OK;
 }
 
+static fitcl_status take_mirror(fitcl_rle *rle, size_t bytes, cl_mem *buffer, fitcl_error *error)
+{
+    struct fitcl_rle_mirror *mirror = &rle->mirrors[rle->mirrors_in_use++];
+    fitcl_status status = FITCL_OK;
+    if (!mirror->buffer || mirror->bytes < bytes) {
+        fitcl_memory_release(mirror->buffer);
+        status = fitcl_memory_create(&rle->queue, mirror->bytes = bytes, &mirror->buffer, error);
+    }
+    *buffer = mirror->buffer;
+    return status;
+}
+
+static bool goes_in_pieces(const fitcl_rle *rle, size_t bytes)
+{
+    return !rle->queue.info.shares_host_memory && bytes >= LEAST_PIECED_BYTES;
+}
+
 static fitcl_status show_host_memory(fitcl_rle *rle, fitcl_rle_array *array,
                                      const fitcl_rle_input *place, size_t count, bool writable,
                                      fitcl_error *error)
@@ -146,16 +174,18 @@ static fitcl_status show_host_memory(fitcl_rle *rle, fitcl_rle_array *array,
     array->first = array->element_bits == 1 ? (unsigned)(place->first % 32) : 0;
     char *host = (char *)place->host + bytes_for(array, place->first - array->first);
     const size_t bytes = bytes_for(array, fitcl_saturating_add(array->first, count));
-    array->is_own = true;
     array->destination = writable ? host : NULL;
     /* A kernel may take it for granted that an element is aligned. */
-    if (rle->queue.info.shares_host_memory && (uintptr_t)host % unit_bytes(array) == 0)
+    array->is_own = rle->queue.info.shares_host_memory && (uintptr_t)host % unit_bytes(array) == 0;
+    if (array->is_own)
         return fitcl_memory_show(&rle->queue, host, bytes, writable, &array->memory, error);
-    const fitcl_status status =
-        fitcl_memory_create(&rle->queue, bytes, &array->memory.buffer, error);
+    const fitcl_status status = take_mirror(rle, bytes, &array->memory.buffer, error);
     if (status || writable)
         return status;
-    return fitcl_memory_write(&rle->queue, array->memory.buffer, 0, host, bytes, NULL, error);
+    return goes_in_pieces(rle, bytes)
+               ? fitcl_memory_send(&rle->queue, array->memory.buffer,
+                                   &(fitcl_origin){.content = host}, bytes, error)
+               : fitcl_memory_write(&rle->queue, array->memory.buffer, 0, host, bytes, NULL, error);
 }
 
 static fitcl_status open_array(fitcl_rle *rle, fitcl_rle_array *array, const char *name,
@@ -198,8 +228,11 @@ fitcl_status fitcl_rle_fetch(fitcl_rle *rle, const fitcl_rle_array *array, size_
 {
     if (!array->destination || array->memory.host)
         return FITCL_OK;
-    return fitcl_memory_read(&rle->queue, array->memory.buffer, 0, array->destination,
-                             bytes_for(array, count), NULL, error);
+    const size_t bytes = bytes_for(array, count);
+    return goes_in_pieces(rle, bytes) ? fitcl_memory_receive(&rle->queue, array->memory.buffer,
+                                                             array->destination, bytes, error)
+                                      : fitcl_memory_read(&rle->queue, array->memory.buffer, 0,
+                                                          array->destination, bytes, NULL, error);
 }
 
 fitcl_status fitcl_rle_end(fitcl_rle *rle, fitcl_rle_array *arrays, size_t count,
@@ -209,5 +242,9 @@ fitcl_status fitcl_rle_end(fitcl_rle *rle, fitcl_rle_array *arrays, size_t count
     for (size_t i = 0; i < count; i++)
         if (arrays[i].is_own)
             fitcl_memory_release(arrays[i].memory.buffer);
+    rle->mirrors_in_use = 0;
+    /* They may be why memory has run out. */
+    if (status || waited)
+        release_mirrors(rle);
     return status ? status : waited;
 }

@@ -11,6 +11,12 @@ struct fitcl_rle {
     size_t scratch_words;
     fitcl_rle_call_statistics statistics;
     cl_uint header[RLE_HEADER_WORDS]; /* of the scratch buffer, after the last call */
+    /* For host arrays, in the order of their opening. Allocating on a GPU outlasts a short call. */
+    struct fitcl_rle_mirror {
+        cl_mem buffer;
+        size_t bytes;
+    } mirrors[FITCL_RLE_BUFFERS];
+    size_t mirrors_in_use;
     /* Set only by tests. See rle_call for the first two. */
     unsigned counting, withheld_tile, decoding_group_size;
 };
@@ -45,7 +51,7 @@ fitcl_status fitcl_rle_open_input(fitcl_rle *rle, fitcl_rle_array *array, const 
 fitcl_status fitcl_rle_open_output(fitcl_rle *rle, fitcl_rle_array *array, const char *name,
                                    const fitcl_rle_output *output, unsigned element_bits,
                                    size_t count, fitcl_error *error);
-/* Enqueues the copy of an output's first `count` elements to the host, if that is where it is. */
+/* Starts to copy an output's first `count` elements to the host, if that is where it is. */
 fitcl_status fitcl_rle_fetch(fitcl_rle *rle, const fitcl_rle_array *array, size_t count,
                              fitcl_error *error);
 /* Waits, also after a failure, and releases the arrays. Returns the call's first bad status. */
