@@ -73,6 +73,8 @@ void fitcl_run_shared_passes(program *code, const compile_request *request,
     simplify(code, request, "front");
     if (fitcl_quote_messages(code))
         simplify(code, request, "messages");
+    if (fitcl_check_unseen_writes(code))
+        simplify(code, request, "unseen");
     settle(code, request);
     unroll(code, request, fitcl_unroll_short_loops);
     unroll(code, request, fitcl_unroll_for_sizes);

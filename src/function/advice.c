@@ -15,22 +15,9 @@ static void warn_of_crossed_names(const translation *function, const fitcl_logge
                           function->data[i].name, interface->data[i].name);
 }
 
-/* A GA often keeps its data in such variables, and fills them in main(). */
-static void warn_of_blank_read(const translation *function, const fitcl_logger *logger)
-{
-    const object *blank = function->variants->compiled.code.blank_read;
-    if (blank)
-        fitcl_log(logger, FITCL_LOG_WARNING,
-                  "%s:%u: %s() reads `%s`, which is always zero here, because fitcl does not see "
-                  "what the rest of your program puts into it; pass it as a data set, or give it "
-                  "an initialiser",
-                  blank->place->file, blank->place->line, function->interface->entry, blank->name);
-}
-
 void fitcl_warn_of_slips(const translation *function, const fitcl_logger *logger)
 {
     warn_of_crossed_names(function, logger);
-    warn_of_blank_read(function, logger);
     const source_place *omitted = function->variants->compiled.code.omitted_output;
     if (omitted)
         fitcl_log(logger, FITCL_LOG_WARNING,

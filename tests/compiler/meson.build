@@ -5,6 +5,7 @@ compiler_tests = {
   'guards': ['forms.c'],
   'pointers': ['forms.c'],
   'refusals': [],
+  'unseen': [],
   'linking': ['forms.c'],
   'front_end': ['forms.c'],
   'genome_form': ['forms.c'],

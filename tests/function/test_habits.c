@@ -141,36 +141,6 @@ START_TEST(a_subtraction_from_abs_is_reported_where_it_wraps)
 }
 END_TEST
 
-START_TEST(a_global_that_only_the_rest_of_the_program_fills_is_reported)
-{
-    static const struct {
-        const char *globals, *body;
-        bool is_blank;
-    } cases[] = {
-        {"double t[999];", "return t[k];", true},
-        {"static double t;", "return t * k;", true},
-        {"double t[9]; double at(const double *p) { return *p; }", "return at(k ? &t[k] : x);",
-         true},
-        {"struct { int n; double w[4]; } t; int main(void) { t.n = 4; }", "return t.n;", true},
-        {"double t[999];", "return k;", false},
-        {"double t[999];", "t[k] = 1; return t[3];", false},
-        {"double t[9]; void put(double *p) { *p = 1; }", "put(t + k); return t[3];", false},
-        {"struct { int n; double w[4]; } t;", "t.n = k; return t.w[k] + t.n;", false},
-        {"int t = 0;", "return t;", false},
-        {"int t; int t = 0; int t;", "return t;", false},
-        {"static const double t[4];", "return t[k];", false},
-    };
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-        char source[256];
-        snprintf(source, sizeof source,
-                 "\n%s\ndouble fitness(const double *x) { int k = x[0]; %s }", cases[i].globals,
-                 cases[i].body);
-        assert_warns(FITCL_FUNCTION(.source = source, .genes = 1), "source:2: fitness() reads `t`",
-                     cases[i].is_blank);
-    }
-}
-END_TEST
-
 START_TEST(a_null_pointer_to_a_struct_is_named_and_not_its_member)
 {
     fitcl_error error;
@@ -218,7 +188,6 @@ void add_tests(Suite *suite)
     tcase_add_test(habits, the_plan_and_the_tuner_use_words);
     tcase_add_test(habits, a_refused_habit_gets_its_remedy);
     tcase_add_test(habits, a_subtraction_from_abs_is_reported_where_it_wraps);
-    tcase_add_test(habits, a_global_that_only_the_rest_of_the_program_fills_is_reported);
     tcase_add_test(habits, a_null_pointer_to_a_struct_is_named_and_not_its_member);
     tcase_add_loop_test(habits, a_source_without_guards_is_announced, 0, 2);
 }

@@ -66,6 +66,7 @@ void fitcl_begin_call(parser *state, frame *call, const symbol *function, const 
     if (function->scope == SCOPE_LIBRARY)
         call->blamed = state->frame && state->frame->blamed ? state->frame->blamed : site;
     state->frame = call;
+    ((symbol *)function)->is_read = true;
     state->at = function->operand.type->parameters + 1;
 }
 

@@ -199,8 +199,7 @@ static void declare_variable(parser *state, const specifiers *given, const token
     else
         define_variable(state, declared, at_file_scope);
     if (at_file_scope && (!earlier || has_initializer))
-        declared->operand.address->object->is_blank =
-            !has_initializer && !fitcl_innermost(type)->is_const;
+        declared->is_blank = !has_initializer && !fitcl_innermost(type)->is_const;
 }
 
 /* A refused attribute on a prototype also holds for the definition. */

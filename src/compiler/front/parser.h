@@ -71,6 +71,8 @@ struct symbol {
     symbol *revealed;         /* at file scope, for which this one stands in a block */
     const symbol *definition; /* of a declaration, once it has been used */
     bool is_static, is_weak;
+    bool is_blank;    /* a global without an initialiser */
+    bool is_read;     /* a function that has been inlined */
     bool is_inline;   /* in all its declarations, so that it is no definition for other files */
     bool awaits_link; /* its initialiser is read again once all files have been */
     bool is_lasting;  /* no later declaration mends it */
@@ -179,6 +181,8 @@ void fitcl_leave_scope(parser *state, symbol *newest);
 /* link.c */
 /* Once all files have been read. Stops at a redefinition. */
 void fitcl_link_units(parser *state);
+/* Of what other files can see, the definition that a linker takes. One that is broken may be it. */
+symbol *fitcl_find_exported(const parser *state, const char *name);
 /* What all files mean by the name, or else the only static of that name. May be broken, or NULL. */
 symbol *fitcl_find_definition(parser *state, const char *name);
 /* The definition for what a name was `found` to be, which may be NULL; or else that itself. */
@@ -192,6 +196,9 @@ void fitcl_start_from_state(parser *state, const program_state *given);
 /* For a static in a function, once it is defined. */
 void fitcl_take_first_value(parser *state, symbol *declared);
 void fitcl_link_state(parser *state);
+
+/* writers.c: notes them in their objects, once the entry has been read. */
+void fitcl_find_unseen_writes(parser *state);
 
 /* agreement.c */
 typedef struct signature {

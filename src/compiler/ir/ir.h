@@ -149,6 +149,20 @@ typedef enum object_home {
     HOME_GENOME,
 } object_home;
 
+/* The bytes that an access may reach: `width` of them, at offsets from `first` to `last`. */
+typedef struct footprint {
+    int64_t first, last, step, width;
+} footprint;
+
+/* A write to a global by a function that the entry does not call. */
+typedef struct unseen_write {
+    const struct unseen_write *next;
+    footprint bytes;
+    const char *name;   /* with its members */
+    const char *writer; /* NULL for one in a file that is not given */
+    const source_place *place;
+} unseen_write;
+
 /* The objects that one stands for: those of one malloc in a loop, or a family in a setup's state.
  */
 typedef struct instance_list {
@@ -183,8 +197,8 @@ typedef struct object {
     bool is_punned;            /* a cast lets its numbers be read as others */
     bool is_allocated;         /* by malloc, so it may outlive the pass of the loop that made it */
 
-    bool is_blank;      /* at file scope without an initialiser, and not yet known to be written */
-    bool starts_filled; /* with `image`, and zeros behind that */
+    const unseen_write *unseen; /* until they have been checked */
+    bool starts_filled;         /* with `image`, and zeros behind that */
     const unsigned char *image;
     size_t image_bytes;
     bool holds_addresses;           /* in its image */
@@ -293,7 +307,6 @@ typedef struct program {
     instruction_list *into;
     instruction *before;
     const source_place *place;
-    const object *blank_read;           /* the first blank object that is read and never written */
     const source_place *omitted_output; /* the first to standard error that no fault quotes */
 } program;
 

@@ -156,7 +156,7 @@ static knowledge first_content(const tracer *self, object *holder, const cell *r
 void fitcl_trace_load(tracer *self, const instruction *load, object *reached, knowledge *into)
 {
     const cell read = wanted_by(self, load, reached);
-    bool is_given = reached->home == HOME_DATA || reached->home == HOME_GENOME;
+    bool is_given = reached->home == HOME_DATA || reached->home == HOME_GENOME || reached->unseen;
     const knowledge first = is_given                 ? blurred((knowledge){0})
                             : reached->starts_filled ? first_content(self, reached, &read)
                                                      : (knowledge){0};
@@ -192,10 +192,15 @@ bool fitcl_may_be_read(const tracer *self, const instruction *store, object *rea
     return meets_any(self, store, reached, &contents_of(self, reached)->read);
 }
 
+bool fitcl_may_be_written(const tracer *self, const instruction *load, object *reached)
+{
+    return meets_any(self, load, reached, &contents_of(self, reached)->written);
+}
+
 bool fitcl_reads_image(const tracer *self, const instruction *load, object *reached)
 {
     return reached->home == HOME_PRIVATE && reached->starts_filled && reached->image_bytes &&
-           !meets_any(self, load, reached, &contents_of(self, reached)->written);
+           !fitcl_may_be_written(self, load, reached);
 }
 
 object *fitcl_image_table(const tracer *self, object *holder)

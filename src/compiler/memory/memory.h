@@ -4,8 +4,9 @@
 
 #include "compiler/passes/passes.h"
 
-/* These three return whether they changed something that may let another pass do more. */
+/* These four return whether they changed something that may let another pass do more. */
 bool fitcl_split_objects(program *code);
+bool fitcl_check_unseen_writes(program *code);
 bool fitcl_settle(program *code);
 bool fitcl_partition_objects(program *code);
 void fitcl_resolve_pointers(program *code);

@@ -57,7 +57,7 @@ static void survey(program *code)
 {
     for (object *each = code->objects; each; each = each->next) {
         each->used_types = 0;
-        each->escapes = each->is_linked;
+        each->escapes = each->is_linked || each->unseen;
     }
     FOR_EACH_INSTRUCTION (at, code) {
         for (size_t i = 0; i < OPERANDS; i++) {
@@ -100,15 +100,6 @@ static void rewrite_access(program *code, instruction *at)
     fitcl_unlink(at);
 }
 
-/* Only here are all accesses to an object known, before it turns into variables or a table. */
-static void note_blank_read(program *code, object *holder)
-{
-    bool is_accessed = holder->notes || holder->used_types;
-    if (holder->is_blank && is_accessed && !holder->stores && !code->blank_read)
-        code->blank_read = holder;
-    holder->is_blank = false;
-}
-
 /* Returns whether the object is gone, or has become a constant. */
 static bool rewrite_declaration(program *code, instruction *at)
 {
@@ -137,7 +128,6 @@ bool fitcl_split_objects(program *code)
         if (!holder || holder->home != HOME_PRIVATE || holder->escapes || !holder->is_sized)
             continue;
         if (at->op == OP_DECLARE) {
-            note_blank_read(code, at->object);
             changed |= rewrite_declaration(code, at);
         } else if (comes_out(holder, fitcl_accessed_type(at))) {
             rewrite_access(code, at);

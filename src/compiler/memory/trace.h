@@ -34,11 +34,6 @@ typedef struct knowledge {
     unsigned falls; /* of its floor, so far */
 } knowledge;
 
-/* The bytes that an access may reach: `width` of them, at offsets from `first` to `last`. */
-typedef struct footprint {
-    int64_t first, last, step, width;
-} footprint;
-
 typedef struct tracer {
     program *code;
     const bounds_at *bounds;
@@ -75,6 +70,7 @@ bool fitcl_footprints_meet(footprint a, footprint b);
 /* contents.c, which keeps its own in the objects' `notes`. */
 void fitcl_trace_store(tracer *self, const instruction *store, object *reached);
 void fitcl_trace_load(tracer *self, const instruction *load, object *reached, knowledge *into);
+bool fitcl_may_be_written(const tracer *self, const instruction *load, object *reached);
 /* Whether the load can only read the object's first content. */
 bool fitcl_reads_image(const tracer *self, const instruction *load, object *reached);
 /* Whether the store may reach one of the loads that have been noted. */

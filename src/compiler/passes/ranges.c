@@ -329,11 +329,23 @@ static void apply(surveyor *self, instruction *at, range found)
     }
 }
 
-static bounds bounds_of(const surveyor *self, const instruction *value)
+/* An index is computed in front of the guards of its subscripts, which narrow only its parts. */
+static range range_by_now(const surveyor *self, const instruction *value, unsigned depth)
+{
+    const range noted = range_of(self, value), limits = limits_of(value->type);
+    if (!depth || (value->op != OP_ADD && value->op != OP_MULTIPLY))
+        return noted;
+    const range again = of_arithmetic(value, range_by_now(self, value->operands[0], depth - 1),
+                                      range_by_now(self, value->operands[1], depth - 1), limits),
+                both = {greatest(noted.low, again.low), least(noted.high, again.high)};
+    return lies_within(again, limits) && both.low <= both.high ? both : noted;
+}
+
+static bounds bounds_of(const surveyor *self, const instruction *value, bool is_index)
 {
     if (!value || !value->type || fitcl_type_is_real(value->type))
         return (bounds){0};
-    range found = range_of(self, value);
+    range found = range_by_now(self, value, is_index ? DEEPEST_FACT : 0);
     return (bounds){(int64_t)least(found.low, INT64_MAX), (int64_t)least(found.high, INT64_MAX)};
 }
 
@@ -392,8 +404,9 @@ static void sweep(surveyor *self, const instruction_list *list)
         }
         if (self->noted)
             self->noted[at->position] =
-                (bounds_at){bounds_of(self, at),
-                            {bounds_of(self, at->operands[0]), bounds_of(self, at->operands[1])}};
+                (bounds_at){bounds_of(self, at, false),
+                            {bounds_of(self, at->operands[0], fitcl_is_access(at)),
+                             bounds_of(self, at->operands[1], false)}};
     }
     forget(self, before);
 }

@@ -32,8 +32,7 @@ static bool is_strong(const symbol *given)
     return is_definition(given) && !given->is_static && !given->is_weak && !given->is_inline;
 }
 
-/* Of what other files can see, the definition that a linker takes. One that is broken may be it. */
-static symbol *find_exported(const parser *state, const char *name)
+symbol *fitcl_find_exported(const parser *state, const char *name)
 {
     symbol *weak = NULL, *inlined = NULL, *broken = NULL;
     FOR_EACH_GLOBAL(each, state, name)
@@ -50,7 +49,7 @@ static symbol *find_exported(const parser *state, const char *name)
 
 symbol *fitcl_find_definition(parser *state, const char *name)
 {
-    symbol *found = find_exported(state, name);
+    symbol *found = fitcl_find_exported(state, name);
     if (found)
         return found;
     FOR_EACH_GLOBAL(each, state, name)
@@ -96,7 +95,7 @@ static const symbol *definition_for(parser *state, const symbol *declared)
     FOR_EACH_GLOBAL(each, state, name)
     if (each->unit == declared->unit && is_definition(each) && !each->is_weak)
         return each;
-    return declared->is_static ? NULL : find_exported(state, name);
+    return declared->is_static ? NULL : fitcl_find_exported(state, name);
 }
 
 const symbol *fitcl_linked_symbol(parser *state, const token *name, symbol *found)
@@ -108,7 +107,7 @@ const symbol *fitcl_linked_symbol(parser *state, const token *name, symbol *foun
     if (!found || (found->scope == SCOPE_LIBRARY && found->kind == SYMBOL_FUNCTION)) {
         const symbol *defined =
             found || fitcl_token_is(state->at, "(") || fitcl_is_library_function(name->text)
-                ? find_exported(state, name->text)
+                ? fitcl_find_exported(state, name->text)
                 : NULL;
         if (!defined ||
             (defined->kind != SYMBOL_FUNCTION && !fitcl_token_is(defined->name + 1, "(")) ||

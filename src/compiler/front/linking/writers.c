@@ -1,0 +1,311 @@
+/*
+ * Finds where the functions that the entry never calls write to globals. Such a function often
+ * cannot be parsed, since it works on files, so this goes by tokens: it follows a global's name
+ * through its subscripts and members, and its address into local pointers and parameters.
+ */
+#include "compiler/front/parser.h"
+#include "compiler/passes/passes.h"
+
+#define ASSIGNING "= += -= *= /= %= &= |= ^= <<= >>= ++ --"
+
+enum { DEEPEST_FOLLOWED = 6, MOST_TOKENS_FOLLOWED = 4000000 };
+
+/* Some bytes of a global, and their type as far as that is known. */
+typedef struct part {
+    object *global; /* NULL for anything else */
+    footprint bytes;
+    const c_type *type;
+    const char *name;
+} part;
+
+typedef struct local {
+    struct local *earlier;
+    const token *name, *scope_end;
+    part pointed_to;
+} local;
+
+typedef struct reader {
+    parser *state;
+    const symbol *writer; /* the function to blame */
+    size_t *followed;     /* tokens, in all the functions that it passes addresses to */
+    unsigned depth;       /* of those */
+    const symbol *function;
+    local *locals;
+} reader;
+
+static void read_function(reader self, size_t parameter, part given);
+
+static const token *behind(const token *at)
+{
+    int depth = 0;
+    do
+        depth += fitcl_token_among(at, "( [ {") - fitcl_token_among(at, ") ] }");
+    while ((++at)->kind != TOKEN_END && depth > 0);
+    return at;
+}
+
+static void note_write(const reader *self, const part *written, const token *at)
+{
+    unseen_write *added = NEW(self->state->space, unseen_write);
+    *added = (unseen_write){written->global->unseen, written->bytes, written->name,
+                            self->writer->name->text, &at->place};
+    written->global->unseen = added;
+}
+
+static part element_of(part whole)
+{
+    if (!whole.type || whole.type->kind != KIND_ARRAY)
+        return whole.type && whole.type->kind == KIND_POINTER ? (part){0} : whole;
+    int64_t size = (int64_t)fitcl_size_of(whole.type = whole.type->base);
+    whole.bytes.last += whole.bytes.width > size ? whole.bytes.width - size : 0;
+    whole.bytes.step = fitcl_common_divisor(whole.bytes.step, size);
+    whole.bytes.width = size;
+    return whole;
+}
+
+static part member_of(parser *state, part whole, const token *name)
+{
+    const member *found = NULL;
+    while (whole.type && whole.type->record && (!found || !found->name)) {
+        found = fitcl_find_member(whole.type->record, name->text);
+        whole.type = found ? found->type : NULL;
+        if (found)
+            whole.bytes = (footprint){whole.bytes.first + (int64_t)found->offset,
+                                      whole.bytes.last + (int64_t)found->offset, whole.bytes.step,
+                                      (int64_t)fitcl_size_of(found->type)};
+    }
+    whole.name = found ? fitcl_phrase(state, "%s.%s", whole.name, name->text) : whole.name;
+    return whole;
+}
+
+static local *find_local(const reader *self, const token *name)
+{
+    local *at = self->locals;
+    while (at && (at->scope_end < name || !fitcl_token_is(at->name, name->text)))
+        at = at->earlier;
+    return at;
+}
+
+static const symbol *find_global(const reader *self, const token *name)
+{
+    parser *state = self->state;
+    state->unit = self->function->unit;
+    const symbol *found = fitcl_find_global(state, name->text);
+    bool is_defined = found && (found->body || found->operand.is_place);
+    const symbol *other = is_defined ? NULL : fitcl_find_exported(state, name->text);
+    return other ? other : found;
+}
+
+/* Of C's library, and of anything else that has no body here. */
+static bool may_write_argument(const reader *self, const token *name, const symbol *callee,
+                               size_t number)
+{
+    if (fitcl_token_among(name, "printf fprintf fwrite write puts fputs strlen strcmp strncmp "
+                                "memcmp strchr strstr bsearch fopen atoi atof free assert"))
+        return false;
+    if (fitcl_token_among(name, "memcpy memmove strcpy strncpy strcat sprintf snprintf"))
+        return !number;
+    if (!callee || callee->kind != SYMBOL_FUNCTION)
+        return !fitcl_token_is(name, "sscanf") || number;
+    const signature taken = fitcl_signature_of(self->state, callee->operand.type);
+    return number >= taken.count || !taken.types[number]->base ||
+           !fitcl_innermost(taken.types[number]->base)->is_const;
+}
+
+static void pass_address(const reader *self, const token *name, size_t number, part given)
+{
+    const symbol *callee = find_local(self, name) ? NULL : find_global(self, name);
+    if (callee && callee->body && callee->scope != SCOPE_LIBRARY) {
+        reader inner = *self;
+        inner.function = callee;
+        inner.locals = NULL;
+        if (++inner.depth <= DEEPEST_FOLLOWED)
+            read_function(inner, number, given);
+    } else if (may_write_argument(self, name, callee, number)) {
+        note_write(self, &given, name);
+    }
+}
+
+/* Goes outwards from an address at `at`, to the call or the assignment that takes it. */
+static void follow_address(const reader *self, const token *at, part given)
+{
+    size_t commas = 0;
+    for (int depth = 0; at > self->function->body && !fitcl_token_among(at, "; sizeof"); at--) {
+        depth += fitcl_token_among(at, ") ] }") - fitcl_token_among(at, "( [ {");
+        commas += !depth && fitcl_token_is(at, ",");
+        if (!depth && !commas && fitcl_token_is(at, "=")) {
+            local *pointer = fitcl_token_among(at - 2, ". ->") ? NULL : find_local(self, at - 1);
+            /* Where the address is kept, only a table of zeros is sure to be waiting for more. */
+            if (pointer)
+                pointer->pointed_to = given;
+            else if (!given.global->image_bytes)
+                note_write(self, &given, at);
+            return;
+        }
+        if (depth >= 0)
+            continue;
+        if (!fitcl_token_is(at, "(") || fitcl_token_among(at - 1, "if while for switch sizeof"))
+            return;
+        if (at[-1].kind == TOKEN_NAME && !fitcl_token_among(at - 1, "return else do")) {
+            pass_address(self, at - 1, commas, given);
+            return;
+        }
+        const token *next = behind(at);
+        bool is_place = fitcl_token_is(at - 1, "*") || fitcl_token_among(next, "[ ->");
+        while (fitcl_token_among(next, "[ . ->"))
+            next = fitcl_token_is(next, "[") ? behind(next) : next + 2;
+        if (is_place && fitcl_token_among(next, ASSIGNING))
+            note_write(self, &given, at);
+        if (is_place)
+            return;
+        depth = 0, commas = 0;
+    }
+}
+
+static bool is_prefix(const token *at, const char *sign)
+{
+    return fitcl_token_is(at, sign) &&
+           (fitcl_token_among(at - 1, "return else do") ||
+            (at[-1].kind == TOKEN_SYMBOL && !fitcl_token_is(at - 1, "]") &&
+             (!fitcl_token_is(at - 1, ")") || sign[0] == '*' || fitcl_token_is(at - 2, "*"))));
+}
+
+/* With `is_address`, the name is that of a local pointer to `used`. */
+static void read_use(const reader *self, const token *name, part used, bool is_address)
+{
+    const token *next = name + 1;
+    for (; used.global && fitcl_token_among(next, "[ . ->"); is_address = false) {
+        used = is_address || fitcl_token_is(next, ".") ? used : element_of(used);
+        used = fitcl_token_is(next, "[") ? used : member_of(self->state, used, next + 1);
+        next = fitcl_token_is(next, "[") ? behind(next) : next + 2;
+    }
+    if (used.type && used.type->kind == KIND_ARRAY && !is_address)
+        used = element_of(used), is_address = true;
+    if (is_prefix(name - 1, "*") && (is_address || (used.type && used.type->base))) {
+        used = is_address ? used : (part){0};
+        next += is_address && fitcl_token_among(next, "++ --");
+        is_address = false;
+    }
+    if (!used.global)
+        return;
+    if (!is_address && (fitcl_token_among(next, ASSIGNING) || fitcl_token_among(name - 1, "++ --")))
+        note_write(self, &used, name);
+    else if (is_address ? !fitcl_token_among(next, ASSIGNING) : is_prefix(name - 1, "&"))
+        follow_address(self, name, used);
+}
+
+static void read_name(const reader *self, const token *name)
+{
+    const local *own = find_local(self, name);
+    const symbol *global = own || self->depth ? NULL : find_global(self, name);
+    if (own && own->pointed_to.global)
+        read_use(self, name, own->pointed_to, true);
+    if (!global || global->kind != SYMBOL_OPERAND || !global->operand.is_place)
+        return;
+    const c_type *type = global->operand.type;
+    if (!fitcl_innermost(type)->is_const)
+        read_use(self, name,
+                 (part){global->operand.address->object,
+                        {.width = (int64_t)fitcl_size_of(type)},
+                        type,
+                        name->text},
+                 false);
+}
+
+/* A type from a header that is not read, such as FILE, shows by what follows it. */
+static bool starts_declaration(const reader *self, const token *at)
+{
+    const token *next = at + 1;
+    while (fitcl_token_is(next, "*"))
+        next++;
+    self->state->unit = self->function->unit;
+    return at->kind == TOKEN_NAME && !find_local(self, at) &&
+           !fitcl_token_among(at, "extern return else do goto case sizeof") &&
+           (fitcl_starts_type(self->state, at) || next->kind == TOKEN_NAME);
+}
+
+/* The name that a declarator declares, which is its last before any bracket of a length. */
+static const token *declared_name(const token *at)
+{
+    const token *name = NULL;
+    for (; at->kind != TOKEN_END && !fitcl_token_among(at, ", ; = [ )"); at++) {
+        if (fitcl_token_is(at, "{") || (fitcl_token_is(at, "(") && !fitcl_token_is(at + 1, "*")))
+            at = behind(at) - 1;
+        else if (at->kind == TOKEN_NAME)
+            name = at;
+    }
+    return name;
+}
+
+static void declare(reader *self, const token *at, const token *scope_end, size_t parameter,
+                    part given)
+{
+    for (size_t number = 0;; number++, at++) {
+        const token *name = declared_name(at);
+        if (name) {
+            local *added = NEW(self->state->space, local);
+            *added =
+                (local){self->locals, name, scope_end, number == parameter ? given : (part){0}};
+            self->locals = added;
+        }
+        while (at->kind != TOKEN_END && !fitcl_token_among(at, ", ; ) }"))
+            at = behind(at);
+        if (!fitcl_token_is(at, ","))
+            return;
+    }
+}
+
+static const token *end_of_scope(const token *at)
+{
+    bool is_in_for = fitcl_token_is(at - 1, "(");
+    at = is_in_for ? behind(at - 1) : at;
+    if (is_in_for && fitcl_token_is(at, "{"))
+        return behind(at);
+    while (at->kind != TOKEN_END && !fitcl_token_among(at, is_in_for ? "; }" : "}"))
+        at = behind(at);
+    return at;
+}
+
+static void read_function(reader self, size_t parameter, part given)
+{
+    const token *at = self.function->body, *end = behind(at);
+    if (self.depth && (*self.followed += (size_t)(end - at)) > MOST_TOKENS_FOLLOWED)
+        return;
+    declare(&self, self.function->operand.type->parameters + 1, end, parameter, given);
+    for (at++; at < end; at++) {
+        bool starts_statement = fitcl_token_among(at - 1, "{ ; }") ||
+                                (fitcl_token_is(at - 1, "(") && fitcl_token_is(at - 2, "for"));
+        if (starts_statement && starts_declaration(&self, at))
+            declare(&self, at, end_of_scope(at), SIZE_MAX, given);
+        else if (at->kind == TOKEN_NAME && !fitcl_token_among(at - 1, ". ->"))
+            read_name(&self, at);
+    }
+}
+
+/* Without `main`, other files belong to the program, and one of them will fill what is blank. */
+static void suspect_blanks(parser *state)
+{
+    for (const symbol *each = state->newest; each; each = each->earlier) {
+        if (each->scope != SCOPE_FILE || !each->operand.is_place || !each->is_blank ||
+            each->is_static)
+            continue;
+        object *global = each->operand.address->object;
+        unseen_write *added = NEW(state->space, unseen_write);
+        *added = (unseen_write){.bytes.width = (int64_t)fitcl_size_of(each->operand.type),
+                                .name = each->name->text,
+                                .place = &each->name->place};
+        global->unseen = added;
+    }
+}
+
+void fitcl_find_unseen_writes(parser *state)
+{
+    if (state->first_state || !state->is_plain_c)
+        return;
+    size_t followed = 0;
+    if (!fitcl_find_exported(state, "main"))
+        suspect_blanks(state);
+    for (const symbol *each = state->newest; each; each = each->earlier)
+        if (each->scope == SCOPE_FILE && each->body && !each->is_read)
+            read_function((reader){state, each, &followed, .function = each}, SIZE_MAX, (part){0});
+}

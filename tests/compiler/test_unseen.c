@@ -1,0 +1,109 @@
+/* A global that only the rest of the program writes is refused, and no other. */
+#include "base/checked.h"
+#include "base/text.h"
+#include "compiler/compiler.h"
+#include "support.h"
+
+#include <stdio.h>
+
+#define TABLE "static double t[9] = {1, 2};"
+#define MODEL "static struct model { int calls; double w[4], *p; struct { int n; }; } t, many[3];"
+
+static const struct {
+    const char *globals, *body, *rest;
+    const char *refused; /* the name in the message, or NULL */
+} cases[] = {
+    {TABLE, "t[k]", "void fill(void) { t[3] = 1; }", "t"},
+    {TABLE, "t[k]", "void fill(void) { *t += 1; }", "t"},
+    {TABLE, "t[k]", "void fill(int i) { if (i) *(t + i) = 1; }", "t"},
+    {TABLE, "t[k]", "void fill(FILE *f) { fscanf(f, \"%lf\", &t[1]); }", "t"},
+    {TABLE, "t[k]", "void fill(FILE *f) { fread((char *)t, 8, 9, f); }", "t"},
+    {TABLE, "t[k]", "void fill(double *from) { memcpy(t + 1, from, 8); }", "t"},
+    {TABLE, "t[k]", "void fill(void) { double *q, *p = t; q = p + 1; *q++ = 3; }", "t"},
+    {TABLE, "t[k]", "void put(int n, double v[]) { v[n]--; } void fill(void) { put(2, t); }", "t"},
+    {TABLE, "t[k]", "void load(double *to); void fill(void) { load(t); }", "t"},
+    {TABLE, "t[k]", "void fill(void) { for (int t = 0; t < 1; t++) puts(\"\"); t[0] = 2; }", "t"},
+    {TABLE "static double at(const double *p) { return *p; }", "at(k ? &t[k] : x)",
+     "void fill(void) { t[3] = 1; }", "t"},
+    {"static int t = 1;", "t * k", "void fill(void) { ++t; }", "t"},
+    {"static int t; static double u[3] = {1};", "t ? u[k] : 0", "void fill(void) { t = 1; }", "t"},
+    {"static double *t;", "t[k]", "void fill(void) { t = malloc(80); }", "t"},
+    {MODEL, "t.calls++ + t.w[k]", "void fill(void) { t.w[0] = 3; }", "t.w"},
+    {MODEL, "t.n", "void fill(void) { t.n = 3; }", "t.n"},
+    {MODEL, "many[k].w[1]",
+     "void set(struct model *m) { m->w[1] = 2; } void fill(void) { set(many); }", "many.w"},
+    {MODEL, "t.w[k]", "void fill(void) { t = many[1]; }", "t"},
+
+    {TABLE, "k", "void fill(void) { t[3] = 1; }", NULL},
+    {TABLE, "(t[k] = 1, t[3])", "void fill(void) { t[3] = 1; }", NULL},
+    {TABLE, "t[k]", "void fill(double *to) { memcpy(to, t, sizeof t); fwrite(t, 8, 9, stdout); }",
+     NULL},
+    {TABLE, "t[k]", "void fill(void) { double s = t[0], u[2]; u[(int)t[1]] = s * *t; }", NULL},
+    {TABLE, "t[k]", "void fill(double *t) { t[0] = 1; } void f(void) { int a, t[2]; t[1] = 0; }",
+     NULL},
+    {TABLE, "t[k]",
+     "void show(double *v, double *to) { v++; *to = v[0]; }"
+     "void fill(double *to) { show(t, to); }",
+     NULL},
+    {TABLE, "t[k]", "void show(const double *v); void fill(void) { show(t); }", NULL},
+    {TABLE, "t[k]", "struct s { int t; } s; void fill(void) { s.t = 1; }", NULL},
+    {"static int t = 1;", "t * k", "int fill(int a) { return abs(a & t) + abs((a) & t); }", NULL},
+    {MODEL, "t.w[k] + many[k].w[0]", "void fill(void) { t.calls = many[1].n = 0; t.p[0] = 1; }",
+     NULL},
+    {"static double t[9];", "t[k]", "", NULL},
+    {"const double t[9];", "t[k]", "", NULL},
+    {"double t[9];", "t[k]", "int main(void) {}", NULL},
+    {"int t; int t = 0; int t;", "t", "", NULL},
+};
+
+static fitcl_status compile(const char *globals, const char *body, const char *rest,
+                            fitcl_error *error)
+{
+    fitcl_text source = {0};
+    fitcl_text_printf(&source,
+                      "#line 1 \"m.c\"\n%s\ndouble fitness(const double *x) "
+                      "{ int k = x[0]; return %s; }\n%s",
+                      globals, body, rest);
+    compilation *compiled = calloc(1, sizeof *compiled);
+    ck_assert_ptr_nonnull(compiled);
+    fitcl_status status = fitcl_compile(
+        compiled, &(compile_request){.source = source.data, .path = "m.c", .genes = 1}, error);
+    fitcl_compilation_free(compiled);
+    free(compiled);
+    fitcl_text_free(&source);
+    return status;
+}
+
+START_TEST(a_global_that_only_another_function_writes_is_refused)
+{
+    fitcl_error error;
+    fitcl_status status = compile(cases[_i].globals, cases[_i].body, cases[_i].rest, &error);
+    if (!cases[_i].refused) {
+        assert_ok(!status, error);
+        return;
+    }
+    char wanted[200];
+    snprintf(wanted, sizeof wanted, "`%s` is read here, but is written by fill() at m.c:3",
+             cases[_i].refused);
+    ck_assert_int_eq(status, FITCL_ERROR_BUILD);
+    assert_contains(error.message, wanted);
+    assert_contains(error.message, "--setup");
+    assert_contains(error.message, "a data set");
+}
+END_TEST
+
+START_TEST(a_blank_global_that_another_file_would_fill_is_refused)
+{
+    fitcl_error error;
+    ck_assert_int_eq(compile("double t[9];", "t[k]", "", &error), FITCL_ERROR_BUILD);
+    assert_contains(error.message, "`t` is read here, but none of the files gives it a value");
+}
+END_TEST
+
+void add_tests(Suite *suite)
+{
+    TCase *unseen = test_case(suite, "unseen", "");
+    tcase_add_loop_test(unseen, a_global_that_only_another_function_writes_is_refused, 0,
+                        FITCL_COUNT_OF(cases));
+    tcase_add_test(unseen, a_blank_global_that_another_file_would_fill_is_refused);
+}
