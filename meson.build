@@ -27,6 +27,7 @@ opencl = dependency('OpenCL')
 threads = dependency('threads')
 libm = cc.find_library('m', required: false)
 xxhash = dependency('libxxhash').partial_dependency(compile_args: true, includes: true)
+elfutils = [dependency('libdw'), dependency('libelf')]
 clblast = dependency('clblast', required: get_option('clblast'))
 mpi = dependency('mpi', language: 'c', required: get_option('mpi'))
 

@@ -78,6 +78,15 @@ typedef struct fitcl_function {
     fitcl_strings paths;
     /** This may give the text for each of `paths`, as `source` does. A NULL item is read. */
     fitcl_strings sources;
+    /**
+     * This function without parameters runs once, natively, in a process of its own. Every
+     * individual starts from the globals that it leaves, and from all that they point to. It needs
+     * the C compiler `$CC` or `cc`.
+     */
+    const char *setup;
+    /** This is what fitcl_function_run_setup() gave. With it, the setup does not run again. */
+    const void *state;
+    size_t state_bytes; /**< The state has this size. */
 } fitcl_function;
 /** Makes a fitcl_function from the fields that are named. */
 #define FITCL_FUNCTION(...) FITCL_STRUCT(fitcl_function, __VA_ARGS__)
@@ -95,6 +104,16 @@ FITCL_API fitcl_evaluator *fitcl_evaluator_from_function(const fitcl_options *op
  */
 FITCL_API fitcl_status fitcl_function_gene_type(const fitcl_function *function, fitcl_type *type,
                                                 fitcl_error *error);
+
+/**
+ * Runs the function's `setup`, and gives the state that it leaves.
+ * That serves several evaluators, also in other processes and on other machines of the same kind.
+ * It needs no device, and uses only the log of `options`. Release `*state` with `free`. A failure
+ * leaves `state` and `state_bytes` as they were.
+ */
+FITCL_API fitcl_status fitcl_function_run_setup(const fitcl_options *options,
+                                                const fitcl_function *function, void **state,
+                                                size_t *state_bytes, fitcl_error *error);
 
 FITCL_END_DECLARATIONS
 #endif

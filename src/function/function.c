@@ -4,7 +4,9 @@
 #include "base/type.h"
 #include "base/versioned.h"
 #include "function/advice.h"
+#include "native/native.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -26,6 +28,9 @@ static fitcl_status read_function(fitcl_function *function, const fitcl_function
     if (function->entry && !fitcl_is_identifier(function->entry))
         return fitcl_fail(error, FITCL_ERROR_INVALID,
                           "the function's `entry` must be the name of a function");
+    if (function->setup && !fitcl_is_identifier(function->setup))
+        return fitcl_fail(error, FITCL_ERROR_INVALID,
+                          "the setup must be the name of a function, not \"%s\"", function->setup);
     if (function->genes > MOST_GENES)
         return fitcl_fail(error, FITCL_ERROR_LIMIT, "a fitness function is limited to %d genes",
                           MOST_GENES);
@@ -49,17 +54,66 @@ static void release(void *user)
     free(user);
 }
 
-fitcl_evaluator *fitcl_evaluator_from_function(const fitcl_options *options,
-                                               const fitcl_function *function, fitcl_error *error)
+static fitcl_status run_setup(const fitcl_options *options, fitcl_function function,
+                              packed_state *state, fitcl_error *error)
+{
+    translation *translated = calloc(1, sizeof *translated);
+    if (!translated)
+        return fitcl_fail_memory(error);
+    const fitcl_logger logger = logger_of(options);
+    function.state = NULL;
+    fitcl_status status = fitcl_translate_signature(translated, &function, error);
+    if (!status)
+        status = fitcl_run_setup(&translated->variants->request, translated->interface,
+                                 function.setup, &logger, state, error);
+    release(translated);
+    return status;
+}
+
+static fitcl_status read_whole_function(fitcl_function *function, const fitcl_function *given,
+                                        fitcl_error *error)
+{
+    fitcl_status status = read_function(function, given, error);
+    return status || function->genes
+               ? status
+               : fitcl_fail(error, FITCL_ERROR_INVALID,
+                            "the function needs `genes`: the length of a genome");
+}
+
+fitcl_status fitcl_function_run_setup(const fitcl_options *options, const fitcl_function *function,
+                                      void **state, size_t *state_bytes, fitcl_error *error)
 {
     fitcl_function given;
-    if (read_function(&given, function, error))
-        return NULL;
-    if (!given.genes) {
-        fitcl_fail(error, FITCL_ERROR_INVALID,
-                   "the function needs `genes`: the length of a genome");
-        return NULL;
+    fitcl_status status = read_whole_function(&given, function, error);
+    if (status)
+        return status;
+    if (!given.setup || !state || !state_bytes)
+        return fitcl_fail(error, FITCL_ERROR_INVALID,
+                          "running a setup needs the function's `setup`, and places for the state "
+                          "and its size");
+    packed_state made = {0};
+    if (!(status = run_setup(options, given, &made, error))) {
+        *state = made.bytes;
+        *state_bytes = made.size;
     }
+    return status;
+}
+
+fitcl_status fitcl_function_complete(fitcl_function *function, const fitcl_function *given,
+                                     const fitcl_options *options, void **state, fitcl_error *error)
+{
+    fitcl_status status = read_whole_function(function, given, error);
+    function->struct_size = sizeof *function;
+    if (status || !function->setup || function->state)
+        return status;
+    status = fitcl_function_run_setup(options, function, state, &function->state_bytes, error);
+    function->state = *state;
+    return status;
+}
+
+static fitcl_evaluator *create_evaluator(const fitcl_options *options, fitcl_function given,
+                                         fitcl_error *error)
+{
     translation *translated = calloc(1, sizeof *translated);
     if (!translated) {
         fitcl_fail_memory(error);
@@ -79,6 +133,9 @@ fitcl_evaluator *fitcl_evaluator_from_function(const fitcl_options *options,
         snprintf(name, sizeof name, "%s%s%.80s%s", fitcl_type_name(interface->precision),
                  given.entry ? " " : "", given.entry ? given.entry : "",
                  given.unchecked ? " unchecked" : "");
+        if (given.state)
+            snprintf(name + strlen(name), sizeof name - strlen(name), " from %016" PRIx64,
+                     translated->state_hash);
         evaluator = fitcl_evaluator_create(
             options,
             FITCL_DESCRIPTOR(.name = name, .source = translated->variants->source.data,
@@ -92,6 +149,18 @@ fitcl_evaluator *fitcl_evaluator_from_function(const fitcl_options *options,
             fitcl_add_build_hint(error);
     }
     fitcl_arena_free(&converted);
+    return evaluator;
+}
+
+fitcl_evaluator *fitcl_evaluator_from_function(const fitcl_options *options,
+                                               const fitcl_function *function, fitcl_error *error)
+{
+    fitcl_function whole;
+    void *state = NULL;
+    fitcl_evaluator *evaluator = fitcl_function_complete(&whole, function, options, &state, error)
+                                     ? NULL
+                                     : create_evaluator(options, whole, error);
+    free(state);
     return evaluator;
 }
 

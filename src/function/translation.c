@@ -1,6 +1,7 @@
 #include "function/translation.h"
 
 #include "base/error.h"
+#include "native/native.h"
 #include "runtime/source.h"
 
 #include <stdlib.h>
@@ -43,6 +44,7 @@ static fitcl_status assemble(translation *self, const fitcl_function *function, 
                           .genes = function->genes,
                           .data = self->given,
                           .data_count = function->data.count,
+                          .state = self->state.blocks ? &self->state : NULL,
                           .unchecked = function->unchecked,
                           .unreadable = self->unreadable,
                           .shown_pass = fitcl_arena_string(&self->arena, getenv("FITCL_SHOW_IR"))};
@@ -125,12 +127,25 @@ static bool mentions_gpu(const translation *self)
     return count > self->file_count;
 }
 
+static fitcl_status take_state(translation *self, const fitcl_function *function,
+                               fitcl_error *error)
+{
+    if (!function->state)
+        return FITCL_OK;
+    const packed_state own = {
+        fitcl_arena_copy(&self->arena, function->state, function->state_bytes),
+        function->state_bytes};
+    return own.bytes ? fitcl_state_unpack(own, &self->arena, &self->state, &self->state_hash, error)
+                     : fitcl_fail_memory(error);
+}
+
 fitcl_status fitcl_translate(translation *self, const fitcl_function *function,
                              fitcl_arena *converted, fitcl_error *error)
 {
     variant *first = self->variants;
-    fitcl_status status = prepare(self, function, error);
-    if (status || (status = fitcl_compile(&first->compiled, &first->request, error)))
+    fitcl_status status = take_state(self, function, error);
+    if (status || (status = prepare(self, function, error)) ||
+        (status = fitcl_compile(&first->compiled, &first->request, error)))
         return status;
     if (mentions_gpu(self) && (status = compile_variant(self, function, FOR_GPU, error)))
         return status;

@@ -35,6 +35,9 @@ typedef struct translation {
         given[MOST_DATA_SETS];           /* for their shapes and the types that the caller stated */
     fitcl_data_set data[MOST_DATA_SETS]; /* in the types of their parameters */
 
+    program_state state; /* what a setup has left, if there is one */
+    uint64_t state_hash;
+
     variant variants[VARIANTS]; /* the first, and those that the source tells from it by #if */
     const function_interface *interface; /* of the first */
 } translation;
@@ -54,6 +57,14 @@ static inline const variant *fitcl_variant_for(const translation *self,
         &self->variants[device->gpu_variant && self->variants[FOR_GPU].source.data];
     return !device->fp64 && seen[WITHOUT_FP64].source.data ? seen + WITHOUT_FP64 : seen;
 }
+
+/*
+ * function.c: checks the caller's function, and runs its setup unless it has a state already.
+ * `*state` starts as NULL, and the caller frees it.
+ */
+fitcl_status fitcl_function_complete(fitcl_function *function, const fitcl_function *given,
+                                     const fitcl_options *options, void **state,
+                                     fitcl_error *error);
 
 /* files.c: sets `files`, of which there is then at least one. */
 fitcl_status fitcl_list_files(translation *self, const fitcl_function *function,

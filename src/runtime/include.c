@@ -25,7 +25,7 @@ static const struct {
  */
 #define C_HEADER(name, text)                                                                       \
     {                                                                                              \
-        name, "#ifdef FIT_PLAIN_C\n#pragma fitcl include <" name ">\n#else\n" text "\n#endif"      \
+        name, C_HEADER_START name ">\n#else\n" text "\n#endif"                                     \
     }
 static const struct {
     const char *name, *text;

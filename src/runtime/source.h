@@ -12,6 +12,9 @@ typedef struct fitcl_source {
     bool complete; /* false when an #include was left for the compiler to find */
 } fitcl_source;
 
+/* The stand-in for one of C's headers starts with this, and goes on with its name. */
+#define C_HEADER_START "#ifdef FIT_PLAIN_C\n#pragma fitcl include <"
+
 /* What follows "# word" on this line, or NULL. */
 const char *fitcl_after_directive(const char *line, const char *word);
 

@@ -86,6 +86,7 @@ static fitcl_status check_flags_apply(const problem_request *request, fitcl_erro
         {request->hidden != 0, "--hidden", "mlp"},
         {request->objectives != 0, "--objectives", "dtlz2"},
         {request->entry != NULL, "--entry", NULL},
+        {request->setup != NULL, "--setup", NULL},
         {request->define_count != 0, "-D", NULL},
         {request->folder_count != 0, "-I", NULL},
         {request->unchecked, "--unchecked", NULL},
@@ -169,9 +170,18 @@ static void print_log(fitcl_log_level level, const char *message, void *user)
         cli_note(message, user);
 }
 
+bool cli_run_setup(cli_call *call)
+{
+    fitcl_error error;
+    return !call->request.setup ||
+           cli_accept(call, fitness_file_run_setup(&call->problem, &error), &error);
+}
+
 bool cli_options(cli_call *call, fitcl_options *options)
 {
     fitcl_error error;
+    if (!cli_run_setup(call))
+        return false;
     if (!call->devices)
         call->devices =
             fitcl_devices_find(FITCL_DEVICE_FILTER(.selection = call->selection), &error);

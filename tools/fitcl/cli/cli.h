@@ -65,6 +65,8 @@ bool cli_open_problem(cli_call *call);
 /* Without a population: problem_shape by --genes and --precision, then --bounds into low and high.
  */
 bool cli_shape_problem(cli_call *call);
+/* Once the problem has its shape; later calls do nothing. cli_options makes this call too. */
+bool cli_run_setup(cli_call *call);
 /* Finds call->devices, and fills `options` with them, the seed, the memory limit and a log. */
 bool cli_options(cli_call *call, fitcl_options *options);
 

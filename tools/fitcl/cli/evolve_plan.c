@@ -142,7 +142,8 @@ static bool begin_run(evolve_job *job)
                                                   call->precision, job->variables.items, &error),
                                   &error)
                      : cli_shape_problem(call);
-    ready = ready && fit_variables(job) && plan_run(job, state, (evolve_settings){0});
+    ready = ready && fit_variables(job) && cli_run_setup(call) &&
+            plan_run(job, state, (evolve_settings){0});
     size_t needed = ready ? fitcl_divide_up(start.count, state->settings.islands) : 0;
     if (!job->size && needed > state->settings.size)
         ready = plan_run(job, state, (evolve_settings){.size = needed});
@@ -192,15 +193,24 @@ static bool check_settings_repeat(const evolve_job *job)
     return !held[0];
 }
 
+static bool check_same_problem(evolve_job *job)
+{
+    fitcl_error error;
+    return cli_accept(
+        job->call,
+        checkpoint_check_problem(&job->run.state, &job->call->problem, job->resume, &error),
+        &error);
+}
+
 static bool resume_run(evolve_job *job)
 {
     cli_call *call = job->call;
     evolve_state *state = &job->run.state;
     fitcl_error error;
-    fitcl_status status = checkpoint_read(state, job->resume, &error);
-    if (!status)
-        status = checkpoint_check_problem(state, &call->problem, job->resume, &error);
-    if (!cli_accept(call, status, &error))
+    /* A setup's state belongs to the problem, but needs the checkpoint's shape first. */
+    const bool has_setup = call->request.setup != NULL;
+    if (!cli_accept(call, checkpoint_read(state, job->resume, &error), &error) ||
+        (!has_setup && !check_same_problem(job)))
         return false;
     if (job->start)
         problem_note(&call->problem, "--start is ignored, as the population comes from %s",
@@ -212,7 +222,8 @@ static bool resume_run(evolve_job *job)
         call->precision = state->gene_type;
     bool permutes =
         job->permutation || (call->request.fitness && state->genome == GENOME_PERMUTATION);
-    return (!permutes || permute(call)) && cli_shape_problem(call) && fit_variables(job) &&
+    return (!permutes || permute(call)) && cli_shape_problem(call) &&
+           (!has_setup || (cli_run_setup(call) && check_same_problem(job))) && fit_variables(job) &&
            cli_accept(call, checkpoint_check_content(state, &call->problem, job->resume, &error),
                       &error) &&
            check_settings_repeat(job);

@@ -239,6 +239,10 @@ bool cli_parse(cli_call *call, const cli_flag *flags)
         FLAG("--entry", "NAME",
              "score with this function of the file; the default is fitness or term",
              .text = &request->entry),
+        FLAG("--setup", "NAME",
+             "run this function once, natively, and start each individual from the globals that "
+             "it leaves",
+             .text = &request->setup),
         FLAG("--unchecked", NULL, "drop the function's guards on indices, and its asserts",
              .on = &request->unchecked),
         FLAG("--data", "NAME=FILE[:COLUMN,...]",

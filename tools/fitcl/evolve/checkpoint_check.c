@@ -32,8 +32,9 @@ fitcl_status checkpoint_check_problem(evolve_state *state, const problem *subjec
     if (state->fingerprint != subject->fingerprint)
         return fitcl_fail(error, FITCL_ERROR_FILE,
                           "checkpoint %s belongs to another problem: its instance, data or options "
-                          "differ from those of %s",
-                          name, source ? source : subject->kind->name);
+                          "differ from those of %s%s",
+                          name, source ? source : subject->kind->name,
+                          request->setup ? ", or the setup has left another state" : "");
     fitcl_status status = check_includes(state, &subject->includes, name, error);
     state->includes = subject->includes.hashes;
     state->include_count = subject->includes.count;

@@ -19,6 +19,8 @@ typedef struct fitness_file {
     fitcl_define *defines; /* owns the names */
     fitcl_text options;
     fitcl_type precision;
+    void *setup_state;
+    size_t setup_bytes;
     size_t data_count;
     fitcl_data_set data[]; /* owns the names and values */
 } fitness_file;
@@ -200,6 +202,35 @@ static fitcl_status open_fitness_file(problem *self, fitcl_error *error)
     return status ? status : choose_gene_type(self, error);
 }
 
+static void pass_on_output(fitcl_log_level level, const char *message, void *user)
+{
+    const problem_request *request = user;
+    if (level == FITCL_LOG_NOTICE && request->note)
+        request->note(message, request->user);
+}
+
+void fitness_file_take_state(problem *self, void *bytes, size_t size)
+{
+    fitness_file *state = self->state;
+    state->setup_state = bytes;
+    state->setup_bytes = size;
+    problem_fingerprint(self, bytes, size);
+}
+
+fitcl_status fitness_file_run_setup(problem *self, fitcl_error *error)
+{
+    const fitcl_function function = fitness_file_function(self);
+    if (function.state)
+        return FITCL_OK;
+    void *bytes = NULL;
+    size_t size = 0;
+    fitcl_status status =
+        fitcl_function_run_setup(FITCL_OPTIONS(.log = pass_on_output, .user = &self->request),
+                                 &function, &bytes, &size, error);
+    fitness_file_take_state(self, bytes, size);
+    return status;
+}
+
 static fitcl_status keep_requested_gene_type(problem *self, fitcl_error *error)
 {
     (void)error;
@@ -241,7 +272,9 @@ fitcl_function fitness_file_function(const problem *self)
                            .options = state->options.data, .gene_type = self->gene_type,
                            .genes = self->genes, .precision = state->precision,
                            .data = FITCL_LIST(state->data, state->data_count),
-                           .entry = self->request.entry, .unchecked = self->request.unchecked);
+                           .setup = self->request.setup, .state = state->setup_state,
+                           .state_bytes = state->setup_bytes, .entry = self->request.entry,
+                           .unchecked = self->request.unchecked);
 }
 
 static fitcl_evaluator *create_evaluator(const problem *self, const fitcl_options *options,
@@ -264,6 +297,7 @@ static void close_fitness_file(problem *self)
         input_free(&state->files[index]);
     for (const fitcl_define *each = state->defines; each && each->name; each++)
         free((void *)each->name);
+    free(state->setup_state);
     free(state->files);
     free(state->paths);
     free(state->defines);

@@ -19,6 +19,10 @@ size_t fitness_file_path_length(const char *text);
 void fitness_file_set_precision(problem *self, fitcl_type precision);
 /* Makes each genome a permutation of that many genes. Before problem_shape. */
 fitcl_status fitness_file_permute(problem *self, size_t genes, fitcl_error *error);
+/* After problem_shape, since the setup may use FIT_GENES. Does nothing if there is a state. */
+fitcl_status fitness_file_run_setup(problem *self, fitcl_error *error);
+/* Takes over what a setup has left, from malloc, and makes it part of the fingerprint. */
+void fitness_file_take_state(problem *self, void *bytes, size_t size);
 /* After problem_shape. It points into the problem. */
 fitcl_function fitness_file_function(const problem *self);
 

@@ -4,12 +4,14 @@
  */
 #include "cli/ranks.h"
 
+#include "base/checked.h"
 #include "cli/mpi/collective.h"
 #include "cli/mpi/islands.h"
 #include "problems/fitness_file.h"
 
 #include <fitcl/mpi.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 typedef enum rank_task { GO_HOME, SCORE, EVOLVE } rank_task;
@@ -21,6 +23,7 @@ typedef struct briefing {
     size_t genes;
     fitcl_type gene_type;
     uint64_t fingerprint;
+    size_t state_bytes; /* of the setup, which only rank 0 runs; they follow */
 } briefing;
 
 static bool briefed;
@@ -39,10 +42,31 @@ static uint64_t fingerprint_of(const problem *opened)
     return all;
 }
 
+static void share_state(void *state, size_t bytes)
+{
+    enum { PIECE_BYTES = 1 << 28 };
+    for (size_t sent = 0; sent < bytes; sent += PIECE_BYTES)
+        collective_broadcast((char *)state + sent, fitcl_min(bytes - sent, PIECE_BYTES), 0);
+}
+
+static void *receive_state(size_t bytes)
+{
+    void *state = bytes ? malloc(bytes) : NULL;
+    if (bytes && !state) {
+        fputs("fitcl: a rank has no memory for the setup's state\n", stderr);
+        MPI_Abort(MPI_COMM_WORLD, CLI_FAILURE);
+    }
+    share_state(state, bytes);
+    return state;
+}
+
 static void brief_on(const problem *opened, rank_task task)
 {
+    const fitcl_function function =
+        opened->request.setup ? fitness_file_function(opened) : (fitcl_function){0};
     brief(&(briefing){task, opened->maximize, opened->genome == GENOME_PERMUTATION, opened->genes,
-                      opened->gene_type, fingerprint_of(opened)});
+                      opened->gene_type, fingerprint_of(opened), function.state_bytes});
+    share_state((void *)function.state, function.state_bytes);
 }
 
 static bool share_devices(cli_call *call, fitcl_error *error)
@@ -53,7 +77,9 @@ static bool share_devices(cli_call *call, fitcl_error *error)
     return call->devices != NULL;
 }
 
-static fitcl_status open_copy(cli_call *call, const briefing *news, fitcl_error *error)
+/* Takes over `*state` if it gets that far. */
+static fitcl_status open_copy(cli_call *call, const briefing *news, void **state,
+                              fitcl_error *error)
 {
     call->request.note = NULL;
     fitcl_status status = problem_open(&call->problem, &call->request, error);
@@ -65,6 +91,10 @@ static fitcl_status open_copy(cli_call *call, const briefing *news, fitcl_error 
         status = fitness_file_permute(&call->problem, news->genes, error);
     if (!status)
         status = problem_shape(&call->problem, news->genes, news->gene_type, error);
+    if (!status && *state && call->request.fitness) {
+        fitness_file_take_state(&call->problem, *state, news->state_bytes);
+        *state = NULL;
+    }
     if (!status && fingerprint_of(&call->problem) != news->fingerprint)
         return fitcl_fail(error, FITCL_ERROR_FILE,
                           "the problem's files differ from those that rank 0 has read");
@@ -76,10 +106,12 @@ static void follow(cli_call *call)
     call->stats_path = NULL;
     briefing news;
     brief(&news);
+    void *state = receive_state(news.state_bytes);
     fitcl_error error;
     fitcl_options options = {0};
     bool ready = news.task != GO_HOME && share_devices(call, &error) &&
-                 !open_copy(call, &news, &error) && cli_options(call, &options);
+                 !open_copy(call, &news, &state, &error) && cli_options(call, &options);
+    free(state);
     if (news.task == EVOLVE) {
         islands_follow(ready ? &call->problem : NULL, options, &error);
     } else if (news.task == SCORE) {
