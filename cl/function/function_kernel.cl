@@ -121,46 +121,52 @@ fit_score(global const FIT_STORED *restrict fit_genomes, ulong fit_stride, uint 
     local fit_total shared[FIT_GROUP];
 #endif
 
-    /* Neighbouring units share a block of rows, and so the cache that holds it. */
     ulong unit = FIT_GROUP_SHARES ? get_group_id(0) : get_global_id(0);
-    ulong packs = ((ulong)fit_count + FIT_LANES - 1) / FIT_LANES,
-          block = FIT_ROWS ? unit / packs : 0;
-    ulong first = (unit - block * packs) * FIT_LANES, row = block * FIT_BLOCK_ROWS;
+#if FIT_HAS_SCRATCH && !FIT_GPU
+    /* There is one work-item for each core, whose scratch memory so stays in the cache. */
+    for (;; unit += get_global_size(0))
+#endif
+    {
+        /* Neighbouring units share a block of rows, and so the cache that holds it. */
+        ulong packs = ((ulong)fit_count + FIT_LANES - 1) / FIT_LANES,
+              block = FIT_ROWS ? unit / packs : 0;
+        ulong first = (unit - block * packs) * FIT_LANES, row = block * FIT_BLOCK_ROWS;
 #if FIT_KEEPS_TOGETHER
-    /* Threads beyond the last individual run it too, since the group has to meet. */
-    first = min(first, (ulong)fit_count - 1);
+        /* Threads beyond the last individual run it too, since the group has to meet. */
+        first = min(first, (ulong)fit_count - 1);
 #elif !FIT_TEAM
-    if (FIT_ROWS ? row >= FIT_ROWS : first >= fit_count)
-        return;
+        if (FIT_ROWS ? row >= FIT_ROWS : first >= fit_count)
+            return;
 #endif
 
 #if FIT_IN_LANES
-    fit_column columns[FIT_KEPT_WORDS];
-    struct fit_pack pack;
-    fit_genome g = &pack;
-    fit_window window;
-    fit_open_pack(g, slice, first, columns, &window);
+        fit_column columns[FIT_KEPT_WORDS];
+        struct fit_pack pack;
+        fit_genome g = &pack;
+        fit_window window;
+        fit_open_pack(g, slice, first, columns, &window);
 #elif FIT_LOADS == FIT_LOAD_TILE
-    fit_genome g = {tile + (uint)first % FIT_TILE_ROWS * FIT_PITCH, slice, first};
+        fit_genome g = {tile + (uint)first % FIT_TILE_ROWS * FIT_PITCH, slice, first};
 #else
-    fit_genome g = {fit_genomes + first * fit_stride, slice, first};
+        fit_genome g = {fit_genomes + first * fit_stride, slice, first};
 #endif
 
-    fit_totals scores[FIT_SCORES];
+        fit_totals scores[FIT_SCORES];
 #if FIT_ROWS
-    uint end = min(row + FIT_BLOCK_ROWS, (ulong)FIT_ROWS);
-    fit_reduce_rows(g, row + (FIT_GPU ? get_local_id(0) : 0), end, scores FIT_DATA_ARGUMENTS);
+        uint end = min(row + FIT_BLOCK_ROWS, (ulong)FIT_ROWS);
+        fit_reduce_rows(g, row + (FIT_GPU ? get_local_id(0) : 0), end, scores FIT_DATA_ARGUMENTS);
 #else
-    fit_score_row(g, 0, scores FIT_DATA_ARGUMENTS);
+        fit_score_row(g, 0, scores FIT_DATA_ARGUMENTS);
 #endif
 #if FIT_GPU && FIT_ROWS
-    fit_reduce_group(scores, shared);
+        fit_reduce_group(scores, shared);
 #endif
 #if FIT_GROUP_SHARES
-    if (get_local_id(0) == 0)
+        if (get_local_id(0) == 0)
 #elif FIT_KEEPS_TOGETHER
-    if (unit < fit_count)
+        if (unit < fit_count)
 #endif
-        fit_store(scores, fit_count - first,
-                  fit_results + (block * fit_count + first) * FIT_SCORES);
+            fit_store(scores, fit_count - first,
+                      fit_results + (block * fit_count + first) * FIT_SCORES);
+    }
 }

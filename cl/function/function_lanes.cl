@@ -130,11 +130,11 @@ FIT_REAL_FUNCTIONS(fit_doubles)
 FITCL_INLINE fit_stored_genes fit_stored_gene(fit_genome g, fit_ints j)
 {
 #if FIT_LOADS == FIT_LOAD_WHOLE && FIT_GENE_BITS == 64
-    return __builtin_astype(FIT_LOOK_UP_OWN(ulong, &g->columns->whole, FIT_WORDS, j),
+    return __builtin_astype(FIT_LOOK_UP_OWN(ulong, (const ulong *)g->columns, j),
                             fit_stored_genes);
 #elif FIT_LOADS == FIT_LOAD_WHOLE
     fit_uints place = __builtin_astype(j, fit_uints);
-    fit_words words = FIT_LOOK_UP_OWN(uint, &g->columns->whole, FIT_WORDS,
+    fit_words words = FIT_LOOK_UP_OWN(uint, (const uint *)g->columns,
                                       __builtin_astype(place / FIT_GENES_PER_WORD, fit_ints));
     return FIT_UNPACK(words, place);
 #else

@@ -2,7 +2,7 @@
  * Elements at another index in each lane. Every index is inside its array.
  *
  *     FIT_LOOK_UP      reads an array of numbers that all lanes share
- *     FIT_LOOK_UP_OWN  reads an array of vectors, each lane from its own
+ *     FIT_LOOK_UP_OWN  reads an array of vectors, given as one of numbers, each lane from its own
  *     FIT_SCATTER      writes one likewise
  *
  * Unrolled, the lanes of many lookups take the compiler minutes. With FIT_MANY_LOOKUPS they are
@@ -78,8 +78,7 @@ FIT_MOVERS(uint) FIT_MOVERS(long) FIT_MOVERS(ulong) FIT_MOVERS(float) FIT_MOVERS
     return indices * FIT_LANES + FIT_EACH_LANE(fit_ints, fit_lane);
 }
 
-#define FIT_LOOK_UP_OWN(type, array, length, indices)                                              \
-    FIT_LOOK_UP(type, (const type *)(array), INT_MAX, fit_own(indices))
+#define FIT_LOOK_UP_OWN(type, numbers, indices) FIT_LOOK_UP(type, numbers, INT_MAX, fit_own(indices))
 
 #if defined(__AVX512F__) && FIT_LANES >= 8
 
@@ -230,5 +229,5 @@ FIT_INLINE void fit_scatter_wide(ulong table, fit_ints indices, fit_longs values
 #define FIT_SIZE_double 64
 #define FIT_LOOK_UP(type, table, length, indices)                                                  \
     FITCL_JOIN(FIT_LOOK_UP_, FIT_SIZE_##type)(type, table, length, indices)
-#define FIT_SCATTER(type, array, length, indices, values)                                          \
-    FITCL_JOIN(FIT_SCATTER_, FIT_SIZE_##type)(type, (type *)(array), fit_own(indices), values)
+#define FIT_SCATTER(type, numbers, indices, values)                                                \
+    FITCL_JOIN(FIT_SCATTER_, FIT_SIZE_##type)(type, numbers, fit_own(indices), values)

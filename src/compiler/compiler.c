@@ -28,18 +28,6 @@ typedef struct emission {
     printer printer;
 } emission;
 
-/* All tables, so that the buffer is the same for each form that needs one. */
-static const unsigned char *gather_tables(const compilation *self)
-{
-    if (!fitcl_bytes_in(&self->code, HOME_TABLES))
-        return NULL;
-    unsigned char *tables = fitcl_take(self->code.space, self->table_bytes, 1);
-    for (const object *each = self->code.objects; each; each = each->next)
-        if (each->is_listed && each->image_bytes)
-            memcpy(tables + each->slot, each->image, fitcl_min(each->image_bytes, each->bytes));
-    return tables;
-}
-
 static void emit(void *user)
 {
     emission *self = user;
@@ -47,7 +35,7 @@ static void emit(void *user)
     program *code = &source->code;
     fitcl_run_form_passes(code, source->front.request, self->printer.form);
     source->scratch_bytes = fitcl_place_objects(code, self->printer.form);
-    source->tables = gather_tables(source);
+    source->has_tables = fitcl_bytes_in(code, HOME_TABLES);
     self->printer.sites = fitcl_take(code->space, code->body.end, sizeof(fault_site *));
     fitcl_print_program(&self->printer, source->scratch_bytes);
 }
@@ -163,6 +151,14 @@ fitcl_status fitcl_emit(compilation *self, const code_form *form, fitcl_text *he
     self->sites = job.printer.sites;
     self->site_count = job.printer.site_count;
     return heading->failed || output->failed ? fitcl_fail_memory(error) : FITCL_OK;
+}
+
+/* All of them, so that the buffer is the same for each form that needs one. */
+void fitcl_gather_tables(const compilation *self, unsigned char *tables)
+{
+    for (const object *each = self->code.objects; each; each = each->next)
+        if (each->is_listed && each->image_bytes)
+            memcpy(tables + each->slot, each->image, fitcl_min(each->image_bytes, each->bytes));
 }
 
 void fitcl_compilation_free(compilation *self)

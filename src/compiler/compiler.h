@@ -19,8 +19,8 @@ typedef struct compilation {
     /* After fitcl_emit. */
     const fault_site **sites;
     size_t site_count;
-    size_t scratch_bytes;        /* for each work-item; on a GPU, for each group */
-    const unsigned char *tables; /* for the parameter `fit_tables`; NULL if there is none */
+    size_t scratch_bytes; /* for each work-item; on a GPU, for each group */
+    bool has_tables;      /* as the parameter `fit_tables` */
     size_t table_bytes;
 } compilation;
 
@@ -44,6 +44,8 @@ fitcl_status fitcl_survey_teams(compilation *self, bool spreads_all, team_survey
 /* Appends what stands in front of cl/function/function_kernel.cl in a program, and behind it. */
 fitcl_status fitcl_emit(compilation *self, const code_form *form, fitcl_text *heading,
                         fitcl_text *output, fitcl_error *error);
+/* After fitcl_emit: fills `table_bytes`, which start as zeros. */
+void fitcl_gather_tables(const compilation *self, unsigned char *tables);
 void fitcl_compilation_free(compilation *self);
 
 #endif

@@ -66,6 +66,7 @@ typedef enum fetch_kind { FETCH_NONE, FETCH_SEVERAL, FETCH_WINDOW } fetch_kind;
 
 enum {
     GPU_GROUP = 64, /* where a thread has an individual, and the group has memory in common */
+    SCRATCH_ALIGNMENT = 1024, /* on a CPU: that of the widest vector */
     MOST_COPIED_TABLE_BYTES = 8 << 10,
 };
 
@@ -78,7 +79,7 @@ typedef struct code_form {
     form_kind kind;
     size_t individuals;
     size_t vector_bytes;  /* of the machine */
-    size_t private_limit; /* for one individual; larger arrays go to scratch memory */
+    size_t private_limit; /* for one work-item; larger arrays go to scratch memory */
     bool is_for_gpu;
     bool calls_math;     /* in place of inlining it */
     bool is_unoptimised; /* so that the time to compile it stays in proportion */

@@ -91,6 +91,10 @@ void fitcl_run_shared_passes(program *code, const compile_request *request,
     finish(code, request, "hoist");
     fitcl_copy_exit_values(code);
     simplify(code, request, "exit_values");
+    fitcl_carry_series(code);
+    simplify(code, request, "series");
+    fitcl_fill_arrays(code);
+    simplify(code, request, "fill");
     fitcl_apply_ranges(code);
     simplify(code, request, "ranges");
     fitcl_check_refusals(code, request, interface);

@@ -8,6 +8,7 @@
 
 enum {
     INTERLEAVED = 2,
+    MOST_SCRATCH = 256 << 20, /* for each core */
     MOST_SHARED_BULK = 10000, /* a device's compiler takes too long for more, but for one scalar */
 };
 
@@ -23,24 +24,24 @@ void fitcl_give_reason(function_layout *layout, const char *format, ...)
     va_end(values);
 }
 
-size_t fitcl_lane_bytes(const translation *function)
+size_t fitcl_individuals_in(const function_traits *traits, size_t bytes, size_t beside_each)
 {
-    const function_interface *interface = function->interface;
-    return function->variants->compiled.traits.lane_bytes +
-           fitcl_type_bytes(interface->score_type, 4 * interface->columns) + WINDOW_BYTES;
+    return (bytes - fitcl_min(bytes, traits->shared_bytes)) /
+           fitcl_max(traits->lane_bytes + beside_each, 1);
 }
 
-static bool fits_stack(const translation *function, size_t individuals)
+size_t fitcl_individuals_with_scratch(const function_traits *traits, const fitcl_target *target)
 {
-    return function->variants->compiled.traits.shared_bytes +
-               individuals * fitcl_lane_bytes(function) <=
-           STACK_BUDGET;
+    size_t limit = fitcl_target_memory_limit(target) / 4;
+    return fitcl_individuals_in(
+        traits, limit ? fitcl_max(fitcl_min(limit, MOST_SCRATCH), STACK_BUDGET) : MOST_SCRATCH, 0);
 }
 
 /* NULL where several individuals can share a work-item. */
 static const char *obstacle(const function_layout *layout, const translation *function,
-                            const fitcl_device_info *device, size_t most_lanes)
+                            fitcl_target *target, size_t most_lanes)
 {
+    const fitcl_device_info *device = fitcl_target_device(target);
     const compilation *compiled = &function->variants->compiled;
     if (compiled->as_written[0])
         return compiled->as_written;
@@ -53,7 +54,8 @@ static const char *obstacle(const function_layout *layout, const translation *fu
         return "the device's compiler does not take the vector form";
     if (compiled->traits.prints)
         return "the function calls printf, whose output would be mixed up";
-    if (!fits_stack(function, most_lanes == INTERLEAVED ? INTERLEAVED : FEWEST_LANES))
+    if (fitcl_individuals_with_scratch(&compiled->traits, target) <
+        fitcl_min(most_lanes, FEWEST_LANES))
         return "the private arrays are too large to hold for several individuals";
     return compiled->traits.bulk > MOST_SHARED_BULK
                ? "the function is too long to compile for vectors"
@@ -93,7 +95,7 @@ static form_kind choose_by_cost(function_layout *layout, const compilation *comp
 void fitcl_choose_form(function_layout *layout, const translation *function, fitcl_target *target,
                        size_t most_lanes)
 {
-    const char *why_not = obstacle(layout, function, fitcl_target_device(target), most_lanes);
+    const char *why_not = obstacle(layout, function, target, most_lanes);
     if (why_not) {
         fitcl_give_reason(layout, "%s", why_not);
         return;

@@ -17,6 +17,7 @@ enum {
 
     GPU_PRIVATE_BYTES = 16 << 10,
     USUAL_CONSTANT_BYTES = 64 << 10,
+    MOST_GROUP_SCRATCH = 1 << 30, /* a buffer has less than 2^31 elements */
     LOCAL_BUDGET = 40 << 10,
     TEAM_ARRAY_BYTES = 16 << 10,
     TEAM_TILE_BYTES = 4 << 10,
@@ -256,6 +257,9 @@ static void lay_out_single(chooser *self, bool is_full)
     code_form *form = &layout->form;
     size_t group =
         layout->rows ? layout->group : fitcl_min(GPU_GROUP, self->device->max_group_size);
+    while (!layout->rows && group > 1 &&
+           group > fitcl_individuals_in(traits, MOST_GROUP_SCRATCH, traits->shared_bytes))
+        group /= 2;
     /* Threads beyond the last individual then run it too, and term() runs apart for each row. */
     bool may_meet = !layout->as_written && !traits->prints && !layout->rows && group == GPU_GROUP;
     if (!layout->as_written) {

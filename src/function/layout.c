@@ -18,6 +18,10 @@ enum {
     MOST_MASKED_LANES = 32,
     BUSY_OPERATIONS = 60, /* in a loop; their values fill the registers */
     SCALAR_GROUP = 8,
+    STACK_BESIDE_SCRATCH = 256 << 10,
+    /* A second vector is not worth more than this, for one core and for all. */
+    CORE_SCRATCH = 96 << 20,
+    DEVICE_SCRATCH = 1 << 30,
     MOST_WIDE_OPERATIONS =
         3000, /* a longer function takes too long to compile for several vectors */
     LINE_BYTES = 64,
@@ -121,6 +125,21 @@ static load_kind choose_loads(const translation *function, fitcl_target *target,
                                           1U + can_walk + whole_fits);
 }
 
+/*
+ * Arrays go to scratch memory where the stack would not hold `best` lanes. Lookups gain more from
+ * staying in the cache than from a second vector.
+ */
+static bool needs_scratch(const translation *function, size_t beside_arrays, size_t native,
+                          size_t best)
+{
+    const function_traits *traits = &function->variants->compiled.traits;
+    size_t wanted = function->wanted_lanes ? function->wanted_lanes
+                    : traits->looks_up     ? native
+                                           : best;
+    return traits->lane_bytes + traits->shared_bytes > beside_arrays &&
+           fitcl_individuals_in(traits, STACK_BUDGET, beside_arrays) < wanted;
+}
+
 static void lay_out_lanes(function_layout *layout, const translation *function,
                           fitcl_target *target, size_t most_lanes)
 {
@@ -129,18 +148,34 @@ static void lay_out_lanes(function_layout *layout, const translation *function,
     size_t real_bytes = traits->widest_number,
            genome_bytes =
                fitcl_type_bytes(function->interface->gene_type, function->variants->request.genes);
-    size_t lane_bytes = fitcl_lane_bytes(function), budget = STACK_BUDGET - traits->shared_bytes;
     size_t native = FEWEST_LANES;
     while (2 * native * real_bytes <= device->float_lanes * sizeof(float))
         native *= 2;
     if (!fitcl_target_queue(target)->quirks.has_wide_vectors)
         most_lanes = fitcl_min(most_lanes, function->wanted_lanes ? most_lanes : STANDARD_LANES);
-    while (most_lanes >= FEWEST_LANES && most_lanes > budget / lane_bytes)
+    size_t best =
+        native * (layout->rows ? VECTORS_IN_FLIGHT : vectors_for(traits, native, genome_bytes));
+    size_t lane_bytes =
+               fitcl_type_bytes(function->interface->score_type, 4 * function->interface->columns) +
+               WINDOW_BYTES,
+           shared_bytes = traits->shared_bytes;
+    if (needs_scratch(function, lane_bytes, native, fitcl_min(best, most_lanes))) {
+        shared_bytes = layout->form.private_limit = STACK_BESIDE_SCRATCH;
+        while (most_lanes > FEWEST_LANES &&
+               most_lanes > fitcl_individuals_with_scratch(traits, target))
+            most_lanes /= 2;
+        size_t worth =
+            fitcl_min(CORE_SCRATCH, DEVICE_SCRATCH / fitcl_max(device->compute_units, 1));
+        while (best > native && (traits->looks_up || best > fitcl_individuals_in(traits, worth, 0)))
+            best /= 2;
+    } else {
+        lane_bytes += traits->lane_bytes;
+    }
+    size_t budget = STACK_BUDGET - shared_bytes;
+    while (most_lanes > FEWEST_LANES && most_lanes > budget / lane_bytes)
         most_lanes /= 2;
 
     bool whole_fits = genome_bytes + lane_bytes <= budget / fitcl_min(native, most_lanes);
-    size_t best =
-        native * (layout->rows ? VECTORS_IN_FLIGHT : vectors_for(traits, native, genome_bytes));
     layout->loads = choose_loads(function, target, whole_fits, native, &best);
     while (layout->loads == LOAD_WHOLE && most_lanes * (genome_bytes + lane_bytes) > budget)
         most_lanes /= 2;
@@ -161,7 +196,7 @@ static void lay_out_lanes(function_layout *layout, const translation *function,
             ? most_lanes
             : (size_t)fitcl_target_choose(target, "lanes", preferred, widths, count);
     layout->private_bytes =
-        traits->shared_bytes +
+        shared_bytes +
         layout->form.individuals * (lane_bytes + (layout->loads == LOAD_WHOLE ? genome_bytes : 0));
 }
 
@@ -214,7 +249,7 @@ function_layout fitcl_choose_layout(const translation *function, fitcl_target *t
         lay_out_lanes(&layout, function, target, most_lanes);
         return layout;
     }
-    layout.private_bytes *= layout.form.individuals;
+    layout.private_bytes = fitcl_min(layout.private_bytes * layout.form.individuals, STACK_BUDGET);
     layout.group = layout.rows ? 1 : scalar_group(function, &layout);
     return layout;
 }

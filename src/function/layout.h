@@ -45,8 +45,9 @@ function_layout fitcl_choose_layout(const translation *function, fitcl_target *t
 /* form.c: sets the kind of the form and the reason for it, on a CPU. */
 void fitcl_choose_form(function_layout *layout, const translation *function, fitcl_target *target,
                        size_t most_lanes);
-/* What one lane needs of the stack, apart from its genes. */
-size_t fitcl_lane_bytes(const translation *function);
+/* How many individuals have room for their arrays: in `bytes`, and in a core's scratch memory. */
+size_t fitcl_individuals_in(const function_traits *traits, size_t bytes, size_t beside_each);
+size_t fitcl_individuals_with_scratch(const function_traits *traits, const fitcl_target *target);
 __attribute__((format(printf, 2, 3))) void fitcl_give_reason(function_layout *layout,
                                                              const char *format, ...);
 

@@ -36,12 +36,12 @@ static void write_data_macros(const attempt *self, fitcl_text *source)
                           interface->data[i].is_constant ? "constant" : "global",
                           fitcl_type_kernel_name(interface->data[i].element), i);
     fitcl_text_printf(source, "%s%s%s\n#define FIT_DATA_NAMES ",
-                      self->emitted.tables ? ", global const uchar *qualifier fit_tables" : "",
+                      self->emitted.has_tables ? ", global const uchar *qualifier fit_tables" : "",
                       has_faults ? ", global uint *qualifier fit_faults" : "",
                       has_scratch ? ", global uchar *qualifier fit_scratch" : "");
     for (size_t i = 0; i < interface->data_count; i++)
         fitcl_text_printf(source, ", fit_data%zu", i);
-    fitcl_text_printf(source, "%s%s%s\n", self->emitted.tables ? ", fit_tables" : "",
+    fitcl_text_printf(source, "%s%s%s\n", self->emitted.has_tables ? ", fit_tables" : "",
                       has_faults ? ", fit_faults" : "", has_scratch ? ", fit_scratch" : "");
 }
 
@@ -170,6 +170,24 @@ static fitcl_status load_first(const fitcl_slice *slice, void *destination, size
     return FITCL_OK;
 }
 
+static fitcl_status load_tables(const fitcl_slice *slice, void *destination, size_t bytes,
+                                void *user, fitcl_error *error)
+{
+    (void)slice, (void)bytes, (void)error;
+    fitcl_gather_tables(user, destination);
+    return FITCL_OK;
+}
+
+/* Each of them then scores several packs in turn, in the same scratch memory. */
+static fitcl_status launch_one_for_each_core(const fitcl_slice *slice, fitcl_launch *launch,
+                                             void *user, fitcl_error *error)
+{
+    (void)user, (void)error;
+    launch->global.size[0] =
+        fitcl_min(launch->global.size[0], fitcl_max(slice->device->compute_units, 1));
+    return FITCL_OK;
+}
+
 /* In the order of the parameters of fit_score. */
 static void list_arguments(const attempt *self, bool finishes, argument_list *list)
 {
@@ -198,11 +216,12 @@ static void list_arguments(const attempt *self, bool finishes, argument_list *li
                                    .values = set->values,
                                    .rows = set->rows,
                                    .columns = set->columns});
-    if (self->emitted.tables)
+    if (self->emitted.has_tables)
         add(list, (fitcl_argument){.kind = FITCL_DATA,
                                    .type = FITCL_U8,
                                    .buffer = "fit_tables",
-                                   .values = self->emitted.tables,
+                                   .load = load_tables,
+                                   .user = (void *)&self->emitted,
                                    .size.fixed = self->emitted.table_bytes});
     if (self->emitted.site_count)
         add(list, (fitcl_argument){.kind = FITCL_SCRATCH,
@@ -215,8 +234,9 @@ static void list_arguments(const attempt *self, bool finishes, argument_list *li
             (fitcl_argument){.kind = FITCL_SCRATCH,
                              .type = FITCL_U8,
                              .buffer = "fit_scratch",
-                             .size = layout->form.is_for_gpu ? (fitcl_size){.per_group = scratch}
-                                                             : (fitcl_size){.per_item = scratch}});
+                             .size = layout->form.is_for_gpu
+                                         ? (fitcl_size){.per_group = scratch}
+                                         : (fitcl_size){SCRATCH_ALIGNMENT, .per_item = scratch}});
 }
 
 static fitcl_status build_stages(const attempt *self, fitcl_target *target, fitcl_error *error)
@@ -240,7 +260,10 @@ static fitcl_status build_stages(const attempt *self, fitcl_target *target, fitc
                              : FITCL_WORK_POPULATION,
                  .individuals_per_unit = layout->form.individuals, .extent = {1, {layout->blocks}},
                  .group = {layout->group != 0, {layout->group}}, .workload = FITCL_WORKLOAD_COMPUTE,
-                 .private_bytes = layout->private_bytes),
+                 .private_bytes = layout->private_bytes,
+                 .compute = self->emitted.scratch_bytes && !device->gpu_variant
+                                ? launch_one_for_each_core
+                                : NULL),
          .arguments = FITCL_LIST(arguments.items, arguments.count)},
         {.kernel = "fit_finish",
          .source = "#include <fitcl/function_finish.cl>",

@@ -9,6 +9,8 @@
 
 const fitcl_descriptor *fitcl_target_descriptor(const fitcl_target *target);
 fitcl_queue *fitcl_target_queue(fitcl_target *target);
+/* The caller's; or 0. */
+uint64_t fitcl_target_memory_limit(const fitcl_target *target);
 
 /* How an earlier stage declared `buffer`, with its type and size filled in; NULL if none did. */
 const fitcl_argument *fitcl_target_find(const fitcl_target *target, const char *buffer);

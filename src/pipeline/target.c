@@ -21,6 +21,11 @@ fitcl_queue *fitcl_target_queue(fitcl_target *target)
     return &target->pipeline->port->queues[0];
 }
 
+uint64_t fitcl_target_memory_limit(const fitcl_target *target)
+{
+    return target->pipeline->port->memory_limit;
+}
+
 const fitcl_argument *fitcl_target_find(const fitcl_target *target, const char *buffer)
 {
     const fitcl_binding *binding = buffer ? fitcl_pipeline_find(target->pipeline, buffer) : NULL;

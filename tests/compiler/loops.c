@@ -124,6 +124,7 @@ random_program make_random_loops(uint64_t seed)
         write_nest(self, nest, span);
     }
     expand(self, self->may_fault ? "$runaway" : "");
+    expand(self, below(self, 2) ? "$series$series" : "");
     fitcl_text nests = self->made.source;
     self->made.source = (fitcl_text){0};
 

@@ -141,8 +141,61 @@ START_TEST(pointers_to_data_and_to_arrays_may_share_a_struct)
 }
 END_TEST
 
+/* Together they are too large for a stack in any form, and so is the table for a kernel's text. */
+START_TEST(arrays_of_megabytes_keep_every_form)
+{
+    const char *path = test_write_text(
+        "large.c",
+        "enum { DAYS = 90000 };\n"
+        "static const float rain[DAYS] = {1, 2, [DAYS / 2 ... DAYS - 1] = 0.5f};\n"
+        "static double level[DAYS] = {5}, shared[DAYS];\n"
+        "static struct { short count; float peak; } days[DAYS];\n"
+        "double fitness(const double *x, int n) {\n"
+        "for (int t = 1; t < DAYS; t++) {\n"
+        "    level[t] = level[t - 1] / 2 + x[t % 3] + rain[t];\n"
+        "    shared[t] = shared[t / 2] + t % 5;\n"
+        "}\n"
+        "for (int j = 0; j < 50; j++) {\n"
+        "    int day = (x[j % 3] + 4) * 7000 + j % 7;\n"
+        "    days[day].count++, days[day].peak += level[day] + shared[day];\n"
+        "}\n"
+        "double sum = 0;\n"
+        "for (int t = 0; t < DAYS; t++) sum += days[t].peak + days[t].count + level[t];\n"
+        "return sum; }\n");
+    assert_scores_as_gcc(FITCL_FUNCTION(.path = path, .genes = 3), _i, "*s = fitness(x, n)");
+}
+END_TEST
+
+START_TEST(scratch_memory_does_not_grow_with_the_population)
+{
+    enum { MANY = 4000, LENGTH = 40000 };
+    static const char source[] = "int fitness(const int *x, int n) { static int seen[40000];\n"
+                                 "seen[x[0]] = 7; return seen[x[1]] + seen[x[0]] * x[0]; }";
+    fitcl_evaluator *evaluator =
+        evaluator_in_form(FITCL_FUNCTION(.source = source, .genes = 2), EIGHT_LANES, NULL);
+    int(*genomes)[2] = test_poisoned(MANY, sizeof *genomes);
+    for (int i = 0; i < MANY; i++)
+        genomes[i][0] = i * 16 % LENGTH, genomes[i][1] = (i + MANY - 16) * 16 % LENGTH;
+    free(scores_of(evaluator, genomes, MANY));
+    int *scores = scores_of(evaluator, genomes, MANY);
+    for (int i = 0; i < MANY; i++)
+        if (scores[i] != 7 * genomes[i][0])
+            ck_abort_msg("individual %d scores %d", i, scores[i]);
+    const fitcl_device_statistics *device = fitcl_evaluator_device_statistics(evaluator, 0);
+    if (runs_cpu_form(evaluator))
+        ck_assert_uint_le(device->allocated_bytes,
+                          (size_t)device->device->compute_units * 9 * LENGTH * sizeof(int));
+    free(scores);
+    free(genomes);
+    fitcl_evaluator_destroy(evaluator);
+}
+END_TEST
+
 void add_tests(Suite *suite)
 {
+    TCase *large = test_case(suite, "large arrays", "");
+    tcase_add_loop_test(large, arrays_of_megabytes_keep_every_form, ONE_LANE, FORMS);
+    tcase_add_test(large, scratch_memory_does_not_grow_with_the_population);
     TCase *edges = test_case(suite, "edges", "");
     tcase_add_loop_test(edges, a_loop_is_counted_only_if_nothing_in_its_test_wraps_round,
                         EIGHT_LANES, FORMS);

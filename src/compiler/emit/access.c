@@ -63,10 +63,13 @@ void fitcl_print_array(printer *self, const object *array, fitcl_type type)
         return;
     if (array->home == HOME_SCRATCH) {
         size_t earlier = (size_t)__builtin_popcount(array->used_types & ((1U << type) - 1));
-        PRINT(self, "global %s *", fitcl_type_kernel_name(type));
+        size_t copies = array->lanes.varies ? self->form->individuals : 1;
+        PRINT(self, "global ");
+        fitcl_print_type(self, type, array->lanes.varies);
+        PRINT(self, " *");
         print_name(self, array, type);
-        PRINT(self, " = (global %s *)(fit_scratch + %zuUL);\n", fitcl_type_kernel_name(type),
-              array->slot + earlier * fitcl_scratch_bytes(array));
+        PRINT(self, " = (global void *)(fit_scratch + %zuUL);\n",
+              array->slot + (earlier * copies + self->copy) * fitcl_scratch_bytes(array));
         return;
     }
     fitcl_print_type(self, type, array->lanes.varies);
@@ -117,9 +120,15 @@ void fitcl_print_fetch(printer *self, const instruction *fetch)
 static void print_lookup(printer *self, const char *macro, const instruction *access)
 {
     fitcl_type type = fitcl_accessed_type(access);
+    const object *array = access->object;
     PRINT(self, "%s(%s, ", macro, fitcl_type_kernel_name(type));
-    print_name(self, access->object, type);
-    PRINT(self, ", %zu, ", access->object->bytes / fitcl_width(type));
+    if (array->lanes.varies)
+        PRINT(self, "(%s%s *)", array->home == HOME_SCRATCH ? "global " : "",
+              fitcl_type_kernel_name(type));
+    print_name(self, array, type);
+    if (!array->lanes.varies)
+        PRINT(self, ", %zu", array->bytes / fitcl_width(type));
+    PRINT(self, ", ");
     fitcl_print_operand(self, access->operands[INDEX], true);
 }
 

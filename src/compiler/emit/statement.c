@@ -247,6 +247,8 @@ void fitcl_print_program(printer *self, size_t scratch_bytes)
               : "int fit_index, fit_failing;\n");
     for (size_t i = 0; self->form->kind == FORM_INTERLEAVED && i < self->form->individuals; i++)
         PRINT(self, "fit_genome fit_g_%zu = fit_g;\nfit_move_on(&fit_g_%zu, %zu);\n", i, i, i);
+    if (scratch_bytes && !self->form->is_for_gpu)
+        PRINT(self, "fit_scratch += -(ulong)fit_scratch %% %d;\n", SCRATCH_ALIGNMENT);
     if (scratch_bytes)
         PRINT(self, "fit_scratch += get_%s_id(0) * %zuUL;\n",
               self->form->is_for_gpu ? "group" : "global", scratch_bytes);

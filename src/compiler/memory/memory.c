@@ -86,44 +86,6 @@ static void rewrite_access(program *code, instruction *at)
         fitcl_unlink(at);
 }
 
-static void fill(program *code, instruction *declaration)
-{
-    object *holder = declaration->object, *source = NULL;
-    const usage *used = holder->notes;
-    if (holder->image_bytes) {
-        source = fitcl_new_object(code, holder->name, HOME_CONSTANT);
-        source->image = holder->image;
-        source->image_bytes = holder->image_bytes;
-        source->bytes =
-            fitcl_min(fitcl_round_up(holder->image_bytes, sizeof(int64_t)), holder->bytes);
-        source->is_sized = true;
-        source->notes = NEW(code->space, usage);
-    }
-    unsigned done = 0;
-    for (fitcl_type each = FITCL_F32; each <= TYPE_TRUTH; each++) {
-        fitcl_type kept = kept_as(holder, each);
-        if (!(used->types >> each & 1) || done >> kept & 1)
-            continue;
-        done |= 1U << kept;
-        size_t copied = source ? source->bytes / fitcl_width(kept) : 0,
-               length = holder->bytes / fitcl_width(kept);
-        fitcl_insert_after(code, declaration);
-        if (copied) {
-            instruction *counter = fitcl_open_count(code, copied);
-            fitcl_store(code, holder, counter, fitcl_load(code, source, kept, counter));
-            fitcl_close_count(code, counter);
-        }
-        if (copied < length) {
-            instruction *counter = fitcl_open_count(code, length - copied);
-            fitcl_store(code, holder, fitcl_with(code, OP_ADD, counter, (int64_t)copied),
-                        fitcl_integer(code, kept, 0));
-            fitcl_close_count(code, counter);
-        }
-    }
-    holder->starts_filled = false;
-    holder->image_bytes = 0;
-}
-
 /* The genome's `slot` is the type that the function declares its genes to have. */
 static instruction *gene(program *code, const object *genome, instruction *index)
 {
@@ -162,7 +124,4 @@ void fitcl_lay_out_memory(program *code)
             rewrite_access(code, at);
         }
     }
-    for (object *each = code->objects; each; each = each->next)
-        if (each->home == HOME_PRIVATE && each->starts_filled && each->declaration && each->notes)
-            fill(code, each->declaration);
 }

@@ -12,5 +12,24 @@ bool fitcl_partition_objects(program *code);
 void fitcl_resolve_pointers(program *code);
 void fitcl_check_views(program *code);
 void fitcl_lay_out_memory(program *code);
+void fitcl_carry_series(program *code);
+void fitcl_fill_arrays(program *code);
+
+/* early_reads.c */
+typedef struct read_question {
+    const object *array;
+    fitcl_type type;
+    const instruction *first; /* the code goes from here to the end of its list */
+    unsigned last;            /* no access can follow what stands behind this position */
+    const bounds_at *bounds;
+    size_t patience; /* in steps, beside some for each element */
+} read_question;
+/* A bit for each element that the code may read before it writes it; NULL if that took too long. */
+const uint64_t *fitcl_find_early_reads(workspace *space, const read_question *question);
+
+static inline bool fitcl_has_bit(const uint64_t *bits, size_t index)
+{
+    return bits[index / 64] >> index % 64 & 1;
+}
 
 #endif
