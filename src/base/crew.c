@@ -1,4 +1,8 @@
-/* All claim small blocks of an errand, so nobody waits for a helper that is slow to wake. */
+/*
+ * An errand has a stretch for each thread, which starts on the same one each time and so finds it
+ * in its cache. All go on to the others' stretches, so nobody waits for a helper that is slow to
+ * wake.
+ */
 #include "base/crew.h"
 
 #include "base/checked.h"
@@ -9,6 +13,7 @@
 
 enum {
     BLOCK_BYTES = 64 << 10,
+    CACHE_LINE_BYTES = 64,
     LEAST_BLOCKS = 4,     /* fewer are copied before a helper has come */
     HANDS_PER_ERRAND = 8, /* which reach three quarters of PCIe 5 */
     MOST_HELPERS = 15,    /* for several GPUs */
@@ -20,8 +25,12 @@ typedef struct errand {
     struct errand *next;
     fitcl_crew_task *task;
     const void *context;
-    size_t count, block, wanted;
-    atomic_size_t claimed, helpers;
+    size_t count, block, hands;
+    atomic_size_t helpers;
+    atomic_bool is_claimed; /* all of it */
+    struct {
+        _Alignas(CACHE_LINE_BYTES) atomic_size_t claimed;
+    } stretches[HANDS_PER_ERRAND];
 } errand;
 
 static struct {
@@ -43,10 +52,17 @@ static struct {
           .has_work = PTHREAD_COND_INITIALIZER,
           .has_left = PTHREAD_COND_INITIALIZER};
 
-static void work_on(errand *self)
+static void work_on(errand *self, size_t seat)
 {
-    for (size_t begin; (begin = atomic_fetch_add(&self->claimed, self->block)) < self->count;)
-        self->task(self->context, begin, fitcl_min(begin + self->block, self->count));
+    const size_t length = fitcl_divide_up(self->count, self->hands);
+    for (size_t turn = 0; turn < self->hands; turn++) {
+        const size_t stretch = (seat + turn) % self->hands, first = stretch * length,
+                     end = fitcl_min(first + length, self->count);
+        atomic_size_t *claimed = &self->stretches[stretch].claimed;
+        for (size_t begin; (begin = first + atomic_fetch_add(claimed, self->block)) < end;)
+            self->task(self->context, begin, fitcl_min(begin + self->block, end));
+    }
+    self->is_claimed = true;
 }
 
 /* False if it still has that value when the time is up. */
@@ -63,14 +79,14 @@ static errand *neediest(void)
 {
     errand *found = NULL;
     for (errand *each = crew.errands; each && crew.busy < crew.cores; each = each->next)
-        if (each->claimed < each->count && each->helpers < each->wanted &&
+        if (!each->is_claimed && each->helpers + 1 < each->hands &&
             (!found || each->helpers < found->helpers))
             found = each;
     return found;
 }
 
 /* Has the lock before and after. Each helper wakes the next, which spares the caller that. */
-static void join(errand *chosen)
+static void join(errand *chosen, size_t seat)
 {
     chosen->helpers++;
     crew.busy++;
@@ -78,20 +94,21 @@ static void join(errand *chosen)
     pthread_mutex_unlock(&crew.lock);
     if (needs_more)
         pthread_cond_signal(&crew.has_work);
-    work_on(chosen);
+    work_on(chosen, seat);
     pthread_mutex_lock(&crew.lock);
     crew.busy--;
     if (--chosen->helpers == 0)
         pthread_cond_broadcast(&crew.has_left);
 }
 
-static void *help(void *unused)
+static void *help(void *own_thread)
 {
+    const size_t seat = 1 + (size_t)((pthread_t *)own_thread - crew.threads);
     pthread_mutex_lock(&crew.lock);
     while (!crew.is_ending) {
         errand *chosen = neediest();
         if (chosen) {
-            join(chosen);
+            join(chosen, seat);
             continue;
         }
         const size_t seen = crew.posted;
@@ -102,7 +119,7 @@ static void *help(void *unused)
             pthread_cond_wait(&crew.has_work, &crew.lock);
     }
     pthread_mutex_unlock(&crew.lock);
-    return unused;
+    return NULL;
 }
 
 static void post(errand *self)
@@ -113,9 +130,11 @@ static void post(errand *self)
         fitcl_program_cores(&cores);
         crew.cores = fitcl_max((size_t)CPU_COUNT(&cores), 1);
     }
-    crew.wanted += self->wanted;
+    self->hands = fitcl_min(self->hands, crew.cores);
+    crew.wanted += self->hands - 1;
     const size_t needed = fitcl_min(fitcl_min(crew.wanted, crew.cores - 1), MOST_HELPERS);
-    while (crew.started < needed && fitcl_thread_start(&crew.threads[crew.started], help, NULL))
+    while (crew.started < needed &&
+           fitcl_thread_start(&crew.threads[crew.started], help, &crew.threads[crew.started]))
         crew.started++;
     self->next = crew.errands;
     crew.errands = self;
@@ -136,7 +155,7 @@ static void withdraw(errand *self)
         link = &(*link)->next;
     *link = self->next;
     crew.busy--;
-    crew.wanted -= self->wanted;
+    crew.wanted -= self->hands - 1;
     while (self->helpers)
         pthread_cond_wait(&crew.has_left, &crew.lock);
     pthread_mutex_unlock(&crew.lock);
@@ -153,9 +172,9 @@ void fitcl_crew_run(fitcl_crew_task *task, const void *context, size_t count, si
                    .context = context,
                    .count = count,
                    .block = block,
-                   .wanted = fitcl_min(count / block, HANDS_PER_ERRAND) - 1};
+                   .hands = fitcl_min(count / block, HANDS_PER_ERRAND)};
     post(&self);
-    work_on(&self);
+    work_on(&self, 0);
     withdraw(&self);
 }
 

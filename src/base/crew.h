@@ -1,6 +1,7 @@
 /*
  * Threads that help with large copies, since one core moves a seventh of what a GPU's bus can. The
- * whole process shares them, and they never outnumber its cores. Any thread may make these calls.
+ * whole process shares them, and they join in only while it has a core for each. Any thread may
+ * make these calls.
  */
 #ifndef FITCL_BASE_CREW_H
 #define FITCL_BASE_CREW_H

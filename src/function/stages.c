@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIXED_ARGUMENTS = 11, MOST_UNROLLED_LOOKUPS = 12 };
+enum { INDEX_OF_FIRST = 3, FIXED_ARGUMENTS = 11, MOST_UNROLLED_LOOKUPS = 12 };
 
 typedef struct argument_list {
     fitcl_argument items[FIXED_ARGUMENTS + MOST_DATA_SETS];
@@ -162,14 +162,6 @@ static fitcl_argument fitness_result(const translation *function, const char *pa
         .columns = function->interface->columns);
 }
 
-static fitcl_status load_first(const fitcl_slice *slice, void *destination, size_t bytes,
-                               void *user, fitcl_error *error)
-{
-    (void)user, (void)error;
-    memcpy(destination, &(uint32_t){(uint32_t)slice->first}, bytes);
-    return FITCL_OK;
-}
-
 static fitcl_status load_tables(const fitcl_slice *slice, void *destination, size_t bytes,
                                 void *user, fitcl_error *error)
 {
@@ -197,8 +189,11 @@ static void list_arguments(const attempt *self, bool finishes, argument_list *li
     add(list, (fitcl_argument){.kind = FITCL_GENOMES});
     add(list, (fitcl_argument){.kind = FITCL_GENOME_STRIDE});
     add(list, (fitcl_argument){.kind = FITCL_COUNT});
-    add(list, (fitcl_argument){.kind = FITCL_SCALAR, .type = FITCL_U32, .load = load_first});
-    add(list, (fitcl_argument){.kind = FITCL_GENERATION});
+    add(list, (fitcl_argument){.kind = FITCL_SCALAR, .type = FITCL_U32});
+    /* An argument that stays the same is set only once. */
+    add(list, interface->draws || self->emitted.site_count
+                  ? (fitcl_argument){.kind = FITCL_GENERATION}
+                  : (fitcl_argument){.kind = FITCL_SCALAR, .type = FITCL_U64});
     if (interface->draws)
         add(list, (fitcl_argument){.kind = FITCL_SEED});
     if (interface->draws == DRAWS_OWN)
@@ -281,8 +276,11 @@ static fitcl_status build_stages(const attempt *self, fitcl_target *target, fitc
              FITCL_ARG("rows", FITCL_SCALAR, .number = (double)layout->rows),
              fitness_result(function, "fitness"))},
     };
-    fitcl_target_spare_indices(target);
-    return fitcl_target_build(target, (fitcl_stages)FITCL_LIST(stages, 1U + finishes), error);
+    fitcl_status status =
+        fitcl_target_build(target, (fitcl_stages)FITCL_LIST(stages, 1U + finishes), error);
+    if (!status)
+        fitcl_target_pass_first(target, INDEX_OF_FIRST);
+    return status;
 }
 
 static fitcl_status try_layout(attempt *self, fitcl_target *target, fitcl_error *error)

@@ -66,6 +66,7 @@ typedef struct fitcl_pipeline {
     fitcl_binding *bindings;
     size_t binding_count;
     fitcl_binding *fitness;
+    fitcl_binding *first;   /* see fitcl_target_pass_first; may be NULL */
     fitcl_binding *watched; /* see fitcl_target_watch; may be NULL */
     fitcl_watcher watcher;
     const void *watcher_user;
@@ -73,7 +74,6 @@ typedef struct fitcl_pipeline {
     bool has_native_steps;
     bool asks_for_sizes; /* has callbacks, which may size equal slices differently */
     bool reads_genomes, reads_indices, reads_offsets;
-    bool spares_indices;     /* see fitcl_target_spare_indices */
     bool takes_stride;       /* every step that reads genomes copes with gaps between them */
     size_t genome_alignment; /* that the kernels' pointer types promise the compiler */
     const char

@@ -39,8 +39,11 @@ void fitcl_target_add_notes(fitcl_target *target, const char *lines);
 /* Memory that lasts as long as the stages. */
 fitcl_arena *fitcl_target_arena(fitcl_target *target);
 
-/* Gives the stages a null pointer for FITCL_INDICES where those count on from the slice's first. */
-void fitcl_target_spare_indices(fitcl_target *target);
+/*
+ * After fitcl_target_build: that scalar of the first stage gets the slice's `first`, and
+ * FITCL_INDICES is a null pointer wherever the indices count on from there.
+ */
+void fitcl_target_pass_first(fitcl_target *target, unsigned argument);
 
 /*
  * Judges a small scratch buffer, on the device's thread. It starts as zeros, and is cleared again

@@ -56,9 +56,9 @@ fitcl_arena *fitcl_target_arena(fitcl_target *target)
     return &target->pipeline->arena;
 }
 
-void fitcl_target_spare_indices(fitcl_target *target)
+void fitcl_target_pass_first(fitcl_target *target, unsigned argument)
 {
-    target->pipeline->spares_indices = true;
+    target->pipeline->first = &target->pipeline->steps->bindings[argument];
 }
 
 void fitcl_target_watch(fitcl_target *target, const char *buffer, fitcl_watcher watcher,
@@ -166,7 +166,7 @@ static void forget_group_settings(fitcl_settings *settings)
 fitcl_status fitcl_target_build(fitcl_target *target, fitcl_stages stages, fitcl_error *error)
 {
     fitcl_pipeline_clear(target->pipeline);
-    target->pipeline->watched = NULL;
+    target->pipeline->watched = target->pipeline->first = NULL;
     forget_group_settings(&target->pipeline->settings);
     const fitcl_copier copier = copier_for(target, error);
     fitcl_status status = fitcl_copy_stages(&copier, &stages);

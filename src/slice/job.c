@@ -70,6 +70,13 @@ void fitcl_job_pack(const fitcl_job *job, fitcl_range range, size_t offset, size
     }
 }
 
+static inline void scatter_rows(const fitcl_job *job, fitcl_range range, const fitcl_sink *sink,
+                                const char *rows, size_t bytes)
+{
+    for (size_t position = range.begin; position < range.end; position++, rows += bytes)
+        memcpy(sink->values + fitcl_job_individual(job, position) * sink->stride, rows, bytes);
+}
+
 void fitcl_job_scatter(const fitcl_job *job, fitcl_range range, const fitcl_sink *sink,
                        const char *rows)
 {
@@ -78,9 +85,13 @@ void fitcl_job_scatter(const fitcl_job *job, fitcl_range range, const fitcl_sink
                fitcl_range_length(range) * sink->bytes);
         return;
     }
-    for (size_t position = range.begin; position < range.end; position++, rows += sink->bytes)
-        memcpy(sink->values + fitcl_job_individual(job, position) * sink->stride, rows,
-               sink->bytes);
+    /* With a known size, a copy is one instruction and not a call. */
+    if (sink->bytes == sizeof(float))
+        scatter_rows(job, range, sink, rows, sizeof(float));
+    else if (sink->bytes == sizeof(double))
+        scatter_rows(job, range, sink, rows, sizeof(double));
+    else
+        scatter_rows(job, range, sink, rows, sink->bytes);
 }
 
 size_t fitcl_job_cut(const fitcl_job *job, fitcl_range range, double work)

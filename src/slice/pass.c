@@ -42,7 +42,7 @@ bool fitcl_needs_indices(const fitcl_pass *pass)
 {
     const fitcl_job *job = pass->job;
     return pass->pipeline->reads_indices &&
-           (!pass->pipeline->spares_indices || (job->part ? job->part->indices : job->list));
+           (!pass->pipeline->first || (job->part ? job->part->indices : job->list));
 }
 
 /* Only a fitness function's kernels are known to write nothing beyond their scores. */

@@ -49,12 +49,19 @@ typedef struct fitcl_backlog {
     fitcl_kernel numbering;
 } fitcl_backlog;
 
+/* A number that a kernel's parameter has been set to. */
+typedef struct fitcl_set_number {
+    uint64_t bits;
+    bool is_set;
+} fitcl_set_number;
+
 struct fitcl_runner {
     const fitcl_pipeline *pipeline;
     fitcl_arena arena;
     fitcl_slot slots[FITCL_SLOTS];
-    fitcl_slice_plan largest; /* of a batch's slices, while memory is reserved */
-    fitcl_memory *arguments;  /* room for a native step's */
+    fitcl_slice_plan largest;  /* of a batch's slices, while memory is reserved */
+    fitcl_memory *arguments;   /* room for a native step's */
+    fitcl_set_number *numbers; /* by the binding's number */
     double last_finish;
     fitcl_sample samples[2][64]; /* from the host or not, by the logarithm of the work */
     fitcl_backlog backlog;
@@ -110,9 +117,11 @@ fitcl_status fitcl_slice_cut_by_memory(const fitcl_pass *pass, fitcl_range *rang
 fitcl_status fitcl_timing_start(const fitcl_pass *pass);
 /* Where to put the event of the next command, so that it is timed; or NULL. */
 cl_event *fitcl_slot_event(fitcl_slot *slot, bool is_transfer);
-/* Adds the device's times, measured or estimated, to an outcome that has its `wall_seconds`. */
-fitcl_status fitcl_timing_finish(const fitcl_pass *pass, fitcl_outcome *outcome);
-/* In place of that, for a slice that is only enqueued. */
+/* Adds the device's times if the slice was timed, and fails if one of its commands did. */
+fitcl_status fitcl_timing_measure(const fitcl_pass *pass, fitcl_outcome *outcome);
+/* Adds them if it was not. The outcome must have its `wall_seconds`. */
+void fitcl_timing_estimate(const fitcl_pass *pass, fitcl_outcome *outcome);
+/* In place of both, for a slice that is only enqueued. */
 void fitcl_timing_defer(const fitcl_pass *pass);
 
 /* backlog.c */

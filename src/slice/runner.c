@@ -14,6 +14,7 @@ fitcl_status fitcl_runner_create(const fitcl_pipeline *pipeline, fitcl_runner **
     created->pipeline = pipeline;
     created->largest = fitcl_slice_plan_allocate(pipeline, arena);
     created->arguments = fitcl_arena_allocate(arena, bindings, sizeof *created->arguments);
+    created->numbers = fitcl_arena_allocate(arena, bindings, sizeof *created->numbers);
     for (fitcl_slot *slot = created->slots; slot < created->slots + FITCL_SLOTS; slot++) {
         slot->plan = fitcl_slice_plan_allocate(pipeline, arena);
         slot->stores = fitcl_arena_allocate(arena, bindings, sizeof *slot->stores);

@@ -82,16 +82,16 @@ fitcl_status fitcl_slice_finish(fitcl_runner *runner, unsigned slot, fitcl_job *
                                 fitcl_outcome *outcome, fitcl_error *error)
 {
     const fitcl_pass pass = fitcl_pass_for(runner, slot, job, error);
+    *outcome = (fitcl_outcome){.range = pass.slot->range};
     fitcl_status status = fitcl_queue_finish(pass.queue, error);
-    if (status)
+    if (status || (status = fitcl_timing_measure(&pass, outcome)) ||
+        (status = fitcl_outputs_deliver(&pass)))
         return status;
     /* With two slices under way, this one's time began when the one before it ended. */
-    const double began = fmax(pass.slot->started, runner->last_finish);
-    *outcome = (fitcl_outcome){.range = pass.slot->range, .wall_seconds = fitcl_now() - began};
-    if ((status = fitcl_timing_finish(&pass, outcome)) || (status = fitcl_outputs_deliver(&pass)))
-        return status;
-    runner->last_finish = fitcl_now();
-    outcome->wall_seconds = runner->last_finish - began;
+    double now = fitcl_now();
+    outcome->wall_seconds = now - fmax(pass.slot->started, runner->last_finish);
+    runner->last_finish = now;
+    fitcl_timing_estimate(&pass, outcome);
     fitcl_slot_clear(pass.slot);
     return FITCL_OK;
 }

@@ -76,20 +76,25 @@ static fitcl_status take_sample(const fitcl_slot *slot, double work, fitcl_sampl
     return status;
 }
 
-fitcl_status fitcl_timing_finish(const fitcl_pass *pass, fitcl_outcome *outcome)
+fitcl_status fitcl_timing_measure(const fitcl_pass *pass, fitcl_outcome *outcome)
 {
-    if (pass->queue->is_companion) {
-        outcome->kernel_seconds = outcome->wall_seconds;
+    if (!pass->slot->is_timed)
         return FITCL_OK;
-    }
+    const double work = work_of(pass);
+    return take_sample(pass->slot, work, sample_for(pass, work), outcome, pass->error);
+}
+
+void fitcl_timing_estimate(const fitcl_pass *pass, fitcl_outcome *outcome)
+{
+    if (pass->queue->is_companion)
+        outcome->kernel_seconds = outcome->wall_seconds;
+    if (pass->queue->is_companion || pass->slot->is_timed)
+        return;
     const double work = work_of(pass);
     fitcl_sample *sample = sample_for(pass, work);
-    if (pass->slot->is_timed)
-        return take_sample(pass->slot, work, sample, outcome, pass->error);
     outcome->kernel_seconds = fmin(work * sample->kernel_seconds, outcome->wall_seconds);
     outcome->transfer_seconds = fmin(work * sample->transfer_seconds, outcome->wall_seconds);
     sample->credit -= outcome->wall_seconds;
-    return FITCL_OK;
 }
 
 void fitcl_timing_defer(const fitcl_pass *pass)

@@ -9,7 +9,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { COUNT = 65536, GENES = 1000, RUNS = 3 };
+/* Longer genomes make slices beyond the pinned pieces, whose reuse waits for PoCL's one thread. */
+enum { COUNT = 327680, GENES = 200, RUNS = 3 };
 
 static double best_seconds(fitcl_evaluator *evaluator, const float *genomes, double *in_kernels)
 {
