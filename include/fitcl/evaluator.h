@@ -149,8 +149,8 @@ typedef struct fitcl_device_statistics {
 
     size_t individuals;      /**< The device scored this many individuals. */
     size_t chunks;           /**< They came in this many slices. */
-    double seconds;          /**< Kernels took this long, by the device's own clock. */
-    double transfer_seconds; /**< Copies took this long, by the same clock. */
+    double seconds;          /**< Kernels took this long, by samples of the device's clock. */
+    double transfer_seconds; /**< Copies took this long, by the same samples. */
 
     uint64_t allocations;     /**< Storage was allocated this often since the evaluator was made. */
     uint64_t allocated_bytes; /**< The evaluator's storage on the device takes this many bytes. */

@@ -17,7 +17,7 @@ FITCL_BEGIN_DECLARATIONS
 
 /**
  * Makes devices from the caller's in-order queues, which it retains.
- * Kernels then run in those queues, after whatever the caller has put there.
+ * Kernels then run in the order of those queues, after whatever the caller has put there.
  */
 FITCL_API fitcl_devices *fitcl_devices_from_queues(const cl_command_queue *queues, size_t count,
                                                    fitcl_error *error);
