@@ -48,7 +48,7 @@ static fitcl_status add_front_buffers(colony *self, front_buffers *made, fitcl_e
         {&made->keys, NULL, 2 * (2 * size) * sizeof(cl_ulong)},
         {&made->points, NULL,
          leaves * FAN * ((objectives + 2) * sizeof(cl_float) + objectives * number)},
-        {&made->boxes, NULL, 2 * leaves * 2 * objectives * sizeof(cl_float)},
+        {&made->boxes, NULL, 2 * leaves * (2 * objectives + 1) * sizeof(cl_float)},
     };
     fitcl_status status = FITCL_OK;
     for (size_t i = 0; !status && i < FITCL_COUNT_OF(wanted); i++)

@@ -59,7 +59,7 @@ typedef struct __attribute__((aligned(32))) {
  * `pool` has the candidates' scores: first the children's, then the members' in reverse. `keys` has
  * two sides, between which the sort goes to and fro. `points` has a block for each leaf, with a
  * vector of coordinates for each objective, one of seniorities, one of those with the dominators
- * counted in, and one of costs for each objective. A box is its lows and then its highs.
+ * counted in, and one of costs for each objective. A box is its lows, its highs and one seniority.
  */
 #define FRONT_PARAMETERS                                                                           \
     SELECTION_PARAMETERS, global SCORE *member_scores, global SCORE *pool,                         \
@@ -69,7 +69,7 @@ typedef struct __attribute__((aligned(32))) {
 #define LEAVES ((CANDIDATES + FAN - 1) / FAN)
 #define LEAF_FLOATS (FAN * (OBJECTIVES + 2 + OBJECTIVES * (1 + WIDE_NUMBERS)))
 #define LEAF_COSTS(leaf) ((global NUMBER *)((leaf) + FAN * (OBJECTIVES + 2)))
-#define BOX_FLOATS (2 * OBJECTIVES)
+#define BOX_FLOATS (2 * OBJECTIVES + 1)
 
 /* Declares this work-item's `number` of an island and its `item` there, or returns. */
 #define TAKE_ITEM(items_of_an_island)                                                              \

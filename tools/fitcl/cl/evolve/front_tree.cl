@@ -12,6 +12,12 @@ INLINE global float *box_at(global float *boxes, uint leaves, uint level, uint i
     return boxes + (size_t)(2 * leaves - (2 * leaves >> level) + index) * BOX_FLOATS;
 }
 
+/* The highest seniority in a box, with the dominators counted in. count_dominators fills it. */
+INLINE global uint *eldest_of(global float *box)
+{
+    return (global uint *)box + 2 * OBJECTIVES;
+}
+
 /* The boxes of level brood.step. Level 0 also fills the leaves, with infinities for the infeasible.
  */
 kernel void enclose(FRONT_PARAMETERS)
@@ -26,6 +32,7 @@ kernel void enclose(FRONT_PARAMETERS)
         box[k] = INFINITY;
         box[OBJECTIVES + k] = 0;
     }
+    *eldest_of(box) = 0;
     for (uint part = item * FAN; part < (item + 1) * FAN; part++) {
         if (brood.step > 0) {
             uint below = brood.step - 1, last = boxes_at(LEAVES, below) - 1;
@@ -124,7 +131,7 @@ INLINE void meet_leaf(verdicts *own, quest sought, global const float *leaf)
 }
 
 /* Whether the box may change a verdict. For the dominated, the room within their leaf will do. */
-INLINE bool matters(const verdicts *own, quest sought, global const float *box)
+INLINE bool matters(const verdicts *own, quest sought, global float *box)
 {
     int8 may_dominate = own->dominators < MOST_DOMINATORS;
     float8 distance = 0;
@@ -136,7 +143,11 @@ INLINE bool matters(const verdicts *own, quest sought, global const float *box)
         above = above > 0 ? above : 0;
         distance += below * below + above * above * BEHIND_WEIGHT;
     }
-    return any(sought == ROOM ? (own->dominators == 0) & (distance < own->room) : may_dominate);
+    if (sought == DOMINATORS)
+        return any(may_dominate);
+    /* By distance alone the most senior would open every box, and a GPU would wait for them. */
+    int8 near = distance < own->room;
+    return any(near & (own->dominators == 0)) && any(near & (*eldest_of(box) > own->seniority));
 }
 
 /* Depth first, through box `index` of level `top`. */
@@ -187,12 +198,21 @@ kernel void count_dominators(FRONT_PARAMETERS)
 {
     TAKE_ITEM(LEAVES);
     points += (size_t)number * LEAVES * LEAF_FLOATS;
+    boxes += (size_t)number * 2 * LEAVES * BOX_FLOATS;
     verdicts own;
-    walk(&own, DOMINATORS, points, boxes + (size_t)number * 2 * LEAVES * BOX_FLOATS, &brood, item);
+    walk(&own, DOMINATORS, points, boxes, &brood, item);
     /* Oclgrind gets the minimum of a vector and a scalar wrong. */
     uint8 spared = as_uint8(MOST_DOMINATORS - min(own.dominators, (int8)MOST_DOMINATORS));
-    vstore8(spared << SENIORITY_BITS | own.seniority, OBJECTIVES + 1,
-            (global uint *)points + (size_t)item * LEAF_FLOATS);
+    uint8 seniority = spared << SENIORITY_BITS | own.seniority;
+    vstore8(seniority, OBJECTIVES + 1, (global uint *)points + (size_t)item * LEAF_FLOATS);
+
+    uint4 four = max(seniority.lo, seniority.hi);
+    uint eldest = max(max(four.x, four.y), max(four.z, four.w));
+    /* Whoever has put more into a box takes that further up. */
+    for (uint level = 0; level < brood.step; level++)
+        if (atomic_max(eldest_of(box_at(boxes, LEAVES, level, item >> 3 * level)), eldest) >=
+            eldest)
+            break;
 }
 
 /* One work-item for each leaf. The new keys go to the other side. */
