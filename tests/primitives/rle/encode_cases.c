@@ -315,7 +315,8 @@ void add_encode_cases(Suite *suite)
     TCase *kernels = test_case(suite, "kernels", "");
     tcase_add_loop_test(kernels, arrays_and_segments_match_plain_c_at_the_edges_of_tiles, 0,
                         2 * WIDTH_COUNT);
-    tcase_add_loop_test(kernels, other_groups_match_plain_c_in_two_passes, 0, 2);
+    tcase_add_loop_test(test_case(suite, "groups", ""), other_groups_match_plain_c_in_two_passes, 0,
+                        2);
     tcase_add_loop_test(kernels, every_misalignment_matches_plain_c, 0, 2 * WIDTH_COUNT);
     tcase_add_loop_test(kernels, withheld_summaries_are_recomputed, 0, 2 * WIDTH_COUNT);
     tcase_add_loop_test(kernels, runs_decode_to_their_keys, 0, 2 * WIDTH_COUNT);
