@@ -106,6 +106,14 @@ FITCL_API fitcl_status fitcl_function_gene_type(const fitcl_function *function, 
                                                 fitcl_error *error);
 
 /**
+ * Finds whether the function is a `term`, whose rows run in parallel as well as the individuals.
+ * It is for a caller who chooses devices by that, and needs as little as
+ * fitcl_function_gene_type().
+ */
+FITCL_API fitcl_status fitcl_function_is_term(const fitcl_function *function, bool *is_term,
+                                              fitcl_error *error);
+
+/**
  * Runs the function's `setup`, and gives the state that it leaves.
  * That serves several evaluators, also in other processes and on other machines of the same kind.
  * It needs no device, and uses only the log of `options`. Release `*state` with `free`. A failure

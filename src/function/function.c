@@ -164,20 +164,36 @@ fitcl_evaluator *fitcl_evaluator_from_function(const fitcl_options *options,
     return evaluator;
 }
 
-fitcl_status fitcl_function_gene_type(const fitcl_function *function, fitcl_type *type,
-                                      fitcl_error *error)
+/* Either answer may be NULL. */
+static fitcl_status read_signature(const fitcl_function *function, fitcl_type *genes, bool *is_term,
+                                   fitcl_error *error)
 {
     fitcl_function given;
     fitcl_status status = read_function(&given, function, error);
     if (status)
         return status;
-    if (!type)
-        return fitcl_fail(error, FITCL_ERROR_INVALID, "the place for the gene type is NULL");
     translation *translated = calloc(1, sizeof *translated);
     if (!translated)
         return fitcl_fail_memory(error);
-    if (!(status = fitcl_translate_signature(translated, &given, error)))
-        *type = translated->interface->declared_genes;
+    status = fitcl_translate_signature(translated, &given, error);
+    if (!status && genes)
+        *genes = translated->interface->declared_genes;
+    if (!status && is_term)
+        *is_term = translated->interface->by_rows;
     release(translated);
     return status;
+}
+
+fitcl_status fitcl_function_gene_type(const fitcl_function *function, fitcl_type *type,
+                                      fitcl_error *error)
+{
+    return type ? read_signature(function, type, NULL, error)
+                : fitcl_fail(error, FITCL_ERROR_INVALID, "the place for the gene type is NULL");
+}
+
+fitcl_status fitcl_function_is_term(const fitcl_function *function, bool *is_term,
+                                    fitcl_error *error)
+{
+    return is_term ? read_signature(function, NULL, is_term, error)
+                   : fitcl_fail(error, FITCL_ERROR_INVALID, "the place for the answer is NULL");
 }

@@ -58,7 +58,8 @@ static void write_report(void)
 static void start(void)
 {
     char devices[STAND_IN_MOST_GPUS * sizeof "pthread"] = "pthread", *end = strchr(devices, '\0');
-    for (size_t i = 1; i < layer_setting("STAND_IN_GPUS", 1) && i < STAND_IN_MOST_GPUS; i++)
+    size_t count = layer_setting("STAND_IN_GPUS", 1) + layer_setting("STAND_IN_CPU", 0);
+    for (size_t i = 1; i < count && i < STAND_IN_MOST_GPUS; i++)
         end = stpcpy(end, " pthread");
     setenv("POCL_DEVICES", devices, 1);
     owner = getpid();
@@ -100,6 +101,9 @@ static cl_int answer(const void *given, size_t bytes, size_t size, void *value, 
 cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what, size_t size, void *value,
                        size_t *needed)
 {
+    size_t gpus = layer_setting("STAND_IN_GPUS", 1);
+    if (layer_setting("STAND_IN_CPU", 0) && gpus < STAND_IN_MOST_GPUS && device == ids[gpus])
+        return REAL(clGetDeviceInfo)(device, what, size, value, needed);
     const gpu_model *model = layer_model();
     switch (what) {
     case CL_DEVICE_TYPE:

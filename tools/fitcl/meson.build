@@ -31,7 +31,7 @@ tool_sources = format_sources + files(
   'evolve/migration.c', 'evolve/plot.c', 'evolve/plot_convergence.c', 'evolve/program_breeder.c',
   'evolve/selection.c', 'evolve/settings.c', 'evolve/standing.c', 'evolve/state.c',
   'evolve/checkpoint_check.c', 'evolve/colony_judges.c', 'evolve/colony_operators.c', 'evolve/front.c',
-  'evolve/plot_axes.c', 'evolve/plot_front.c',
+  'evolve/placement.c', 'evolve/plot_axes.c', 'evolve/plot_front.c',
 )
 cli_sources = files(
   'cli/cli.c', 'cli/command_devices.c', 'cli/command_eval.c', 'cli/command_evolve.c',

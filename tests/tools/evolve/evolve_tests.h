@@ -13,6 +13,7 @@ void add_front_tests(Suite *suite);
 void add_own_problem_tests(Suite *suite);
 void add_island_tests(Suite *suite);
 void add_traffic_tests(Suite *suite);
+void add_placement_tests(Suite *suite);
 void add_checkpoint_tests(Suite *suite);
 void add_command_tests(Suite *suite);
 void add_process_tests(Suite *suite);

@@ -64,6 +64,7 @@ void add_tests(Suite *suite)
     add_own_problem_tests(suite);
     add_island_tests(suite);
     add_traffic_tests(suite);
+    add_placement_tests(suite);
     add_checkpoint_tests(suite);
     add_command_tests(suite);
     add_process_tests(suite);

@@ -8,6 +8,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -175,6 +176,21 @@ bool cli_run_setup(cli_call *call)
     fitcl_error error;
     return !call->request.setup ||
            cli_accept(call, fitness_file_run_setup(&call->problem, &error), &error);
+}
+
+bool cli_prefer_cpu(cli_call *call)
+{
+    const char *from_environment = getenv("FITCL_DEVICES");
+    call->prefers_cpu = true;
+    if (call->selection || (from_environment && *from_environment))
+        return false;
+    fitcl_devices *usual = fitcl_devices_find(NULL, NULL);
+    fitcl_devices *cpus = fitcl_devices_find(FITCL_DEVICE_FILTER(.selection = "cpu"), NULL);
+    if (usual && cpus && fitcl_devices_info(usual, 0)->type != FITCL_DEVICE_CPU)
+        call->selection = "cpu";
+    fitcl_devices_destroy(usual);
+    fitcl_devices_destroy(cpus);
+    return call->selection != NULL;
 }
 
 bool cli_options(cli_call *call, fitcl_options *options)

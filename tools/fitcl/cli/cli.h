@@ -29,6 +29,7 @@ struct cli_call {
 
     /* The flags that go everywhere. */
     const char *selection; /* --devices */
+    bool prefers_cpu;      /* after cli_prefer_cpu */
     uint64_t seed;
     bool seed_given;
     uint64_t memory_limit;
@@ -67,6 +68,11 @@ bool cli_open_problem(cli_call *call);
 bool cli_shape_problem(cli_call *call);
 /* Once the problem has its shape; later calls do nothing. cli_options makes this call too. */
 bool cli_run_setup(cli_call *call);
+/*
+ * Selects the CPUs, unless the user has chosen devices or there is none. Returns whether they take
+ * the place of other devices.
+ */
+bool cli_prefer_cpu(cli_call *call);
 /* Finds call->devices, and fills `options` with them, the seed, the memory limit and a log. */
 bool cli_options(cli_call *call, fitcl_options *options);
 

@@ -6,9 +6,11 @@
 #include "cli/progress.h"
 #include "cli/ranks.h"
 #include "evolve/checkpoint.h"
+#include "evolve/placement.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 /* Checkpoints come this often, or so seldom that writing them takes only that share of the time. */
 static const double CHECKPOINT_SECONDS = 1, CHECKPOINT_SHARE = 0.02;
@@ -124,6 +126,11 @@ static int evolve(evolve_job *job)
     cli_call *call = job->call;
     fitcl_options options;
     fitcl_error error;
+    if (placement_prefers_cpu(&call->problem, evolve_members(&job->run.state)) &&
+        cli_prefer_cpu(call) && isatty(STDERR_FILENO))
+        cli_note("so few members would leave a GPU idle, so this search runs on the CPU; "
+                 "--devices gpu overrides that",
+                 NULL);
     if (!cli_options(call, &options))
         return call->status;
     if (ranks_evolution(call, &job->run, options, &error))
@@ -168,7 +175,9 @@ const cli_command command_evolve = {
                "individual beats any other. Ctrl-C ends the run like a limit does: the best\n"
                "genome, the front, the plot and the checkpoint are written.\n"
                "\n"
-               "Islands exchange members after every 32nd generation, and check --target then.\n",
+               "Islands exchange members after every 32nd generation, and check --target then.\n"
+               "Small populations of tours, knapsacks and --fitness files run on the CPU, unless\n"
+               "--devices or $FITCL_DEVICES says otherwise.\n",
     .examples = "fitcl evolve --problem rastrigin --genes 30 --target 1e-3\n"
                 "fitcl evolve --problem tsp --instance ch150.tsp --time-limit 5 --plot tour.svg\n"
                 "fitcl evolve --fitness model.c --genes 4 --bounds -2,2 --best best.csv\n"

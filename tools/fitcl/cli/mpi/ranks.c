@@ -19,7 +19,7 @@ typedef enum rank_task { GO_HOME, SCORE, EVOLVE } rank_task;
 /* What the other ranks learn from rank 0's files. */
 typedef struct briefing {
     rank_task task;
-    bool maximize, permutes;
+    bool maximize, permutes, prefers_cpu;
     size_t genes;
     fitcl_type gene_type;
     uint64_t fingerprint;
@@ -60,12 +60,14 @@ static void *receive_state(size_t bytes)
     return state;
 }
 
-static void brief_on(const problem *opened, rank_task task)
+static void brief_on(const cli_call *call, rank_task task)
 {
+    const problem *opened = &call->problem;
     const fitcl_function function =
         opened->request.setup ? fitness_file_function(opened) : (fitcl_function){0};
-    brief(&(briefing){task, opened->maximize, opened->genome == GENOME_PERMUTATION, opened->genes,
-                      opened->gene_type, fingerprint_of(opened), function.state_bytes});
+    brief(&(briefing){task, opened->maximize, opened->genome == GENOME_PERMUTATION,
+                      call->prefers_cpu, opened->genes, opened->gene_type, fingerprint_of(opened),
+                      function.state_bytes});
     share_state((void *)function.state, function.state_bytes);
 }
 
@@ -107,6 +109,8 @@ static void follow(cli_call *call)
     briefing news;
     brief(&news);
     void *state = receive_state(news.state_bytes);
+    if (news.prefers_cpu)
+        (void)cli_prefer_cpu(call);
     fitcl_error error;
     fitcl_options options = {0};
     bool ready = news.task != GO_HOME && share_devices(call, &error) &&
@@ -157,7 +161,7 @@ static bool begin(cli_call *call)
 
 static fitcl_evaluator *create_evaluator(cli_call *call, fitcl_options *options, fitcl_error *error)
 {
-    brief_on(&call->problem, SCORE);
+    brief_on(call, SCORE);
     bool has_devices = share_devices(call, error);
     options->devices = call->devices;
     fitcl_evaluator *evaluator =
@@ -171,7 +175,7 @@ static fitcl_evaluator *create_evaluator(cli_call *call, fitcl_options *options,
 static fitcl_status start_evolution(cli_call *call, evolution *run, fitcl_options options,
                                     fitcl_error *error)
 {
-    brief_on(&call->problem, EVOLVE);
+    brief_on(call, EVOLVE);
     bool has_devices = share_devices(call, error);
     options.devices = call->devices;
     return islands_lead(run, has_devices ? &call->problem : NULL, options, error);
