@@ -80,7 +80,7 @@ static void pack_genomes(packing *self)
     if (fitcl_job_is_packed(job))
         lend(self, FITCL_MPI_VALUES, fitcl_job_genome(job, range.begin), bytes);
     else if (reserve(self, FITCL_MPI_VALUES, bytes))
-        fitcl_job_pack(job, range, self->parcel->blocks[FITCL_MPI_VALUES].data);
+        fitcl_job_pack(job, range, 0, bytes, self->parcel->blocks[FITCL_MPI_VALUES].data);
 }
 
 static void pack_feed(packing *self, size_t block, const fitcl_mpi_feed *feed)
