@@ -97,7 +97,10 @@ __attribute__((reqd_work_group_size(FIT_GROUP, 1, 1)))
 #endif
 kernel void
 fit_score(global const FIT_STORED *restrict fit_genomes, ulong fit_stride, uint fit_count,
-          uint fit_first, ulong fit_generation,
+          uint fit_first,
+#if FIT_HAS_GENERATION
+          ulong fit_generation,
+#endif
 #if FIT_DRAWS
           ulong fit_seed,
 #endif
@@ -106,7 +109,10 @@ fit_score(global const FIT_STORED *restrict fit_genomes, ulong fit_stride, uint 
 #endif
           global FIT_RESULT *restrict fit_results FIT_DATA(restrict))
 {
-    fit_slice slice = {fit_genomes, fit_stride, fit_count, fit_first, fit_generation};
+    fit_slice slice = {fit_genomes, fit_stride, fit_count, fit_first};
+#if FIT_HAS_GENERATION
+    slice.generation = fit_generation;
+#endif
 #if FIT_DRAWS
     slice.seed = fit_seed;
 #endif

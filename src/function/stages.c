@@ -26,6 +26,12 @@ typedef struct attempt {
     fitcl_text source, options;
 } attempt;
 
+/* Draws and the records of faults need the generation. */
+static bool needs_generation(const attempt *self)
+{
+    return self->function->interface->draws || self->emitted.site_count;
+}
+
 static void write_data_macros(const attempt *self, fitcl_text *source)
 {
     const function_interface *interface = self->function->interface;
@@ -79,6 +85,7 @@ static void write_settings(const attempt *self, fitcl_text *source)
         {"GENE_BITS", NULL, genes == FITCL_BIT ? 1 : 8 * fitcl_type_bytes(genes, 1)},
         {"ELEMENTS", NULL, layout->elements},
         {"DRAWS", NULL, interface->draws},
+        {"HAS_GENERATION", NULL, needs_generation(self)},
         {"LANES", NULL, layout->form.individuals},
         {"IN_LANES", NULL, layout->form.kind == FORM_LANES},
         {"TRUTH_BITS", NULL, 8 * traits->widest_number},
@@ -190,10 +197,8 @@ static void list_arguments(const attempt *self, bool finishes, argument_list *li
     add(list, (fitcl_argument){.kind = FITCL_GENOME_STRIDE});
     add(list, (fitcl_argument){.kind = FITCL_COUNT});
     add(list, (fitcl_argument){.kind = FITCL_SCALAR, .type = FITCL_U32});
-    /* An argument that stays the same is set only once. */
-    add(list, interface->draws || self->emitted.site_count
-                  ? (fitcl_argument){.kind = FITCL_GENERATION}
-                  : (fitcl_argument){.kind = FITCL_SCALAR, .type = FITCL_U64});
+    if (needs_generation(self))
+        add(list, (fitcl_argument){.kind = FITCL_GENERATION});
     if (interface->draws)
         add(list, (fitcl_argument){.kind = FITCL_SEED});
     if (interface->draws == DRAWS_OWN)

@@ -1,5 +1,4 @@
 /* Setting each step's arguments for a slice, and enqueuing it. */
-#include "base/element.h"
 #include "slice/pass.h"
 
 #include <string.h>
@@ -25,25 +24,6 @@ static fitcl_memory memory_of(const fitcl_pass *pass, const fitcl_binding *bindi
     }
 }
 
-/* A kernel keeps its arguments, and setting one is a good part of a small batch's time. */
-static fitcl_status set_value(const fitcl_pass *pass, const fitcl_kernel *kernel,
-                              const fitcl_binding *binding, size_t bytes, const void *value)
-{
-    fitcl_set_number *last = &pass->runner->numbers[binding->number];
-    uint64_t bits = 0;
-    const bool is_number =
-        (bytes == sizeof(uint32_t) || bytes == sizeof bits) && !pass->port->checks;
-    if (is_number)
-        bits = bytes == sizeof bits ? FITCL_LOAD_AT(uint64_t, value, 0)
-                                    : FITCL_LOAD_AT(uint32_t, value, 0);
-    if (last->is_set && last->bits == bits)
-        return FITCL_OK;
-    fitcl_status status =
-        fitcl_kernel_set(kernel, binding->argument.index, bytes, value, pass->error);
-    *last = (fitcl_set_number){bits, is_number && !status};
-    return status;
-}
-
 static fitcl_status set_scalar(const fitcl_pass *pass, const fitcl_kernel *kernel,
                                const fitcl_binding *binding, fitcl_slice slice)
 {
@@ -54,17 +34,25 @@ static fitcl_status set_scalar(const fitcl_pass *pass, const fitcl_kernel *kerne
     fitcl_status status = binding->argument.load ? fitcl_binding_call_loader(binding, &slice, value,
                                                                              bytes, pass->error)
                                                  : FITCL_OK;
-    return status ? status : set_value(pass, kernel, binding, bytes, value);
+    return status ? status
+                  : fitcl_kernel_set(kernel, binding->argument.index, bytes, value, pass->error);
 }
 
 /* A 32-bit parameter gets the low half of a seed or a generation. */
 static fitcl_status set_integer(const fitcl_pass *pass, const fitcl_kernel *kernel,
                                 const fitcl_binding *binding, uint64_t wide)
 {
+    /* A kernel keeps its arguments, and setting one is a good part of a small batch's time. */
+    fitcl_set_number *last = &pass->runner->numbers[binding->number];
+    if (last->kernel == kernel && last->value == wide)
+        return FITCL_OK;
     uint32_t narrow = (uint32_t)wide;
     size_t bytes = fitcl_type_bytes(binding->argument.type, 1);
-    return set_value(pass, kernel, binding, bytes,
-                     bytes == sizeof narrow ? (const void *)&narrow : &wide);
+    fitcl_status status =
+        fitcl_kernel_set(kernel, binding->argument.index, bytes,
+                         bytes == sizeof narrow ? (const void *)&narrow : &wide, pass->error);
+    *last = (fitcl_set_number){status ? NULL : kernel, wide};
+    return status;
 }
 
 static fitcl_status set_argument(const fitcl_pass *pass, const fitcl_kernel *kernel,

@@ -80,17 +80,16 @@ unsigned fitcl_runner_slots(const fitcl_runner *runner, const fitcl_job *job)
 fitcl_slice fitcl_slice_of(const fitcl_pass *pass, fitcl_range range)
 {
     const fitcl_job *job = pass->job;
-    fitcl_slice slice = fitcl_sample_slice(pass->pipeline, NULL);
-    slice.generation = job->generation;
-    slice.count = range.end - range.begin;
-    slice.genes = fitcl_job_genes(job, range);
-    slice.first = job->list ? 0 : job->first + range.begin;
-    slice.indices = job->list ? job->list + range.begin : NULL;
-    if (job->part) {
-        slice.first = job->part->indices ? 0 : job->part->first + range.begin;
-        slice.indices = job->part->indices ? job->part->indices + range.begin : NULL;
-    }
-    return slice;
+    const uint32_t *indices = job->part ? job->part->indices : job->list;
+    return (fitcl_slice){
+        .struct_size = sizeof(fitcl_slice),
+        .device = fitcl_pipeline_device(pass->pipeline),
+        .generation = job->generation,
+        .count = fitcl_range_length(range),
+        .genes = fitcl_job_genes(job, range),
+        .first = indices ? 0 : (job->part ? job->part->first : job->first) + range.begin,
+        .indices = indices ? indices + range.begin : NULL,
+    };
 }
 
 void fitcl_pass_copy(const fitcl_pass *pass, fitcl_crew_task *task, const void *context,

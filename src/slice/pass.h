@@ -51,8 +51,8 @@ typedef struct fitcl_backlog {
 
 /* A number that a kernel's parameter has been set to. */
 typedef struct fitcl_set_number {
-    uint64_t bits;
-    bool is_set;
+    const fitcl_kernel *kernel; /* NULL until then */
+    uint64_t value;
 } fitcl_set_number;
 
 struct fitcl_runner {
