@@ -48,6 +48,7 @@ typedef struct function_interface {
     fitcl_type gene_type, precision, score_type;
     size_t columns;
     const char *reductions; /* FIT_SUM and the like, separated by commas */
+    int64_t most_passes;    /* of a loop whose end is not proved */
     draw_kind draws;
     data_parameter data[MOST_DATA_SETS];
     size_t data_count;

@@ -64,6 +64,14 @@ static void unroll(program *code, const compile_request *request, bool (*pass)(p
     fitcl_number(code);
 }
 
+/* The ranges remove the tests that a pass has added without need. */
+static void tighten(program *code, const compile_request *request, const char *after)
+{
+    simplify(code, request, after);
+    fitcl_apply_ranges(code);
+    simplify(code, request, "ranges");
+}
+
 void fitcl_run_shared_passes(program *code, const compile_request *request,
                              const function_interface *interface, function_traits *traits)
 {
@@ -97,6 +105,8 @@ void fitcl_run_shared_passes(program *code, const compile_request *request,
     simplify(code, request, "fill");
     fitcl_apply_ranges(code);
     simplify(code, request, "ranges");
+    if (fitcl_guard_endless_loops(code, interface->most_passes))
+        tighten(code, request, "endless");
     fitcl_check_refusals(code, request, interface);
 
     fitcl_find_variation(code, FORM_LANES);
@@ -120,14 +130,6 @@ void fitcl_prepare_for_team(program *code, const compile_request *request)
     fitcl_gather_sums(code);
     simplify(code, request, "sums");
     fitcl_find_variation(code, FORM_LANES);
-}
-
-/* The ranges remove the tests that a pass has added without need. */
-static void tighten(program *code, const compile_request *request, const char *after)
-{
-    simplify(code, request, after);
-    fitcl_apply_ranges(code);
-    simplify(code, request, "ranges");
 }
 
 static void run_gpu_passes(program *code, const compile_request *request, const code_form *form)

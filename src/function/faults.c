@@ -67,6 +67,10 @@ static void describe(const fault_site *site, int32_t index, char *text, size_t c
         snprintf(text, capacity, "%s() is called", site->name);
     else if (site->kind == FAULT_RETURN)
         snprintf(text, capacity, "the function ends without a `return` of its score");
+    else if (site->kind == FAULT_ENDLESS)
+        snprintf(text, capacity,
+                 "the loop has not ended after %zu passes (FIT_MOST_PASSES sets that limit)",
+                 site->length);
     else if (site->kind == FAULT_POINTER)
         snprintf(text, capacity, "index %lld is outside `%.100s`",
                  (long long)element_at(site, index), site->name);

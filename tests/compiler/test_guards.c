@@ -242,6 +242,37 @@ START_TEST(a_message_before_a_dropped_guard_costs_no_form_either)
 }
 END_TEST
 
+static fitcl_status score_one(fitcl_evaluator *evaluator, const int *genes, int *score,
+                              fitcl_error *error)
+{
+    return fitcl_evaluate(evaluator, FITCL_BATCH(.genomes = genes, .count = 1, .fitness = score),
+                          error);
+}
+
+/* The first loop takes x[0] passes, and the last is proved to end. */
+START_TEST(a_loop_that_may_not_end_fails_behind_its_limit)
+{
+    static const char source[] =
+        "#define FIT_MOST_PASSES 100\n"
+        "int fitness(const int *x) { int sum = 0;\n"
+        "for (int k = 0; k < 3; k++) for (float f = 0; f != x[0]; f++) sum++;\n"
+        "for (unsigned long i = 5; i != x[1]; i++) sum ^= i & 1;\n"
+        "for (int i = 0; i < x[2]; i++) sum += i & 1;\n"
+        "return sum; }";
+    fitcl_evaluator *evaluator =
+        evaluator_in_form(FITCL_FUNCTION(.source = source, .genes = 3), _i, NULL);
+    fitcl_error error;
+    int score;
+    ck_assert_int_eq(score_one(evaluator, (int[]){101, 5, 0}, &score, &error), FITCL_ERROR_FAULT);
+    assert_contains(error.message, "source:3: the loop has not ended after 100 passes");
+    ck_assert_int_eq(score_one(evaluator, (int[]){0, 4, 0}, &score, &error), FITCL_ERROR_FAULT);
+    assert_contains(error.message, "source:4: the loop has not ended");
+    assert_ok(!score_one(evaluator, (int[]){100, 5, 1000}, &score, &error), error);
+    ck_assert_int_eq(score, 800);
+    fitcl_evaluator_destroy(evaluator);
+}
+END_TEST
+
 void add_tests(Suite *suite)
 {
     TCase *quotes = test_case(suite, "messages", "");
@@ -249,6 +280,7 @@ void add_tests(Suite *suite)
     tcase_add_test(quotes, a_message_before_a_dropped_guard_costs_no_form_either);
     TCase *guards = test_case(suite, "guards", "");
     tcase_add_loop_test(guards, each_fault_is_named_and_the_evaluator_goes_on, 0, ON_GPU);
+    tcase_add_loop_test(guards, a_loop_that_may_not_end_fails_behind_its_limit, 0, FORMS);
     tcase_add_test(guards, unchecked_drops_asserts_and_keeps_the_scores);
     tcase_add_test(guards, ndebug_drops_asserts_and_keeps_the_guards);
     tcase_add_loop_test(test_case(suite, "guards on a GPU", "vendors"),

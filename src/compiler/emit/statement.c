@@ -233,6 +233,14 @@ static void print_values(printer *self)
     }
 }
 
+static bool may_not_end(const program *code)
+{
+    FOR_EACH_INSTRUCTION (at, code)
+        if (at->op == OP_GUARD && at->site->kind == FAULT_ENDLESS)
+            return true;
+    return false;
+}
+
 #define PARAMETERS "(fit_genome fit_g, int fit_row, fit_totals *fit_scores FIT_DATA_PARAMETERS)"
 
 void fitcl_print_program(printer *self, size_t scratch_bytes)
@@ -258,6 +266,10 @@ void fitcl_print_program(printer *self, size_t scratch_bytes)
         print_values(self);
     if (self->form->kind == FORM_TEAM)
         fitcl_open_team(self);
+    /* Each individual that does not end takes seconds, and one is enough to fail the batch. */
+    if (!self->form->is_for_gpu && may_not_end(self->code))
+        PRINT(self, "if (*(volatile global uint *)fit_faults > ~(uint)fit_g%sindividual) return;\n",
+              self->form->kind == FORM_LANES ? "->" : ".");
     print_list(self, &self->code->body);
     if (self->site_count)
         PRINT(self, "goto fit_end;\nfit_fault:\nfit_fail(fit_g, fit_faults, fit_site, fit_failing, "

@@ -12,7 +12,7 @@
 
 /* Follows the source into the preprocessor, to bring out the values of these macros. */
 static const char settings_probe[] =
-    "\n\n#line 1 \"<fitcl>\"\nfit_settings FIT_COLUMNS ; FIT_REDUCE ;\n";
+    "\n\n#line 1 \"<fitcl>\"\nfit_settings FIT_COLUMNS ; FIT_REDUCE ; FIT_MOST_PASSES ;\n";
 
 #define STOP(self, place, ...)                                                                     \
     fitcl_stop((self)->code->space, FITCL_ERROR_SIGNATURE, place, __VA_ARGS__)
@@ -231,13 +231,31 @@ static const symbol *choose_entry(front_end *self)
     return is_called(self, fitness, NULL) ? term : fitness;
 }
 
-static void read_columns(void *user)
+typedef struct setting {
+    parser *state;
+    const char *name;
+    int64_t value;
+} setting;
+
+static void parse_setting(void *user)
 {
-    front_end *self = user;
-    self->interface->columns = fitcl_accept(&self->state, "FIT_COLUMNS")
-                                   ? 1
-                                   : (size_t)fitcl_parse_constant(&self->state, "it");
-    fitcl_expect(&self->state, ";");
+    setting *self = user;
+    if (!fitcl_accept(self->state, self->name))
+        self->value = fitcl_parse_constant(self->state, "it");
+    fitcl_expect(self->state, ";");
+}
+
+/* The value of a macro, or `otherwise` if there is none of that name. */
+static int64_t read_number(front_end *self, const char *name, int64_t otherwise, int64_t most)
+{
+    setting read = {&self->state, name, otherwise};
+    fitcl_status status = fitcl_attempt(self->code->space, parse_setting, &read);
+    if (status == FITCL_ERROR_MEMORY)
+        fitcl_stop_again(self->code->space);
+    if (status || read.value < 1 || read.value > most)
+        STOP(self, NULL, "%s: %s must be an integer constant from 1 to %lld", self->request->path,
+             name, (long long)most);
+    return read.value;
 }
 
 static void read_reductions(front_end *self)
@@ -277,13 +295,10 @@ static void read_settings(front_end *self)
         fitcl_refuse(&self->refusal, self->entry->name, "a comment is left open");
         return;
     }
-    if (fitcl_attempt(self->code->space, read_columns, self) == FITCL_ERROR_MEMORY)
-        fitcl_stop_again(self->code->space);
-    if (!fitcl_token_is(self->state.at - 1, ";") || interface->columns < 1 ||
-        interface->columns > MOST_COLUMNS)
-        STOP(self, NULL, "%s: FIT_COLUMNS must be an integer constant from 1 to %d",
-             self->request->path, MOST_COLUMNS);
+    interface->columns = (size_t)read_number(self, "FIT_COLUMNS", 1, MOST_COLUMNS);
     read_reductions(self);
+    fitcl_expect(&self->state, ";");
+    interface->most_passes = read_number(self, "FIT_MOST_PASSES", 1 << 30, (int64_t)1 << 62);
 }
 
 void fitcl_read_unit(front_end *self)

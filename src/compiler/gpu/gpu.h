@@ -5,6 +5,8 @@
 #include "compiler/passes/passes.h"
 
 /* In their order. */
+/* Returns whether there was any. */
+bool fitcl_guard_endless_loops(program *code, int64_t most_passes);
 /* Leaves one SET of a counter that a pass advances several times. */
 void fitcl_merge_steps(program *code);
 void fitcl_choose_terms(program *code);

@@ -227,6 +227,7 @@ typedef enum fault_kind {
     FAULT_ALIGNMENT,
     FAULT_DIVISION,
     FAULT_ASSERT,
+    FAULT_ENDLESS, /* `length` is the limit on a loop's passes */
     FAULT_EXIT,
     FAULT_RETURN
 } fault_kind;

@@ -78,7 +78,9 @@ static bool is_defined(question *self, const token *name)
     if (state->is_plain_c)
         look_for_doubt(self, name, has_default);
     else if (may_be_predefined(name) &&
-             !fitcl_token_among(name, "__cplusplus cl_khr_fp64 FIT_PLAIN_C FIT_COLUMNS FIT_REDUCE"))
+             !fitcl_token_among(
+                 name,
+                 "__cplusplus cl_khr_fp64 FIT_PLAIN_C FIT_COLUMNS FIT_REDUCE FIT_MOST_PASSES"))
         fitcl_refuse(state->macros.refusal, name, "only the compiler knows whether %s is defined",
                      name->text);
     return false;
