@@ -18,8 +18,10 @@ typedef struct range {
 } range;
 
 typedef struct held_range {
-    range all, next; /* `next` gathers the writes of this sweep */
-    range first;     /* what its first write gives it */
+    range all, next;         /* `next` gathers the writes of this sweep */
+    range first;             /* what its first write gives it */
+    const instruction *read; /* the first of this sweep that is still in sight */
+    range since;             /* the writes behind that */
     bool was_read;
 } held_range;
 
@@ -60,6 +62,13 @@ static range joined(range a, range b)
     return a.low > a.high   ? b
            : b.low > b.high ? a
                             : (range){least(a.low, b.low), greatest(a.high, b.high)};
+}
+
+/* Only code that is never reached has nothing in common, and then keeps the first. */
+static range shared(range a, range b)
+{
+    const range both = {greatest(a.low, b.low), least(a.high, b.high)};
+    return both.low <= both.high ? both : a;
 }
 
 static bool lies_within(range inner, range outer)
@@ -266,15 +275,22 @@ static range of_table(surveyor *self, const instruction *load)
 static range of_variable(surveyor *self, const instruction *read)
 {
     held_range *held = &self->variables[read->variable->number];
+    const range limits = limits_of(read->type);
+    range found = held->all.low > held->all.high ? limits : held->all;
+    /* Tests of an earlier read in the same pass still hold, but for what has been written since. */
+    if (held->was_read && fitcl_contains(held->read->list, read) &&
+        !fitcl_loop_since(read, held->read->position)) {
+        found = shared(found, joined(range_of(self, held->read), held->since));
+    } else {
+        held->read = read;
+        held->since = nothing;
+    }
     held->was_read = true;
-    const range limits = limits_of(read->type),
-                all = held->all.low > held->all.high ? limits : held->all;
     bounds travel;
     if (!self->is_settled || !fitcl_find_travel(read, &travel))
-        return all;
-    const range walked = {held->first.low + travel.low, held->first.high + travel.high},
-                both = {greatest(all.low, walked.low), least(all.high, walked.high)};
-    return lies_within(walked, limits) && both.low <= both.high ? both : all;
+        return found;
+    const range walked = {held->first.low + travel.low, held->first.high + travel.high};
+    return lies_within(walked, limits) ? shared(found, walked) : found;
 }
 
 static range measure(surveyor *self, instruction *at)
@@ -307,6 +323,7 @@ static void note_write(surveyor *self, const instruction *set)
     held_range *held = &self->variables[set->variable->number];
     range value = range_of(self, set->operands[0]), limits = limits_of(set->variable->type);
     held->next = joined(held->next, value);
+    held->since = joined(held->since, value);
     if (set == set->variable->sets)
         held->first = value;
     if (self->is_settled || (held->all.low <= held->all.high && lies_within(value, held->all)))
@@ -336,9 +353,8 @@ static range range_by_now(const surveyor *self, const instruction *value, unsign
     if (!depth || (value->op != OP_ADD && value->op != OP_MULTIPLY))
         return noted;
     const range again = of_arithmetic(value, range_by_now(self, value->operands[0], depth - 1),
-                                      range_by_now(self, value->operands[1], depth - 1), limits),
-                both = {greatest(noted.low, again.low), least(noted.high, again.high)};
-    return lies_within(again, limits) && both.low <= both.high ? both : noted;
+                                      range_by_now(self, value->operands[1], depth - 1), limits);
+    return lies_within(again, limits) ? shared(noted, again) : noted;
 }
 
 static bounds bounds_of(const surveyor *self, const instruction *value, bool is_index)
