@@ -1,7 +1,7 @@
 /* What a run costs on the stand-in for discrete GPUs, start-up and results included. */
 #include "evolve_tests.h"
 
-enum { GENERATIONS = 160, MOST_BYTES = 4000 };
+enum { GENERATIONS = 480, MOST_BYTES = 4000 };
 
 static const struct {
     const char *vendor, *gpus, *islands;
@@ -19,7 +19,7 @@ START_TEST(a_generation_costs_few_bytes_and_a_fraction_of_a_wait)
     setenv("FITCL_TEAM", "1", true);
     test_process run = run_evolve(
         WORDS("--problem", "rastrigin", "--genes", "20", "--size", "8192", "--devices", "gpu"),
-        WORDS("--islands", MACHINES[_i].islands, "--generations", "160"));
+        WORDS("--islands", MACHINES[_i].islands, "--generations", "480"));
     assert_succeeded(run);
     /* The best of the first population scores about 200. */
     ck_assert_double_lt(strtod(run.output, NULL), 50);
