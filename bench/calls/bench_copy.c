@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* As in runtime/transfer.c. */
+/* As in runtime/memory/transfer.c. */
 enum { PIECES = 4, SMALLEST_PIECE = 1 << 20, LARGEST_PIECE = 4 << 20 };
 enum { GENOME_BYTES = 512, TURNS = 9 };
 

@@ -45,7 +45,7 @@ typedef struct fitcl_queue {
     fitcl_quirks quirks;
     bool is_companion;
 
-    fitcl_pinned pieces; /* see transfer.c */
+    fitcl_pinned pieces; /* see memory/transfer.c */
     size_t piece_room;
     bool uses_pieces; /* like `uses_twin`, until the next finish */
 } fitcl_queue;
