@@ -3,7 +3,7 @@ python = import('python').find_installation(pure: false)
 python.extension_module(
   '_native',
   'native/arrays.c', 'native/batch.c', 'native/devices.c', 'native/evaluator.c', 'native/exit.c',
-  'native/module.c', 'native/reports.c',
+  'native/function.c', 'native/module.c', 'native/reports.c',
   c_args: source_arguments,
   include_directories: public_includes,
   link_with: libfitcl.get_static_lib(),

@@ -67,8 +67,9 @@ library_sources = compiler_sources + files(
   'function/faults.c', 'function/files.c', 'function/form.c', 'function/function.c',
   'function/gpu_form.c', 'function/hints.c', 'function/layout.c', 'function/options.c',
   'function/stages.c', 'function/translation.c', 'function/written.c',
-  'native/build.c', 'native/memory.c', 'native/objects.c', 'native/packing.c', 'native/process.c',
-  'native/run.c', 'native/setup.c', 'native/symbols.c', 'native/types.c', 'native/walk.c',
+  'native/build.c', 'native/caller.c', 'native/check.c', 'native/families.c', 'native/memory.c',
+  'native/objects.c', 'native/packing.c', 'native/process.c', 'native/run.c', 'native/setup.c',
+  'native/symbols.c', 'native/types.c', 'native/walk.c',
   'primitives/product/blas.c', 'primitives/product/passes.c', 'primitives/product/product.c',
   'primitives/rle/coder.c', 'primitives/rle/decode.c', 'primitives/rle/encode.c',
   'primitives/rle/kernels.c', 'primitives/rle/policy.c', 'primitives/rle/stage.c',
@@ -77,11 +78,11 @@ library_sources = compiler_sources + files(
 library_dependencies = [opencl, threads, libm, xxhash, clblast, elfutils]
 
 # The program that runs a setup is built on the user's machine, from these.
-guest_sources = files('native/guest/dump.c', 'native/guest/guest.c', 'native/guest/heap.c')
+guest_sources = files('native/guest/dump.c', 'native/guest/guest.c', 'native/guest/heap.c', 'native/guest/score.c')
 guest_files = custom_target(
   input: guest_sources + files(
-    'native/guest/flags.in', 'native/guest/guest.h', 'native/guest/heap.h', 'native/guest/protocol.h',
-    'native/guest/whole.in', 'base/random.c', '../include/fitcl/base.h', '../include/fitcl/random.h',
+    'native/guest/guest.h', 'native/guest/heap.h', 'native/guest/protocol.h',
+    'base/random.c', '../include/fitcl/base.h', '../include/fitcl/random.h',
   ),
   output: 'guest_files.h',
   command: [embed_program, '@OUTPUT@', '@INPUT@'],
@@ -90,7 +91,7 @@ guest_files = custom_target(
 static_library('guest', guest_sources, c_args: source_arguments, include_directories: public_includes)
 
 libfitcl = both_libraries(
-  'fitcl', library_sources, library_kernels, compiler_preludes, guest_files,
+  'fitcl', library_sources, library_kernels, compiler_preludes, guest_files, embed.process('native/flags.in'),
   c_args: source_arguments + [
     '-DXXH_INLINE_ALL',
     '-DFITCL_HAVE_CLBLAST=@0@'.format(clblast.found().to_int()),

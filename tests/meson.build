@@ -32,7 +32,7 @@ test_programs = {}
 foreach folder : [
   'base', 'plan', 'runtime', 'descriptor', 'pipeline', 'slice', 'process',
   'evaluator', 'stand_in',
-  'function', 'compiler',
+  'function', 'compiler', 'native',
   'primitives/product', 'primitives/rle', 'tune', 'identity', 'mpi',
   'tools/formats', 'tools/problems', 'tools/evolve', 'tools/cli',
   'abi', 'examples', 'faults', 'fuzz',

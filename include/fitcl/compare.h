@@ -2,7 +2,7 @@
  * @file
  * Checking scores against a second opinion, on a sample of a batch.
  *
- * Both calls score `sample` evenly spaced individuals of `batch`, or all of them for 0. Its genomes
+ * Each call scores `sample` evenly spaced individuals of `batch`, or all of them for 0. Its genomes
  * must be in host memory. Its fitness and outputs are neither needed nor written. A difference is
  * no error: the caller judges it.
  */
@@ -39,6 +39,17 @@ FITCL_API fitcl_status fitcl_compare_forms(const fitcl_options *options,
                                            const fitcl_function *function, const fitcl_batch *batch,
                                            size_t sample, fitcl_difference *worst,
                                            fitcl_error *error);
+
+/**
+ * Compares fitcl's scores with those of the function's files as `$CC` or `cc` builds them.
+ * Each individual starts from the same globals as in fitcl, and gets the same random draws. A crash
+ * of the native code fails with #FITCL_ERROR_FAULT, and names the individual. Without a C compiler,
+ * or for a function that takes a `fit_genome`, it fails with #FITCL_ERROR_UNSUPPORTED.
+ */
+FITCL_API fitcl_status fitcl_compare_native(const fitcl_options *options,
+                                            const fitcl_function *function,
+                                            const fitcl_batch *batch, size_t sample,
+                                            fitcl_difference *worst, fitcl_error *error);
 
 /** Compares any evaluator with a C function. This counts as one generation of that evaluator. */
 FITCL_API fitcl_status fitcl_compare_reference(fitcl_evaluator *evaluator,

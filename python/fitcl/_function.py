@@ -30,6 +30,20 @@ class Statistics:
     seconds: float
 
 
+@dataclass(frozen=True)
+class Difference:
+    """The worst relative difference between fitcl's scores and those of the native build."""
+
+    compared: int
+    different: int
+    individual: int
+    column: int
+    value: float
+    expected: float
+    absolute: float
+    relative: float
+
+
 class Function:
     """A fitness function in C, compiled for the OpenCL devices. Call it with a population.
 
@@ -45,6 +59,8 @@ class Function:
             $FITCL_DEVICES, and without that the GPUs, or the CPU if there is none.
         defines: Macros for the source, by name.
         include: Folders in which to look for its headers.
+        setup: A function without parameters that runs once, natively, and now. Each individual
+            starts from the globals that it leaves.
 
     Raises:
         Error: The source does not compile, or no device can run it.
@@ -64,6 +80,7 @@ class Function:
         devices: _devices.Choice | None = None,
         defines: Mapping[str, float | str] | None = None,
         include: _request.Paths | None = None,
+        setup: str | None = None,
     ) -> None:
         request = _request.Request(
             files=_request.files(source, path),
@@ -80,7 +97,10 @@ class Function:
             },
             devices=_devices.selection_of(devices),
             seed=_request.whole_number(seed, "seed", lowest=0, bits=64),
+            setup=None if setup is None else _request.text(setup, "setup"),
         )
+        if setup is not None:
+            request = replace(request, state=_native.run_setup(request.as_tuple()))
         self.__setstate__((request, 0))
         # A pool restarts for ever a worker whose initializer raises, so there the first call does.
         if not _process.is_forked:
@@ -98,19 +118,7 @@ class Function:
 
     def _build(self) -> _native.Evaluator:
         request = self._request
-        evaluator = _native.Evaluator(
-            request.files,
-            request.options,
-            request.entry,
-            request.genes,
-            tuple(
-                (name, table.type, table.values, table.rows, table.columns)
-                for name, table in request.data.items()
-            ),
-            tuple(request.defines.items()),
-            request.devices,
-            request.seed,
-        )
+        evaluator = _native.Evaluator(request.as_tuple(), request.devices, request.seed)
         for name, table in request.data.items():
             _arrays.require_type(name, table, evaluator.data_type(name))
         self._gene_type = np.dtype(evaluator.statistics()["gene_type"])
@@ -137,6 +145,27 @@ class Function:
                 scores = evaluator.evaluate(genomes, self._generation)
             self._generation += 1
         return scores
+
+    def check(self, population: ArrayLike, sample: SupportsIndex = 256) -> Difference:
+        """Scores `sample` evenly spaced rows, or all for 0, also with the C compiler's build.
+
+        Raises:
+            Error: There is no C compiler, or the native build fails or crashes.
+        """
+        _process.require_opencl()
+        size = _request.whole_number(sample, "sample", lowest=0, bits=32)
+        given = _arrays.as_array(population, "the population")
+        with self._turn:
+            if self._evaluator is None:
+                self._build()
+            request = self._request
+        genomes = _arrays.as_genomes(given, self._gene_type, request.genes)
+        count = genomes.size // request.genes
+        return Difference(
+            **_native.check(
+                request.as_tuple(), request.devices, request.seed, genomes.tobytes(), count, size
+            )
+        )
 
     def set_data(self, name: str, values: ArrayLike) -> None:
         """Replaces a data set by as many rows and columns, without compiling anew."""

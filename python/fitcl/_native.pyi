@@ -1,27 +1,31 @@
-from typing import Any, final
+from typing import Any, TypeAlias, final
 
 from numpy.typing import NDArray
 
 version: str
 
+Function: TypeAlias = tuple[
+    tuple[tuple[bytes | None, bytes], ...],  # files: source, path
+    bytes,  # options
+    str | None,  # entry
+    int,  # genes
+    tuple[tuple[str, str, bytes, int, int], ...],  # data: name, type, values, rows, columns
+    tuple[tuple[str, str], ...],  # defines
+    str | None,  # setup
+    bytes | None,  # its state
+]
+
 def devices() -> list[dict[str, Any]]: ...
+def run_setup(function: Function, /) -> bytes: ...
+def check(
+    function: Function, devices: str | None, seed: int, genomes: bytes, count: int, sample: int, /
+) -> dict[str, Any]: ...
 
 @final
 class Evaluator:
     """Trusts the sizes of data sets, and must be used by one thread at a time."""
 
-    def __new__(
-        cls,
-        files: tuple[tuple[bytes | None, bytes], ...],  # source, path
-        options: bytes,
-        entry: str | None,
-        genes: int,
-        data: tuple[tuple[str, str, bytes, int, int], ...],  # name, type, values, rows, columns
-        defines: tuple[tuple[str, str], ...],
-        devices: str | None,
-        seed: int,
-        /,
-    ) -> Evaluator: ...
+    def __new__(cls, function: Function, devices: str | None, seed: int, /) -> Evaluator: ...
     def evaluate(self, population: NDArray[Any], generation: int, /) -> Any | None:
         """Returns the scores, or None if the library cannot read the array as it is."""
 

@@ -11,6 +11,7 @@ from typing import SupportsIndex, TypeVar
 
 import numpy as np
 
+from fitcl import _native
 from fitcl._arrays import Table
 from fitcl._error import InputError
 
@@ -28,6 +29,24 @@ class Request:
     defines: Mapping[str, str]
     devices: str | None
     seed: int
+    setup: str | None
+    state: bytes | None = None  # what the setup has left
+
+    def as_tuple(self) -> "_native.Function":
+        data = tuple(
+            (name, table.type, table.values, table.rows, table.columns)
+            for name, table in self.data.items()
+        )
+        return (
+            self.files,
+            self.options,
+            self.entry,
+            self.genes,
+            data,
+            tuple(self.defines.items()),
+            self.setup,
+            self.state,
+        )
 
 
 def whole_number(value: SupportsIndex, what: str, lowest: int, bits: int) -> int:

@@ -13,42 +13,6 @@ static void note_message(fitcl_log_level level, const char *message, void *user)
         keep_notice(&self->notices, message);
 }
 
-/* What `items` points to is borrowed from the tuple, as in read_defines. */
-static bool read_data_sets(PyObject *tuple, fitcl_data_set *items)
-{
-    for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(tuple); i++) {
-        const char *type, *values;
-        Py_ssize_t bytes, rows, columns;
-        if (!PyArg_ParseTuple(PyTuple_GET_ITEM(tuple, i), "ssy#nn", &items[i].name, &type, &values,
-                              &bytes, &rows, &columns))
-            return false;
-        items[i].type = library_type(type);
-        items[i].values = values;
-        items[i].rows = (size_t)rows;
-        items[i].columns = (size_t)columns;
-    }
-    return true;
-}
-
-static bool read_defines(PyObject *tuple, fitcl_define *items)
-{
-    for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(tuple); i++)
-        if (!PyArg_ParseTuple(PyTuple_GET_ITEM(tuple, i), "ss", &items[i].name, &items[i].text))
-            return false;
-    return true;
-}
-
-/* `items` gets the paths, and behind them the sources. */
-static bool read_files(PyObject *tuple, const char **items)
-{
-    Py_ssize_t count = PyTuple_GET_SIZE(tuple), unused_length;
-    for (Py_ssize_t i = 0; i < count; i++)
-        if (!PyArg_ParseTuple(PyTuple_GET_ITEM(tuple, i), "z#y", &items[count + i], &unused_length,
-                              &items[i]))
-            return false;
-    return true;
-}
-
 static bool build(evaluator_object *self, const fitcl_function *function, const char *selection,
                   uint64_t seed)
 {
@@ -74,34 +38,16 @@ static bool build(evaluator_object *self, const fitcl_function *function, const 
 
 static PyObject *create(PyTypeObject *type, PyObject *arguments, PyObject *Py_UNUSED(keywords))
 {
-    fitcl_function function = FITCL_INIT(function);
-    PyObject *files, *data, *defines;
+    PyObject *tuple;
     const char *selection;
-    Py_ssize_t genes;
     unsigned long long seed;
-    if (!PyArg_ParseTuple(arguments, "O!yznO!O!zK", &PyTuple_Type, &files, &function.options,
-                          &function.entry, &genes, &PyTuple_Type, &data, &PyTuple_Type, &defines,
-                          &selection, &seed))
+    if (!PyArg_ParseTuple(arguments, "OzK", &tuple, &selection, &seed))
         return NULL;
-    size_t set_count = (size_t)PyTuple_GET_SIZE(data),
-           define_count = (size_t)PyTuple_GET_SIZE(defines);
-    fitcl_data_set *sets = PyMem_Calloc(set_count, sizeof *sets);
-    fitcl_define *macros = PyMem_Calloc(define_count, sizeof *macros);
-    size_t file_count = (size_t)PyTuple_GET_SIZE(files);
-    const char **texts = PyMem_Calloc(2 * file_count, sizeof *texts);
-    function.paths = (fitcl_strings)FITCL_LIST(texts, file_count);
-    function.sources = (fitcl_strings)FITCL_LIST(texts ? texts + file_count : texts, file_count);
-    function.genes = (size_t)genes;
-    function.data = (fitcl_data_sets)FITCL_LIST(sets, set_count);
-    function.defines = (fitcl_defines)FITCL_LIST(macros, define_count);
-    PyObject *self = sets && macros && texts ? type->tp_alloc(type, 0) : PyErr_NoMemory();
-    if (self &&
-        !(read_files(files, texts) && read_data_sets(data, sets) && read_defines(defines, macros) &&
-          build((evaluator_object *)self, &function, selection, seed)))
+    fitcl_function function;
+    PyObject *self = read_function(tuple, &function) ? type->tp_alloc(type, 0) : NULL;
+    if (self && !build((evaluator_object *)self, &function, selection, seed))
         Py_CLEAR(self);
-    PyMem_Free(texts);
-    PyMem_Free(sets);
-    PyMem_Free(macros);
+    free_function(&function);
     return self;
 }
 

@@ -49,6 +49,14 @@ void prepare_for_exit(void);
 
 PyObject *list_devices(PyObject *module, PyObject *unused);
 
+/* ---- function.c ---- */
+
+/* It borrows from the tuple. False with an exception; free_function follows either way. */
+bool read_function(PyObject *tuple, fitcl_function *function);
+void free_function(const fitcl_function *function);
+PyObject *run_setup(PyObject *module, PyObject *tuple);
+PyObject *check(PyObject *module, PyObject *arguments);
+
 /* ---- evaluator.c ---- */
 
 typedef struct evaluator_object {

@@ -155,3 +155,30 @@ def test_the_package_has_the_librarys_version_and_nothing_but_itself() -> None:
     assert others == {f"fitcl-{fitcl.__version__}.dist-info"}
     sources_here = (Path(__file__).parents[1] / "fitcl").glob("*.*")
     assert {f"fitcl/{file.name}" for file in sources_here} <= set(files)
+
+
+SCALED = """#include <stdio.h>
+            static double scale;
+            void load(void) { fscanf(fopen("scale.txt", "r"), "%lf", &scale); puts("loaded"); }
+            double fitness(const double *x) {
+            #ifndef FIT_PLAIN_C
+                scale += x[0] == 2;
+            #endif
+                return scale * x[0]; }"""
+
+
+def test_a_copy_has_the_state_of_the_setup(
+    tmp_path: Path, monkeypatch: pytest.MonkeyPatch, capsys: pytest.CaptureFixture[str]
+) -> None:
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(fitcl.Error, match=r"the setup load\(\) crashed"):
+        fitcl.Function(SCALED, genes=1, setup="load")
+    Path("scale.txt").write_text("3")
+    score = fitcl.Function(SCALED, genes=1, setup="load")
+    assert "loaded" in capsys.readouterr().err
+    Path("scale.txt").unlink()
+    copied = pickle.loads(pickle.dumps(score))
+    assert_array_equal(copied([[1], [2]]), [3, 6])
+    worst = copied.check([[1], [2], [3]])
+    assert (worst.compared, worst.different, worst.individual) == (3, 1, 1)
+    assert (worst.value, worst.expected, worst.relative) == (6, 8, 0.25)

@@ -3,9 +3,12 @@
 #include "base/element.h"
 #include "base/error.h"
 #include "base/versioned.h"
+#include "function/translation.h"
+#include "native/check.h"
 
 #include <fitcl/compare.h>
 #include <math.h>
+#include <stdlib.h>
 
 /* The sample is scored through an index list, so each individual keeps its own random draws. */
 typedef struct comparison {
@@ -88,12 +91,10 @@ static const void *genome_of(const fitcl_batch *batch, const fitcl_statistics *s
                            : index * stride);
 }
 
-static fitcl_status compare(comparison *self, fitcl_evaluator *evaluator, fitcl_reference reference,
-                            void *user, fitcl_error *error)
+/* After `score`. */
+static fitcl_status judge(comparison *self, fitcl_evaluator *evaluator, fitcl_reference reference,
+                          void *user, fitcl_error *error)
 {
-    fitcl_status status = score(self, evaluator, error);
-    if (status)
-        return status;
     const fitcl_statistics *shape = fitcl_evaluator_statistics(evaluator);
     size_t columns = shape->fitness_columns;
     double *expected = fitcl_arena_allocate(&self->arena, columns, sizeof *expected);
@@ -113,6 +114,13 @@ static fitcl_status compare(comparison *self, fitcl_evaluator *evaluator, fitcl_
         self->worst.different += differs;
     }
     return FITCL_OK;
+}
+
+static fitcl_status compare(comparison *self, fitcl_evaluator *evaluator, fitcl_reference reference,
+                            void *user, fitcl_error *error)
+{
+    fitcl_status status = score(self, evaluator, error);
+    return status ? status : judge(self, evaluator, reference, user, error);
 }
 
 static fitcl_status conclude(comparison *self, fitcl_status status, fitcl_difference *worst,
@@ -170,22 +178,88 @@ static fitcl_status compare_forms(comparison *self, const fitcl_options *options
     return status;
 }
 
+/* The native build's scores are in the order of the sample. */
+static void take_next(const void *genome, size_t genes, size_t index, double *columns, void *user)
+{
+    (void)genome, (void)genes, (void)index;
+    stored_scores *stored = user;
+    const double *values = stored->values;
+    for (size_t column = 0; column < stored->shape->fitness_columns; column++, values++)
+        columns[column] = stored->shape->fitness_type == FITCL_F32 ? (float)*values : *values;
+    stored->values = values;
+}
+
+static fitcl_status compare_with_build(comparison *self, const fitcl_options *options,
+                                       const fitcl_function *function, native_check *check,
+                                       fitcl_error *error)
+{
+    fitcl_error failure;
+    fitcl_evaluator *evaluator = fitcl_evaluator_from_function(options, function, &failure);
+    if (!evaluator)
+        return fitcl_error_pass(error, &failure);
+    const fitcl_statistics *shape = fitcl_evaluator_statistics(evaluator);
+    const double *scores = NULL;
+    /* This comes first, since it checks the batch, and a guard says more than a crash. */
+    fitcl_status status = score(self, evaluator, error);
+    for (size_t i = 0, genes; !status && i < self->batch.index_count; i++)
+        fitcl_check_add(check, self->batch.indices[i],
+                        genome_of(&self->batch, shape, self->batch.indices[i], &genes));
+    if (!status && !(status = fitcl_check_run(check, options->seed, &scores, error)))
+        status = judge(self, evaluator, take_next, &(stored_scores){scores, shape}, error);
+    fitcl_evaluator_destroy(evaluator);
+    return status;
+}
+
+static fitcl_status compare_native(comparison *self, const fitcl_options *options,
+                                   fitcl_function function, fitcl_error *error)
+{
+    translation *translated = fitcl_arena_allocate(&self->arena, 1, sizeof *translated);
+    if (!translated)
+        return fitcl_fail_memory(error);
+    fitcl_status status = fitcl_translate(translated, &function, &self->arena, error);
+    const fitcl_logger logger = {options->log, options->user};
+    native_check check = {.request = &translated->variants->request,
+                          .interface = translated->interface,
+                          .data = translated->data};
+    if (!status && !(status = fitcl_check_build(&check, &logger, error)))
+        status = compare_with_build(self, options, &function, &check, error);
+    fitcl_check_free(&check);
+    fitcl_translation_free(translated);
+    return status;
+}
+
+typedef fitcl_status (*comparer)(comparison *self, const fitcl_options *options,
+                                 fitcl_function function, fitcl_error *error);
+
+static fitcl_status compare_function(comparer chosen, const fitcl_options *options,
+                                     const fitcl_function *function, const fitcl_batch *batch,
+                                     size_t sample, fitcl_difference *worst, fitcl_error *error)
+{
+    comparison self = {0};
+    fitcl_options own_options;
+    fitcl_function whole;
+    void *state = NULL;
+    fitcl_status status = FITCL_STRUCT_READ(&own_options, options, "options", error);
+    /* Non-finite scores are compared like any others. */
+    own_options.non_finite = FITCL_NON_FINITE_KEEP;
+    own_options.struct_size = sizeof own_options;
+    if (!status && !(status = choose_sample(&self, batch, sample, error)) &&
+        !(status = fitcl_function_complete(&whole, function, options, &state, error)))
+        status = chosen(&self, &own_options, whole, error);
+    free(state);
+    return conclude(&self, status, worst, error);
+}
+
 fitcl_status fitcl_compare_forms(const fitcl_options *options, const fitcl_function *function,
                                  const fitcl_batch *batch, size_t sample, fitcl_difference *worst,
                                  fitcl_error *error)
 {
-    comparison self = {0};
-    fitcl_options own_options;
-    fitcl_function own_function;
-    fitcl_status status = FITCL_STRUCT_READ(&own_options, options, "options", error);
-    if (status || (status = FITCL_STRUCT_READ(&own_function, function, "function", error)))
-        return status;
-    /* Non-finite scores are compared like any others. */
-    own_options.non_finite = FITCL_NON_FINITE_KEEP;
-    own_options.struct_size = sizeof own_options;
-    own_function.struct_size = sizeof own_function;
-    status = choose_sample(&self, batch, sample, error);
-    return conclude(&self,
-                    status ? status : compare_forms(&self, &own_options, own_function, error),
-                    worst, error);
+    return compare_function(compare_forms, options, function, batch, sample, worst, error);
+}
+
+fitcl_status fitcl_compare_native(const fitcl_options *options, const fitcl_function *function,
+                                  const fitcl_batch *batch, size_t sample, fitcl_difference *worst,
+                                  fitcl_error *error)
+{
+    return compare_function(compare_native, options, function, batch, sample, worst, error);
 }

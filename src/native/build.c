@@ -5,6 +5,7 @@
 #include "base/arena.h"
 #include "base/checked.h"
 #include "base/file.h"
+#include "flags.in.h"
 #include "guest_files.h"
 #include "native/objects.h"
 #include "native/program.h"
@@ -29,7 +30,7 @@ static const struct {
 typedef struct builder {
     native_program *program;
     fitcl_arena arena;
-    const char *folder;
+    char folder[PATH_MAX];
     /* The words of $CC stay in front. */
     const char *arguments[MOST_ARGUMENTS];
     size_t compiler_words, argument_count;
@@ -124,19 +125,23 @@ static fitcl_status make_in_memory(builder *self, const char *name, memory_file 
     return status;
 }
 
-static fitcl_status build_guest(builder *self)
+static fitcl_status build_guest(builder *self, const char *task)
 {
     if (mkdir(path_of(self, "fitcl"), S_IRWXU))
         return fail_file(self, self->folder);
-    for (size_t i = 0; i < FITCL_COUNT_OF(guest_sources); i++) {
+    fitcl_status status = FITCL_OK;
+    for (size_t i = 0; i < FITCL_COUNT_OF(guest_sources) && !status; i++) {
         const char *name = guest_sources[i].name, *text = guest_sources[i].text;
-        const char *path = phrase(self, "%s/fitcl/%s", self->folder, name);
-        fitcl_status status = write_file(self, path, text, strlen(text));
-        if (status)
-            return status;
+        status =
+            write_file(self, phrase(self, "%s/fitcl/%s", self->folder, name), text, strlen(text));
     }
-    ADD(self, "-std=gnu17", "-D_GNU_SOURCE", "-w", "-O1", "-fno-builtin", "-rdynamic", "-xc", "-I",
-        self->folder, path_of(self, "fitcl/whole.in"), "-ldl", "-lm");
+    if (status || (status = write_file(self, path_of(self, "task.c"), task, strlen(task))))
+        return status;
+    /* As one unit it compiles in half the time. */
+    ADD(self, "-std=gnu17", "-D_GNU_SOURCE", "-w", "-O1", "-fno-builtin", "-rdynamic", "-I",
+        self->folder, "-include", path_of(self, "fitcl/guest.c"), "-include",
+        path_of(self, "fitcl/heap.c"), "-include", path_of(self, "fitcl/random.c"),
+        path_of(self, "task.c"), "-ldl", "-lm");
     return make_in_memory(self, "guest", &self->program->guest);
 }
 
@@ -173,7 +178,7 @@ static fitcl_status compile_unit(builder *self, size_t number, const fitcl_text 
 
 static fitcl_status link_library(builder *self, size_t units)
 {
-    ADD(self, "-shared", "-Wl,-Bsymbolic,-z,lazy,--discard-none");
+    ADD(self, "-shared", "-Wl,-Bsymbolic,-z,lazy,-z,norelro,--discard-none");
     for (size_t i = 0; i < units; i++)
         ADD(self, phrase(self, "%s/%zu.o", self->folder, i));
     /* A library counts only behind what needs it. */
@@ -186,13 +191,14 @@ static fitcl_status link_library(builder *self, size_t units)
     return status || fitcl_memory_file_map(library) ? status : fitcl_fail_memory(self->error);
 }
 
-static fitcl_status build(builder *self, const compile_request *request, fitcl_type precision,
-                          const char *addition)
+static fitcl_status build_library(builder *self, const compile_request *request,
+                                  fitcl_type precision, const char *addition)
 {
-    fitcl_status status = build_guest(self);
+    const char *flags = path_of(self, "flags.c");
+    fitcl_status status = write_file(self, flags, flags_in, strlen(flags_in));
     if (status)
         return status;
-    ADD(self, "-E", "-P", "-xc", path_of(self, "fitcl/flags.in"));
+    ADD(self, "-E", "-P", flags);
     status = make(self, path_of(self, "flags"));
     size_t files = request->further_files + 1, units = files + (addition != NULL);
     for (size_t i = 0; i < units && !status; i++) {
@@ -225,27 +231,45 @@ static int remove_entry(const char *path, const struct stat *entry, int kind, st
     return remove(path);
 }
 
-fitcl_status fitcl_native_build(native_program *self, const compile_request *request,
-                                const function_interface *interface, const char *addition,
-                                fitcl_error *error)
+static fitcl_status begin(builder *self)
+{
+    const char *parent = getenv("TMPDIR");
+    parent = parent && *parent ? parent : "/tmp";
+    /* To the compiler, a path that starts with - or @ would be something else. */
+    snprintf(self->folder, sizeof self->folder, "%s%s/fitcl-XXXXXX", *parent == '/' ? "" : "./",
+             parent);
+    if (!mkdtemp(self->folder))
+        return fail_file(self, parent);
+    choose_compiler(self);
+    return FITCL_OK;
+}
+
+static fitcl_status finish(builder *self, fitcl_status status)
+{
+    if (status && self->arena.failed)
+        status = fitcl_fail_memory(self->error);
+    nftw(self->folder, remove_entry, 2, FTW_DEPTH | FTW_PHYS);
+    fitcl_arena_free(&self->arena);
+    return status;
+}
+
+fitcl_status fitcl_build_library(native_program *self, const compile_request *request,
+                                 const function_interface *interface, const char *addition,
+                                 fitcl_error *error)
 {
     if (!interface->is_plain_c)
         return fitcl_fail(error, FITCL_ERROR_UNSUPPORTED,
                           "%s needs plain C, but %s() takes a fit_genome", self->purpose,
                           interface->entry);
     builder work = {.program = self, .error = error};
-    const char *parent = getenv("TMPDIR");
-    parent = parent && *parent ? parent : "/tmp";
-    /* To the compiler, a path that starts with - or @ would be something else. */
-    char folder[PATH_MAX];
-    snprintf(folder, sizeof folder, "%s%s/fitcl-XXXXXX", *parent == '/' ? "" : "./", parent);
-    if (!(work.folder = mkdtemp(folder)))
-        return fail_file(&work, parent);
-    choose_compiler(&work);
-    fitcl_status status = build(&work, request, interface->precision, addition);
-    if (status && work.arena.failed)
-        status = fitcl_fail_memory(error);
-    nftw(folder, remove_entry, 2, FTW_DEPTH | FTW_PHYS);
-    fitcl_arena_free(&work.arena);
-    return status;
+    fitcl_status status = begin(&work);
+    return status ? status
+                  : finish(&work, build_library(&work, request, interface->precision, addition));
+}
+
+fitcl_status fitcl_build_guest(native_program *self, const char *task, fitcl_error *error)
+{
+    builder work = {.program = self, .error = error};
+    fitcl_status status = begin(&work);
+    return status ? status : finish(&work, build_guest(&work, task));
 }

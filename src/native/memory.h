@@ -2,6 +2,7 @@
 #ifndef FITCL_NATIVE_MEMORY_H
 #define FITCL_NATIVE_MEMORY_H
 
+#include "native/families.h"
 #include "native/guest/protocol.h"
 #include "native/symbols.h"
 
@@ -49,26 +50,14 @@ typedef struct found_pointer {
     state_pointer pointer;
 } found_pointer;
 
-typedef struct family {
-    const char *name;
-    const native_type *type;
-    uint32_t parent;
-    /* The members through which it has led to other families. */
-    struct family_way *ways;
-} family;
-
 /* Starts as zeros. The texts are arrays that grow. */
 typedef struct walk_result {
     fitcl_text reached;  /* the numbers of pieces as uint32_t, in the order of reaching them */
     fitcl_text pointers; /* found_pointer */
-    fitcl_text families; /* family; the first stands for none */
+    family_table families;
 } walk_result;
 
 /* walk.c: follows all pointers from the variables. False when memory runs out. */
 bool fitcl_walk(setup_memory *memory, symbol_table *symbols, walk_result *result);
-
-#define ITEMS_OF(T, text) ((T *)(void *)(text).data)
-#define COUNT_IN(T, text) ((text).length / sizeof(T))
-#define APPEND_TO(text, item) fitcl_text_append(&(text), (const char *)&(item), sizeof(item))
 
 #endif

@@ -15,10 +15,12 @@ typedef struct native_program {
     fitcl_text output;
 } native_program;
 
-/* build.c: leaves no file behind. `addition` may be the text of one more unit. */
-fitcl_status fitcl_native_build(native_program *self, const compile_request *request,
-                                const function_interface *interface, const char *addition,
-                                fitcl_error *error);
+/* build.c: neither leaves a file behind. `addition` may be the text of one more unit. */
+fitcl_status fitcl_build_library(native_program *self, const compile_request *request,
+                                 const function_interface *interface, const char *addition,
+                                 fitcl_error *error);
+/* `task` is code that defines guest_task. It finds the guest's files as <fitcl/NAME>. */
+fitcl_status fitcl_build_guest(native_program *self, const char *task, fitcl_error *error);
 
 /* run.c: runs the guest, logs its output, and maps `answer`. The first argument is set here. */
 fitcl_status fitcl_native_run(native_program *self, const char **arguments, fitcl_error *error);

@@ -39,7 +39,9 @@ static fitcl_status run(capture *self, const char *name, fitcl_error *error)
     snprintf(subject, sizeof subject, "the setup %.100s()", name);
     arguments[1] = place;
     memcpy(arguments + 2, symbols->imports, symbols->import_count * sizeof *arguments);
-    fitcl_status status = fitcl_native_run(&self->program, arguments, error);
+    fitcl_status status = fitcl_build_guest(&self->program, "#include <fitcl/dump.c>\n", error);
+    if (!status)
+        status = fitcl_native_run(&self->program, arguments, error);
     if (status || fitcl_native_report(&self->program)->stage == STAGE_DONE)
         return status;
     if (fitcl_native_report(&self->program)->stage != STAGE_TOO_LARGE)
@@ -50,17 +52,25 @@ static fitcl_status run(capture *self, const char *name, fitcl_error *error)
                       subject, MOST_STATE_BYTES >> 20, MOST_STATE_BLOCKS);
 }
 
+static const family *family_of(const capture *self, const piece *reached)
+{
+    const family *all = ITEMS_OF(family, self->walked.families.items);
+    return &all[all[reached->family].leader];
+}
+
 /* Variables come first, then functions, and then each family in a row. */
-static size_t group_of(const piece *reached)
+static size_t group_of(const capture *self, const piece *reached)
 {
     block_kind kind = fitcl_piece_kind(reached);
-    return kind == BLOCK_VARIABLE ? 0 : kind == BLOCK_FUNCTION ? 1 : 1 + reached->family;
+    return kind == BLOCK_VARIABLE   ? 0
+           : kind == BLOCK_FUNCTION ? 1
+                                    : 1 + family_of(self, reached)->leader;
 }
 
 static state_block block_of(const capture *self, const piece *reached)
 {
     state_block made = {.kind = fitcl_piece_kind(reached),
-                        .name = ITEMS_OF(family, self->walked.families)[reached->family].name,
+                        .name = family_of(self, reached)->name,
                         .bytes = reached->bytes,
                         .element_bytes = reached->type && reached->type->bytes - 1 < INT32_MAX
                                              ? (uint32_t)reached->type->bytes
@@ -80,7 +90,7 @@ static bool number_blocks(capture *self)
     fitcl_arena *arena = &self->memory.arena;
     const uint32_t *reached = ITEMS_OF(uint32_t, self->walked.reached);
     const size_t count = COUNT_IN(uint32_t, self->walked.reached),
-                 groups = COUNT_IN(family, self->walked.families) + 1;
+                 groups = COUNT_IN(family, self->walked.families.items) + 1;
     uint32_t *starts = fitcl_arena_allocate(arena, groups + 1, sizeof *starts),
              *filled = fitcl_arena_allocate(arena, groups, sizeof *filled);
     self->numbers = fitcl_arena_allocate(arena, self->memory.count, sizeof *self->numbers);
@@ -88,12 +98,12 @@ static bool number_blocks(capture *self)
     if (arena->failed)
         return false;
     for (size_t i = 0; i < count; i++)
-        starts[group_of(&self->memory.pieces[reached[i]]) + 1]++;
+        starts[group_of(self, &self->memory.pieces[reached[i]]) + 1]++;
     for (size_t i = 0; i < groups; i++)
         starts[i + 1] += starts[i];
     for (size_t i = 0; i < count; i++) {
         const piece *each = &self->memory.pieces[reached[i]];
-        const size_t group = group_of(each);
+        const size_t group = group_of(self, each);
         const uint32_t number = self->numbers[reached[i]] = starts[group] + filled[group]++;
         self->blocks[number] = block_of(self, each);
         self->blocks[number].family = group > 1 ? starts[group] : number;
@@ -142,7 +152,7 @@ fitcl_status fitcl_run_setup(const compile_request *request, const function_inte
                              fitcl_error *error)
 {
     capture self = {.program = {.logger = logger, .purpose = "the setup"}};
-    fitcl_status status = fitcl_native_build(&self.program, request, interface, NULL, error);
+    fitcl_status status = fitcl_build_library(&self.program, request, interface, NULL, error);
     if (!status && !(status = fitcl_symbols_read(&self.symbols, &self.program.library, error)) &&
         !(status = run(&self, setup, error)))
         status = fitcl_read_pieces(&self.memory, &self.program.answer, &self.symbols, error);
@@ -152,7 +162,8 @@ fitcl_status fitcl_run_setup(const compile_request *request, const function_inte
         status = fitcl_fail_memory(error);
     fitcl_text_free(&self.walked.reached);
     fitcl_text_free(&self.walked.pointers);
-    fitcl_text_free(&self.walked.families);
+    fitcl_text_free(&self.walked.families.items);
+    fitcl_arena_free(&self.walked.families.arena);
     fitcl_arena_free(&self.memory.arena);
     fitcl_symbols_free(&self.symbols);
     fitcl_native_free(&self.program);

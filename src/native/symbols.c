@@ -48,6 +48,7 @@ static void read_scope(symbol_table *self, Dwarf_Die *scope, unsigned unit, cons
         native_symbol found = {.name = dwarf_diename(&entry), .unit = unit};
         if (tag == DW_TAG_subprogram && found.name && !dwarf_lowpc(&entry, &found.place)) {
             found.kind = BLOCK_FUNCTION;
+            found.entry = entry;
             found.takes_arguments = takes_arguments(self, &entry);
             add(self, found);
         } else if (tag == DW_TAG_variable && found.name &&
@@ -58,6 +59,7 @@ static void read_scope(symbol_table *self, Dwarf_Die *scope, unsigned unit, cons
             found.type = fitcl_type_of(&self->types, &entry);
             found.bytes = found.type->bytes;
             found.has_size = true;
+            found.is_writable = found.is_thread_local;
             add(self, found);
         }
         if (tag == DW_TAG_subprogram || tag == DW_TAG_lexical_block)
@@ -106,6 +108,7 @@ static void read_labels(symbol_table *self)
                                   .bytes = each->st_size ? each->st_size
                                                          : section->sh_addr + section->sh_size -
                                                                each->st_value,
+                                  .is_writable = section->sh_flags & SHF_WRITE,
                                   .has_size = each->st_size != 0});
     }
 }
@@ -126,7 +129,7 @@ static int compare_symbols(const void *first, const void *second)
     return 0;
 }
 
-/* A variable also has a label, and a common one is described by each file that declares it. */
+/* A variable also has a label, which tells how long an array at its end is. */
 static void remove_overlaps(symbol_table *self)
 {
     size_t kept = 0;
@@ -136,6 +139,7 @@ static void remove_overlaps(symbol_table *self)
             each->place >= last->place + fitcl_max(last->bytes, 1)) {
             self->items[kept++] = *each;
         } else if (last->place == each->place) {
+            last->is_writable |= each->is_writable;
             if (last->type && last->type->is_open && each->has_size)
                 last->bytes = fitcl_max(last->bytes, each->bytes);
         } else if (!last->has_size) {

@@ -12,7 +12,8 @@ typedef struct native_symbol {
     const char *name, *function;
     unsigned unit, line;
     uint64_t place, bytes; /* from the start of the library, or of its thread-local variables */
-    bool is_thread_local, has_size, takes_arguments;
+    bool is_thread_local, is_writable, has_size, takes_arguments;
+    Dwarf_Die entry;         /* of a function */
     const native_type *type; /* of a variable */
 } native_symbol;
 

@@ -50,7 +50,7 @@ static void read_members(type_table *self, native_type *made)
     }
 }
 
-static shape shape_of(Dwarf_Die *entry, const char *name, uint64_t bytes)
+static type_shape shape_of(Dwarf_Die *entry, const char *name, uint64_t bytes)
 {
     switch (dwarf_tag(entry)) {
     case DW_TAG_base_type:

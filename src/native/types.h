@@ -6,7 +6,7 @@
 
 #include <elfutils/libdw.h>
 
-typedef enum shape {
+typedef enum type_shape {
     SHAPE_UNKNOWN, /* an incomplete type, or a function */
     SHAPE_BYTES,   /* void and the characters, which may stand for anything */
     SHAPE_NUMBER,
@@ -15,7 +15,7 @@ typedef enum shape {
     SHAPE_STRUCT,
     SHAPE_UNION,
     SHAPE_FILE,
-} shape;
+} type_shape;
 
 typedef struct native_member {
     const char *name;
@@ -24,7 +24,7 @@ typedef struct native_member {
 } native_member;
 
 typedef struct native_type {
-    shape shape;
+    type_shape shape;
     const char *name;
     uint64_t bytes;
     uint32_t step; /* the widest number or pointer in it */

@@ -35,18 +35,6 @@ typedef struct queue {
     size_t done;
 } queue;
 
-/* Where a pointer stands in an element. The elements of an array in it all count as the first. */
-typedef struct slot {
-    uint64_t offset;
-    const char *name;
-} slot;
-
-typedef struct family_way {
-    struct family_way *next;
-    uint64_t offset;
-    uint32_t family;
-} family_way;
-
 typedef struct walker {
     setup_memory *memory;
     type_table *types;
@@ -73,34 +61,7 @@ static bool has_failed(const walker *self)
     const walk_result *result = self->result;
     return self->memory->arena.failed || self->types->arena.failed || self->views.views.failed ||
            self->rows.views.failed || result->reached.failed || result->pointers.failed ||
-           result->families.failed;
-}
-
-static uint32_t new_family(walker *self, uint32_t parent, const char *name, const native_type *type)
-{
-    fitcl_text *families = &self->result->families;
-    const family made = {.name = name, .type = type, .parent = parent};
-    APPEND_TO(*families, made);
-    return families->failed ? parent : (uint32_t)COUNT_IN(family, *families) - 1;
-}
-
-/* The family of the pieces that those of `parent` point to from that slot. */
-static uint32_t family_behind(walker *self, uint32_t parent, slot from, const native_type *type)
-{
-    const family *all = ITEMS_OF(family, self->result->families);
-    for (const family_way *way = all[parent].ways; way; way = way->next)
-        if (way->offset == from.offset && fitcl_is_same_native_type(all[way->family].type, type))
-            return way->family;
-    /* The ancestor at the top is a variable, which stays alone. */
-    uint32_t found = parent;
-    while (all[found].parent && !fitcl_is_same_native_type(all[found].type, type))
-        found = all[found].parent;
-    if (!all[found].parent)
-        found = new_family(self, parent, from.name ? from.name : all[parent].name, type);
-    family *holder = &ITEMS_OF(family, self->result->families)[parent];
-    const family_way way = {holder->ways, from.offset, found};
-    holder->ways = fitcl_arena_copy(&self->memory->arena, &way, sizeof way);
-    return found;
+           result->families.items.failed || result->families.arena.failed;
 }
 
 static void reach(walker *self, piece *reached, uint32_t in_family)
@@ -145,13 +106,17 @@ static void follow(walker *self, const piece *holder, uint64_t offset, const nat
          .target_offset = target ? (uint32_t)(address - target->address) : 0,
          .step = pointee->step}};
     APPEND_TO(self->result->pointers, found);
-    if (target && !target->family)
+    if (!target)
+        return;
+    family_table *families = &self->result->families;
+    const bool is_unnamed = fitcl_piece_kind(target) == BLOCK_UNNAMED;
+    if (!target->family)
         reach(self, target,
-              fitcl_piece_kind(target) == BLOCK_FUNCTION
-                  ? holder->family
-                  : family_behind(self, holder->family, from, pointee));
-    if (target)
-        add_view(self, target, found.pointer.target_offset, pointee, is_guess);
+              is_unnamed ? fitcl_family_behind(families, holder->family, from, pointee)
+                         : holder->family);
+    else if (is_unnamed)
+        fitcl_meet_family(families, holder->family, from, pointee, target->family);
+    add_view(self, target, found.pointer.target_offset, pointee, is_guess);
 }
 
 static uint64_t length_of(const native_type *array, const piece *in, uint64_t offset)
@@ -311,14 +276,15 @@ static void visit_variables(walker *self)
 {
     const setup_memory *memory = self->memory;
     const fitcl_text *reached = &self->result->reached;
-    new_family(self, 0, NULL, NULL);
+    fitcl_new_family(&self->result->families, 0, NULL, NULL);
     /* In the order of the symbols, since that of the addresses may change from run to run. */
     for (int is_thread_local = 0; is_thread_local < 2; is_thread_local++)
         for (piece *each = memory->pieces; each < memory->pieces + memory->count; each++)
             if (fitcl_piece_kind(each) == BLOCK_VARIABLE &&
                 each->symbol->is_thread_local == is_thread_local) {
                 each->type = fitcl_without_arrays(each->symbol->type);
-                reach(self, each, new_family(self, 0, each->symbol->name, each->type));
+                reach(self, each,
+                      fitcl_new_family(&self->result->families, 0, each->symbol->name, each->type));
             }
     for (size_t i = 0, count = COUNT_IN(uint32_t, *reached); i < count && !has_failed(self); i++) {
         piece *each = &memory->pieces[ITEMS_OF(uint32_t, *reached)[i]];
@@ -344,6 +310,8 @@ bool fitcl_walk(setup_memory *memory, symbol_table *symbols, walk_result *result
         else
             break;
     }
+    if (!has_failed(&self))
+        fitcl_settle_families(&result->families);
     bool is_done = !has_failed(&self);
     fitcl_text_free(&self.views.views);
     fitcl_text_free(&self.rows.views);

@@ -241,6 +241,28 @@ START_TEST(fronts_variables_starts_and_permutations_reach_every_rank)
 }
 END_TEST
 
+START_TEST(all_ranks_start_from_the_setup_of_the_first)
+{
+    const char *fitness = test_write_text(
+        "stamp.c", "#include <stdio.h>\n#include <unistd.h>\nstatic int stamp;\n"
+                   "void setup(void) { printf(\"stamp %d\\n\", stamp = getpid()); }\n"
+                   "int fitness(const double *x) { return stamp; }\n");
+#define STAMPED "--fitness", fitness, "--setup", "setup"
+    const test_process runs[] = {
+        RUN_MPI(NULL, EVAL_ON("2"), STAMPED, "--population", test_write_text("one", "1\n")),
+        RUN_MPI(NULL, EVOLVE_ON("2"), STAMPED, "--genes", "1", "--bounds", "0,1", "--islands", "2",
+                "--generations", "1")};
+    for (size_t i = 0; i < 2; i++) {
+        ck_assert_msg(runs[i].status == 0, "%s", runs[i].errors);
+        assert_contains(runs[i].errors, "\nstamp ");
+        char stamp[16];
+        snprintf(stamp, sizeof stamp, "%ld",
+                 strtol(strstr(runs[i].errors, "\nstamp ") + 7, NULL, 10));
+        assert_contains(runs[i].output, stamp);
+    }
+}
+END_TEST
+
 START_TEST(a_failure_on_any_rank_ends_the_evolution)
 {
 #define SPHERE "--problem", "sphere", "--genes", "2", "--islands", "3"
@@ -300,6 +322,7 @@ void add_tests(Suite *suite)
     tcase_add_test(programs, islands_on_any_ranks_give_the_run_of_one_process);
     tcase_add_loop_test(programs, fronts_variables_starts_and_permutations_reach_every_rank, 0, 2);
     tcase_add_test(programs, a_failure_on_any_rank_ends_the_evolution);
+    tcase_add_test(test_case(suite, "setup", "slow"), all_ranks_start_from_the_setup_of_the_first);
     if (WITH_EXAMPLES)
         tcase_add_test(programs, the_example_finds_the_optimum);
 }

@@ -56,7 +56,7 @@ static void put_mappings(dump *self)
         fclose(maps);
 }
 
-void guest_run_setup(void *arguments)
+void guest_task(void *arguments)
 {
     char **words = arguments;
     guest_load();

@@ -65,12 +65,14 @@ int main(int count, char **arguments)
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
     /* What was printed before a crash is shown, and in its order. */
-    setvbuf(stdout, NULL, _IOLBF, 0);
+    setvbuf(stdout, NULL, _IONBF, 0);
     report = mmap(NULL, sizeof *report, PROT_READ | PROT_WRITE, MAP_SHARED, ANSWER_FILE, 0);
     if (report == MAP_FAILED) {
         perror("mmap");
         return 1;
     }
-    report->status = guest_in_child(guest_run_setup, arguments + 1);
+    const int status = guest_in_child(guest_task, arguments + 1);
+    /* The end of an individual's own child says more. */
+    report->status = report->status == -1 ? status : report->status;
     return 0;
 }

@@ -16,8 +16,13 @@ extern fitcl_random own_draws;
 int guest_in_child(void (*work)(void *), void *argument);
 void guest_load(void);
 
-/* dump.c */
-void guest_run_setup(void *arguments);
+/* A guest has either dump.c or score.c. */
+void guest_task(void *arguments);
+
+/* The host writes these two for score.c. `blocks` has the start of each block of the question. */
+enum { FIT_SUM, FIT_MEAN, FIT_MIN, FIT_MAX };
+int guest_reduction(size_t column);
+void guest_call(uint64_t entry, const void *given, size_t row, long double *values, char **blocks);
 
 /* The user's files call this, through the macros that stand in front of them. */
 double fit_draw(int is_shared, int is_normal, unsigned draw);

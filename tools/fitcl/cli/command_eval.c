@@ -47,8 +47,8 @@ static bool parse_flags(eval_job *job)
              "keep a score that is nan or infinite, fail on it, or replace it; the default is keep",
              .text = &job->non_finite),
         FLAG("--check", NULL,
-             "compare the vector form of --fitness with its scalar form on a sample, and report "
-             "the worst difference",
+             "score a sample with the native build of --fitness too, and report the worst "
+             "difference",
              .on = &job->check),
         FLAG("--tolerance", "RELATIVE", "do as --check does, and fail beyond this difference",
              .real = &job->tolerance, .given = &job->has_tolerance),
@@ -131,12 +131,16 @@ static fitcl_status evaluate(eval_job *job, fitcl_error *error)
     return status;
 }
 
-static void report_difference(const fitcl_difference *worst)
+static void report_difference(const fitcl_difference *worst, bool is_native)
 {
     fprintf(stderr, "fitcl: check: %zu of %zu individuals differ between ", worst->different,
             worst->compared);
-    fprintf(stderr, "%zu lane%s and the scalar form; worst difference ", worst->lanes,
-            worst->lanes == 1 ? "" : "s");
+    if (is_native)
+        fputs("fitcl and the native build", stderr);
+    else
+        fprintf(stderr, "%zu lane%s and the scalar form", worst->lanes,
+                worst->lanes == 1 ? "" : "s");
+    fputs("; worst difference ", stderr);
     if (worst->different)
         fprintf(stderr, "%.3g relative, %.3g absolute, in row %zu, column %zu: %.17g, not %.17g\n",
                 worst->relative, worst->absolute, worst->individual + 1, worst->column + 1,
@@ -145,18 +149,25 @@ static void report_difference(const fitcl_difference *worst)
         fputs("0\n", stderr);
 }
 
-static fitcl_status check_forms(const eval_job *job, fitcl_error *error)
+static fitcl_status check_sample(const eval_job *job, fitcl_error *error)
 {
     fitcl_function function = fitness_file_function(&job->call->problem);
     fitcl_difference worst = FITCL_INIT(worst);
     fitcl_options options = job->options;
     options.log = NULL; /* what there is to say about the function has been said */
     fitcl_status status =
-        fitcl_compare_forms(&options, &function, &job->batch, CHECK_SAMPLE, &worst, error);
+        fitcl_compare_native(&options, &function, &job->batch, CHECK_SAMPLE, &worst, error);
+    const bool is_native = status != FITCL_ERROR_UNSUPPORTED;
+    if (!is_native) {
+        problem_note(&job->call->problem, "there is no native build to compare with: %s",
+                     error->message);
+        status = fitcl_compare_forms(&options, &function, &job->batch, CHECK_SAMPLE, &worst, error);
+    }
     if (status)
         return status;
-    report_difference(&worst);
+    report_difference(&worst, is_native);
     cJSON *check = cJSON_AddObjectToObject(job->stats, "check");
+    cJSON_AddBoolToObject(check, "native", is_native);
     json_add_count(check, "compared", worst.compared);
     json_add_count(check, "different", worst.different);
     json_add_real(check, "relative", worst.relative);
@@ -202,7 +213,7 @@ static int score(eval_job *job)
     if (!job->evaluator)
         return cli_fail(&error);
     job->stats = cJSON_CreateObject();
-    if (evaluate(job, &error) || (job->check && check_forms(job, &error)) ||
+    if (evaluate(job, &error) || (job->check && check_sample(job, &error)) ||
         write_scores(job, &error)) {
         cJSON_Delete(job->stats);
         return cli_fail(&error);

@@ -1,0 +1,151 @@
+/* A fitcl_function from a tuple, and the calls that take one without an evaluator. */
+#include "native.h"
+
+static bool read_data_sets(PyObject *tuple, fitcl_data_set *items)
+{
+    for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(tuple); i++) {
+        const char *type, *values;
+        Py_ssize_t bytes, rows, columns;
+        if (!PyArg_ParseTuple(PyTuple_GET_ITEM(tuple, i), "ssy#nn", &items[i].name, &type, &values,
+                              &bytes, &rows, &columns))
+            return false;
+        items[i].type = library_type(type);
+        items[i].values = values;
+        items[i].rows = (size_t)rows;
+        items[i].columns = (size_t)columns;
+    }
+    return true;
+}
+
+static bool read_defines(PyObject *tuple, fitcl_define *items)
+{
+    for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(tuple); i++)
+        if (!PyArg_ParseTuple(PyTuple_GET_ITEM(tuple, i), "ss", &items[i].name, &items[i].text))
+            return false;
+    return true;
+}
+
+/* `items` gets the paths, and behind them the sources. */
+static bool read_files(PyObject *tuple, const char **items)
+{
+    Py_ssize_t count = PyTuple_GET_SIZE(tuple), unused_length;
+    for (Py_ssize_t i = 0; i < count; i++)
+        if (!PyArg_ParseTuple(PyTuple_GET_ITEM(tuple, i), "z#y", &items[count + i], &unused_length,
+                              &items[i]))
+            return false;
+    return true;
+}
+
+bool read_function(PyObject *tuple, fitcl_function *function)
+{
+    PyObject *files, *data, *defines;
+    Py_ssize_t genes, state_bytes;
+    const char *state;
+    *function = (fitcl_function)FITCL_INIT(*function);
+    if (!PyArg_ParseTuple(tuple, "O!yznO!O!zz#", &PyTuple_Type, &files, &function->options,
+                          &function->entry, &genes, &PyTuple_Type, &data, &PyTuple_Type, &defines,
+                          &function->setup, &state, &state_bytes))
+        return false;
+    size_t set_count = (size_t)PyTuple_GET_SIZE(data),
+           define_count = (size_t)PyTuple_GET_SIZE(defines),
+           file_count = (size_t)PyTuple_GET_SIZE(files);
+    fitcl_data_set *sets = PyMem_Calloc(set_count, sizeof *sets);
+    fitcl_define *macros = PyMem_Calloc(define_count, sizeof *macros);
+    const char **texts = PyMem_Calloc(2 * file_count, sizeof *texts);
+    function->paths = (fitcl_strings)FITCL_LIST(texts, file_count);
+    function->sources = (fitcl_strings)FITCL_LIST(texts ? texts + file_count : texts, file_count);
+    function->genes = (size_t)genes;
+    function->data = (fitcl_data_sets)FITCL_LIST(sets, set_count);
+    function->defines = (fitcl_defines)FITCL_LIST(macros, define_count);
+    function->state = state;
+    function->state_bytes = (size_t)state_bytes;
+    if (!sets || !macros || !texts)
+        return PyErr_NoMemory();
+    return read_files(files, texts) && read_data_sets(data, sets) && read_defines(defines, macros);
+}
+
+void free_function(const fitcl_function *function)
+{
+    PyMem_Free((void *)function->paths.items);
+    PyMem_Free((void *)function->data.items);
+    PyMem_Free((void *)function->defines.items);
+}
+
+/* What the user's own code prints is no cause for a warning. */
+static void print_output(fitcl_log_level level, const char *message, void *user)
+{
+    (void)user;
+    if (level != FITCL_LOG_NOTICE)
+        return;
+    PyGILState_STATE before = PyGILState_Ensure();
+    PySys_FormatStderr("fitcl: %s\n", message);
+    PyGILState_Release(before);
+}
+
+/* Ctrl-C also ends the process of a setup, and is then the cause to report. */
+static PyObject *fail(const fitcl_error *error)
+{
+    return PyErr_CheckSignals() ? NULL : raise_error(error);
+}
+
+PyObject *run_setup(PyObject *Py_UNUSED(module), PyObject *tuple)
+{
+    fitcl_function function;
+    PyObject *result = NULL;
+    if (read_function(tuple, &function)) {
+        fitcl_error error;
+        void *state = NULL;
+        size_t bytes = 0;
+        PyThreadState *thread = PyEval_SaveThread();
+        fitcl_status status = fitcl_function_run_setup(FITCL_OPTIONS(.log = print_output),
+                                                       &function, &state, &bytes, &error);
+        PyEval_RestoreThread(thread);
+        result = status ? fail(&error) : PyBytes_FromStringAndSize(state, (Py_ssize_t)bytes);
+        free(state);
+    }
+    free_function(&function);
+    return result;
+}
+
+static PyObject *compare(const fitcl_function *function, const char *selection, uint64_t seed,
+                         const fitcl_batch *batch, size_t sample)
+{
+    fitcl_error error;
+    fitcl_difference worst = FITCL_INIT(worst);
+    count_unfinished_work(1);
+    PyThreadState *thread = PyEval_SaveThread();
+    fitcl_devices *devices =
+        fitcl_devices_find(FITCL_DEVICE_FILTER(.selection = selection), &error);
+    fitcl_status status =
+        devices ? fitcl_compare_native(FITCL_OPTIONS(.devices = devices, .seed = seed), function,
+                                       batch, sample, &worst, &error)
+                : error.status;
+    fitcl_devices_destroy(devices);
+    count_unfinished_work(-1);
+    PyEval_RestoreThread(thread);
+#define COUNT(field) #field, (Py_ssize_t)worst.field
+#define REAL(field) #field, worst.field
+    return status ? fail(&error)
+                  : Py_BuildValue("{sn sn sn sn sd sd sd sd}", COUNT(compared), COUNT(different),
+                                  COUNT(individual), COUNT(column), REAL(value), REAL(expected),
+                                  REAL(absolute), REAL(relative));
+#undef COUNT
+#undef REAL
+}
+
+PyObject *check(PyObject *Py_UNUSED(module), PyObject *arguments)
+{
+    PyObject *tuple, *result = NULL;
+    const char *selection, *genomes;
+    unsigned long long seed;
+    Py_ssize_t unused_bytes, count, sample;
+    if (!PyArg_ParseTuple(arguments, "OzKy#nn", &tuple, &selection, &seed, &genomes, &unused_bytes,
+                          &count, &sample))
+        return NULL;
+    fitcl_function function;
+    if (read_function(tuple, &function))
+        result = compare(&function, selection, seed,
+                         FITCL_BATCH(.genomes = genomes, .count = (size_t)count), (size_t)sample);
+    free_function(&function);
+    return result;
+}

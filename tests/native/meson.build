@@ -1,0 +1,5 @@
+foreach name : ['state', 'host', 'check']
+  test_programs += {
+    'native-' + name: executable('test_native_' + name, 'test_' + name + '.c', dependencies: support_dep),
+  }
+endforeach
