@@ -1,5 +1,5 @@
 /* Fails each OpenCL call and each allocation of a run in turn. */
-#include "support.h"
+#include "checksum.h"
 
 #include "injector.h"
 #include "sweep.cl.h"
@@ -96,6 +96,31 @@ static outcome run_staged_on_two_devices(void)
                              true)
             : refusal(&error);
     fitcl_devices_destroy(pair);
+    return result;
+}
+
+/* The device's thread mostly starts the second while it has the first. */
+static outcome run_two_submitted(void)
+{
+    int64_t scores[2][COUNT][CHECKSUM_COLUMNS] = {0};
+    fitcl_error error = {0};
+    fitcl_evaluator *evaluator =
+        checksum_try(FITCL_OPTIONS(.force_staging = true), FITCL_I32, 2, NULL, &error);
+    size_t submitted = 0;
+    while (evaluator && submitted < 2 &&
+           !fitcl_submit(
+               evaluator,
+               FITCL_BATCH(.genomes = genes, .count = COUNT, .fitness = scores[submitted]), &error))
+        submitted++;
+    outcome result = submitted == 2 ? RIGHT : refusal(&error);
+    for (size_t batch = 0; batch < submitted && result != WRONG; batch++) {
+        const bool failed = fitcl_wait(evaluator, &error);
+        result = failed ? refusal(&error) : result;
+        for (size_t i = 0; !failed && i < COUNT; i++)
+            if (scores[batch][i][0] != genes[2 * i] + 2 * genes[2 * i + 1])
+                result = WRONG;
+    }
+    fitcl_evaluator_destroy(evaluator);
     return result;
 }
 
@@ -245,6 +270,12 @@ START_TEST(any_one_failure_gives_a_right_answer_or_a_clear_error)
 }
 END_TEST
 
+START_TEST(any_one_failure_among_two_submitted_batches_is_survived)
+{
+    sweep(run_two_submitted);
+}
+END_TEST
+
 START_TEST(any_one_failure_under_a_fitness_function_is_survived)
 {
     sweep(run_function);
@@ -297,6 +328,7 @@ void add_tests(Suite *suite)
     tcase_add_test(sweeps, any_one_failure_under_a_fitness_function_is_survived);
     tcase_add_loop_test(sweeps, any_one_failure_gives_a_right_answer_or_a_clear_error, 0,
                         1 + test_can_multiply_devices("a sweep on two devices"));
+    tcase_add_test(sweeps, any_one_failure_among_two_submitted_batches_is_survived);
     tcase_add_loop_test(sweeps, any_one_failure_in_run_length_encoding_is_survived, 0, 3);
     if (fitcl_product_available())
         tcase_add_test(sweeps, any_one_failure_around_a_product_is_survived);
