@@ -1,9 +1,11 @@
 compiler_sources = files(
   'compiler/compiler.c', 'compiler/emit/access.c', 'compiler/emit/meeting.c',
   'compiler/emit/statement.c', 'compiler/emit/value.c', 'compiler/front/attribute.c',
-  'compiler/front/builtin_call.c', 'compiler/front/call.c', 'compiler/front/declaration.c',
+  'compiler/front/calls/builtin_call.c', 'compiler/front/calls/call.c', 'compiler/front/declaration.c',
   'compiler/front/declarator.c', 'compiler/front/entry.c', 'compiler/front/expression.c',
-  'compiler/front/initializer.c', 'compiler/front/intrinsic.c', 'compiler/front/jump.c',
+  'compiler/front/initializer.c', 'compiler/front/calls/intrinsic.c', 'compiler/front/jump.c',
+  'compiler/front/calls/indirect.c', 'compiler/front/calls/unavailable.c',
+  'compiler/front/name.c', 'compiler/front/tolerance.c',
   'compiler/front/keyword.c', 'compiler/front/linking/agreement.c',
   'compiler/front/linking/first_state.c', 'compiler/front/linking/link.c',
   'compiler/front/linking/writers.c', 'compiler/front/literal.c',

@@ -20,6 +20,10 @@ typedef unsigned long uint64_t, uint_least64_t, uint_fast16_t, uint_fast32_t, ui
     uintmax_t, ulong;
 typedef struct fit_file FILE;
 FILE *const stdin, *const stdout, *const stderr;
+/* Nothing can be read from it. */
+typedef struct fit_arguments *va_list;
+/* The compiler has these. A pointer to one needs its type. */
+void *malloc(size_t bytes), *calloc(size_t count, size_t bytes), exit(int status), abort(void);
 typedef float float_t;
 typedef double double_t;
 

@@ -28,6 +28,7 @@ static void simplify(program *code, const compile_request *request, const char *
         const char *name;
         bool (*run)(program *code);
     } passes[] = {{"fold", fitcl_fold},
+                  {"refusals", fitcl_clear_dead_ends},
                   {"dead_code", fitcl_remove_dead_code},
                   {"split", fitcl_split_objects},
                   {"variables", fitcl_separate_variables}};
@@ -105,6 +106,8 @@ void fitcl_run_shared_passes(program *code, const compile_request *request,
     simplify(code, request, "fill");
     fitcl_apply_ranges(code);
     simplify(code, request, "ranges");
+    if (fitcl_settle_refusals(code, interface) && fitcl_quote_messages(code))
+        simplify(code, request, "messages");
     if (fitcl_guard_endless_loops(code, interface->most_passes))
         tighten(code, request, "endless");
     fitcl_check_refusals(code, request, interface);

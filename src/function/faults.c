@@ -63,6 +63,8 @@ static void describe(const fault_site *site, int32_t index, char *text, size_t c
         snprintf(text, capacity, "an integer is divided by zero");
     else if (site->kind == FAULT_ASSERT)
         snprintf(text, capacity, "assert(%.200s) fails", site->name);
+    else if (site->kind == FAULT_REFUSAL)
+        snprintf(text, capacity, "%s", site->name);
     else if (site->kind == FAULT_EXIT)
         snprintf(text, capacity, "%s() is called", site->name);
     else if (site->kind == FAULT_RETURN)

@@ -23,17 +23,11 @@ static fitcl_status compile(const char *source, fitcl_error *error)
 static const struct {
     const char *source, *cause, *remedy;
 } refused[] = {
-    {"int f(int k) {\nreturn k ? f(k - 1) : 0; }\n" ENTRY "return f(*x); }", "`f` calls itself",
+    {"int f(int k) {\nreturn k ? f(k - 1) : 0; }\n" ENTRY "return f(3); }", "`f` calls itself",
      "write a loop"},
     {"int g(int); int f(int k) { return k ? g(k - 1) : 0; }\nint g(int k) { return f(k); }\n" ENTRY
-     "return f(*x); }",
+     "return f(3); }",
      "recursion", "write a loop"},
-    {"double f(double v) { return v; } double g(double v) { return -v; }" ENTRY
-     "\nreturn (*x > 0 ? f : g)(x[1]); }",
-     "pointer", "`if` or `switch`"},
-    {"double f(double v) { return v; }" ENTRY
-     "\ndouble (*all[])(double) = {f, f}; return all[*x > 0](1); }",
-     "pointer", "`if` or `switch`"},
     {ENTRY "\nlong double sum = *x;\nreturn sum; }", "`long double`", "double"},
     {ENTRY "\nreturn *x * 0.1L; }", "`long double`", "leave out the L"},
     {ENTRY "\nreturn sqrtl(*x); }", "`long double`", "leave out the final l"},
@@ -50,7 +44,7 @@ static const struct {
     {ENTRY "\nint *v = calloc(*x, sizeof *v);\nreturn v[(int)x[1]]; }", "the size of `v`",
      "largest size"},
     {ENTRY "int *v = malloc(4);\nv = realloc(v, 8);\nreturn v[0]; }", "`realloc`", "largest size"},
-    {ENTRY "int k = 0; again:\nif (x[k++] > 0) goto again;\nreturn k; }", "`goto`", "write a loop"},
+    {ENTRY "int k = 0; again:\nif (k++ < n) goto again;\nreturn k; }", "`goto`", "write a loop"},
     {ENTRY "\nreturn gsl_sf_gamma(*x); }", "`gsl_sf_gamma`", "define it"},
     {"struct data { double *y; };\ndouble fitness(const double *x, int n, struct data *d) { return "
      "*d->y; }",

@@ -155,7 +155,7 @@ START_TEST(only_the_compiler_reads_a_quoted_define)
     translated = (translation){0};
     ck_assert(fitcl_read_options(&translated, "-DA -I \"x -DB\" -U C -DFITCL_D=1 -DE=\"1 + 2\""));
     ck_assert_str_eq(translated.option_macros, "#define A 1\n#undef C\n#define FITCL_D 1\n");
-    ck_assert_str_eq(translated.options, "-w -I \"x -DB\" -DFITCL_D=1 -DE=\"1 + 2\" ");
+    ck_assert_str_eq(translated.options, "-w -DFITCL_D=1 -DE=\"1 + 2\" ");
     assert_contains(translated.unreadable, "a -D with quotes");
     fitcl_translation_free(&translated);
 }

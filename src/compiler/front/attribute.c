@@ -140,8 +140,9 @@ static void parse_one(parser *state, attributes *into)
     fitcl_locate(state, name);
     /* The entry of OpenCL C must stay readable, in order to run as written. */
     if (found == UNKNOWN && !state->is_plain_c && !state->frame)
-        fitcl_append(state->code, OP_REFUSE, TYPE_NONE, NULL, NULL, NULL)->text =
-            fitcl_phrase(state, "only the compiler knows the attribute `%.60s`", name->text);
+        fitcl_append_refusal(
+            state->code,
+            fitcl_phrase(state, "only the compiler knows the attribute `%.60s`", name->text));
     else if (found >= UNSUPPORTED || (found >= ALIGNED && found <= WEAK && !into) ||
              (found == MODE && end - open != 3) ||
              (found == OPTIONS && !fitcl_are_harmless_options(open, end)))

@@ -22,7 +22,7 @@ bool fitcl_parse_static_assertion(parser *state)
     bool holds = fitcl_parse_constant(state, "a static assertion") != 0;
     const char *text = fitcl_accept(state, ",") ? fitcl_parse_quoted(state).text : NULL;
     if (!holds)
-        fitcl_reject(state, start, "a static assertion fails: %s", text ? text : "");
+        fitcl_reject_mistake(state, start, "a static assertion fails: %s", text ? text : "");
     fitcl_expect(state, ")");
     fitcl_expect(state, ";");
     return true;
@@ -74,8 +74,8 @@ static bool declare_function(parser *state, const specifiers *given, const token
 {
     bool defines = fitcl_token_is(state->at, "{");
     if (defines && state->frame)
-        fitcl_reject(state, name, "`%s` is defined inside a function: a `}` is missing above",
-                     name->text);
+        fitcl_reject_mistake(
+            state, name, "`%s` is defined inside a function: a `}` is missing above", name->text);
     symbol *known = fitcl_find_symbol(state, name->text, false);
     if (defines && in_this_scope(state, name) && known->body)
         fitcl_reject(state, name, "`%s` is defined twice", name->text);
@@ -188,7 +188,7 @@ static void declare_variable(parser *state, const specifiers *given, const token
     }
     if (earlier && (!at_file_scope || earlier->kind != SYMBOL_OPERAND ||
                     !earlier->operand.is_place || !fitcl_types_match(earlier->operand.type, type)))
-        fitcl_reject(state, name, "`%s` is declared twice", name->text);
+        fitcl_reject_mistake(state, name, "`%s` is declared twice", name->text);
     if ((at_file_scope || given->is_static) && fitcl_is_variable_length(type))
         fitcl_reject(state, name, "the length of `%s` must be a constant", name->text);
     symbol *declared = earlier ? earlier : fitcl_add_symbol(state, name, SYMBOL_OPERAND, type);

@@ -15,8 +15,6 @@ enum {
     LEVELS = sizeof binary_levels / sizeof *binary_levels
 };
 
-#define ASSIGNMENTS "= += -= *= /= %= &= |= ^= <<= >>="
-
 static operand parse_unary(parser *state);
 
 const c_type *fitcl_parse_unevaluated(parser *state, operand (*parse)(parser *state),
@@ -34,93 +32,9 @@ const c_type *fitcl_parse_unevaluated(parser *state, operand (*parse)(parser *st
     return type;
 }
 
-bool fitcl_may_have_effects(const parser *state, const token *first, const token *end)
-{
-    for (const token *at = first; at < end; at++) {
-        const symbol *named =
-            at->kind == TOKEN_NAME ? fitcl_find_symbol(state, at->text, false) : NULL;
-        if (named ? named->kind == SYMBOL_FUNCTION && named->scope != SCOPE_LIBRARY
-                  : fitcl_token_among(at, "++ -- " ASSIGNMENTS))
-            return true;
-    }
-    return false;
-}
-
 static operand parse_value(parser *state)
 {
     return fitcl_value_of(state, fitcl_parse_assignment(state));
-}
-
-/* Returns false unless a header that is not included would define the name. */
-static bool parse_implied(parser *state, const token *name, operand *result)
-{
-    const implied_macro *found = state->implied;
-    while (found && !fitcl_token_is(name, found->name))
-        found = found->next;
-    if (!found)
-        return false;
-    const token *resumed = state->at;
-    state->at = found->value;
-    *result = fitcl_parse_assignment(state);
-    state->at = resumed;
-    fitcl_locate(state, name);
-    return true;
-}
-
-/* `__builtin_sqrt` is the library's `sqrt`, whatever the source calls so. */
-static const symbol *find_built_in(parser *state, const token **name)
-{
-    const char *stem = fitcl_builtin_stem((*name)->text);
-    if (stem == (*name)->text || !state->is_plain_c || !fitcl_is_library_function(stem))
-        return NULL;
-    token *renamed = NEW(state->space, token);
-    *renamed = (token){.text = stem, .kind = TOKEN_NAME, .place = (*name)->place};
-    *name = renamed;
-    const symbol *found = fitcl_find_global(state, stem);
-    while (found && (found->scope != SCOPE_LIBRARY || !fitcl_token_is(found->name, stem)))
-        found = found->in_bucket;
-    return found;
-}
-
-static operand parse_name(parser *state)
-{
-    const token *name = state->at++;
-    const symbol *found =
-        fitcl_linked_symbol(state, name, fitcl_find_symbol(state, name->text, false));
-    operand result;
-    if (!found &&
-        (fitcl_parse_keyword(state, name, &result) || parse_implied(state, name, &result)))
-        return result;
-    found = found ? found : find_built_in(state, &name);
-    if (found && found->scope == SCOPE_FILE && found->operand.is_place)
-        fitcl_check_constructor(state, name, found->operand.type);
-    if (found && found->kind == SYMBOL_BROKEN)
-        fitcl_stop(state->space, FITCL_ERROR_BUILD, found->place ? found->place : &name->place,
-                   "`%s` cannot be used: %s", name->text, found->complaint);
-    if (found && found->kind == SYMBOL_FUNCTION && found->is_weak && !found->body && state->frame)
-        fitcl_reject(state, name,
-                     "`%s` cannot be used: it is `weak`, and defined in no file that is given; "
-                     "define it",
-                     name->text);
-    if (found &&
-        (found->kind == SYMBOL_EXTERN || (found->scope == SCOPE_FILE && found->operand.is_place)))
-        return fitcl_global_operand(state, name, found);
-    if (found && found->kind == SYMBOL_FUNCTION)
-        return (operand){.type = found->operand.type, .function = found, .name = name};
-    if (found && found->kind == SYMBOL_OPERAND &&
-        (found->operand.value || found->operand.type->kind == KIND_OPAQUE))
-        return found->operand;
-    if (found)
-        fitcl_reject(state, name, "`%s` is not a value", name->text);
-    if (fitcl_token_is(state->at, "("))
-        return fitcl_parse_call(state, name, NULL);
-    const char *ending = strrchr(name->text, '_');
-    fitcl_reject(state, name, "`%.100s` is not declared%s", name->text,
-                 ending && fitcl_token_among(&(token){.text = ending}, "_rows _cols _columns")
-                     ? ". The shape of a data set is NAME_rows and NAME_cols, by the name given "
-                       "with its values"
-                 : state->at->kind == TOKEN_NAME ? " as a type"
-                                                 : "");
 }
 
 static operand parse_primary(parser *state)
@@ -131,7 +45,7 @@ static operand parse_primary(parser *state)
     if (state->at->kind == TOKEN_QUOTED)
         return fitcl_parse_quoted(state);
     if (state->at->kind == TOKEN_NAME)
-        return parse_name(state);
+        return fitcl_parse_name(state);
     if (!fitcl_accept(state, "("))
         fitcl_unexpected(state, "an expression");
     operand inner = fitcl_token_is(state->at, "{") ? fitcl_parse_valued_block(state)
@@ -143,9 +57,9 @@ static operand parse_primary(parser *state)
 static void require_writable(parser *state, const token *at, const operand *place)
 {
     if (!place->is_place || place->type->kind == KIND_ARRAY)
-        fitcl_reject(state, at, "what stands before `%s` cannot be assigned to", at->text);
+        fitcl_reject_mistake(state, at, "what stands before `%s` cannot be assigned to", at->text);
     if (place->type->is_const)
-        fitcl_reject(state, at, "`%s` writes to something that is const", at->text);
+        fitcl_reject_mistake(state, at, "`%s` writes to something that is const", at->text);
 }
 
 /* `place op= value`, `++` or `--`. `old` receives what the place held. */
@@ -166,8 +80,11 @@ static operand parse_member(parser *state, operand whole)
         fitcl_reject_operand(state, whole, "a struct");
     for (;;) {
         const member *part = fitcl_find_member(whole.type->record, name->text);
-        if (!part || !whole.type->record->is_complete)
-            fitcl_reject(state, name, "there is no member `%s`", name->text);
+        if (!whole.type->record->is_complete)
+            fitcl_reject(state, name, "there is no member `%s` in a struct that no file defines",
+                         name->text);
+        if (!part)
+            fitcl_reject_mistake(state, name, "there is no member `%s`", name->text);
         whole = fitcl_member_of(state, whole, part);
         if (part->name)
             return whole;
@@ -194,9 +111,7 @@ static operand parse_postfixes(parser *state, operand value)
             value = fitcl_parse_call(state, value.name ? value.name : value.function->name,
                                      value.function);
         } else {
-            fitcl_reject(state, at,
-                         "a call through a pointer is not supported; choose between the "
-                         "functions with `if` or `switch`");
+            value = fitcl_parse_indirect_call(state, value);
         }
     }
 }
@@ -347,12 +262,20 @@ static size_t level_of(const token *at)
 
 static operand parse_binary(parser *state, size_t loosest);
 
+static operand parse_disjunct(parser *state)
+{
+    return parse_binary(state, LEVEL_AND);
+}
+
 static operand parse_logical(parser *state, operand left, size_t level)
 {
     program *code = state->code;
     instruction *test = fitcl_open(code, OP_IF, fitcl_as_truth(state, left));
     fitcl_insert_into(code, level == LEVEL_AND ? test->body : test->otherwise);
-    operand right = fitcl_number_operand(fitcl_as_truth(state, parse_binary(state, level + 1)));
+    operand right = fitcl_number_operand(
+        level == LEVEL_AND
+            ? fitcl_parse_truth_or_refuse(state, fitcl_parse_conjunct, "&& || ? : , " ASSIGNMENTS)
+            : fitcl_parse_truth_or_refuse(state, parse_disjunct, "|| ? : , " ASSIGNMENTS));
     operand decided = fitcl_number_operand(fitcl_integer(code, TYPE_TRUTH, level == LEVEL_OR));
     return level == LEVEL_AND ? join(state, test, &fitcl_comparison, right, decided)
                               : join(state, test, &fitcl_comparison, decided, right);
@@ -402,6 +325,30 @@ static const c_type *type_of_choice(const parser *state, const operand *yes, con
     return takes_no ? no->type : yes->type;
 }
 
+static operand parse_choice(parser *state);
+
+static operand parse_first_arm(parser *state)
+{
+    return fitcl_value_of(state, fitcl_parse_expression(state));
+}
+
+static operand parse_second_arm(parser *state)
+{
+    return fitcl_value_of(state, parse_choice(state));
+}
+
+/* The type of an arm that was refused is not known, and might have widened a number in the other.
+ */
+static operand like_other_arm(parser *state, instruction_list *arm, const c_type *other)
+{
+    const instruction *refusal = arm->last;
+    if (!other || (other->kind == KIND_NUMBER &&
+                   (other->number != FITCL_F64 || strstr(refusal->text, "long double"))))
+        fitcl_stop(state->space, FITCL_ERROR_BUILD, refusal->place, "%s", refusal->text);
+    fitcl_insert_into(state->code, arm);
+    return fitcl_unreached_value(state, other);
+}
+
 static operand parse_choice(parser *state)
 {
     operand value = parse_binary(state, LEVEL_OR);
@@ -410,12 +357,13 @@ static operand parse_choice(parser *state)
     fitcl_descend(state);
     value = fitcl_value_of(state, value);
     instruction *test = fitcl_open(state->code, OP_IF, fitcl_as_truth(state, value));
-    operand yes = fitcl_token_is(state->at, ":")
-                      ? value
-                      : fitcl_value_of(state, fitcl_parse_expression(state));
+    operand yes =
+        fitcl_token_is(state->at, ":") ? value : fitcl_parse_or_refuse(state, parse_first_arm, ":");
     fitcl_expect(state, ":");
     fitcl_insert_into(state->code, test->otherwise);
-    operand no = fitcl_value_of(state, parse_choice(state));
+    operand no = fitcl_parse_or_refuse(state, parse_second_arm, ": , " ASSIGNMENTS);
+    yes = yes.type ? yes : like_other_arm(state, test->body, no.type);
+    no = no.type ? no : like_other_arm(state, test->otherwise, yes.type);
     state->depth--;
     return ranked(state, join(state, test, type_of_choice(state, &yes, &no), yes, no), yes.type,
                   no.type);

@@ -12,7 +12,7 @@ typedef struct front_end {
     function_interface *interface;
 
     token_list tokens;
-    const implied_macro *implied;
+    preprocessor *headers;
     parser state;
     fitcl_refusal refusal; /* the first thing at file scope that could not be read */
     const symbol *entry;

@@ -205,7 +205,7 @@ static level *parse_designator(filler *self, level *at)
     while ((at->part = fitcl_find_member(at->whole.type->record, name->text)) && !at->part->name)
         at = enter(state, at, part_of(self, at));
     if (!at->part)
-        fitcl_reject(state, name, "there is no member `%s`", name->text);
+        fitcl_reject_mistake(state, name, "there is no member `%s`", name->text);
     return at;
 }
 

@@ -38,6 +38,7 @@ static instruction *holder_of(parser *state, instruction *jump)
     instruction *at = jump;
     while (at && at->list != state->code->into)
         at = at->list->owner;
+    state->is_mistake |= !at;
     if (!at)
         fitcl_stop(state->space, FITCL_ERROR_BUILD, jump->place,
                    "a `goto` into a loop, a branch or another case is not supported; put its label "
@@ -49,7 +50,7 @@ void fitcl_place_label(parser *state, const token *name)
 {
     label *placed = label_named(state, name);
     if (placed->is_placed)
-        fitcl_reject(state, name, "there are two labels `%s`", name->text);
+        fitcl_reject_mistake(state, name, "there are two labels `%s`", name->text);
     placed->is_placed = true;
     if (!placed->first)
         return;
@@ -66,7 +67,7 @@ void fitcl_check_labels(parser *state)
 {
     for (const label *each = state->frame->labels; each; each = each->next)
         if (!each->is_placed)
-            fitcl_reject(state, each->name, "there is no label `%s`", each->name->text);
+            fitcl_reject_mistake(state, each->name, "there is no label `%s`", each->name->text);
 }
 
 /* The arms of a switch are IFs in a row, each taken by the values that reach it. */

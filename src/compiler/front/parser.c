@@ -15,9 +15,10 @@ static const token *blamed(const parser *state, const token *at)
 
 void fitcl_check_obstacle(parser *state, const token *at)
 {
-    if (at->obstacle)
-        fitcl_stop(state->space, FITCL_ERROR_BUILD, &at->obstacle->place, "%s",
-                   at->obstacle->reason);
+    if (!at->obstacle)
+        return;
+    state->is_mistake = true;
+    fitcl_stop(state->space, FITCL_ERROR_BUILD, &at->obstacle->place, "%s", at->obstacle->reason);
 }
 
 void fitcl_reject(parser *state, const token *at, const char *format, ...)
@@ -32,8 +33,20 @@ void fitcl_reject(parser *state, const token *at, const char *format, ...)
                "%s", cause);
 }
 
+void fitcl_reject_mistake(parser *state, const token *at, const char *format, ...)
+{
+    char cause[sizeof state->space->cause];
+    va_list values;
+    va_start(values, format);
+    vsnprintf(cause, sizeof cause, format, values);
+    va_end(values);
+    state->is_mistake = true;
+    fitcl_reject(state, at, "%s", cause);
+}
+
 void fitcl_unexpected(parser *state, const char *wanted)
 {
+    state->is_mistake = true;
     if (state->at->kind == TOKEN_END)
         fitcl_reject(state, state->at - (state->at > state->first), "expected %s before the end",
                      wanted);
@@ -97,7 +110,7 @@ const token *fitcl_behind_brackets(parser *state, const token *open)
     const token *at = open;
     for (size_t depth = 0; at == open || depth; at++) {
         if (at->kind == TOKEN_END)
-            fitcl_reject(state, open, "this `%s` is never closed", open->text);
+            fitcl_reject_mistake(state, open, "this `%s` is never closed", open->text);
         if (at->kind == TOKEN_SYMBOL)
             depth =
                 depth + (strchr("([{", at->text[0]) != NULL) - (strchr(")]}", at->text[0]) != NULL);
@@ -191,6 +204,7 @@ parser_position fitcl_position(const parser *state)
                              .newest = state->newest,
                              .scope = state->scope,
                              .depth = state->depth,
+                             .choices = state->choices,
                              .frame = state->frame,
                              .breaks = state->frame ? state->frame->breaks : NULL,
                              .continues = state->frame ? state->frame->continues : NULL,
@@ -205,6 +219,7 @@ void fitcl_resume(parser *state, const parser_position *position)
     state->at = position->at;
     state->scope = position->scope;
     state->depth = position->depth;
+    state->choices = position->choices;
     if ((state->frame = position->frame)) {
         state->frame->breaks = position->breaks;
         state->frame->continues = position->continues;
@@ -217,6 +232,7 @@ void fitcl_resume(parser *state, const parser_position *position)
 bool fitcl_try(parser *state, void (*step)(void *user), void *user)
 {
     const parser_position start = fitcl_position(state);
+    state->is_mistake = false;
     fitcl_status status = fitcl_attempt(state->space, step, user);
     if (status && status != FITCL_ERROR_BUILD)
         fitcl_stop_again(state->space);

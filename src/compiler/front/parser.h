@@ -86,6 +86,9 @@ typedef struct frame {
     struct frame *caller;
     const symbol *function;
     const token *blamed; /* in the library: the user's call */
+    const token *site;
+    const char *format; /* of a variadic function, if its last named argument is one */
+    const struct call_argument *rest; /* the arguments for that */
     operand result;
     bool has_return;
     instruction *whole, *breaks, *continues; /* the targets of return, break and continue */
@@ -104,7 +107,7 @@ typedef struct parser {
     const token *first, *at;
     bool is_plain_c, in_directive;
     machine_kind machine;
-    const implied_macro *implied;
+    preprocessor *headers;    /* NULL in a directive */
     const token *constructor; /* the first attribute that makes a function run before main */
     bool refusal_lasts;       /* what has failed also holds for later declarations of the name */
     fitcl_type precision;
@@ -131,7 +134,12 @@ typedef struct parser {
     uint64_t pointers_cast_from, pointers_cast_to; /* their kinds, as bits */
     bool mixes_pointers; /* one that is stored may be read as another type */
 
-    bool is_final; /* the error also holds for the source as written */
+    struct candidate *candidates; /* for calls through pointers */
+    bool has_candidates;
+    size_t choices; /* the product of the candidates of those being read; or 0 */
+
+    bool is_mistake; /* the error is reported even where the code cannot be reached */
+    bool is_final;   /* the error also holds for the source as written */
     warning *warnings;
 } parser;
 
@@ -140,6 +148,7 @@ typedef struct parser_position {
     const token *at;
     symbol *newest;
     unsigned scope, depth;
+    size_t choices;
     frame *frame;
     instruction *breaks, *continues, *before;
     instruction_list *into;
@@ -153,6 +162,9 @@ void fitcl_resume(parser *state, const parser_position *position);
 bool fitcl_try(parser *state, void (*step)(void *user), void *user);
 __attribute__((format(printf, 3, 4))) _Noreturn void fitcl_reject(parser *state, const token *at,
                                                                   const char *format, ...);
+/* For what gcc would not compile either. */
+__attribute__((format(printf, 3, 4))) _Noreturn void
+fitcl_reject_mistake(parser *state, const token *at, const char *format, ...);
 _Noreturn void fitcl_unexpected(parser *state, const char *wanted);
 /* Only the first of each `format` is kept. Its %s is the token's text. */
 void fitcl_warn(parser *state, const token *at, const char *format);
@@ -177,6 +189,25 @@ symbol *fitcl_add_symbol(parser *state, const token *name, symbol_kind kind, con
 /* Returns what fitcl_leave_scope needs. */
 symbol *fitcl_enter_scope(parser *state);
 void fitcl_leave_scope(parser *state, symbol *newest);
+
+/* tolerance.c. Only a function in plain C tolerates anything. */
+/* If the step meets what cannot be run, this takes back all that it made and returns false. */
+bool fitcl_tolerate(parser *state, void (*step)(void *user), void *user);
+void fitcl_refuse_here(parser *state, const char *cause);
+/* For the cause of the step that has just failed. */
+void fitcl_refuse_failure(parser *state);
+/* The first of `stops` outside brackets and `?:`, or else what ends the whole expression. */
+const token *fitcl_end_of_operand(parser *state, const token *at, const char *stops);
+/* What is refused is passed up to one of `stops`, and has no type. */
+operand fitcl_parse_or_refuse(parser *state, operand (*parse)(parser *state), const char *stops);
+instruction *fitcl_parse_truth_or_refuse(parser *state, operand (*parse)(parser *state),
+                                         const char *stops);
+/* Stands for a value behind a refusal. */
+operand fitcl_unreached_value(parser *state, const c_type *type);
+/* Passes the statement or declaration that has just failed. Returns whether the code goes on. */
+bool fitcl_pass_failed_item(parser *state);
+/* Goes to the end of the block, unless a label lies before that. */
+void fitcl_pass_dead_items(parser *state);
 
 /* link.c */
 /* Once all files have been read. Stops at a redefinition. */
@@ -317,6 +348,7 @@ void fitcl_order_assignment(parser *state, bookmark start, bookmark middle, cons
 bool fitcl_is_read_last(const token *sign, const operand *left, const operand *right);
 
 /* identity.c */
+bool fitcl_is_same_function(const symbol *first, const symbol *second);
 instruction *fitcl_function_address(parser *state, const symbol *function);
 /* `bytes` must last as long as the compilation. */
 operand fitcl_literal_place(parser *state, const c_type *type, const void *bytes,
@@ -342,7 +374,13 @@ operand fitcl_apply_binary(parser *state, const token *at, const char *sign, ope
 operand fitcl_parse_number(parser *state);
 operand fitcl_parse_quoted(parser *state);
 
+/* name.c */
+operand fitcl_parse_name(parser *state);
+/* Whether the tokens assign to anything, or call a function of the source's. */
+bool fitcl_may_have_effects(const parser *state, const token *first, const token *end);
+
 /* expression.c */
+#define ASSIGNMENTS "= += -= *= /= %= &= |= ^= <<= >>="
 operand fitcl_parse_expression(parser *state);
 operand fitcl_parse_assignment(parser *state);
 /* An operand of `&&`. */
@@ -352,8 +390,6 @@ instruction *fitcl_parse_typed_constant(parser *state, const char *what);
 /* The type of what `parse` reads. It is evaluated only `if_variable`, for a length in that type. */
 const c_type *fitcl_parse_unevaluated(parser *state, operand (*parse)(parser *state),
                                       bool if_variable);
-/* Whether the tokens assign to anything, or call a function of the source's. */
-bool fitcl_may_have_effects(const parser *state, const token *first, const token *end);
 /* For #if. The tokens run to a TOKEN_END. */
 bool fitcl_evaluate_condition(workspace *space, const token *tokens, machine_kind machine,
                               int64_t *value);
@@ -371,11 +407,24 @@ typedef struct call_argument {
 } call_argument;
 /* Reads from the opening parenthesis on. `callee` is NULL for a name that is not declared. */
 operand fitcl_parse_call(parser *state, const token *name, const symbol *callee);
+call_argument *fitcl_parse_arguments(parser *state);
+operand fitcl_call_function(parser *state, const token *name, const symbol *callee,
+                            call_argument *arguments);
 /* Enters the function, and leaves the cursor at its first parameter. */
 void fitcl_begin_call(parser *state, frame *call, const symbol *function, const token *site);
 void fitcl_bind_parameter(parser *state, const token *name, const c_type *type, operand value);
 /* Inlines the body, and leaves the function. */
 operand fitcl_finish_call(parser *state, bool must_return);
+
+/* indirect.c: reads from the opening parenthesis on. */
+operand fitcl_parse_indirect_call(parser *state, operand pointer);
+
+/* unavailable.c. Without the type of its `result`, the call is rejected. */
+operand fitcl_refused_call(parser *state, const token *name, const c_type *result,
+                           const char *cause);
+/* False unless it is a function of C's library that no device has. */
+bool fitcl_call_unavailable(parser *state, const token *name, operand *result);
+operand fitcl_undefined_call(parser *state, const token *name, const symbol *declared);
 
 /* builtin_call.c and intrinsic.c: false for a name that is not theirs. */
 bool fitcl_call_builtin(parser *state, const token *name, call_argument *arguments,
@@ -386,6 +435,8 @@ bool fitcl_call_intrinsic(parser *state, const token *name, call_argument *argum
 void fitcl_count_arguments(parser *state, const token *name, const call_argument *arguments,
                            unsigned count);
 
+/* A prototype for one of math.h's that the device has, such as `sin`; or NULL. */
+const symbol *fitcl_math_function(parser *state, const token *name);
 /* What follows `__builtin_`, or the name itself. */
 const char *fitcl_builtin_stem(const char *name);
 /* Whether it is a function of C's library that plain C has here. */
@@ -393,15 +444,18 @@ bool fitcl_is_library_function(const char *name);
 
 /* print.c */
 bool fitcl_call_output(parser *state, const token *name, call_argument *arguments, operand *result);
-/* The result of a function that writes, which must not be used. */
 /* In front of the arguments of fprintf, fputs, perror or fflush, which it leaves unread. */
 void fitcl_note_error_output(parser *state, const token *name);
+/* vprintf and vfprintf, for the arguments of the variadic function that they stand in. */
+void fitcl_note_passed_output(parser *state, bool of_errors);
+/* The result of a function that writes, which must not be used. */
 operand fitcl_unknown_count(parser *state, const token *name);
 
 /* statement.c */
 void fitcl_parse_statement(parser *state);
-/* A statement or a declaration. */
-void fitcl_parse_block_item(parser *state);
+/* A statement or a declaration. Returns false if it is refused as a whole. */
+bool fitcl_parse_block_item(parser *state);
+_Noreturn void fitcl_reject_stray_case(parser *state, const token *word);
 /* gcc's ({ ... }), from its opening brace to the closing one. */
 operand fitcl_parse_valued_block(parser *state);
 

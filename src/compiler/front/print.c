@@ -93,6 +93,26 @@ static void print_formatted(parser *state, const char *format, const call_argume
     }
 }
 
+void fitcl_note_passed_output(parser *state, bool of_errors)
+{
+    const frame *helper = state->frame;
+    while (helper && !helper->format)
+        helper = helper->caller;
+    const bookmark start = fitcl_bookmark(state);
+    print_formatted(state, helper ? helper->format : "...", helper ? helper->rest : NULL);
+    /* The format may have changed on its way, so this serves only to be quoted by a fault. */
+    for (instruction *at = fitcl_made_since(state, start); of_errors && at; at = at->next) {
+        if (at->op == OP_REFUSE)
+            *at = (instruction){OP_PRINT,         .next = at->next,   .previous = at->previous,
+                                .list = at->list, .place = at->place, .text = "..."};
+        if (at->op == OP_PRINT)
+            at->integer = OUTPUT_OF_ERRORS;
+    }
+    if (!of_errors)
+        fitcl_append_refusal(state->code, "`vprintf` is not supported; call printf")->integer =
+            OUTPUT_UNKNOWN;
+}
+
 /* The other arguments may name what is not known, so they are shown as dots. */
 void fitcl_note_error_output(parser *state, const token *name)
 {

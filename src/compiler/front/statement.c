@@ -1,18 +1,24 @@
 /* Statements. */
 #include "compiler/front/parser.h"
 
-void fitcl_parse_block_item(parser *state)
+static void parse_declaration(void *state)
 {
-    if (fitcl_starts_declaration(state))
-        fitcl_parse_declaration(state);
-    else
-        fitcl_parse_statement(state);
+    fitcl_parse_declaration(state);
+}
+
+static bool parse_statement(parser *state);
+
+bool fitcl_parse_block_item(parser *state)
+{
+    if (!fitcl_starts_declaration(state))
+        return parse_statement(state);
+    return fitcl_tolerate(state, parse_declaration, state) || fitcl_pass_failed_item(state);
 }
 
 static instruction *parse_condition(parser *state)
 {
     fitcl_expect(state, "(");
-    instruction *condition = fitcl_as_truth(state, fitcl_parse_expression(state));
+    instruction *condition = fitcl_parse_truth_or_refuse(state, fitcl_parse_expression, "");
     fitcl_expect(state, ")");
     return condition;
 }
@@ -51,7 +57,7 @@ static bool is_conjunction(parser *state, const char *end)
 {
     const token *at = state->at;
     while (at->kind != TOKEN_END && !fitcl_token_is(at, end) &&
-           !fitcl_token_among(at, "|| ? , = += -= *= /= %= &= |= ^= <<= >>="))
+           !fitcl_token_among(at, "|| ? , " ASSIGNMENTS))
         at = fitcl_token_among(at, "( [ {") ? fitcl_behind_brackets(state, at) : at + 1;
     return fitcl_token_is(at, end);
 }
@@ -61,9 +67,10 @@ static void parse_loop_test(parser *state, instruction *loop, const char *end)
 {
     bool splits = is_conjunction(state, end);
     do {
-        operand holds = splits ? fitcl_parse_conjunct(state) : fitcl_parse_expression(state);
-        fitcl_exit_if(state->code, fitcl_unary(state->code, OP_NOT, fitcl_as_truth(state, holds)),
-                      loop);
+        instruction *holds = splits
+                                 ? fitcl_parse_truth_or_refuse(state, fitcl_parse_conjunct, "&&")
+                                 : fitcl_parse_truth_or_refuse(state, fitcl_parse_expression, "");
+        fitcl_exit_if(state->code, fitcl_unary(state->code, OP_NOT, holds), loop);
     } while (splits && fitcl_accept(state, "&&"));
     fitcl_expect(state, end);
 }
@@ -101,7 +108,7 @@ static void parse_for(parser *state)
     const token *end = state->at;
     state->at = step;
     if (!fitcl_token_is(step, ")"))
-        fitcl_parse_expression(state);
+        fitcl_parse_or_refuse(state, fitcl_parse_expression, "");
     fitcl_expect(state, ")");
     state->at = end;
     fitcl_insert_after(state->code, loop);
@@ -132,7 +139,7 @@ static void parse_jump(parser *state, const token *word)
                           : fitcl_token_is(word, "break") ? call->breaks
                                                           : call->continues;
     if (!target)
-        fitcl_reject(state, word, "this `%s` is not in a loop", word->text);
+        fitcl_reject_mistake(state, word, "this `%s` is not in a loop", word->text);
     call->has_return |= returns;
     if (returns && !fitcl_token_is(state->at, ";"))
         fitcl_assign(state, call->result, fitcl_parse_expression(state));
@@ -146,7 +153,8 @@ static void parse_block(parser *state)
 {
     symbol *outside = fitcl_enter_scope(state);
     while (!fitcl_accept(state, "}"))
-        fitcl_parse_block_item(state);
+        if (!fitcl_parse_block_item(state))
+            fitcl_pass_dead_items(state);
     fitcl_leave_scope(state, outside);
 }
 
@@ -175,34 +183,42 @@ operand fitcl_parse_valued_block(parser *state)
     return value;
 }
 
+void fitcl_reject_stray_case(parser *state, const token *word)
+{
+    fitcl_reject_mistake(state, word,
+                         "this `%s` is not directly in the braces of a `switch`; move it there",
+                         word->text);
+}
+
+static void parse_attributes(void *state)
+{
+    fitcl_parse_attributes(state, NULL);
+}
+
 /* Labels and attributes. */
 static void parse_prefixes(parser *state)
 {
     for (;; state->at += 2) {
-        if (fitcl_starts_attribute(state->at) && !fitcl_starts_declaration(state))
-            fitcl_parse_attributes(state, NULL);
+        if (fitcl_starts_attribute(state->at) && !fitcl_starts_declaration(state) &&
+            !fitcl_tolerate(state, parse_attributes, state)) {
+            fitcl_refuse_failure(state);
+            state->at = fitcl_behind_attributes(state, state->at);
+        }
         const token *at = state->at;
         fitcl_check_obstacle(state, at);
         if (at->kind == TOKEN_NAME && fitcl_token_among(at, "case default"))
-            fitcl_reject(state, at,
-                         "this `%s` is not directly in the braces of a `switch`; move it there",
-                         at->text);
+            fitcl_reject_stray_case(state, at);
         if (at->kind != TOKEN_NAME || !fitcl_token_is(at + 1, ":"))
             return;
         fitcl_place_label(state, at);
     }
 }
 
-void fitcl_parse_statement(parser *state)
+static void parse_unlabelled(void *user)
 {
-    fitcl_descend(state);
-    const token *start = state->at;
-    parse_prefixes(state);
+    parser *state = user;
     const token *word = state->at;
-    fitcl_locate(state, word);
-    if (word != start && (fitcl_token_is(word, "}") || fitcl_starts_declaration(state))) {
-        /* C23 lets a label stand in front of either. */
-    } else if (fitcl_accept(state, "{")) {
+    if (fitcl_accept(state, "{")) {
         parse_block(state);
     } else if (fitcl_accept(state, "if")) {
         parse_if(state);
@@ -220,5 +236,24 @@ void fitcl_parse_statement(parser *state)
         fitcl_parse_expression(state);
         fitcl_expect(state, ";");
     }
+}
+
+static bool parse_statement(parser *state)
+{
+    fitcl_descend(state);
+    const token *start = state->at;
+    parse_prefixes(state);
+    const token *word = state->at;
+    fitcl_locate(state, word);
+    /* C23 lets a label stand in front of either. */
+    bool is_empty = word != start && (fitcl_token_is(word, "}") || fitcl_starts_declaration(state));
+    bool goes_on =
+        is_empty || fitcl_tolerate(state, parse_unlabelled, state) || fitcl_pass_failed_item(state);
     state->depth--;
+    return goes_on;
+}
+
+void fitcl_parse_statement(parser *state)
+{
+    parse_statement(state);
 }

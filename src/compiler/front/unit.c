@@ -92,7 +92,7 @@ static void preprocess(front_end *self, bool is_plain_c)
     fitcl_tokens_free(&self->tokens);
     self->refusal = (fitcl_refusal){0};
     self->interface->is_plain_c = is_plain_c;
-    self->implied = fitcl_preprocess(space, texts, is_plain_c, machine_of(request), &self->tokens,
+    self->headers = fitcl_preprocess(space, texts, is_plain_c, machine_of(request), &self->tokens,
                                      &self->refusal);
 }
 
@@ -322,7 +322,7 @@ void fitcl_read_unit(front_end *self)
                            .at = self->tokens.items,
                            .is_plain_c = is_plain_c,
                            .machine = machine_of(self->request),
-                           .implied = self->implied,
+                           .headers = self->headers,
                            .constructor = fitcl_find_constructor(self->tokens.items),
                            .buckets = fitcl_take(space, count, sizeof(symbol *)),
                            .bucket_count = count,

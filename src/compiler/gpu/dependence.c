@@ -121,8 +121,7 @@ static void find_carried(divider *self)
         if (!is_in_passes(made, at))
             continue;
         made->leaves_early |= leaves_loop(made, at);
-        self->stops_itself |=
-            at->op == OP_GUARD && (at->site->kind == FAULT_ASSERT || at->site->kind == FAULT_EXIT);
+        self->stops_itself |= at->op == OP_GUARD && fitcl_is_deliberate(at->site);
         if (at->op == OP_SET && !counter) {
             const char **cause = &self->variable_causes[at->variable->number];
             made->map_sets[at->variable->number] = true;

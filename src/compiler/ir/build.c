@@ -177,6 +177,13 @@ instruction *fitcl_guard(program *code, fault_site site, instruction *fails, ins
     return made;
 }
 
+instruction *fitcl_append_refusal(program *code, const char *cause)
+{
+    instruction *made = fitcl_append(code, OP_REFUSE, TYPE_NONE, NULL, NULL, NULL);
+    made->text = cause;
+    return made;
+}
+
 void fitcl_guard_index(program *code, fault_site site, instruction *index)
 {
     instruction *limit = fitcl_integer(code, FITCL_U32, (int64_t)(site.length * site.steps));

@@ -37,6 +37,8 @@ variable *fitcl_variable_from(program *code, instruction *value);
 instruction *fitcl_load(program *code, object *from, fitcl_type type, instruction *index);
 instruction *fitcl_store(program *code, object *to, instruction *index, instruction *value);
 instruction *fitcl_guard(program *code, fault_site site, instruction *fails, instruction *index);
+/* `cause` must last as long as the compilation. */
+instruction *fitcl_append_refusal(program *code, const char *cause);
 /* A guard for 0 <= index < site.length * site.steps. */
 void fitcl_guard_index(program *code, fault_site site, instruction *index);
 

@@ -59,7 +59,7 @@ typedef enum operation {
     OP_GUARD,  /* fails the evaluation where FAILS holds, and then reports INDEX */
     OP_RESULT, /* STORED is the score of column INDEX */
     OP_PRINT,  /* `text` is a format for a, or for nothing */
-    OP_REFUSE, /* `text` is why the function cannot run, unless this is never reached */
+    OP_REFUSE, /* `text` is why the function cannot go on here */
     OP_MEET,   /* waits for the whole group. With a, its value is whether that holds for any */
     OP_FETCH,  /* fills `object` with the genes from a on */
     OP_WALK_START,
@@ -229,6 +229,7 @@ typedef enum fault_kind {
     FAULT_ASSERT,
     FAULT_ENDLESS, /* `length` is the limit on a loop's passes */
     FAULT_EXIT,
+    FAULT_REFUSAL, /* `name` is the whole cause. It stays where guards are dropped */
     FAULT_RETURN
 } fault_kind;
 
@@ -242,6 +243,12 @@ typedef struct fault_site {
     fitcl_type number;   /* if set, the index holds its upper 32 bits, for message[number_at] */
     size_t number_at;
 } fault_site;
+
+/* The code itself stops there, so the guard has no index, and may be all that ends a loop. */
+static inline bool fitcl_is_deliberate(const fault_site *site)
+{
+    return site->kind == FAULT_ASSERT || site->kind == FAULT_EXIT || site->kind == FAULT_REFUSAL;
+}
 
 struct instruction {
     operation op;
@@ -322,6 +329,12 @@ static inline bool fitcl_is_constant(const instruction *value)
 static inline bool fitcl_is_pure(const instruction *at)
 {
     return at->op <= OP_ANY;
+}
+
+/* Nothing behind it is reached. Output that is refused may yet turn out to lead to a fault. */
+static inline bool fitcl_is_dead_end(const instruction *at)
+{
+    return at->op == OP_REFUSE && at->integer != OUTPUT_UNKNOWN;
 }
 
 static inline bool fitcl_is_comparison(const instruction *at)

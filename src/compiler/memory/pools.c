@@ -5,6 +5,8 @@
 #include "base/checked.h"
 #include "compiler/memory/arenas.h"
 
+#include <stdio.h>
+
 /* Notes that pointers to these objects may be kept from position `since` on. */
 static void hold(const target *set, unsigned since)
 {
@@ -17,19 +19,33 @@ static void hold(const target *set, unsigned since)
     }
 }
 
-static void check_size(program *code, const instruction *declaration)
+/* The object becomes an empty one, which goes with the rest of what follows the refusal. */
+static void refuse(program *code, instruction *declaration, const char *cause)
 {
+    fitcl_insert_before(code, declaration);
+    fitcl_append_refusal(code, cause);
+    declaration->operands[0] = fitcl_integer(code, FITCL_U64, 0);
+    declaration->object->bytes = 0;
+    declaration->object->is_sized = true;
+    declaration->object->escapes = false;
+}
+
+static void check_size(program *code, instruction *declaration)
+{
+    enum { LONGEST_CAUSE = 300 };
     const object *made = declaration->object;
-    if (fitcl_is_constant(declaration->operands[0]) && !made->is_sized)
+    if (made->is_sized)
+        return;
+    if (fitcl_is_constant(declaration->operands[0]))
         fitcl_stop(code->space, FITCL_ERROR_LIMIT, declaration->place,
                    "the size of `%s` is %lld bytes; it must be from 0 to 2 GiB", made->name,
                    (long long)declaration->operands[0]->integer);
-    if (!made->is_sized)
-        fitcl_stop(
-            code->space, FITCL_ERROR_BUILD, declaration->place,
-            "the size of `%s` is not known when the function is built; give it the largest size "
-            "that it can need, from constants, n and the shapes of the data",
-            made->name);
+    char *cause = fitcl_take(code->space, LONGEST_CAUSE, 1);
+    snprintf(cause, LONGEST_CAUSE,
+             "the size of `%.100s` is not known when the function is built; give it the largest "
+             "size that it can need, from constants, n and the shapes of the data",
+             made->name);
+    refuse(code, declaration, cause);
 }
 
 static void make_pool(program *code, instruction *declaration)
@@ -38,11 +54,12 @@ static void make_pool(program *code, instruction *declaration)
     size_t count = 1;
     for (const instruction *outer = declaration->list->owner; outer; outer = outer->list->owner) {
         int64_t passes = outer->op == OP_LOOP ? fitcl_count_loop(outer).passes : 1;
-        if (passes < 0)
-            fitcl_stop(
-                code->space, FITCL_ERROR_BUILD, declaration->place,
-                "it is not known how often this allocates; use a `for` with constant bounds, or "
-                "allocate one array in front of the loop");
+        if (passes < 0) {
+            refuse(code, declaration,
+                   "it is not known how often this allocates; use a `for` with constant bounds, or "
+                   "allocate one array in front of the loop");
+            return;
+        }
         count = fitcl_saturating_multiply(count, (size_t)passes);
     }
     instance_list *own = NEW(code->space, instance_list);

@@ -7,7 +7,7 @@ enum { HEAVIEST_CHOICE = 10, MOST_NESTED_EXITS = 4, DEEPEST_RESHAPED = 40 };
 bool fitcl_falls_through(const instruction_list *list)
 {
     const instruction *last = list->last;
-    if (!last || last->op == OP_EXIT)
+    if (!last || last->op == OP_EXIT || fitcl_is_dead_end(last))
         return !last;
     return last->op != OP_IF || fitcl_falls_through(last->body) ||
            fitcl_falls_through(last->otherwise);

@@ -180,8 +180,8 @@ static bool fold_effect(folder *self, instruction *at)
             fitcl_apply_view(at, at->object);
         return !at->object;
     case OP_GUARD:
-        return !self->code->is_unchecked && !fitcl_equals(at->operands[FAILS], 0) &&
-               !find_twin(self, at);
+        return (!self->code->is_unchecked || at->site->kind == FAULT_REFUSAL) &&
+               !fitcl_equals(at->operands[FAILS], 0) && !find_twin(self, at);
     case OP_EXIT:
         at->link = at->target->link;
         at->target->link = at;

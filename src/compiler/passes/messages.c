@@ -18,13 +18,13 @@ static bool is_output(const instruction *at)
 static bool always_stops(const instruction *at)
 {
     return at->op == OP_GUARD && fitcl_equals(at->operands[FAILS], 1) &&
-           (at->site->kind == FAULT_EXIT || at->site->kind == FAULT_ASSERT);
+           fitcl_is_deliberate(at->site);
 }
 
-static bool is_left_for_outside(const instruction *loop)
+bool fitcl_is_left_for_outside(const instruction *construct)
 {
-    FOR_EACH_WITHIN (at, loop)
-        if (at->op == OP_EXIT && at->target->position < loop->position)
+    FOR_EACH_WITHIN (at, construct)
+        if (at->op == OP_EXIT && at->target->position < construct->position)
             return true;
     return false;
 }
@@ -40,7 +40,7 @@ static instruction *find_fault(const instruction_list *list, instruction *fault)
             at->link = fault->link;
             fault->link = at;
             at->is_marked = true;
-        } else if (always_stops(at) || (at->op == OP_REFUSE && !is_output(at))) {
+        } else if (always_stops(at) || (fitcl_is_dead_end(at))) {
             fault = at;
         } else if (at->op == OP_EXIT) {
             fault = at->target->link;
@@ -50,7 +50,7 @@ static instruction *find_fault(const instruction_list *list, instruction *fault)
             fault = other ? fault : NULL;
         } else if (at->body) {
             at->link = fault;
-            bool may_escape = fault && at->op == OP_LOOP && is_left_for_outside(at);
+            bool may_escape = fault && at->op == OP_LOOP && fitcl_is_left_for_outside(at);
             fault = find_fault(at->body, may_escape ? NULL : fault);
         }
     }
@@ -173,7 +173,7 @@ bool fitcl_quote_messages(program *code)
         if (at->is_marked || at->integer == OUTPUT_OF_ERRORS)
             fitcl_unlink(at);
         else if (at->op == OP_REFUSE)
-            at->operands[INDEX] = at->operands[ADDRESS] = NULL;
+            at->operands[INDEX] = at->operands[ADDRESS] = NULL, at->integer = 0;
     }
     FOR_EACH_INSTRUCTION (at, code)
         for (int arm = 0; arm < 2 && at->op == OP_IF && !fitcl_is_constant(at->operands[0]); arm++)

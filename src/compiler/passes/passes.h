@@ -19,7 +19,11 @@ void fitcl_hoist_invariants(program *code);
 void fitcl_copy_exit_values(program *code);
 void fitcl_apply_ranges(program *code);
 void fitcl_round_constant_products(program *code);
-/* Stops at what was refused and can still be reached, and at reads in OpenCL C that must fail. */
+/* Drops what can only lead to a refusal, so that it tells the other passes nothing. */
+bool fitcl_clear_dead_ends(program *code);
+/* Stops at a refusal that every individual reaches, and returns whether it made guards of any. */
+bool fitcl_settle_refusals(program *code, const function_interface *interface);
+/* Stops at a program that is too large, and at reads in OpenCL C that must fail. */
 void fitcl_check_refusals(program *code, const compile_request *request,
                           const function_interface *interface);
 
@@ -39,6 +43,9 @@ void fitcl_mark_index_remainders(program *code);
 void fitcl_add_masks(program *code, const code_form *form);
 
 /* What several passes need. */
+
+/* messages.c: whether an exit in it leads beyond its own end. */
+bool fitcl_is_left_for_outside(const instruction *construct);
 
 /* branches.c, for fitcl_fold. Each takes a construct whose lists are done, and may unlink it. */
 bool fitcl_tidy_branch(program *code, instruction *branch);

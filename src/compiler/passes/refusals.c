@@ -39,14 +39,70 @@ static bool check_certain_reads(const inspector *self, const instruction *first)
     return true;
 }
 
+static bool may_end_otherwise(const instruction *at)
+{
+    return at->op == OP_GUARD ? fitcl_equals(at->operands[FAILS], 1)
+                              : at->body && fitcl_is_left_for_outside(at);
+}
+
+bool fitcl_clear_dead_ends(program *code)
+{
+    bool changed = false;
+    FOR_EACH_INSTRUCTION (at, code) {
+        if (!fitcl_is_dead_end(at) || !at->list->owner)
+            continue;
+        while (at->previous && at->previous->op != OP_EXIT && at->previous->op != OP_REFUSE &&
+               !may_end_otherwise(at->previous)) {
+            fitcl_unlink(at->previous);
+            changed = true;
+        }
+    }
+    return changed;
+}
+
+/* Returns whether the end of the list can be reached. An exit marks its target. */
+static bool has_way_through(const instruction_list *list, const instruction **first_refusal)
+{
+    for (instruction *at = list->first; at; at = at->next) {
+        if (at->op == OP_REFUSE && (!*first_refusal || !list->owner))
+            *first_refusal = at;
+        if (at->op == OP_EXIT)
+            at->target->is_marked = true;
+        if (at->op == OP_REFUSE || at->op == OP_EXIT)
+            return false;
+        if (!at->body)
+            continue;
+        bool goes_on = has_way_through(at->body, first_refusal) && at->op != OP_LOOP;
+        goes_on |= at->otherwise && has_way_through(at->otherwise, first_refusal);
+        if (!goes_on && !at->is_marked)
+            return false;
+    }
+    return true;
+}
+
+bool fitcl_settle_refusals(program *code, const function_interface *interface)
+{
+    const instruction *first = NULL;
+    /* OpenCL C that has any may still run as written. */
+    if ((!has_way_through(&code->body, &first) || !interface->is_plain_c) && first)
+        fitcl_stop(code->space, FITCL_ERROR_BUILD, first->place, "%s", first->text);
+    FOR_EACH_INSTRUCTION (at, code) {
+        if (at->op != OP_REFUSE)
+            continue;
+        fitcl_insert_before(code, at);
+        fitcl_guard(code, (fault_site){.kind = FAULT_REFUSAL, .name = at->text},
+                    fitcl_integer(code, TYPE_TRUTH, 1), NULL);
+        fitcl_unlink(at);
+    }
+    return fitcl_number(code) && first;
+}
+
 void fitcl_check_refusals(program *code, const compile_request *request,
                           const function_interface *interface)
 {
     size_t branches = 0;
     FOR_EACH_INSTRUCTION (at, code) {
         branches += at->op == OP_IF || at->op == OP_GUARD;
-        if (at->op == OP_REFUSE)
-            fitcl_stop(code->space, FITCL_ERROR_BUILD, at->place, "%s", at->text);
         if (at->position > MOST_OPERATIONS || branches > MOST_BRANCHES)
             fitcl_stop(code->space, FITCL_ERROR_LIMIT, at->place,
                        "with its calls inlined, a function is limited to %d operations and %d "

@@ -84,6 +84,7 @@ signature fitcl_signature_of(parser *state, const c_type *function)
     state->at = open + 1;
     fitcl_try(state, read_signature, &(signature_reader){state, &read});
     fitcl_resume(state, &resumed);
+    state->is_mistake = false;
     return read;
 }
 

@@ -35,8 +35,7 @@ static bool is_strong(const symbol *given)
 symbol *fitcl_find_exported(const parser *state, const char *name)
 {
     symbol *weak = NULL, *inlined = NULL, *broken = NULL;
-    FOR_EACH_GLOBAL(each, state, name)
-    {
+    FOR_EACH_GLOBAL (each, state, name) {
         if (is_strong(each))
             return each;
         if (!each->is_static && each->kind == SYMBOL_BROKEN)
@@ -52,8 +51,7 @@ symbol *fitcl_find_definition(parser *state, const char *name)
     symbol *found = fitcl_find_exported(state, name);
     if (found)
         return found;
-    FOR_EACH_GLOBAL(each, state, name)
-    {
+    FOR_EACH_GLOBAL (each, state, name) {
         if (!is_definition(each) && each->kind != SYMBOL_BROKEN)
             continue;
         if (found && found->unit != each->unit)
@@ -70,10 +68,11 @@ static void check_agreement(parser *state, const symbol *declared, const symbol 
 {
     if (defined->kind != SYMBOL_BROKEN &&
         !fitcl_types_agree(state, declared->operand.type, defined->operand.type))
-        fitcl_stop(state->space, FITCL_ERROR_BUILD, &declared->name->place,
-                   "`%.100s` is declared here with another type than it is defined with at %s:%u; "
-                   "declare it in a header that both files include",
-                   declared->name->text, defined->name->place.file, defined->name->place.line);
+        fitcl_reject_mistake(
+            state, declared->name,
+            "`%.100s` is declared here with another type than it is defined with at %s:%u; "
+            "declare it in a header that both files include",
+            declared->name->text, defined->name->place.file, defined->name->place.line);
 }
 
 /* gcc takes a function that is not declared to return an int. */
@@ -82,19 +81,20 @@ static void check_undeclared(parser *state, const token *name, const symbol *def
     const c_type *result = defined->operand.type->base;
     if (defined->kind == SYMBOL_FUNCTION && result->kind != KIND_VOID &&
         result->number != FITCL_I32 && !fitcl_is_library_function(name->text))
-        fitcl_reject(state, name,
-                     "`%.100s` is defined at %s:%u, but not declared in this file; include a "
-                     "header with its prototype",
-                     name->text, defined->name->place.file, defined->name->place.line);
+        fitcl_reject_mistake(
+            state, name,
+            "`%.100s` is defined at %s:%u, but not declared in this file; include a "
+            "header with its prototype",
+            name->text, defined->name->place.file, defined->name->place.line);
 }
 
 /* The file's own definition may stand behind the declaration, which then stands for it. */
 static const symbol *definition_for(parser *state, const symbol *declared)
 {
     const char *name = declared->name->text;
-    FOR_EACH_GLOBAL(each, state, name)
-    if (each->unit == declared->unit && is_definition(each) && !each->is_weak)
-        return each;
+    FOR_EACH_GLOBAL (each, state, name)
+        if (each->unit == declared->unit && is_definition(each) && !each->is_weak)
+            return each;
     return declared->is_static ? NULL : fitcl_find_exported(state, name);
 }
 

@@ -13,18 +13,21 @@ typedef struct addressed_function {
     symbol named; /* a copy, since a prototype may go with its block */
 } addressed_function;
 
+bool fitcl_is_same_function(const symbol *first, const symbol *second)
+{
+    return fitcl_token_is(first->name, second->name->text) &&
+           first->is_static == second->is_static &&
+           (!first->is_static || first->unit == second->unit);
+}
+
 /* Below zero, where no object has one. A prototype has that of the definition. */
 instruction *fitcl_function_address(parser *state, const symbol *function)
 {
     addressed_function **at = &state->addressed;
     int64_t address = -1;
-    for (; *at; at = &(*at)->next, address--, state->work++) {
-        const symbol *other = &(*at)->named;
-        if (fitcl_token_is(other->name, function->name->text) &&
-            other->is_static == function->is_static &&
-            (!other->is_static || other->unit == function->unit))
+    for (; *at; at = &(*at)->next, address--, state->work++)
+        if (fitcl_is_same_function(&(*at)->named, function))
             return fitcl_int(state->code, address);
-    }
     (*at = NEW(state->space, addressed_function))->named = *function;
     return fitcl_int(state->code, address);
 }

@@ -21,6 +21,12 @@ typedef struct inclusion {
     bool is_followed; /* its sections are defined */
 } inclusion;
 
+typedef struct implied_macro {
+    const struct implied_macro *next;
+    const char *name;
+    const token *value;
+} implied_macro;
+
 static void define_all(macro_table *table, const section *from)
 {
     for (const token *at = from->first, *end; at < from->end; at = end) {
@@ -44,13 +50,18 @@ const token *fitcl_read_section(preprocessor *state, const token *names, const t
     return at;
 }
 
+const token *fitcl_implied_value(const preprocessor *state, const token *name)
+{
+    const implied_macro *found = state->implied;
+    while (found && !fitcl_token_is(name, found->name))
+        found = found->next;
+    return found ? found->value : NULL;
+}
+
 void fitcl_imply_macro(preprocessor *state, const token *name)
 {
-    if (!fitcl_macro_exists(&state->standard, name))
+    if (!fitcl_macro_exists(&state->standard, name) || fitcl_implied_value(state, name))
         return;
-    for (const implied_macro *known = state->implied; known; known = known->next)
-        if (fitcl_token_is(name, known->name))
-            return;
     token_list value = {0}, complete = {0};
     fitcl_macros_expand(&state->standard, name, 1, &value);
     /* The second round is for gcc's own macros. */
@@ -108,7 +119,20 @@ void fitcl_forget_includes(preprocessor *state)
 {
     for (section *each = state->sections; each; each = each->next)
         each->is_included = false;
-    state->inclusions = NULL;
+    for (inclusion *moved; (moved = state->inclusions); state->earlier_inclusions = moved) {
+        state->inclusions = moved->next;
+        moved->next = state->earlier_inclusions;
+    }
+}
+
+bool fitcl_header_may_declare(preprocessor *state, const token *name)
+{
+    fitcl_forget_includes(state);
+    for (const inclusion *at = state->earlier_inclusions; at; at = at->next)
+        if (!fitcl_is_installed(state, at->header) ||
+            fitcl_installed_mentions(state, at->header, name->text))
+            return true;
+    return false;
 }
 
 void fitcl_doubt_include(preprocessor *state, const token *header, const token *end)

@@ -11,11 +11,17 @@
 
 #define BLANKS " \t"
 
+typedef struct header_text {
+    struct header_text *next;
+    const char *text;
+} header_text;
+
 /* All the files of one name, since gcc's <limits.h> goes on to the C library's. */
 typedef struct installed_file {
     struct installed_file *next;
     const char *name;
     const char *defined, *included; /* words, separated by blanks */
+    struct header_text *texts;
     bool exists;
     size_t last_search; /* so that a search visits it once */
 } installed_file;
@@ -74,6 +80,8 @@ static void read_file(preprocessor *state, installed_file *file)
             !fitcl_source_read(path, &text, &(fitcl_error){0})) {
             file->exists = true;
             read_directives(file->name, text.data ? text.data : "", &defined, &included);
+            const header_text added = {file->texts, keep(state, &text)};
+            file->texts = fitcl_arena_copy(state->macros.arena, &added, sizeof added);
         }
         fitcl_text_free(&text);
     }
@@ -101,15 +109,38 @@ bool fitcl_is_installed(preprocessor *state, const char *header)
     return file && file->exists;
 }
 
-static bool defines(preprocessor *state, installed_file *file, const char *name)
+typedef bool file_test(const installed_file *file, const char *name);
+
+static bool defines(const installed_file *file, const char *name)
+{
+    return fitcl_token_among(&(token){.text = name}, file->defined);
+}
+
+static bool mentions(const installed_file *file, const char *name)
+{
+    bool found = false;
+    for (const header_text *each = file->texts; each && !found; each = each->next) {
+        fitcl_arena arena = {0};
+        token_list words = {0};
+        if (strstr(each->text, name))
+            fitcl_tokens_read(&words, each->text, &arena);
+        for (size_t i = 0; i < words.count; i++)
+            found |= fitcl_token_is(&words.items[i], name);
+        fitcl_tokens_free(&words);
+        fitcl_arena_free(&arena);
+    }
+    return found;
+}
+
+static bool search(preprocessor *state, installed_file *file, file_test *test, const char *name)
 {
     if (!file || file->last_search == state->searches)
         return false;
     file->last_search = state->searches;
-    if (fitcl_token_among(&(token){.text = name}, file->defined))
+    if (test(file, name))
         return true;
     for (const char *at = file->included; *at; at += strcspn(at, " ") + 1)
-        if (defines(state, file_named(state, at, strcspn(at, " ")), name))
+        if (search(state, file_named(state, at, strcspn(at, " ")), test, name))
             return true;
     return false;
 }
@@ -117,5 +148,11 @@ static bool defines(preprocessor *state, installed_file *file, const char *name)
 bool fitcl_installed_defines(preprocessor *state, const char *header, const char *name)
 {
     state->searches++;
-    return defines(state, file_named(state, header, strlen(header)), name);
+    return search(state, file_named(state, header, strlen(header)), defines, name);
+}
+
+bool fitcl_installed_mentions(preprocessor *state, const char *header, const char *name)
+{
+    state->searches++;
+    return search(state, file_named(state, header, strlen(header)), mentions, name);
 }

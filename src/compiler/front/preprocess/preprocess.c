@@ -200,6 +200,8 @@ static void read_file(preprocessor *state, const char *text, token_list *raw, to
 static void start_unit(preprocessor *state, preprocessor *library, size_t unit)
 {
     library->implied = state->implied;
+    library->inclusions = state->inclusions;
+    library->earlier_inclusions = state->earlier_inclusions;
     library->installed = state->installed;
     library->folders = state->folders;
     library->searches = state->searches;
@@ -212,9 +214,8 @@ static void start_unit(preprocessor *state, preprocessor *library, size_t unit)
     fitcl_forget_includes(state);
 }
 
-const implied_macro *fitcl_preprocess(workspace *space, const char *const *texts, bool is_plain_c,
-                                      machine_kind machine, token_list *expanded,
-                                      fitcl_refusal *refusal)
+preprocessor *fitcl_preprocess(workspace *space, const char *const *texts, bool is_plain_c,
+                               machine_kind machine, token_list *expanded, fitcl_refusal *refusal)
 {
     preprocessor *state = NEW(space, preprocessor), *library = NEW(space, preprocessor);
     state->space = space;
@@ -241,5 +242,5 @@ const implied_macro *fitcl_preprocess(workspace *space, const char *const *texts
                    LONGEST_EXPANSION, DEEPEST_EXPANSION);
     if (failed)
         fitcl_stop(space, FITCL_ERROR_MEMORY, NULL, "out of host memory");
-    return state->implied;
+    return state;
 }

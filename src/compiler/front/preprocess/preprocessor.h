@@ -25,7 +25,7 @@ typedef struct pragma_state {
     const source_obstacle *obstacle;
 } pragma_state;
 
-typedef struct preprocessor {
+struct preprocessor {
     workspace *space;
     bool is_plain_c;
     machine_kind machine;
@@ -42,12 +42,12 @@ typedef struct preprocessor {
     macro_table standard;  /* the macros of all headers, included or not */
     macro_table undefined; /* the names that the source has given to #undef */
     struct section *sections;
-    struct inclusion *inclusions;
-    const implied_macro *implied;
+    struct inclusion *inclusions, *earlier_inclusions; /* the second of the files before */
+    const struct implied_macro *implied;
     struct installed_file *installed;
     const char *folders; /* of those, each with a blank behind it */
     size_t searches;
-} preprocessor;
+};
 
 /* preprocess.c. Memory comes from the arena, whose failure is checked at the end. */
 __attribute__((format(printf, 3, 4))) const source_obstacle *
@@ -84,5 +84,7 @@ const char *fitcl_header_defining(preprocessor *state, const token *name, bool h
 bool fitcl_is_installed(preprocessor *state, const char *header);
 /* Whether it, or any file that it includes, has a #define of the name under any condition. */
 bool fitcl_installed_defines(preprocessor *state, const char *header, const char *name);
+/* The same for any mention outside comments. */
+bool fitcl_installed_mentions(preprocessor *state, const char *header, const char *name);
 
 #endif

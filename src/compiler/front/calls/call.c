@@ -1,31 +1,7 @@
 /* Calls. Each one reads its function's body anew, so that no function is left in the program. */
 #include "compiler/front/parser.h"
-#include "compiler/ir/builtins.h"
 
-#include <string.h>
-
-static const struct {
-    const char *names, *remedy;
-} remedies[] = {
-    {"rand srand random srandom drand48 lrand48 erand48 rand_r",
-     "would make scores differ from run to run; use fit_uniform(x, draw) or fit_normal(x, draw)"},
-    {"fopen fclose fread fwrite fscanf scanf fgets fgetc getc getchar fprintf fputs fputc fflush "
-     "perror "
-     "open read write",
-     "works on files, which a device does not have; pass the values as a data set, or use printf"},
-    {"realloc", "is not supported; allocate the largest size at once"},
-};
-
-static const token *end_of_argument(parser *state, const token *at)
-{
-    for (int choices = 0; !fitcl_token_among(at, choices > 0 ? ") ] }" : ", ) ] }");) {
-        choices += fitcl_token_is(at, "?") - fitcl_token_is(at, ":");
-        at = fitcl_token_among(at, "( [ {") ? fitcl_behind_brackets(state, at) : at + 1;
-    }
-    return at;
-}
-
-static call_argument *parse_arguments(parser *state)
+call_argument *fitcl_parse_arguments(parser *state)
 {
     const token *behind = fitcl_behind_brackets(state, state->at);
     call_argument *first = NULL, *last = NULL;
@@ -34,7 +10,7 @@ static call_argument *parse_arguments(parser *state)
         call_argument *added = NEW(state->space, call_argument);
         added->previous = last;
         added->first = at;
-        added->end = end_of_argument(state, at);
+        added->end = fitcl_end_of_operand(state, at, ",");
         last = *(last ? &last->next : &first) = added;
     }
     /* C leaves the order open, and programs come to depend on gcc's. */
@@ -53,16 +29,7 @@ static call_argument *parse_arguments(parser *state)
 
 void fitcl_begin_call(parser *state, frame *call, const symbol *function, const token *site)
 {
-    for (const frame *outer = state->frame; outer; outer = outer->caller) {
-        if (outer->function != function || function->scope == SCOPE_LIBRARY)
-            continue;
-        state->is_final = true;
-        fitcl_reject(state, site,
-                     "`%s` calls itself, and recursion is not supported, since a GPU has no call "
-                     "stack; write a loop, with an array for what is pending",
-                     function->name->text);
-    }
-    *call = (frame){.caller = state->frame, .function = function};
+    *call = (frame){.caller = state->frame, .function = function, .site = site};
     if (function->scope == SCOPE_LIBRARY)
         call->blamed = state->frame && state->frame->blamed ? state->frame->blamed : site;
     state->frame = call;
@@ -126,23 +93,50 @@ operand fitcl_finish_call(parser *state, bool must_return)
     return fitcl_value_of(state, call->result);
 }
 
+static bool is_being_called(const parser *state, const symbol *function)
+{
+    const frame *outer = state->frame;
+    while (outer && outer->function != function)
+        outer = outer->caller;
+    return outer && function->scope != SCOPE_LIBRARY;
+}
+
+static void bind_parameters(parser *state, const token *name, const call_argument *given)
+{
+    const char *format = NULL;
+    while (!fitcl_token_is(state->at, "...") || !state->is_plain_c) {
+        const token *parameter;
+        const c_type *type = fitcl_parse_parameter(state, &parameter);
+        if (!type != !given)
+            fitcl_reject_mistake(state, name, "`%s` is given too %s arguments", name->text,
+                                 type ? "few" : "many");
+        if (!type)
+            return;
+        fitcl_locate(state, given->first);
+        fitcl_bind_parameter(state, parameter, type, given->value);
+        format = given->value.text;
+        given = given->next;
+    }
+    state->frame->format = format;
+    state->frame->rest = given;
+}
+
 static operand inline_call(parser *state, const token *name, const symbol *callee,
                            const call_argument *given)
 {
-    const token *resumed = state->at, *parameter;
+    if (is_being_called(state, callee)) {
+        state->is_final = true;
+        return fitcl_refused_call(state, name, callee->operand.type->base,
+                                  "calls itself, and recursion is not supported, since a GPU has "
+                                  "no call stack; write a loop, with an array for what is pending");
+    }
+    const token *resumed = state->at;
     frame *call = NEW(state->space, frame);
     bookmark start = fitcl_bookmark(state);
     state->calls += callee->scope != SCOPE_LIBRARY;
     symbol *outside = fitcl_enter_scope(state);
     fitcl_begin_call(state, call, callee, name);
-    const c_type *type;
-    for (; (type = fitcl_parse_parameter(state, &parameter)) && given; given = given->next) {
-        fitcl_locate(state, given->first);
-        fitcl_bind_parameter(state, parameter, type, given->value);
-    }
-    if (type || given)
-        fitcl_reject(state, name, "`%s` is given too %s arguments", name->text,
-                     type ? "few" : "many");
+    bind_parameters(state, name, given);
     operand result = fitcl_finish_call(state, false);
     result.call = fitcl_made_since(state, start);
     fitcl_leave_scope(state, outside);
@@ -150,41 +144,23 @@ static operand inline_call(parser *state, const token *name, const symbol *calle
     return result;
 }
 
-/* The refusal counts only if the call can be reached. The arguments may name what is not known. */
-static operand refused_call(parser *state, const token *name, const char *remedy)
-{
-    state->at = fitcl_behind_brackets(state, state->at);
-    fitcl_append(state->code, OP_REFUSE, TYPE_NONE, NULL, NULL, NULL)->text =
-        fitcl_phrase(state, "`%s` %s", name->text, remedy);
-    if (!fitcl_token_is(name, "fopen") && !fitcl_token_is(name, "realloc"))
-        return fitcl_number_operand(fitcl_int(state->code, 0));
-    return fitcl_converted(state, fitcl_number_operand(fitcl_int(state->code, 0)),
-                           fitcl_derived_type(state->space, KIND_POINTER, &fitcl_void));
-}
-
 /* As in `if (bad) { fprintf(stderr, ...); exit(1); }`, where exit() reports the line. */
 static bool writes_errors(parser *state, const token *name)
 {
     return fitcl_token_among(name, "perror fflush") ||
-           (fitcl_token_is(name, "fprintf") && fitcl_token_is(state->at + 1, "stderr")) ||
-           (fitcl_token_is(name, "fputs") &&
+           (fitcl_token_among(name, "fprintf vfprintf") &&
+            fitcl_token_is(state->at + 1, "stderr")) ||
+           (fitcl_token_among(name, "fputs fputc putc") &&
             fitcl_token_is(fitcl_behind_brackets(state, state->at) - 2, "stderr"));
-}
-
-static bool takes_long_double(parser *state, const token *name)
-{
-    int length = (int)strlen(name->text);
-    const builtin *stem =
-        name->text[length - 1] == 'l'
-            ? fitcl_builtin_find(fitcl_phrase(state, "%.*s", length - 1, name->text))
-            : NULL;
-    return stem && stem->is_in_c;
 }
 
 /* The arguments may name what is not known, so only those with effects are read. */
 static operand omitted_call(parser *state, const token *name)
 {
-    fitcl_note_error_output(state, name);
+    if (fitcl_token_among(name, "vfprintf vprintf"))
+        fitcl_note_passed_output(state, fitcl_token_is(name, "vfprintf"));
+    else if (!fitcl_token_among(name, "va_start va_end va_copy"))
+        fitcl_note_error_output(state, name);
     const token *behind = fitcl_behind_brackets(state, state->at);
     for (const token *first = state->at + 1, *end = first; first < behind; first = ++end) {
         while (end + 1 < behind && !fitcl_token_is(end, ","))
@@ -226,21 +202,10 @@ static const token *as_malloc(parser *state, const token *name, call_argument **
     return renamed;
 }
 
-operand fitcl_parse_call(parser *state, const token *name, const symbol *callee)
+operand fitcl_call_function(parser *state, const token *name, const symbol *callee,
+                            call_argument *arguments)
 {
     bool has_body = callee && callee->body;
-    if (!has_body && writes_errors(state, name))
-        return omitted_call(state, name);
-    for (size_t i = 0; !has_body && i < sizeof remedies / sizeof *remedies; i++)
-        if (fitcl_token_among(name, remedies[i].names))
-            return refused_call(state, name, remedies[i].remedy);
-    if (!has_body && takes_long_double(state, name))
-        return refused_call(state, name,
-                            "takes a `long double`, which no device has; leave out the final l");
-    if (!has_body && fitcl_builtin_stem(name->text) != name->text)
-        return refused_call(state, name,
-                            "is a built-in function that fitcl lacks; write it in plain C");
-    call_argument *arguments = parse_arguments(state);
     name = has_body || !state->is_plain_c ? name : as_malloc(state, name, &arguments);
     fitcl_locate(state, name);
     operand result;
@@ -248,13 +213,25 @@ operand fitcl_parse_call(parser *state, const token *name, const symbol *callee)
         result = inline_call(state, name, specialised(state, name, callee, arguments), arguments);
     else if (!fitcl_call_builtin(state, name, arguments, &result) &&
              !fitcl_call_output(state, name, arguments, &result) &&
-             !fitcl_call_intrinsic(state, name, arguments, &result))
-        fitcl_reject(
-            state, name,
-            "the function `%.100s` is not known; define it in the source, or include the file "
-            "that does",
-            name->text);
+             !fitcl_call_intrinsic(state, name, arguments, &result) &&
+             !fitcl_call_unavailable(state, name, &result))
+        result = fitcl_undefined_call(state, name, callee);
     fitcl_locate(state, name);
+    return result;
+}
+
+operand fitcl_parse_call(parser *state, const token *name, const symbol *callee)
+{
+    bool has_body = callee && callee->body;
+    if (!has_body &&
+        (writes_errors(state, name) ||
+         (state->is_plain_c && fitcl_token_among(name, "va_start va_end va_copy vprintf"))))
+        return omitted_call(state, name);
+    /* Its arguments may name what is not known. */
+    operand result;
+    if (has_body || !fitcl_call_unavailable(state, name, &result))
+        return fitcl_call_function(state, name, callee, fitcl_parse_arguments(state));
+    state->at = fitcl_behind_brackets(state, state->at);
     return result;
 }
 
@@ -265,6 +242,6 @@ void fitcl_count_arguments(parser *state, const token *name, const call_argument
     for (; arguments; arguments = arguments->next)
         given++;
     if (given != count)
-        fitcl_reject(state, name, "`%s` takes %u argument%s, not %u", name->text, count,
-                     count == 1 ? "" : "s", given);
+        fitcl_reject_mistake(state, name, "`%s` takes %u argument%s, not %u", name->text, count,
+                             count == 1 ? "" : "s", given);
 }

@@ -44,6 +44,9 @@ bool fitcl_call_intrinsic(parser *state, const token *name, call_argument *argum
         fitcl_guard(code, (fault_site){.kind = FAULT_ASSERT, .name = text_of(state, arguments)},
                     fitcl_unary(code, OP_NOT, fitcl_as_truth(state, arguments->value)), NULL);
     } else if (fitcl_token_among(name, "exit abort _Exit")) {
+        /* Who called a helper such as `die(format, ...)` tells more than its own line. */
+        for (const frame *each = state->frame; each; each = each->caller)
+            code->place = each->format ? &each->site->place : code->place;
         fitcl_guard(code, (fault_site){.kind = FAULT_EXIT, .name = name->text},
                     fitcl_integer(code, TYPE_TRUTH, 1), NULL);
     } else if (fitcl_token_among(name, "malloc calloc")) {

@@ -168,6 +168,28 @@ static const builtin *find_in_c(const char *name, bool is_generic, fitcl_type *f
     return called && called->is_in_c ? called : NULL;
 }
 
+const symbol *fitcl_math_function(parser *state, const token *name)
+{
+    fitcl_type real;
+    const builtin *called = state->is_plain_c ? find_in_c(name->text, false, &real) : NULL;
+    if (!called || !real || called->kind > BUILTIN_SCALED)
+        return NULL;
+    token *words = fitcl_take(state->space, 2 * OPERANDS + 2, sizeof *words), *end = words;
+    for (unsigned i = 0; i < called->arguments; i++) {
+        const char *type =
+            i && called->kind == BUILTIN_SCALED ? "int" : fitcl_type_kernel_name(real);
+        *end++ = (token){.text = i ? "," : "(", .kind = TOKEN_SYMBOL, .place = name->place};
+        *end++ = (token){.text = type, .kind = TOKEN_NAME, .place = name->place};
+    }
+    end[0] = (token){.text = ")", .kind = TOKEN_SYMBOL, .place = name->place};
+    end[1] = (token){.text = "", .place = name->place};
+    c_type *type = fitcl_derived_type(state->space, KIND_FUNCTION, fitcl_number_type(real));
+    type->parameters = words;
+    symbol *made = NEW(state->space, symbol);
+    *made = (symbol){.name = name, .kind = SYMBOL_FUNCTION, .operand.type = type};
+    return made;
+}
+
 const char *fitcl_builtin_stem(const char *name)
 {
     static const char prefix[] = "__builtin_";
