@@ -17,7 +17,7 @@ static void run_shared_passes(void *user)
 {
     compilation *self = user;
     const compile_request *request = self->front.request;
-    self->code.rows = self->interface.by_rows ? request->data[0].rows : 1;
+    self->code.rows = self->interface.by_rows ? request->data[self->interface.passed[0]].rows : 1;
     fitcl_read_body(&self->front);
     fitcl_run_shared_passes(&self->code, request, &self->interface, &self->traits);
     self->table_bytes = fitcl_lay_out_tables(&self->code);

@@ -32,7 +32,7 @@ typedef struct compile_request {
 typedef enum draw_kind { DRAWS_NONE, DRAWS_SHARED, DRAWS_OWN } draw_kind;
 
 typedef struct data_parameter {
-    const char *name;
+    const char *name;   /* of the parameter or the global */
     fitcl_type element; /* FITCL_U8 for structs that are given as bytes */
     unsigned width;     /* 4 for float4 */
     bool is_constant;
@@ -50,8 +50,10 @@ typedef struct function_interface {
     const char *reductions; /* FIT_SUM and the like, separated by commas */
     int64_t most_passes;    /* of a loop whose end is not proved */
     draw_kind draws;
-    data_parameter data[MOST_DATA_SETS];
+    data_parameter data[MOST_DATA_SETS]; /* in the order of the sets */
     size_t data_count;
+    /* The set of each parameter that points to one, or else 0. term() goes by the first. */
+    size_t passed[MOST_DATA_SETS];
 } function_interface;
 
 /* How individuals share a work-item. The values are those of the tuner's setting. */

@@ -82,6 +82,8 @@ void fitcl_run_shared_passes(program *code, const compile_request *request,
     simplify(code, request, "front");
     if (fitcl_quote_messages(code))
         simplify(code, request, "messages");
+    if (fitcl_share_given(code))
+        simplify(code, request, "given");
     if (fitcl_check_unseen_writes(code))
         simplify(code, request, "unseen");
     settle(code, request);
@@ -110,7 +112,7 @@ void fitcl_run_shared_passes(program *code, const compile_request *request,
         simplify(code, request, "messages");
     if (fitcl_guard_endless_loops(code, interface->most_passes))
         tighten(code, request, "endless");
-    fitcl_check_refusals(code, request, interface);
+    fitcl_check_refusals(code, interface);
 
     fitcl_find_variation(code, FORM_LANES);
     if (fitcl_merge_stores(code)) {

@@ -1,23 +1,8 @@
 /* The compiler's own warnings are off, and would miss these anyway. */
 #include "function/advice.h"
 
-#include <string.h>
-
-/* Data sets go to the parameters by position, which their names may belie. */
-static void warn_of_crossed_names(const translation *function, const fitcl_logger *logger)
-{
-    const function_interface *interface = function->interface;
-    for (size_t i = 0; i < interface->data_count; i++)
-        for (size_t other = 0; other < interface->data_count; other++)
-            if (other != i && strcmp(interface->data[other].name, function->data[i].name) == 0)
-                fitcl_log(logger, FITCL_LOG_WARNING,
-                          "data sets are passed in the order given: %s goes to the parameter %s",
-                          function->data[i].name, interface->data[i].name);
-}
-
 void fitcl_warn_of_slips(const translation *function, const fitcl_logger *logger)
 {
-    warn_of_crossed_names(function, logger);
     const source_place *omitted = function->variants->compiled.code.omitted_output;
     if (omitted)
         fitcl_log(logger, FITCL_LOG_WARNING,

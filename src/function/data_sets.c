@@ -71,12 +71,12 @@ static fitcl_status convert_set(fitcl_data_set *set, fitcl_type type, fitcl_aren
         return fitcl_fail_memory(error);
     for (size_t i = 0; i < count; i++)
         if (!convert_value(set, i, type, converted + i * size))
-            return fitcl_fail(error, FITCL_ERROR_INVALID,
-                              "data set %s, row %zu, column %zu (from 1): its parameter's type %s "
-                              "cannot hold %.15g",
-                              set->name, i / set->columns + 1, i % set->columns + 1,
-                              fitcl_type_kernel_name(type),
-                              fitcl_element_value(set->type, set->values, i));
+            return fitcl_fail(
+                error, FITCL_ERROR_INVALID,
+                "data set %s, row %zu, column %zu (from 1): its type in the function, %s, "
+                "cannot hold %.15g",
+                set->name, i / set->columns + 1, i % set->columns + 1, fitcl_type_kernel_name(type),
+                fitcl_element_value(set->type, set->values, i));
     set->values = converted;
     set->type = type;
     return FITCL_OK;
@@ -95,8 +95,7 @@ fitcl_status fitcl_data_sets_convert(fitcl_data_set *sets, const function_interf
         const char *parameter = interface->data[i].name;
         if (status == FITCL_ERROR_INVALID && strcmp(parameter, sets[i].name) != 0)
             fitcl_error_prefix(
-                error, "data sets are passed in the order given, so %s goes to the parameter %s: ",
-                sets[i].name, parameter);
+                error, "by its position, %s goes to the parameter %s: ", sets[i].name, parameter);
     }
     return status;
 }

@@ -237,7 +237,7 @@ function_layout fitcl_choose_layout(const translation *function, fitcl_target *t
         .blocks = 1,
         .block_rows = 1};
     if (function->interface->by_rows) {
-        layout.rows = function->data[0].rows;
+        layout.rows = function->data[function->interface->passed[0]].rows;
         cut_rows(&layout, device);
     }
     if (device->gpu_variant) {

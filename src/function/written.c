@@ -69,10 +69,11 @@ static void append_call(const function_interface *interface, fitcl_text *text)
         interface->fills_scores ? "" : "*fit_scores = ", interface->entry,
         interface->by_rows ? ", fit_row" : "", interface->fills_scores ? ", fit_scores" : "");
     for (size_t i = 0; i < interface->data_count; i++) {
-        const data_parameter *data = &interface->data[i];
-        fitcl_text_printf(
-            text, ", (%s %s%.0u *)fit_data%zu", data->is_constant ? "constant" : "global",
-            fitcl_type_kernel_name(data->element), data->width > 1 ? data->width : 0, i);
+        const data_parameter *data = &interface->data[interface->passed[i]];
+        fitcl_text_printf(text, ", (%s %s%.0u *)fit_data%zu",
+                          data->is_constant ? "constant" : "global",
+                          fitcl_type_kernel_name(data->element), data->width > 1 ? data->width : 0,
+                          interface->passed[i]);
     }
     fitcl_text_printf(text, "); }\n");
 }

@@ -7,6 +7,7 @@ compiler_tests = {
   'refusals': [],
   'unseen': [],
   'linking': ['forms.c'],
+  'data': ['forms.c'],
   'reach': ['forms.c'],
   'front_end': ['forms.c'],
   'genome_form': ['forms.c'],

@@ -171,7 +171,7 @@ START_TEST(the_individual_that_gets_there_fails)
 {
     assert_second_fails(HEADERS ENTRY "double s = 0; for (int j = 0; j < n; j++) {\n"
                                       "while (x[j] > 5) s += rand(); s += x[j]; } return s; }",
-                        _i, _i % 2, ":2: `rand` would make");
+                        _i, _i % 2, ":2: the function `rand` would make");
 }
 END_TEST
 

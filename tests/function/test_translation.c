@@ -168,7 +168,7 @@ START_TEST(data_that_cannot_be_passed_is_refused)
         const char *words;
     } cases[] = {
         {{"t", FITCL_F64, (const double[]){1, 2, 3, 4.5}, 2, 2},
-         "row 2, column 2 (from 1): its parameter's type int cannot hold 4.5"},
+         "row 2, column 2 (from 1): its type in the function, int, cannot hold 4.5"},
         {{"t", FITCL_U32, (const uint32_t[]){1U << 31}, 1, 1}, "cannot hold 2147483648"},
         {{"t\n#", FITCL_F64, values, 1, 1}, "must be an identifier"},
         {{"t", FITCL_F64, values, 0, 1}, "at least one row"},

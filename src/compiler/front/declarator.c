@@ -131,7 +131,7 @@ const c_type *fitcl_parse_parameter(parser *state, const token **name)
     if (fitcl_accept(state, ")"))
         return NULL;
     if (fitcl_token_is(state->at, "..."))
-        fitcl_reject(state, state->at, "a function with `...` is not supported; pass an array");
+        fitcl_reject(state, state->at, "this function cannot have `...`; pass an array");
     specifiers given = fitcl_parse_specifiers(state, true);
     const c_type *type = parse_declarator(state, given.type, name, true);
     fitcl_parse_attributes(state, &given.attributes);

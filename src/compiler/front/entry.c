@@ -7,49 +7,32 @@
 #define STOP(self, at, ...)                                                                        \
     fitcl_stop((self)->code->space, FITCL_ERROR_SIGNATURE, &(at)->place, __VA_ARGS__)
 
-typedef struct parameter {
-    const token *first, *name;
-    const c_type *type; /* NULL behind the last */
-} parameter;
-
-static parameter next_parameter(front_end *self)
-{
-    parameter read = {.first = self->state.at};
-    fitcl_locate(&self->state, read.first);
-    read.type = fitcl_parse_parameter(&self->state, &read.name);
-    return read;
-}
-
-static void bind(front_end *self, const parameter *to, operand value)
+static void bind(front_end *self, const entry_parameter *to, operand value)
 {
     fitcl_bind_parameter(&self->state, to->name, to->type, value);
 }
 
-static void bind_object(front_end *self, const parameter *to, object *target)
+static void bind_object(front_end *self, const entry_parameter *to, object *target)
 {
     bind(self, to,
          (operand){.type = to->type,
                    .value = fitcl_int(self->code, 0),
-                   .address = fitcl_address(self->code, target)});
+                   .address = fitcl_address(self->code, target),
+                   .is_place = to->type->kind != KIND_POINTER});
 }
 
-static const char *name_of(const parameter *given)
+static const char *name_of(const entry_parameter *given)
 {
     return given->name ? given->name->text : "";
 }
 
-static bool points_to_numbers(const parameter *given)
+static bool points_to_numbers(const entry_parameter *given)
 {
     return given->type && given->type->kind == KIND_POINTER && given->type->base &&
            given->type->base->kind == KIND_NUMBER;
 }
 
-static fitcl_type in_memory(fitcl_type number)
-{
-    return number == TYPE_TRUTH ? FITCL_U8 : number;
-}
-
-static void bind_genome(front_end *self, const parameter *given)
+static void bind_genome(front_end *self, const entry_parameter *given)
 {
     function_interface *interface = self->interface;
     if (interface->is_plain_c && given->type && given->type->base &&
@@ -57,10 +40,10 @@ static void bind_genome(front_end *self, const parameter *given)
         fitcl_reject_operand(&self->state, (operand){.type = given->type->base}, "a gene");
     if (interface->is_plain_c && !points_to_numbers(given))
         STOP(self, self->entry->name,
-             "the first parameter of %s() must be the genome, such as `const double *x`",
-             interface->entry);
+             "the first parameter of %s() must be the genome, such as `const double *x`%s",
+             interface->entry, fitcl_adapter_hint(self));
     fitcl_type declared = interface->is_plain_c ? given->type->base->number : TYPE_NONE;
-    interface->declared_genes = in_memory(declared);
+    interface->declared_genes = fitcl_type_in_memory(declared);
     interface->gene_type = self->request->gene_type ? self->request->gene_type
                            : declared               ? interface->declared_genes
                                                     : FITCL_F32;
@@ -81,12 +64,12 @@ static void bind_genome(front_end *self, const parameter *given)
     bind_object(self, given, genome);
 }
 
-static bool is_integer(const parameter *given)
+static bool is_integer(const entry_parameter *given)
 {
     return given->type && fitcl_is_integer_type(given->type);
 }
 
-static void bind_length(front_end *self, const parameter *given)
+static void bind_length(front_end *self, const entry_parameter *given)
 {
     instruction *genes = fitcl_integer(self->code, given->type->number, (int64_t)self->code->genes);
     if (genes->integer != (int64_t)self->code->genes)
@@ -95,37 +78,7 @@ static void bind_length(front_end *self, const parameter *given)
     bind(self, given, fitcl_number_operand(genes));
 }
 
-/* The length and the row, as far as the function takes them. Returns the parameter behind them. */
-static parameter bind_integers(front_end *self)
-{
-    function_interface *interface = self->interface;
-    bool is_term = strcmp(interface->entry, "term") == 0,
-         is_fitness = strcmp(interface->entry, "fitness") == 0;
-    parameter given = next_parameter(self);
-    bool takes_two = is_integer(&given) && fitcl_starts_declaration(&self->state);
-    if (takes_two) {
-        const token *second = self->state.at;
-        takes_two = fitcl_is_integer_type(fitcl_parse_specifiers(&self->state, true).type) &&
-                    !fitcl_token_among(self->state.at, "* (") &&
-                    !fitcl_token_is(self->state.at + 1, "[");
-        self->state.at = second;
-    }
-    if (interface->is_plain_c && is_integer(&given) && (takes_two || !is_term)) {
-        bind_length(self, &given);
-        given = next_parameter(self);
-    }
-    interface->by_rows = is_term || (!is_fitness && is_integer(&given));
-    if (!interface->by_rows)
-        return given;
-    if (!given.type || given.type->kind != KIND_NUMBER)
-        STOP(self, self->entry->name, "the parameter of %s() behind the genome must be `int row`",
-             interface->entry);
-    bind(self, &given,
-         fitcl_number_operand(fitcl_append(self->code, OP_ROW, FITCL_I32, NULL, NULL, NULL)));
-    return next_parameter(self);
-}
-
-static void bind_scores(front_end *self, const parameter *given)
+static void bind_scores(front_end *self, const entry_parameter *given)
 {
     c_type *array = fitcl_derived_type(self->code->space, KIND_ARRAY, given->type->base);
     array->length = self->interface->columns;
@@ -134,20 +87,16 @@ static void bind_scores(front_end *self, const parameter *given)
     bind(self, given, self->scores);
 }
 
-/* Returns whether the parameter is the array of scores. */
-static bool read_score_type(front_end *self, const parameter *given)
+static void read_score_type(front_end *self, const entry_parameter *given)
 {
     function_interface *interface = self->interface;
     const c_type *result = self->entry->operand.type->base;
-    interface->fills_scores =
-        result->kind == KIND_VOID && points_to_numbers(given) && !given->type->base->space &&
-        !given->type->base->is_const &&
-        (interface->is_plain_c || given->type->base->number == interface->precision);
     const char *row = interface->by_rows ? "int row, " : "";
     if (!interface->fills_scores && (interface->columns > 1 || result->kind == KIND_VOID))
-        STOP(self, self->entry->name, "for result columns, write `void %s(%s, %s%s *score, ...)`",
+        STOP(self, self->entry->name, "for result columns, write `void %s(%s, %s%s *score, ...)`%s",
              interface->entry, interface->is_plain_c ? "const double *x, int n" : "fit_genome g",
-             row, interface->is_plain_c ? "double" : "fit_real");
+             row, interface->is_plain_c ? "double" : "fit_real",
+             result->kind == KIND_VOID ? fitcl_adapter_hint(self) : "");
     result = interface->fills_scores ? given->type->base : result;
     fitcl_locate(&self->state, self->entry->name);
     if (interface->is_plain_c && result->kind != KIND_NUMBER)
@@ -155,15 +104,14 @@ static bool read_score_type(front_end *self, const parameter *given)
     /* The sum over the rows of a narrow integer would soon overflow. */
     interface->score_type = !interface->is_plain_c ? interface->precision
                             : interface->by_rows   ? fitcl_common_type(result->number, FITCL_I32)
-                                                   : in_memory(result->number);
+                                                   : fitcl_type_in_memory(result->number);
     if (interface->by_rows && fitcl_is_whole(interface->score_type) &&
         strstr(interface->reductions, "FIT_MEAN"))
         STOP(self, self->entry->name, "FIT_MEAN needs scores of type float or double");
-    return interface->fills_scores;
 }
 
 /* Whether the body does more with the parameter than `(void)name`. */
-static bool is_used(front_end *self, const parameter *given)
+static bool is_used(front_end *self, const entry_parameter *given)
 {
     const token *at = self->entry->body;
     if (!at || !given->name)
@@ -176,108 +124,129 @@ static bool is_used(front_end *self, const parameter *given)
 }
 
 /* One that no data set can stand for is a null pointer, or must not be used. */
-static void bind_odd_parameter(front_end *self, const parameter *given, const c_type *element)
+static void bind_odd_parameter(front_end *self, const entry_parameter *given)
 {
     bool is_plain_c = self->interface->is_plain_c, is_pointer = given->type->kind == KIND_POINTER;
+    const c_type *element = fitcl_innermost(is_pointer ? given->type->base : given->type);
     if (is_plain_c && element->record && element->record->has_pointers && is_used(self, given))
         STOP(self, given->first,
-             "the struct that `%s` points to holds pointers, which mean nothing on a "
-             "device; make them arrays, or data sets of their own",
-             name_of(given));
-    if (element->was_record && self->interface->data_count < self->request->data_count &&
-        is_used(self, given))
+             "the struct of `%s` holds pointers, which mean nothing on a device; make them data "
+             "sets of their own, or fill it in a setup%s",
+             name_of(given), fitcl_adapter_hint(self));
+    if (element->was_record && self->request->data_count && is_used(self, given))
         fitcl_reject_operand(&self->state, (operand){.type = element}, "a data set");
     if (is_plain_c && is_pointer)
         bind(self, given, fitcl_number_operand(fitcl_int(self->code, 0)));
     else if (is_plain_c && !is_used(self, given) && given->name)
         fitcl_add_symbol(&self->state, given->name, SYMBOL_OPERAND, &fitcl_void)->operand =
             fitcl_number_operand(fitcl_int(self->code, 0));
-    else if (!is_plain_c || given->name)
+    else if (is_plain_c && given->name)
+        STOP(self, given->first, "no data set can stand for the parameter `%s` of %s()%s",
+             name_of(given), self->interface->entry, fitcl_adapter_hint(self));
+    else if (!is_plain_c)
         STOP(self, given->first,
-             "the parameter `%s` of %s() must be a `%sconst T *`, with T a %s%s", name_of(given),
-             self->interface->entry, is_plain_c ? "" : "global ",
-             is_plain_c ? "number or a struct" : "built-in number type",
+             "the parameter `%s` of %s() must be a `global const T *`, with T a built-in number "
+             "type%s",
+             name_of(given), self->interface->entry,
              !is_pointer ? ". Pass a single number as a define, or as a data set of one value; "
                            "NAME_rows is a set's length"
              : element->number ? ": write `global` before its type"
                                : "");
 }
 
-/* The one type of all the numbers in a struct, if they have one and are given in another than
- * bytes. */
-static fitcl_type element_of_struct(const front_end *self, const c_type *type)
+static void bind_data(front_end *self, const entry_parameter *given)
 {
-    size_t index = self->interface->data_count;
-    fitcl_type given =
-        index < self->request->data_count ? self->request->data[index].type : FITCL_U8;
-    unsigned leaves = fitcl_leaf_types(type);
-    if (given == FITCL_U8 || given == FITCL_I8 || !given || !leaves || (leaves & (leaves - 1)))
-        return given == FITCL_I8 ? given : FITCL_U8;
-    return in_memory((fitcl_type)__builtin_ctz(leaves));
+    const token *at = given->name ? given->name : given->first;
+    object *table = fitcl_new_object(self->code, name_of(given), HOME_DATA);
+    bool is_pointer = given->type->kind == KIND_POINTER;
+    fitcl_describe_data(self, table, given->set, at, is_pointer ? given->type->base : given->type);
+    if (!is_pointer)
+        fitcl_check_room(self, table, at, given->type);
+    bind_object(self, given, table);
 }
 
-static void check_row(front_end *self, const parameter *given, const c_type *row)
+static bool points_to_data(const front_end *self, const entry_parameter *given)
 {
-    size_t index = self->interface->data_count;
-    const c_type *element = fitcl_innermost(row);
-    if (index >= self->request->data_count || row == element || element->kind != KIND_NUMBER ||
-        fitcl_is_variable_length(row))
-        return;
-    const fitcl_data_set *set = &self->request->data[index];
-    size_t wanted = fitcl_size_of(row) / fitcl_size_of(element);
-    /* A list of one column is taken row by row, as C would. */
-    if (set->columns > 1 && set->columns != wanted &&
-        set->columns != fitcl_size_of(row->base) / fitcl_size_of(element))
-        STOP(self, given->first, "a row of `%s` has %zu values, but data set %s has %zu columns",
-             name_of(given), wanted, set->name, set->columns);
+    return given->type->kind == KIND_POINTER && fitcl_can_be_data(self, given->type->base);
 }
 
-/* Structs with other members than the function's would give wrong scores, and no other sign. */
-static void check_struct_size(front_end *self, const parameter *given, size_t bytes,
-                              size_t row_bytes)
+/* An integer is the length or the row, unless a data set that nothing else needs has its name. */
+static bool is_counter(const front_end *self, const entry_parameter *given)
 {
-    size_t index = self->interface->data_count;
-    if (index >= self->request->data_count || !given->name)
-        return;
-    const fitcl_data_set *set = &self->request->data[index];
-    if (set->type == FITCL_U8 && set->columns > 1 && set->columns != bytes &&
-        set->columns != row_bytes)
-        fitcl_warn(
-            &self->state, given->name,
-            "the structs that `%s` points to differ in size from a row of its data set; check "
-            "that the members have the same types");
+    if (!is_integer(given) || !self->interface->is_plain_c ||
+        fitcl_data_set_named(self, given->name) == NO_SET)
+        return is_integer(given);
+    size_t pointers = 0;
+    for (const entry_parameter *each = given; each->type; each++)
+        pointers += points_to_data(self, each);
+    bool has_scores = pointers && self->entry->operand.type->base->kind == KIND_VOID;
+    return self->request->data_count <= pointers - has_scores;
 }
 
-static void bind_data(front_end *self, const parameter *given)
+/* The genome, and as far as the function takes them the length, the row and the scores. */
+static entry_parameter *cast_first_roles(front_end *self)
 {
     function_interface *interface = self->interface;
-    const c_type *row = given->type->kind == KIND_POINTER ? given->type->base : &fitcl_void;
-    const c_type *element = fitcl_innermost(row);
-    bool is_struct =
-        element->record && element->record->is_complete && !element->record->has_pointers;
-    if (interface->is_plain_c ? !is_struct && element->kind != KIND_NUMBER
-                              : !element->space || !element->number) {
-        bind_odd_parameter(self, given, element);
-        return;
+    bool is_term = strcmp(interface->entry, "term") == 0,
+         is_fitness = strcmp(interface->entry, "fitness") == 0;
+    entry_parameter *next = self->parameters;
+    if (next->type)
+        next++->role = ROLE_GENOME;
+    if (interface->is_plain_c && is_counter(self, next) && (is_counter(self, next + 1) || !is_term))
+        next++->role = ROLE_LENGTH;
+    interface->by_rows = is_term || (!is_fitness && is_counter(self, next));
+    if (interface->by_rows && next->type && next->type->kind == KIND_NUMBER)
+        next++->role = ROLE_ROW;
+    interface->fills_scores =
+        self->entry->operand.type->base->kind == KIND_VOID && points_to_numbers(next) &&
+        !next->type->base->space && !next->type->base->is_const &&
+        (interface->is_plain_c || next->type->base->number == self->state.precision);
+    if (interface->fills_scores)
+        next++->role = ROLE_SCORES;
+    return next;
+}
+
+/* A first reading, since a data set's place depends on the names of all parameters. */
+static void cast_roles(front_end *self)
+{
+    const signature all = fitcl_signature_of(&self->state, self->entry->operand.type);
+    /* Room for the second reading too, which may get further. */
+    const token *open = self->entry->operand.type->parameters;
+    self->parameters = fitcl_take(self->code->space,
+                                  (size_t)(fitcl_behind_brackets(&self->state, open) - open) + 1,
+                                  sizeof(entry_parameter));
+    for (size_t i = 0; i < all.count; i++)
+        self->parameters[i] =
+            (entry_parameter){.name = all.names[i], .type = all.types[i], .set = NO_SET};
+    entry_parameter *takers = cast_first_roles(self), *end = takers;
+    for (; end->type; end++) {
+        bool is_value = self->interface->is_plain_c && fitcl_can_be_data(self, end->type);
+        if (is_value || points_to_data(self, end))
+            end->role = !is_value || is_used(self, end) ? ROLE_DATA : ROLE_SPARE;
     }
-    if (interface->data_count == MOST_DATA_SETS)
-        fitcl_stop(self->code->space, FITCL_ERROR_LIMIT, NULL,
-                   "a fitness function is limited to %d data sets", MOST_DATA_SETS);
-    object *table = fitcl_new_object(self->code, name_of(given), HOME_DATA);
-    table->slot = interface->data_count;
-    table->element_bytes =
-        fitcl_is_variable_length(row) ? fitcl_size_of(element) : fitcl_size_of(row);
-    check_row(self, given, row);
-    if (is_struct)
-        check_struct_size(self, given, fitcl_size_of(element), table->element_bytes);
-    table->leaf_types = is_struct ? 0 : fitcl_leaf_types(element);
-    interface->data[interface->data_count] = (data_parameter){
-        .name = name_of(given),
-        .element = is_struct ? element_of_struct(self, element) : in_memory(element->number),
-        .width = element->kind == KIND_OPAQUE ? (unsigned)element->length : 1,
-        .is_constant = element->space == SPACE_CONSTANT};
-    interface->data_count++;
-    bind_object(self, given, table);
+    fitcl_assign_data(self, takers, (size_t)(end - takers));
+    size_t *passed = self->interface->passed;
+    for (; takers < end; takers++)
+        if (takers->set != NO_SET && takers->type->kind == KIND_POINTER)
+            *passed++ = takers->set;
+}
+
+static void start_globals(front_end *self)
+{
+    fitcl_read_late_values(&self->state);
+    if (self->request->state)
+        fitcl_start_from_state(&self->state, self->request->state);
+    fitcl_give_globals(self);
+    self->state.prologue = fitcl_append(self->code, OP_BLOCK, TYPE_NONE, NULL, NULL, NULL)->body;
+}
+
+/* Reads it again, where the lengths in its type can name the earlier ones. False behind the last.
+ */
+static bool read_parameter(front_end *self, entry_parameter *into)
+{
+    into->first = self->state.at;
+    fitcl_locate(&self->state, into->first);
+    return (into->type = fitcl_parse_parameter(&self->state, &into->name)) != NULL;
 }
 
 void fitcl_read_signature(front_end *self)
@@ -287,55 +256,33 @@ void fitcl_read_signature(front_end *self)
     interface->entry = name->text;
     interface->file = name->place.file;
     interface->line = name->place.line;
+    cast_roles(self);
+    start_globals(self);
     fitcl_enter_scope(&self->state);
     fitcl_begin_call(&self->state, &self->call, self->entry, name);
-    parameter given = next_parameter(self);
-    bind_genome(self, &given);
-    given = bind_integers(self);
-    if (read_score_type(self, &given)) {
-        bind_scores(self, &given);
-        given = next_parameter(self);
+    entry_parameter *next = self->parameters;
+    read_parameter(self, next);
+    bind_genome(self, next++);
+    if (read_parameter(self, next) && next->role == ROLE_LENGTH) {
+        bind_length(self, next++);
+        read_parameter(self, next);
     }
-    for (; given.type; given = next_parameter(self))
-        bind_data(self, &given);
-}
-
-static void size_table(front_end *self, object *table)
-{
-    const fitcl_data_set *set = &self->request->data[table->slot];
-    fitcl_type element = self->interface->data[table->slot].element;
-    table->bytes = set->rows * set->columns * fitcl_width(element);
-    table->is_sized = true;
-    if (table->leaf_types)
-        return;
-    if ((fitcl_width(element) == 1 && set->type && set->type != element) ||
-        table->bytes % table->element_bytes)
-        STOP(self, self->entry->name,
-             "`%s` points to structs of %zu bytes, so data set %s must be whole structs: give it "
-             "the type "
-             "FITCL_U8, and rows times columns as its bytes",
-             table->name, table->element_bytes, set->name);
-}
-
-void fitcl_match_data(front_end *self)
-{
-    const function_interface *interface = self->interface;
-    const token *name = self->entry->name;
-    size_t given = self->request->data_count, taken = interface->data_count;
-    const char *plural = taken == 1 ? "" : "s";
-    if (given < taken)
-        STOP(self, name, "%s() takes %zu data set%s but is given %zu: there is none for `%s`",
-             name->text, taken, plural, given, interface->data[given].name);
-    if (given > taken)
-        STOP(self, name,
-             "%s() takes %zu data set%s but is given %zu: there is no parameter for %s that points "
-             "to numbers or structs",
-             name->text, taken, plural, given, self->request->data[taken].name);
-    if (interface->by_rows && !given)
-        STOP(self, name, "%s() needs a data set, whose rows it is reduced over", name->text);
-    for (object *each = self->code->objects; each; each = each->next)
-        if (each->home == HOME_DATA)
-            size_table(self, each);
+    if (interface->by_rows && next->role != ROLE_ROW)
+        STOP(self, name, "the parameter of %s() behind the genome must be `int row`", name->text);
+    if (interface->by_rows) {
+        bind(self, next++,
+             fitcl_number_operand(fitcl_append(self->code, OP_ROW, FITCL_I32, NULL, NULL, NULL)));
+        read_parameter(self, next);
+    }
+    read_score_type(self, next);
+    for (; next->type; read_parameter(self, ++next)) {
+        if (next->role == ROLE_SCORES)
+            bind_scores(self, next);
+        else if (next->role && next->set != NO_SET)
+            bind_data(self, next);
+        else
+            bind_odd_parameter(self, next);
+    }
 }
 
 static void give_score(front_end *self, instruction *column, operand score)

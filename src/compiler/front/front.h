@@ -5,6 +5,25 @@
 #include "compiler/front/parser.h"
 #include "compiler/interface.h"
 
+#define NO_SET SIZE_MAX
+
+typedef enum parameter_role {
+    ROLE_NONE, /* nothing can be passed for it */
+    ROLE_GENOME,
+    ROLE_LENGTH,
+    ROLE_ROW,
+    ROLE_SCORES,
+    ROLE_DATA,
+    ROLE_SPARE, /* a number that is not used, and takes only a data set of its own name */
+} parameter_role;
+
+typedef struct entry_parameter {
+    const token *first, *name;
+    const c_type *type; /* NULL behind the last */
+    parameter_role role;
+    size_t set;
+} entry_parameter;
+
 /* Starts as zeros, but for the first three fields. The owner frees `tokens`. */
 typedef struct front_end {
     const compile_request *request;
@@ -16,6 +35,8 @@ typedef struct front_end {
     parser state;
     fitcl_refusal refusal; /* the first thing at file scope that could not be read */
     const symbol *entry;
+    entry_parameter *parameters;
+    symbol *globals[MOST_DATA_SETS]; /* that each data set is named after, if it goes there */
     frame call;
     operand scores;
 } front_end;
@@ -24,9 +45,24 @@ typedef struct front_end {
 void fitcl_read_unit(front_end *self);
 /* entry.c: reads the entry's parameters into the interface, and gives them their values. */
 void fitcl_read_signature(front_end *self);
-/* Checks that each data set has its parameter, and gives their objects a size. */
-void fitcl_match_data(front_end *self);
 void fitcl_read_body(front_end *self);
+
+/* data.c */
+size_t fitcl_data_set_named(const front_end *self, const token *name);
+/* For what a parameter points to, or a global holds. */
+bool fitcl_can_be_data(const front_end *self, const c_type *element);
+/* Sets `globals`, and the `set` of the takers. One beyond those that are given is missing. */
+void fitcl_assign_data(front_end *self, entry_parameter *takers, size_t count);
+/* Fills in the interface and the object for a set that is taken as an array of `row`. */
+void fitcl_describe_data(front_end *self, object *table, size_t set, const token *at,
+                         const c_type *row);
+void fitcl_check_room(front_end *self, const object *table, const token *at, const c_type *type);
+void fitcl_give_globals(front_end *self);
+/* Checks that each data set has its place, and each parameter its set. */
+void fitcl_match_data(front_end *self);
+
+/* adapter.c: a further sentence for a message about the entry's signature. */
+const char *fitcl_adapter_hint(front_end *self);
 
 /* recovery.c: passes a declaration that has failed, and marks the names that it may declare. */
 void fitcl_skip_declaration(parser *state, const char *complaint);

@@ -212,6 +212,8 @@ void fitcl_pass_dead_items(parser *state);
 /* link.c */
 /* Once all files have been read. Stops at a redefinition. */
 void fitcl_link_units(parser *state);
+/* Then, once every variable has its definition: the initialisers that had to wait for those. */
+void fitcl_read_late_values(parser *state);
 /* Of what other files can see, the definition that a linker takes. One that is broken may be it. */
 symbol *fitcl_find_exported(const parser *state, const char *name);
 /* What all files mean by the name, or else the only static of that name. May be broken, or NULL. */
@@ -234,6 +236,7 @@ void fitcl_find_unseen_writes(parser *state);
 /* agreement.c */
 typedef struct signature {
     const c_type **types;
+    const token **names; /* or NULL, each */
     size_t count;
     bool is_variadic;
     bool is_stated; /* false for `()`, and for parameters that cannot be read */

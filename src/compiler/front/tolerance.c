@@ -50,6 +50,9 @@ void fitcl_refuse_here(parser *state, const char *cause)
                                                helper->site->place.line)
                                 : fitcl_phrase(state, "%s", cause));
     state->frame->has_return = true;
+    /* The rest of the program may call them too, and then gets further. */
+    for (const frame *each = state->frame; each->caller; each = each->caller)
+        ((symbol *)each->function)->is_read = false;
 }
 
 void fitcl_refuse_failure(parser *state)

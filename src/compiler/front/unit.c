@@ -331,9 +331,6 @@ void fitcl_read_unit(front_end *self)
                                         : self->request->gene_type == FITCL_F64 ? FITCL_F64
                                                                                 : FITCL_F32};
     read_declarations(self);
-    if (self->request->state)
-        fitcl_start_from_state(&self->state, self->request->state);
-    self->state.prologue = fitcl_append(self->code, OP_BLOCK, TYPE_NONE, NULL, NULL, NULL)->body;
     self->entry = choose_entry(self);
     read_settings(self);
 }

@@ -201,8 +201,9 @@ typedef struct object {
     bool starts_filled;         /* with `image`, and zeros behind that */
     const unsigned char *image;
     size_t image_bytes;
-    bool holds_addresses;           /* in its image */
-    bool is_linked;                 /* an image holds its address, which an access may yet use */
+    bool is_given;        /* starts as data set `slot`, until it is known whether it is written */
+    bool holds_addresses; /* in its image */
+    bool is_linked;       /* an image holds its address, which an access may yet use */
     const instance_list *instances; /* may be NULL */
 
     unsigned used_types; /* bits by fitcl_type: it has an array for each */
@@ -363,7 +364,12 @@ static inline fitcl_type fitcl_storage_type(fitcl_type type)
     return fitcl_is_whole(type) && !fitcl_is_signed(type) ? type - 1 : type;
 }
 
-/* The same, but a truth is kept as a byte. */
+static inline fitcl_type fitcl_type_in_memory(fitcl_type number)
+{
+    return number == TYPE_TRUTH ? FITCL_U8 : number;
+}
+
+/* As fitcl_storage_type, but a truth is kept as a byte. */
 static inline fitcl_type fitcl_array_type(fitcl_type type)
 {
     return type == TYPE_TRUTH ? FITCL_I8 : fitcl_storage_type(type);

@@ -156,7 +156,8 @@ static knowledge first_content(const tracer *self, object *holder, const cell *r
 void fitcl_trace_load(tracer *self, const instruction *load, object *reached, knowledge *into)
 {
     const cell read = wanted_by(self, load, reached);
-    bool is_given = reached->home == HOME_DATA || reached->home == HOME_GENOME || reached->unseen;
+    bool is_given = reached->home == HOME_DATA || reached->home == HOME_GENOME || reached->unseen ||
+                    reached->is_given;
     const knowledge first = is_given                 ? blurred((knowledge){0})
                             : reached->starts_filled ? first_content(self, reached, &read)
                                                      : (knowledge){0};

@@ -7,6 +7,8 @@
 /* These four return whether they changed something that may let another pass do more. */
 bool fitcl_split_objects(program *code);
 bool fitcl_check_unseen_writes(program *code);
+/* Returns whether any global starts as a data set. */
+bool fitcl_share_given(program *code);
 bool fitcl_settle(program *code);
 bool fitcl_partition_objects(program *code);
 void fitcl_resolve_pointers(program *code);

@@ -57,7 +57,7 @@ static void survey(program *code)
 {
     for (object *each = code->objects; each; each = each->next) {
         each->used_types = 0;
-        each->escapes = each->is_linked || each->unseen;
+        each->escapes = each->is_linked || each->unseen || each->is_given;
     }
     FOR_EACH_INSTRUCTION (at, code) {
         for (size_t i = 0; i < OPERANDS; i++) {

@@ -24,8 +24,7 @@ bool fitcl_clear_dead_ends(program *code);
 /* Stops at a refusal that every individual reaches, and returns whether it made guards of any. */
 bool fitcl_settle_refusals(program *code, const function_interface *interface);
 /* Stops at a program that is too large, and at reads in OpenCL C that must fail. */
-void fitcl_check_refusals(program *code, const compile_request *request,
-                          const function_interface *interface);
+void fitcl_check_refusals(program *code, const function_interface *interface);
 
 /* For FORM_INTERLEAVED, whatever is written where individuals part counts as varying. */
 void fitcl_find_variation(program *code, form_kind form);

@@ -6,7 +6,6 @@ enum { MOST_OPERATIONS = 200000, MOST_BRANCHES = 12000 };
 
 typedef struct inspector {
     program *code;
-    const compile_request *request;
     const function_interface *interface;
 } inspector;
 
@@ -19,11 +18,10 @@ static void check_guard(const inspector *self, const instruction *guard)
         fitcl_stop(self->code->space, FITCL_ERROR_SIGNATURE, site->place,
                    "%s() reads gene %d, but the last gene of a genome is %zu (from 0)", entry,
                    (int)index->integer, site->length - 1);
-    if (site->kind == FAULT_DATA && index->op == OP_ROW &&
-        site->length < self->request->data[0].rows)
+    if (site->kind == FAULT_DATA && index->op == OP_ROW && site->length < self->code->rows)
         fitcl_stop(self->code->space, FITCL_ERROR_SIGNATURE, site->place,
                    "%s() reads %s[row] for %zu rows, but data set %s has %zu values", entry,
-                   site->name, self->request->data[0].rows, site->name, site->length);
+                   site->name, self->code->rows, site->name, site->length);
 }
 
 /* Goes through what every individual runs, up to the first exit or loop that may be skipped. */
@@ -97,8 +95,7 @@ bool fitcl_settle_refusals(program *code, const function_interface *interface)
     return fitcl_number(code) && first;
 }
 
-void fitcl_check_refusals(program *code, const compile_request *request,
-                          const function_interface *interface)
+void fitcl_check_refusals(program *code, const function_interface *interface)
 {
     size_t branches = 0;
     FOR_EACH_INSTRUCTION (at, code) {
@@ -111,5 +108,5 @@ void fitcl_check_refusals(program *code, const compile_request *request,
                        MOST_OPERATIONS, MOST_BRANCHES);
     }
     if (!interface->is_plain_c)
-        check_certain_reads(&(inspector){code, request, interface}, code->body.first);
+        check_certain_reads(&(inspector){code, interface}, code->body.first);
 }

@@ -2,6 +2,7 @@
 
 #include "base/element.h"
 #include "base/text.h"
+#include "formats/number.h"
 #include "formats/span.h"
 #include "problems/samples.h"
 
@@ -94,7 +95,9 @@ static fitcl_status read_data(problem *self, const char *flag, fitcl_data_set *d
     request.missing = self->request.missing_as_nan ? MISSING_IS_NAN : MISSING_NEEDS_FLAG;
     input_file file;
     number_table table = {0};
-    fitcl_status status = input_read(&file, path, error);
+    bool is_number = access(path, F_OK) != 0 && number_parse_real(span_of(path), '.', &(double){0});
+    fitcl_status status = is_number ? input_from_memory(&file, path, path, length, error)
+                                    : input_read(&file, path, error);
     if (!status)
         status = parse_table(request, &file, &table, error);
     if (!status && !table.rows)

@@ -36,10 +36,11 @@ static const struct {
 operand fitcl_refused_call(parser *state, const token *name, const c_type *result,
                            const char *cause)
 {
+    cause = fitcl_phrase(state, "the function `%.100s` %s", name->text, cause);
     if (!state->is_plain_c || !state->frame || !result || result->kind == KIND_OPAQUE)
-        fitcl_reject(state, name, "`%.100s` %s", name->text, cause);
+        fitcl_reject(state, name, "%s", cause);
     fitcl_locate(state, name);
-    fitcl_refuse_here(state, fitcl_phrase(state, "`%.100s` %s", name->text, cause));
+    fitcl_refuse_here(state, cause);
     return fitcl_unreached_value(state, result);
 }
 
@@ -84,6 +85,6 @@ operand fitcl_undefined_call(parser *state, const token *name, const symbol *dec
         fitcl_warn(state, name,
                    "no file or header declares %s(), so an individual that calls it fails");
     return fitcl_refused_call(state, name, declared ? declared->operand.type->base : NULL,
-                              "is a function that is not known; define it in the source, or give "
+                              "is not known; define it in the source, or give "
                               "the file that does");
 }

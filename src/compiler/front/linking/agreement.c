@@ -59,6 +59,7 @@ static void read_signature(void *user)
         const c_type *type = fitcl_parse_parameter(state, &name);
         if (!type)
             break;
+        self->read->names[self->read->count] = name;
         self->read->types[self->read->count++] = type;
         if (name && fitcl_is_complete(type))
             fitcl_add_symbol(state, name, SYMBOL_OPERAND, type)->operand =
@@ -73,8 +74,9 @@ signature fitcl_signature_of(parser *state, const c_type *function)
     signature read = {0};
     if (!open || fitcl_token_is(open + 1, ")"))
         return read;
-    read.types = fitcl_take(state->space, (size_t)(fitcl_behind_brackets(state, open) - open),
-                            sizeof(c_type *));
+    size_t most = (size_t)(fitcl_behind_brackets(state, open) - open);
+    read.types = fitcl_take(state->space, most, sizeof(c_type *));
+    read.names = fitcl_take(state->space, most, sizeof(token *));
     const parser_position resumed = fitcl_position(state);
     const symbol nameless = {.name = open, .scope = SCOPE_FILE, .unit = open->unit};
     frame apart = {.function = &nameless};

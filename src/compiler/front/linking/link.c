@@ -168,7 +168,7 @@ static void parse_late_value(void *user)
 }
 
 /* One that fails spoils those that point to it, so all are read until none does. */
-static void read_late_values(parser *state)
+void fitcl_read_late_values(parser *state)
 {
     late_value *first = state->late_values;
     instruction_list *made = NULL;
@@ -241,5 +241,4 @@ void fitcl_link_units(parser *state)
             check_redefinition(state, each);
     }
     state->is_linked = true;
-    read_late_values(state);
 }
