@@ -50,7 +50,7 @@ static const struct {
      "*d->y; }",
      "holds pointers", "data sets of their own"},
     {"\ndouble fitness(const double *x, int n, double scale) { return scale; }", "`scale`",
-     "define"},
+     "adapter"},
     {ENTRY "\nchar huge[1L << 40];\nhuge[(int)*x] = 1; return huge[0]; }", "`huge`", "2 GiB"},
 };
 
