@@ -17,10 +17,12 @@ enum { WORD = 8, LOWEST_ADDRESS = 1 << 16, SMALL_BYTES = 1024 };
 
 /* What is known of a word. */
 enum {
-    IS_SETTLED = 1,     /* as a number, or as a pointer that has been followed */
-    STARTS_VIEW = 2,    /* of any type */
-    STARTS_NUMBERS = 4, /* which go on until something else starts */
-    STARTS_UNTYPED = 8,
+    IS_NUMBER = 1,
+    IS_POINTER = 2, /* and it has been followed */
+    IS_SETTLED = IS_NUMBER | IS_POINTER,
+    STARTS_VIEW = 4,    /* of any type */
+    STARTS_NUMBERS = 8, /* which go on until something else starts */
+    STARTS_UNTYPED = 16,
 };
 
 typedef struct view {
@@ -95,9 +97,9 @@ static void follow(walker *self, const piece *holder, uint64_t offset, const nat
 {
     unsigned char *mark = mark_of(self, holder, offset);
     const uint64_t address = word_at(holder, offset);
-    if (!address || (*mark & IS_SETTLED))
+    if (!address || (*mark & (is_guess ? IS_SETTLED : IS_POINTER)))
         return;
-    *mark |= IS_SETTLED;
+    *mark |= IS_POINTER;
     piece *target = pointee->shape == SHAPE_FILE ? NULL : fitcl_piece_at(self->memory, address);
     const found_pointer found = {
         (uint32_t)(holder - self->memory->pieces),
@@ -190,7 +192,7 @@ static void visit(walker *self, piece *in, uint64_t offset, const native_type *t
     } else if (type->shape == SHAPE_ARRAY) {
         visit_array(self, in, offset, type, at, sure);
     } else if (type->shape <= SHAPE_NUMBER && sure == CERTAIN) {
-        *mark_of(self, in, offset) |= IS_SETTLED;
+        *mark_of(self, in, offset) |= IS_NUMBER;
     } else if (type->shape == SHAPE_UNION) {
         *mark_of(self, in, offset) |= STARTS_UNTYPED;
         sure = IN_UNION;
@@ -240,12 +242,25 @@ static void extend_view(walker *self, view taken)
     }
 }
 
+/* A piece of whole structs is either an array, or a larger struct that starts with one of them. */
+static bool seems_number(const walker *self, const piece *in, uint64_t offset, const piece *target)
+{
+    const native_type *type = in->type;
+    if (in->symbol || !type || type->shape != SHAPE_STRUCT || type->is_open ||
+        in->bytes % type->bytes || offset < type->bytes)
+        return false;
+    /* The program keeps addresses in this member, if it does so in the first element. */
+    const uint64_t member = offset % type->bytes;
+    if ((*mark_of(self, in, member) & IS_SETTLED) == IS_NUMBER &&
+        fitcl_piece_at(self->memory, word_at(in, member)))
+        return true;
+    /* In a long array, some pair of integers could well point into a large piece. */
+    return offset >= SMALL_BYTES && word_at(in, offset) != target->address;
+}
+
 static void sweep(walker *self, piece *in)
 {
     static const native_type untyped = {.shape = SHAPE_UNKNOWN};
-    /* In a long array of structs, some pair of integers could well point into a large piece. */
-    const bool is_array = !in->symbol && in->type && in->type->shape == SHAPE_STRUCT &&
-                          !in->type->is_open && in->bytes % in->type->bytes == 0;
     bool holds_numbers = false;
     for (uint64_t offset = 0; in->address % WORD == 0 && holds_word(in, offset); offset += WORD) {
         const unsigned mark = *mark_of(self, in, offset);
@@ -255,8 +270,7 @@ static void sweep(walker *self, piece *in)
         if (holds_numbers || (mark & IS_SETTLED) || address >> 56)
             continue;
         const piece *target = fitcl_piece_at(self->memory, address);
-        if (target && (!is_array || offset < fitcl_max(SMALL_BYTES, in->type->bytes) ||
-                       address == target->address))
+        if (target && !seems_number(self, in, offset, target))
             follow(self, in, offset, &untyped, (slot){in->bytes > SMALL_BYTES ? 0 : offset, NULL},
                    true);
     }

@@ -11,8 +11,9 @@ static fitcl_status compare(fitcl_function function, fitcl_difference *worst, fi
 {
     double reals[COUNT * GENES];
     uint32_t bits[COUNT];
-    for (size_t i = 0; i < COUNT * GENES; i++)
-        reals[i] = (double)(bits[i / GENES] = (uint32_t)(i / GENES)) + (double)(i % GENES) / 4;
+    for (uint32_t i = 0; i < COUNT; i++)
+        for (uint32_t j = 0; j < GENES; j++)
+            reals[i * GENES + j] = (bits[i] = i) + j / 4.0;
     function.struct_size = sizeof function;
     function.genes = GENES;
     function.lanes = 1;

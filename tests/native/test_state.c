@@ -118,6 +118,7 @@ static void check_numbers_stay_numbers(void)
     const long address = VALUE(long, variable("address_as_number"), 0);
     ck_assert(address && !variable("address_as_number")->pointer_count);
     ck_assert(VALUE(long, target("numbers"), 1) == address && !target("numbers")->pointer_count);
+    ck_assert(VALUE(long, target("keyed"), 4) == address && !target("keyed")->pointer_count);
     const state_block *packed = target("packed");
     ck_assert_uint_eq(packed->pointer_count, 2);
     assert_points(packed, 1, packed, 24);

@@ -11,7 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { SMALL_BYTES = 64 };
+enum { SMALL_BYTES = 64, MOST_PRESUMED = 1000 };
 
 /* The rows of a term share a process, so what they write is put back after each. */
 typedef struct kept_block {
@@ -89,8 +89,7 @@ static const void *place_blocks(void)
             memcpy(starts[i] + each->offset, &(char *){starts[each->target] + each->target_offset},
                    sizeof(char *));
         if (block->may_change && question->rows)
-            kept[kept_count++] =
-                (kept_block){starts[i], require(malloc(block->bytes)), block->bytes};
+            kept[kept_count++] = (kept_block){starts[i], NULL, block->bytes};
     }
     return block;
 }
@@ -154,9 +153,9 @@ void guest_task(void *arguments)
     guest_load();
     question = map_file(QUESTION_FILE, PROT_READ);
     individual = place_blocks();
-    for (size_t i = 0; i < kept_count; i++)
-        memcpy(kept[i].copy, kept[i].start, kept[i].bytes);
-    find_written(kept_count < 1000 ? SMALL_BYTES : 0);
+    for (kept_block *each = kept; each < kept + kept_count; each++)
+        each->copy = memcpy(require(malloc(each->bytes)), require(each->start), each->bytes);
+    find_written(kept_count < MOST_PRESUMED ? SMALL_BYTES : 0);
     const size_t bytes =
         sizeof *report + question->individuals * question->columns * sizeof *scores;
     scores = require(ftruncate(ANSWER_FILE, (off_t)bytes)
