@@ -31,11 +31,18 @@ typedef struct compile_request {
 /* The values of FIT_DRAWS in cl/function/function_common.cl. */
 typedef enum draw_kind { DRAWS_NONE, DRAWS_SHARED, DRAWS_OWN } draw_kind;
 
+/* The global that a data set goes to. Only the native build needs this. */
+typedef struct data_global {
+    bool exists, is_pointer, is_const, is_defined;
+    unsigned unit; /* that defines it */
+} data_global;
+
 typedef struct data_parameter {
     const char *name;   /* of the parameter or the global */
     fitcl_type element; /* FITCL_U8 for structs that are given as bytes */
     unsigned width;     /* 4 for float4 */
     bool is_constant;
+    data_global global;
 } data_parameter;
 
 typedef struct function_interface {

@@ -36,7 +36,8 @@ static size_t data_for(const caller *self, Dwarf_Die *parameter)
     const char *name = dwarf_diename(parameter);
     size_t index = 0;
     while (index < self->interface->data_count &&
-           !(name && strcmp(self->interface->data[index].name, name) == 0))
+           (!name || self->interface->data[index].global.exists ||
+            strcmp(self->interface->data[index].name, name) != 0))
         index++;
     return index;
 }

@@ -6,7 +6,6 @@
 
 #include "base/checked.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -85,6 +84,46 @@ static void put_state_block(native_check *self, const state_block *block,
                    sizeof(guest_pointer));
 }
 
+static size_t bytes_of(const fitcl_data_set *set)
+{
+    return fitcl_type_bytes(set->type, set->rows * set->columns);
+}
+
+/* One more unit defines the globals that the files only declare. */
+static fitcl_status define_globals(const native_check *self, fitcl_text *text, fitcl_error *error)
+{
+    for (size_t set = 0; set < self->interface->data_count; set++) {
+        const data_global global = self->interface->data[set].global;
+        const char *name = self->data[set].name;
+        if (global.is_defined && global.is_const)
+            return fitcl_fail(error, FITCL_ERROR_SIGNATURE,
+                              "the check cannot give data set %s to the native build, because the "
+                              "global of that name is `const`",
+                              name);
+        if (global.exists && !global.is_defined)
+            fitcl_text_printf(text, "_Alignas(64) char %s[%zu];\n", name,
+                              fitcl_max(bytes_of(&self->data[set]), sizeof(void *)));
+    }
+    return text->failed ? fitcl_fail_memory(error) : FITCL_OK;
+}
+
+static void give_to_global(native_check *self, size_t set, const native_symbol *symbol)
+{
+    const data_global global = self->interface->data[set].global;
+    const size_t unit = global.is_defined ? global.unit : self->request->further_files + 1;
+    if (!global.exists || symbol->kind != BLOCK_VARIABLE || symbol->function ||
+        symbol->unit != unit || strcmp(symbol->name, self->data[set].name) != 0)
+        return;
+    guest_block made = block_at(symbol);
+    made.pointer_count = global.is_pointer;
+    made.content_bytes = global.is_pointer ? 0 : fitcl_min(bytes_of(&self->data[set]), made.bytes);
+    put_block(self, made, self->data[set].values);
+    if (global.is_pointer)
+        put_padded(self, &(guest_pointer){.target = self->state.block_count + set},
+                   sizeof(guest_pointer));
+}
+
+/* The state, the data sets, and then the variables. A later block overwrites an earlier one. */
 static void put_blocks(native_check *self)
 {
     const symbol_table *symbols = &self->symbols;
@@ -92,11 +131,14 @@ static void put_blocks(native_check *self)
     for (size_t i = 0; i < self->state.block_count; i++)
         put_state_block(self, &self->state.blocks[i],
                         symbol_for(symbols, &self->state.blocks[i], &last));
-    for (const fitcl_data_set *set = self->data; set < self->data + self->interface->data_count;
-         set++) {
-        const size_t bytes = fitcl_type_bytes(set->type, set->rows * set->columns);
-        put_block(self, (guest_block){.home = GUEST_HEAP, .bytes = bytes, .content_bytes = bytes},
-                  set->values);
+    for (size_t set = 0; set < self->interface->data_count; set++) {
+        const size_t bytes = bytes_of(&self->data[set]);
+        put_block(self,
+                  (guest_block){.home = GUEST_HEAP,
+                                .bytes = bytes,
+                                .content_bytes = bytes,
+                                .may_change = self->interface->data[set].global.is_pointer},
+                  self->data[set].values);
     }
     for (const native_symbol *each = symbols->items; each < symbols->items + symbols->count;
          each++) {
@@ -104,7 +146,20 @@ static void put_blocks(native_check *self)
         variable.may_change = true;
         if (each->is_writable && each->has_size)
             put_block(self, variable, NULL);
+        for (size_t set = 0; each->is_writable && set < self->interface->data_count; set++)
+            give_to_global(self, set, each);
     }
+}
+
+static fitcl_status build_library(native_check *self, fitcl_error *error)
+{
+    fitcl_text globals = {0};
+    fitcl_status status = define_globals(self, &globals, error);
+    if (!status)
+        status = fitcl_build_library(&self->program, self->request, self->interface, globals.data,
+                                     error);
+    fitcl_text_free(&globals);
+    return status ? status : fitcl_symbols_read(&self->symbols, &self->program.library, error);
 }
 
 fitcl_status fitcl_check_build(native_check *self, const fitcl_logger *logger, fitcl_error *error)
@@ -112,9 +167,8 @@ fitcl_status fitcl_check_build(native_check *self, const fitcl_logger *logger, f
     const function_interface *interface = self->interface;
     self->program = (native_program){.logger = logger, .purpose = "the check"};
     self->state = self->request->state ? *self->request->state : (program_state){0};
-    fitcl_status status =
-        fitcl_build_library(&self->program, self->request, interface, NULL, error);
-    if (status || (status = fitcl_symbols_read(&self->symbols, &self->program.library, error)))
+    fitcl_status status = build_library(self, error);
+    if (status)
         return status;
     if (!(self->entry =
               fitcl_symbols_function(&self->symbols, interface->entry, "the entry", error)))
@@ -130,7 +184,7 @@ fitcl_status fitcl_check_build(native_check *self, const fitcl_logger *logger, f
     const guest_question question = {
         .entry = self->entry->place,
         .columns = interface->columns,
-        .rows = interface->by_rows ? self->data->rows : 0,
+        .rows = interface->by_rows ? self->data[*interface->passed].rows : 0,
         .genome_bytes = fitcl_type_bytes(interface->gene_type, self->request->genes)};
     put_padded(self, &question, sizeof question);
     put_blocks(self);

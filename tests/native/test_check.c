@@ -61,12 +61,23 @@ static const struct {
      "    for (struct node *at = list; at; at = at->next) total += at->value += x[1];\n"
      "    return total; }",
      NULL, "setup", FITCL_F64, 0},
+    {"extern double t[]; static float *u; int k = 7, *also = &k;\n"
+     "double fitness(const double *x, int n) { return t[3] * x[n - 1] + ++u[2] * *also; }",
+     NULL, NULL, FITCL_F64, 3},
+    {"extern short *u; double t[9];\n"
+     "double term(const double *x, int row, float k) { return (t[row] += x[1]) * k + (u[1] *= 2) + "
+     "t[0]; }",
+     NULL, NULL, FITCL_F64, 3},
+    {"double fitness(const double *x, int k, const double *u, const double *t) { return *x * k - "
+     "t[4] / u[1]; }",
+     NULL, NULL, FITCL_F64, 3},
 };
 
 START_TEST(each_kind_of_entry_agrees)
 {
     const fitcl_data_set sets[] = {{"t", .values = table, .rows = ROWS},
-                                   {"u", FITCL_F64, table, .rows = 3}};
+                                   {"u", FITCL_F64, table, .rows = 3},
+                                   {"k", FITCL_F64, table + 4, .rows = 1}};
     fitcl_difference worst;
     fitcl_error error;
     assert_ok(!compare((fitcl_function){.source = agreeing[_i].source,

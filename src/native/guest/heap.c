@@ -217,6 +217,11 @@ void *mmap(void *wanted, size_t bytes, int protection, int flags, int file, off_
     return start;
 }
 
+void *mmap64(void *wanted, size_t bytes, int protection, int flags, int file, off_t offset)
+{
+    return mmap(wanted, bytes, protection, flags, file, offset);
+}
+
 int munmap(void *start, size_t bytes)
 {
     lock();

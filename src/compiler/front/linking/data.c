@@ -58,6 +58,11 @@ static void define_global(front_end *self, size_t set)
              "`%s` cannot take a data set, which holds numbers or structs without pointers; fill "
              "it in a setup",
              global->name->text);
+    self->interface->data[set].global = (data_global){.exists = true,
+                                                      .is_pointer = type->kind == KIND_POINTER,
+                                                      .is_const = fitcl_innermost(type)->is_const,
+                                                      .is_defined = global->kind != SYMBOL_EXTERN,
+                                                      .unit = global->name->unit};
     if (global->kind != SYMBOL_EXTERN)
         return;
     state->unit = global->unit;
