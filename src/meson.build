@@ -91,7 +91,10 @@ guest_files = custom_target(
   command: [embed_program, '@OUTPUT@', '@INPUT@'],
 )
 # Only so that warnings and the linter see them.
-static_library('guest', guest_sources, c_args: source_arguments, include_directories: public_includes)
+static_library(
+  'guest', guest_sources,
+  c_args: source_arguments + ['-U_FILE_OFFSET_BITS'], include_directories: public_includes,
+)
 
 libfitcl = both_libraries(
   'fitcl', library_sources, library_kernels, compiler_preludes, guest_files, embed.process('native/flags.in'),

@@ -138,8 +138,8 @@ static fitcl_status build_guest(builder *self, const char *task)
     if (status || (status = write_file(self, path_of(self, "task.c"), task, strlen(task))))
         return status;
     /* As one unit it compiles in half the time. */
-    ADD(self, "-std=gnu17", "-D_GNU_SOURCE", "-w", "-O1", "-fno-builtin", "-rdynamic", "-I",
-        self->folder, "-include", path_of(self, "fitcl/guest.c"), "-include",
+    ADD(self, "-std=gnu17", "-D_GNU_SOURCE", "-U_FILE_OFFSET_BITS", "-w", "-O1", "-fno-builtin",
+        "-rdynamic", "-I", self->folder, "-include", path_of(self, "fitcl/guest.c"), "-include",
         path_of(self, "fitcl/heap.c"), "-include", path_of(self, "fitcl/random.c"),
         path_of(self, "task.c"), "-ldl", "-lm");
     return make_in_memory(self, "guest", &self->program->guest);

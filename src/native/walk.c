@@ -197,10 +197,11 @@ static void visit(walker *self, piece *in, uint64_t offset, const native_type *t
         *mark_of(self, in, offset) |= STARTS_UNTYPED;
         sure = IN_UNION;
     }
-    for (const native_member *each = type->members; each < type->members + type->member_count;
-         each++)
+    for (size_t i = 0; i < type->member_count; i++) {
+        const native_member *each = &type->members[i];
         visit(self, in, offset + each->offset, each->type,
               (slot){at.offset + each->offset, each->name ? each->name : at.name}, sure);
+    }
 }
 
 static void take_view(walker *self, view taken)
