@@ -62,8 +62,8 @@ library_sources = compiler_sources + files(
   'schedule/deal.c', 'schedule/schedule.c',
   'evaluator/access.c', 'evaluator/batch.c', 'evaluator/describe.c', 'evaluator/duplicates.c',
   'evaluator/evaluate.c', 'evaluator/evaluator.c', 'evaluator/flight.c', 'evaluator/gather.c',
-  'evaluator/population.c', 'evaluator/recall.c', 'evaluator/recovery.c', 'evaluator/resident.c',
-  'evaluator/serve.c', 'evaluator/shortcut.c', 'evaluator/sizes.c', 'evaluator/trial.c',
+  'evaluator/places.c', 'evaluator/population.c', 'evaluator/recall.c', 'evaluator/recovery.c', 'evaluator/resident.c',
+  'evaluator/serve.c', 'evaluator/sizes.c', 'evaluator/trial.c',
   'evaluator/tuning.c', 'evaluator/worker.c',
 
   'function/advice.c', 'function/compare.c', 'function/data_sets.c', 'function/explain.c',

@@ -156,7 +156,8 @@ static double measure(const problem *task, const request *asked)
     inputs given = inputs_make(task);
     field all = {0};
     fitcl_error error;
-    fitcl_evaluator *evaluator = scores_create_evaluator(&given, NULL, asked->lanes, &error);
+    fitcl_evaluator *evaluator =
+        scores_create_evaluator(&given, BENCH_OPTIONS(), asked->lanes, &error);
     if (evaluator)
         enter_all(&all, &given, evaluator);
     double ratio = NAN;

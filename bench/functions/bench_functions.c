@@ -95,7 +95,7 @@ static fitcl_evaluator *function_evaluator(const inputs *given)
                                    {"y", real, given->y, shape->rows, 1}};
     fitcl_error error;
     fitcl_evaluator *evaluator = fitcl_evaluator_from_function(
-        NULL,
+        BENCH_OPTIONS(),
         FITCL_FUNCTION(.source = shape->source, .gene_type = type_of(shape->gene_bytes),
                        .genes = shape->genes, .data = FITCL_LIST(data, shape->rows ? 2 : 0)),
         &error);

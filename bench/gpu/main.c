@@ -103,7 +103,7 @@ static void *score_on_cpu(const meeting *self, const inputs *given, size_t count
 {
     fitcl_error error;
     fitcl_evaluator *evaluator =
-        scores_create_evaluator(given, FITCL_OPTIONS(.devices = self->cpu), 0, &error);
+        scores_create_evaluator(given, BENCH_OPTIONS(.devices = self->cpu), 0, &error);
     bench_require(evaluator, &error);
     void *scores = bench_allocate(count, sizeof(double));
     bench_require(
@@ -151,7 +151,7 @@ static bool measure(meeting *self, const entry *entered)
     inputs given = inputs_make(&task);
     fitcl_error error;
     fitcl_evaluator *evaluator = scores_create_evaluator(
-        &given, FITCL_OPTIONS(.devices = self->gpu, .force_gpu_variant = true), 0, &error);
+        &given, BENCH_OPTIONS(.devices = self->gpu, .force_gpu_variant = true), 0, &error);
     if (!evaluator)
         printf("  fitcl failed: %s\n%s", error.message, error.log);
     bool is_right = evaluator && race_sizes(self, entered, &given, evaluator);

@@ -209,7 +209,8 @@ static void require_agreement(const bench_contender *contenders, size_t count,
 static void race(const benchmark *entry, const problem *subject, workload *work)
 {
     fitcl_error error;
-    device_run ours = {problem_evaluator(subject, NULL, &error), work}, simple = {NULL, work};
+    device_run ours = {problem_evaluator(subject, BENCH_OPTIONS(), &error), work},
+               simple = {NULL, work};
     bench_require(ours.evaluator != NULL, &error);
     bench_contender contenders[MOST_CONTENDERS] = {{"fitcl", run_evaluator, &ours, .seconds = 0}};
     size_t count = 1;

@@ -17,7 +17,7 @@ int main(int argc, char **argv)
                  calls = strtoul(argv[4], NULL, 10);
     fitcl_error error;
     fitcl_evaluator *evaluator = fitcl_evaluator_from_function(
-        NULL, FITCL_FUNCTION(.path = argv[1], .genes = genes), &error);
+        BENCH_OPTIONS(), FITCL_FUNCTION(.path = argv[1], .genes = genes), &error);
     bench_require(evaluator, &error);
     float *genomes = bench_allocate(count * genes, sizeof *genomes);
     float *scores = bench_allocate(count, sizeof *scores);

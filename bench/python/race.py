@@ -18,6 +18,7 @@ SIZES = (100, 10_000)
 TURNS = 7
 # A turn starts once the threads of the last one have stopped spinning.
 PAUSE_SECONDS, TURN_SECONDS = 0.03, 0.02
+WARM_UP_SECONDS = 5
 
 
 def take_turn(score, population):
@@ -36,8 +37,9 @@ def race(contenders, population, tolerance):
     for name, score in contenders.items():
         slack = tolerance * np.median(np.abs(expected))
         np.testing.assert_allclose(score(population), expected, tolerance, slack, err_msg=str(name))
-    # fitcl builds further kernels during its first calls.
-    for _ in range(10):
+    # fitcl builds further kernels once its calls have taken as long as that will.
+    end = time.perf_counter() + WARM_UP_SECONDS
+    while time.perf_counter() < end:
         contenders["fitcl", ""](population)
     turns = [[take_turn(score, population) for score in contenders.values()] for _ in range(TURNS)]
     return dict(zip(contenders, np.median(turns, axis=0), strict=True))

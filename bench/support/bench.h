@@ -39,4 +39,7 @@ void bench_require(bool succeeded, const fitcl_error *error);
 void *bench_allocate(size_t count, size_t size);
 
 FITCL_END_DECLARATIONS
+/* The batches that are timed stand for those of a long run, which has paid for its trials. */
+#define BENCH_OPTIONS(...) FITCL_OPTIONS(.expected_seconds = 3600, __VA_ARGS__)
+
 #endif

@@ -13,6 +13,7 @@
 #include "workloads.h"
 
 #include "base/clock.h"
+#include "evaluator/evaluator.h"
 #include "evaluator/tuning.h"
 
 #include <inttypes.h>
@@ -55,7 +56,12 @@ typedef struct racer {
 static void evaluate(fitcl_evaluator *evaluator, const fitcl_batch *batch)
 {
     fitcl_error error;
-    bench_require(!fitcl_evaluate_on(evaluator, 0, batch, &error), &error);
+    bench_require(
+        !fitcl_job_run(
+            evaluator,
+            (fitcl_submission){.batch = batch, .is_quiet = true, .way.worker = evaluator->workers},
+            &error),
+        &error);
 }
 
 static void run_racer(void *user)

@@ -60,6 +60,11 @@ typedef struct fitcl_options {
      * is slow. A mistake fails the evaluation with #FITCL_ERROR_FAULT.
      */
     uint64_t check_kernels;
+    /**
+     * fitcl builds and times a way of scoring that may be faster once batches have taken as long as
+     * that will. This many seconds count as spent from the start, and may be INFINITY.
+     */
+    double expected_seconds;
 } fitcl_options;
 /** Makes a fitcl_options from the fields that are named. */
 #define FITCL_OPTIONS(...) FITCL_STRUCT(fitcl_options, __VA_ARGS__)
@@ -136,6 +141,11 @@ typedef struct fitcl_statistics {
     size_t chunks;       /**< The batch was cut into this many slices. */
     size_t devices_lost; /**< This many devices failed, and their slices were redone elsewhere. */
     double seconds;      /**< This passed from submission until the last score was on the host. */
+    /**
+     * The CPU takes those batches from the default GPUs that it scores faster. It is not among the
+     * `devices`, and this is NULL until it has been tried.
+     */
+    const struct fitcl_device_statistics *cpu;
 } fitcl_statistics;
 
 /** One device's part in an evaluator, and in its last evaluation. */

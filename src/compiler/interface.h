@@ -122,10 +122,11 @@ typedef struct function_traits {
     size_t widest_number; /* the bytes of the type that most of the work is done in */
     bool uses_double, has_double_math, prints, has_guards;
 
-    bool diverges;      /* some branch or loop depends on the individual */
-    bool looks_up;      /* in a loop, at an index that depends on the individual */
-    bool works_by_lane; /* in a loop, on something that has no vector instruction */
-    bool streams_genes; /* no gene is read in a nested loop or at a looked-up position */
+    bool uses_runtimes_math; /* whose last bits differ between devices */
+    bool diverges;           /* some branch or loop depends on the individual */
+    bool looks_up;           /* in a loop, at an index that depends on the individual */
+    bool works_by_lane;      /* in a loop, on something that has no vector instruction */
+    bool streams_genes;      /* no gene is read in a nested loop or at a looked-up position */
     bool loops_over_genes;
     bool walks;     /* see cl/function/function_walk.cl */
     bool is_costly; /* some loop draws, or calls a function such as sin */

@@ -59,6 +59,7 @@ static void note(function_traits *traits, const instruction *at)
                     : at->op == OP_SET && loops    ? CARRIED_BULK
                                                    : at->op != OP_GET;
     traits->calls += at->op == OP_BUILTIN && fitcl_weight(at) == WEIGHT_HEAVY;
+    traits->uses_runtimes_math |= at->op == OP_BUILTIN && fitcl_weight(at) == WEIGHT_BY_LANE;
     traits->prints |= at->op == OP_PRINT;
     traits->has_guards |= at->op == OP_GUARD;
     traits->guards_loops |= at->op == OP_GUARD && loops;

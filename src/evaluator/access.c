@@ -1,4 +1,5 @@
 /* What callers read from an evaluator and change in it between batches. */
+#include "base/checked.h"
 #include "evaluator/evaluator.h"
 
 const fitcl_statistics *fitcl_evaluator_statistics(const fitcl_evaluator *evaluator)
@@ -68,7 +69,7 @@ fitcl_type fitcl_evaluator_data_type(const fitcl_evaluator *evaluator, const cha
 static void note_replacement(fitcl_evaluator *evaluator, const char *name, bool failed)
 {
     const char *torn = NULL;
-    for (size_t i = 0; i < evaluator->worker_count; i++)
+    for (size_t i = 0; i < evaluator->member_count; i++)
         if (fitcl_worker_in_use(&evaluator->workers[i]))
             torn = fitcl_pipeline_mark_torn(evaluator->workers[i].pipeline, name, failed);
     evaluator->torn.status = FITCL_OK;
@@ -94,12 +95,14 @@ fitcl_status fitcl_evaluator_set_data(fitcl_evaluator *evaluator, const char *na
                                                       error);
     if (status)
         return status;
-    for (size_t i = 0; i < evaluator->worker_count && !status; i++) {
+    for (size_t i = 0; i < evaluator->member_count && !status; i++) {
         fitcl_worker *worker = &evaluator->workers[i];
-        if (fitcl_worker_in_use(worker) &&
-            (status = fitcl_pipeline_replace(worker->pipeline, name, values, error)))
-            fitcl_blame_worker(worker, error);
-        fitcl_shortcut_replace(worker, name, values);
+        fitcl_pipeline *const copies[] = {worker->pipeline, worker->in_caller[0].pipeline,
+                                          worker->in_caller[1].pipeline};
+        for (size_t k = 0; fitcl_worker_in_use(worker) && k < FITCL_COUNT_OF(copies) && !status;
+             k++)
+            if (copies[k] && (status = fitcl_pipeline_replace(copies[k], name, values, error)))
+                fitcl_blame_worker(worker, error);
     }
     if (!status && evaluator->delegate)
         status = evaluator->delegate->replace(evaluator->delegate, name, values, bytes, error);

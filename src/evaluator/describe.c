@@ -103,6 +103,12 @@ static void describe_all(fitcl_evaluator *evaluator, size_t count, fitcl_text *t
     if (evaluator->worker_count > 1 && !evaluator->options.weights)
         fitcl_text_printf(
             text, "The shares follow the devices' measured speed from the first batch on.\n");
+    const fitcl_batch batch = {.count = count};
+    for (fitcl_place place = 0; place < FITCL_PLACES; place++)
+        if (fitcl_place_is_offered(evaluator, place, &batch) &&
+            fitcl_place_is_chosen(evaluator, place, fitcl_batch_class(evaluator, &batch)))
+            fitcl_text_printf(text, "For such a batch in host memory, %s was timed as faster.\n",
+                              fitcl_place_name(place));
 }
 
 size_t fitcl_evaluator_describe(fitcl_evaluator *evaluator, size_t count, char *text,

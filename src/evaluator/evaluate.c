@@ -4,9 +4,8 @@
 fitcl_status fitcl_evaluate(fitcl_evaluator *evaluator, const fitcl_batch *batch,
                             fitcl_error *error)
 {
-    if (evaluator)
-        fitcl_hold_trials(evaluator, batch);
-    return fitcl_job_run(evaluator, (fitcl_submission){.batch = batch}, error);
+    fitcl_status status = fitcl_hold_trials(evaluator, batch, FITCL_PLACES, error);
+    return status ? status : fitcl_job_run(evaluator, (fitcl_submission){.batch = batch}, error);
 }
 
 fitcl_status fitcl_evaluate_part(fitcl_evaluator *evaluator, const fitcl_batch *batch,
@@ -23,8 +22,8 @@ fitcl_status fitcl_submit(fitcl_evaluator *evaluator, const fitcl_batch *batch, 
     if (evaluator->schedule.in_flight == FITCL_JOBS)
         return fitcl_fail(error, FITCL_ERROR_LIMIT,
                           "two batches are in flight already; call fitcl_wait first");
-    fitcl_hold_trials(evaluator, batch);
-    return fitcl_job_start(evaluator, (fitcl_submission){.batch = batch}, error);
+    fitcl_status status = fitcl_hold_trials(evaluator, batch, FITCL_IN_CALLER, error);
+    return status ? status : fitcl_job_start(evaluator, (fitcl_submission){.batch = batch}, error);
 }
 
 bool fitcl_poll(fitcl_evaluator *evaluator)

@@ -17,22 +17,15 @@ enum { USUAL_POPULATION = 1000 };
 
 static void announce_to_devices(const fitcl_evaluator *evaluator, fitcl_moment moment)
 {
-    for (size_t i = 0; i < evaluator->worker_count; i++)
+    for (size_t i = 0; i < evaluator->member_count; i++)
         if (evaluator->workers[i].pipeline)
             fitcl_announce(evaluator, &evaluator->workers[i], moment, evaluator->generation);
-}
-
-static fitcl_status open_port(fitcl_worker *worker, fitcl_error *error)
-{
-    const fitcl_evaluator *evaluator = worker->evaluator;
-    return fitcl_port_open(&worker->port, fitcl_devices_at(evaluator->devices, worker->index),
-                           &evaluator->options, error);
 }
 
 static void *open_in_advance(void *argument)
 {
     fitcl_worker *worker = argument;
-    if (open_port(worker, NULL))
+    if (fitcl_port_open(&worker->port, worker->device, &worker->evaluator->options, NULL))
         fitcl_port_close(&worker->port);
     return NULL;
 }
@@ -49,19 +42,6 @@ static void open_gpus_at_once(fitcl_evaluator *evaluator)
             pthread_join(worker->thread, NULL);
         worker->has_thread = false;
     }
-}
-
-static fitcl_status start_worker(fitcl_worker *worker, fitcl_peers *peers, fitcl_error *error)
-{
-    fitcl_status status = worker->port.queues[0].handle ? FITCL_OK : open_port(worker, error);
-    if (status)
-        return status;
-    worker->statistics.device = &worker->port.queues[0].info;
-    fitcl_settings tuned;
-    fitcl_settings_recall(worker, &tuned);
-    status = fitcl_worker_build(worker, &tuned, peers, error);
-    /* What was tuned for an earlier version of the kernel must not keep this one from running. */
-    return status && tuned.count ? fitcl_worker_build(worker, NULL, NULL, error) : status;
 }
 
 static fitcl_status start_workers(fitcl_evaluator *evaluator, fitcl_error *error)
@@ -81,7 +61,7 @@ static fitcl_status start_workers(fitcl_evaluator *evaluator, fitcl_error *error
         fitcl_worker *worker = &evaluator->workers[i];
         peers.ports = ports + i + 1;
         peers.count = evaluator->worker_count - i - 1;
-        if (!(trouble.status = start_worker(worker, &peers, &trouble))) {
+        if (!(trouble.status = fitcl_worker_start(worker, &peers, &trouble))) {
             any = true;
             continue;
         }
@@ -113,6 +93,9 @@ static fitcl_status check_options(fitcl_options *options, size_t devices, fitcl_
     if (!(options->launch_seconds >= 0))
         return fitcl_fail(error, FITCL_ERROR_INVALID, "options: `launch_seconds` is %g",
                           options->launch_seconds);
+    if (!(options->expected_seconds >= 0))
+        return fitcl_fail(error, FITCL_ERROR_INVALID, "options: `expected_seconds` is %g",
+                          options->expected_seconds);
     if ((unsigned)options->non_finite > FITCL_NON_FINITE_FAIL)
         return fitcl_fail(error, FITCL_ERROR_INVALID, "options: `non_finite` is not a policy");
     if (options->launch_seconds == 0)
@@ -124,20 +107,28 @@ static fitcl_status allocate_workers(fitcl_evaluator *evaluator, fitcl_error *er
 {
     size_t count = fitcl_devices_count(evaluator->devices);
     fitcl_arena *arena = &evaluator->arena;
-    evaluator->workers = fitcl_arena_allocate(arena, count, sizeof *evaluator->workers);
+    const double *weights = evaluator->options.weights;
+    evaluator->workers = fitcl_arena_allocate(arena, count + 1, sizeof *evaluator->workers);
     if (arena->failed)
         return fitcl_fail_memory(error);
-    for (size_t i = 0; i < count; i++) {
-        fitcl_worker *worker = &evaluator->workers[evaluator->worker_count++];
+    evaluator->worker_count = evaluator->member_count = count;
+    for (size_t i = 0; i <= count; i++) {
+        fitcl_worker *worker = &evaluator->workers[i];
         worker->evaluator = evaluator;
         worker->index = i;
         worker->size_class = fitcl_size_class_of(USUAL_POPULATION);
-        worker->scorer.weight = evaluator->options.weights ? evaluator->options.weights[i] : 1;
-        worker->scorer.in_use = true;
         worker->statistics =
             (fitcl_device_statistics){.struct_size = sizeof worker->statistics,
                                       .device = fitcl_devices_info(evaluator->devices, i),
                                       .reason = ""};
+        if (i == count) {
+            worker->device = weights ? NULL : fitcl_devices_reserve(evaluator->devices);
+            worker->scorer.is_reserve = true;
+            break;
+        }
+        worker->device = fitcl_devices_at(evaluator->devices, i);
+        worker->scorer.weight = weights ? weights[i] : 1;
+        worker->scorer.in_use = true;
         fitcl_schedule_enlist(&evaluator->schedule, &worker->scorer);
     }
     return FITCL_OK;
@@ -160,6 +151,8 @@ static fitcl_status set_up(fitcl_evaluator *evaluator, const fitcl_options *give
     if ((status = check_options(options, fitcl_devices_count(evaluator->devices), error)) ||
         (status = allocate_workers(evaluator, error)) || (status = start_workers(evaluator, error)))
         return status;
+    evaluator->credit = options->expected_seconds;
+    fitcl_choices_recall(evaluator);
 
     fitcl_statistics *statistics = &evaluator->statistics;
     statistics->struct_size = sizeof *statistics;
@@ -207,7 +200,7 @@ static void stop_threads(fitcl_evaluator *evaluator)
     while (fitcl_require_idle(evaluator, NULL))
         fitcl_wait(evaluator, NULL);
     fitcl_schedule_stop(&evaluator->schedule);
-    for (size_t i = 0; i < evaluator->worker_count; i++)
+    for (size_t i = 0; i < evaluator->member_count; i++)
         if (evaluator->workers[i].has_thread)
             pthread_join(evaluator->workers[i].thread, NULL);
 }
@@ -224,7 +217,7 @@ void fitcl_evaluator_destroy(fitcl_evaluator *evaluator)
         announce_to_devices(evaluator, FITCL_AFTER_RUN);
         fitcl_announce(evaluator, NULL, FITCL_AFTER_RUN, evaluator->generation);
     }
-    for (size_t i = 0; i < evaluator->worker_count; i++)
+    for (size_t i = 0; evaluator->workers && i <= evaluator->worker_count; i++)
         fitcl_worker_close(&evaluator->workers[i]);
     fitcl_populations_free(evaluator);
     fitcl_schedule_free(&evaluator->schedule);

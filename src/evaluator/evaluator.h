@@ -11,23 +11,28 @@ typedef struct fitcl_callers_program {
     fitcl_program *program;
 } fitcl_callers_program;
 
-/* See shortcut.c. */
-typedef struct fitcl_shortcut fitcl_shortcut;
-typedef struct fitcl_way_timing {
-    double seconds;
-    unsigned runs;
-} fitcl_way_timing;
-typedef struct fitcl_way_class {
-    fitcl_way_timing ways[2]; /* the threads, and the shortcut */
-    unsigned runs;
-} fitcl_way_class;
-enum { FITCL_WAY_CLASSES = 72 };
-
 /* Where a job's slices run. */
 typedef struct fitcl_way {
-    fitcl_runner *runner;
-    fitcl_way_timing *timing; /* may be NULL */
+    struct fitcl_worker *worker; /* NULL where the evaluator's devices share the job */
+    fitcl_runner *runner;        /* in place of the worker's own; may be NULL */
 } fitcl_way;
+
+/* See places.c. Each is timed against the best of the devices and the places before it. */
+typedef enum fitcl_place { FITCL_ON_CPU, FITCL_IN_CALLER, FITCL_PLACES } fitcl_place;
+
+/* The cache keeps these. */
+typedef struct fitcl_choices {
+    uint64_t classes[FITCL_PLACES]; /* bits: the classes of batches for which a place has won */
+    double build_seconds;           /* of one pipeline that is not in the cache */
+} fitcl_choices;
+
+/* The batches of one class of sizes. */
+typedef struct fitcl_class_record {
+    double seconds; /* of the last */
+    uint64_t batches;
+    uint64_t place_due[FITCL_PLACES], forms_due; /* the batches after which a trial may come */
+    unsigned changes;                            /* of place */
+} fitcl_class_record;
 
 /* A pipeline with its runner. */
 typedef struct fitcl_build {
@@ -36,16 +41,16 @@ typedef struct fitcl_build {
 } fitcl_build;
 enum { FITCL_MOST_PARKED = 8 };
 
-/* One class of sizes. A pipeline that does not follow the size has only one. */
+/* One class of a device's launches. A pipeline that does not follow the size has only one. */
 typedef struct fitcl_size_record {
     const fitcl_pipeline *pipeline; /* NULL until it has been chosen */
-    double seconds;                 /* that its batches have taken */
     bool is_settled;                /* by a trial, the tuner or the cache */
 } fitcl_size_record;
 
 typedef struct fitcl_worker {
     fitcl_evaluator *evaluator;
     size_t index;
+    fitcl_device *device;
     fitcl_scorer scorer;
     fitcl_port port;
     fitcl_pipeline *pipeline;
@@ -59,9 +64,8 @@ typedef struct fitcl_worker {
     bool has_enqueued; /* since the last wait, as are the next two */
     size_t enqueued_individuals, enqueued_chunks;
     fitcl_callers_program *callers_programs;
-    fitcl_shortcut *shortcuts[2]; /* with its own lanes, and with the fewest; NULL until taken */
-    bool lacks_shortcut;
-    fitcl_way_class way_classes[FITCL_WAY_CLASSES];
+    fitcl_port callers_port;
+    fitcl_build in_caller[2]; /* with its own lanes, and with the fewest; zeros until built */
     fitcl_build parked[FITCL_MOST_PARKED];
     size_t parked_count;
     fitcl_size_record sizes[FITCL_SIZE_CLASSES];
@@ -69,8 +73,7 @@ typedef struct fitcl_worker {
     size_t suited_count, launch_size; /* the last share of a batch, and the first slice of that */
     bool suited_resident;
     bool keeps_plainest; /* since two forms gave different scores */
-    double build_seconds;
-    cl_mem sample; /* a copy of enqueued genomes, for a trial at the next wait; mostly NULL */
+    cl_mem sample;       /* a copy of enqueued genomes, for a trial at the next wait; mostly NULL */
     size_t sample_count;
 
     /* Whichever thread serves the device. */
@@ -96,13 +99,20 @@ struct fitcl_evaluator {
     fitcl_devices *devices;
     fitcl_descriptor descriptor;
     fitcl_arena arena;
-    fitcl_worker *workers;
-    size_t worker_count;
-    fitcl_delegate *delegate; /* NULL unless other ranks help */
+    fitcl_worker *workers; /* the listed devices, then the reserve, whose `device` may be NULL */
+    size_t worker_count, member_count; /* without the reserve, and with it once it is built */
+    fitcl_delegate *delegate;          /* NULL unless other ranks help */
     fitcl_schedule schedule;
     fitcl_enqueued enqueued;
     fitcl_error torn; /* has a status while a replacement of data has failed part of the way */
     fitcl_population *populations;
+
+    /* See trial.c. */
+    double credit;  /* in seconds */
+    bool has_built; /* since the last batch, so the next may still compile */
+    fitcl_choices choices;
+    fitcl_class_record classes[FITCL_SIZE_CLASSES];
+    bool is_barred[FITCL_PLACES];
 
     fitcl_type result_type; /* of the last result, before `convert` */
     size_t result_columns;
@@ -115,6 +125,37 @@ struct fitcl_evaluator {
 static inline bool fitcl_worker_in_use(const fitcl_worker *worker)
 {
     return worker->scorer.in_use;
+}
+
+/* Of the listed devices. */
+static inline size_t fitcl_workers_in_use(const fitcl_evaluator *evaluator)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < evaluator->worker_count; i++)
+        count += fitcl_worker_in_use(&evaluator->workers[i]);
+    return count;
+}
+
+static inline size_t fitcl_batch_length(const fitcl_batch *batch)
+{
+    return batch->indices ? batch->index_count : batch->count;
+}
+
+static inline bool fitcl_place_is_chosen(const fitcl_evaluator *evaluator, fitcl_place place,
+                                         unsigned size_class)
+{
+    return evaluator->choices.classes[place] >> size_class & 1;
+}
+
+static inline const char *fitcl_place_name(fitcl_place place)
+{
+    return place == FITCL_ON_CPU ? "the CPU" : "the caller's thread";
+}
+
+static inline void fitcl_earn_credit(fitcl_evaluator *evaluator, double seconds)
+{
+    evaluator->credit += evaluator->has_built ? 0 : seconds;
+    evaluator->has_built = false;
 }
 
 /* Fails for NULL, and in a child of fork(). */
@@ -141,11 +182,11 @@ static inline fitcl_status fitcl_require_idle(const fitcl_evaluator *evaluator, 
 
 /* Each file below calls only those above it. */
 
-/* shortcut.c */
-fitcl_way fitcl_choose_way(fitcl_worker *worker, const fitcl_ledger *ledger);
-void fitcl_way_record(fitcl_way way, double seconds);
-void fitcl_shortcut_replace(fitcl_worker *worker, const char *name, const void *values);
-void fitcl_shortcut_close(fitcl_worker *worker);
+/* recall.c: what trials or the tuner left in the cache; empty when there is nothing. */
+void fitcl_settings_recall(const fitcl_worker *worker, fitcl_settings *settings);
+/* Comes after the first builds, and keeps their time if they were not in the cache. */
+void fitcl_choices_recall(fitcl_evaluator *evaluator);
+void fitcl_choices_remember(const fitcl_evaluator *evaluator);
 
 /* worker.c */
 /* `worker` is NULL for the evaluator as a whole. */
@@ -154,23 +195,23 @@ void fitcl_announce(const fitcl_evaluator *evaluator, const fitcl_worker *worker
 /* Names the device in `error`; in the message too, where there are several. */
 void fitcl_blame_worker(const fitcl_worker *worker, fitcl_error *error);
 void fitcl_worker_leave_out(fitcl_worker *worker, const fitcl_error *why);
-/* Builds beside the worker's own pipeline, whose data it borrows. `wanted` and `peers` may be NULL.
+/* Builds beside the worker's own pipeline, whose data it takes. `wanted` and `peers` may be NULL.
  */
-fitcl_status fitcl_worker_propose(fitcl_worker *worker, const fitcl_settings *wanted,
-                                  fitcl_peers *peers, fitcl_build *build, fitcl_error *error);
+fitcl_status fitcl_worker_propose(fitcl_worker *worker, fitcl_port *port,
+                                  const fitcl_settings *wanted, fitcl_peers *peers,
+                                  fitcl_build *build, fitcl_error *error);
 /* Puts it in the place of all that the worker had. */
 void fitcl_worker_adopt(fitcl_worker *worker, fitcl_build build);
 /* Both at once. */
 fitcl_status fitcl_worker_build(fitcl_worker *worker, const fitcl_settings *wanted,
                                 fitcl_peers *peers, fitcl_error *error);
+/* Opens its port unless that is open, and makes its first build. */
+fitcl_status fitcl_worker_start(fitcl_worker *worker, fitcl_peers *peers, fitcl_error *error);
 void fitcl_worker_close(fitcl_worker *worker);
 fitcl_slice_limits fitcl_worker_limits(const fitcl_worker *worker);
 /* Only points the worker and its statistics to the build. */
 void fitcl_worker_use(fitcl_worker *worker, fitcl_build build);
 void fitcl_build_destroy(fitcl_build build);
-
-/* recall.c: what a trial or the tuner left in the cache; empty when there is nothing. */
-void fitcl_settings_recall(const fitcl_worker *worker, fitcl_settings *settings);
 
 /* sizes.c: no slice may be under way, other than enqueued ones. */
 /* Takes the pipeline for `count` individuals of the worker's own, or of all workers together. */
@@ -178,6 +219,17 @@ void fitcl_worker_suit(fitcl_worker *worker, size_t count, bool is_resident);
 void fitcl_suit_workers(fitcl_evaluator *evaluator, size_t count, bool is_resident);
 /* Uses the build for the present class of sizes from now on. False if there is no room for it. */
 bool fitcl_worker_prefer(fitcl_worker *worker, fitcl_build build);
+
+/* places.c: the batch need not have been checked. */
+unsigned fitcl_batch_class(const fitcl_evaluator *evaluator, const fitcl_batch *batch);
+bool fitcl_place_is_offered(const fitcl_evaluator *evaluator, fitcl_place place,
+                            const fitcl_batch *batch);
+/* Of a place that is offered. It has no worker until it is built, which the second does. */
+fitcl_way fitcl_way_at(const fitcl_evaluator *evaluator, fitcl_place place, size_t count);
+fitcl_way fitcl_place_open(fitcl_evaluator *evaluator, fitcl_place place, size_t count);
+/* The best so far of the devices and the places before `end`. */
+fitcl_way fitcl_choose_way(const fitcl_evaluator *evaluator, const fitcl_batch *batch,
+                           unsigned size_class, fitcl_place end);
 
 /* recovery.c */
 /* After a failure, with nothing under way: if the device has stopped, says so in `error`. */
@@ -210,7 +262,8 @@ fitcl_status fitcl_job_gather(fitcl_evaluator *evaluator, fitcl_job *job, fitcl_
 /* flight.c */
 typedef struct fitcl_submission {
     const fitcl_batch *batch;
-    fitcl_worker *only; /* for the tuner; otherwise NULL */
+    bool is_quiet; /* a trial's or the tuner's, which name its way */
+    fitcl_way way;
     const fitcl_part *part;
 } fitcl_submission;
 fitcl_status fitcl_job_start(fitcl_evaluator *evaluator, fitcl_submission what, fitcl_error *error);
@@ -219,10 +272,28 @@ fitcl_status fitcl_job_finish(fitcl_evaluator *evaluator, fitcl_error *error);
 /* Both at once, which lets the caller's thread serve a device. Fails unless all is idle. */
 fitcl_status fitcl_job_run(fitcl_evaluator *evaluator, fitcl_submission what, fitcl_error *error);
 
-/* trial.c: may build a pipeline anew, unless a batch is in flight. */
-void fitcl_hold_trials(fitcl_evaluator *evaluator, const fitcl_batch *batch);
+/* tuning.c: the genomes of a caller's batch, with two arrays for scores. */
+typedef struct fitcl_probe {
+    fitcl_evaluator *evaluator;
+    fitcl_batch batch;
+    char *scores[2];
+    size_t score_bytes; /* of each array */
+} fitcl_probe;
+/* False when memory runs out. Closing follows in any case. */
+bool fitcl_probe_open(fitcl_probe *probe, fitcl_evaluator *evaluator, const fitcl_batch *batch);
+void fitcl_probe_close(fitcl_probe *probe);
+/* Scores its first `count` into one array, without hooks and without counting a generation. */
+fitcl_status fitcl_probe_score(fitcl_probe *probe, bool is_second, fitcl_way way, size_t count,
+                               fitcl_error *error);
+/* The first of these individuals whose two scores differ, NaNs aside; SIZE_MAX if none do. */
+size_t fitcl_probe_difference(const fitcl_probe *probe, size_t count);
+
+/* trial.c: may build anew. It fails only if a device has stopped or the caller has cancelled. */
+fitcl_status fitcl_hold_trials(fitcl_evaluator *evaluator, const fitcl_batch *given,
+                               fitcl_place end, fitcl_error *error);
 bool fitcl_worker_is_due_for_trial(const fitcl_worker *worker);
-void fitcl_worker_hold_trials(fitcl_worker *worker, fitcl_batch sample);
+fitcl_status fitcl_worker_try_forms(fitcl_worker *worker, const fitcl_batch *sample,
+                                    fitcl_error *error);
 
 /* resident.c: fitcl_poll and fitcl_wait for what was only enqueued. */
 bool fitcl_enqueued_poll(fitcl_evaluator *evaluator);

@@ -7,32 +7,37 @@
 /* A device that fails this many batches in a row, while others finish them, is left out. */
 enum { FAILURES_TO_LEAVE_OUT = 3 };
 
-static fitcl_status start(fitcl_evaluator *evaluator, fitcl_submission what, bool caller_serves,
+static fitcl_status start(fitcl_evaluator *evaluator, fitcl_submission *what, bool caller_serves,
                           fitcl_error *error)
 {
     fitcl_schedule *schedule = &evaluator->schedule;
     fitcl_ledger *ledger = fitcl_schedule_ledger(schedule, schedule->in_flight);
     fitcl_job *job = &ledger->job;
+    fitcl_way *way = &what->way;
     ledger->submitted = ledger->finished = fitcl_now();
-    ledger->quiet = what.only != NULL;
-    job->part = what.part;
+    ledger->quiet = what->is_quiet;
+    job->part = what->part;
     fitcl_status status = fitcl_require_device(evaluator, error);
     if (!status)
-        status = fitcl_job_prepare(evaluator, job, what.batch, &what.only, error);
-    bool needs_threads = !caller_serves || (schedule->scorer_count > 1 && !what.only);
-    for (size_t i = 0; needs_threads && i < evaluator->worker_count && !status; i++)
+        status = fitcl_job_prepare(evaluator, job, what->batch, &way->worker, error);
+    bool needs_threads = !caller_serves || schedule->scorer_count > 1;
+    for (size_t i = 0; needs_threads && i < evaluator->member_count && !status; i++)
         status = fitcl_worker_start_thread(&evaluator->workers[i], error);
     if (status || (status = fitcl_schedule_reserve(schedule, error)))
         return status;
-    if (!ledger->quiet && !schedule->in_flight)
+    ledger->size_class = fitcl_batch_class(evaluator, &job->batch);
+    if (!ledger->quiet && !way->worker && !job->part)
+        *way = fitcl_choose_way(evaluator, &job->batch, ledger->size_class,
+                                caller_serves ? FITCL_PLACES : FITCL_IN_CALLER);
+    if (!ledger->quiet && !schedule->in_flight && !(way->worker && way->worker->scorer.is_reserve))
         fitcl_suit_workers(evaluator, job->total, job->batch.genome_buffer);
     job->id = ++evaluator->job_count;
     job->generation = evaluator->generation;
-    job->seed = what.part ? what.part->seed : evaluator->options.seed;
+    job->seed = job->part ? job->part->seed : evaluator->options.seed;
     if (!ledger->quiet)
         fitcl_announce(evaluator, NULL, FITCL_BEFORE_EVALUATION, evaluator->generation++);
     fitcl_schedule_open(schedule,
-                        (fitcl_terms){.only = what.only ? &what.only->scorer : NULL,
+                        (fitcl_terms){.only = way->worker ? &way->worker->scorer : NULL,
                                       .caller_serves = caller_serves,
                                       .refusal = evaluator->torn.status ? &evaluator->torn : NULL});
     if (evaluator->delegate)
@@ -42,7 +47,7 @@ static fitcl_status start(fitcl_evaluator *evaluator, fitcl_submission what, boo
 
 fitcl_status fitcl_job_start(fitcl_evaluator *evaluator, fitcl_submission what, fitcl_error *error)
 {
-    return start(evaluator, what, false, error);
+    return start(evaluator, &what, false, error);
 }
 
 static void await_oldest(fitcl_evaluator *evaluator)
@@ -51,7 +56,7 @@ static void await_oldest(fitcl_evaluator *evaluator)
     for (fitcl_news news = FITCL_NEWS_NONE; news != FITCL_NEWS_OVER;) {
         double pause = evaluator->delegate ? evaluator->delegate->advance(evaluator->delegate) : 0;
         news = fitcl_schedule_watch(schedule, pause > 0 ? pause : INFINITY);
-        for (size_t i = 0; news == FITCL_NEWS_WORK && i < evaluator->worker_count; i++)
+        for (size_t i = 0; news == FITCL_NEWS_WORK && i < evaluator->member_count; i++)
             if (&evaluator->workers[i].scorer == schedule->borrowed)
                 fitcl_worker_serve(&evaluator->workers[i], fitcl_schedule_ledger(schedule, 0));
     }
@@ -63,10 +68,8 @@ static void note_failure(fitcl_worker *worker, const fitcl_share *share)
     evaluator->statistics.devices_lost++;
     fitcl_log(&evaluator->logger, FITCL_LOG_WARNING, "%s; its work was done on other devices",
               share->failure.message);
-    size_t others = 0;
-    for (size_t i = 0; i < evaluator->worker_count; i++)
-        others += i != worker->index && fitcl_worker_in_use(&evaluator->workers[i]);
-    if (++worker->failures >= FAILURES_TO_LEAVE_OUT && others && fitcl_worker_in_use(worker))
+    if (++worker->failures >= FAILURES_TO_LEAVE_OUT && fitcl_worker_in_use(worker) &&
+        (worker->scorer.is_reserve || fitcl_workers_in_use(evaluator) > 1))
         fitcl_worker_leave_out(worker, &share->failure);
 }
 
@@ -78,14 +81,13 @@ static void record_statistics(fitcl_evaluator *evaluator, const fitcl_ledger *le
     statistics->evaluated = ledger->done;
     statistics->non_finite = statistics->chunks = statistics->devices_lost = 0;
     statistics->seconds = ledger->finished - ledger->submitted;
-    for (size_t i = 0; i < evaluator->worker_count; i++) {
+    for (size_t i = 0; i < evaluator->member_count; i++) {
         fitcl_worker *worker = &evaluator->workers[i];
         const fitcl_share *share = &worker->scorer.shares[ledger->index];
         statistics->chunks += share->chunks;
         worker->statistics.individuals = share->individuals;
         worker->statistics.chunks = share->chunks;
         worker->statistics.seconds = share->seconds;
-        worker->sizes[worker->size_class].seconds += share->chunks ? statistics->seconds : 0;
         worker->statistics.transfer_seconds = share->transfer_seconds;
         worker->statistics.allocations = worker->port.allocations;
         worker->statistics.allocated_bytes = worker->port.allocated_bytes;
@@ -98,12 +100,26 @@ static void record_statistics(fitcl_evaluator *evaluator, const fitcl_ledger *le
         evaluator->delegate->record(evaluator->delegate, ledger->index);
 }
 
+static void record_for_trials(fitcl_evaluator *evaluator, const fitcl_ledger *ledger)
+{
+    fitcl_class_record *record = &evaluator->classes[ledger->size_class];
+    /* What other ranks have shared says nothing of the places here. */
+    const bool is_local =
+        !evaluator->delegate || evaluator->workers->statistics.individuals == ledger->done;
+    record->seconds = is_local ? evaluator->statistics.seconds : INFINITY;
+    record->batches++;
+    fitcl_earn_credit(evaluator, evaluator->statistics.seconds);
+}
+
 fitcl_status fitcl_job_finish(fitcl_evaluator *evaluator, fitcl_error *error)
 {
     await_oldest(evaluator);
     fitcl_ledger *ledger = fitcl_schedule_close(&evaluator->schedule);
     fitcl_job *job = &ledger->job;
-    record_statistics(evaluator, ledger);
+    if (!ledger->quiet)
+        record_statistics(evaluator, ledger);
+    if (!ledger->quiet && !ledger->status)
+        record_for_trials(evaluator, ledger);
     fitcl_status status = ledger->status ? fitcl_error_pass(error, &ledger->error) : FITCL_OK;
     if (!job->part) {
         status = status ? status : fitcl_job_gather(evaluator, job, error);
@@ -119,7 +135,14 @@ fitcl_status fitcl_job_finish(fitcl_evaluator *evaluator, fitcl_error *error)
 fitcl_status fitcl_job_run(fitcl_evaluator *evaluator, fitcl_submission what, fitcl_error *error)
 {
     fitcl_status status = fitcl_require_idle(evaluator, error);
-    if (!status)
-        status = start(evaluator, what, true, error);
-    return status ? status : fitcl_job_finish(evaluator, error);
+    if (status || (status = start(evaluator, &what, true, error)))
+        return status;
+    if (!what.way.runner)
+        return fitcl_job_finish(evaluator, error);
+    /* Nothing runs before the finish, since this thread serves that worker. */
+    fitcl_runner *own = what.way.worker->runner;
+    what.way.worker->runner = what.way.runner;
+    status = fitcl_job_finish(evaluator, error);
+    what.way.worker->runner = own;
+    return status;
 }

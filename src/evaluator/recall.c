@@ -1,9 +1,10 @@
-/* Keeping timed settings in the cache as lines of "value name". */
+/* Keeping the outcomes of timing in the cache. Settings are lines of "value name". */
 #include "evaluator/evaluator.h"
 #include "evaluator/tuning.h"
 #include "runtime/cache/cache.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -71,4 +72,49 @@ bool fitcl_settings_remember(const fitcl_evaluator *evaluator, size_t device)
                   fitcl_cache_store(key_of(worker, by_size), "tuned", entry.data, entry.length);
     fitcl_text_free(&entry);
     return stored;
+}
+
+/* For these devices together. */
+static fitcl_cache_key key_of_choices(const fitcl_evaluator *evaluator)
+{
+    const fitcl_worker *first = evaluator->workers, *reserve = first + evaluator->worker_count;
+    while (!first->pipeline)
+        first++;
+    fitcl_cache_key key = key_of(first, false);
+    const size_t shape[] = {evaluator->worker_count, reserve->device != NULL};
+    fitcl_cache_key_add(&key, shape, sizeof shape);
+    return key;
+}
+
+void fitcl_choices_remember(const fitcl_evaluator *evaluator)
+{
+    fitcl_cache_store(key_of_choices(evaluator), "choices", &evaluator->choices,
+                      sizeof evaluator->choices);
+}
+
+static bool has_choices(const fitcl_evaluator *evaluator)
+{
+    const fitcl_worker *worker = evaluator->workers, *reserve = worker + evaluator->worker_count;
+    bool found = reserve->device || fitcl_device_companion(worker->device);
+    for (; worker < reserve; worker++)
+        found |=
+            worker->pipeline && (worker->pipeline->rivals.count || worker->pipeline->size_classes);
+    return found;
+}
+
+void fitcl_choices_recall(fitcl_evaluator *evaluator)
+{
+    if (!has_choices(evaluator))
+        return;
+    fitcl_choices *choices = &evaluator->choices;
+    const double own = choices->build_seconds;
+    fitcl_text entry = {0};
+    const bool is_known = fitcl_cache_load(key_of_choices(evaluator), "choices", &entry) &&
+                          entry.length == sizeof *choices;
+    if (is_known)
+        memcpy(choices, entry.data, sizeof *choices);
+    fitcl_text_free(&entry);
+    choices->build_seconds = fmax(choices->build_seconds, own);
+    if (!is_known)
+        fitcl_choices_remember(evaluator);
 }

@@ -54,9 +54,9 @@ void fitcl_leave_out_stopped(fitcl_evaluator *evaluator)
 
 fitcl_status fitcl_require_device(const fitcl_evaluator *evaluator, fitcl_error *error)
 {
-    for (size_t i = 0; i < evaluator->worker_count; i++)
-        if (fitcl_worker_in_use(&evaluator->workers[i]))
-            return FITCL_OK;
+    /* The reserve does not count: what has stopped a GPU could end the process on a CPU. */
+    if (fitcl_workers_in_use(evaluator))
+        return FITCL_OK;
     return fitcl_fail(error, FITCL_ERROR_DEVICE, "no device is left; %s",
                       evaluator->workers->left_out);
 }

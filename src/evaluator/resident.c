@@ -115,8 +115,10 @@ static void use_sample(fitcl_worker *worker, bool is_sound)
     worker->sample = NULL;
     if (sample && is_sound) {
         fitcl_worker_suit(worker, worker->sample_count, true);
-        fitcl_worker_hold_trials(worker, *FITCL_BATCH(.genome_buffer = fitcl_buffer_of(sample),
-                                                      .count = worker->sample_count));
+        fitcl_worker_try_forms(
+            worker,
+            FITCL_BATCH(.genome_buffer = fitcl_buffer_of(sample), .count = worker->sample_count),
+            NULL);
     }
     fitcl_memory_release(sample);
 }
@@ -205,14 +207,12 @@ fitcl_status fitcl_enqueued_finish(fitcl_evaluator *evaluator, fitcl_error *erro
             drain(&evaluator->workers[i]);
     const double seconds = fitcl_now() - enqueued->started;
     enqueued->is_in_flight = false;
-    for (size_t i = 0; i < evaluator->worker_count; i++) {
-        fitcl_worker *worker = &evaluator->workers[i];
-        worker->sizes[worker->size_class].seconds += worker->has_enqueued ? seconds : 0;
-        use_sample(worker, !enqueued->failure.status && !evaluator->is_ending);
-    }
+    fitcl_earn_credit(evaluator, seconds);
+    for (size_t i = 0; i < evaluator->worker_count; i++)
+        use_sample(&evaluator->workers[i], !enqueued->failure.status && !evaluator->is_ending);
     statistics->individuals = statistics->chunks = statistics->non_finite =
         statistics->devices_lost = 0;
-    for (size_t i = 0; i < evaluator->worker_count; i++) {
+    for (size_t i = 0; i < evaluator->member_count; i++) {
         fitcl_worker *worker = &evaluator->workers[i];
         statistics->individuals += worker->statistics.individuals = worker->enqueued_individuals;
         statistics->chunks += worker->statistics.chunks = worker->enqueued_chunks;

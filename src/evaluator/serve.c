@@ -41,9 +41,8 @@ static fitcl_status start_slice(fitcl_worker *worker, fitcl_runner *runner, fitc
     fitcl_range claim = fitcl_schedule_claim(schedule, ledger, &worker->scorer, false);
     if (claim.begin == claim.end)
         return FITCL_OK;
-    fitcl_slice_limits limits = fitcl_worker_limits(worker);
-    limits.must_time = ledger->quiet;
-    fitcl_status status = fitcl_slice_start(runner, slot, &ledger->job, claim, limits, error);
+    fitcl_status status =
+        fitcl_slice_start(runner, slot, &ledger->job, claim, fitcl_worker_limits(worker), error);
     claim.begin += fitcl_range_length(fitcl_runner_range(runner, slot));
     if (claim.begin < claim.end)
         fitcl_schedule_return(schedule, ledger, &worker->scorer, claim);
@@ -170,13 +169,9 @@ static void serve_job(fitcl_worker *worker, fitcl_ledger *ledger, head_start *ah
     if (!ledger->quiet)
         fitcl_announce(evaluator, worker, FITCL_BEFORE_EVALUATION, ledger->job.generation);
     fitcl_error error;
-    const fitcl_way way = fitcl_choose_way(worker, ledger);
-    const double start = way.timing ? fitcl_now() : 0;
-    fitcl_parting parting = run_with_retries(worker, way.runner, ledger, ahead, &error);
+    fitcl_parting parting = run_with_retries(worker, worker->runner, ledger, ahead, &error);
     if (parting)
         fitcl_blame_worker(worker, &error);
-    else if (way.timing)
-        fitcl_way_record(way, fitcl_now() - start);
     if (!ledger->quiet)
         fitcl_announce(evaluator, worker, FITCL_AFTER_EVALUATION, ledger->job.generation);
     fitcl_schedule_leave(&evaluator->schedule, ledger, &worker->scorer, parting, &error);

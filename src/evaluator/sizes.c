@@ -18,6 +18,10 @@ static void switch_to(fitcl_worker *worker, fitcl_build *parked)
 
 bool fitcl_worker_prefer(fitcl_worker *worker, fitcl_build build)
 {
+    if (!build.pipeline->size_classes) {
+        fitcl_worker_adopt(worker, build);
+        return true;
+    }
     if (worker->parked_count == FITCL_MOST_PARKED)
         return false;
     worker->parked[worker->parked_count++] = build;
@@ -53,7 +57,7 @@ static const fitcl_pipeline *pipeline_for_class(fitcl_worker *worker)
             return worker->parked[i].pipeline;
     fitcl_build built;
     fitcl_error error;
-    if (fitcl_worker_propose(worker, &wanted, NULL, &built, &error))
+    if (fitcl_worker_propose(worker, &worker->port, &wanted, NULL, &built, &error))
         fitcl_log(&worker->evaluator->logger, FITCL_LOG_NOTICE,
                   "the form for this size was not built: %s", error.message);
     else if (!fitcl_worker_prefer(worker, built))

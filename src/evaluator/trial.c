@@ -1,11 +1,11 @@
 /*
- * Settles the settings that a model could not, by timing their rivals on a part of the caller's
- * batch. That never happens at the first batch, so a program that scores only one does not pay for
- * further builds. All rivals must give the same bits.
+ * Choosing by timing, among a device's forms and among the places for a batch. Each choice is a
+ * duel between the way in use and a rival, which score the caller's next batch in turns and must
+ * give the same bits. The time that batches have taken is the credit that pays for building and
+ * timing rivals, so a short job never waits for one.
  */
 #include "base/checked.h"
 #include "base/clock.h"
-#include "base/element.h"
 #include "base/versioned.h"
 #include "evaluator/evaluator.h"
 #include "evaluator/tuning.h"
@@ -13,191 +13,304 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-#include <time.h>
 
-enum { RUNS = 7, SMALLEST_SAMPLE = 512 };
-/* A shorter batch on a CPU mostly times the start of its threads. */
-static const double SHORTEST_BATCH = 3e-4, SAMPLE_SECONDS = 0.01;
-/* A build that came from the cache says nothing of the next. */
-static const double SHORTEST_BUILD = 0.25;
+enum {
+    MOST_TURNS = 7,
+    DECISIVE_LEAD = 4,
+    USUAL_RUNS = 10, /* of a duel */
+    BATCHES_BETWEEN =
+        2048,          /* the duels of a place, whose outcome changes with the machine's load */
+    LONGEST_DUEL = 32, /* times the usual, as far as that delays the next */
+    SMALLEST_SAMPLE = 512,
+};
+static const double SMALLEST_GAIN = 1.03, CLEAR_GAIN = 2;
+/* On a CPU, a batch that is shorter than this mostly times the start of its threads. */
+static const double SMALL_BATCH = 4e-4, SAMPLE_SECONDS = 0.01;
+/* A rival that has won before is in the cache. PoCL compiles any other again at its first run. */
+static const double CACHED_BUILD = 0.02, SHORTEST_BUILD = 0.25, COMPILES = 2;
 /*
- * On a machine that stalls, who finishes first is chance, and the result is kept for good. So a
- * rival must not need more than so many times the processor time, which a stall does not change.
+ * On a machine that stalls, who finishes first is chance, and a form is kept for good. So it must
+ * not need more than so many times the processor time, which a stall does not change.
  */
 static const double MOST_EFFORT = 1.5;
 
-typedef struct contender {
-    fitcl_runner *runner;
-    char *scores;
-    double effort;
-    fitcl_error failure;
-} contender;
+typedef enum verdict { UNDECIDED, HOLDS, YIELDS, DIFFERS } verdict;
 
-/* Infinite after a failure, which the caller's own evaluation will report. Lowers `effort`. */
-static double time_run(fitcl_worker *worker, contender *who, fitcl_batch sample)
+typedef struct duel {
+    fitcl_probe probe;
+    fitcl_way ways[2]; /* the one in use, and the rival */
+    double efforts[2], own_seconds;
+    fitcl_error failure; /* of the last run */
+    bool is_fatal;       /* that failure is the caller's, since it would not come again */
+    size_t odd;          /* the individual whose scores differ */
+} duel;
+
+/* Infinite after a failure. */
+static double time_run(duel *self, bool is_rival, size_t count)
 {
-    if (worker->is_dead)
+    fitcl_evaluator *evaluator = self->probe.evaluator;
+    if (self->failure.status)
         return INFINITY;
-    fitcl_runner *own = worker->runner;
-    worker->runner = who->runner;
-    sample.fitness = who->scores;
-    clock_t spent = clock();
-    double start = fitcl_now();
-    who->failure.status =
-        fitcl_evaluate_on(worker->evaluator, worker->index, &sample, &who->failure);
-    worker->runner = own;
-    who->effort = fmin(who->effort, (double)(clock() - spent));
-    /* A GPU's uploads are the same for both, and would hide the difference. */
-    return who->failure.status                                     ? INFINITY
-           : worker->port.staged && worker->statistics.seconds > 0 ? worker->statistics.seconds
-                                                                   : fitcl_now() - start;
+    const size_t devices = fitcl_workers_in_use(evaluator);
+    const clock_t spent = clock();
+    const double start = fitcl_now();
+    self->failure.status =
+        fitcl_probe_score(&self->probe, is_rival, self->ways[is_rival], count, &self->failure);
+    const double seconds = fitcl_now() - start;
+    self->efforts[is_rival] = fmin(self->efforts[is_rival], (double)(clock() - spent));
+    self->is_fatal = self->failure.status == FITCL_ERROR_CANCELLED ||
+                     (self->failure.status && fitcl_workers_in_use(evaluator) < devices);
+    return self->failure.status ? INFINITY : seconds;
 }
 
-/* The first individual whose scores differ, NaNs aside; SIZE_MAX if there is none. */
-static size_t first_difference(const fitcl_statistics *shape, size_t count, const char *own,
-                               const char *other)
+/* The two take turns, so that a change in the machine's load meets both. */
+static verdict take_turns(duel *self, size_t count)
 {
-    fitcl_type type = shape->fitness_type;
-    size_t width = fitcl_type_bytes(type, 1);
-    for (size_t i = 0; i < count * shape->fitness_columns; i++)
-        if (memcmp(own + i * width, other + i * width, width) != 0 &&
-            !(isnan(fitcl_element_value(type, own, i)) &&
-              isnan(fitcl_element_value(type, other, i))))
-            return i / shape->fitness_columns;
-    return SIZE_MAX;
+    int lead = 0;
+    for (int turn = 0; turn < MOST_TURNS && abs(lead) < DECISIVE_LEAD; turn++) {
+        const double own = time_run(self, false, count), gain = own / time_run(self, true, count);
+        lead += (gain > SMALLEST_GAIN ? 1 : -1) + (gain > CLEAR_GAIN) - (gain < 1 / CLEAR_GAIN);
+    }
+    return lead > 0 && !self->failure.status ? YIELDS : HOLDS;
 }
 
-static void keep_plainest(fitcl_worker *worker, const fitcl_setting *rival, size_t individual,
-                          const fitcl_error *failure)
+/*
+ * A rival that may be far slower starts on 1 / 2^`shift` of the batch, and has lost once a part
+ * takes it far longer than the whole takes the other. It gets two tries, since one may compile.
+ */
+static verdict hold_duel(duel *self, fitcl_way own, fitcl_way rival, int shift)
 {
-    fitcl_evaluator *evaluator = worker->evaluator;
-    const fitcl_setting *own = fitcl_settings_find(&worker->pipeline->settings, rival->name);
-    char how[sizeof failure->message + 40];
-    if (failure->status)
-        snprintf(how, sizeof how, "only the second fails: %s", failure->message);
+    const size_t count = fitcl_batch_length(&self->probe.batch);
+    self->ways[false] = own, self->ways[true] = rival;
+    self->efforts[false] = self->efforts[true] = INFINITY;
+    self->failure.status = FITCL_OK;
+    self->own_seconds = time_run(self, false, count);
+    if (self->failure.status)
+        return UNDECIDED;
+    for (; shift >= 0; shift -= 3) {
+        const size_t part = count >> shift;
+        bool is_slow = part;
+        for (int tries = 0; tries < 2 && is_slow; tries++)
+            is_slow = time_run(self, true, part) > CLEAR_GAIN * self->own_seconds;
+        if (self->failure.status)
+            return self->is_fatal                              ? UNDECIDED
+                   : self->failure.status == FITCL_ERROR_FAULT ? DIFFERS
+                                                               : HOLDS;
+        if ((self->odd = fitcl_probe_difference(&self->probe, part)) != SIZE_MAX)
+            return DIFFERS;
+        if (is_slow)
+            return HOLDS;
+    }
+    return take_turns(self, count);
+}
+
+static void warn(const duel *self, const char *ways, const char *remedy)
+{
+    char how[sizeof self->failure.message + 40];
+    if (self->failure.status)
+        snprintf(how, sizeof how, "only one fails: %s", self->failure.message);
     else
-        snprintf(how, sizeof how, "individual %zu gets different scores", individual);
-    fitcl_log(&evaluator->logger, FITCL_LOG_WARNING,
-              "with %s = %s and %s, %s. Either the function reads memory that it has not written, "
-              "or fitcl or the driver has a fault. %s keeps to the plainest form",
-              own->name, fitcl_setting_format(own, own->value).text,
-              fitcl_setting_format(own, rival->value).text, how, worker->statistics.device->name);
+        snprintf(how, sizeof how, "individual %zu gets different scores", self->odd);
+    fitcl_log(&self->probe.evaluator->logger, FITCL_LOG_WARNING,
+              "with %s, %s. Either the fitness does something undefined, such as reading memory "
+              "that it has not written, or fitcl or the driver has a fault. %s from now on",
+              ways, how, remedy);
+}
+
+static double price_of_build(const fitcl_evaluator *evaluator)
+{
+    return fmax(COMPILES * evaluator->choices.build_seconds, SHORTEST_BUILD);
+}
+
+/* ---- Forms ---- */
+
+static void keep_plainest(const duel *self, fitcl_worker *worker, const fitcl_setting *rival)
+{
+    const fitcl_setting *own = fitcl_settings_find(&worker->pipeline->settings, rival->name);
+    char ways[200];
+    snprintf(ways, sizeof ways, "%s = %s and %s", own->name,
+             fitcl_setting_format(own, own->value).text,
+             fitcl_setting_format(own, rival->value).text);
+    warn(self, ways, "The device keeps to the plainest form");
     /* A plainer form offers settings of its own. */
     fitcl_settings plainest = {0};
     while (fitcl_settings_merge(&plainest, &worker->pipeline->plainest) &&
            !fitcl_worker_build(worker, &plainest, NULL, NULL))
         worker->keeps_plainest = true;
-    fitcl_settings_remember(evaluator, worker->index);
-}
-
-/* The two take turns, so that a change in the machine's load meets both. */
-static bool wins(fitcl_worker *worker, contender *own, contender *rival, const fitcl_batch *sample)
-{
-    int won = 0;
-    for (int run = 0; run < RUNS; run++) {
-        double seconds = time_run(worker, own, *sample);
-        won += time_run(worker, rival, *sample) < seconds;
-    }
-    return 2 * won > RUNS && rival->effort <= MOST_EFFORT * own->effort;
+    fitcl_settings_remember(worker->evaluator, worker->index);
 }
 
 /* `wanted` gathers the winners. Returns whether to go on with the next rival. */
-static bool hold_trial(fitcl_worker *worker, fitcl_settings *wanted, const fitcl_setting *setting,
-                       const fitcl_batch *sample, char *const scores[2])
+static bool try_form(duel *self, fitcl_worker *worker, fitcl_settings *wanted,
+                     const fitcl_setting *setting)
 {
-    fitcl_evaluator *evaluator = worker->evaluator;
     const fitcl_setting *offered = fitcl_settings_find(&worker->pipeline->settings, setting->name);
     if (!offered || !fitcl_setting_offers(offered, setting->value) ||
         offered->value == setting->value)
         return true;
-    contender own = {worker->runner, scores[0], INFINITY, {0}};
-    if (isinf(time_run(worker, &own, *sample)))
-        return false;
-    fitcl_log(&evaluator->logger, FITCL_LOG_DEBUG, "timing another %s", setting->name);
+    fitcl_log(&worker->evaluator->logger, FITCL_LOG_DEBUG, "timing another %s", setting->name);
     fitcl_settings tried = {{*setting}, 1};
     fitcl_settings_merge(&tried, wanted);
     fitcl_build built;
-    if (fitcl_worker_propose(worker, &tried, NULL, &built, NULL))
+    if (fitcl_worker_propose(worker, &worker->port, &tried, NULL, &built, NULL))
         return true;
-    contender rival = {built.runner, scores[1], INFINITY, {0}};
-    bool works = !isinf(time_run(worker, &rival, *sample));
-    size_t odd =
-        works ? first_difference(&evaluator->statistics, sample->count, own.scores, rival.scores)
-              : SIZE_MAX;
-    bool differs = odd != SIZE_MAX || rival.failure.status == FITCL_ERROR_FAULT;
-    bool is_adopted = works && !differs && wins(worker, &own, &rival, sample) && !worker->is_dead;
-    if (is_adopted && !built.pipeline->size_classes)
-        fitcl_worker_adopt(worker, built);
-    else if (!is_adopted || !(is_adopted = fitcl_worker_prefer(worker, built)))
-        fitcl_build_destroy(built);
-    if (is_adopted)
+    const verdict outcome =
+        hold_duel(self, (fitcl_way){worker, NULL}, (fitcl_way){worker, built.runner}, 0);
+    if (outcome == YIELDS && self->efforts[true] <= MOST_EFFORT * self->efforts[false] &&
+        fitcl_worker_prefer(worker, built))
         *wanted = tried;
-    if (differs && !worker->is_dead)
-        keep_plainest(worker, setting, odd, &rival.failure);
-    return !differs;
+    else
+        fitcl_build_destroy(built);
+    if (outcome == DIFFERS)
+        keep_plainest(self, worker, setting);
+    return (outcome == HOLDS || outcome == YIELDS) && !self->is_fatal;
 }
 
-void fitcl_worker_hold_trials(fitcl_worker *worker, fitcl_batch sample)
+static bool has_doubts(const fitcl_worker *worker)
 {
-    const fitcl_statistics *shape = &worker->evaluator->statistics;
-    size_t bytes = fitcl_type_bytes(shape->fitness_type, shape->fitness_columns);
-    char *const scores[2] = {calloc(sample.count, bytes), calloc(sample.count, bytes)};
-    sample.struct_size = sizeof sample;
-    sample.fitness_stride = 0;
-    sample.fitness_type = FITCL_TYPE_DEFAULT;
-    sample.fitness_buffer = NULL;
-    sample.outputs = (fitcl_outputs){0};
+    /* A limit on a GPU's memory leaves no room for a rival. */
+    return fitcl_worker_in_use(worker) && !worker->sizes[worker->size_class].is_settled &&
+           !worker->keeps_plainest && worker->pipeline->rivals.count &&
+           !worker->pipeline->has_effects && !worker->evaluator->delegate &&
+           !(worker->pipeline->size_classes && worker->port.memory_limit);
+}
+
+bool fitcl_worker_is_due_for_trial(const fitcl_worker *worker)
+{
+    return has_doubts(worker) &&
+           worker->evaluator->credit >=
+               (double)worker->pipeline->rivals.count * price_of_build(worker->evaluator);
+}
+
+static fitcl_status end_duels(duel *self, double start, fitcl_error *error)
+{
+    self->probe.evaluator->credit -= fitcl_now() - start;
+    fitcl_probe_close(&self->probe);
+    return self->is_fatal ? fitcl_error_pass(error, &self->failure) : FITCL_OK;
+}
+
+fitcl_status fitcl_worker_try_forms(fitcl_worker *worker, const fitcl_batch *sample,
+                                    fitcl_error *error)
+{
+    const double start = fitcl_now();
+    duel self = {0};
+    bool goes_on = fitcl_probe_open(&self.probe, worker->evaluator, sample);
     /* A winner may bring doubts of its own. */
     fitcl_settings rivals = worker->pipeline->rivals, wanted = {0};
-    bool goes_on = scores[0] && scores[1];
     for (size_t i = 0; goes_on && i < rivals.count; i++) {
-        goes_on =
-            hold_trial(worker, &wanted, &rivals.items[i], &sample, scores) && !worker->is_dead;
+        goes_on = try_form(&self, worker, &wanted, &rivals.items[i]);
         for (size_t k = 0; k < worker->pipeline->rivals.count; k++)
             fitcl_settings_add(&rivals, &worker->pipeline->rivals.items[k]);
     }
     if (goes_on)
         fitcl_settings_remember(worker->evaluator, worker->index);
     worker->sizes[worker->size_class].is_settled = true;
-    free(scores[0]);
-    free(scores[1]);
+    return end_duels(&self, start, error);
 }
 
-bool fitcl_worker_is_due_for_trial(const fitcl_worker *worker)
+static fitcl_status consider_forms(fitcl_evaluator *evaluator, const fitcl_batch *batch,
+                                   fitcl_class_record *record, fitcl_error *error)
 {
-    const fitcl_size_record *size = &worker->sizes[worker->size_class];
-    if (!fitcl_worker_in_use(worker) || worker->is_dead || size->is_settled ||
-        worker->keeps_plainest || !worker->pipeline->rivals.count || worker->evaluator->delegate)
-        return false;
-    if (!worker->pipeline->size_classes)
-        return worker->statistics.seconds >= SHORTEST_BATCH;
-    /* The rivals are built once the batches of this size have taken as long as that will. */
-    return !worker->port.memory_limit &&
-           size->seconds >=
-               (double)worker->pipeline->rivals.count * fmax(worker->build_seconds, SHORTEST_BUILD);
-}
-
-void fitcl_hold_trials(fitcl_evaluator *evaluator, const fitcl_batch *batch)
-{
-    for (size_t i = 0; i < evaluator->worker_count && !fitcl_require_idle(evaluator, NULL); i++) {
+    if (evaluator->credit < price_of_build(evaluator) ||
+        (batch->genome_buffer && evaluator->worker_count > 1))
+        return FITCL_OK;
+    const size_t count = fitcl_batch_length(batch);
+    fitcl_suit_workers(evaluator, count, batch->genome_buffer);
+    bool is_settled = true;
+    fitcl_status status = FITCL_OK;
+    for (size_t i = 0; i < evaluator->member_count && !status; i++) {
         fitcl_worker *worker = &evaluator->workers[i];
-        const fitcl_device_statistics *last = &worker->statistics;
-        fitcl_batch sample;
-        if (!fitcl_worker_is_due_for_trial(worker) || !batch ||
-            FITCL_STRUCT_READ(&sample, batch, "batch", NULL) ||
-            (sample.genome_buffer && evaluator->worker_count > 1))
+        if (!has_doubts(worker))
             continue;
-        size_t *count = sample.indices ? &sample.index_count : &sample.count;
-        /* A GPU's choice holds for the size of its last launches. */
-        bool is_sized = worker->pipeline->size_classes;
-        size_t wanted = is_sized
-                            ? worker->launch_size
-                            : fitcl_max(SMALLEST_SAMPLE, (size_t)(SAMPLE_SECONDS / last->seconds *
-                                                                  (double)last->individuals));
-        if (*count < (is_sized ? wanted - wanted / 4 : last->individuals / 2))
-            continue;
-        *count = fitcl_min(*count, wanted);
-        fitcl_worker_hold_trials(worker, sample);
+        /* A GPU's choice holds for the size of its launches, and a CPU's for all sizes. */
+        const size_t wanted =
+            worker->pipeline->size_classes ? worker->launch_size
+            : record->seconds < SMALL_BATCH || (batch->genome_buffer && worker->scorer.is_reserve)
+                ? 0
+                : fitcl_max(SMALLEST_SAMPLE,
+                            (size_t)(SAMPLE_SECONDS / record->seconds * (double)count));
+        fitcl_batch sample = *batch;
+        *(sample.indices ? &sample.index_count : &sample.count) = fitcl_min(count, wanted);
+        if (wanted && fitcl_worker_is_due_for_trial(worker))
+            status = fitcl_worker_try_forms(worker, &sample, error);
+        is_settled &= !wanted || !has_doubts(worker);
     }
+    record->forms_due = is_settled ? record->batches + BATCHES_BETWEEN : 0;
+    return status;
+}
+
+/* ---- Places ---- */
+
+static void try_place(duel *self, fitcl_place place, unsigned size_class, fitcl_way here)
+{
+    fitcl_evaluator *evaluator = self->probe.evaluator;
+    const fitcl_batch *batch = &self->probe.batch;
+    fitcl_way elsewhere = fitcl_choose_way(evaluator, batch, size_class, place);
+    if (!elsewhere.worker) {
+        fitcl_suit_workers(evaluator, fitcl_batch_length(batch), false);
+        /* Other ranks take no part. */
+        elsewhere.worker = evaluator->worker_count == 1 ? evaluator->workers : NULL;
+    }
+    fitcl_log(&evaluator->logger, FITCL_LOG_DEBUG, "timing %s", fitcl_place_name(place));
+    const verdict outcome = fitcl_place_is_chosen(evaluator, place, size_class)
+                                ? hold_duel(self, here, elsewhere, 9)
+                                : hold_duel(self, elsewhere, here, 9);
+    uint64_t *classes = evaluator->choices.classes;
+    classes[place] ^= (uint64_t)(outcome == YIELDS) << size_class;
+    for (fitcl_place each = 0; each < FITCL_PLACES && outcome == DIFFERS; each++) {
+        classes[each] = 0;
+        evaluator->is_barred[each] = true;
+    }
+    if (outcome == DIFFERS)
+        warn(self, fitcl_place_name(place), "Batches keep to the evaluator's own devices");
+    /* Where two are about as fast, later duels would keep writing the cache. */
+    if (outcome == DIFFERS || (outcome == YIELDS && evaluator->classes[size_class].changes++ < 4))
+        fitcl_choices_remember(evaluator);
+}
+
+static fitcl_status consider_place(fitcl_evaluator *evaluator, const fitcl_batch *batch,
+                                   fitcl_place place, unsigned size_class, fitcl_error *error)
+{
+    fitcl_class_record *record = &evaluator->classes[size_class];
+    const bool is_chosen = fitcl_place_is_chosen(evaluator, place, size_class);
+    const size_t count = fitcl_batch_length(batch);
+    if (!fitcl_place_is_offered(evaluator, place, batch) ||
+        (place == FITCL_IN_CALLER && !is_chosen && record->seconds > SMALL_BATCH))
+        return FITCL_OK;
+    const bool is_recalled = is_chosen && !record->place_due[place];
+    const int builds = !fitcl_way_at(evaluator, FITCL_ON_CPU, count).worker +
+                       (place != FITCL_ON_CPU && !fitcl_way_at(evaluator, place, count).worker);
+    if (evaluator->credit <
+        (is_recalled ? builds * CACHED_BUILD
+                     : builds * price_of_build(evaluator) + USUAL_RUNS * record->seconds))
+        return FITCL_OK;
+    const double start = fitcl_now();
+    duel self = {0};
+    const fitcl_way way = fitcl_place_open(evaluator, place, count);
+    if (fitcl_probe_open(&self.probe, evaluator, batch) && way.worker && !is_recalled &&
+        fitcl_place_is_offered(evaluator, place, batch))
+        try_place(&self, place, size_class, way);
+    /* Both of them may be far slower than a later place, which has the batches. */
+    const double length = fmin(fmax(self.own_seconds / record->seconds, 1), LONGEST_DUEL);
+    record->place_due[place] = record->batches + (uint64_t)(length * BATCHES_BETWEEN);
+    return end_duels(&self, start, error);
+}
+
+fitcl_status fitcl_hold_trials(fitcl_evaluator *evaluator, const fitcl_batch *given,
+                               fitcl_place end, fitcl_error *error)
+{
+    fitcl_batch batch;
+    if (fitcl_require_idle(evaluator, NULL) || FITCL_STRUCT_READ(&batch, given, "batch", NULL) ||
+        !fitcl_batch_length(&batch) || evaluator->torn.status || !fitcl_workers_in_use(evaluator))
+        return FITCL_OK;
+    const unsigned size_class = fitcl_batch_class(evaluator, &batch);
+    fitcl_class_record *record = &evaluator->classes[size_class];
+    fitcl_status status = FITCL_OK;
+    /* The first batch of a class tells what it takes. */
+    for (fitcl_place place = 0; place < end && !status; place++)
+        if (record->batches > record->place_due[place])
+            status = consider_place(evaluator, &batch, place, size_class, error);
+    return status || record->batches <= record->forms_due
+               ? status
+               : consider_forms(evaluator, &batch, record, error);
 }

@@ -1,7 +1,10 @@
-/* What the tuner does with a device. */
 #include "evaluator/tuning.h"
 
+#include "base/checked.h"
+#include "base/element.h"
 #include "evaluator/evaluator.h"
+
+#include <stdlib.h>
 
 const fitcl_settings *fitcl_settings_offered(const fitcl_evaluator *evaluator, size_t device)
 {
@@ -11,8 +14,8 @@ const fitcl_settings *fitcl_settings_offered(const fitcl_evaluator *evaluator, s
 void fitcl_settings_suit(fitcl_evaluator *evaluator, size_t device, const fitcl_batch *batch)
 {
     if (!fitcl_require_idle(evaluator, NULL))
-        fitcl_worker_suit(&evaluator->workers[device],
-                          batch->indices ? batch->index_count : batch->count, batch->genome_buffer);
+        fitcl_worker_suit(&evaluator->workers[device], fitcl_batch_length(batch),
+                          batch->genome_buffer);
 }
 
 fitcl_status fitcl_settings_apply(fitcl_evaluator *evaluator, size_t device,
@@ -30,9 +33,50 @@ fitcl_status fitcl_settings_apply(fitcl_evaluator *evaluator, size_t device,
     return status;
 }
 
-fitcl_status fitcl_evaluate_on(fitcl_evaluator *evaluator, size_t device, const fitcl_batch *batch,
+bool fitcl_probe_open(fitcl_probe *probe, fitcl_evaluator *evaluator, const fitcl_batch *batch)
+{
+    const fitcl_statistics *shape = &evaluator->statistics;
+    const size_t bytes = fitcl_type_bytes(shape->fitness_type, shape->fitness_columns);
+    *probe = (fitcl_probe){evaluator,
+                           *batch,
+                           {calloc(batch->count, bytes), calloc(batch->count, bytes)},
+                           fitcl_saturating_multiply(batch->count, bytes)};
+    probe->batch.fitness_stride = 0;
+    probe->batch.fitness_type = FITCL_TYPE_DEFAULT;
+    probe->batch.fitness_buffer = NULL;
+    probe->batch.outputs = (fitcl_outputs){0};
+    return probe->scores[0] && probe->scores[1];
+}
+
+void fitcl_probe_close(fitcl_probe *probe)
+{
+    free(probe->scores[0]);
+    free(probe->scores[1]);
+}
+
+fitcl_status fitcl_probe_score(fitcl_probe *probe, bool is_second, fitcl_way way, size_t count,
                                fitcl_error *error)
 {
-    return fitcl_job_run(
-        evaluator, (fitcl_submission){.batch = batch, .only = &evaluator->workers[device]}, error);
+    fitcl_batch batch = probe->batch;
+    batch.fitness = probe->scores[is_second];
+    *(batch.indices ? &batch.index_count : &batch.count) = count;
+    return fitcl_job_run(probe->evaluator,
+                         (fitcl_submission){.batch = &batch, .is_quiet = true, .way = way}, error);
+}
+
+size_t fitcl_probe_difference(const fitcl_probe *probe, size_t count)
+{
+    const fitcl_type type = probe->evaluator->statistics.fitness_type;
+    const size_t columns = probe->evaluator->statistics.fitness_columns,
+                 width = fitcl_type_bytes(type, 1);
+    char *const *scores = probe->scores;
+    for (size_t position = 0; position < count; position++) {
+        const size_t individual = probe->batch.indices ? probe->batch.indices[position] : position;
+        for (size_t i = individual * columns; i < (individual + 1) * columns; i++)
+            if (memcmp(scores[0] + i * width, scores[1] + i * width, width) != 0 &&
+                !(isnan(fitcl_element_value(type, scores[0], i)) &&
+                  isnan(fitcl_element_value(type, scores[1], i))))
+                return individual;
+    }
+    return SIZE_MAX;
 }

@@ -1,4 +1,4 @@
-/* Trying the settings of a device's pipeline. */
+/* Trying the settings of a device's pipeline, for the tuner and for trials. */
 #ifndef FITCL_EVALUATOR_TUNING_H
 #define FITCL_EVALUATOR_TUNING_H
 
@@ -18,8 +18,5 @@ fitcl_status fitcl_settings_apply(fitcl_evaluator *evaluator, size_t device,
                                   const fitcl_settings *wanted, fitcl_error *error);
 /* Stores the current values in the cache, where later evaluators find them. */
 bool fitcl_settings_remember(const fitcl_evaluator *evaluator, size_t device);
-/* Scores the batch on that device alone, without hooks and without counting a generation. */
-fitcl_status fitcl_evaluate_on(fitcl_evaluator *evaluator, size_t device, const fitcl_batch *batch,
-                               fitcl_error *error);
 
 #endif

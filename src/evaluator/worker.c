@@ -3,6 +3,8 @@
 #include "base/clock.h"
 #include "evaluator/evaluator.h"
 
+#include <math.h>
+
 void fitcl_announce(const fitcl_evaluator *evaluator, const fitcl_worker *worker,
                     fitcl_moment moment, uint64_t generation)
 {
@@ -17,7 +19,7 @@ void fitcl_blame_worker(const fitcl_worker *worker, fitcl_error *error)
     if (!error)
         return;
     fitcl_copy_string(error->device, sizeof error->device, device->name);
-    if (worker->evaluator->worker_count > 1)
+    if (worker->evaluator->worker_count > 1 || worker->scorer.is_reserve)
         fitcl_error_prefix(error, "device %u (%s): ", device->index, device->name);
 }
 
@@ -49,16 +51,21 @@ static fitcl_status check_pipeline(const fitcl_evaluator *evaluator, const fitcl
     return FITCL_OK;
 }
 
-fitcl_status fitcl_worker_propose(fitcl_worker *worker, const fitcl_settings *wanted,
-                                  fitcl_peers *peers, fitcl_build *build, fitcl_error *error)
+fitcl_status fitcl_worker_propose(fitcl_worker *worker, fitcl_port *port,
+                                  const fitcl_settings *wanted, fitcl_peers *peers,
+                                  fitcl_build *build, fitcl_error *error)
 {
-    const fitcl_evaluator *evaluator = worker->evaluator;
-    fitcl_pipeline *built = NULL;
-    double start = fitcl_now();
-    fitcl_status status =
-        fitcl_pipeline_create(&worker->port, &evaluator->descriptor, wanted, worker->size_class,
-                              worker->pipeline, peers, &built, error);
-    worker->build_seconds = fitcl_now() - start;
+    fitcl_evaluator *evaluator = worker->evaluator;
+    /* By the time that the reserve is built, only the devices have the data. */
+    fitcl_pipeline *built = NULL, *previous = worker->pipeline;
+    for (size_t i = 0; worker->scorer.is_reserve && !previous && i < evaluator->worker_count; i++)
+        previous =
+            fitcl_worker_in_use(&evaluator->workers[i]) ? evaluator->workers[i].pipeline : NULL;
+    const double start = fitcl_now();
+    fitcl_status status = fitcl_pipeline_create(port, &evaluator->descriptor, wanted,
+                                                worker->size_class, previous, peers, &built, error);
+    evaluator->choices.build_seconds = fmax(evaluator->choices.build_seconds, fitcl_now() - start);
+    evaluator->has_built = true;
     if (status || (status = check_pipeline(evaluator, built, error)) ||
         (status = fitcl_runner_create(built, &build->runner, error)))
         fitcl_pipeline_destroy(built);
@@ -73,8 +80,12 @@ void fitcl_build_destroy(fitcl_build build)
     fitcl_pipeline_destroy(build.pipeline);
 }
 
-static void clear_sizes(fitcl_worker *worker)
+static void clear_others(fitcl_worker *worker)
 {
+    for (size_t i = 0; i < FITCL_COUNT_OF(worker->in_caller); i++) {
+        fitcl_build_destroy(worker->in_caller[i]);
+        worker->in_caller[i] = (fitcl_build){0};
+    }
     for (fitcl_build *each = worker->parked; each < worker->parked + worker->parked_count; each++)
         fitcl_build_destroy(*each);
     worker->parked_count = worker->suited_count = 0;
@@ -103,9 +114,13 @@ void fitcl_worker_use(fitcl_worker *worker, fitcl_build build)
 
 void fitcl_worker_adopt(fitcl_worker *worker, fitcl_build build)
 {
-    fitcl_shortcut_close(worker);
-    memset(worker->way_classes, 0, sizeof worker->way_classes);
-    clear_sizes(worker);
+    fitcl_evaluator *evaluator = worker->evaluator;
+    /* The caller's thread follows the new form, and has to prove itself again. */
+    if (worker->in_caller[0].runner || worker->in_caller[1].runner) {
+        evaluator->choices.classes[FITCL_IN_CALLER] = 0;
+        memset(evaluator->classes, 0, sizeof evaluator->classes);
+    }
+    clear_others(worker);
     fitcl_pipeline_take_data(build.pipeline, worker->pipeline);
     fitcl_build_destroy((fitcl_build){worker->pipeline, worker->runner});
     fitcl_worker_use(worker, build);
@@ -115,16 +130,32 @@ fitcl_status fitcl_worker_build(fitcl_worker *worker, const fitcl_settings *want
                                 fitcl_peers *peers, fitcl_error *error)
 {
     fitcl_build build = {0};
-    fitcl_status status = fitcl_worker_propose(worker, wanted, peers, &build, error);
+    fitcl_status status = fitcl_worker_propose(worker, &worker->port, wanted, peers, &build, error);
     if (build.pipeline)
         fitcl_worker_adopt(worker, build);
     return status;
 }
 
+fitcl_status fitcl_worker_start(fitcl_worker *worker, fitcl_peers *peers, fitcl_error *error)
+{
+    fitcl_status status =
+        worker->port.queues[0].handle
+            ? FITCL_OK
+            : fitcl_port_open(&worker->port, worker->device, &worker->evaluator->options, error);
+    if (status)
+        return status;
+    worker->statistics.device = &worker->port.queues[0].info;
+    fitcl_settings tuned;
+    fitcl_settings_recall(worker, &tuned);
+    status = fitcl_worker_build(worker, &tuned, peers, error);
+    /* What was tuned for an earlier version of the kernel must not keep this one from running. */
+    return status && tuned.count ? fitcl_worker_build(worker, NULL, NULL, error) : status;
+}
+
 void fitcl_worker_close(fitcl_worker *worker)
 {
-    fitcl_shortcut_close(worker);
-    clear_sizes(worker);
+    clear_others(worker);
+    fitcl_port_close(&worker->callers_port);
     fitcl_build_destroy((fitcl_build){worker->pipeline, worker->runner});
     for (fitcl_callers_program *kept = worker->callers_programs; kept; kept = kept->next)
         fitcl_program_destroy(kept->program);

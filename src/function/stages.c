@@ -301,6 +301,19 @@ static fitcl_status try_layout(attempt *self, fitcl_target *target, fitcl_error 
     return status;
 }
 
+/* The limits of "The same bits" in docs/fitness-functions.md, as far as they can be seen. */
+static bool has_common_bits(const translation *function, const variant *seen, fitcl_target *target)
+{
+    const function_interface *interface = function->interface;
+    const bool sums_reals =
+        interface->by_rows && fitcl_type_is_real(interface->score_type) &&
+        (strstr(interface->reductions, "FIT_SUM") || strstr(interface->reductions, "FIT_MEAN"));
+    return seen == function->variants && !seen->compiled.as_written[0] &&
+           !seen->compiled.traits.uses_runtimes_math && !sums_reals &&
+           !strstr(function->options, "-cl-") && !strstr(function->options, "FITCL_MATH") &&
+           !fitcl_target_queue(target)->quirks.rounds_differently;
+}
+
 fitcl_status fitcl_function_specialize(fitcl_target *target, void *user, fitcl_error *error)
 {
     const translation *function = user;
@@ -338,5 +351,6 @@ fitcl_status fitcl_function_specialize(fitcl_target *target, void *user, fitcl_e
         most_lanes = lanes > STANDARD_LANES ? STANDARD_LANES : 1;
     }
     free(self);
+    fitcl_target_vouch(target, has_common_bits(function, seen, target));
     return status ? fitcl_error_pass(error, &failure) : FITCL_OK;
 }

@@ -59,6 +59,8 @@ static void survey(fitcl_pipeline *pipeline)
             survey_genomes(pipeline, binding);
         const char *named = pipeline->descriptor->fitness_result;
         pipeline->has_native_steps |= binding->step->native.enqueue != NULL;
+        pipeline->has_effects |=
+            argument->load && argument->kind != FITCL_DATA && !pipeline->has_pure_loaders;
         pipeline->asks_for_sizes |=
             argument->count || (binding->step->work && binding->step->work->compute);
         if (binding->columns && (!named || strcmp(argument->buffer, named) == 0))
@@ -72,6 +74,8 @@ static void survey(fitcl_pipeline *pipeline)
         else if (argument->kind == FITCL_GENERATION_DATA && grows_with_slice(pipeline, binding))
             pipeline->tells_twins_apart = "reads data per individual";
     }
+    for (const fitcl_step *step = pipeline->steps; step; step = step->next)
+        pipeline->has_effects |= step->program && fitcl_program_prints(step->program);
     /* Native steps alone say nothing of how they fill the device. */
     pipeline->granule = fitcl_max(pipeline->granule, 1);
     if (!pipeline->least_wave)

@@ -72,7 +72,10 @@ typedef struct fitcl_pipeline {
     const void *watcher_user;
 
     bool has_native_steps;
-    bool asks_for_sizes; /* has callbacks, which may size equal slices differently */
+    bool has_pure_loaders;
+    bool has_effects;     /* it prints or calls a loader, so a caller would notice a further run */
+    bool has_common_bits; /* the scores are those of any other pipeline that has them */
+    bool asks_for_sizes;  /* has callbacks, which may size equal slices differently */
     bool reads_genomes, reads_indices, reads_offsets;
     bool takes_stride;       /* every step that reads genomes copes with gaps between them */
     size_t genome_alignment; /* that the kernels' pointer types promise the compiler */

@@ -85,6 +85,12 @@ void fitcl_target_withdraw_settings(fitcl_target *target)
     target->pipeline->settings.count = target->pipeline->rivals.count = 0;
 }
 
+void fitcl_target_vouch(fitcl_target *target, bool has_common_bits)
+{
+    target->pipeline->has_pure_loaders = true;
+    target->pipeline->has_common_bits = has_common_bits;
+}
+
 unsigned fitcl_target_size_class(const fitcl_target *target)
 {
     return target->size_class;

@@ -28,6 +28,9 @@ void fitcl_target_note_plainest(fitcl_target *target, const char *setting, int64
 /* Forgets all that an attempt which has failed had offered. */
 void fitcl_target_withdraw_settings(fitcl_target *target);
 
+/* Says that its loaders have no effects, and whether any kind of device gives the same scores. */
+void fitcl_target_vouch(fitcl_target *target, bool has_common_bits);
+
 /* The size of launch that the pipeline is built for. It must still work for any other. */
 unsigned fitcl_target_size_class(const fitcl_target *target);
 /* Has other pipelines built for the classes that are not among these bits, and each class timed. */

@@ -150,8 +150,9 @@ static fitcl_status describe(fitcl_device *device, fitcl_error *error)
                      ask_uint(&asking, CL_DEVICE_COMPILER_AVAILABLE);
     device->bus_address = find_bus_address(device);
     device->quirks = fitcl_quirks_of(info, sees_all_memory(device));
-    device->quirks.divides_roughly =
-        !(ask_ulong(&asking, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);
+    const cl_device_fp_config floats = ask_ulong(&asking, CL_DEVICE_SINGLE_FP_CONFIG);
+    device->quirks.divides_roughly = !(floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);
+    device->quirks.rounds_differently |= !(floats & CL_FP_DENORM);
     if (device->strings.failed)
         return fitcl_fail_memory(error);
     return fitcl_check_call(asking.code, "clGetDeviceInfo", error);
@@ -175,6 +176,11 @@ fitcl_status fitcl_device_create(cl_device_id id, unsigned index, fitcl_device *
     if (!status && !created->quirks.runs_in_callers_thread)
         fitcl_process_note_threads();
     return status;
+}
+
+fitcl_device *fitcl_device_companion(const fitcl_device *device)
+{
+    return device->companion;
 }
 
 fitcl_device *fitcl_device_retain(fitcl_device *device)

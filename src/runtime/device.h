@@ -31,6 +31,7 @@ struct fitcl_device {
 
 struct fitcl_devices {
     size_t count;
+    fitcl_device *reserve; /* owned */
     fitcl_device *items[];
 };
 

@@ -18,6 +18,8 @@ fitcl_devices *fitcl_devices_copy(const fitcl_devices *devices, fitcl_error *err
     fitcl_devices *copy = fitcl_devices_allocate(devices->count, error);
     for (size_t i = 0; copy && i < devices->count; i++)
         copy->items[copy->count++] = fitcl_device_retain(devices->items[i]);
+    if (copy && devices->reserve)
+        copy->reserve = fitcl_device_retain(devices->reserve);
     return copy;
 }
 
@@ -31,6 +33,11 @@ fitcl_device *fitcl_devices_at(const fitcl_devices *devices, size_t index)
     return index < fitcl_devices_count(devices) ? devices->items[index] : NULL;
 }
 
+fitcl_device *fitcl_devices_reserve(const fitcl_devices *devices)
+{
+    return devices->reserve;
+}
+
 const fitcl_device_info *fitcl_devices_info(const fitcl_devices *devices, size_t index)
 {
     const fitcl_device *device = fitcl_devices_at(devices, index);
@@ -41,6 +48,7 @@ void fitcl_devices_destroy(fitcl_devices *devices)
 {
     for (size_t i = 0; i < fitcl_devices_count(devices); i++)
         fitcl_device_release(devices->items[i]);
+    fitcl_device_release(devices ? devices->reserve : NULL);
     free(devices);
 }
 

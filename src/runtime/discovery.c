@@ -15,18 +15,22 @@ static pthread_mutex_t enumeration_lock = PTHREAD_MUTEX_INITIALIZER;
 /* The device that fitcl_prepare_process has added is the same CPU again, and passes for it. */
 static void adopt_companion(fitcl_devices *all, size_t first)
 {
-    fitcl_device **pair = all->items + first;
-    if (!fitcl_process_is_prepared() || all->count != first + 2 ||
-        pair[0]->quirks.runs_in_callers_thread == pair[1]->quirks.runs_in_callers_thread)
+    fitcl_device **items = all->items + first, **end = all->items + all->count, *companion = NULL;
+    for (fitcl_device **at = items; at < end && fitcl_process_is_prepared(); at++) {
+        if (!companion && (*at)->quirks.runs_in_callers_thread && end - items > 1) {
+            companion = *at;
+            all->count--;
+        } else if (companion) {
+            at[-1] = *at;
+            at[-1]->info.index--;
+        }
+    }
+    if (!companion)
         return;
-    const bool comes_first = pair[0]->quirks.runs_in_callers_thread;
-    fitcl_device *companion = pair[!comes_first], *device = pair[comes_first];
-    device->info.index = (unsigned)first;
+    fitcl_device *device = all->items[all->count - 1];
     device->companion = companion;
     companion->info = device->info;
     companion->is_companion = true;
-    pair[0] = device;
-    all->count--;
 }
 
 static bool have_same_name(cl_platform_id first, cl_platform_id second)
@@ -169,6 +173,16 @@ static fitcl_status choose_indices(const fitcl_devices *all, const fitcl_device_
     }
 }
 
+static void keep_reserve(const fitcl_devices *all, const fitcl_device_filter *filter,
+                         fitcl_devices *chosen)
+{
+    if (filter->types || filter->vendor || filter->name || filter->extension || filter->accept)
+        return;
+    for (size_t i = 0; i < all->count && !chosen->reserve; i++)
+        if (all->items[i]->info.type == FITCL_DEVICE_CPU && passes(&all->items[i]->info, filter))
+            chosen->reserve = fitcl_device_retain(all->items[i]);
+}
+
 static fitcl_status choose(const fitcl_devices *all, const fitcl_device_filter *filter,
                            fitcl_devices *chosen, fitcl_error *error)
 {
@@ -178,6 +192,8 @@ static fitcl_status choose(const fitcl_devices *all, const fitcl_device_filter *
         choose_types(all, filter, off_cpu, chosen);
         if (!chosen->count || filter->types)
             choose_types(all, filter, FITCL_DEVICE_CPU, chosen);
+        else
+            keep_reserve(all, filter, chosen);
     } else if (strcasecmp(selection, "all") == 0) {
         choose_types(all, filter, off_cpu | FITCL_DEVICE_CPU, chosen);
     } else if (strcasecmp(selection, "gpu") == 0) {

@@ -66,6 +66,11 @@ static void free_program(fitcl_program *program)
     free(program);
 }
 
+bool fitcl_program_prints(const fitcl_program *program)
+{
+    return strstr(program->source.text.data, "printf");
+}
+
 void fitcl_program_destroy(fitcl_program *program)
 {
     if (!program)

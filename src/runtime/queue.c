@@ -54,11 +54,6 @@ fitcl_status fitcl_queue_open(fitcl_queue *queue, fitcl_device *device, const fi
     return FITCL_OK;
 }
 
-fitcl_device *fitcl_queue_companion(const fitcl_queue *queue)
-{
-    return queue->device->companion;
-}
-
 void fitcl_queue_close(fitcl_queue *queue)
 {
     if (!queue->handle)

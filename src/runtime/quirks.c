@@ -39,6 +39,8 @@ fitcl_quirks fitcl_quirks_of(const fitcl_device_info *device, bool sees_all_memo
         .hides_its_processor = is_intel_cpu,
         .keeps_loops_rolled = is_intel_cpu,
         .vectorises_across_items = is_intel_cpu,
+        .rounds_differently =
+            is_intel_cpu ? device->float_lanes < 8 : !device->fma || (is_cpu && !is_pocl),
         .interleaves_items = is_pocl && !is_pocl3,
     };
 }

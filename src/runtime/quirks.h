@@ -28,6 +28,7 @@ typedef struct fitcl_quirks {
     bool vectorises_across_items; /* only, and so leaves a work-item's own tile scalar */
     bool interleaves_items;       /* inside a loop, keeping each one's sums in memory */
     bool divides_roughly;         /* it offers no correctly rounded float quotients and roots */
+    bool rounds_differently;      /* it flushes subnormals, or math.cl cannot count on its fma */
 } fitcl_quirks;
 
 bool fitcl_device_has_extension(const fitcl_device_info *device, const char *extension);

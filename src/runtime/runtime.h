@@ -21,6 +21,10 @@ static inline fitcl_status fitcl_check_call(cl_int code, const char *call, fitcl
 /* One device with its context, shared by reference count. */
 typedef struct fitcl_device fitcl_device;
 fitcl_device *fitcl_devices_at(const fitcl_devices *devices, size_t index);
+/* The CPU, if the list has GPUs that the user has not chosen; otherwise NULL. */
+fitcl_device *fitcl_devices_reserve(const fitcl_devices *devices);
+/* The same CPU as a device that works in the caller's thread; NULL if there is none. */
+fitcl_device *fitcl_device_companion(const fitcl_device *device);
 /* Another list of the same devices. */
 fitcl_devices *fitcl_devices_copy(const fitcl_devices *devices, fitcl_error *error);
 
@@ -53,8 +57,6 @@ typedef struct fitcl_queue {
 /* Uses the caller's own queue where the device came with one, unless `separate` is set. */
 fitcl_status fitcl_queue_open(fitcl_queue *queue, fitcl_device *device, const fitcl_logger *logger,
                               bool separate, fitcl_error *error);
-/* The same CPU as a device that works in the caller's thread; NULL if there is none. */
-fitcl_device *fitcl_queue_companion(const fitcl_queue *queue);
 /* Waits for its commands. Accepts a queue that is all zero. */
 void fitcl_queue_close(fitcl_queue *queue);
 fitcl_status fitcl_queue_flush(fitcl_queue *queue, fitcl_error *error);
@@ -102,6 +104,7 @@ fitcl_status fitcl_program_build(fitcl_queue *queue, const fitcl_stage *stage, c
 fitcl_status fitcl_program_extend(fitcl_queue *queue, const fitcl_program *original,
                                   const char *addition, fitcl_program **program,
                                   fitcl_error *error);
+bool fitcl_program_prints(const fitcl_program *program);
 void fitcl_program_destroy(fitcl_program *program);
 /* A new reference, for the caller to release. */
 fitcl_status fitcl_program_share(const fitcl_program *program, cl_program *handle,

@@ -19,6 +19,11 @@ enum {
     WAVES_IN_A_LONG_BATCH = 4,
 };
 
+static bool is_dealt_to(const fitcl_scorer *scorer)
+{
+    return scorer->in_use && !scorer->is_reserve;
+}
+
 void fitcl_share_push(fitcl_share *share, fitcl_range range)
 {
     if (range.begin == range.end)
@@ -84,20 +89,20 @@ static void portion_by_weight(fitcl_schedule *schedule, const fitcl_scorer *only
 {
     bool is_fixed = schedule->options->weights;
     FOR_EACH_SCORER (scorer, schedule)
-        scorer->portion = only              ? scorer == only
-                          : !scorer->in_use ? 0
-                          : is_fixed        ? scorer->weight
-                                            : 1;
+        scorer->portion = only                   ? scorer == only
+                          : !is_dealt_to(scorer) ? 0
+                          : is_fixed             ? scorer->weight
+                                                 : 1;
     if (sum_of_portions(schedule) > 0)
         return;
     /* The devices that had the weight are gone. */
     FOR_EACH_SCORER (scorer, schedule)
-        scorer->portion = scorer->in_use;
+        scorer->portion = is_dealt_to(scorer);
 }
 
 static fitcl_pace pace_from_here(const fitcl_scorer *scorer)
 {
-    fitcl_pace pace = scorer->in_use ? scorer->pace : (fitcl_pace){0};
+    fitcl_pace pace = is_dealt_to(scorer) ? scorer->pace : (fitcl_pace){0};
     pace.latency += scorer->round_trip;
     return pace;
 }
@@ -108,7 +113,7 @@ static const fitcl_scorer *find_best(const fitcl_schedule *schedule, double work
     const fitcl_scorer *best = NULL;
     double best_seconds = INFINITY;
     FOR_EACH_SCORER (scorer, schedule) {
-        if (!scorer->in_use)
+        if (!is_dealt_to(scorer))
             continue;
         if (scorer->pace.rate == 0)
             return NULL;
@@ -153,7 +158,7 @@ static void portion_by_pace(fitcl_schedule *schedule, fitcl_ledger *ledger,
             scorer->portion = 0;
         scorer->idle_jobs = scorer->portion > 0 ? 0 : scorer->idle_jobs + 1;
         /* What made it look slow may have passed. */
-        if (scorer->in_use && scorer->idle_jobs >= IDLE_JOBS_BEFORE_PROBE) {
+        if (is_dealt_to(scorer) && scorer->idle_jobs >= IDLE_JOBS_BEFORE_PROBE) {
             scorer->portion =
                 fmin(work / 2, fmax(scorer->pace.rate * ledger->expected_seconds, one_individual));
             scorer->idle_jobs = 0;
@@ -180,7 +185,8 @@ void fitcl_deal_first(fitcl_schedule *schedule, fitcl_ledger *ledger, const fitc
         if (adapts && !best && total < schedule->scorer_count && scorer->pace.rate > 0)
             scorer->portion = 0;
         fitcl_share *share = &scorer->shares[ledger->index];
-        share->can_stand_in = !only && scorer->in_use && !scorer->is_remote;
+        share->can_stand_in = (!only || (only->is_reserve && !ledger->quiet)) &&
+                              is_dealt_to(scorer) && !scorer->is_remote;
         share->takes_part = scorer->portion > 0;
         sharers += share->takes_part;
         waves += share->takes_part ? scorer->wave : 0;

@@ -26,7 +26,8 @@ typedef struct fitcl_share {
 typedef struct fitcl_scorer {
     /* Its owner sets these, on the caller's thread. */
     bool in_use;
-    bool is_remote; /* the caller's thread carries its work */
+    bool is_reserve; /* it gets only the jobs that name it */
+    bool is_remote;  /* the caller's thread carries its work */
     double weight;
     size_t granule;    /* individuals that it takes together */
     size_t wave;       /* individuals that give each of its compute units a group */
@@ -45,8 +46,9 @@ typedef struct fitcl_scorer {
 typedef struct fitcl_ledger {
     fitcl_job job;
     size_t index;      /* of its shares */
-    bool quiet;        /* the tuner's: no hooks, no progress */
+    bool quiet;        /* a trial's or the tuner's: no hooks, progress or statistics */
     bool is_submitted; /* the caller may open another job while this one runs */
+    unsigned size_class;
     double submitted, finished, expected_seconds;
 
     size_t cursor; /* the first position that nobody has claimed */

@@ -26,7 +26,6 @@ void fitcl_runner_abandon(fitcl_runner *runner);
 typedef struct fitcl_slice_limits {
     size_t individuals; /* 0 for no limit */
     double work;        /* that takes as long as a launch may; 0 while that is not known */
-    bool must_time;     /* an estimate of the device's times will not do */
 } fitcl_slice_limits;
 
 /* Enqueues as much of the start of `range` as suits the device. */

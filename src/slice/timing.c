@@ -26,8 +26,7 @@ static bool is_due(const fitcl_pass *pass)
     /* The slot keeps an enqueued sample's commands until they have ended. */
     if (pass->queue->is_companion || pass->runner->backlog.sample)
         return false;
-    return pass->limits.must_time || pass->queue->times_freely ||
-           sample_for(pass, work_of(pass))->credit <= 0;
+    return pass->queue->times_freely || sample_for(pass, work_of(pass))->credit <= 0;
 }
 
 fitcl_status fitcl_timing_start(const fitcl_pass *pass)

@@ -1,7 +1,7 @@
-#include "base/checked.h"
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/versioned.h"
+#include "evaluator/evaluator.h"
 #include "evaluator/tuning.h"
 #include "tune/search.h"
 
@@ -21,10 +21,8 @@ static const double TURN_SECONDS = 0.03;
 typedef struct tuner {
     fitcl_evaluator *evaluator;
     fitcl_tuning tuning;
-    fitcl_batch batch; /* the caller's genomes, with a `fitness` of the tuner's own */
-    size_t fitness_bytes;
+    fitcl_probe probe; /* its first scores are the untuned ones */
     size_t device;
-    void *untuned_fitness;
     bool has_untuned_fitness;
     fitcl_search search;
 } tuner;
@@ -39,20 +37,26 @@ static fitcl_status apply(void *user, const fitcl_settings *wanted, fitcl_settin
     return status;
 }
 
+static fitcl_status score(tuner *self, bool is_second, fitcl_error *error)
+{
+    return fitcl_probe_score(&self->probe, is_second,
+                             (fitcl_way){&self->evaluator->workers[self->device], NULL},
+                             fitcl_batch_length(&self->probe.batch), error);
+}
+
 /* Also the warm-up, in which a runtime may compile for the group size and buffers are made. */
 static fitcl_status check_scores(tuner *self, fitcl_error *error)
 {
-    memset(self->batch.fitness, POISON, self->fitness_bytes);
-    fitcl_status status = fitcl_evaluate_on(self->evaluator, self->device, &self->batch, error);
-    if (status)
-        return status;
-    if (!self->has_untuned_fitness)
-        memcpy(self->untuned_fitness, self->batch.fitness, self->fitness_bytes);
-    else if (memcmp(self->untuned_fitness, self->batch.fitness, self->fitness_bytes) != 0)
+    fitcl_probe *probe = &self->probe;
+    const bool compares = self->has_untuned_fitness;
+    memset(probe->scores[compares], POISON, probe->score_bytes);
+    fitcl_status status = score(self, compares, error);
+    self->has_untuned_fitness = true;
+    if (!status && compares &&
+        fitcl_probe_difference(probe, fitcl_batch_length(&probe->batch)) != SIZE_MAX)
         return fitcl_fail(error, FITCL_ERROR_INVALID,
                           "the scores differ from the first untuned run's");
-    self->has_untuned_fitness = true;
-    return FITCL_OK;
+    return status;
 }
 
 static fitcl_status measure(void *user, double *seconds, fitcl_error *error)
@@ -65,7 +69,7 @@ static fitcl_status measure(void *user, double *seconds, fitcl_error *error)
     size_t count = 0;
     double last = fitcl_now(), end = last + TURN_SECONDS;
     do {
-        status = fitcl_evaluate_on(self->evaluator, self->device, &self->batch, error);
+        status = score(self, true, error);
         double finish = fitcl_now();
         runs[count++] = finish - last;
         last = finish;
@@ -108,7 +112,7 @@ static void report_trials(const tuner *self, bool remembered)
 
 static fitcl_status tune_device(tuner *self, double seconds, fitcl_error *error)
 {
-    fitcl_settings_suit(self->evaluator, self->device, &self->batch);
+    fitcl_settings_suit(self->evaluator, self->device, &self->probe.batch);
     fitcl_settings earlier = *fitcl_settings_offered(self->evaluator, self->device);
     fitcl_tunable tunable = {apply, measure, read_clock, self};
     self->has_untuned_fitness = false;
@@ -151,15 +155,9 @@ static fitcl_status tune_devices(tuner *self, fitcl_error *error)
 static fitcl_status read_request(tuner *self, const fitcl_batch *batch, const fitcl_tuning *tuning,
                                  fitcl_error *error)
 {
-    fitcl_status status = FITCL_STRUCT_READ(&self->batch, batch, "fitcl_batch", error);
-    if (!status)
-        status = FITCL_STRUCT_READ(&self->tuning, tuning, "fitcl_tuning", error);
-    self->batch.fitness = NULL;
-    self->batch.fitness_stride = 0;
-    self->batch.fitness_type = FITCL_TYPE_DEFAULT;
-    self->batch.fitness_buffer = NULL;
-    self->batch.outputs = (fitcl_outputs){0};
-    if (status)
+    fitcl_batch given;
+    fitcl_status status = FITCL_STRUCT_READ(&given, batch, "fitcl_batch", error);
+    if (status || (status = FITCL_STRUCT_READ(&self->tuning, tuning, "fitcl_tuning", error)))
         return status;
     if (isnan(self->tuning.seconds) || self->tuning.seconds < 0)
         return fitcl_fail(error, FITCL_ERROR_INVALID,
@@ -167,26 +165,14 @@ static fitcl_status read_request(tuner *self, const fitcl_batch *batch, const fi
                           self->tuning.seconds);
     if (self->tuning.seconds == 0)
         self->tuning.seconds = DEFAULT_SECONDS;
-    if (!self->batch.count || (self->batch.indices && !self->batch.index_count))
+    if (!given.count || !fitcl_batch_length(&given))
         return fitcl_fail(error, FITCL_ERROR_INVALID,
                           "tuning needs a batch with individuals, like those of a real run");
-    if (self->batch.count > UINT32_MAX)
+    if (given.count > UINT32_MAX)
         return fitcl_fail(error, FITCL_ERROR_LIMIT,
-                          "the batch has %zu individuals; the most is 2^32 - 1", self->batch.count);
-    return FITCL_OK;
-}
-
-static fitcl_status allocate_fitness(tuner *self, fitcl_error *error)
-{
-    const fitcl_statistics *shape = fitcl_evaluator_statistics(self->evaluator);
-    size_t row_bytes = fitcl_type_bytes(shape->fitness_type, shape->fitness_columns);
-    if (!row_bytes)
-        return fitcl_fail(error, FITCL_ERROR_UNSUPPORTED,
-                          "tuning compares scores, so it needs a fitness of fixed size");
-    self->fitness_bytes = fitcl_saturating_multiply(row_bytes, self->batch.count);
-    self->batch.fitness = calloc(self->batch.count, row_bytes);
-    self->untuned_fitness = calloc(self->batch.count, row_bytes);
-    return self->batch.fitness && self->untuned_fitness ? FITCL_OK : fitcl_fail_memory(error);
+                          "the batch has %zu individuals; the most is 2^32 - 1", given.count);
+    return fitcl_probe_open(&self->probe, self->evaluator, &given) ? FITCL_OK
+                                                                   : fitcl_fail_memory(error);
 }
 
 fitcl_status fitcl_tune(fitcl_evaluator *evaluator, const fitcl_batch *batch,
@@ -200,11 +186,8 @@ fitcl_status fitcl_tune(fitcl_evaluator *evaluator, const fitcl_batch *batch,
     self->evaluator = evaluator;
     fitcl_status status = read_request(self, batch, tuning, error);
     if (!status)
-        status = allocate_fitness(self, error);
-    if (!status)
         status = tune_devices(self, error);
-    free(self->batch.fitness);
-    free(self->untuned_fitness);
+    fitcl_probe_close(&self->probe);
     free(self);
     return status;
 }

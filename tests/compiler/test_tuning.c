@@ -1,4 +1,5 @@
 /* What is done for speed alone leaves every score as it was. */
+#include "evaluator/evaluator.h"
 #include "forms.h"
 
 #include <math.h>
@@ -82,7 +83,7 @@ static void count_evaluations(fitcl_moment moment, const fitcl_device_info *devi
 #define TEXT_OF(...) QUOTED(__VA_ARGS__)
 static HEAVIEST_BIN
 
-START_TEST(a_close_call_is_timed_once_and_the_caller_sees_nothing_of_it)
+START_TEST(a_close_call_is_timed_once_it_is_paid_for_and_the_caller_sees_nothing_of_it)
 {
     enum { BATCHES = 4 };
     static int genomes[COUNT][GENES];
@@ -97,12 +98,15 @@ START_TEST(a_close_call_is_timed_once_and_the_caller_sees_nothing_of_it)
     for (int batch = 0; batch < BATCHES; batch++) {
         for (size_t i = 0; i < (size_t)COUNT * GENES; i++)
             genomes[i / GENES][i % GENES] = (int)seeded_below(&state, 1000);
+        /* In place of what the clock would say. */
+        evaluator->classes[fitcl_size_class_of(COUNT)].seconds = 0.01;
+        evaluator->credit = _i ? INFINITY : 0;
         int *scores = scores_of(evaluator, genomes, COUNT);
         for (size_t i = 0; i < COUNT; i++)
             if (scores[i] != fitness(genomes[i], GENES))
                 ck_abort_msg("batch %d, individual %zu: %d", batch, i, scores[i]);
         free(scores);
-        ck_assert_int_eq(seen.trials, batch > 0 && runs_cpu_form(evaluator) ? 2 : 0);
+        ck_assert_int_eq(seen.trials, _i && batch > 0 && runs_cpu_form(evaluator) ? 2 : 0);
         ck_assert_int_eq(seen.evaluations, batch + 1);
         ck_assert_uint_eq(fitcl_evaluator_statistics(evaluator)->generation, batch);
     }
@@ -114,5 +118,6 @@ void add_tests(Suite *suite)
 {
     TCase *tuning = test_case(suite, "tuning", "");
     tcase_add_loop_test(tuning, a_division_by_a_steady_divisor_keeps_every_bit, 0, 2);
-    tcase_add_test(tuning, a_close_call_is_timed_once_and_the_caller_sees_nothing_of_it);
+    tcase_add_loop_test(
+        tuning, a_close_call_is_timed_once_it_is_paid_for_and_the_caller_sees_nothing_of_it, 0, 2);
 }

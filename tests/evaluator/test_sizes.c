@@ -22,6 +22,7 @@ typedef struct scene {
     unsigned char genomes[LARGE][GENES];
     float scores[LARGE];
     int trials;
+    double credit; /* in place of what the clock would say */
     char warning[1000];
 } scene;
 
@@ -71,6 +72,7 @@ static void assert_scores(scene *self, size_t count)
 static void evaluate(scene *self, size_t count)
 {
     fitcl_error error;
+    self->evaluator->credit = self->credit;
     assert_ok(!fitcl_evaluate(
                   self->evaluator,
                   FITCL_BATCH(.genomes = self->genomes, .count = count, .fitness = self->scores),
@@ -95,8 +97,6 @@ START_TEST(each_size_gets_its_form_and_all_forms_see_new_data)
         assert_ok(!fitcl_evaluator_set_data(self->evaluator, "table", self->table,
                                             sizeof self->table, &error),
                   error);
-        self->evaluator->workers->sizes[fitcl_size_class_of(LARGE)].seconds = 0;
-        self->evaluator->workers->sizes[fitcl_size_class_of(SMALL)].seconds = 0;
         evaluate(self, LARGE);
         assert_contains(reason(self), "one thread for each individual");
     }
@@ -121,6 +121,7 @@ static fitcl_resident place(scene *self, size_t count)
 static void enqueue(scene *self, fitcl_resident part)
 {
     fitcl_error error;
+    self->evaluator->credit = self->credit;
     assert_ok(!fitcl_enqueue(self->evaluator, FITCL_RESIDENTS(part), &error), error);
 }
 
@@ -164,12 +165,6 @@ START_TEST(enqueued_parts_get_their_forms_and_the_earliest_fault_is_named)
 }
 END_TEST
 
-/* As if batches of that size had been scored for an hour. */
-static void pay_for_rivals(fitcl_evaluator *evaluator)
-{
-    evaluator->workers->sizes[evaluator->workers->size_class].seconds = 3600;
-}
-
 static void score_small_batch(scene *self, bool enqueues)
 {
     if (!enqueues) {
@@ -190,7 +185,7 @@ START_TEST(rivals_are_timed_once_they_are_paid_for_and_the_outcome_is_cached)
     scene *self = open_scene();
     score_small_batch(self, _i);
     ck_assert_int_eq(self->trials, 0);
-    pay_for_rivals(self->evaluator);
+    self->credit = 3600;
     score_small_batch(self, _i);
     const int trials = self->trials;
     ck_assert_int_gt(trials, 0);
@@ -205,7 +200,7 @@ START_TEST(rivals_are_timed_once_they_are_paid_for_and_the_outcome_is_cached)
     create(self);
     for (int round = 0; round < 2; round++) {
         score_small_batch(self, _i);
-        pay_for_rivals(self->evaluator);
+        self->credit = 3600;
     }
     ck_assert_int_eq(self->trials, trials);
     ck_assert_str_eq(reason(self), chosen);
@@ -245,7 +240,7 @@ START_TEST(rivals_that_disagree_are_reported_and_the_plainest_stays)
     for (size_t life = 0; life < 2; life++) {
         fitcl_error error;
         fitcl_evaluator *evaluator = fitcl_evaluator_create(
-            FITCL_OPTIONS(.log = listen, .user = &seen),
+            FITCL_OPTIONS(.log = listen, .user = &seen, .expected_seconds = 3600),
             FITCL_DESCRIPTOR(.genes = 1, .specialize = specialize_wrongly), &error);
         assert_ok(evaluator, error);
         for (size_t batch = 0; batch < 3; batch++) {
@@ -256,7 +251,6 @@ START_TEST(rivals_that_disagree_are_reported_and_the_plainest_stays)
                                       &error),
                       error);
             ck_assert(seen.scores[9] == expected[life][batch]);
-            pay_for_rivals(evaluator);
         }
         fitcl_evaluator_destroy(evaluator);
     }

@@ -128,7 +128,7 @@ static void assert_kernels_may_divide_by_zero(void)
     int genomes[4] = {5, 0, 0, 2}, scores[4];
     fitcl_error error;
     fitcl_evaluator *evaluator = fitcl_evaluator_create(
-        NULL,
+        FITCL_OPTIONS(.expected_seconds = 3600),
         FITCL_DESCRIPTOR(.source = "kernel void k(global const int *x, uint n, global int *s)"
                                    "{ size_t i = get_global_id(0); if (i < n) s[i] = 10 / x[i]; }",
                          .gene_type = FITCL_I32, .genes = 1,
@@ -187,7 +187,8 @@ static void *score_deep_function(void *score)
     end = stpcpy(end, "*x");
     stpcpy((char *)memset(end, ')', 60) + 60, "; }");
     fitcl_evaluator *evaluator =
-        fitcl_evaluator_from_function(NULL, FITCL_FUNCTION(.source = source, .genes = 1), NULL);
+        fitcl_evaluator_from_function(FITCL_OPTIONS(.expected_seconds = 3600),
+                                      FITCL_FUNCTION(.source = source, .genes = 1), NULL);
     for (int batch = 0; batch < 12; batch++)
         fitcl_evaluate(evaluator, FITCL_BATCH(.genomes = &(int){5}, .count = 1, .fitness = score),
                        NULL);

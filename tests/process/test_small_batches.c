@@ -3,16 +3,17 @@
 #include "support.h"
 
 #include <fenv.h>
+#include <math.h>
 
 enum { GENES = 7, ROWS = 3000, COUNT = 64 };
 
-/* Made-up times keep the clock out of these tests. */
-static void steer(fitcl_evaluator *evaluator, bool to_shortcut)
+/* As if the cache had said so, which keeps the clock out of these tests. */
+static void steer(fitcl_evaluator *evaluator, bool to_caller)
 {
-    for (size_t i = 0; i < FITCL_WAY_CLASSES; i++)
-        evaluator->workers->way_classes[i] =
-            (fitcl_way_class){.ways = {{.seconds = 2e-5, .runs = 3},
-                                       {.seconds = to_shortcut ? 1e-5 : 3e-5, .runs = 3}}};
+    evaluator->choices.classes[FITCL_IN_CALLER] = to_caller ? UINT64_MAX : 0;
+    evaluator->credit = to_caller ? 0.1 : 0;
+    for (size_t i = 0; i < FITCL_SIZE_CLASSES; i++)
+        evaluator->classes[i] = (fitcl_class_record){.batches = 1};
 }
 
 START_TEST(the_devices_stay_as_they_are_and_a_users_setting_too)
@@ -60,8 +61,8 @@ START_TEST(both_ways_give_the_same_bits_and_follow_new_data)
             ck_assert_int_eq(fegetround(), FE_UPWARD);
             fesetround(FE_TONEAREST);
             assert_ok(!status, error);
-            ck_assert((evaluator->workers->shortcuts[0] || evaluator->workers->shortcuts[1]) ==
-                      (way || round));
+            const fitcl_build *built = evaluator->workers->in_caller;
+            ck_assert((built[0].runner || built[1].runner) == (way || round));
         }
         ck_assert_mem_eq(scores[0], scores[1], (round ? COUNT : 3) * sizeof(float));
         ck_assert(scores[0][0] != last);
@@ -81,6 +82,45 @@ START_TEST(both_ways_give_the_same_bits_and_follow_new_data)
 }
 END_TEST
 
+static fitcl_status count_loads(const fitcl_slice *slice, void *values, size_t bytes, void *user,
+                                fitcl_error *error)
+{
+    (void)slice, (void)bytes, (void)error;
+    *(int *)values = ++*(int *)user;
+    return FITCL_OK;
+}
+
+START_TEST(no_trial_calls_a_loader)
+{
+    fitcl_prepare_process();
+    int loads = 0, score = 0;
+    fitcl_error error;
+    fitcl_evaluator *evaluator = fitcl_evaluator_create(
+        FITCL_OPTIONS(.expected_seconds = INFINITY),
+        FITCL_DESCRIPTOR(.genes = 1,
+                         .stages = FITCL_STAGES(
+                             {.kernel = "score",
+                              .source = "kernel void score(uint count, int number, global int *out)"
+                                        "{ if (get_global_id(0) < count) *out = number; }",
+                              .arguments = FITCL_ARGUMENTS(
+                                  FITCL_ARG("count", FITCL_COUNT),
+                                  FITCL_ARG("number", FITCL_SCALAR, .type = FITCL_I32,
+                                            .load = count_loads, .user = &loads),
+                                  FITCL_ARG("out", FITCL_RESULT, .type = FITCL_I32))})),
+        &error);
+    assert_ok(evaluator, error);
+    for (int batch = 1; batch <= 4; batch++) {
+        evaluator->classes[0].seconds = 1e-5;
+        assert_ok(!fitcl_evaluate(
+                      evaluator, FITCL_BATCH(.genomes = &(float){0}, .count = 1, .fitness = &score),
+                      &error),
+                  error);
+        ck_assert_int_eq(score, batch);
+    }
+    fitcl_evaluator_destroy(evaluator);
+}
+END_TEST
+
 void add_tests(Suite *suite)
 {
     if (!test_can_multiply_devices("small batches in the caller's thread"))
@@ -88,4 +128,5 @@ void add_tests(Suite *suite)
     TCase *ways = test_case(suite, "ways", "");
     tcase_add_loop_test(ways, the_devices_stay_as_they_are_and_a_users_setting_too, 0, 2);
     tcase_add_test(ways, both_ways_give_the_same_bits_and_follow_new_data);
+    tcase_add_test(ways, no_trial_calls_a_loader);
 }

@@ -57,10 +57,12 @@ static void write_report(void)
 
 static void start(void)
 {
-    char devices[STAND_IN_MOST_GPUS * sizeof "pthread"] = "pthread", *end = strchr(devices, '\0');
-    size_t count = layer_setting("STAND_IN_GPUS", 1) + layer_setting("STAND_IN_CPU", 0);
-    for (size_t i = 1; i < count && i < STAND_IN_MOST_GPUS; i++)
+    char devices[(STAND_IN_MOST_GPUS + 2) * sizeof "pthread"] = "pthread",
+                                                   *end = strchr(devices, '\0');
+    for (size_t i = 1; i < layer_setting("STAND_IN_GPUS", 1) && i < STAND_IN_MOST_GPUS; i++)
         end = stpcpy(end, " pthread");
+    if (layer_setting("STAND_IN_CPU", 0))
+        stpcpy(end, " pthread basic");
     setenv("POCL_DEVICES", devices, 1);
     owner = getpid();
     atexit(write_report);
@@ -78,8 +80,12 @@ cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint capa
 {
     cl_device_id all[STAND_IN_MOST_GPUS] = {0};
     REAL(clGetDeviceIDs)(platform, CL_DEVICE_TYPE_ALL, STAND_IN_MOST_GPUS, all, NULL);
+    /* PoCL has read its setting, and lists the device for the caller's thread first. */
+    const bool has_cpu = layer_setting("STAND_IN_CPU", 0);
+    if (has_cpu)
+        setenv("POCL_DEVICES", "pthread basic fitcl", 1);
     for (size_t i = 0; i < STAND_IN_MOST_GPUS; i++)
-        ids[i] = all[i];
+        ids[i] = all[(i + has_cpu) % STAND_IN_MOST_GPUS];
     return type & (CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_DEFAULT)
                ? REAL(clGetDeviceIDs)(platform, CL_DEVICE_TYPE_ALL, capacity, devices, count)
                : CL_DEVICE_NOT_FOUND;
@@ -98,14 +104,17 @@ static cl_int answer(const void *given, size_t bytes, size_t size, void *value, 
 #define ANSWER(type, ...)                                                                          \
     answer((type[]){__VA_ARGS__}, sizeof(type[]){__VA_ARGS__}, size, value, needed)
 
+static bool is_cpu(cl_device_id device)
+{
+    return layer_setting("STAND_IN_CPU", 0) && (device == ids[layer_setting("STAND_IN_GPUS", 1)] ||
+                                                device == ids[STAND_IN_MOST_GPUS - 1]);
+}
+
 cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what, size_t size, void *value,
                        size_t *needed)
 {
-    size_t gpus = layer_setting("STAND_IN_GPUS", 1);
-    if (layer_setting("STAND_IN_CPU", 0) && gpus < STAND_IN_MOST_GPUS && device == ids[gpus])
-        return REAL(clGetDeviceInfo)(device, what, size, value, needed);
     const gpu_model *model = layer_model();
-    switch (what) {
+    switch (is_cpu(device) ? 0 : what) {
     case CL_DEVICE_TYPE:
         return ANSWER(cl_device_type, CL_DEVICE_TYPE_GPU);
     case CL_DEVICE_NAME:
@@ -143,9 +152,9 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
                                 cl_kernel_work_group_info what, size_t size, void *value,
                                 size_t *needed)
 {
-    if (what == CL_KERNEL_WORK_GROUP_SIZE)
+    if (what == CL_KERNEL_WORK_GROUP_SIZE && !is_cpu(device))
         return ANSWER(size_t, layer_model()->group);
-    if (what == CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE)
+    if (what == CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE && !is_cpu(device))
         return ANSWER(size_t, layer_model()->warp);
     return REAL(clGetKernelWorkGroupInfo)(kernel, device, what, size, value, needed);
 }
@@ -158,6 +167,11 @@ stand_in_gpu *layer_gpu(cl_context context)
     while (index && ids[index] != devices[0])
         index--;
     return &stand_in.gpus[index];
+}
+
+bool layer_is_cpu(const stand_in_gpu *gpu)
+{
+    return is_cpu(ids[gpu - stand_in.gpus]);
 }
 
 bool layer_is_dead(cl_context context)

@@ -22,6 +22,7 @@ const gpu_model *layer_model(void);
 size_t layer_setting(const char *name, size_t otherwise);
 size_t layer_memory_bytes(void);
 stand_in_gpu *layer_gpu(cl_context context);
+bool layer_is_cpu(const stand_in_gpu *gpu);
 bool layer_is_dead(cl_context context);
 void layer_kill(cl_context context);
 

@@ -76,7 +76,8 @@ cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t bytes, void
     if (bytes > layer_memory_bytes() / 4)
         return refuse(CL_INVALID_BUFFER_SIZE, code);
     if (flags & CL_MEM_USE_HOST_PTR) {
-        if (model->shares_memory && ((uintptr_t)host | bytes) % WRAP_MULTIPLE == 0)
+        if (layer_is_cpu(gpu) ||
+            (model->shares_memory && ((uintptr_t)host | bytes) % WRAP_MULTIPLE == 0))
             return REAL(clCreateBuffer)(context, flags, bytes, host, code);
         flags ^= CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR;
     }

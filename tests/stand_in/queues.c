@@ -56,7 +56,7 @@ cl_int layer_begin_command(cl_command_queue queue, command_kind kind, const cl_e
 {
     queue_state *state = state_of(queue);
     cl_int code = health_of(queue);
-    if (code)
+    if (code || layer_is_cpu(layer_gpu(state->context)))
         return code;
     if (!state->gate)
         state->gate = hold_back(queue);

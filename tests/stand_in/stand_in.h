@@ -10,7 +10,7 @@
  * The environment sets it up, before the first OpenCL call:
  *
  *   STAND_IN_GPUS     1 to 8; default 1
- *   STAND_IN_CPU      1 for a device behind them that describes itself as PoCL's CPU does
+ *   STAND_IN_CPU      1 for the CPU behind up to 6 of them, as after fitcl_prepare_process
  *   STAND_IN_VENDOR   nvidia (default), amd, or intel for one that shares the host's memory
  *                     and offers no correctly rounded division
  *   STAND_IN_MEMORY   bytes per device; default 4 GiB

@@ -11,6 +11,7 @@
 #include "formats/output.h"
 #include "problems/fitness_file.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -94,6 +95,8 @@ static bool prepare(eval_job *job)
     job->options.non_finite = policy.non_finite;
     job->options.replacement = policy.replacement;
     job->options.remove_duplicates = job->dedup;
+    /* The repeats stand for the batches of a long run. */
+    job->options.expected_seconds = job->repeat ? INFINITY : 0;
     job->batch = *FITCL_BATCH(.genomes = job->population.genomes, .count = job->population.count,
                               .offsets = job->population.offsets);
     return true;

@@ -127,6 +127,8 @@ void stats_add_counts(cJSON *stats, const fitcl_statistics *overall,
     const fitcl_device_statistics *device;
     for (size_t index = 0; (device = fitcl_evaluator_device_statistics(evaluator, index)); index++)
         add_device(json_append_object(devices), device, evaluations);
+    if ((device = fitcl_evaluator_statistics(evaluator)->cpu))
+        add_device(json_append_object(devices), device, evaluations);
 }
 
 void stats_add_evaluation(cJSON *stats, const fitcl_evaluator *evaluator)
