@@ -21,18 +21,6 @@ static double uniform(double low, double high)
     return low + (high - low) * erand48(state);
 }
 
-void make_record(struct day *record)
-{
-    const double truth[GENES] = {0.5, 3.5, 180, 2.5, 0.2, 1.5, 20, 0.15, 0.03};
-    struct valley valley = {.soil = truth[CAPACITY] / 2};
-    for (int today = 0; today < DAYS; today++) {
-        struct day *day = &record[today];
-        day->temperature = 6 - 11 * cos(2 * M_PI * today / 365) + uniform(-5, 5);
-        day->rain = uniform(0, 1) < 0.4 ? -9 * log(1 - uniform(0, 1)) : 0;
-        day->flow = flow_of_day(truth, &valley, day) + uniform(-0.1, 0.1);
-    }
-}
-
 void randomize(struct individual *population)
 {
     for (int i = 0; i < SIZE; i++)

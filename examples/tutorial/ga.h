@@ -11,9 +11,6 @@ struct individual {
     double score;
 };
 
-/* Stands in for a file of measurements. */
-void make_record(struct day *record);
-
 void randomize(struct individual *population);
 /* Prints the best individual, and the time that the scoring took. */
 void evolve(struct individual *population, void (*score_population)(struct individual *));

@@ -35,15 +35,15 @@ double flow_of_day(const double *x, struct valley *valley, const struct day *day
     return fast + slow;
 }
 
-double misfit(const double *x, const struct day *record)
+double misfit(const double *x)
 {
     if (x[SLOW] >= x[FAST])
         return 1e9; /* groundwater cannot drain faster than the surface */
     struct valley valley = {.soil = x[CAPACITY] / 2};
     double sum = 0;
-    for (int today = 0; today < DAYS; today++) {
+    for (int today = 0; today < days; today++) {
         double miss = flow_of_day(x, &valley, &record[today]) - record[today].flow;
         sum += miss * miss;
     }
-    return sqrt(sum / DAYS);
+    return sqrt(sum / days);
 }

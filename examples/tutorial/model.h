@@ -2,8 +2,6 @@
 #ifndef MODEL_H
 #define MODEL_H
 
-enum { DAYS = 3 * 365 };
-
 /* The model's parameters, which are the genes. */
 enum { THAW, MELT_RATE, CAPACITY, SHAPE, DRYING, SEEPAGE, FLOOD_LEVEL, FAST, SLOW, GENES };
 
@@ -16,7 +14,11 @@ struct valley {
     double snow, soil, surface, ground;
 };
 
+extern struct day *record;
+extern int days;
+void read_record(void);
+
 double flow_of_day(const double *x, struct valley *valley, const struct day *day);
-double misfit(const double *x, const struct day *record);
+double misfit(const double *x);
 
 #endif

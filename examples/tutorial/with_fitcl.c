@@ -1,11 +1,10 @@
-/* The same program with fitcl. Run it in the folder of model.c. */
+/* The same program with fitcl. Run it in the folder of its files. */
 #include "ga.h"
 
 #include <fitcl/fitcl.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-static struct day record[DAYS];
 static fitcl_evaluator *evaluator;
 
 static void fail(const fitcl_error *error)
@@ -14,14 +13,11 @@ static void fail(const fitcl_error *error)
     exit(EXIT_FAILURE);
 }
 
-static void create_evaluator(void)
+static void create_evaluator(const fitcl_function *function)
 {
     fitcl_error error;
-    evaluator = fitcl_evaluator_from_function(
-        FITCL_OPTIONS(.log = fitcl_log_to_stderr),
-        FITCL_FUNCTION(.path = "model.c", .entry = "misfit", .genes = GENES,
-                       .data = FITCL_DATA_SETS({"record", FITCL_U8, record, DAYS, sizeof *record})),
-        &error);
+    evaluator =
+        fitcl_evaluator_from_function(FITCL_OPTIONS(.log = fitcl_log_to_stderr), function, &error);
     if (!evaluator)
         fail(&error);
 }
@@ -36,19 +32,13 @@ static void score_population(struct individual *population)
         fail(&error);
 }
 
-static void score_in_c(const void *genome, size_t genes, size_t index, double *score, void *user)
-{
-    (void)genes, (void)index;
-    *score = misfit(genome, user);
-}
-
-static void check_scores(const struct individual *population)
+static void check_scores(const fitcl_function *function, const struct individual *population)
 {
     fitcl_error error;
     fitcl_difference worst = FITCL_INIT(worst);
     const fitcl_batch *batch =
         FITCL_BATCH(.count = SIZE, .genomes = population->genes, .stride = sizeof *population);
-    if (fitcl_compare_reference(evaluator, score_in_c, record, batch, 200, &worst, &error))
+    if (fitcl_compare_native(NULL, function, batch, 200, &worst, &error))
         fail(&error);
     printf("%zu of %zu scores differ from C's, by at most %.1g of their size\n", worst.different,
            worst.compared, worst.relative);
@@ -60,10 +50,12 @@ int main(void)
 {
     fitcl_prepare_process();
     static struct individual population[SIZE];
-    make_record(record);
-    create_evaluator();
+    const fitcl_function *function =
+        FITCL_FUNCTION(.paths = FITCL_STRINGS("model.c", "record.c"), .setup = "read_record",
+                       .entry = "misfit", .genes = GENES);
+    create_evaluator(function);
     randomize(population);
-    check_scores(population);
+    check_scores(function, population);
     evolve(population, score_population);
     fitcl_evaluator_destroy(evaluator);
 }

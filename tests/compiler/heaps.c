@@ -75,7 +75,7 @@ static const production heap_grammar[] = {
     {"reads", 1, "sum += m->fixed[$any % 6] + 3 * m->work[$any % 6] + m->total;\n"},
     {"reads", 1,
      "sum += (m->rows[$row] == m->spare) + 2 * (m->head->cell - m->rows[$row] == 1);\n"},
-    {"reads", 0, "sum += m->shape(m->work[$small]);\n"},
+    {"reads", 1, "sum += m->shape(m->work[$small]);\n"},
     {"reads", 1, "{ const T *p = $any & 1 ? m->fixed : m->rows[$row]; sum += p[$any % 4]; }\n"},
     {"reads", 1,
      "{ T own[4] = {1, 2, $digit}, *all[] = {own, m->work, m->fixed, m->spare};\n"
@@ -145,7 +145,7 @@ random_program make_random_heaps(uint64_t seed)
         bind_number(self, "column", column);
         expand(self, "$program");
     }
-    self->made.has_setup = 0 && seed % 3 != 0;
+    self->made.has_setup = seed % 3 != 0;
     SAY("void setup(void)\n{\n");
     for (size_t column = 0; self->made.has_setup && column < TOGETHER; column++)
         SAY("build%zu();\n", column);

@@ -170,7 +170,8 @@ static fitcl_evaluator *evaluator_in(const trial *self, form chosen)
     fitcl_evaluator *evaluator = fitcl_evaluator_from_function(
         FITCL_OPTIONS(.devices = processors, .force_gpu_variant = chosen.team != NULL),
         FITCL_FUNCTION(.source = self->program.source.data, .genes = self->program.genes,
-                       .lanes = chosen.lanes, .options = "-DAT(i,n)=(i)",
+                       .setup = self->program.has_setup ? "setup" : NULL, .lanes = chosen.lanes,
+                       .options = "-DAT(i,n)=(i)",
                        .data =
                            FITCL_DATA_SETS({"whole", .values = self->whole, .rows = PROGRAM_WHOLES},
                                            {"real", .values = self->real, .rows = PROGRAM_TABLE})),

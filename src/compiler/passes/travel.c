@@ -20,6 +20,15 @@ static int64_t step_of(const instruction *set, const instruction *start)
                : 0;
 }
 
+/* As the steps of `*p++` are, once the reads between them have been forwarded. */
+static bool is_overwritten(const instruction *set)
+{
+    const instruction *at = set->next;
+    while (at && !at->body && at->variable != set->variable)
+        at = at->next;
+    return at && at->op == OP_SET;
+}
+
 /* How often the step can have been taken since `start` when `read` runs; -1 if that is not known.
  */
 static int64_t steps_before(const instruction *step, const instruction *start,
@@ -56,6 +65,8 @@ bool fitcl_find_travel(const instruction *read, bounds *travel)
     *travel = (bounds){0};
     int count = 0;
     for (const instruction *set = start->next_set; set; set = set->next_set) {
+        if (is_overwritten(set))
+            continue;
         int64_t step = ++count <= MOST_STEPS ? step_of(set, start) : 0;
         int64_t runs =
             step && fitcl_contains(start->list, set) ? steps_before(set, start, read) : -1;

@@ -115,15 +115,32 @@ bool fitcl_unroll_for_sizes(program *code)
     return write_out(code, MOST_POSITIONS_FOR_SIZES);
 }
 
+/* However long it is, a loop of one pass need only end there. */
+static bool end_single_pass(program *code, instruction *loop, const counted_loop *count)
+{
+    if (count->passes != 1 || count->test->body->first->op != OP_EXIT)
+        return false;
+    fitcl_insert_into(code, loop->body);
+    fitcl_exit(code, loop);
+    return true;
+}
+
 bool fitcl_unroll_short_loops(program *code)
 {
+    bool changed = false;
     FOR_EACH_INSTRUCTION (at, code) {
-        int64_t passes = at->op == OP_LOOP ? fitcl_count_loop(at).passes : -1;
+        const counted_loop count =
+            at->op == OP_LOOP ? fitcl_count_loop(at) : (counted_loop){.passes = -1};
+        int64_t passes = count.passes;
+        if (end_single_pass(code, at, &count)) {
+            changed = true;
+            continue;
+        }
         if (passes < 0 || passes > MOST_PASSES)
             continue;
         unsigned weight = fitcl_weight_from(at->body->first, HEAVIEST);
         at->is_marked = weight < HEAVIEST && passes * weight <= HEAVIEST;
         at->integer = passes + 1; /* the last one only leaves */
     }
-    return write_out(code, MOST_POSITIONS);
+    return write_out(code, MOST_POSITIONS) || changed;
 }
