@@ -45,7 +45,7 @@ static const shape shapes[] = {
     /* One allocation holds what all passes read, and behind it what each writes first. */
     {"double *w = calloc(48, 8); w[(int)x[0] & 31] = 1; for (int j = 0; j < n; j++) {\n"
      "double *p = w; for (int i = 0; i < 12; i++) { double v = *p++; v += *p++ * x[j];\n"
-     "w[36 + i] = sqrt(fabs(v + *p++)); }\ns += w[36 + (int)fabs(x[j])]; }",
+     "w[36 + i] = sqrt(fabs(v + *p++)); }\ns += w[36 + ((int)x[j] & 7)]; }",
      IN_ORDER "`s` is carried"},
     {"for (int j = 0; j < n; j++) { s += 1 / (x[j] + 9); if (s > 5) break; }", IN_ORDER "`s` is"},
     {"for (int j = 0; j < n; j++) {\nfor (int i = 0; i < 12; i++) "
