@@ -152,6 +152,7 @@ static fitcl_status set_up(fitcl_evaluator *evaluator, const fitcl_options *give
         (status = allocate_workers(evaluator, error)) || (status = start_workers(evaluator, error)))
         return status;
     evaluator->credit = options->expected_seconds;
+    fitcl_places_survey(evaluator);
     fitcl_choices_recall(evaluator);
 
     fitcl_statistics *statistics = &evaluator->statistics;

@@ -221,6 +221,8 @@ void fitcl_suit_workers(fitcl_evaluator *evaluator, size_t count, bool is_reside
 bool fitcl_worker_prefer(fitcl_worker *worker, fitcl_build build);
 
 /* places.c: the batch need not have been checked. */
+/* Bars those that the devices and the options rule out. */
+void fitcl_places_survey(fitcl_evaluator *evaluator);
 unsigned fitcl_batch_class(const fitcl_evaluator *evaluator, const fitcl_batch *batch);
 bool fitcl_place_is_offered(const fitcl_evaluator *evaluator, fitcl_place place,
                             const fitcl_batch *batch);

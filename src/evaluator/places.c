@@ -30,6 +30,17 @@ static fitcl_worker *cpu_of(const fitcl_evaluator *evaluator)
                                    : 0];
 }
 
+void fitcl_places_survey(fitcl_evaluator *evaluator)
+{
+    const fitcl_worker *cpu = cpu_of(evaluator);
+    /* A limit on memory leaves no room for a copy of the data. */
+    const bool lacks_room = evaluator->options.memory_limit;
+    evaluator->is_barred[FITCL_ON_CPU] = lacks_room || !cpu->scorer.is_reserve;
+    evaluator->is_barred[FITCL_IN_CALLER] =
+        lacks_room || !fitcl_device_companion(cpu->device) ||
+        (!cpu->scorer.is_reserve && evaluator->worker_count > 1);
+}
+
 static bool suits_pipeline(fitcl_place place, const fitcl_pipeline *pipeline, bool crosses_kinds)
 {
     /* Native steps compile for long. */
@@ -45,9 +56,7 @@ bool fitcl_place_is_offered(const fitcl_evaluator *evaluator, fitcl_place place,
     const fitcl_worker *cpu = cpu_of(evaluator);
     const bool is_reserve = cpu->scorer.is_reserve;
     if (evaluator->is_barred[place] || batch->genome_buffer || batch->fitness_buffer ||
-        evaluator->options.memory_limit ||
         (evaluator->delegate && (is_reserve || evaluator->options.weights)) ||
-        (!is_reserve && (place == FITCL_ON_CPU || evaluator->worker_count > 1)) ||
         (cpu->pipeline && !fitcl_worker_in_use(cpu)))
         return false;
     for (size_t i = 0; i < evaluator->member_count; i++)
@@ -55,8 +64,7 @@ bool fitcl_place_is_offered(const fitcl_evaluator *evaluator, fitcl_place place,
             !suits_pipeline(place, evaluator->workers[i].pipeline, is_reserve))
             return false;
     /* A kernel must neither overrun the caller's stack nor spring its floating-point traps. */
-    return place == FITCL_ON_CPU ||
-           (fitcl_device_companion(cpu->device) && fitcl_stack_is_ample() && fegetexcept() <= 0);
+    return place == FITCL_ON_CPU || (fitcl_stack_is_ample() && fegetexcept() <= 0);
 }
 
 /* The fewest lanes that the pipeline offers, if they would leave far fewer idle; otherwise 0. */
@@ -121,7 +129,7 @@ fitcl_way fitcl_place_open(fitcl_evaluator *evaluator, fitcl_place place, size_t
         fitcl_log(&evaluator->logger, FITCL_LOG_DEBUG, "%s was not built: %s",
                   fitcl_place_name(place), error.message);
         evaluator->is_barred[FITCL_IN_CALLER] = true;
-        evaluator->is_barred[FITCL_ON_CPU] = !cpu->pipeline;
+        evaluator->is_barred[FITCL_ON_CPU] |= !cpu->pipeline;
     }
     return fitcl_way_at(evaluator, place, count);
 }

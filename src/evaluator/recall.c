@@ -94,9 +94,9 @@ void fitcl_choices_remember(const fitcl_evaluator *evaluator)
 
 static bool has_choices(const fitcl_evaluator *evaluator)
 {
-    const fitcl_worker *worker = evaluator->workers, *reserve = worker + evaluator->worker_count;
-    bool found = reserve->device || fitcl_device_companion(worker->device);
-    for (; worker < reserve; worker++)
+    bool found = !evaluator->is_barred[FITCL_ON_CPU] || !evaluator->is_barred[FITCL_IN_CALLER];
+    for (const fitcl_worker *worker = evaluator->workers;
+         worker < evaluator->workers + evaluator->worker_count; worker++)
         found |=
             worker->pipeline && (worker->pipeline->rivals.count || worker->pipeline->size_classes);
     return found;

@@ -26,8 +26,8 @@ enum {
 static const double SMALLEST_GAIN = 1.03, CLEAR_GAIN = 2;
 /* On a CPU, a batch that is shorter than this mostly times the start of its threads. */
 static const double SMALL_BATCH = 4e-4, SAMPLE_SECONDS = 0.01;
-/* A rival that has won before is in the cache. PoCL compiles any other again at its first run. */
-static const double CACHED_BUILD = 0.02, SHORTEST_BUILD = 0.25, COMPILES = 2;
+/* A rival that has won before is in the cache. */
+static const double CACHED_BUILD = 0.02, SHORTEST_BUILD = 0.25;
 /*
  * On a machine that stalls, who finishes first is chance, and a form is kept for good. So it must
  * not need more than so many times the processor time, which a stall does not change.
@@ -119,7 +119,7 @@ static void warn(const duel *self, const char *ways, const char *remedy)
 
 static double price_of_build(const fitcl_evaluator *evaluator)
 {
-    return fmax(COMPILES * evaluator->choices.build_seconds, SHORTEST_BUILD);
+    return fmax(evaluator->choices.build_seconds, SHORTEST_BUILD);
 }
 
 /* ---- Forms ---- */
@@ -308,7 +308,7 @@ fitcl_status fitcl_hold_trials(fitcl_evaluator *evaluator, const fitcl_batch *gi
     fitcl_status status = FITCL_OK;
     /* The first batch of a class tells what it takes. */
     for (fitcl_place place = 0; place < end && !status; place++)
-        if (record->batches > record->place_due[place])
+        if (!evaluator->is_barred[place] && record->batches > record->place_due[place])
             status = consider_place(evaluator, &batch, place, size_class, error);
     return status || record->batches <= record->forms_due
                ? status

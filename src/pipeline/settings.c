@@ -54,7 +54,8 @@ bool fitcl_settings_merge(fitcl_settings *settings, const fitcl_settings *more)
 
 unsigned fitcl_size_class_of(size_t individuals)
 {
-    return (unsigned)fmin(2 * log2((double)fitcl_max(individuals, 1)), FITCL_SIZE_CLASSES - 1);
+    const uint64_t clamped = fitcl_min(fitcl_max(individuals, 1), UINT32_MAX);
+    return 63U - (unsigned)__builtin_clzll(clamped * clamped);
 }
 
 size_t fitcl_class_size(unsigned size_class)

@@ -205,7 +205,7 @@ START_TEST(the_cpu_is_built_once_that_is_paid_for_and_sooner_where_it_has_won_be
         double spent = 0;
         for (builds = 0; !builds && spent < 10; score(evaluator, count, 1))
             spent = now() - start;
-        ck_assert_msg(life == 1 ? spent < 0.05 : spent > 2 * BUILD && spent < 3 * BUILD, "%g s",
+        ck_assert_msg(life == 1 ? spent < 0.05 : spent > BUILD && spent < 1.5 * BUILD, "%g s",
                       spent);
         ck_assert(last_place == THREADS && builds == 1);
         char text[2000];
