@@ -80,7 +80,8 @@ static fitcl_status fail_build(const builder *self)
 {
     const char *log = self->program->output.data ? self->program->output.data : "";
     const char *first = strstr(log, "error:");
-    if (!first && !(first = strstr(log, "multiple definition")))
+    /* The linker's own lines lack that word, and stand in front of the compiler's summary. */
+    if (!first || strstr(first, "error: ld returned") || strstr(first, "error: linker command"))
         first = log;
     while (first > log && first[-1] != '\n')
         first--;
