@@ -62,6 +62,7 @@ void guest_load(void)
 int main(int count, char **arguments)
 {
     (void)count;
+    prctl(PR_SET_NAME, "fitcl-guest");
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
     /* What was printed before a crash is shown, and in its order. */
