@@ -13,6 +13,9 @@
 
 static const char MAGIC[8] = "fitclst1";
 
+/* No number is wider. */
+enum { MOST_STEP = 64 };
+
 typedef struct header {
     char magic[sizeof MAGIC];
     uint64_t hash; /* of all that follows it */
@@ -148,7 +151,8 @@ static bool has_valid_pointers(const header *top, const record *all, const state
     for (size_t i = 0; i < block->pointer_count; i++) {
         const state_pointer *each = &block->pointers[i];
         if (each->offset < lowest || each->offset % 8 || each->target >= top->blocks ||
-            each->target_offset > all[each->target].bytes)
+            each->target_offset > (int64_t)all[each->target].bytes ||
+            each->target_offset < -HEAP_GAP_BYTES || each->step > MOST_STEP)
             return false;
         lowest = (uint64_t)each->offset + 8;
     }

@@ -92,6 +92,18 @@ static void add_view(walker *self, piece *target, uint32_t offset, const native_
                   ((view){(uint32_t)(target - self->memory->pieces), offset, element, is_guess}));
 }
 
+/* Old numerical code keeps a pointer one element in front of an allocation, to count from 1. */
+static piece *target_of(const walker *self, uint64_t address, const native_type *pointee)
+{
+    if (pointee->shape == SHAPE_FILE)
+        return NULL;
+    piece *found = fitcl_piece_at(self->memory, address);
+    if (found || pointee->bytes > HEAP_GAP_BYTES)
+        return found;
+    found = fitcl_piece_at(self->memory, address + pointee->bytes);
+    return found && !found->symbol && found->address == address + pointee->bytes ? found : NULL;
+}
+
 static void follow(walker *self, const piece *holder, uint64_t offset, const native_type *pointee,
                    slot from, bool is_guess)
 {
@@ -100,12 +112,12 @@ static void follow(walker *self, const piece *holder, uint64_t offset, const nat
     if (!address || (*mark & (is_guess ? IS_SETTLED : IS_POINTER)))
         return;
     *mark |= IS_POINTER;
-    piece *target = pointee->shape == SHAPE_FILE ? NULL : fitcl_piece_at(self->memory, address);
+    piece *target = target_of(self, address, pointee);
     const found_pointer found = {
         (uint32_t)(holder - self->memory->pieces),
         {.offset = (uint32_t)offset,
          .target = target ? (uint32_t)(target - self->memory->pieces) : NO_PIECE,
-         .target_offset = target ? (uint32_t)(address - target->address) : 0,
+         .target_offset = target ? (int32_t)(address - target->address) : 0,
          .step = pointee->step}};
     APPEND_TO(self->result->pointers, found);
     if (!target)
@@ -118,7 +130,8 @@ static void follow(walker *self, const piece *holder, uint64_t offset, const nat
                          : holder->family);
     else if (is_unnamed)
         fitcl_meet_family(families, holder->family, from, pointee, target->family);
-    add_view(self, target, found.pointer.target_offset, pointee, is_guess);
+    add_view(self, target, address < target->address ? 0 : (uint32_t)found.pointer.target_offset,
+             pointee, is_guess);
 }
 
 static uint64_t length_of(const native_type *array, const piece *in, uint64_t offset)

@@ -71,6 +71,13 @@ static const struct {
     {"double fitness(const double *x, int k, const double *u, const double *t) { return *x * k - "
      "t[4] / u[1]; }",
      NULL, NULL, FITCL_F64, 3},
+    {"#include <stdlib.h>\ndouble **m;\n"
+     "void setup(void) { m = (double **)malloc(20 * sizeof *m) - 1;\n"
+     "    for (int i = 1; i <= 20; i++) { m[i] = (double *)malloc(24) - 1;\n"
+     "        for (int j = 1; j <= 3; j++) m[i][j] = i * i + j; } }\n"
+     "double fitness(const double *x) { int i = x[0]; m[i + 1][1] += x[1]; return m[i + 1][1] * "
+     "m[20 - i][3]; }",
+     NULL, "setup", FITCL_F64, 0},
 };
 
 START_TEST(each_kind_of_entry_agrees)

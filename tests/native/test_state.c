@@ -234,7 +234,7 @@ START_TEST(damaged_bytes_are_refused_or_make_sense)
             for (const state_pointer *each = state.blocks[i].pointers;
                  each < state.blocks[i].pointers + state.blocks[i].pointer_count; each++)
                 if (each->target >= state.block_count || each->offset + 8 > state.blocks[i].bytes ||
-                    each->target_offset > state.blocks[each->target].bytes)
+                    each->target_offset > (int64_t)state.blocks[each->target].bytes)
                     ck_abort_msg("bit %zu", bit);
         bytes[bit / 8] ^= 1 << bit % 8;
         fitcl_arena_free(&scratch);

@@ -93,10 +93,10 @@ static void write_pointers(program *code, const state_block *block, unsigned cha
     for (size_t i = 0; i < block->pointer_count; i++) {
         const state_pointer *given = &block->pointers[i];
         /* An index cannot lie between two steps, so such a pointer leads to no object. */
-        uint32_t step = given->step ? given->step : 1;
-        const uint32_t halves[] = {given->target_offset % step ? FIRST_STATE_ADDRESS - 1
-                                                               : (uint32_t)addresses[given->target],
-                                   given->target_offset / (counts_bytes ? 1 : step)};
+        int32_t step = given->step ? (int32_t)given->step : 1;
+        const int32_t halves[] = {given->target_offset % step ? FIRST_STATE_ADDRESS - 1
+                                                              : addresses[given->target],
+                                  given->target_offset / (counts_bytes ? 1 : step)};
         memcpy(image + given->offset, halves, sizeof halves);
         if (code->state_objects[given->target])
             code->state_objects[given->target]->is_linked = true;

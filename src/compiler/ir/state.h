@@ -15,9 +15,9 @@ typedef enum block_kind {
 
 /* One that is not null. Its own bytes in the block's content are zeros. */
 typedef struct state_pointer {
-    uint32_t offset; /* in the block that holds it; a multiple of 8 */
-    uint32_t target; /* the number of a block */
-    uint32_t target_offset;
+    uint32_t offset;       /* in the block that holds it; a multiple of 8 */
+    uint32_t target;       /* the number of a block */
+    int32_t target_offset; /* negative for an array that counts from 1, as in `malloc(size) - 1` */
     /* The width of the widest number or pointer in the type that it is declared to point to. It is
      * 1 for void, and 0 where the type is incomplete or not known. */
     uint32_t step;

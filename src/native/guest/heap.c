@@ -4,6 +4,8 @@
  */
 #include "heap.h"
 
+#include "protocol.h"
+
 #include <errno.h>
 #include <malloc.h>
 #include <stdatomic.h>
@@ -17,6 +19,8 @@
 
 /* Blocks share a chunk, which goes back to the system with the last of them. */
 enum { CHUNK_BYTES = 1 << 16, RESERVE_BYTES = 1 << 26, USUAL_ALIGNMENT = 16 };
+
+_Static_assert(sizeof(heap_block) >= HEAP_GAP_BYTES, "a block's header is the gap in front of it");
 
 typedef struct chunk {
     size_t bytes, used, users;

@@ -12,6 +12,9 @@ enum { GUEST_FILE = 3, LIBRARY_FILE, QUESTION_FILE, ANSWER_FILE, GUEST_FILES_END
 
 enum { MOST_STATE_BYTES = 1 << 30, MOST_STATE_BLOCKS = 1 << 23 };
 
+/* So many bytes in front of an allocation belong to no other. */
+enum { HEAP_GAP_BYTES = 48 };
+
 typedef enum guest_stage { STAGE_LOADING, STAGE_RUNNING, STAGE_TOO_LARGE, STAGE_DONE } guest_stage;
 
 /* The answer starts with this. */
@@ -59,7 +62,8 @@ typedef struct guest_block {
 } guest_block;
 
 typedef struct guest_pointer {
-    uint64_t offset, target, target_offset;
+    uint64_t offset, target;
+    int64_t target_offset;
 } guest_pointer;
 
 static inline uint64_t guest_padded(uint64_t bytes)
