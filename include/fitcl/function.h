@@ -15,7 +15,10 @@ FITCL_BEGIN_DECLARATIONS
  * of structs, and `columns` is the size of one.
  */
 typedef struct fitcl_data_set {
-    /** This gives the function `NAME_rows` and `NAME_cols`, and serves to replace the values. */
+    /**
+     * This is the parameter or the global that takes it. It also gives the function `NAME_rows` and
+     * `NAME_cols`, and serves to replace the values.
+     */
     const char *name;
     /**
      * The values have this type, and are converted to `T`. The default is `T` for plain C, and
@@ -27,7 +30,7 @@ typedef struct fitcl_data_set {
     size_t columns;     /**< A row has this many values. The default is 1. */
 } fitcl_data_set;
 
-/** A list of data sets, in the order of the function's parameters. */
+/** A list of data sets. Those whose names tell no place go to the parameters in this order. */
 typedef struct fitcl_data_sets {
     const fitcl_data_set *items; /**< This is the first one. */
     size_t count;                /**< The list has this many items. */
@@ -61,7 +64,7 @@ typedef struct fitcl_function {
     fitcl_type precision;
     fitcl_data_sets data;  /**< The function takes these after the genome. */
     fitcl_defines defines; /**< The source sees these macros. */
-    const char *options;   /**< These go to the OpenCL compiler. */
+    const char *options;   /**< These may be -D, -U and -I, and the OpenCL compiler's. */
     /**
      * This fixes the form on a CPU: 1 scores one individual at a time, 2 interleaves two, and a
      * power of two from 4 to 128 uses vectors. On a GPU, 1 rules out teams. By default fitcl

@@ -50,7 +50,7 @@ class Function:
     Args:
         source: The code, in plain C or in the fit_genome form.
         genes: The length of a genome.
-        data: Arrays by name, in the order of the function's parameters. They are copied.
+        data: Arrays or numbers, by the names of parameters or globals. They are copied.
         path: A file to read in place of `source`, or a list of C files that are linked, with
             `source` too if that is given.
         entry: The function that scores, if its name is neither `fitness` nor `term`.

@@ -55,12 +55,16 @@ def test_structs_of_another_size_get_a_warning() -> None:
         fitcl.Function(source, genes=1, data={"items": items})
 
 
-def test_data_in_the_wrong_order_is_pointed_out() -> None:
-    source = "double fitness(const int *x, const int *a, const double *b) { return *a + *b; }"
-    with pytest.raises(fitcl.Error, match="in the order given, so b goes to the parameter a"):
-        fitcl.Function(source, genes=1, data={"b": 0.5, "a": 1})
-    with pytest.warns(RuntimeWarning, match="in the order given"):
-        fitcl.Function(source, genes=1, data={"b": 2.0, "a": 1})
+def test_data_goes_to_the_parameter_or_global_of_its_name() -> None:
+    source = """static float table[8];
+        double fitness(const int *x, const int *a, double b) { return *a + b * table[*x]; }"""
+    score = fitcl.Function(source, genes=1, data={"table": [2, 4], "b": 0.5, "a": 1})
+    assert score([[0], [1]]).tolist() == [2, 3]
+    score.set_data("b", 10)
+    score.set_data("table", [3, 5])
+    assert score([[0], [1]]).tolist() == [31, 51]
+    with pytest.raises(fitcl.Error, match="by its position, c goes to the parameter a"):
+        fitcl.Function(source, genes=1, data={"c": 0.5, "b": 1})
 
 
 def test_structs_are_not_taken_for_numbers() -> None:

@@ -137,6 +137,27 @@ def test_a_pickle_outlives_its_file_and_the_working_directory(
     assert pickle.loads(pickle.dumps(score))([7]) == score([7])
 
 
+def test_several_files_are_linked_also_in_a_pickle(
+    tmp_path: Path, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    monkeypatch.chdir(tmp_path)
+    Path("my headers").mkdir()
+    Path("my headers/model.h").write_text("double model(double); extern int offset;")
+    Path("model.c").write_text("#include <model.h>\ndouble model(double v) { return K * v; }")
+    Path("offset.c").write_text("int offset = K;")
+    adapter = "#include <model.h>\ndouble fitness(const double *x) { return model(*x) + offset; }"
+    score = fitcl.Function(
+        adapter,
+        path=["model.c", Path("offset.c")],
+        genes=1,
+        defines={"K": 3},
+        include=["my headers"],
+    )
+    Path("model.c").unlink()
+    monkeypatch.chdir("/")
+    assert pickle.loads(pickle.dumps(score))([7]) == score([7]) == 24
+
+
 def test_a_file_may_be_in_utf_16(tmp_path: Path) -> None:
     (tmp_path / "model.c").write_text(sources.NOISE, "utf-16")
     assert 7 <= fitcl.Function(path=tmp_path / "model.c", genes=1)([7]) < 8

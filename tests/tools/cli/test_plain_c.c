@@ -2,6 +2,8 @@
 #include "base/checked.h"
 #include "command.h"
 
+#include <sys/stat.h>
+
 static const char PROGRAM[] = "#include <assert.h>\n"
                               "#include <stdio.h>\n"
                               "long pick(const long *x, int n, const int *t)\n"
@@ -58,6 +60,33 @@ START_TEST(the_entry_may_depend_on_the_number_of_genes)
                                "fit_real fitness(fit_genome g) { return fit_gene(g, 1); }\n"
                                "#endif\n");
     assert_prints(run_line("eval --fitness @pair.cl --population -", "1 2.5\n"), "2.5\n");
+}
+END_TEST
+
+#define LINKED " --fitness @entry.c --fitness @model.c -I @headers -D ON --data scale=0.5 "
+
+START_TEST(several_files_take_macros_and_folders_and_belong_to_a_checkpoint)
+{
+    ck_assert_int_eq(mkdir(test_temporary("headers"), 0700), 0);
+    test_write_text("headers/model.h", "double model(double);\n");
+    test_write_text("entry.c",
+                    "double model(double);\n"
+                    "double fitness(double *x, double scale) { return model(*x) * scale; }");
+    test_write_text("model.c", "#include <model.h>\n"
+                               "double model(double v) { return v * sizeof NAME + ON; }");
+    assert_prints(run_line("eval" LINKED "-DNAME=\"a=b\" --population -", "3\n"), "6.5\n");
+    assert_refused(run_line("eval" LINKED "--population - --output @model.c", "3\n"), 2,
+                   "the file of --fitness");
+    assert_refused(run_line("eval --problem sphere -DK --population -", "3\n"), 2,
+                   "-D is only for --fitness");
+#define EVOLVE "evolve" LINKED "--genes 1 --bounds 0,1 --generations 1 "
+    ck_assert_int_eq(run_line(EVOLVE "-DNAME=1 --checkpoint @saved", "").status, 0);
+    ck_assert_int_eq(run_line(EVOLVE "-DNAME=1 --resume @saved", "").status, 0);
+    assert_refused(run_line(EVOLVE "-DNAME=2 --resume @saved", ""), 1, "another problem");
+    test_write_text("headers/model.h", "\n");
+    assert_refused(run_line(EVOLVE "-DNAME=1 --resume @saved", ""), 1, "model.h has changed");
+    test_write_text("model.c", "double model(double v) { return v; }");
+    assert_refused(run_line(EVOLVE "-DNAME=1 --resume @saved", ""), 1, "another problem");
 }
 END_TEST
 
@@ -128,6 +157,7 @@ void add_tests(Suite *suite)
     tcase_add_test(eval, a_table_must_have_the_columns_of_its_parameter);
     tcase_add_test(eval, the_entry_may_depend_on_the_number_of_genes);
     tcase_add_test(eval, eval_checks_one_form_against_another);
+    tcase_add_test(eval, several_files_take_macros_and_folders_and_belong_to_a_checkpoint);
     tcase_add_test(eval, printf_prints_once_for_each_individual);
     TCase *others = test_case(suite, "others", "slow");
     tcase_add_test(others, plan_and_tune_take_the_file);

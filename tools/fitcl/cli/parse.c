@@ -237,7 +237,7 @@ bool cli_parse(cli_call *call, const cli_flag *flags)
         FLAG("-D", "NAME[=VALUE]", "define a macro in all those files", .list = &call->defines),
         FLAG("-I", "FOLDER", "look for their headers in this folder too", .list = &call->folders),
         FLAG("--entry", "NAME",
-             "score with this function of the file; the default is fitness or term",
+             "score with this function of the files; the default is fitness or term",
              .text = &request->entry),
         FLAG("--setup", "NAME",
              "run this function once, natively, and start each individual from the globals that "
@@ -246,9 +246,8 @@ bool cli_parse(cli_call *call, const cli_flag *flags)
         FLAG("--unchecked", NULL, "drop the function's guards on indices, and its asserts",
              .on = &request->unchecked),
         FLAG("--data", "NAME=FILE[:COLUMN,...]",
-             "give the function a table, once for each parameter after the genome and in their "
-             "order; with columns, by name or counted from 1, only those are read, in the order "
-             "given",
+             "give the parameter or global NAME a table, or a number in place of FILE; with "
+             "columns, by name or counted from 1, only those are read, in the order given",
              .list = &call->data, .input = true),
         FLAG("--gene-type", "f32|f64|i8|u8|i16|u16|i32|u32|i64|u64|bit",
              "give the function genes of this type; the default is what it declares, or else reals",
