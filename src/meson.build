@@ -6,6 +6,7 @@ compiler_sources = files(
   'compiler/front/initializer.c', 'compiler/front/calls/intrinsic.c', 'compiler/front/jump.c',
   'compiler/front/calls/indirect.c', 'compiler/front/calls/unavailable.c',
   'compiler/front/linking/adapter.c', 'compiler/front/linking/data.c', 'compiler/memory/given.c',
+  'compiler/memory/lengths.c',
   'compiler/front/name.c', 'compiler/front/tolerance.c',
   'compiler/front/keyword.c', 'compiler/front/linking/agreement.c',
   'compiler/front/linking/first_state.c', 'compiler/front/linking/link.c',

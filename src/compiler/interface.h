@@ -7,6 +7,8 @@
 #include <fitcl/function.h>
 
 enum { MOST_DATA_SETS = 64, MOST_COLUMNS = 1024, MOST_FILES = 1024 };
+/* A data set of no more values may give the size of an array. */
+enum { MOST_KNOWN_VALUES = 4096 };
 
 /* Whose gcc plain C follows: its macros, and whether a `char` has a sign. */
 typedef enum machine_kind { MACHINE_HOST, MACHINE_X86_64, MACHINE_AARCH64 } machine_kind;
@@ -20,7 +22,7 @@ typedef struct compile_request {
     fitcl_type gene_type, precision; /* either may be FITCL_TYPE_DEFAULT */
     machine_kind machine;
     size_t genes;
-    const fitcl_data_set *data; /* of which only the names, types and shapes are read */
+    const fitcl_data_set *data; /* whose values are read only up to MOST_KNOWN_VALUES */
     size_t data_count;
     const program_state *state; /* NULL without a setup */
     bool unchecked;

@@ -88,6 +88,12 @@ void fitcl_run_shared_passes(program *code, const compile_request *request,
         simplify(code, request, "unseen");
     settle(code, request);
     unroll(code, request, fitcl_unroll_short_loops);
+    for (int round = 0; round < MOST_SETTLINGS && fitcl_fix_lengths(code, request, interface);
+         round++) {
+        simplify(code, request, "lengths");
+        settle(code, request);
+        unroll(code, request, fitcl_unroll_short_loops);
+    }
     unroll(code, request, fitcl_unroll_for_sizes);
     fitcl_resolve_pointers(code);
     simplify(code, request, "pointers");

@@ -82,6 +82,20 @@ static fitcl_status convert_set(fitcl_data_set *set, fitcl_type type, fitcl_aren
     return FITCL_OK;
 }
 
+fitcl_status fitcl_data_sets_keep(fitcl_data_set *sets, const function_interface *interface,
+                                  fitcl_arena *arena, fitcl_error *error)
+{
+    for (size_t i = 0; i < interface->data_count; i++) {
+        size_t count = sets[i].rows * sets[i].columns;
+        fitcl_type type = sets[i].type ? sets[i].type : interface->data[i].element;
+        sets[i].values =
+            interface->is_plain_c && count <= MOST_KNOWN_VALUES
+                ? fitcl_arena_copy(arena, sets[i].values, fitcl_type_bytes(type, count))
+                : NULL;
+    }
+    return arena->failed ? fitcl_fail_memory(error) : FITCL_OK;
+}
+
 fitcl_status fitcl_data_sets_convert(fitcl_data_set *sets, const function_interface *interface,
                                      fitcl_arena *arena, fitcl_error *error)
 {

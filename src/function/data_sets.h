@@ -9,6 +9,10 @@
 fitcl_status fitcl_data_sets_read(fitcl_data_set *sets, fitcl_data_sets given, fitcl_arena *arena,
                                   fitcl_error *error);
 
+/* Copies the values that a later compilation may read into `arena`, and forgets the others. */
+fitcl_status fitcl_data_sets_keep(fitcl_data_set *sets, const function_interface *interface,
+                                  fitcl_arena *arena, fitcl_error *error);
+
 /* Points each set at values of its parameter's type. Converted ones live in `arena`. */
 fitcl_status fitcl_data_sets_convert(fitcl_data_set *sets, const function_interface *interface,
                                      fitcl_arena *arena, fitcl_error *error);

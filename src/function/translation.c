@@ -152,6 +152,8 @@ fitcl_status fitcl_translate(translation *self, const fitcl_function *function,
     for (size_t number = 0; number <= FOR_GPU; number++)
         if ((status = read_without_fp64(self, function, number, error)))
             return status;
+    if ((status = fitcl_data_sets_keep(self->given, self->interface, &self->arena, error)))
+        return status;
     return fitcl_data_sets_convert(self->data, self->interface, converted, error);
 }
 

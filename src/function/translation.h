@@ -31,9 +31,8 @@ typedef struct translation {
     const char *options;       /* for the device's compiler */
     const char *option_macros; /* the -D and -U of the given options, as directives */
     const char *unreadable;    /* an option that only the device's compiler can follow, or NULL */
-    fitcl_data_set
-        given[MOST_DATA_SETS];           /* for their shapes and the types that the caller stated */
-    fitcl_data_set data[MOST_DATA_SETS]; /* in the types of their parameters */
+    fitcl_data_set given[MOST_DATA_SETS]; /* in the types that the caller stated */
+    fitcl_data_set data[MOST_DATA_SETS];  /* in the types of their parameters */
 
     program_state state; /* what a setup has left, if there is one */
     uint64_t state_hash;

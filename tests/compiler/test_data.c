@@ -14,6 +14,16 @@ static void assert_scores(fitcl_evaluator *evaluator, double first, double secon
     free(scores);
 }
 
+static void assert_faults(fitcl_evaluator *evaluator, double gene, const char *cause)
+{
+    fitcl_error error;
+    ck_assert_int_eq(
+        fitcl_evaluate(evaluator,
+                       FITCL_BATCH(.genomes = &gene, .count = 1, .fitness = &(double){0}), &error),
+        FITCL_ERROR_FAULT);
+    assert_contains(error.message, cause);
+}
+
 static fitcl_data_set set_of(const char *name)
 {
     static const struct {
@@ -135,19 +145,35 @@ START_TEST(a_global_and_a_scalar_can_be_replaced)
 }
 END_TEST
 
+START_TEST(an_integer_that_gives_a_size_cannot_be_replaced)
+{
+    const binding given = {
+        ITEM
+        "int k, *t; struct item item;" ENTRY ", int shift) { double **rows = malloc(k * 8);"
+        "for (int i = 0; i < k; i++) { rows[i] = calloc(t[1], 8); rows[i][t[1] - 1] = i + *x; }"
+        "int v[item.count]; v[(int)*x - 1] = shift; return rows[(int)*x - 1][19] + v[(int)*x - 1]; "
+        "}",
+        .names = {"k", "t", "item", "shift"}};
+    fitcl_data_set sets[4];
+    const fitcl_function function = function_of(&given, sets);
+    fitcl_evaluator *evaluator = evaluator_in_form(&function, _i, NULL);
+    assert_scores(evaluator, 3, 5);
+    fitcl_error error;
+    assert_ok(!fitcl_evaluator_set_data(evaluator, "shift", &(int){7}, sizeof(int), &error), error);
+    assert_scores(evaluator, 8, 10);
+    assert_ok(!fitcl_evaluator_set_data(evaluator, "k", &(int){3}, sizeof(int), &error), error);
+    assert_faults(evaluator, 1, "follows from the 2 in data set k");
+    fitcl_evaluator_destroy(evaluator);
+}
+END_TEST
+
 START_TEST(an_array_ends_where_its_values_do)
 {
     const binding given = {"double t[100];" ENTRY ") { return t[(int)*x]; }", .names = {"t"}};
     fitcl_data_set sets[4];
     const fitcl_function function = function_of(&given, sets);
     fitcl_evaluator *evaluator = evaluator_in_form(&function, EIGHT_LANES, NULL);
-    fitcl_error error;
-    ck_assert_int_eq(
-        fitcl_evaluate(evaluator,
-                       FITCL_BATCH(.genomes = &(double){3}, .count = 1, .fitness = &(double){0}),
-                       &error),
-        FITCL_ERROR_FAULT);
-    assert_contains(error.message, "`t`, which has length 3");
+    assert_faults(evaluator, 3, "`t`, which has length 3");
     fitcl_evaluator_destroy(evaluator);
 }
 END_TEST
@@ -190,6 +216,7 @@ void add_tests(Suite *suite)
     TCase *names = test_case(suite, "names", "");
     tcase_add_loop_test(names, each_set_finds_its_place, 0, FITCL_COUNT_OF(bound));
     tcase_add_test(names, a_global_and_a_scalar_can_be_replaced);
+    tcase_add_loop_test(names, an_integer_that_gives_a_size_cannot_be_replaced, EIGHT_LANES, FORMS);
     tcase_add_test(names, an_array_ends_where_its_values_do);
     tcase_add_loop_test(names, a_set_without_a_place_is_refused, 0, FITCL_COUNT_OF(refused));
 }

@@ -109,7 +109,7 @@ const token *fitcl_behind_brackets(parser *state, const token *open)
 {
     const token *at = open;
     for (size_t depth = 0; at == open || depth; at++) {
-        if (at->kind == TOKEN_END)
+        if (at->kind == TOKEN_END || at->unit != open->unit)
             fitcl_reject_mistake(state, open, "this `%s` is never closed", open->text);
         if (at->kind == TOKEN_SYMBOL)
             depth =

@@ -413,6 +413,8 @@ operand fitcl_parse_call(parser *state, const token *name, const symbol *callee)
 call_argument *fitcl_parse_arguments(parser *state);
 operand fitcl_call_function(parser *state, const token *name, const symbol *callee,
                             call_argument *arguments);
+/* The innermost call of a variadic function such as `die("...", k)`; or NULL. */
+const frame *fitcl_frame_with_format(const parser *state);
 /* Enters the function, and leaves the cursor at its first parameter. */
 void fitcl_begin_call(parser *state, frame *call, const symbol *function, const token *site);
 void fitcl_bind_parameter(parser *state, const token *name, const c_type *type, operand value);

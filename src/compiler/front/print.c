@@ -95,9 +95,7 @@ static void print_formatted(parser *state, const char *format, const call_argume
 
 void fitcl_note_passed_output(parser *state, bool of_errors)
 {
-    const frame *helper = state->frame;
-    while (helper && !helper->format)
-        helper = helper->caller;
+    const frame *helper = fitcl_frame_with_format(state);
     const bookmark start = fitcl_bookmark(state);
     print_formatted(state, helper ? helper->format : "...", helper ? helper->rest : NULL);
     /* The format may have changed on its way, so this serves only to be quoted by a fault. */

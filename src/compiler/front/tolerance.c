@@ -3,7 +3,10 @@
  * What would be a mistake to gcc too is reported at once, and so is text that gcc may read
  * otherwise.
  */
+#include "base/checked.h"
 #include "compiler/front/front.h"
+
+#include <string.h>
 
 const token *fitcl_end_of_operand(parser *state, const token *at, const char *stops)
 {
@@ -41,14 +44,13 @@ bool fitcl_tolerate(parser *state, void (*step)(void *user), void *user)
 
 void fitcl_refuse_here(parser *state, const char *cause)
 {
-    const frame *helper = state->frame;
-    while (helper && !helper->format)
-        helper = helper->caller;
-    fitcl_append_refusal(state->code,
-                         helper ? fitcl_phrase(state, "%s (in the call of `%s` at %s:%u)", cause,
-                                               helper->site->text, helper->site->place.file,
-                                               helper->site->place.line)
-                                : fitcl_phrase(state, "%s", cause));
+    const frame *helper = fitcl_frame_with_format(state);
+    const char *call =
+        helper ? fitcl_phrase(state, " (in %s(\"%.*s\") at %s:%u)", helper->site->text,
+                              (int)fitcl_min(strcspn(helper->format, "\n"), 80), helper->format,
+                              helper->site->place.file, helper->site->place.line)
+               : "";
+    fitcl_append_refusal(state->code, fitcl_phrase(state, "%s%s", cause, call));
     state->frame->has_return = true;
     /* The rest of the program may call them too, and then gets further. */
     for (const frame *each = state->frame; each->caller; each = each->caller)

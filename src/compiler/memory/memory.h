@@ -9,6 +9,9 @@ bool fitcl_split_objects(program *code);
 bool fitcl_check_unseen_writes(program *code);
 /* Returns whether any global starts as a data set. */
 bool fitcl_share_given(program *code);
+/* Returns whether it has made a constant of any number in a data set. */
+bool fitcl_fix_lengths(program *code, const compile_request *request,
+                       const function_interface *interface);
 bool fitcl_settle(program *code);
 bool fitcl_partition_objects(program *code);
 void fitcl_resolve_pointers(program *code);

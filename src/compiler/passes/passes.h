@@ -46,6 +46,10 @@ void fitcl_add_masks(program *code, const code_form *form);
 /* messages.c: whether an exit in it leads beyond its own end. */
 bool fitcl_is_left_for_outside(const instruction *construct);
 
+/* unroll.c: marks what the marked instructions are computed from, and the constructs around that.
+ * False if that includes what no unrolling can tell. */
+bool fitcl_mark_sources(program *code);
+
 /* branches.c, for fitcl_fold. Each takes a construct whose lists are done, and may unlink it. */
 bool fitcl_tidy_branch(program *code, instruction *branch);
 bool fitcl_tidy_block(instruction *block);

@@ -20,20 +20,19 @@ static void need(instruction **pending, instruction *at)
     }
 }
 
-/* Marks what the open sizes are computed from, and the constructs around that. False if
- * that includes what no unrolling can tell. */
-static bool mark_sources(program *code)
+bool fitcl_mark_sources(program *code)
 {
     instruction *pending = NULL;
+    bool can_be_told = true;
     FOR_EACH_INSTRUCTION (at, code)
-        if (at->op == OP_DECLARE && !fitcl_is_constant(at->operands[0]))
-            need(&pending, at);
+        if (at->is_marked)
+            at->link = pending, pending = at;
     while (pending) {
         instruction *at = pending, *write = NULL;
         pending = at->link;
         if (at->op == OP_GENE || at->op == OP_DRAW || at->op == OP_EXTENT ||
             (at->op == OP_LOAD && at->object && at->object->home >= HOME_DATA))
-            return false;
+            can_be_told = false;
         need(&pending, at->list->owner);
         for (size_t i = 0; i < OPERANDS && at->op != OP_IF; i++)
             if (at->op != OP_STORE || i != STORED || fitcl_is_whole(fitcl_accessed_type(at)))
@@ -45,7 +44,7 @@ static bool mark_sources(program *code)
         for (; write; write = write->next_set)
             need(&pending, write);
     }
-    return true;
+    return can_be_told;
 }
 
 /* For each loop that is marked, as many passes as its `integer` says, while the program is short.
@@ -107,7 +106,9 @@ static bool bounds_serve_better(program *code)
 
 bool fitcl_unroll_for_sizes(program *code)
 {
-    if (!mark_sources(code) || bounds_serve_better(code))
+    FOR_EACH_INSTRUCTION (at, code)
+        at->is_marked = at->op == OP_DECLARE && !fitcl_is_constant(at->operands[0]);
+    if (!fitcl_mark_sources(code) || bounds_serve_better(code))
         return false;
     FOR_EACH_INSTRUCTION (at, code)
         if (at->op == OP_LOOP)

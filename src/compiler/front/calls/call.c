@@ -121,6 +121,14 @@ static void bind_parameters(parser *state, const token *name, const call_argumen
     state->frame->rest = given;
 }
 
+const frame *fitcl_frame_with_format(const parser *state)
+{
+    const frame *found = state->frame;
+    while (found && !found->format)
+        found = found->caller;
+    return found;
+}
+
 static operand inline_call(parser *state, const token *name, const symbol *callee,
                            const call_argument *given)
 {
