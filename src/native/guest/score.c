@@ -154,7 +154,7 @@ void guest_task(void *arguments)
     question = map_file(QUESTION_FILE, PROT_READ);
     individual = place_blocks();
     for (kept_block *each = kept; each < kept + kept_count; each++)
-        each->copy = memcpy(require(malloc(each->bytes)), require(each->start), each->bytes);
+        each->copy = memcpy(require(malloc(each->bytes + 1)), require(each->start), each->bytes);
     find_written(kept_count < MOST_PRESUMED ? SMALL_BYTES : 0);
     const size_t bytes =
         sizeof *report + question->individuals * question->columns * sizeof *scores;
