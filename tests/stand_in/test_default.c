@@ -92,6 +92,8 @@ static void count_runs(fitcl_moment moment, const fitcl_device_info *device, uin
 static void set_up(void)
 {
     setenv("STAND_IN_CPU", "1", 1);
+    setenv("STAND_IN_GPUS", "1", 1);
+    setenv("STAND_IN_VENDOR", "nvidia", 1);
     setenv("FITCL_TEAM", "1", 1);
     setenv("FITCL_CACHE", "off", 1);
     one_core = 1e-7;
@@ -170,8 +172,9 @@ START_TEST(the_default_keeps_up_with_the_better_device_at_every_size)
                                 create(PLAIN, PAID(.devices = cpu))},
                     *both = create(PLAIN, PAID());
     unsigned places = 0;
-    for (one_core = 1e-8; one_core < 2e-4; one_core *= 100)
+    for (int nanoseconds = 10; nanoseconds <= 100000; nanoseconds *= 100)
         for (size_t count = 1; count <= MOST; count *= 10) {
+            one_core = 1e-9 * nanoseconds;
             const double on_gpu = settled_seconds(alone[0], count);
             ck_assert_int_eq(last_place, GPU);
             const double on_cpu = settled_seconds(alone[1], count);
