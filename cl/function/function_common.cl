@@ -36,6 +36,7 @@
 #define FIT_LOAD_WALK 5
 
 #define FIT_INLINE static inline __attribute__((always_inline))
+#define FIT_ROUTINE __attribute__((noinline)) bool
 
 typedef FIT_RESULT fit_total;
 

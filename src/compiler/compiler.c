@@ -18,6 +18,7 @@ static void run_shared_passes(void *user)
     compilation *self = user;
     const compile_request *request = self->front.request;
     self->code.rows = self->interface.by_rows ? request->data[self->interface.passed[0]].rows : 1;
+    self->code.part_bulk = request->part_bulk ? request->part_bulk : PART_BULK;
     fitcl_read_body(&self->front);
     fitcl_run_shared_passes(&self->code, request, &self->interface, &self->traits);
     self->table_bytes = fitcl_lay_out_tables(&self->code);
@@ -36,8 +37,13 @@ static void emit(void *user)
     fitcl_run_form_passes(code, source->front.request, self->printer.form);
     source->scratch_bytes = fitcl_place_objects(code, self->printer.form);
     source->has_tables = fitcl_bytes_in(code, HOME_TABLES);
-    self->printer.sites = fitcl_take(code->space, code->body.end, sizeof(fault_site *));
-    fitcl_print_program(&self->printer, source->scratch_bytes);
+    fitcl_number_sites(code, &self->printer);
+    /* The other forms never get a very long function. */
+    form_kind kind = self->printer.form->kind;
+    bool has_parts = (kind == FORM_SINGLE || kind == FORM_LANES) && fitcl_cut_parts(code);
+    fitcl_print_program(&self->printer,
+                        has_parts ? fitcl_find_routines(code, kind == FORM_LANES) : NULL,
+                        source->scratch_bytes);
 }
 
 typedef struct inquiry {
@@ -124,7 +130,7 @@ fitcl_status fitcl_compile(compilation *self, const compile_request *request, fi
     return FITCL_OK;
 }
 
-double fitcl_compilation_gain(const compilation *self, size_t vector_bytes)
+vector_gain fitcl_compilation_gain(const compilation *self, size_t vector_bytes)
 {
     return fitcl_estimate_gain(&self->code, vector_bytes);
 }

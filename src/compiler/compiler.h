@@ -37,7 +37,7 @@ fitcl_status fitcl_compile_signature(compilation *self, const compile_request *r
 /* Runs the passes that all forms share. */
 fitcl_status fitcl_compile(compilation *self, const compile_request *request, fitcl_error *error);
 /* How many times as fast as scalars FORM_LANES is estimated to be. */
-double fitcl_compilation_gain(const compilation *self, size_t vector_bytes);
+vector_gain fitcl_compilation_gain(const compilation *self, size_t vector_bytes);
 /* Either of these two may follow fitcl_compile, once. */
 fitcl_status fitcl_survey_teams(compilation *self, bool spreads_all, team_survey *survey,
                                 fitcl_error *error);

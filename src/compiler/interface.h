@@ -3,6 +3,7 @@
 #define FITCL_COMPILER_INTERFACE_H
 
 #include "compiler/ir/state.h"
+#include "compiler/ir/workspace.h"
 
 #include <fitcl/function.h>
 
@@ -10,8 +11,19 @@ enum { MOST_DATA_SETS = 64, MOST_COLUMNS = 1024, MOST_FILES = 1024 };
 /* A data set of no more values may give the size of an array. */
 enum { MOST_KNOWN_VALUES = 4096 };
 
+/* In units of fitcl_bulk. */
+enum {
+    PART_BULK = 1000,
+    MOST_WHOLE_BULK = 4 * PART_BULK, /* a longer function is printed in parts */
+    MOST_VECTOR_BULK = 40000,        /* a device's compiler takes too long for more */
+    MOST_OPTIMISED_BULK = 100000,
+};
+
 /* Whose gcc plain C follows: its macros, and whether a `char` has a sign. */
 typedef enum machine_kind { MACHINE_HOST, MACHINE_X86_64, MACHINE_AARCH64 } machine_kind;
+
+/* See passes/calls.c. */
+typedef enum seal_kind { SEAL_IF_HUGE, SEAL_ALWAYS, SEAL_NEVER } seal_kind;
 
 typedef struct compile_request {
     const char *source; /* the files one after the other, with their includes pasted in */
@@ -26,6 +38,8 @@ typedef struct compile_request {
     size_t data_count;
     const program_state *state; /* NULL without a setup */
     bool unchecked;
+    seal_kind sealing;
+    size_t part_bulk;       /* 0 for PART_BULK */
     const char *unreadable; /* why only the device's compiler can read the source; may be NULL */
     const char *shown_pass; /* after which the program goes to standard error; may be NULL */
 } compile_request;
@@ -113,16 +127,24 @@ typedef struct gpu_work {
     size_t spread_loops;
 } gpu_work;
 
+typedef struct vector_gain {
+    double factor;                /* over the speed of scalars */
+    const source_place *hindered; /* where vectors lose most; may be NULL */
+} vector_gain;
+
 /* What decides the form and the layout. */
 typedef struct function_traits {
     size_t lane_bytes;   /* of the private arrays that differ between individuals, for one */
     size_t shared_bytes; /* of the others */
     size_t operations;
-    size_t bulk;          /* the work for the device's compiler, which grows faster than this */
-    size_t calls;         /* of functions such as sin */
-    size_t lookups;       /* at an index that depends on the individual */
-    size_t widest_number; /* the bytes of the type that most of the work is done in */
-    bool uses_double, has_double_math, prints, has_guards;
+    size_t bulk, inlined_bulk; /* with equal calls counted once, and with all of them */
+    size_t calls;              /* of functions such as sin */
+    size_t lookups;            /* at an index that depends on the individual */
+    size_t widest_number;      /* the bytes of the type that most of the work is done in */
+    bool uses_double, has_double_math, has_guards;
+    /* The first call of printf, and where the bulk passes MOST_VECTOR_BULK; or NULL. */
+    const source_place *prints, *grows_long;
+    const source_place *largest_array;
 
     bool uses_runtimes_math; /* whose last bits differ between devices */
     bool diverges;           /* some branch or loop depends on the individual */

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
+enum { HUGE_PROGRAM = 100000 }; /* instructions, as the front end leaves them */
 enum { MOST_ROUNDS = 24, MOST_UNROLLINGS = 8, MOST_SETTLINGS = 6 };
 
 /* Checks and numbers what a pass has left, and shows it if that was asked for. */
@@ -38,7 +39,11 @@ static void simplify(program *code, const compile_request *request, const char *
         changed = false;
         for (size_t i = 0; i < sizeof passes / sizeof *passes; i++) {
             changed |= passes[i].run(code);
-            finish(code, request, passes[i].name);
+            /* Checking takes a third of the time, so a long program is spared most of it. */
+            if (code->has_seals && !request->shown_pass)
+                fitcl_number(code);
+            else
+                finish(code, request, passes[i].name);
         }
     }
     /* Where the rounds ran out: lifetimes hold only once no instruction has gone since. */
@@ -76,6 +81,10 @@ static void tighten(program *code, const compile_request *request, const char *a
 void fitcl_run_shared_passes(program *code, const compile_request *request,
                              const function_interface *interface, function_traits *traits)
 {
+    code->has_seals = request->sealing == SEAL_IF_HUGE ? code->instruction_count > HUGE_PROGRAM
+                                                       : request->sealing == SEAL_ALWAYS;
+    if (code->has_seals && fitcl_number(code))
+        fitcl_seal_calls(code);
     /* Simplifying would drop the guards that output leads to. */
     if (code->is_unchecked && fitcl_number(code))
         fitcl_quote_messages(code);
@@ -108,10 +117,10 @@ void fitcl_run_shared_passes(program *code, const compile_request *request,
     finish(code, request, "hoist");
     fitcl_copy_exit_values(code);
     simplify(code, request, "exit_values");
-    fitcl_carry_series(code);
-    simplify(code, request, "series");
-    fitcl_fill_arrays(code);
-    simplify(code, request, "fill");
+    if (fitcl_carry_series(code))
+        simplify(code, request, "series");
+    if (fitcl_fill_arrays(code))
+        simplify(code, request, "fill");
     fitcl_apply_ranges(code);
     simplify(code, request, "ranges");
     if (fitcl_settle_refusals(code, interface) && fitcl_quote_messages(code))

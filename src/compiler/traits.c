@@ -5,7 +5,6 @@
 
 /* A core starts two operations per cycle, and each takes about four. */
 enum { OPERATIONS_IN_FLIGHT = 8 };
-enum { BRANCH_BULK = 16, CARRIED_BULK = 4 };
 
 typedef struct timer {
     size_t *values, *variables; /* the step at which each is ready, by position and by number */
@@ -55,17 +54,13 @@ static void note(function_traits *traits, const instruction *at)
     traits->uses_double |=
         at->type == FITCL_F64 || (at->op == OP_STORE && fitcl_accessed_type(at) == FITCL_F64);
     traits->has_double_math |= at->op == OP_BUILTIN && at->operands[0]->type == FITCL_F64;
-    traits->bulk += at->body || at->op == OP_GUARD ? BRANCH_BULK
-                    : at->op == OP_SET && loops    ? CARRIED_BULK
-                                                   : at->op != OP_GET;
-    traits->calls += at->op == OP_BUILTIN && fitcl_weight(at) == WEIGHT_HEAVY;
+    traits->inlined_bulk += fitcl_bulk(at);
+    traits->prints = traits->prints || at->op != OP_PRINT ? traits->prints : at->place;
     traits->uses_runtimes_math |= at->op == OP_BUILTIN && fitcl_weight(at) == WEIGHT_BY_LANE;
-    traits->prints |= at->op == OP_PRINT;
     traits->has_guards |= at->op == OP_GUARD;
     traits->guards_loops |= at->op == OP_GUARD && loops;
     traits->gene_reads += at->op == OP_GENE ? fitcl_likely_runs(at) : 0;
     traits->diverges |= at->body && at->lanes.varies;
-    traits->lookups += fitcl_is_access(at) && at->operands[INDEX]->lanes.varies;
     traits->looks_up |= loops && fitcl_is_access(at) && at->operands[INDEX]->lanes.varies;
     traits->works_by_lane |= loops && fitcl_goes_by_lane(at);
     traits->is_costly |= loops && at->lanes.varies && (at->op == OP_BUILTIN || at->op == OP_DRAW) &&
@@ -77,25 +72,50 @@ static void note(function_traits *traits, const instruction *at)
     }
 }
 
+/* What the device's compiler gets to see. */
+static void measure_text(program *code, function_traits *traits)
+{
+    fitcl_mark_repeats(code);
+    for (instruction *at = code->body.first; at;
+         at = at->is_marked ? fitcl_past(at) : fitcl_following(at)) {
+        traits->bulk += fitcl_bulk(at);
+        traits->operations += fitcl_weight(at);
+        traits->calls += at->op == OP_BUILTIN && fitcl_weight(at) == WEIGHT_HEAVY;
+        traits->lookups += fitcl_is_access(at) && at->operands[INDEX]->lanes.varies;
+        if (traits->bulk > MOST_VECTOR_BULK && !traits->grows_long)
+            traits->grows_long = at->place;
+    }
+    fitcl_number(code);
+}
+
+static void measure_arrays(const program *code, function_traits *traits)
+{
+    size_t most = 0;
+    for (const object *each = code->objects; each; each = each->next) {
+        if (each->home != HOME_PRIVATE)
+            continue;
+        size_t bytes = fitcl_bytes_of_arrays(each);
+        *(each->lanes.varies ? &traits->lane_bytes : &traits->shared_bytes) += bytes;
+        traits->largest_array = bytes > most ? each->place : traits->largest_array;
+        most = fitcl_max(most, bytes);
+    }
+}
+
 void fitcl_find_traits(program *code, function_traits *traits)
 {
     fitcl_find_lookups(code, traits);
     fitcl_find_strips(code, traits);
     traits->streams_genes = true;
-    traits->operations = 0;
+    measure_text(code, traits);
+    measure_arrays(code, traits);
     double by_width[2] = {0};
     FOR_EACH_INSTRUCTION (at, code) {
         note(traits, at);
-        traits->operations += fitcl_weight(at);
         if (at->lanes.varies && at->type && at->type != TYPE_TRUTH)
             by_width[fitcl_width(at->type) > sizeof(float)] +=
                 fitcl_weight(at) * (double)(1U << 3 * fitcl_min(at->list->loops, 8));
     }
     traits->widest_number = 3 * by_width[1] > by_width[0] ? sizeof(double) : sizeof(float);
-    for (const object *each = code->objects; each; each = each->next)
-        if (each->home == HOME_PRIVATE)
-            *(each->lanes.varies ? &traits->lane_bytes : &traits->shared_bytes) +=
-                fitcl_bytes_of_arrays(each);
     const timer clock = {fitcl_take(code->space, code->body.end, sizeof(size_t)),
                          fitcl_take(code->space, code->variable_count + 1, sizeof(size_t))};
     traits->vectors_to_fill = vectors_to_fill(&clock, &code->body);

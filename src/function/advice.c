@@ -14,8 +14,8 @@ void fitcl_warn_of_slips(const translation *function, const fitcl_logger *logger
                   each->text);
 }
 
-void fitcl_note_missing_guards(const translation *function, const fitcl_evaluator *evaluator,
-                               const fitcl_logger *logger)
+static void note_missing_guards(const translation *function, const fitcl_evaluator *evaluator,
+                                const fitcl_logger *logger)
 {
     const fitcl_device_statistics *each;
     for (size_t i = 0; (each = fitcl_evaluator_device_statistics(evaluator, i)); i++) {
@@ -31,4 +31,27 @@ void fitcl_note_missing_guards(const translation *function, const fitcl_evaluato
             return;
         }
     }
+}
+
+static void note_single_lane(const translation *function, const fitcl_evaluator *evaluator,
+                             const fitcl_logger *logger)
+{
+    const compilation *compiled = &function->variants->compiled;
+    if (compiled->as_written[0] ||
+        (function->wanted_lanes == 1 && compiled->traits.bulk <= MOST_OPTIMISED_BULK))
+        return;
+    const fitcl_device_statistics *each;
+    for (size_t i = 0; (each = fitcl_evaluator_device_statistics(evaluator, i)); i++) {
+        if (!each->left_out && !each->device->gpu_variant && each->lanes == 1) {
+            fitcl_log(logger, FITCL_LOG_NOTICE, "the CPU uses no vectors: %s", each->reason);
+            return;
+        }
+    }
+}
+
+void fitcl_note_forms(const translation *function, const fitcl_evaluator *evaluator,
+                      const fitcl_logger *logger)
+{
+    note_missing_guards(function, evaluator, logger);
+    note_single_lane(function, evaluator, logger);
 }

@@ -8,8 +8,8 @@
 
 enum {
     INTERLEAVED = 2,
-    MOST_SCRATCH = 256 << 20, /* for each core */
-    MOST_SHARED_BULK = 10000, /* a device's compiler takes too long for more, but for one scalar */
+    MOST_INTERLEAVED_BULK = 10000, /* that form has no routines */
+    MOST_SCRATCH = 256 << 20,      /* for each core */
 };
 
 static const char *const ways[] = {[FORM_SINGLE] = "one individual at a time",
@@ -37,29 +37,45 @@ size_t fitcl_individuals_with_scratch(const function_traits *traits, const fitcl
         traits, limit ? fitcl_max(fitcl_min(limit, MOST_SCRATCH), STACK_BUDGET) : MOST_SCRATCH, 0);
 }
 
-/* NULL where several individuals can share a work-item. */
-static const char *obstacle(const function_layout *layout, const translation *function,
-                            fitcl_target *target, size_t most_lanes)
+static bool blame(function_layout *layout, const source_place *place, const char *reason)
 {
-    const fitcl_device_info *device = fitcl_target_device(target);
+    if (place)
+        fitcl_give_reason(layout, "%.200s:%u: %s", place->file, place->line, reason);
+    else
+        fitcl_give_reason(layout, "%s", reason);
+    return true;
+}
+
+/* Whether individuals cannot share a work-item. If so, it gives the reason. */
+static bool has_obstacle(function_layout *layout, const translation *function, fitcl_target *target,
+                         size_t most_lanes)
+{
     const compilation *compiled = &function->variants->compiled;
+    const function_traits *traits = &compiled->traits;
     if (compiled->as_written[0])
-        return compiled->as_written;
+        return blame(layout, NULL, compiled->as_written);
     if (layout->form.is_unoptimised)
-        return "the function is too long to optimise, and runs several times slower than C; put "
-               "repeated code into a loop";
+        return blame(layout, traits->grows_long,
+                     "from here on the function is too long for vectors, and in all too long to "
+                     "optimise, so it runs several times slower than C; put "
+                     "repeated code into a loop or a function");
     if (function->wanted_lanes == 1)
-        return "one lane was asked for";
-    if (most_lanes == 1 || !device->fp64)
-        return "the device's compiler does not take the vector form";
-    if (compiled->traits.prints)
-        return "the function calls printf, whose output would be mixed up";
-    if (fitcl_individuals_with_scratch(&compiled->traits, target) <
-        fitcl_min(most_lanes, FEWEST_LANES))
-        return "the private arrays are too large to hold for several individuals";
-    return compiled->traits.bulk > MOST_SHARED_BULK
-               ? "the function is too long to compile for vectors"
-               : NULL;
+        return blame(layout, NULL, "one lane was asked for");
+    if (most_lanes == 1 || !fitcl_target_device(target)->fp64)
+        return blame(layout, NULL, "the device's compiler does not take the vector form");
+    if (traits->prints)
+        return blame(layout, traits->prints,
+                     "the function calls printf, whose output would be mixed up");
+    if (fitcl_individuals_with_scratch(traits, target) < fitcl_min(most_lanes, FEWEST_LANES))
+        return blame(layout, traits->largest_array,
+                     "the arrays, of which this is the largest, are too large to hold for several "
+                     "individuals");
+    if (most_lanes == INTERLEAVED && traits->inlined_bulk > MOST_INTERLEAVED_BULK)
+        return blame(layout, NULL, "the function is too long to interleave");
+    return traits->bulk > MOST_VECTOR_BULK &&
+           blame(layout, traits->grows_long,
+                 "from here on the function is too long for vectors; put repeated code into a loop "
+                 "or a function");
 }
 
 /* The model may be wrong by this factor either way, so closer calls are timed. */
@@ -68,25 +84,31 @@ static const double DOUBT = 3;
 static form_kind choose_by_cost(function_layout *layout, const compilation *compiled,
                                 fitcl_target *target)
 {
-    static const int64_t forms[] = {FORM_LANES, FORM_INTERLEAVED, FORM_SINGLE};
+    static const int64_t forms[] = {FORM_LANES, FORM_SINGLE, FORM_INTERLEAVED};
     const function_traits *traits = &compiled->traits;
-    double gain = fitcl_compilation_gain(compiled, layout->form.vector_bytes);
+    const vector_gain estimate = fitcl_compilation_gain(compiled, layout->form.vector_bytes);
+    double gain = estimate.factor;
+    bool may_interleave = traits->inlined_bulk <= MOST_INTERLEAVED_BULK;
+    size_t count = FITCL_COUNT_OF(forms) - !may_interleave;
     /* Individuals that take branches of their own seldom gain from each other. */
-    form_kind scalar = traits->diverges ? FORM_SINGLE : FORM_INTERLEAVED;
+    form_kind scalar = traits->diverges || !may_interleave ? FORM_SINGLE : FORM_INTERLEAVED;
     form_kind preferred = gain >= 1 ? FORM_LANES : scalar;
-    form_kind kind =
-        (form_kind)fitcl_target_choose(target, "form", preferred, forms, FITCL_COUNT_OF(forms));
+    form_kind kind = (form_kind)fitcl_target_choose(target, "form", preferred, forms, count);
     fitcl_target_note_plainest(target, "form", FORM_SINGLE);
     const char *hindrance = traits->diverges   ? (traits->looks_up ? "masks and lookups" : "masks")
                             : traits->looks_up ? "lookups"
                                                : "operations lane by lane";
     bool is_close = gain < DOUBT && gain > 1 / DOUBT;
-    for (size_t i = 0; is_close && i < FITCL_COUNT_OF(forms); i++)
+    for (size_t i = 0; is_close && i < count; i++)
         if (forms[i] != preferred)
             fitcl_target_doubt(target, "form", forms[i]);
+    char place[240] = "";
+    if (kind != FORM_LANES && estimate.hindered)
+        snprintf(place, sizeof place, ", above all at %.200s:%u", estimate.hindered->file,
+                 estimate.hindered->line);
     fitcl_give_reason(
-        layout, "%s%s: with their %s, vectors are estimated at %d%% of the speed of scalars%s",
-        ways[kind], kind == preferred ? "" : ", which was timed as faster", hindrance,
+        layout, "%s%s: with their %s%s, vectors are estimated at %d%% of the speed of scalars%s",
+        ways[kind], kind == preferred ? "" : ", which was timed as faster", hindrance, place,
         (int)(100 * gain),
         is_close && kind == preferred ? "; so close a call is settled by timing" : "");
     return kind;
@@ -95,11 +117,8 @@ static form_kind choose_by_cost(function_layout *layout, const compilation *comp
 void fitcl_choose_form(function_layout *layout, const translation *function, fitcl_target *target,
                        size_t most_lanes)
 {
-    const char *why_not = obstacle(layout, function, target, most_lanes);
-    if (why_not) {
-        fitcl_give_reason(layout, "%s", why_not);
+    if (has_obstacle(layout, function, target, most_lanes))
         return;
-    }
     const compilation *compiled = &function->variants->compiled;
     const function_traits *traits = &compiled->traits;
     form_kind kind = most_lanes == INTERLEAVED ? FORM_INTERLEAVED : FORM_LANES;

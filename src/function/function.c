@@ -144,7 +144,7 @@ static fitcl_evaluator *create_evaluator(const fitcl_options *options, fitcl_fun
                              .release = release),
             error);
         if (evaluator)
-            fitcl_note_missing_guards(translated, evaluator, &logger);
+            fitcl_note_forms(translated, evaluator, &logger);
         else
             fitcl_add_build_hint(error);
     }

@@ -100,8 +100,9 @@ static const char *obstacle(const chooser *self, const translation *function, si
         return "the device does not take the team form";
     if (self->traits->prints)
         return "the function calls printf";
-    return self->traits->bulk > MOST_TEAM_BULK ? "the function is too long to compile for teams"
-                                               : NULL;
+    return self->traits->inlined_bulk > MOST_TEAM_BULK
+               ? "the function is too long to compile for teams"
+               : NULL;
 }
 
 static const char *survey_teams(chooser *self)
@@ -265,8 +266,9 @@ static void lay_out_single(chooser *self, bool is_full)
     if (!layout->as_written) {
         const int64_t guards[] = {false, true};
         bool gains = traits->guards_loops || (traits->has_guards && traits->fits_window);
-        form->clamps = choose(self, "guards", true, guards,
-                              1U + (gains && !traits->prints && traits->bulk <= MOST_CLAMPED_BULK));
+        form->clamps =
+            choose(self, "guards", true, guards,
+                   1U + (gains && !traits->prints && traits->inlined_bulk <= MOST_CLAMPED_BULK));
         choose_lookups(self, group, may_meet);
     }
     layout->loads = choose_loads(self, may_meet, is_full);

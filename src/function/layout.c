@@ -13,7 +13,6 @@ enum {
     WHOLE_GENOME_BYTES = 4096, /* longer ones that are read once are not kept whole */
     LIGHT_GENOME_BYTES = 256,
     SHORTEST_WALK = 16, /* genes */
-    MOST_OPTIMISED_BULK = 20000,
     MOST_INLINED_CALLS = 100,
     MOST_MASKED_LANES = 32,
     BUSY_OPERATIONS = 60, /* in a loop; their values fill the registers */

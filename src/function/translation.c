@@ -1,5 +1,6 @@
 #include "function/translation.h"
 
+#include "base/checked.h"
 #include "base/error.h"
 #include "native/native.h"
 #include "runtime/source.h"
@@ -73,12 +74,38 @@ fitcl_status fitcl_translate_signature(translation *self, const fitcl_function *
                                             error);
 }
 
+static fitcl_status compile_again(variant *self, seal_kind sealing, fitcl_error *error)
+{
+    fitcl_compilation_free(&self->compiled);
+    self->compiled = (compilation){0};
+    self->request.sealing = sealing;
+    return fitcl_compile(&self->compiled, &self->request, error);
+}
+
+/* Sealed calls hide a little from the passes, so only a long function gets them. */
+static fitcl_status compile(variant *self, fitcl_error *error)
+{
+    const char *forced = getenv("FITCL_PARTS");
+    self->request.part_bulk = forced ? fitcl_min(strtoul(forced, NULL, 10), PART_BULK) : 0;
+    const compilation *compiled = &self->compiled;
+    fitcl_error failure;
+    fitcl_status status =
+        compile_again(self, self->request.part_bulk ? SEAL_ALWAYS : SEAL_IF_HUGE, &failure);
+    bool is_long = !status && !compiled->code.has_seals && compiled->traits.bulk > MOST_WHOLE_BULK;
+    if (is_long)
+        status = compile_again(self, SEAL_ALWAYS, &failure);
+    if (compiled->code.has_seals &&
+        (status == FITCL_ERROR_BUILD || (status && is_long) || compiled->as_written[0]))
+        return compile_again(self, SEAL_NEVER, error);
+    return status ? fitcl_error_pass(error, &failure) : FITCL_OK;
+}
+
 static fitcl_status compile_variant(translation *self, const fitcl_function *function,
                                     size_t number, fitcl_error *error)
 {
     variant *other = &self->variants[number];
     fitcl_status status = assemble(self, function, number, error);
-    if (status || (status = fitcl_compile(&other->compiled, &other->request, error)))
+    if (status || (status = compile(other, error)))
         return status;
     const function_interface *first = self->interface, *second = &other->compiled.interface;
     bool agree = first->columns == second->columns && first->by_rows == second->by_rows &&
@@ -144,8 +171,7 @@ fitcl_status fitcl_translate(translation *self, const fitcl_function *function,
 {
     variant *first = self->variants;
     fitcl_status status = take_state(self, function, error);
-    if (status || (status = prepare(self, function, error)) ||
-        (status = fitcl_compile(&first->compiled, &first->request, error)))
+    if (status || (status = prepare(self, function, error)) || (status = compile(first, error)))
         return status;
     if (mentions_gpu(self) && (status = compile_variant(self, function, FOR_GPU, error)))
         return status;

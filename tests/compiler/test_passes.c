@@ -3,6 +3,9 @@
 #include "base/text.h"
 #include "forms.h"
 
+#include <stdio.h>
+#include <sys/stat.h>
+
 /* Each is the body of a function of the genes `x`, and of `a`, `b` and `c` from 0 to 11. */
 typedef const char *const bodies[];
 
@@ -191,8 +194,103 @@ START_TEST(scratch_memory_does_not_grow_with_the_population)
 }
 END_TEST
 
+static const char *write_many_calls(int calls)
+{
+    fitcl_text text = {0};
+    fitcl_text_printf(
+        &text,
+        "#include <math.h>\n"
+        "static const double steps[4] = {0.5, 0.25, 2, 1.5}, others[4] = {3, 1, 0.75, 2};\n"
+        "static void settle(double a, double b, const double *by, double *sums, double *rest) {\n"
+        "    static int calls; double own[12];\n"
+        "    for (int i = 0; i < 12; i++) own[i] = a / (i + 1) - b;\n"
+        "    for (int i = 0; fabs(a) > 1 && i < 9; i++) a /= 2, b += own[i];\n"
+        "    if (b > 20) { *rest /= 2; return; }\n"
+        "    sums[++calls %% 5] += sqrt(fabs(b)) + own[(int)(4 * fabs(a))];\n"
+        "    *rest += by[(int)fabs(b) & 3] + sums[(int)(a + 1 + (b < -1e6) * 9)];\n"
+        "}\n"
+        "static double pair(double a, double *sums) { double rest = a;\n"
+        "    settle(a, 2, steps, sums, &rest); settle(a + 1, a, others, sums, &rest);\n"
+        "    return rest; }\n"
+        "double fitness(const double *x, int n) { double u[5] = {0}, v[7] = {0}, rest = 0;\n");
+    for (int i = 0; i < calls; i++)
+        fitcl_text_printf(&text,
+                          i % 3   ? "settle(x[%d], x[3] + %d, %s, &rest);\n"
+                          : i % 2 ? "if (x[%d] > 1) settle(%d.5, x[3], %s, &rest);\n"
+                                  : "rest += pair(x[%d] / (%d + 1), (%s));\n",
+                          i % 3, i % 11, i % 4 ? "steps, u" : "others, v");
+    fitcl_text_printf(&text, "return rest + u[1] + v[2]; }\n");
+    const char *path = test_write_text("calls.c", text.data);
+    fitcl_text_free(&text);
+    return path;
+}
+
+START_TEST(a_helper_that_is_called_from_many_places_is_printed_a_few_times)
+{
+    const char *folder = test_temporary("kernels");
+    ck_assert(!mkdir(folder, 0700) && !setenv("FITCL_DUMP", folder, 1));
+    const fitcl_function *function = FITCL_FUNCTION(.path = write_many_calls(27), .genes = 4);
+    assert_scores_as_gcc(function, _i, "*s = fitness(x, n)");
+    test_process found = RUN("/bin/sh", "-c", "cat \"$0\"/* | grep -c '= fitcl_sqrt'", folder);
+    ck_assert_int_gt(strtol(found.output, NULL, 10), 0);
+    ck_assert_int_lt(strtol(found.output, NULL, 10), 16);
+
+    fitcl_evaluator *evaluator = evaluator_in_form(function, _i, NULL);
+    double genomes[3][4] = {[2] = {0, 0, 0, -1e7}}, scores[3];
+    fitcl_error error;
+    ck_assert_int_eq(fitcl_evaluate(evaluator,
+                                    FITCL_BATCH(.genomes = genomes, .count = 3, .fitness = scores),
+                                    &error),
+                     FITCL_ERROR_FAULT);
+    assert_contains(error.message,
+                    "calls.c:9: index 10 is outside `u`, which has length 5, for individual 2");
+    fitcl_evaluator_destroy(evaluator);
+}
+END_TEST
+
+static void keep_notice(fitcl_log_level level, const char *message, void *user)
+{
+    if (level == FITCL_LOG_NOTICE)
+        fitcl_text_printf(user, "%s\n", message);
+}
+
+START_TEST(the_log_names_the_line_that_costs_the_vectors)
+{
+    static const char *const causes[][2] = {
+        {"printf(\"%d\", *x); return 0;", "source:3: the function calls printf"},
+        {"static int all[40000000]; all[x[0]] = 1; return all[x[1]];", "source:3: the arrays"},
+        {"long s = x[0]; for (int i = 0; i < 99; i++)\n if (s & 1) s = s / x[1]; else s = s % "
+         "x[0]; return s;",
+         "above all at source:4"},
+        {"return x[0];", NULL}};
+    char source[300];
+    snprintf(source, sizeof source, "#include <stdio.h>\nint fitness(const int *x, int n) {\n%s }",
+             causes[_i][0]);
+    fitcl_text notices = {0};
+    fitcl_error error;
+    fitcl_evaluator *evaluator =
+        fitcl_evaluator_from_function(FITCL_OPTIONS(.log = keep_notice, .user = &notices),
+                                      FITCL_FUNCTION(.source = source, .genes = 2), &error);
+    assert_ok(evaluator, error);
+    const char *notice = notices.data ? strstr(notices.data, "the CPU uses no vectors: ") : NULL;
+    if (runs_cpu_form(evaluator)) {
+        ck_assert_msg(!notice == !causes[_i][1], "%s",
+                      fitcl_evaluator_device_statistics(evaluator, 0)->reason);
+        if (notice)
+            assert_contains(notice, causes[_i][1]);
+    }
+    fitcl_text_free(&notices);
+    fitcl_evaluator_destroy(evaluator);
+}
+END_TEST
+
 void add_tests(Suite *suite)
 {
+    TCase *routines = test_case(suite, "routines", "vendors");
+    tcase_add_loop_test(routines, a_helper_that_is_called_from_many_places_is_printed_a_few_times,
+                        EIGHT_LANES, IN_TEAM);
+    tcase_add_loop_test(test_case(suite, "notices", ""),
+                        the_log_names_the_line_that_costs_the_vectors, 0, 4);
     TCase *large = test_case(suite, "large arrays", "");
     tcase_add_loop_test(large, arrays_of_megabytes_keep_every_form, ONE_LANE, FORMS);
     tcase_add_test(large, scratch_memory_does_not_grow_with_the_population);

@@ -105,6 +105,9 @@ static void score_with_gcc(trial *self)
 
 static trial *start_trial(random_program (*make)(uint64_t), int seed)
 {
+    /* Some are printed as long functions are, in parts of a few sizes. */
+    static const char *const parts[] = {"", "", "10", "", "40", "150", ""};
+    ck_assert(!setenv("FITCL_PARTS", parts[(size_t)seed % FITCL_COUNT_OF(parts)], 0));
     trial *self = calloc(1, sizeof *self);
     ck_assert_ptr_nonnull(self);
     self->program = make((uint64_t)seed);

@@ -5,17 +5,38 @@
 
 #include <math.h>
 
-static void print_name(printer *self, const object *named, fitcl_type type)
+static const char *space_of(const printer *self, const object *array)
+{
+    static const char *const spaces[] = {[HOME_PRIVATE] = "",
+                                         [HOME_LOCAL] = "local ",
+                                         [HOME_SCRATCH] = "global ",
+                                         [HOME_CONSTANT] = "constant ",
+                                         [HOME_TABLES] = "global const ",
+                                         [HOME_DATA] = "global const "};
+    return array->home == HOME_DATA && self->interface->data[array->slot].is_constant
+               ? "constant const "
+               : spaces[array->home];
+}
+
+void fitcl_print_pointer_type(printer *self, const object *array, fitcl_type type)
+{
+    PRINT(self, "%s", space_of(self, array));
+    fitcl_print_type(self, type, array->lanes.varies);
+    PRINT(self, " *");
+}
+
+void fitcl_print_name(printer *self, const object *named, fitcl_type type)
 {
     const char *element = fitcl_type_kernel_name(type);
-    if (named->home == HOME_DATA) {
-        PRINT(self, "((%s const %s *)fit_data%zu)",
-              self->interface->data[named->slot].is_constant ? "constant" : "global", element,
-              named->slot);
+    /* A routine is given all that it does not declare. */
+    if (self->routine && named->home >= HOME_CONSTANT) {
+        PRINT(self, "p%u_%s", named->number, element);
         return;
     }
-    if (named->home == HOME_TABLES) {
-        PRINT(self, "((global const %s *)(fit_tables + %zuUL))", element, named->slot);
+    if (named->home > HOME_CONSTANT) {
+        PRINT(self, "((%s%s *)", space_of(self, named), element);
+        PRINT(self, named->home == HOME_DATA ? "fit_data%zu)" : "(fit_tables + %zuUL))",
+              named->slot);
         return;
     }
     PRINT(self, "a%u_%s", named->number, element);
@@ -40,14 +61,14 @@ void fitcl_print_table(printer *self, const object *table, fitcl_type type)
                                                        : FITCL_U64;
     if (written != type) {
         PRINT(self, "#define ");
-        print_name(self, table, type);
+        fitcl_print_name(self, table, type);
         PRINT(self, " ((constant %s *)bits_of_", fitcl_type_kernel_name(type));
-        print_name(self, table, type);
+        fitcl_print_name(self, table, type);
         PRINT(self, ")\n");
     }
     PRINT(self, "constant %s %s", fitcl_type_kernel_name(written),
           written != type ? "bits_of_" : "");
-    print_name(self, table, type);
+    fitcl_print_name(self, table, type);
     PRINT(self, "[%zu] = {", length);
     for (size_t i = 0; i < length && (!i || i * fitcl_width(type) < table->image_bytes); i++) {
         PRINT(self, "%s", !i ? "" : i % 8 ? ", " : ",\n");
@@ -64,17 +85,15 @@ void fitcl_print_array(printer *self, const object *array, fitcl_type type)
     if (array->home == HOME_SCRATCH) {
         size_t earlier = (size_t)__builtin_popcount(array->used_types & ((1U << type) - 1));
         size_t copies = array->lanes.varies ? self->form->individuals : 1;
-        PRINT(self, "global ");
-        fitcl_print_type(self, type, array->lanes.varies);
-        PRINT(self, " *");
-        print_name(self, array, type);
+        fitcl_print_pointer_type(self, array, type);
+        fitcl_print_name(self, array, type);
         PRINT(self, " = (global void *)(fit_scratch + %zuUL);\n",
               array->slot + (earlier * copies + self->copy) * fitcl_scratch_bytes(array));
         return;
     }
     fitcl_print_type(self, type, array->lanes.varies);
     PRINT(self, " ");
-    print_name(self, array, type);
+    fitcl_print_name(self, array, type);
     /* Lanes that are masked write to the element behind the last. */
     PRINT(self, "[%zu];\n", length + (!length || fitcl_is_vector(self, array->lanes.varies)));
 }
@@ -98,7 +117,7 @@ void fitcl_print_locals(printer *self, bool votes)
 static void print_element(printer *self, const instruction *access)
 {
     const object *array = access->object;
-    print_name(self, array, fitcl_accessed_type(access));
+    fitcl_print_name(self, array, fitcl_accessed_type(access));
     PRINT(self, "[%s", array->pitch && fitcl_bytes_of_arrays(array) > INT32_MAX ? "(long)" : "");
     fitcl_print_operand(self, access->operands[INDEX], false);
     if (array->pitch)
@@ -112,7 +131,7 @@ void fitcl_print_fetch(printer *self, const instruction *fetch)
     PRINT(self, "fit_fetch_%s(fit_g, ", strip->home == HOME_LOCAL ? "window" : "several");
     fitcl_print_operand(self, fetch->operands[0], false);
     PRINT(self, ", %zu, ", strip->bytes / fitcl_width(self->code->gene_type));
-    print_name(self, strip, self->code->gene_type);
+    fitcl_print_name(self, strip, self->code->gene_type);
     PRINT(self, ");\n");
 }
 
@@ -123,9 +142,8 @@ static void print_lookup(printer *self, const char *macro, const instruction *ac
     const object *array = access->object;
     PRINT(self, "%s(%s, ", macro, fitcl_type_kernel_name(type));
     if (array->lanes.varies)
-        PRINT(self, "(%s%s *)", array->home == HOME_SCRATCH ? "global " : "",
-              fitcl_type_kernel_name(type));
-    print_name(self, array, type);
+        PRINT(self, "(%s%s *)", space_of(self, array), fitcl_type_kernel_name(type));
+    fitcl_print_name(self, array, type);
     if (!array->lanes.varies)
         PRINT(self, ", %zu", array->bytes / fitcl_width(type));
     PRINT(self, ", ");

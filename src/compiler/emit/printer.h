@@ -6,8 +6,8 @@
 #ifndef FITCL_COMPILER_EMIT_PRINTER_H
 #define FITCL_COMPILER_EMIT_PRINTER_H
 
+#include "compiler/emit/routines.h"
 #include "compiler/interface.h"
-#include "compiler/ir/ir.h"
 
 typedef struct printer {
     const program *code;
@@ -15,6 +15,7 @@ typedef struct printer {
     const code_form *form;
     fitcl_text *heading, *output;
 
+    const routine *routine; /* that is being printed; NULL for fit_call */
     size_t copy;      /* the individual that is being printed, of those that are interleaved */
     bool is_apart;    /* within a construct that each of them runs on its own */
     bool looks_ahead; /* some read prefetches the next genomes */
@@ -25,10 +26,18 @@ typedef struct printer {
 
 #define PRINT(self, ...) fitcl_text_printf((self)->output, __VA_ARGS__)
 
-/* statement.c: the tables, and fit_call. `sites` needs room for every guard. */
-void fitcl_print_program(printer *self, size_t scratch_bytes);
+/* statement.c */
+/* Fills `sites`, and gives each guard its number there as a third operand. */
+void fitcl_number_sites(program *code, printer *self);
+/* The tables, the routines and fit_call. */
+void fitcl_print_program(printer *self, const routine *routines, size_t scratch_bytes);
 /* What stands in front of the expression that gives a value. */
 void fitcl_print_definition(printer *self, const instruction *value);
+
+/* call.c */
+void fitcl_open_routine(printer *self);
+void fitcl_close_routine(printer *self);
+void fitcl_print_call(printer *self, const routine_call *call);
 
 /* meeting.c */
 void fitcl_open_team(printer *self);
@@ -44,10 +53,13 @@ void fitcl_print_constant(printer *self, const instruction *constant);
 /* With `as_varying`, a shared value goes to all lanes. */
 void fitcl_print_operand(printer *self, const instruction *value, bool as_varying);
 void fitcl_print_variable(printer *self, const variable *named);
+void fitcl_print_declaration(printer *self, const variable *named);
 /* What computes `at`. */
 void fitcl_print_value(printer *self, const instruction *at);
 
 /* access.c */
+void fitcl_print_name(printer *self, const object *named, fitcl_type type);
+void fitcl_print_pointer_type(printer *self, const object *array, fitcl_type type);
 void fitcl_print_table(printer *self, const object *table, fitcl_type type);
 void fitcl_print_array(printer *self, const object *array, fitcl_type type);
 /* Defines FIT_LOCALS in the heading, since only a kernel can declare local memory. */

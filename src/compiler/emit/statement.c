@@ -1,5 +1,10 @@
 /* Effects, control flow, and the function around them. */
 #include "compiler/emit/printer.h"
+#include "compiler/ir/build.h"
+
+#include <string.h>
+
+enum { SITE = 2, SITES_COMPARED = 256 };
 
 static void print_list(printer *self, const instruction_list *list);
 
@@ -10,18 +15,45 @@ static size_t copies_of(const printer *self, bool varies)
                : 1;
 }
 
+static bool are_same_text(const char *first, const char *second)
+{
+    return first == second || (first && second && strcmp(first, second) == 0);
+}
+
+static bool say_the_same(const fault_site *first, const fault_site *second)
+{
+    return first->place == second->place && first->kind == second->kind &&
+           first->length == second->length && first->steps == second->steps &&
+           first->number == second->number && first->number_at == second->number_at &&
+           are_same_text(first->name, second->name) &&
+           are_same_text(first->message, second->message);
+}
+
+/* The calls of a routine then need not tell it the numbers of most of its guards. */
+void fitcl_number_sites(program *code, printer *self)
+{
+    self->sites = fitcl_take(code->space, code->body.end, sizeof *self->sites);
+    FOR_EACH_INSTRUCTION (at, code) {
+        if (at->op != OP_GUARD)
+            continue;
+        size_t site = self->site_count > SITES_COMPARED ? self->site_count - SITES_COMPARED : 0;
+        while (site < self->site_count && !say_the_same(self->sites[site], at->site))
+            site++;
+        self->site_count += site == self->site_count;
+        self->sites[site] = at->site;
+        at->operands[SITE] = fitcl_int(code, (int64_t)site);
+    }
+}
+
 static void print_guard(printer *self, const instruction *guard)
 {
     const instruction *fails = guard->operands[FAILS];
     bool is_vector = fitcl_is_vector(self, fails->lanes.varies);
-    if (!self->copy)
-        self->sites[self->site_count++] = guard->site;
-    size_t site = self->site_count - 1;
-    while (self->sites[site] != guard->site)
-        site--;
     PRINT(self, "if (FIT_RARELY(%s(", is_vector ? "fit_any" : "");
     fitcl_print_operand(self, fails, false);
-    PRINT(self, "))) { fit_site = %zu; fit_index = ", site);
+    PRINT(self, "))) { fit_site = ");
+    fitcl_print_operand(self, guard->operands[SITE], false);
+    PRINT(self, "; fit_index = ");
     fitcl_print_operand(self, guard->operands[INDEX], true);
     PRINT(self, "; fit_failing = ");
     if (self->form->kind == FORM_LANES)
@@ -96,8 +128,17 @@ static const char *loop_heading(const printer *self, const instruction *loop)
     return has_unsure_choice(loop->body) ? "FIT_LOOP_OF_CHOICES" : "for (;;)";
 }
 
+static bool is_call(const instruction *at)
+{
+    return at->is_sealed && at->notes;
+}
+
 static void print_construct(printer *self, const instruction *at)
 {
+    if (is_call(at)) {
+        fitcl_print_call(self, at->notes);
+        return;
+    }
     if (at->op == OP_IF) {
         PRINT(self, "if (");
         fitcl_print_operand(self, at->operands[0], false);
@@ -197,7 +238,8 @@ static void print_list(printer *self, const instruction_list *list)
 static void print_objects(printer *self, bool are_constant)
 {
     for (const object *each = self->code->objects; each; each = each->next) {
-        if (are_constant ? each->home != HOME_CONSTANT : each->home > HOME_SCRATCH)
+        if (are_constant ? each->home != HOME_CONSTANT
+                         : each->home > HOME_SCRATCH || each->is_marked)
             continue;
         for (self->copy = 0; self->copy < copies_of(self, each->lanes.varies); self->copy++)
             for (fitcl_type type = FITCL_F32; type < TYPE_TRUTH; type++)
@@ -209,10 +251,9 @@ static void print_objects(printer *self, bool are_constant)
 static void print_variables(printer *self)
 {
     for (const variable *each = self->code->variables; each; each = each->next) {
-        for (self->copy = 0; self->copy < copies_of(self, each->lanes.varies); self->copy++) {
-            fitcl_print_type(self, each->type, each->lanes.varies);
-            PRINT(self, " ");
-            fitcl_print_variable(self, each);
+        for (self->copy = 0; !each->is_marked && self->copy < copies_of(self, each->lanes.varies);
+             self->copy++) {
+            fitcl_print_declaration(self, each);
             PRINT(self, " = 0;\n");
         }
     }
@@ -223,13 +264,16 @@ static void print_variables(printer *self)
  * Clang leaves a block that declares something by way of a switch, which NVIDIA's compiler keeps in
  * the loop. A team's values must also outlast its jumps: see cl/function/function_group.cl.
  */
-static void print_values(printer *self)
+static void print_values(printer *self, const instruction_list *list)
 {
-    FOR_EACH_INSTRUCTION (at, self->code) {
-        if (!at->type || at->op == OP_COPY || at->op == OP_DECLARE)
-            continue;
-        fitcl_print_type(self, at->type, false);
-        PRINT(self, " t%u = 0;\n", at->position);
+    for (const instruction *at = list ? list->first : NULL; at; at = at->next) {
+        if (at->type && at->op != OP_COPY && at->op != OP_DECLARE) {
+            fitcl_print_type(self, at->type, false);
+            PRINT(self, " t%u = 0;\n", at->position);
+        } else if (!is_call(at)) {
+            print_values(self, at->body);
+            print_values(self, at->otherwise);
+        }
     }
 }
 
@@ -241,18 +285,42 @@ static bool may_not_end(const program *code)
     return false;
 }
 
-#define PARAMETERS "(fit_genome fit_g, int fit_row, fit_totals *fit_scores FIT_DATA_PARAMETERS)"
-
-void fitcl_print_program(printer *self, size_t scratch_bytes)
+static void print_body(printer *self, const instruction_list *list)
 {
-    fitcl_print_locals(self, fitcl_has_votes(self->code));
-    print_objects(self, true);
-    PRINT(self, "%s" PARAMETERS "\n{\nuint fit_site;\n%s",
-          self->form->is_unoptimised ? "static __attribute__((noinline, optnone)) void fit_body"
-                                     : "FIT_INLINE void fit_call",
+    PRINT(self, "uint fit_site;\nbool fit_failed;\n%s",
           self->form->kind == FORM_LANES
               ? "fit_walk fit_near;\nfit_ints fit_index;\nfit_truths fit_failing;\n"
               : "int fit_index, fit_failing;\n");
+    if (self->form->is_for_gpu)
+        print_values(self, list);
+    if (self->form->kind == FORM_TEAM)
+        fitcl_open_team(self);
+    print_list(self, list);
+}
+
+#define FAULT                                                                                      \
+    "fit_fault:\nfit_fail(fit_g, fit_faults, fit_site, fit_failing, fit_index);\nfit_end:;\n"
+#define PARAMETERS "(fit_genome fit_g, int fit_row, fit_totals *fit_scores FIT_DATA_PARAMETERS)"
+
+static void print_routines(printer *self, const routine *first)
+{
+    self->copy = 0;
+    for (self->routine = first; self->routine; self->routine = self->routine->next) {
+        fitcl_open_routine(self);
+        print_body(self, self->routine->block->body);
+        fitcl_close_routine(self);
+        PRINT(self, "%s}\n", self->routine->may_fail ? FAULT "return true;\n" : "");
+    }
+}
+
+void fitcl_print_program(printer *self, const routine *routines, size_t scratch_bytes)
+{
+    fitcl_print_locals(self, fitcl_has_votes(self->code));
+    print_objects(self, true);
+    print_routines(self, routines);
+    PRINT(self, "%s" PARAMETERS "\n{\n",
+          self->form->is_unoptimised ? "static __attribute__((noinline, optnone)) void fit_body"
+                                     : "FIT_INLINE void fit_call");
     for (size_t i = 0; self->form->kind == FORM_INTERLEAVED && i < self->form->individuals; i++)
         PRINT(self, "fit_genome fit_g_%zu = fit_g;\nfit_move_on(&fit_g_%zu, %zu);\n", i, i, i);
     if (scratch_bytes && !self->form->is_for_gpu)
@@ -262,19 +330,13 @@ void fitcl_print_program(printer *self, size_t scratch_bytes)
               self->form->is_for_gpu ? "group" : "global", scratch_bytes);
     print_objects(self, false);
     print_variables(self);
-    if (self->form->is_for_gpu)
-        print_values(self);
-    if (self->form->kind == FORM_TEAM)
-        fitcl_open_team(self);
     /* Each individual that does not end takes seconds, and one is enough to fail the batch. */
     if (!self->form->is_for_gpu && may_not_end(self->code))
         PRINT(self, "if (*(volatile global uint *)fit_faults > ~(uint)fit_g%sindividual) return;\n",
               self->form->kind == FORM_LANES ? "->" : ".");
-    print_list(self, &self->code->body);
-    if (self->site_count)
-        PRINT(self, "goto fit_end;\nfit_fault:\nfit_fail(fit_g, fit_faults, fit_site, fit_failing, "
-                    "fit_index);\nfit_end:;\n");
-    PRINT(self, "%s}\n", self->form->kind == FORM_TEAM ? "FIT_TEAM_ENDS\n" : "");
+    print_body(self, &self->code->body);
+    PRINT(self, "%s%s}\n", self->site_count ? "goto fit_end;\n" FAULT : "",
+          self->form->kind == FORM_TEAM ? "FIT_TEAM_ENDS\n" : "");
     if (self->form->is_unoptimised)
         PRINT(self, "FIT_INLINE void fit_call" PARAMETERS
                     "\n{\nfit_body(fit_g, fit_row, fit_scores FIT_DATA_ARGUMENTS);\n}\n");

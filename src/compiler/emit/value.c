@@ -87,6 +87,13 @@ void fitcl_print_variable(printer *self, const variable *named)
     fitcl_print_copy(self, named->lanes.varies);
 }
 
+void fitcl_print_declaration(printer *self, const variable *named)
+{
+    fitcl_print_type(self, named->type, named->lanes.varies);
+    PRINT(self, " ");
+    fitcl_print_variable(self, named);
+}
+
 static void print_cast(printer *self, const instruction *value, fitcl_type type, bool as_varying)
 {
     bool is_vector = fitcl_is_vector(self, as_varying);

@@ -66,7 +66,7 @@ typedef enum operation {
     OP_WALK_ON, /* see cl/function/function_walk.cl; a is the loop's counter */
 
     OP_IF,    /* a chooses between `body` and `otherwise` */
-    OP_BLOCK, /* `body` once */
+    OP_BLOCK, /* `body` once. That of a call has its function's name as `text` */
     OP_LOOP,  /* `body` again and again */
     OP_EXIT,  /* goes on behind `target`, a BLOCK or LOOP around it */
 } operation;
@@ -288,7 +288,8 @@ struct instruction {
     bool is_clamp;    /* a choice whose first arm is an index outside every object */
     bool is_rare;     /* a branch that only a fault takes */
     bool is_apart;    /* a block in which the threads of a team each go their own way */
-    bool is_implied;  /* a loop that the source does not show */
+    bool is_sealed;   /* a block that is to become a routine: see passes/calls.c */
+    bool is_implied;  /* a loop or a block that the source does not show */
     unsigned char unrolling; /* the passes of a loop that the device's compiler is to write out */
 
     /* Each pass has its own use for these. */
@@ -309,8 +310,10 @@ typedef struct program {
     fitcl_type gene_type;     /* as stored */
     size_t genes;
     size_t rows;       /* for which term() is called; 1 for other functions */
+    size_t part_bulk;  /* of the parts into which long code is cut */
     size_t threads;    /* in a group, once a pass has made use of that */
     bool is_unchecked; /* guards are dropped */
+    bool has_seals;
 
     /* Where the next instruction goes: in front of `before`, or with NULL at the end of `into`. */
     instruction_list *into;

@@ -103,7 +103,7 @@ static bool needs_filling(const object *array)
     return array && array->home == HOME_PRIVATE && array->starts_filled && array->declaration;
 }
 
-void fitcl_fill_arrays(program *code)
+bool fitcl_fill_arrays(program *code)
 {
     const bounds_at *known = NULL;
     FOR_EACH_INSTRUCTION (at, code) {
@@ -132,4 +132,5 @@ void fitcl_fill_arrays(program *code)
         each->array->starts_filled = false;
         each->array->image_bytes = 0;
     }
+    return fillings;
 }

@@ -17,8 +17,9 @@ bool fitcl_partition_objects(program *code);
 void fitcl_resolve_pointers(program *code);
 void fitcl_check_views(program *code);
 void fitcl_lay_out_memory(program *code);
-void fitcl_carry_series(program *code);
-void fitcl_fill_arrays(program *code);
+/* These two return whether they changed anything. */
+bool fitcl_carry_series(program *code);
+bool fitcl_fill_arrays(program *code);
 
 /* early_reads.c */
 typedef struct read_question {

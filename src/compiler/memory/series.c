@@ -127,8 +127,9 @@ static void drop_late_stores(program *code)
     }
 }
 
-void fitcl_carry_series(program *code)
+bool fitcl_carry_series(program *code)
 {
+    bool has_series = false;
     FOR_EACH_INSTRUCTION (at, code) {
         if (!is_long_store(at) || at->is_marked || !at->list->loops)
             continue;
@@ -136,6 +137,9 @@ void fitcl_carry_series(program *code)
         while (loop->op != OP_LOOP)
             loop = loop->list->owner;
         follow_series(code, loop, at);
+        has_series = true;
     }
-    drop_late_stores(code);
+    if (has_series)
+        drop_late_stores(code);
+    return has_series;
 }

@@ -56,7 +56,7 @@ bool fitcl_tidy_branch(program *code, instruction *branch)
 static bool drop_last_exits(instruction_list *list, const instruction *block)
 {
     instruction *last = list->last;
-    if (!last || last->op == OP_LOOP)
+    if (!last || last->op == OP_LOOP || last->is_sealed)
         return false;
     if (last->op == OP_EXIT && last->target == block) {
         fitcl_unlink(last);
@@ -91,6 +91,8 @@ static bool nest_rest(instruction *block)
 /* The block's `link` leads through its exits, from the last to the first. */
 bool fitcl_tidy_block(instruction *block)
 {
+    if (block->is_sealed)
+        return false;
     bool changed = block->op == OP_LOOP && !fitcl_falls_through(block->body);
     if (block->op == OP_LOOP && !changed)
         return false;

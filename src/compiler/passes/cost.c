@@ -94,7 +94,17 @@ size_t fitcl_choices_of(const instruction *access, size_t vector_bytes)
 
 typedef struct cost {
     double scalar, vector;
+    double loss; /* the greatest that one instruction causes to vectors */
+    const source_place *loser;
 } cost;
+
+static void note_loss(cost *total, double loss, const source_place *place)
+{
+    if (loss > total->loss && place) {
+        total->loss = loss;
+        total->loser = place;
+    }
+}
 
 static cost of_instruction(const instruction *at, size_t vector_bytes)
 {
@@ -105,8 +115,8 @@ static cost of_instruction(const instruction *at, size_t vector_bytes)
                    (type && fitcl_width(type) > sizeof(float) ? sizeof(double) : sizeof(float));
     bool is_lookup = fitcl_is_access(at) && at->operands[INDEX]->lanes.varies;
     double weight = is_lookup ? 1 : fitcl_weight(at);
-    cost found = {weight * SCALAR_OPERATION,
-                  (weight + (at->op == OP_SET)) * VECTOR_OPERATION / lanes};
+    cost found = {.scalar = weight * SCALAR_OPERATION,
+                  .vector = (weight + (at->op == OP_SET)) * VECTOR_OPERATION / lanes};
     if (!at->lanes.varies && !is_lookup)
         found.vector = found.scalar / lanes / 2;
     else if (fitcl_choices_of(at, vector_bytes))
@@ -120,11 +130,22 @@ static cost of_instruction(const instruction *at, size_t vector_bytes)
 
 static cost of_list(const instruction_list *list, size_t vector_bytes)
 {
-    cost total = {0}, share = {1, 1}; /* of the passes through the list that get this far */
+    cost total = {0},
+         share = {.scalar = 1, .vector = 1}; /* of the passes through the list that get this far */
     for (const instruction *at = list ? list->first : NULL; at; at = at->next) {
         cost own = of_instruction(at, vector_bytes), body = of_list(at->body, vector_bytes);
         cost otherwise = of_list(at->otherwise, vector_bytes);
         bool divides = at->lanes.varies;
+        double passes = at->op != OP_LOOP ? 1
+                        : at->integer < 0 ? UNKNOWN_PASSES
+                                          : (double)at->integer;
+        note_loss(&total,
+                  at->body && divides && at->op != OP_BLOCK
+                      ? passes * (body.vector + otherwise.vector) / 4
+                      : own.vector - own.scalar,
+                  at->place);
+        note_loss(&total, passes * body.loss, body.loser);
+        note_loss(&total, otherwise.loss, otherwise.loser);
         if (at->op == OP_IF) {
             bool leaves_loop = !fitcl_falls_through(at->body) && at->body->last->op == OP_EXIT &&
                                at->body->last->target->op == OP_LOOP;
@@ -132,25 +153,27 @@ static cost of_list(const instruction_list *list, size_t vector_bytes)
                           (divides && !leaves_loop ? UNSURE_BRANCH : 0);
             own.vector += (body.vector + otherwise.vector) / (divides ? 1 : 2);
         } else if (at->op == OP_LOOP) {
-            double passes = at->integer < 0 ? UNKNOWN_PASSES : (double)at->integer;
             own.scalar += passes * body.scalar + (divides ? LOOP_END : 0);
             own.vector += passes * body.vector * (divides ? SLOWEST_LANE : 1);
         } else {
-            own = (cost){own.scalar + body.scalar, own.vector + body.vector};
+            own.scalar += body.scalar;
+            own.vector += body.vector;
         }
-        total = (cost){total.scalar + share.scalar * own.scalar,
-                       total.vector + share.vector * own.vector};
+        total.scalar += share.scalar * own.scalar;
+        total.vector += share.vector * own.vector;
         /* Of the cases of a switch, a scalar runs one. */
         if (at->op == OP_IF && at->body->last && at->body->last->op == OP_EXIT &&
             at->body->last->target->op == OP_BLOCK)
-            share = (cost){share.scalar / 2, share.vector / (divides ? 1 : 2)};
+            share = (cost){.scalar = share.scalar / 2, .vector = share.vector / (divides ? 1 : 2)};
     }
     return total;
 }
 
-double fitcl_estimate_gain(const program *code, size_t vector_bytes)
+vector_gain fitcl_estimate_gain(const program *code, size_t vector_bytes)
 {
     enum { HIGHEST_GAIN = 100 };
     cost total = of_list(&code->body, vector_bytes);
-    return total.scalar < HIGHEST_GAIN * total.vector ? total.scalar / total.vector : HIGHEST_GAIN;
+    return (vector_gain){total.scalar < HIGHEST_GAIN * total.vector ? total.scalar / total.vector
+                                                                    : HIGHEST_GAIN,
+                         total.loser};
 }

@@ -10,6 +10,7 @@ typedef struct folder {
     instruction **seen; /* a hash table of values and guards, chained by `link` */
     size_t buckets;
     int64_t writes; /* counts whatever may have changed memory */
+    unsigned seal;  /* the position of the sealed block that it is in; or 0 */
     bool changed;
 } folder;
 
@@ -39,6 +40,13 @@ static bool are_alike(const instruction *first, const instruction *second)
            (first->op == OP_GUARD || first->builtin == second->builtin);
 }
 
+/* A sealed block computes its own reals, or it would differ from those of the other calls. */
+static bool is_sealed_off(const folder *self, const instruction *value, const instruction *source)
+{
+    return fitcl_type_is_real(value->type) && !fitcl_is_constant(value) &&
+           source->position < self->seal;
+}
+
 /* An equal instruction that has always run by now; otherwise `at` is entered for those to come. */
 static instruction *find_twin(folder *self, instruction *at)
 {
@@ -46,7 +54,7 @@ static instruction *find_twin(folder *self, instruction *at)
     for (instruction **link = bucket; *link;) {
         if (!(*link)->list->is_open)
             *link = (*link)->link;
-        else if (are_alike(*link, at))
+        else if (are_alike(*link, at) && !is_sealed_off(self, at, *link))
             return *link;
         else
             link = &(*link)->link;
@@ -57,12 +65,13 @@ static instruction *find_twin(folder *self, instruction *at)
 }
 
 /* What the variable was last seen to hold, if no write can have come between. */
-static instruction *known_value(instruction *read)
+static instruction *known_value(const folder *self, instruction *read)
 {
     variable *held = read->variable;
     while (held->cursor && held->cursor->position < read->position)
         held->cursor = held->cursor->next_set;
-    if (held->known_by && held->known_by->list->is_open) {
+    if (held->known_by && held->known_by->list->is_open &&
+        !is_sealed_off(self, held->known, held->known_by)) {
         const instruction *loop = fitcl_loop_since(read, held->known_by->position);
         if (!loop || !held->cursor || held->cursor->position > loop->end)
             return held->known;
@@ -131,7 +140,7 @@ static instruction *simpler_value(folder *self, instruction *at)
     program *code = self->code;
     const object *target = at->object;
     if (at->op == OP_GET)
-        return known_value(at);
+        return known_value(self, at);
     if (at->op == OP_EXTENT)
         return target && target->is_sized ? fitcl_integer(code, at->type, (int64_t)target->bytes)
                                           : NULL;
@@ -194,7 +203,10 @@ static bool fold_effect(folder *self, instruction *at)
 static void fold_construct(folder *self, instruction *at)
 {
     self->writes += at->op == OP_LOOP;
+    unsigned outer = self->seal;
+    self->seal = at->is_sealed ? at->position : outer;
     fold_list(self, at->body);
+    self->seal = outer;
     if (at->otherwise)
         fold_list(self, at->otherwise);
     self->changed |= at->op == OP_IF ? fitcl_tidy_branch(self->code, at) : fitcl_tidy_block(at);

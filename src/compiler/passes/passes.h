@@ -36,7 +36,7 @@ void fitcl_drop_walk(program *code);
 /* Lets what follows a loop's exit stand behind its IF, and not in the other arm. */
 void fitcl_unnest_exits(program *code);
 void fitcl_find_traits(program *code, function_traits *traits);
-double fitcl_estimate_gain(const program *code, size_t vector_bytes);
+vector_gain fitcl_estimate_gain(const program *code, size_t vector_bytes);
 void fitcl_mark_reciprocals(program *code);
 void fitcl_mark_index_remainders(program *code);
 void fitcl_add_masks(program *code, const code_form *form);
@@ -49,6 +49,18 @@ bool fitcl_is_left_for_outside(const instruction *construct);
 /* unroll.c: marks what the marked instructions are computed from, and the constructs around that.
  * False if that includes what no unrolling can tell. */
 bool fitcl_mark_sources(program *code);
+/* calls.c */
+void fitcl_seal_calls(program *code);
+/* Marks the sealed blocks that look like an earlier one. */
+void fitcl_mark_repeats(program *code);
+/* What an instruction gives a device's compiler to do, without what it contains. */
+size_t fitcl_bulk(const instruction *at);
+
+static inline uint64_t fitcl_mix(uint64_t hash, uint64_t word)
+{
+    hash = (hash + word) * 0x9e3779b97f4a7c15U;
+    return hash ^ hash >> 32;
+}
 
 /* branches.c, for fitcl_fold. Each takes a construct whose lists are done, and may unlink it. */
 bool fitcl_tidy_branch(program *code, instruction *branch);

@@ -97,16 +97,21 @@ bool fitcl_settle_refusals(program *code, const function_interface *interface)
 
 void fitcl_check_refusals(program *code, const function_interface *interface)
 {
-    size_t branches = 0;
+    size_t operations = 0, branches = 0;
+    unsigned repeated = 0; /* up to this position */
+    fitcl_mark_repeats(code);
     FOR_EACH_INSTRUCTION (at, code) {
-        branches += at->op == OP_IF || at->op == OP_GUARD;
-        if (at->position > MOST_OPERATIONS || branches > MOST_BRANCHES)
+        operations += at->position > repeated;
+        branches += at->position > repeated && (at->op == OP_IF || at->op == OP_GUARD);
+        repeated = at->is_marked && at->end > repeated ? at->end : repeated;
+        if (operations > MOST_OPERATIONS || branches > MOST_BRANCHES)
             fitcl_stop(code->space, FITCL_ERROR_LIMIT, at->place,
                        "with its calls inlined, a function is limited to %d operations and %d "
                        "branches; put repeated "
                        "code into a loop",
                        MOST_OPERATIONS, MOST_BRANCHES);
     }
+    fitcl_number(code);
     if (!interface->is_plain_c)
         check_certain_reads(&(inspector){code, interface}, code->body.first);
 }

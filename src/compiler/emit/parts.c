@@ -1,0 +1,127 @@
+/*
+ * Cuts long code into sealed blocks, since a device's compiler takes more than twice as long for a
+ * function of twice the length. Afterwards no value and no exit leads out of a sealed block.
+ */
+#include "base/checked.h"
+#include "compiler/emit/routines.h"
+#include "compiler/passes/passes.h"
+
+enum { PARTS_LEFT_WHOLE = MOST_WHOLE_BULK / PART_BULK, FRACTION_WORTH_A_CALL = 20 };
+
+/* What only the kernel's own function can do. */
+static bool is_pinned(const instruction *at)
+{
+    return at->op == OP_MEET || at->op == OP_FETCH || at->op == OP_WALK_START ||
+           at->op == OP_WALK_ON || at->is_near;
+}
+
+static void seal(program *code, instruction *first, const instruction *last)
+{
+    fitcl_insert_before(code, first);
+    instruction *block = fitcl_open(code, OP_BLOCK, NULL);
+    block->is_sealed = block->is_implied = true;
+    fitcl_move(first, last->next, block->body, NULL);
+}
+
+/* `bulks` has, by position, what stays of an instruction in its function. It is marked if it holds
+ * something pinned. Returns what stays of the list. */
+static size_t cut_list(program *code, instruction_list *list, size_t *bulks)
+{
+    size_t total = 0;
+    for (instruction *at = list ? list->first : NULL; at; at = at->next) {
+        size_t inner = cut_list(code, at->body, bulks) + cut_list(code, at->otherwise, bulks);
+        at->is_marked |= is_pinned(at);
+        at->is_sealed &= !at->is_marked && inner >= code->part_bulk / FRACTION_WORTH_A_CALL;
+        total += bulks[at->position] = fitcl_bulk(at) + (at->is_sealed ? 0 : inner);
+        if (list->owner)
+            list->owner->is_marked |= at->is_marked;
+    }
+    if (total <= PARTS_LEFT_WHOLE * code->part_bulk)
+        return total;
+    size_t gathered = 0;
+    for (instruction *at = list->first, *first = at, *next; at; at = next) {
+        next = at->next;
+        gathered += bulks[at->position];
+        /* Parts that end with a construct are more often equal. */
+        bool is_full = gathered >= code->part_bulk + (at->body ? 0 : code->part_bulk / 4);
+        if (!at->is_marked && !is_full)
+            continue;
+        if (!at->is_marked) {
+            seal(code, first, at);
+            total -= gathered - fitcl_min(gathered, fitcl_bulk(first->list->owner));
+        }
+        first = next;
+        gathered = 0;
+    }
+    return total;
+}
+
+/* Each becomes an exit from the block, and a test behind it. `link` leads to that test. */
+static void catch_exits(program *code, instruction *block)
+{
+    variable *way = NULL;
+    int64_t ways = 0;
+    for (instruction *at = block->body->first; at && fitcl_contains(block->body, at);
+         at = fitcl_following(at)) {
+        instruction *target = at->op == OP_EXIT ? at->target : NULL;
+        if (!target || target == block || fitcl_contains(block->body, target))
+            continue;
+        fitcl_insert_before(code, block);
+        way = way ? way : fitcl_variable_from(code, fitcl_int(code, 0));
+        if (!target->link || target->link->operands[0]->variable != way) {
+            fitcl_insert_after(code, block);
+            target->link = fitcl_with(code, OP_EQUAL, fitcl_get(code, way), ++ways);
+            fitcl_exit_if(code, target->link, target);
+        }
+        fitcl_insert_before(code, at);
+        fitcl_set(code, way, target->link->operands[1]);
+        at->target = block;
+    }
+}
+
+static void close_list(program *code, const instruction_list *list)
+{
+    for (instruction *at = list ? list->first : NULL; at; at = at->next) {
+        close_list(code, at->body);
+        close_list(code, at->otherwise);
+        if (at->is_sealed)
+            catch_exits(code, at);
+    }
+}
+
+/* `notes` leads from a value to the variable that takes it out of its block. */
+static void pass_values(program *code)
+{
+    FOR_EACH_INSTRUCTION (at, code) {
+        for (size_t i = 0; i < OPERANDS && at->op != OP_COPY; i++) {
+            instruction *value = at->operands[i];
+            while (value && value->op == OP_COPY)
+                at->operands[i] = value = value->operands[0];
+            if (!value || fitcl_is_constant(value) || fitcl_contains(value->list, at))
+                continue;
+            if (!value->notes) {
+                fitcl_insert_after(code, value);
+                variable *held = value->notes = fitcl_variable_from(code, value);
+                held->lanes.varies = value->lanes.varies;
+            }
+            fitcl_insert_before(code, at);
+            at->operands[i] = fitcl_get(code, value->notes);
+        }
+        if (at->op == OP_COPY)
+            fitcl_unlink(at);
+    }
+}
+
+bool fitcl_cut_parts(program *code)
+{
+    cut_list(code, &code->body, fitcl_take(code->space, code->body.end, sizeof(size_t)));
+    bool has_parts = false;
+    FOR_EACH_INSTRUCTION (at, code)
+        has_parts |= at->is_sealed;
+    if (!has_parts)
+        return false;
+    close_list(code, &code->body);
+    pass_values(code);
+    fitcl_verify(code, "parts");
+    return true;
+}
