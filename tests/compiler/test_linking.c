@@ -112,6 +112,7 @@ static const struct {
     {"static " ENTRY "return 1; }@static " ENTRY "return 2; }", "`fitness` is static", "1.c:1"},
     {ENTRY "return 1; } /* open@int k;", "0.c:1", "left open"},
     {ENTRY "{ return 1; }@int f(void) { return 1; } }", "0.c:1", "never closed"},
+    {"extern int v;" ENTRY "return v; }@int v;\nint v = 1.0L;", "1.c:2", "`long double`"},
     {ENTRY "return 1; }@using namespace std;", "1.c:1", "C++"},
     {"fit_real fitness(fit_genome g) { return 1; }@int k;", "fit_genome", "one file"},
 };

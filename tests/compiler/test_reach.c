@@ -38,7 +38,7 @@ static const struct {
     {"void (*hook)(void);", "hook();", "`hook` is null"},
 };
 
-static const char *source_of(size_t index, const char *condition)
+static const char *source_of(int index, const char *condition)
 {
     static char text[1000];
     snprintf(text, sizeof text, HEADERS "%s\n" ENTRY "double s = *x; %s { %s } return s; }",

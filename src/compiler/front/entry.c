@@ -99,6 +99,9 @@ static void read_score_type(front_end *self, const entry_parameter *given)
              result->kind == KIND_VOID ? fitcl_adapter_hint(self) : "");
     result = interface->fills_scores ? given->type->base : result;
     fitcl_locate(&self->state, self->entry->name);
+    if (interface->is_plain_c && (result->kind == KIND_POINTER || result->kind == KIND_RECORD))
+        STOP(self, self->entry->name, "%s() must return a number%s", interface->entry,
+             fitcl_adapter_hint(self));
     if (interface->is_plain_c && result->kind != KIND_NUMBER)
         fitcl_reject_operand(&self->state, (operand){.type = result}, "a score");
     /* The sum over the rows of a narrow integer would soon overflow. */

@@ -51,6 +51,7 @@ static void find_candidates(parser *state)
             fitcl_try(state, consider_name, state);
     }
     state->has_candidates = true;
+    state->is_mistake = false;
     fitcl_resume(state, &resumed);
 }
 

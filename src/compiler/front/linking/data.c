@@ -223,7 +223,7 @@ void fitcl_match_data(front_end *self)
     if (given < taken)
         STOP(self, name, "%s() takes %zu data set%s but is given %zu: there is none for `%s`%s",
              name->text, taken, taken == 1 ? "" : "s", given, interface->data[given].name,
-             fitcl_adapter_hint(self));
+             given ? "" : fitcl_adapter_hint(self));
     const char *spare = NULL;
     for (size_t set = given; set--;)
         if (!interface->data[set].element)

@@ -36,8 +36,9 @@ symbol *fitcl_find_exported(const parser *state, const char *name)
 {
     symbol *weak = NULL, *inlined = NULL, *broken = NULL;
     FOR_EACH_GLOBAL (each, state, name) {
+        /* A tentative definition is not all, if a later one in its file cannot be read. */
         if (is_strong(each))
-            return each;
+            return broken && broken->unit == each->unit ? broken : each;
         if (!each->is_static && each->kind == SYMBOL_BROKEN)
             broken = each;
         else if (!each->is_static && is_definition(each))
