@@ -146,7 +146,7 @@ START_TEST(a_null_pointer_to_a_struct_is_named_and_not_its_member)
     fitcl_error error;
     fitcl_evaluator *evaluator = fitcl_evaluator_from_function(
         NULL,
-        FITCL_FUNCTION(.source = "struct city { struct { float east; } place; } *cities;"
+        FITCL_FUNCTION(.source = "static struct city { struct { float east; } place; } *cities;"
                                  "float fitness(const float *x) { return cities[1].place.east; }",
                        .genes = 1),
         &error);
