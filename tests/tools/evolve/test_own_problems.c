@@ -106,7 +106,7 @@ START_TEST(a_mistake_in_the_variables_is_refused_by_its_row)
         {"b,0,1e8,integer", "row 3: with float32 genes its bounds must lie between -8388608"},
         {"b,0,1e39", "row 3: with float32 genes its bounds"},
         {"b,0,inf", "row 3: high must be a finite number"},
-        {"b,0,\"1,000\"", "row 3: the comma in \"1,000\""},
+        {"b,0,\"1,000\"", "row 3: \"1,000\" is ambiguous"},
         {"b,0", "row 3: high is missing"},
         {",0,1", "row 3: the name is missing"},
         {"a,0,1", "row 3: the name \"a\" is already in row 2"},
@@ -125,7 +125,7 @@ START_TEST(a_mistake_in_the_variables_is_refused_by_its_row)
     assert_contains(
         RUN_FITCL("evolve", "--problem", "sphere", "--variables", commented, "--generations", "0")
             .errors,
-        "left out the comment \"# of workers,1,20\"");
+        "skipped row 3, a comment: \"# of workers,1,20\"");
     const char *one = test_write_text("one", "name,low,high,kind\na,1,2,log\n");
     assert_refusal(run_evolve(WORDS(RASTRIGIN), WORDS("--variables", one)), 1,
                    "but a genome has 13");
@@ -133,6 +133,24 @@ START_TEST(a_mistake_in_the_variables_is_refused_by_its_row)
                    "row 2: the genes are of type int32");
     assert_refusal(run_evolve(WORDS(MIXED_PROBLEM), WORDS(test_write_text("bare", "a,0,1\n"))), 1,
                    "header name,low,high,kind");
+}
+END_TEST
+
+START_TEST(a_doubtful_variable_is_pointed_out)
+{
+    static const char *const DOUBTS[][2] = {
+        {"name,low,high,kind\na,0,9,integer\nTotal,0,9,\n", "row 3, which looks like a total"},
+        {"name,low,high\na,0,9\nb,1,2\nc,1,3\nSumme,2,14\n", "row 5, which looks like a total"},
+        {"name,low,high\na,0,9\n#b,1,2\n", "read row 3, \"#b\", as a variable"},
+        {"name;low;high\na;0;1.500\n", "read \"1.500\" as a number with decimals"},
+        {"name,low,high,type\na,0,1,real\nb,0,9,Int\n", "row 3: column 4 says \"Int\""},
+        {"name,scale,low,high\na,log,1,9\n", "only under the header kind"}};
+    for (size_t i = 0; i < FITCL_COUNT_OF(DOUBTS); i++) {
+        test_process run = RUN_FITCL("evolve", "--problem", "sphere", "--generations", "0",
+                                     "--variables", test_write_text("v", DOUBTS[i][0]));
+        assert_contains(run.errors, DOUBTS[i][1]);
+        ck_assert_int_eq(run.status, i >= 4);
+    }
 }
 END_TEST
 
@@ -422,6 +440,7 @@ void add_own_problem_tests(Suite *suite)
     tcase_add_loop_test(own, each_variable_keeps_its_bounds_and_kind_and_reaches_its_optimum, 0, 2);
     tcase_add_test(own, a_table_of_variables_reads_as_people_save_it);
     tcase_add_test(own, a_mistake_in_the_variables_is_refused_by_its_row);
+    tcase_add_test(own, a_doubtful_variable_is_pointed_out);
     tcase_add_test(own, flags_that_do_not_go_together_are_refused);
     tcase_add_test(own, the_first_population_holds_the_start);
     tcase_add_loop_test(own, a_run_stops_just_so_long_after_its_last_gain, 0, 3);

@@ -91,6 +91,48 @@ START_TEST(gzip_is_unpacked_and_checked)
 }
 END_TEST
 
+static char noted[4200];
+
+static void keep_note(const char *message, void *user)
+{
+    (void)user;
+    snprintf(noted, sizeof noted, "%s", message);
+}
+
+START_TEST(gzip_is_refused_wherever_it_is_cut_and_junk_is_noted)
+{
+    /* Somewhere a cut falls just where a buffer is full. */
+    enum { TEXT_BYTES = 70000 };
+    static char text[TEXT_BYTES];
+    for (size_t i = 0; i < TEXT_BYTES; i++)
+        text[i] = (char)('a' + i * i / 7 % 3);
+    const char *path = test_temporary("joined");
+    size_t first, size;
+    append_gzip(path, text, TEXT_BYTES);
+    test_read(path, &first);
+    append_gzip(path, BYTES("more"));
+    const char *packed = test_read(path, &size);
+    input_file file;
+    fitcl_error error;
+    for (size_t cut = 2; cut < size; cut++) {
+        fitcl_status status = input_from_memory(&file, "cut", packed, cut, &error);
+        ck_assert_int_eq(status, cut == first ? FITCL_OK : FITCL_ERROR_FILE);
+        assert_contains(error.message, "cut short");
+        input_free(&file);
+    }
+    input_note = keep_note;
+    memcpy(memset(text, 0, TEXT_BYTES), packed, size);
+    for (char junk = 0; junk < 2; junk++) {
+        text[size + 2] = junk;
+        assert_ok(!input_from_memory(&file, "padded", text, size + 5, &error), error);
+        ck_assert_uint_eq(file.size, TEXT_BYTES + 4);
+        ck_assert_str_eq(noted,
+                         junk ? "padded: left out 5 bytes behind the end of the gzip data" : "");
+        input_free(&file);
+    }
+}
+END_TEST
+
 START_TEST(a_gzip_bomb_is_refused)
 {
     enum { PIECE = 4 << 20, PIECES = 128 };
@@ -183,6 +225,7 @@ void add_tests(Suite *suite)
     TCase *input = test_case(suite, "input", "");
     tcase_add_loop_test(input, text_is_decoded_as_editors_save_it, 0, FITCL_COUNT_OF(encodings));
     tcase_add_test(input, gzip_is_unpacked_and_checked);
+    tcase_add_test(input, gzip_is_refused_wherever_it_is_cut_and_junk_is_noted);
     tcase_add_test(input, endless_huge_and_absent_files_are_refused);
     tcase_add_test(test_case(suite, "bomb", "slow"), a_gzip_bomb_is_refused);
     TCase *output = test_case(suite, "output", "");

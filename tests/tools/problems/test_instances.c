@@ -303,6 +303,8 @@ static const char *const FAULTS[][3] = {
     {"f.cnf", "p cnf 2 1\nx1 2 0\n", "expected a literal"},
     {"f.wcnf", "1 1 0\np wcnf 1 1\n", "before all clauses"},
     {"f.wcnf", "-1 2 0\n", "expected a weight"},
+    {"f.wcnf", "0.8 -1 -2 0\n", "a weight must be a whole number"},
+    {"f.wcnf", "p wcnf 2 1 9.5\n", "a weight must be a whole number"},
     {"f.wcnf", "h 1 2", "ends inside a clause"},
     {"f.wcnf", "10000000000000000000 1 0\n10000000000000000000 1 0\n", "add up to"},
     {"k.txt", "only words\n", "no knapsack instance"},

@@ -90,6 +90,7 @@ int main(int argc, char **argv)
     signal(SIGXFSZ, SIG_IGN); /* so that a file size limit is an error like a full disk */
     fitcl_prepare_process();
     json_watch_allocations();
+    input_note = cli_note;
 
     cli_call call = {0};
     int status = run(&call, argv + (argc > 0));

@@ -3,6 +3,7 @@
 #include "base/checked.h"
 #include "formats/number.h"
 
+#include <ctype.h>
 #include <string.h>
 
 static bool is_padding(const cell_cursor *self, char character)
@@ -174,4 +175,59 @@ cell_kind cell_classify(text_span text)
         return CELL_SEVERAL;
     text = span_strip(text, "[](){}<>$%='\",;-\u20ac\u00a3"); /* the last are euro and pound */
     return is_grouped(text) || are_numbers(text) ? CELL_DECORATED : CELL_TEXT;
+}
+
+bool text_holds_number(text_span text)
+{
+    for (size_t at = 0; at < text.length; at++)
+        if (is_digit(text.start[at]) &&
+            (!at || !(isalnum((unsigned char)text.start[at - 1]) || text.start[at - 1] == '_')))
+            return true;
+    return false;
+}
+
+bool text_names_total(text_span line)
+{
+    for (text_span word; span_word(&line, ",;|\":", &word);)
+        if (span_starts_with(word, "total") || span_is(word, "sum") || span_is(word, "mean") ||
+            span_is(word, "average"))
+            return true;
+    return false;
+}
+
+bool marks_parse(decimal_marks *self, cell_place place, bool single, double *value)
+{
+    char mark = memchr(place.text.start, ',', place.text.length) ? ',' : '.';
+    if (!number_parse(place.text, mark, single, value))
+        return false;
+    if (memchr(place.text.start, mark, place.text.length)) {
+        mark_use *use = mark == ',' ? &self->commas : &self->points;
+        use->first = use->first.row ? use->first : place;
+        use->is_decimal |= !number_may_be_grouped(place.text, mark);
+    }
+    return true;
+}
+
+/* Between semicolons, a comma is the decimal mark by convention. */
+const char *marks_find_doubt(const decimal_marks *self, char delimiter, cell_place *place)
+{
+    const mark_use *points = &self->points, *commas = &self->commas;
+    if (!commas->first.row)
+        return NULL;
+    *place = commas->first;
+    if (!commas->is_decimal && (points->is_decimal || delimiter != ';'))
+        return "is ambiguous, as its comma could mark decimals or thousands: use a decimal point "
+               "and no grouping";
+    if (!points->first.row)
+        return NULL;
+    if (!points->is_decimal || commas->first.row < points->first.row)
+        *place = points->first;
+    return "is ambiguous, as the file has both points and commas in its numbers: use one decimal "
+           "mark and no grouping";
+}
+
+const cell_place *marks_find_guess(const decimal_marks *self, char delimiter)
+{
+    const mark_use *mark = self->commas.first.row ? &self->commas : &self->points;
+    return delimiter == ';' && mark->first.row && !mark->is_decimal ? &mark->first : NULL;
 }

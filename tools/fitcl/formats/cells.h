@@ -41,4 +41,37 @@ typedef enum cell_kind {
 
 cell_kind cell_classify(text_span text);
 
+/* Whether a number stands in the text, other than as part of a name like x1. */
+bool text_holds_number(text_span text);
+/* Whether a word of the line is total, sum, mean or average. */
+bool text_names_total(text_span line);
+
+typedef struct cell_place {
+    size_t row, column; /* from 1; row 0 is nowhere */
+    text_span text;
+} cell_place;
+
+/* Where a point or a comma was seen inside a number. */
+typedef struct mark_use {
+    cell_place first;
+    bool is_decimal; /* in some cell it cannot separate thousands */
+} mark_use;
+
+/* Of one file. It starts as zeros. */
+typedef struct decimal_marks {
+    mark_use points, commas;
+} decimal_marks;
+
+/* Like number_parse with either mark, which it records. */
+bool marks_parse(decimal_marks *self, cell_place place, bool single, double *value);
+/* After all numbers: NULL, or what follows the text of `*place` in the message that refuses it. */
+const char *marks_find_doubt(const decimal_marks *self, char delimiter, cell_place *place);
+/* A number like 1.234 that was read with decimals though nothing else says so, or NULL. */
+const cell_place *marks_find_guess(const decimal_marks *self, char delimiter);
+
+/* What all kinds of table say of such a number, of a comment with a number, and of a total. */
+#define COMMENT_NOTE "skipped row %zu, a comment: \"%s\""
+#define TOTAL_NOTE "read row %zu, which looks like a total: \"%s\""
+#define MARKS_GUESS_NOTE "read \"%s\" as a number with decimals, not thousands"
+
 #endif

@@ -25,6 +25,12 @@ static fitcl_status read_weight_value(const cnf_reader *self, text_span token, u
 {
     if (number_parse_unsigned(token, weight))
         return FITCL_OK;
+    int64_t literal;
+    if (number_is_real(token) && !number_parse_integer(token, &literal))
+        return scanner_fail(&self->scanner, error,
+                            "a weight must be a whole number from 0 to 2^64 - 1, not \"%s\": "
+                            "multiply all weights by one factor",
+                            span_show(token).text);
     return scanner_fail(
         &self->scanner, error, "expected a weight from 0 to 2^64 - 1, but found \"%s\"%s",
         span_show(token).text, self->has_header ? "" : "; a CNF file needs its \"p cnf\" line");

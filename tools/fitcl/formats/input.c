@@ -5,15 +5,18 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
 
 /* A terminal is the only device with an end, and nobody types this much. */
 enum { FIRST_CAPACITY = 64 << 10, DEVICE_LIMIT = 16 << 20, LARGEST_READ = 1 << 30 };
+
+void (*input_note)(const char *message, void *user);
 
 static size_t size_limit(void)
 {
@@ -48,54 +51,101 @@ static bool starts_with(const char *bytes, const char *start)
     return strncmp(bytes, start, strlen(start)) == 0;
 }
 
-/* Reads `packed`, or else `descriptor`. One byte beyond the limit shows that it was passed. */
-static fitcl_status read_all(input_file *self, int descriptor, gzFile packed, size_t expected,
-                             size_t limit, fitcl_error *error)
+/* Leaves room behind `size`. One byte beyond the limit shows that it was passed. */
+static fitcl_status grow(input_file *self, size_t *capacity, size_t expected, size_t limit,
+                         fitcl_error *error)
+{
+    if (self->size < *capacity)
+        return FITCL_OK;
+    *capacity = fitcl_min(fitcl_max(2 * *capacity + FIRST_CAPACITY, expected + 1), limit + 1);
+    return reserve(self, *capacity, error);
+}
+
+static fitcl_status read_all(input_file *self, int descriptor, size_t expected, size_t limit,
+                             fitcl_error *error)
 {
     for (size_t capacity = 0; expected <= limit && self->size <= limit;) {
-        if (self->size == capacity) {
-            capacity = fitcl_min(fitcl_max(2 * capacity + FIRST_CAPACITY, expected + 1), limit + 1);
-            if (reserve(self, capacity, error))
-                return FITCL_ERROR_MEMORY;
-        }
-        char *to = self->bytes + self->size;
-        unsigned room = (unsigned)fitcl_min(capacity - self->size, LARGEST_READ);
-        ssize_t got = packed ? gzread(packed, to, room) : read(descriptor, to, room);
+        if (grow(self, &capacity, expected, limit, error))
+            return FITCL_ERROR_MEMORY;
+        ssize_t got = read(descriptor, self->bytes + self->size,
+                           fitcl_min(capacity - self->size, LARGEST_READ));
         if (got == 0)
             return finish(self, error);
-        if (got < 0 && (packed || errno != EINTR))
+        if (got < 0 && errno != EINTR)
             return fail_reading(self, error);
         self->size += got > 0 ? (size_t)got : 0;
     }
-    return fitcl_fail(error, FITCL_ERROR_LIMIT, "%s %s than the limit of %zu MiB%s", self->name,
-                      packed ? "unpacks to more" : "is larger", limit >> 20,
-                      packed ? " for a gzip file of its size; if it is genuine, unpack it first"
-                             : "");
+    return fitcl_fail(error, FITCL_ERROR_LIMIT, "%s is larger than the limit of %zu MiB",
+                      self->name, limit >> 20);
 }
 
-/* The limit follows from the packed size, which a pipe tells only at its end: hence the copy. */
+static bool is_gzip(const char *bytes)
+{
+    return starts_with(bytes, "\x1f\x8b");
+}
+
+/* Up to the end of the last member. gzread would pass over a cut at the end of its buffer. */
+static fitcl_status inflate_all(input_file *self, z_stream *stream, const input_file *packed,
+                                fitcl_error *error)
+{
+    size_t limit = fitcl_saturating_multiply(packed->size, INPUT_GZIP_RATIO);
+    limit = fitcl_min(fitcl_max(limit, INPUT_GZIP_FREE), size_limit());
+    const Bytef *end = (const Bytef *)packed->bytes + packed->size;
+    for (size_t capacity = 0; self->size <= limit;) {
+        if (grow(self, &capacity, 0, limit, error))
+            return FITCL_ERROR_MEMORY;
+        stream->avail_in = (uInt)fitcl_min((size_t)(end - stream->next_in), LARGEST_READ);
+        stream->next_out = (Bytef *)self->bytes + self->size;
+        stream->avail_out = (uInt)fitcl_min(capacity - self->size, LARGEST_READ);
+        int code = inflate(stream, Z_NO_FLUSH);
+        self->size = (size_t)(stream->next_out - (Bytef *)self->bytes);
+        if (code == Z_STREAM_END && !is_gzip((const char *)stream->next_in))
+            return finish(self, error);
+        if (code == Z_STREAM_END)
+            code = inflateReset(stream);
+        if (code == Z_MEM_ERROR)
+            return input_fail_memory(self->name, error);
+        if (code != Z_OK)
+            return input_fail(error, "%s is a damaged gzip file%s", self->name,
+                              code == Z_BUF_ERROR ? ": it is cut short" : "");
+    }
+    return fitcl_fail(error, FITCL_ERROR_LIMIT,
+                      "%s unpacks to more than the limit of %zu MiB for a gzip file of its size; "
+                      "if it is genuine, unpack it first",
+                      self->name, limit >> 20);
+}
+
+/* Tapes and some archivers pad with zeros. A lone first byte is of a member that was cut off. */
+static fitcl_status check_rest(const input_file *packed, const char *rest, fitcl_error *error)
+{
+    size_t count = (size_t)(packed->bytes + packed->size - rest), zeros = 0;
+    if (count == 1 && *rest == '\x1f')
+        return input_fail(error, "%s is a damaged gzip file: it is cut short", packed->name);
+    while (zeros < count && !rest[zeros])
+        zeros++;
+    char message[PATH_MAX + 100];
+    snprintf(message, sizeof message, "%s: left out %zu byte%s behind the end of the gzip data",
+             packed->name, count, count == 1 ? "" : "s");
+    if (zeros < count && input_note)
+        input_note(message, NULL);
+    return FITCL_OK;
+}
+
 static fitcl_status unpack(input_file *self, fitcl_error *error)
 {
-    if (!starts_with(self->bytes, "\x1f\x8b"))
+    enum { GZIP_WINDOW = 16 + MAX_WBITS };
+    if (!is_gzip(self->bytes))
         return FITCL_OK;
-    size_t limit = fitcl_saturating_multiply(self->size, INPUT_GZIP_RATIO), copied = 0;
-    limit = fitcl_min(fitcl_max(limit, INPUT_GZIP_FREE), size_limit());
-    int copy = memfd_create("gzip", MFD_CLOEXEC), code;
-    for (ssize_t put;
-         (put = pwrite(copy, self->bytes + copied, self->size - copied, (off_t)copied)) > 0;)
-        copied += (size_t)put;
-    gzFile packed = copied == self->size ? gzdopen(copy, "rb") : NULL;
-    if (!packed) {
-        close(copy);
+    z_stream stream = {.next_in = (Bytef *)self->bytes};
+    if (inflateInit2(&stream, GZIP_WINDOW) != Z_OK)
         return input_fail_memory(self->name, error);
-    }
-    input_free(self);
-    fitcl_status status = read_all(self, -1, packed, 0, limit, error);
-    gzerror(packed, &code);
-    gzclose(packed);
-    if (code == Z_BUF_ERROR || code == Z_DATA_ERROR)
-        return input_fail(error, "%s is a damaged gzip file%s", self->name,
-                          code == Z_BUF_ERROR ? ": it is cut short" : "");
+    input_file packed = *self;
+    *self = (input_file){.name = packed.name};
+    fitcl_status status = inflate_all(self, &stream, &packed, error);
+    if (!status)
+        status = check_rest(&packed, (const char *)stream.next_in, error);
+    inflateEnd(&stream);
+    input_free(&packed);
     return status;
 }
 
@@ -112,7 +162,7 @@ fitcl_status input_read(input_file *self, const char *path, fitcl_error *error)
     fitcl_status status =
         descriptor < 0 || fstat(descriptor, &about)
             ? fail_reading(self, error)
-            : read_all(self, descriptor, NULL, S_ISREG(about.st_mode) ? (size_t)about.st_size : 0,
+            : read_all(self, descriptor, S_ISREG(about.st_mode) ? (size_t)about.st_size : 0,
                        S_ISCHR(about.st_mode) ? DEVICE_LIMIT : size_limit(), error);
     if (!standard && descriptor >= 0)
         close(descriptor);

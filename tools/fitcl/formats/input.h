@@ -18,6 +18,9 @@ typedef struct input_file {
     size_t size;
 } input_file;
 
+/* Is told of bytes that were left out of any file, with NULL for `user`. It may be NULL. */
+extern void (*input_note)(const char *message, void *user);
+
 /* After any of these, also a failed one, input_free follows. */
 
 /* Reads `path`, or standard input for "-", and unpacks it if its content is gzip. */

@@ -5,6 +5,8 @@
 #include "formats/input.h"
 #include "formats/span.h"
 
+#include <stdarg.h>
+
 enum { TABLE_COLUMN_LIMIT = 1 << 24, TABLE_TITLE_LIMIT = 200 };
 
 /* What --header, --skip-rows and --skip-columns say of one file, as typed; else NULL. */
@@ -61,6 +63,10 @@ fitcl_status table_convert(number_table *self, fitcl_type type, fitcl_error *err
  */
 fitcl_status table_find_column(const number_table *self, const char *wanted, size_t *column,
                                fitcl_error *error);
+
+/* Tells the request's `note` something about the file `name`. */
+__attribute__((format(printf, 3, 0))) void
+table_note(const table_request *request, const char *name, const char *format, va_list values);
 
 /* For messages: where the value is in the file, as in "row 3", and its column there from 1. */
 shown_span table_show_row(const number_table *self, size_t row);

@@ -125,7 +125,7 @@ fitcl_status text_tidy_lines(const text_reader *self, input_file *file)
             bool worded =
                 habits.numbers_lead && (has_number || below_numbers) && is_worded_comment(line);
             if (has_number && (worded || is_blank(start[1])) && comments++ < SHOWN_COMMENTS)
-                text_note(self, "skipped row %zu, a comment: \"%s\"", row, span_show(line).text);
+                text_note(self, COMMENT_NOTE, row, span_show(line).text);
             if (worded)
                 memset(start, ' ', line.length);
         }

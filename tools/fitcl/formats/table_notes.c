@@ -3,29 +3,24 @@
 
 #include "formats/number.h"
 
-#include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
 
-void text_note(const text_reader *self, const char *format, ...)
+void table_note(const table_request *request, const char *name, const char *format, va_list values)
 {
     char remark[1024], message[2048];
-    va_list values;
-    va_start(values, format);
     vsnprintf(remark, sizeof remark, format, values);
-    va_end(values);
-    snprintf(message, sizeof message, "%s: %s", self->table->name, remark);
-    if (self->request->note)
-        self->request->note(message, self->request->user);
+    snprintf(message, sizeof message, "%s: %s", name, remark);
+    if (request->note)
+        request->note(message, request->user);
 }
 
-bool text_holds_number(text_span text)
+void text_note(const text_reader *self, const char *format, ...)
 {
-    for (size_t at = 0; at < text.length; at++)
-        if (is_digit(text.start[at]) &&
-            (!at || !(isalnum((unsigned char)text.start[at - 1]) || text.start[at - 1] == '_')))
-            return true;
-    return false;
+    va_list values;
+    va_start(values, format);
+    table_note(self->request, self->table->name, format, values);
+    va_end(values);
 }
 
 static void note_titles(const text_reader *self)
@@ -129,15 +124,9 @@ static bool is_sum_of_others(const number_table *table, size_t row)
 
 static void note_total(const text_reader *self, cell_cursor row, size_t index)
 {
-    bool named = false;
-    for (text_span line = cells_line(row), word; span_word(&line, ",;|\":", &word);)
-        named |= span_starts_with(word, "total") || span_is(word, "sum") || span_is(word, "mean") ||
-                 span_is(word, "average");
-    if ((named && index) || is_sum_of_others(self->table, index))
-        text_note(
-            self,
-            "read row %zu, which looks like a total: \"%s\"; --skip-rows %s:%zu leaves it out",
-            row.line, span_show(cells_line(row)).text, self->path, row.line);
+    if ((index && text_names_total(cells_line(row))) || is_sum_of_others(self->table, index))
+        text_note(self, TOTAL_NOTE "; --skip-rows %s:%zu leaves it out", row.line,
+                  span_show(cells_line(row)).text, self->path, row.line);
 }
 
 void text_note_guesses(const text_reader *self)
@@ -148,10 +137,9 @@ void text_note_guesses(const text_reader *self)
     if (self->layout.assumed_pairs)
         text_note(self, "read each row as two numbers; for one with a decimal comma, give %s",
                   self->request->population ? "--genes 1" : "the file a first line \"sep=;\"");
-    const mark_use *mark = self->commas.first.row ? &self->commas : &self->points;
-    if (self->layout.data.delimiter == ';' && mark->first.row && !mark->is_decimal)
-        text_note(self, "read \"%s\" as a number with decimals, not thousands",
-                  span_show(mark->first.text).text);
+    const cell_place *guess = marks_find_guess(&self->marks, self->layout.data.delimiter);
+    if (guess)
+        text_note(self, MARKS_GUESS_NOTE, span_show(guess->text).text);
     note_counting(self);
     note_total(self, self->layout.data, 0);
     note_total(self, self->last_row, self->table->rows - 1);

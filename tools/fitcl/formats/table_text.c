@@ -49,15 +49,9 @@ static fitcl_status read_other(const text_reader *self, cell_place place, void *
 static fitcl_status read_number(text_reader *self, cell_place place, void *row, size_t index)
 {
     fitcl_type type = self->table->type;
-    char mark = memchr(place.text.start, ',', place.text.length) ? ',' : '.';
     double value;
-    if (!number_parse(place.text, mark, type == FITCL_F32, &value))
+    if (!marks_parse(&self->marks, place, type == FITCL_F32, &value))
         return read_other(self, place, row, index);
-    if (memchr(place.text.start, mark, place.text.length)) {
-        mark_use *use = mark == ',' ? &self->commas : &self->points;
-        use->first = use->first.row ? use->first : place;
-        use->is_decimal |= !number_may_be_grouped(place.text, mark);
-    }
 
     char last = place.text.start[place.text.length - 1];
     bool stored = type == FITCL_I64   ? number_parse_integer(place.text, (int64_t *)row + index)
@@ -91,9 +85,9 @@ static fitcl_status check_left_out(const text_reader *self, cell_place place, ce
 static bool read_bare_number(const text_reader *self, cell_cursor *cursor, void *row, size_t index)
 {
     fitcl_type type = self->table->type;
-    char point = self->commas.is_decimal && cursor->delimiter != ',' ? ',' : '.';
-    bool recorded = point == ',' || (cursor->delimiter == ';' ? self->points.is_decimal
-                                                              : self->points.first.row > 0);
+    char point = self->marks.commas.is_decimal && cursor->delimiter != ',' ? ',' : '.';
+    bool recorded = point == ',' || (cursor->delimiter == ';' ? self->marks.points.is_decimal
+                                                              : self->marks.points.first.row > 0);
     const char *start = cursor->at + (*cursor->at == ' ');
     double value;
     const char *end = number_scan(start, cursor->end, point, type == FITCL_F32, &value);
@@ -147,22 +141,11 @@ static fitcl_status read_rows(text_reader *self)
     return status;
 }
 
-/* Between semicolons, a comma is the decimal mark by convention. */
 static fitcl_status check_marks(const text_reader *self)
 {
-    const mark_use *points = &self->points, *commas = &self->commas;
-    if (!commas->first.row)
-        return FITCL_OK;
-    if (!commas->is_decimal && (points->is_decimal || self->layout.data.delimiter != ';'))
-        return fail_at(self, commas->first,
-                       "is ambiguous, as its comma could mark decimals or thousands: use a decimal "
-                       "point and no grouping");
-    if (!points->first.row)
-        return FITCL_OK;
-    bool comma_is_odd = points->is_decimal && commas->first.row >= points->first.row;
-    return fail_at(self, comma_is_odd ? commas->first : points->first,
-                   "is ambiguous, as the file has both points and commas in its numbers: use one "
-                   "decimal mark and no grouping");
+    cell_place place;
+    const char *doubt = marks_find_doubt(&self->marks, self->layout.data.delimiter, &place);
+    return doubt ? fail_at(self, place, "%s", doubt) : FITCL_OK;
 }
 
 fitcl_status table_parse_text(number_table *self, input_file *file, const table_request *request,

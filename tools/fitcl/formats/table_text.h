@@ -31,24 +31,13 @@ typedef struct column_facts {
     bool unwanted;           /* by the user */
 } column_facts;
 
-typedef struct cell_place {
-    size_t row, column; /* from 1; row 0 is nowhere */
-    text_span text;
-} cell_place;
-
-/* Where a point or a comma was seen inside a number. */
-typedef struct mark_use {
-    cell_place first;
-    bool is_decimal; /* in some cell it cannot separate thousands */
-} mark_use;
-
 typedef struct text_reader {
     number_table *table;
     const table_request *request;
     const char *path; /* as a flag names the file */
     table_layout layout;
     column_facts *facts;
-    mark_use points, commas;
+    decimal_marks marks;
     size_t least_cells; /* that a row must have */
     cell_cursor last_row;
     fitcl_error *error;
@@ -62,8 +51,6 @@ void text_note_guesses(const text_reader *self);
 
 __attribute__((format(printf, 2, 3))) void text_note(const text_reader *self, const char *format,
                                                      ...);
-/* Whether a number stands in the text, other than as part of a name like x1. */
-bool text_holds_number(text_span text);
 /* 1 for True, 0 for False, otherwise -1. */
 int text_truth(text_span word);
 

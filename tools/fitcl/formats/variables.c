@@ -20,11 +20,7 @@ typedef struct reader {
     size_t places[FIELDS]; /* the column of each from 1, or 0 */
     size_t columns;
     size_t row;
-    struct {
-        bool seen;
-        text_span doubtful; /* the first bound in which it may group thousands */
-        size_t row;
-    } marks[2]; /* the point and the comma */
+    decimal_marks marks;
     fitcl_error *error;
 } reader;
 
@@ -39,14 +35,12 @@ __attribute__((format(printf, 2, 3))) static fitcl_status refuse(const reader *s
     return input_fail(self->error, "%s, row %zu: %s", self->list->file, self->row, cause);
 }
 
-static void note_left_out(const reader *self, const char *what, text_span text)
+__attribute__((format(printf, 2, 3))) static void note(const reader *self, const char *format, ...)
 {
-    char *message;
-    if (!self->request->note || asprintf(&message, "%s: left out the %s \"%s\"", self->list->file,
-                                         what, span_show(text).text) < 0)
-        return;
-    self->request->note(message, self->request->user);
-    free(message);
+    va_list values;
+    va_start(values, format);
+    table_note(self->request, self->list->file, format, values);
+    va_end(values);
 }
 
 static field field_named(text_span text)
@@ -81,7 +75,8 @@ static fitcl_status find_header(reader *self)
             if (!is_header(self, *delimiter))
                 continue;
             if (title.at && !span_starts_with(cells_line(title), "sep="))
-                note_left_out(self, "rows above the header, from", cells_line(title));
+                note(self, "left out the rows above the header, from \"%s\"",
+                     span_show(cells_line(title)).text);
             return FITCL_OK;
         }
         title = title.at ? title : self->cursor;
@@ -90,49 +85,39 @@ static fitcl_status find_header(reader *self)
                       self->list->file);
 }
 
-/* A misspelt `kind` would otherwise make every gene a real in silence. */
 static void pass_header(reader *self)
 {
     table_cell cell;
     for (size_t column = 1; cells_next(&self->cursor, &cell); column++) {
         field named = field_named(cell.text);
         if (cell.text.length && (named == FIELDS || self->places[named] != column))
-            note_left_out(self, "column", cell.text);
+            note(self, "left out the column \"%s\"", span_show(cell.text).text);
     }
-}
-
-/* "25.000" beside "0,5" is hardly 25. */
-static fitcl_status check_marks(reader *self, text_span bound)
-{
-    for (size_t i = 0; i < 2; i++) {
-        self->marks[i].seen |= memchr(bound.start, ".,"[i], bound.length) != NULL;
-        if (!self->marks[i].row && number_may_be_grouped(bound, ".,"[i])) {
-            self->marks[i].doubtful = bound;
-            self->marks[i].row = self->row;
-        }
-    }
-    for (size_t i = 0; i < 2; i++) {
-        if (!self->marks[i].row || !self->marks[!i].seen)
-            continue;
-        self->row = self->marks[i].row;
-        return refuse(self, "\"%s\" is ambiguous, as the file has both points and commas",
-                      span_show(self->marks[i].doubtful).text);
-    }
-    return FITCL_OK;
 }
 
 static fitcl_status read_bound(reader *self, field which, text_span text, double *value)
 {
     if (!text.length)
         return refuse(self, "%s is missing", FIELD_NAMES[which]);
-    if (number_may_be_grouped(text, ',') && self->cursor.delimiter != ';')
-        return refuse(self, "the comma in \"%s\" can be read in two ways: use a point or nothing",
-                      span_show(text).text);
-    if ((number_parse_real(text, '.', value) || number_parse_real(text, ',', value)) &&
-        isfinite(*value))
-        return check_marks(self, text);
+    cell_place place = {self->row, self->places[which], text};
+    if (marks_parse(&self->marks, place, false, value) && isfinite(*value))
+        return FITCL_OK;
     return refuse(self, "%s must be a finite number, not \"%s\"", FIELD_NAMES[which],
                   span_show(text).text);
+}
+
+static fitcl_status check_marks(reader *self)
+{
+    cell_place place;
+    const char *doubt = marks_find_doubt(&self->marks, self->cursor.delimiter, &place);
+    if (doubt) {
+        self->row = place.row;
+        return refuse(self, "\"%s\" %s", span_show(place.text).text, doubt);
+    }
+    const cell_place *guess = marks_find_guess(&self->marks, self->cursor.delimiter);
+    if (guess)
+        note(self, MARKS_GUESS_NOTE, span_show(guess->text).text);
+    return FITCL_OK;
 }
 
 static fitcl_status read_name(const reader *self, table_cell cell, char *name)
@@ -165,20 +150,42 @@ static fitcl_status read_variable(reader *self, const table_cell *cells, variabl
     return FITCL_OK;
 }
 
+/* What other programs call a kind that is not the default. */
+static bool looks_like_kind(text_span text)
+{
+    static const char *const WORDS[] = {"integer", "int",     "discrete",   "whole",
+                                        "binary",  "boolean", "bool",       "logarithmic",
+                                        "log",     "log10",   "loguniform", "log-uniform"};
+    for (size_t i = 0; i < FITCL_COUNT_OF(WORDS); i++)
+        if (span_is(text, WORDS[i]))
+            return true;
+    return false;
+}
+
 static fitcl_status read_row(reader *self, variable *made)
 {
     table_cell cells[FIELDS] = {0}, cell;
     self->row = self->cursor.line;
     for (size_t column = 1; cells_next(&self->cursor, &cell); column++) {
         if (column > self->columns && cell.text.length)
-            return refuse(
-                self,
-                "it has more cells than the header's %zu; a column of row labels needs a name too",
-                self->columns);
-        for (field each = NAME; each < FIELDS; each++)
-            if (self->places[each] == column)
-                cells[each] = cell;
+            return refuse(self,
+                          "it has more cells than the header's %zu; a column of kinds or row "
+                          "labels needs a name too",
+                          self->columns);
+        field taker = NAME;
+        while (taker < FIELDS && self->places[taker] != column)
+            taker++;
+        if (taker < FIELDS)
+            cells[taker] = cell;
+        else if (!self->places[KIND] && looks_like_kind(cell.text))
+            return refuse(self,
+                          "column %zu says \"%s\", which counts only under the header kind: call "
+                          "the column so, and write real, log or integer",
+                          column, span_show(cell.text).text);
     }
+    if (span_starts_with(cells[NAME].text, "#"))
+        note(self, "read row %zu, \"%s\", as a variable: a comment starts with # and a blank",
+             self->row, span_show(cells[NAME].text).text);
     return read_variable(self, cells, made);
 }
 
@@ -186,13 +193,28 @@ static fitcl_status read_row(reader *self, variable *made)
 static bool next_row(reader *self)
 {
     text_span passed = {self->cursor.at, 0};
+    size_t row = self->cursor.line;
     bool found = cells_next_row(&self->cursor);
-    for (passed.length = (size_t)(self->cursor.at - passed.start); passed.length;) {
+    for (passed.length = (size_t)(self->cursor.at - passed.start); passed.length; row++) {
         text_span line = span_field(&passed, '\n');
-        if (line.length && strcspn(line.start, "0123456789\n") < line.length)
-            note_left_out(self, "comment", line);
+        if (text_holds_number(line))
+            note(self, COMMENT_NOTE, row, span_show(line).text);
     }
     return found;
+}
+
+/* A variable may well be called so, which is why it stays. */
+static void note_total(const reader *self, cell_cursor last_row)
+{
+    const variable *items = self->list->items, *last = items + self->list->count - 1;
+    double low = 0, high = 0;
+    for (const variable *each = items; each < last; each++)
+        low += each->low, high += each->high;
+    bool is_sum = last - items > 2 && last->kind == VARIABLE_UNSTATED &&
+                  fabs(last->low - low) + fabs(last->high - high) < 1e-6 * (fabs(low) + fabs(high));
+    if (last > items && (is_sum || text_names_total(span_of(last->name))))
+        note(self, TOTAL_NOTE "; delete it unless it is a variable", last_row.line,
+             span_show(cells_line(last_row)).text);
 }
 
 static int by_row(const void *first, const void *second)
@@ -233,6 +255,7 @@ fitcl_status variables_parse(variable_list *self, input_file *file, const table_
     if (status || (status = find_header(&state)))
         return status;
     pass_header(&state);
+    cell_cursor last_row = state.cursor;
     for (size_t room = 0; next_row(&state); self->count++) {
         if (self->count == room) {
             variable *items = reallocarray(self->items, room = 2 * room + 16, sizeof *items);
@@ -240,9 +263,12 @@ fitcl_status variables_parse(variable_list *self, input_file *file, const table_
                 return input_fail_memory(self->file, error);
             self->items = items;
         }
+        last_row = state.cursor;
         if ((status = read_row(&state, &self->items[self->count])))
             return status;
     }
-    return self->count ? check_names_differ(&state)
-                       : input_fail(error, "%s has a header but no variables", self->file);
+    if (!self->count)
+        return input_fail(error, "%s has a header but no variables", self->file);
+    note_total(&state, last_row);
+    return check_marks(&state) ? FITCL_ERROR_FILE : check_names_differ(&state);
 }
