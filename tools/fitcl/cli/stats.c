@@ -3,9 +3,12 @@
 #include "formats/number.h"
 #include "formats/output.h"
 
+#include <limits.h>
+#include <locale.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <wchar.h>
 
 /* cJSON's allocator is process-wide, and so is this. */
 static bool allocation_failed;
@@ -41,23 +44,6 @@ void json_add_real(cJSON *object, const char *name, double real)
     json_add_number(object, name, FITCL_F64, &real, 0);
 }
 
-/* The bytes of the UTF-8 character at `text`, or 0 where there is none. */
-static size_t character_length(const unsigned char *text)
-{
-    static const uint32_t lowest[] = {0, 0, 0x80, 0x800, 0x10000};
-    if (text[0] < 0xc0 || text[0] >= 0xf8)
-        return text[0] < 0x80;
-    size_t length = text[0] < 0xe0 ? 2 : text[0] < 0xf0 ? 3 : 4;
-    uint32_t code = text[0] & 0x7fu >> length;
-    for (size_t at = 1; at < length; at++) {
-        if ((text[at] & 0xc0) != 0x80)
-            return 0;
-        code = code << 6 | (text[at] & 63);
-    }
-    bool surrogate = code >= 0xd800 && code < 0xe000;
-    return code >= lowest[length] && code <= 0x10ffff && !surrogate ? length : 0;
-}
-
 void json_add_text(cJSON *object, const char *name, const char *text)
 {
     cJSON *item =
@@ -67,13 +53,19 @@ void json_add_text(cJSON *object, const char *name, const char *text)
 
 void json_mend_text(char *text)
 {
+    /* The command stays in the C locale, which knows only ASCII. */
+    locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL), before = uselocale(unicode);
     for (char *at = text; at && *at;) {
-        size_t length = character_length((const unsigned char *)at);
-        if (length)
+        wchar_t code;
+        size_t length = mbrtowc(&code, at, strnlen(at, MB_LEN_MAX), &(mbstate_t){0});
+        if (length <= MB_LEN_MAX && code <= 0x10ffff)
             at += length;
         else
             *at++ = '?';
     }
+    uselocale(before);
+    if (unicode)
+        freelocale(unicode);
 }
 
 cJSON *json_append_object(cJSON *array)
