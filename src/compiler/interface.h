@@ -59,6 +59,8 @@ typedef struct data_parameter {
     unsigned width;     /* 4 for float4 */
     bool is_constant;
     data_global global;
+    bool is_flat_row; /* one row of several numbers, whose width the program never asks for */
+    bool counts_rows; /* of such a set, by NAME_rows */
 } data_parameter;
 
 typedef struct function_interface {

@@ -128,6 +128,7 @@ void fitcl_run_shared_passes(program *code, const compile_request *request,
     if (fitcl_guard_endless_loops(code, interface->most_passes))
         tighten(code, request, "endless");
     fitcl_check_refusals(code, interface);
+    fitcl_check_row_vectors(code, request, interface);
 
     fitcl_find_variation(code, FORM_LANES);
     if (fitcl_merge_stores(code)) {

@@ -211,10 +211,61 @@ START_TEST(a_set_without_a_place_is_refused)
 }
 END_TEST
 
+#define SUM(step, count)                                                                           \
+    "{ double sum = 0; for (int i = 0; i < " count "; i++) sum += *x * " step "; return sum; }"
+#define PAIR "struct pair { double a, b; };"
+
+static const struct {
+    const char *source;
+    fitcl_type type;
+    size_t rows, columns; /* of the halves, as t */
+    double score;         /* of the genome 1 */
+    const char *cause;
+} shapes[] = {
+    {ENTRY ", const double *t)" SUM("t[i]", "t_rows"), FITCL_F64, 1, 6, 0, "shape (1, 6)"},
+    {ENTRY ", const double *t)" SUM("t[i + 1]", "t_rows - 1"), FITCL_F64, 1, 6, 0, "shape (1, 6)"},
+    {"double *t;" ENTRY ")" SUM("t[i]", "t_rows"), FITCL_F64, 1, 6, 0, "shape (1, 6)"},
+    {"double term(const double *x, int row, const double *t) { return t[row]; }", FITCL_F64, 1, 6,
+     0, "shape (1, 6)"},
+    {ENTRY ", const double *t)" SUM("t[i]", "t_cols"), FITCL_F64, 1, 6, 18, NULL},
+    {ENTRY ", const double *t)" SUM("t[6 * i + 2]", "t_rows"), FITCL_F64, 1, 6, 2.5, NULL},
+    {ENTRY ", const double t[][6])" SUM("t[i][0]", "t_rows"), FITCL_F64, 1, 6, 0.5, NULL},
+    {ENTRY ", const double *t) { return *t * *x; }", FITCL_F64, 1, 6, 0.5, NULL},
+    {PAIR ENTRY ", const struct pair *t)" SUM("t[i].a", "t_rows"), FITCL_F64, 1, 2, 0.5, NULL},
+    {PAIR ENTRY ", const struct pair *t)" SUM("t[i].a", "t_rows"), FITCL_F64, 2, 3, 0,
+     "structs of 2 values, but a row of data set t has 3"},
+    {PAIR ENTRY ", const struct pair *t)" SUM("t[i].a", "t_rows"), FITCL_U8, 2, 24, 0,
+     "structs of 16 bytes, but a row of data set t has 24"},
+    {PAIR ENTRY ", const struct pair t[][3])" SUM("t[0][i].b", "3"), FITCL_F64, 1, 6, 10.5, NULL},
+};
+
+START_TEST(a_shape_that_the_function_would_misread_is_refused)
+{
+    fitcl_error error;
+    fitcl_evaluator *evaluator = fitcl_evaluator_from_function(
+        NULL,
+        FITCL_FUNCTION(.source = shapes[_i].source, .genes = 1,
+                       .data = FITCL_DATA_SETS(
+                           {"t", shapes[_i].type, halves, shapes[_i].rows, shapes[_i].columns})),
+        &error);
+    if (shapes[_i].cause) {
+        ck_assert(!evaluator && error.status == FITCL_ERROR_SIGNATURE);
+        assert_contains(error.message, shapes[_i].cause);
+        return;
+    }
+    assert_ok(evaluator, error);
+    assert_scores(evaluator, shapes[_i].score, 2 * shapes[_i].score);
+    fitcl_evaluator_destroy(evaluator);
+}
+END_TEST
+
 void add_tests(Suite *suite)
 {
     TCase *names = test_case(suite, "names", "");
     tcase_add_loop_test(names, each_set_finds_its_place, 0, FITCL_COUNT_OF(bound));
+    tcase_add_loop_test(test_case(suite, "shapes", ""),
+                        a_shape_that_the_function_would_misread_is_refused, 0,
+                        FITCL_COUNT_OF(shapes));
     tcase_add_test(names, a_global_and_a_scalar_can_be_replaced);
     tcase_add_loop_test(names, an_integer_that_gives_a_size_cannot_be_replaced, EIGHT_LANES, FORMS);
     tcase_add_test(names, an_array_ends_where_its_values_do);

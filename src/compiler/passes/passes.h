@@ -25,6 +25,9 @@ bool fitcl_clear_dead_ends(program *code);
 bool fitcl_settle_refusals(program *code, const function_interface *interface);
 /* Stops at a program that is too large, and at reads in OpenCL C that must fail. */
 void fitcl_check_refusals(program *code, const function_interface *interface);
+/* Refuses a list that was given as a row, of which a loop over the rows would see one value. */
+void fitcl_check_row_vectors(program *code, const compile_request *request,
+                             const function_interface *interface);
 
 /* For FORM_INTERLEAVED, whatever is written where individuals part counts as varying. */
 void fitcl_find_variation(program *code, form_kind form);

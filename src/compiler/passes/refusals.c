@@ -95,6 +95,36 @@ bool fitcl_settle_refusals(program *code, const function_interface *interface)
     return fitcl_number(code) && first;
 }
 
+static bool reads_beyond_first(program *code, size_t set)
+{
+    FOR_EACH_INSTRUCTION (at, code) {
+        if (at->op != OP_LOAD || !at->object || at->object->home != HOME_DATA ||
+            at->object->slot != set)
+            continue;
+        const instruction *index = at->operands[INDEX];
+        if (!fitcl_equals(index, 0) && !(index->op == OP_ROW && code->rows == 1))
+            return true;
+    }
+    return false;
+}
+
+void fitcl_check_row_vectors(program *code, const compile_request *request,
+                             const function_interface *interface)
+{
+    for (size_t set = 0; set < request->data_count; set++) {
+        const data_parameter *taker = &interface->data[set];
+        const fitcl_data_set *given = &request->data[set];
+        bool gives_rows = interface->by_rows && interface->passed[0] == set;
+        if (taker->is_flat_row && (taker->counts_rows || gives_rows) &&
+            !reads_beyond_first(code, set))
+            fitcl_stop(code->space, FITCL_ERROR_SIGNATURE, NULL,
+                       "%s: data set %s has the shape (1, %zu), so it is a single row, and %s() "
+                       "gets no further than its first value; give it as a column of %zu rows",
+                       interface->file, given->name, given->columns, interface->entry,
+                       given->columns);
+    }
+}
+
 void fitcl_check_refusals(program *code, const function_interface *interface)
 {
     size_t operations = 0, branches = 0;

@@ -5,6 +5,7 @@
 #include "base/checked.h"
 #include "compiler/front/front.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #define STOP(self, at, ...)                                                                        \
@@ -118,12 +119,6 @@ static void check_row(front_end *self, const fitcl_data_set *set, const token *a
                       const object *table, const c_type *row)
 {
     const c_type *element = fitcl_innermost(row);
-    /* Structs with other members than the function's would give wrong scores, and no other sign. */
-    if (element->record && set->type == FITCL_U8 && set->columns > 1 &&
-        set->columns != fitcl_size_of(element) && set->columns != table->element_bytes)
-        fitcl_warn(&self->state, at,
-                   "the structs that `%s` points to differ in size from a row of its data set; "
-                   "check that the members have the same types");
     if (row == element || element->kind != KIND_NUMBER || fitcl_is_variable_length(row))
         return;
     size_t wanted = fitcl_size_of(row) / fitcl_size_of(element);
@@ -132,6 +127,35 @@ static void check_row(front_end *self, const fitcl_data_set *set, const token *a
         set->columns != fitcl_size_of(row->base) / fitcl_size_of(element))
         STOP(self, at, "a row of `%s` has %zu values, but data set %s has %zu columns", table->name,
              wanted, set->name, set->columns);
+}
+
+/* Structs with other members than the function's would give wrong scores, and no other sign. */
+static void check_struct_width(front_end *self, const fitcl_data_set *set, const token *at,
+                               const object *table, const c_type *row)
+{
+    size_t bytes = fitcl_size_of(fitcl_innermost(row)), given = table->bytes / set->rows;
+    size_t width = given / set->columns;
+    if (set->columns > 1 && given != bytes && given != table->element_bytes &&
+        (!fitcl_is_variable_length(row) || given % bytes))
+        STOP(self, at,
+             "`%s` points to structs of %zu %s, but a row of data set %s has %zu: check that they "
+             "have the same members",
+             table->name, bytes / width, width == 1 ? "bytes" : "values", set->name, set->columns);
+}
+
+/* Whether the program itself has the word, beside the #define that fitcl gives it. */
+static bool asks_for_shape(const front_end *self, const char *name, const char *ending)
+{
+    static const char DEFINE[] = "\n#define ";
+    const char *source = self->request->source;
+    for (const char *at = source; (at = strstr(at + 1, name));) {
+        bool starts_word = at[-1] != '_' && !isalnum((unsigned char)at[-1]);
+        if (starts_word && strncmp(at + strlen(name), ending, strlen(ending)) == 0 &&
+            !((size_t)(at - source) >= strlen(DEFINE) &&
+              strncmp(at - strlen(DEFINE), DEFINE, strlen(DEFINE)) == 0))
+            return true;
+    }
+    return false;
 }
 
 void fitcl_describe_data(front_end *self, object *table, size_t set, const token *at,
@@ -162,6 +186,11 @@ void fitcl_describe_data(front_end *self, object *table, size_t set, const token
              "`%s` points to structs of %zu bytes, so data set %s must be whole structs: give it "
              "the type FITCL_U8, and rows times columns as its bytes",
              table->name, table->element_bytes, given->name);
+    if (element->record)
+        check_struct_width(self, given, at, table, row);
+    described->is_flat_row = given->rows == 1 && given->columns > 1 && row->kind == KIND_NUMBER &&
+                             !asks_for_shape(self, given->name, "_cols");
+    described->counts_rows = described->is_flat_row && asks_for_shape(self, given->name, "_rows");
 }
 
 void fitcl_check_room(front_end *self, const object *table, const token *at, const c_type *type)
