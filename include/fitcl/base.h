@@ -162,7 +162,9 @@ typedef struct fitcl_error {
     char message[1024];
     /** This holds the first errors of a failed build. The log callback gets all of them. */
     char log[2048];
-    char reserved[256]; /**< Later releases may put fields here. */
+    /** This is the index of the individual that failed a guard, as in the message, or -1. */
+    int64_t individual;
+    char reserved[248]; /**< Later releases may put fields here. */
 } fitcl_error;
 
 /** Fills `error` and returns `status`, for callbacks that have to fail. */

@@ -108,6 +108,17 @@ FITCL_API fitcl_evaluator *fitcl_evaluator_from_function(const fitcl_options *op
 FITCL_API fitcl_status fitcl_function_gene_type(const fitcl_function *function, fitcl_type *type,
                                                 fitcl_error *error);
 
+/** Receives a file's path and its text, which are valid only during the call. */
+typedef void (*fitcl_include_callback)(const char *path, const char *text, void *user);
+/**
+ * Shows `visit` each file that fitcl reads for an `#include` of the function, as often as it does.
+ * It is for a caller who must notice when the function changes. A file counts whatever an `#if`
+ * says of it, and the system's headers do not. This needs as little as fitcl_function_gene_type().
+ */
+FITCL_API fitcl_status fitcl_function_visit_includes(const fitcl_function *function,
+                                                     fitcl_include_callback visit, void *user,
+                                                     fitcl_error *error);
+
 /**
  * Finds whether the function is a `term`, whose rows run in parallel as well as the individuals.
  * It is for a caller who chooses devices by that, and needs as little as

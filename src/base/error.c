@@ -12,7 +12,7 @@ fitcl_status fitcl_fail(fitcl_error *error, fitcl_status status, const char *for
     if (!error)
         return status;
     /* Formatted aside, because the old message may be one of the values. */
-    fitcl_error filled = {.status = status, .argument = -1};
+    fitcl_error filled = {.status = status, .argument = -1, .individual = -1};
     va_list values;
     va_start(values, format);
     vsnprintf(filled.message, sizeof filled.message, format, values);

@@ -125,10 +125,14 @@ static fitcl_status judge(const void *content, const fitcl_slice *slice, const v
     if (kept->site.message)
         describe_message(&kept->site, first->index, cause + strlen(cause),
                          sizeof cause - strlen(cause));
-    return fitcl_fail(error, FITCL_ERROR_FAULT, "%s:%u: %s, for individual %zu (counted from 0)",
-                      kept->place.file, kept->place.line, cause,
-                      slice->indices ? slice->indices[first->individual]
-                                     : (size_t)first->slice.first + first->individual);
+    size_t individual = slice->indices ? slice->indices[first->individual]
+                                       : (size_t)first->slice.first + first->individual;
+    fitcl_status status =
+        fitcl_fail(error, FITCL_ERROR_FAULT, "%s:%u: %s, for individual %zu (counted from 0)",
+                   kept->place.file, kept->place.line, cause, individual);
+    if (error)
+        error->individual = (int64_t)individual;
+    return status;
 }
 
 fitcl_status fitcl_watch_faults(fitcl_target *target, const compilation *emitted,

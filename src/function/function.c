@@ -197,3 +197,19 @@ fitcl_status fitcl_function_is_term(const fitcl_function *function, bool *is_ter
     return is_term ? read_signature(function, NULL, is_term, error)
                    : fitcl_fail(error, FITCL_ERROR_INVALID, "the place for the answer is NULL");
 }
+
+fitcl_status fitcl_function_visit_includes(const fitcl_function *function,
+                                           fitcl_include_callback visit, void *user,
+                                           fitcl_error *error)
+{
+    fitcl_function given;
+    fitcl_status status = read_function(&given, function, error);
+    if (status)
+        return status;
+    translation *translated = calloc(1, sizeof *translated);
+    if (!translated)
+        return fitcl_fail_memory(error);
+    status = fitcl_translate_includes(translated, &given, visit, user, error);
+    release(translated);
+    return status;
+}

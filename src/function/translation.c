@@ -3,7 +3,6 @@
 #include "base/checked.h"
 #include "base/error.h"
 #include "native/native.h"
-#include "runtime/source.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -19,7 +18,7 @@ static fitcl_status assemble(translation *self, const fitcl_function *function, 
     for (const fitcl_data_set *set = self->data; set < self->data + function->data.count; set++)
         fitcl_text_printf(&shapes, "#define %s_rows %zu\n#define %s_cols %zu\n", set->name,
                           set->rows, set->name, set->columns);
-    fitcl_source source = {0};
+    fitcl_source source = self->visitor;
     size_t *ends = fitcl_arena_allocate(&self->arena, self->file_count, sizeof *ends);
     fitcl_status status = shapes.failed || !ends ? fitcl_fail_memory(error) : FITCL_OK;
     for (size_t i = 0; !status && i < self->file_count; i++) {
@@ -63,6 +62,13 @@ static fitcl_status prepare(translation *self, const fitcl_function *function, f
     if (status || (status = fitcl_list_files(self, function, error)))
         return status;
     return assemble(self, function, 0, error);
+}
+
+fitcl_status fitcl_translate_includes(translation *self, const fitcl_function *function,
+                                      fitcl_include_callback visit, void *user, fitcl_error *error)
+{
+    self->visitor = (fitcl_source){.visit = visit, .user = user};
+    return prepare(self, function, error);
 }
 
 fitcl_status fitcl_translate_signature(translation *self, const fitcl_function *function,

@@ -4,6 +4,7 @@
 
 #include "compiler/compiler.h"
 #include "function/data_sets.h"
+#include "runtime/source.h"
 
 enum { STANDARD_LANES = 16, MOST_LANES = 128 };
 
@@ -27,6 +28,7 @@ typedef struct translation {
     fitcl_arena arena;
     source_file *files;
     size_t file_count;
+    fitcl_source visitor; /* of included files; its text stays empty */
     size_t wanted_lanes;
     const char *options;       /* for the device's compiler */
     const char *option_macros; /* the -D and -U of the given options, as directives */
@@ -47,6 +49,9 @@ fitcl_status fitcl_translate(translation *self, const fitcl_function *function,
 /* Reads no more than `interface`. It needs neither the genes nor the data. */
 fitcl_status fitcl_translate_signature(translation *self, const fitcl_function *function,
                                        fitcl_error *error);
+/* Reads no more than the files. */
+fitcl_status fitcl_translate_includes(translation *self, const fitcl_function *function,
+                                      fitcl_include_callback visit, void *user, fitcl_error *error);
 void fitcl_translation_free(translation *self);
 
 static inline const variant *fitcl_variant_for(const translation *self,

@@ -206,6 +206,8 @@ static fitcl_status include(expansion *state, const open_file *from, const char 
         return paste_nested(state, from, name, known);
     fitcl_text text = {0};
     fitcl_status status = fitcl_source_read(path, &text, state->error);
+    if (!status && state->source->visit)
+        state->source->visit(path, text.data, state->source->user);
     if (!status)
         status = paste_nested(state, from, path, text.data);
     fitcl_text_free(&text);

@@ -80,7 +80,7 @@ fitcl_status fitcl_source_assemble(fitcl_source *source, const fitcl_device_info
     if (!stage->source && !stage->path)
         return fitcl_fail(error, FITCL_ERROR_INVALID, "there is no source: set `source` or `path`");
     fitcl_text file = {0};
-    fitcl_source body = {0};
+    fitcl_source body = {.visit = source->visit, .user = source->user};
     fitcl_status status = append_defines(&body.text, stage->defines, error);
     if (!status && !stage->source)
         status = fitcl_source_read(stage->path, &file, error);

@@ -6,10 +6,13 @@
 #include "runtime/quirks.h"
 
 #include <fitcl/descriptor.h>
+#include <fitcl/function.h>
 
 typedef struct fitcl_source {
     fitcl_text text;
-    bool complete; /* false when an #include was left for the compiler to find */
+    bool complete;                /* false when an #include was left for the compiler to find */
+    fitcl_include_callback visit; /* may be NULL; sees each file that is read for an #include */
+    void *user;
 } fitcl_source;
 
 /* The stand-in for one of C's headers starts with this, and goes on with its name. */

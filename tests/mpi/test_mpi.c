@@ -241,6 +241,24 @@ START_TEST(fronts_variables_starts_and_permutations_reach_every_rank)
 }
 END_TEST
 
+START_TEST(a_fault_on_any_rank_leaves_what_one_process_leaves)
+{
+    const char *whole = test_temporary("whole"), *spread_out = test_temporary("spread");
+    const char *fitness = test_write_text(
+        "near.c", "#include <assert.h>\ndouble fitness(const double *x) {\n"
+                  "double sum = x[0] * x[0] + x[1] * x[1];\nassert(sum > 1e-18);\nreturn sum; }\n");
+#define NEAR                                                                                       \
+    "--fitness", fitness, "--genes", "2", "--bounds", "-5,5", "--size", "19", "--islands", "5"
+    test_process alone = RUN_FITCL("evolve", NEAR, "--checkpoint", whole);
+    test_process spread = RUN_MPI(NULL, EVOLVE_ON("3"), NEAR, "--checkpoint", spread_out);
+    ck_assert(alone.status == 1 && spread.status == 1 && alone.output[0]);
+    assert_contains(alone.errors, "the genome that failed");
+    assert_contains(spread.errors, strstr(alone.errors, "the genome that failed"));
+    ck_assert_str_eq(spread.output, alone.output);
+    ck_assert_int_eq(RUN("cmp", whole, spread_out).status, 0);
+}
+END_TEST
+
 START_TEST(all_ranks_start_from_the_setup_of_the_first)
 {
     const char *fitness = test_write_text(
@@ -277,7 +295,9 @@ START_TEST(a_failure_on_any_rank_ends_the_evolution)
     test_process run =
         RUN_MPI(NULL, EVOLVE_ON("3"), "--fitness", fitness, "--genes", "1", "--bounds", "0,1",
                 "--size", "4", "--islands", "3", "--generations", "10", "--seed", "8");
-    assert_failure(run, 1, "rare.c:2");
+    ck_assert_int_eq(run.status, 1);
+    assert_contains(run.errors, "rare.c:2");
+    assert_contains(run.errors, "the genome that failed, in generation 10: 0.");
     assert_contains(run.errors, "fitcl: rank 2 on ");
     assert_contains(run.errors, "for individual 8 ");
 }
@@ -322,6 +342,8 @@ void add_tests(Suite *suite)
     tcase_add_test(programs, islands_on_any_ranks_give_the_run_of_one_process);
     tcase_add_loop_test(programs, fronts_variables_starts_and_permutations_reach_every_rank, 0, 2);
     tcase_add_test(programs, a_failure_on_any_rank_ends_the_evolution);
+    tcase_add_test(test_case(suite, "faults", ""),
+                   a_fault_on_any_rank_leaves_what_one_process_leaves);
     tcase_add_test(test_case(suite, "setup", "slow"), all_ranks_start_from_the_setup_of_the_first);
     if (WITH_EXAMPLES)
         tcase_add_test(programs, the_example_finds_the_optimum);

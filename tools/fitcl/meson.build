@@ -25,13 +25,13 @@ tool_sources = format_sources + files(
   'problems/continuous.c', 'problems/fitness_file.c', 'problems/knapsack.c', 'problems/maxsat.c',
   'problems/mlp.c', 'problems/nonogram.c', 'problems/problem.c', 'problems/qap.c',
   'problems/row_blocks.c', 'problems/samples.c', 'problems/stage.c', 'problems/symbolic.c',
-  'problems/symbolic_text.c', 'problems/tables.c', 'problems/tsp.c', 'problems/includes.c',
+  'problems/symbolic_text.c', 'problems/tables.c', 'problems/tsp.c',
   'evolve/best.c', 'evolve/checkpoint.c', 'evolve/colony.c', 'evolve/colony_build.c',
   'evolve/device_breeder.c', 'evolve/evolve.c', 'evolve/guides.c', 'evolve/homes.c',
   'evolve/migration.c', 'evolve/plot.c', 'evolve/plot_convergence.c', 'evolve/program_breeder.c',
   'evolve/selection.c', 'evolve/settings.c', 'evolve/standing.c', 'evolve/state.c',
   'evolve/checkpoint_check.c', 'evolve/colony_judges.c', 'evolve/colony_operators.c', 'evolve/front.c',
-  'evolve/placement.c', 'evolve/plot_axes.c', 'evolve/plot_front.c',
+  'evolve/placement.c', 'evolve/plot_axes.c', 'evolve/plot_front.c', 'evolve/waypoint.c',
 )
 cli_sources = files(
   'cli/cli.c', 'cli/command_devices.c', 'cli/command_eval.c', 'cli/command_evolve.c',

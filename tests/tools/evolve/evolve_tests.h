@@ -11,6 +11,8 @@ void add_breeding_tests(Suite *suite);
 void add_selection_tests(Suite *suite);
 void add_front_tests(Suite *suite);
 void add_own_problem_tests(Suite *suite);
+void add_equality_tests(Suite *suite);
+void add_fault_tests(Suite *suite);
 void add_island_tests(Suite *suite);
 void add_traffic_tests(Suite *suite);
 void add_placement_tests(Suite *suite);

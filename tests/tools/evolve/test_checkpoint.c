@@ -10,6 +10,8 @@
 #define FIXTURE test_source_path("tests/tools/evolve/version1.checkpoint")
 /* The same on 3 islands over 40 generations. */
 #define ISLAND_FIXTURE test_source_path("tests/tools/evolve/version2.checkpoint")
+/* That run, written again. */
+#define LATEST_FIXTURE test_source_path("tests/tools/evolve/version3.checkpoint")
 #define FIXTURE_PROBLEM                                                                            \
     WORDS("--problem", "tsp", "--instance", test_source_path("tests/tools/evolve/version1.tsp"))
 
@@ -81,9 +83,20 @@ START_TEST(a_checkpoint_brings_its_genes_bounds_method_and_goal)
 }
 END_TEST
 
+/* A fixture with one byte changed, from its end if `at` is negative, and a checksum to match. */
+static const char *resealed(const char *path, long at, char value)
+{
+    size_t size;
+    char *bytes = (char *)test_read(path, &size);
+    bytes[at < 0 ? (long)size + at : at] = value;
+    uint64_t checksum = XXH64(bytes, size - CHECKSUM_BYTES, 0);
+    memcpy(bytes + size - CHECKSUM_BYTES, &checksum, CHECKSUM_BYTES);
+    return test_write("resealed", bytes, size);
+}
+
 START_TEST(every_format_version_still_resumes)
 {
-    const char *kept = _i ? ISLAND_FIXTURE : FIXTURE;
+    const char *kept = _i == 2 ? LATEST_FIXTURE : _i ? ISLAND_FIXTURE : FIXTURE;
     evolve_state state;
     fitcl_error error;
     assert_ok(!checkpoint_read(&state, kept, &error), error);
@@ -98,7 +111,7 @@ START_TEST(every_format_version_still_resumes)
         run_evolve(FIXTURE_PROBLEM, WORDS("--resume", kept, "--best", best, "--checkpoint", again));
     assert_succeeded(same);
     if (_i)
-        assert_same_file(kept, again);
+        assert_same_file(LATEST_FIXTURE, again);
     ck_assert_int_eq(strtoll(same.output, NULL, 10), saved);
     test_process scored = RUN_FITCL("eval", "--problem", "tsp", "--instance", FIXTURE_PROBLEM[3],
                                     "--population", best);
@@ -149,17 +162,6 @@ static void assert_refused(const char *const *words, const char *path, const cha
     assert_contains(process.errors, reason);
 }
 
-/* A fixture with one byte changed, from its end if `at` is negative, and a checksum to match. */
-static const char *resealed(const char *path, long at, char value)
-{
-    size_t size;
-    char *bytes = (char *)test_read(path, &size);
-    bytes[at < 0 ? (long)size + at : at] = value;
-    uint64_t checksum = XXH64(bytes, size - CHECKSUM_BYTES, 0);
-    memcpy(bytes + size - CHECKSUM_BYTES, &checksum, CHECKSUM_BYTES);
-    return test_write("resealed", bytes, size);
-}
-
 START_TEST(a_checkpoint_that_cannot_be_used_says_why)
 {
     assert_refused(WORDS(RASTRIGIN), FIXTURE, "another problem: tsp, not rastrigin");
@@ -168,7 +170,7 @@ START_TEST(a_checkpoint_that_cannot_be_used_says_why)
                    FIXTURE, "other.tsp");
     assert_refused(FIXTURE_PROBLEM, test_temporary("missing"), "No such file");
     assert_refused(FIXTURE_PROBLEM, test_write_text("text", "1,2,3\n"), "not a fitcl checkpoint");
-    assert_refused(FIXTURE_PROBLEM, resealed(FIXTURE, VERSION_AT, 3), "format version 3");
+    assert_refused(FIXTURE_PROBLEM, resealed(FIXTURE, VERSION_AT, 4), "format version 4");
     assert_refused(FIXTURE_PROBLEM, resealed(ISLAND_FIXTURE, ISLANDS_AT, 0),
                    "header cannot be right");
     assert_refused(FIXTURE_PROBLEM, resealed(ISLAND_FIXTURE, CHAMPION_AT, 4),
@@ -180,12 +182,43 @@ START_TEST(a_checkpoint_that_cannot_be_used_says_why)
 }
 END_TEST
 
+/* Twin headers, each of which includes the goal.h of its own folder. */
+START_TEST(every_included_file_counts_and_a_rough_list_still_resumes)
+{
+    ck_assert_int_eq(RUN("mkdir", test_temporary("a"), test_temporary("b")).status, 0);
+    test_write_text("a/twin.h", "#include \"goal.h\"\n");
+    test_write_text("b/twin.h", "#include \"goal.h\"\n");
+    test_write_text("a/goal.h", "#define A 1\n");
+    test_write_text("b/goal.h", "#define B 1\n");
+    const char *source = test_write_text(
+        "twins.c",
+        "#include \"a/twin.h\"\n#include \"b/twin.h\"\n#if __has_include(\"more.h\")\n"
+        "#include \"more.h\"\n#endif\nfloat fitness(const float *x) { return *x + A + B; }\n");
+    const char *const *words =
+        WORDS("--fitness", source, "--genes", "1", "--bounds", "0,1", "--generations", "1");
+    const char *saved = test_temporary("saved"), *more = test_temporary("more");
+    assert_succeeded(run_evolve(words, WORDS("--checkpoint", saved)));
+    test_write_text("more.h", "/* more */\n");
+    assert_refused(words, saved, "more.h has changed");
+    /* Version 2 may lack a file that is read, and may list one that is not. */
+    assert_succeeded(
+        run_evolve(words, WORDS("--resume", resealed(saved, VERSION_AT, 2), "--checkpoint", more)));
+    remove(test_temporary("more.h"));
+    assert_refused(words, more, "file that is gone");
+    assert_succeeded(run_evolve(words, WORDS("--resume", resealed(more, VERSION_AT, 2))));
+    test_write_text("b/goal.h", "#define B 2\n");
+    assert_refused(words, saved, "b/goal.h has changed");
+    assert_refused(words, resealed(saved, VERSION_AT, 2), "b/goal.h has changed");
+}
+END_TEST
+
 void add_checkpoint_tests(Suite *suite)
 {
     TCase *checkpoints = test_case(suite, "checkpoint", "");
     tcase_add_loop_test(checkpoints, a_resumed_run_equals_an_unbroken_one, 0, 3);
     tcase_add_test(checkpoints, a_checkpoint_brings_its_genes_bounds_method_and_goal);
-    tcase_add_loop_test(checkpoints, every_format_version_still_resumes, 0, 2);
+    tcase_add_loop_test(checkpoints, every_format_version_still_resumes, 0, 3);
     tcase_add_loop_test(checkpoints, every_cut_and_every_changed_byte_is_refused_by_name, 0, 2);
+    tcase_add_test(checkpoints, every_included_file_counts_and_a_rough_list_still_resumes);
     tcase_add_test(checkpoints, a_checkpoint_that_cannot_be_used_says_why);
 }

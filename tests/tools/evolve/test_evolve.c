@@ -62,6 +62,8 @@ void add_tests(Suite *suite)
     add_selection_tests(suite);
     add_front_tests(suite);
     add_own_problem_tests(suite);
+    add_equality_tests(suite);
+    add_fault_tests(suite);
     add_island_tests(suite);
     add_traffic_tests(suite);
     add_placement_tests(suite);

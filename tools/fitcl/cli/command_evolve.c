@@ -84,20 +84,20 @@ static const char *ending_of(const evolve_job *job)
     return reached ? "target reached" : limit;
 }
 
-static fitcl_status save(evolve_job *job, fitcl_error *error)
+static fitcl_status save(evolve_job *job, bool members, fitcl_error *error)
 {
-    fitcl_status status = evolution_fetch(&job->run, job->checkpoint != NULL, error);
+    fitcl_status status = evolution_fetch(&job->run, members || job->checkpoint, error);
     return status || !job->checkpoint ? status
                                       : checkpoint_write(&job->run.state, job->checkpoint, error);
 }
 
-/* Sets job->ending unless the run itself breaks: then there is nothing left to report. */
+/* Sets job->ending, unless it fails before the second generation. */
 static fitcl_status search(evolve_job *job, fitcl_error *error)
 {
     evolution *run = &job->run;
     fitcl_status status = run->scored ? FITCL_OK : evolution_advance(run, 0, error);
     if (!status)
-        status = save(job, error);
+        status = save(job, false, error);
     if (status)
         return status;
 
@@ -105,11 +105,10 @@ static fitcl_status search(evolve_job *job, fitcl_error *error)
     double start = fitcl_now(), next_save = CHECKPOINT_SECONDS;
     while (!status && !(job->ending = ending_of(job))) {
         progress_update(&line, &run->state, job->seconds);
-        if (job->checkpoint && job->seconds >= next_save) {
-            if ((status = save(job, error))) {
-                job->ending = "stopped";
+        /* Even without a checkpoint: a fault costs the time since the last waypoint again. */
+        if ((job->checkpoint || run->waypoint) && job->seconds >= next_save) {
+            if ((status = save(job, true, error)))
                 break;
-            }
             double spent = fitcl_now() - start - job->seconds;
             next_save = job->seconds + fmax(CHECKPOINT_SECONDS, spent / CHECKPOINT_SHARE);
         }
@@ -117,8 +116,10 @@ static fitcl_status search(evolve_job *job, fitcl_error *error)
         status = evolution_advance(run, fmin(look, run->state.goal.seconds - job->seconds), error);
         job->seconds = fitcl_now() - start;
     }
-    progress_finish(&line, &run->state, job->seconds, job->ending ? job->ending : "failed");
-    return status ? status : save(job, error);
+    if (status)
+        job->ending = run->failed ? "failed" : "stopped";
+    progress_finish(&line, &run->state, job->seconds, job->ending);
+    return status;
 }
 
 static int evolve(evolve_job *job)
@@ -137,7 +138,13 @@ static int evolve(evolve_job *job)
         return cli_fail(&error);
     evolve_job_note_columns(job);
     int failed = search(job, &error) ? cli_fail(&error) : CLI_SUCCESS;
-    return job->ending ? evolve_job_report(job) | failed : failed;
+    evolve_job_note_failure(job);
+    if (!job->ending || !job->run.scored)
+        return failed;
+    /* Any other failure was that of writing the checkpoint. */
+    if ((!failed || job->run.failed) && save(job, false, &error))
+        failed = cli_fail(&error);
+    return job->run.scored ? evolve_job_report(job) | failed : failed;
 }
 
 static bool watch_interrupts(evolve_job *job)
@@ -173,7 +180,8 @@ const cli_command command_evolve = {
     .details = "Prints the columns of the best score, or with several objectives those of each\n"
                "genome of the front. Scores are minimised, except for knapsack, and a feasible\n"
                "individual beats any other. Ctrl-C ends the run like a limit does: the best\n"
-               "genome, the front, the plot and the checkpoint are written.\n"
+               "genome, the front, the plot and the checkpoint are written. So they are when\n"
+               "the function fails a guard; the failing genome is shown, and the status is 1.\n"
                "\n"
                "Islands exchange members after every 32nd generation, and check --target then.\n"
                "Small populations of tours, knapsacks and --fitness files run on the CPU, unless\n"

@@ -35,6 +35,8 @@ fitcl_status evolve_job_take_start(evolve_job *job, const population_file *start
 
 /* Once the score's columns are known: says which of them play no part. */
 void evolve_job_note_columns(const evolve_job *job);
+/* After the error of a search that has failed: shows the genome, and says what is kept. */
+void evolve_job_note_failure(const evolve_job *job);
 /* After the search. Returns the exit status. */
 int evolve_job_report(evolve_job *job);
 

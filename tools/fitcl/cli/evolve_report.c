@@ -121,11 +121,24 @@ void evolve_job_note_columns(const evolve_job *job)
                  columns);
 }
 
-static void show_genome(const evolve_state *state, const void *genome)
+static void show_genome(const evolve_state *state, const void *genome, size_t most)
 {
-    for (size_t j = 0; j < fitcl_min(state->genes, SHOWN_GENES); j++)
+    for (size_t j = 0; j < fitcl_min(state->genes, most); j++)
         fprintf(stderr, "%s%s", j ? "," : "", number_format(state->gene_type, genome, j).text);
-    fputs(state->genes > SHOWN_GENES ? ",...\n" : "\n", stderr);
+    fputs(state->genes > most ? ",...\n" : "\n", stderr);
+}
+
+void evolve_job_note_failure(const evolve_job *job)
+{
+    const evolution *run = &job->run;
+    unsigned long long generation = run->state.generation;
+    if (run->has_failed_genome) {
+        fprintf(stderr, "fitcl: the genome that failed, in generation %llu: ",
+                run->scored ? generation + 1 : 0);
+        show_genome(&run->state, run->state.failed_genome, SIZE_MAX);
+    }
+    if (run->failed && run->scored)
+        problem_note(run->subject, "the results are those after generation %llu", generation);
 }
 
 /* The built-in problems know where their scores are not finite. */
@@ -153,7 +166,7 @@ static void warn_of_lost_scores(const evolve_job *job)
                 "fitcl: note: %llu of %llu scores were nan or infinite, and were ranked last. One "
                 "such genome: ",
                 lost, all);
-    show_genome(state, evolve_genome_in(state, state->lost_genomes, shown));
+    show_genome(state, evolve_genome_in(state, state->lost_genomes, shown), SHOWN_GENES);
 }
 
 /* A resumed run has the user's bounds wherever they are not the problem's. */

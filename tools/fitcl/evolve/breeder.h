@@ -32,13 +32,16 @@ typedef struct breeder breeder;
 struct breeder {
     /*
      * Breeds, scores and selects. Then it brings the state's `islands` and `island_scores` up to
-     * date, and for `emigrate` puts each island's champion into `migrants`.
+     * date, and for `emigrate` puts each island's champion into `migrants`. If a child
+     * fails a guard in a stretch of one generation, it puts that child into `failed_genome`.
      */
     fitcl_status (*advance)(breeder *self, const stretch *ahead, fitcl_error *error);
     /* Takes over the state's `islands`, and lets each one's row of `migrants` arrive. */
     fitcl_status (*immigrate)(breeder *self, fitcl_error *error);
     /* Brings `island_genomes` and `lost_genomes` up to date, and the members too if asked. */
     fitcl_status (*fetch)(breeder *self, bool population, fitcl_error *error);
+    /* After a failure: goes back to the islands and members of the state. NULL for programs. */
+    fitcl_status (*reload)(breeder *self, fitcl_error *error);
     void (*destroy)(breeder *self);
 };
 

@@ -36,7 +36,7 @@ typedef struct file_island {
     uint64_t started, progressed, champion;
     standing leader;
     uint32_t front;
-    int32_t setback;
+    uint32_t measure; /* a front's setback, or else since version 3 the tolerance */
     uint64_t lost, too_good;
 } file_island;
 
@@ -158,8 +158,9 @@ fitcl_status checkpoint_write(const evolve_state *state, const char *path, fitcl
     put(file.stream, &hash, &header, header_bytes(header.version));
     for (size_t number = 0; number < listed_islands(&header); number++) {
         const island *each = &state->islands[number];
+        uint32_t measure = evolve_has_front(state) ? (uint32_t)each->setback : each->tolerance;
         file_island saved = {each->started, each->progressed, each->champion, each->leader,
-                             each->front,   each->setback,    each->lost,     each->too_good};
+                             each->front,   measure,          each->lost,     each->too_good};
         put(file.stream, &hash, &saved, sizeof saved);
     }
     sections body = sections_of(state, &header);
@@ -225,6 +226,7 @@ static fitcl_status parse_header(file_header *header, const char *bytes, size_t 
 /* False if one of them is impossible. */
 static bool adopt_islands(evolve_state *state, const file_header *header, const char *listed)
 {
+    bool front = evolve_has_front(state);
     file_island saved = {header->started, header->progressed, 0, header->leader, 0, 0, 0, 0};
     for (size_t number = 0; number < state->settings.islands; number++) {
         if (listed_islands(header))
@@ -239,7 +241,8 @@ static bool adopt_islands(evolve_state *state, const file_header *header, const 
                                           .best = header->best,
                                           .champion = (uint32_t)saved.champion,
                                           .front = saved.front,
-                                          .setback = saved.setback,
+                                          .setback = front ? (int32_t)saved.measure : 0,
+                                          .tolerance = front ? 0 : saved.measure,
                                           .lost = saved.lost,
                                           .too_good = saved.too_good};
     }
@@ -252,7 +255,8 @@ static fitcl_status allocate_lists(evolve_state *state, const file_header *heade
     state->own_variables = calloc(header->variables + 1, sizeof *state->own_variables);
     state->own_includes = calloc(header->includes + 1, sizeof *state->own_includes);
     state->settings.variables = header->variables ? state->own_variables : NULL;
-    state->includes = header->version > 1 ? state->own_includes : NULL;
+    state->includes = state->own_includes;
+    state->includes_are_rough = header->version < 3;
     return state->own_variables && state->own_includes
                ? FITCL_OK
                : fitcl_fail(error, FITCL_ERROR_MEMORY, "out of memory for a checkpoint");

@@ -5,7 +5,7 @@
 #include "evolve/state.h"
 
 /* The latest, and the one that is written. */
-enum { CHECKPOINT_VERSION = 2 };
+enum { CHECKPOINT_VERSION = 3 };
 
 /* Replaces the file in one step, so that it is whole whenever the process ends. */
 fitcl_status checkpoint_write(const evolve_state *state, const char *path, fitcl_error *error);

@@ -8,14 +8,39 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* The index of the first of `hashes` that is not among `others`, or `count`. */
+static size_t first_stranger(const uint64_t *hashes, size_t count, const uint64_t *others,
+                             size_t other_count)
+{
+    for (size_t index = 0; index < count; index++) {
+        size_t other = 0;
+        while (other < other_count && others[other] != hashes[index])
+            other++;
+        if (other == other_count)
+            return index;
+    }
+    return count;
+}
+
 static fitcl_status check_includes(const evolve_state *state, const included_files *now,
                                    const char *name, fitcl_error *error)
 {
-    for (size_t i = 0; state->includes && i < now->count; i++)
-        if (i >= state->include_count || state->includes[i] != now->hashes[i])
-            return input_fail(error, "checkpoint %s belongs to another problem: %s has changed",
-                              name, now->paths[i]);
-    if (state->include_count > now->count)
+    size_t saved = state->include_count, changed = 0;
+    if (state->includes_are_rough) {
+        /* A file has changed only if one hash has gone and another has come. */
+        changed = first_stranger(now->hashes, now->count, state->includes, saved);
+        if (changed == now->count ||
+            first_stranger(state->includes, saved, now->hashes, now->count) == saved)
+            return FITCL_OK;
+    } else {
+        while (changed < now->count && changed < saved &&
+               state->includes[changed] == now->hashes[changed])
+            changed++;
+    }
+    if (changed < now->count)
+        return input_fail(error, "checkpoint %s belongs to another problem: %s has changed", name,
+                          now->paths[changed]);
+    if (saved > now->count)
         return input_fail(error, "checkpoint %s was made with an included file that is gone", name);
     return FITCL_OK;
 }

@@ -167,12 +167,15 @@ static mirror migrants_of(const colony *self)
     return (mirror){self->migrants, state->migrants, evolve_migrant_bytes(state)};
 }
 
-fitcl_status colony_report(const colony *self, bool migrants, fitcl_error *error)
+static mirror best_scores_of(const colony *self)
 {
     const evolve_state *state = self->plan->state;
-    const mirror wanted[] = {islands_of(self),
-                             {self->best_scores, state->island_scores, evolve_score_bytes(state)},
-                             migrants_of(self)};
+    return (mirror){self->best_scores, state->island_scores, evolve_score_bytes(state)};
+}
+
+fitcl_status colony_report(const colony *self, bool migrants, fitcl_error *error)
+{
+    const mirror wanted[] = {islands_of(self), best_scores_of(self), migrants_of(self)};
     return download(self, wanted, migrants ? 3 : 2, error);
 }
 
@@ -193,19 +196,56 @@ fitcl_status colony_immigrate(const colony *self, fitcl_error *error)
     return status ? status : flush(self, error);
 }
 
-fitcl_status colony_fetch(const colony *self, bool population, fitcl_error *error)
+/* What a run needs to go on, besides a report's: first the records, and then the members. */
+enum { RECORD_MIRRORS = 2, MOST_MIRRORS = 5 };
+
+static size_t list_mirrors(const colony *self, mirror list[MOST_MIRRORS])
 {
     const evolve_state *state = self->plan->state;
     size_t size = state->settings.size, bytes = evolve_genome_bytes(state);
-    const mirror wanted[] = {
-        {self->best_genomes, state->island_genomes, bytes},
-        {self->lost_genomes, state->lost_genomes, bytes},
-        {self->standings, state->standings, size * sizeof(standing)},
-        {self->genomes, state->genomes, size * bytes},
-        {self->member_scores, state->scores, size * evolve_score_bytes(state)}};
-    size_t count = !population ? 2 : evolve_has_front(state) ? 5 : 4;
+    list[0] = (mirror){self->best_genomes, state->island_genomes, bytes};
+    list[1] = (mirror){self->lost_genomes, state->lost_genomes, bytes};
+    list[2] = (mirror){self->standings, state->standings, size * sizeof(standing)};
+    list[3] = (mirror){self->genomes, state->genomes, size * bytes};
+    list[4] = (mirror){self->member_scores, state->scores, size * evolve_score_bytes(state)};
+    return MOST_MIRRORS - !evolve_has_front(state);
+}
+
+fitcl_status colony_fetch(const colony *self, bool population, fitcl_error *error)
+{
+    mirror wanted[MOST_MIRRORS];
+    size_t count = list_mirrors(self, wanted);
     fitcl_status status = population ? launch_teams(self, self->settle, after_last_generation(self),
                                                     self->team, error)
                                      : FITCL_OK;
-    return status ? status : download(self, wanted, count, error);
+    return status ? status : download(self, wanted, population ? count : RECORD_MIRRORS, error);
+}
+
+fitcl_status colony_reload(const colony *self, fitcl_error *error)
+{
+    const evolve_state *state = self->plan->state;
+    mirror sent[3 + MOST_MIRRORS] = {
+        islands_of(self),
+        best_scores_of(self),
+        {self->broods[colony_side(self, after_last_generation(self).last)], state->genomes,
+         state->settings.size * evolve_genome_bytes(state)}};
+    size_t count = 3 + list_mirrors(self, sent + 3);
+    fitcl_status status = FITCL_OK;
+    for (size_t i = 0; !status && i < count; i++)
+        status = upload(self, sent[i], error);
+    return status ? status : flush(self, error);
+}
+
+fitcl_status colony_fetch_failed(const colony *self, uint64_t generation, size_t child,
+                                 fitcl_error *error)
+{
+    const evolve_state *state = self->plan->state;
+    fitcl_resident children = colony_children(self, (brood_plan){.last = generation - 1});
+    size_t bytes = evolve_genome_bytes(state);
+    if (child < children.first || child - children.first >= children.count)
+        return FITCL_OK;
+    return opencl_status(clEnqueueReadBuffer(self->queue, children.genomes, CL_TRUE,
+                                             (child - children.first) * bytes, bytes,
+                                             state->failed_genome, 0, NULL, NULL),
+                         "clEnqueueReadBuffer", error);
 }

@@ -85,6 +85,10 @@ fitcl_status colony_select(const colony *self, brood_plan brood, fitcl_error *er
 fitcl_status colony_report(const colony *self, bool migrants, fitcl_error *error);
 fitcl_status colony_immigrate(const colony *self, fitcl_error *error);
 fitcl_status colony_fetch(const colony *self, bool population, fitcl_error *error);
+fitcl_status colony_reload(const colony *self, fitcl_error *error);
+/* Fills `failed_genome`, if that child of the run lies here. */
+fitcl_status colony_fetch_failed(const colony *self, uint64_t generation, size_t child,
+                                 fitcl_error *error);
 
 /* For the files of the colony, and device_breeder.c. */
 

@@ -4,7 +4,7 @@
 #include "base/checked.h"
 
 /* These are explained with the kernels. */
-enum { TALLY_BYTES = 40, RANGE_BYTES = 32, FAN = 8 };
+enum { TALLY_BYTES = 48, RANGE_BYTES = 32, FAN = 8 };
 typedef struct contest_rules {
     cl_ulong cost_mask, overload;
     cl_uint bytes, real, has_sign, columns, constrained, parts;

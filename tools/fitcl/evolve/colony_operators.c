@@ -42,6 +42,19 @@ static size_t team_for(const colony *self, size_t step)
     return team;
 }
 
+/* As selection.cl explains it. Whole numbers alone cannot follow a curve. */
+static bool is_tolerant(const evolve_state *state)
+{
+    if (state->genome != GENOME_REALS || !state->settings.constraints || evolve_has_front(state))
+        return false;
+    for (size_t j = 0; j < (state->settings.variables ? state->genes : 1); j++) {
+        variable each = evolve_variable(state, j);
+        if (each.kind != VARIABLE_INTEGER && each.low < each.high)
+            return true;
+    }
+    return false;
+}
+
 static fitcl_status build_program(colony *self, const evolve_state *state, const char *operators,
                                   fitcl_defines own, fitcl_error *error)
 {
@@ -51,6 +64,7 @@ static fitcl_status build_program(colony *self, const evolve_state *state, const
     fitcl_define defines[MOST_DEFINES] = {
         {"OBJECTIVES", .value = (int64_t)state->settings.objectives},
         {"CONSTRAINTS", .value = (int64_t)state->settings.constraints},
+        {"TOLERANT", .value = is_tolerant(state)},
         {"SCORE", .text = fitcl_type_kernel_name(reckons ? state->score_type : FITCL_F32)},
         {"NUMBER", .text = wide ? "double" : "float"},
         {"WIDE_NUMBERS", .value = wide},

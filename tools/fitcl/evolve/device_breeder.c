@@ -124,9 +124,8 @@ static fitcl_status finish(const device_breeder *self, fitcl_error *error)
     return opencl_status(code, "clFinish", error);
 }
 
-static fitcl_status advance(breeder *interface, const stretch *ahead, fitcl_error *error)
+static fitcl_status run_stretch(device_breeder *self, const stretch *ahead, fitcl_error *error)
 {
-    device_breeder *self = (device_breeder *)interface;
     fitcl_status status =
         self->may_share && self->has_children ? consider_sharing(self, error) : FITCL_OK;
     for (uint64_t done = 0; !status && done < ahead->count; done++)
@@ -137,6 +136,31 @@ static fitcl_status advance(breeder *interface, const stretch *ahead, fitcl_erro
     if (status)
         return status;
     return self->shared_children ? finish(self, error) : fitcl_wait(self->plan.evaluator, error);
+}
+
+static fitcl_status advance(breeder *interface, const stretch *ahead, fitcl_error *error)
+{
+    device_breeder *self = (device_breeder *)interface;
+    fitcl_status status = run_stretch(self, ahead, error), fetched = FITCL_OK;
+    if (!status)
+        return FITCL_OK;
+    for (size_t i = 0; i < self->count; i++) {
+        clFinish(self->colonies[i].queue); /* a report may still be on its way into the state */
+        if (!fetched && ahead->count == 1 && error->individual >= 0)
+            fetched = colony_fetch_failed(&self->colonies[i], ahead->first,
+                                          (size_t)error->individual, error);
+    }
+    return error->status;
+}
+
+static fitcl_status reload(breeder *interface, fitcl_error *error)
+{
+    device_breeder *self = (device_breeder *)interface;
+    fitcl_status status = FITCL_OK;
+    self->has_children = false;
+    for (size_t i = 0; !status && i < self->count; i++)
+        status = colony_reload(&self->colonies[i], error);
+    return status ? status : finish(self, error);
 }
 
 static fitcl_status immigrate(breeder *interface, fitcl_error *error)
@@ -205,7 +229,7 @@ breeder *device_breeder_create(const breeder_plan *plan, fitcl_error *error)
         return NULL;
     }
     *self = (device_breeder){
-        .interface = {advance, immigrate, fetch, destroy},
+        .interface = {advance, immigrate, fetch, reload, destroy},
         .plan = *plan,
         .may_share = plan->state->settings.islands == 1 && devices_in_use(plan->evaluator) > 1,
     };

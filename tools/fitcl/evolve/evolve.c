@@ -48,6 +48,22 @@ static fitcl_status adopt_scores(evolution *self, fitcl_error *error)
                       fitcl_type_name(scores->fitness_type));
 }
 
+static void set_waypoint(evolution *self)
+{
+    if (!self->waypoint)
+        return;
+    waypoint_set(self->waypoint, &self->state);
+    self->waypoint->scored = self->scored;
+    self->waypoint->holder = self->holder;
+}
+
+static void return_to_waypoint(evolution *self)
+{
+    waypoint_return(self->waypoint, &self->state);
+    self->scored = self->waypoint->scored;
+    self->holder = self->waypoint->holder;
+}
+
 fitcl_status evolution_open(evolution *self, const problem *subject, fitcl_options options,
                             fitcl_error *error)
 {
@@ -57,7 +73,13 @@ fitcl_status evolution_open(evolution *self, const problem *subject, fitcl_optio
     self->options = options;
     self->options.seed = self->state.settings.seed;
     self->evaluator = problem_evaluator(subject, &self->options, error);
-    return self->evaluator ? adopt_scores(self, error) : error->status;
+    fitcl_status status = self->evaluator ? adopt_scores(self, error) : error->status;
+    if (status || !subject->request.fitness)
+        return status;
+    if (!(self->waypoint = waypoint_create(&self->state)))
+        return fitcl_fail(error, FITCL_ERROR_MEMORY, "out of memory for the islands");
+    set_waypoint(self);
+    return FITCL_OK;
 }
 
 fitcl_status evolution_settle(evolution *self, size_t first, size_t count, fitcl_error *error)
@@ -92,18 +114,22 @@ static uint64_t generations_stalled(const evolve_state *state)
     return state->generation - evolve_state_improved(state);
 }
 
-static stretch plan_stretch(const evolution *self, double seconds)
+static uint64_t next_generation(const evolution *self)
+{
+    return self->scored ? self->state.generation + 1 : 0;
+}
+
+static stretch plan_stretch(const evolution *self, double seconds, uint64_t longest)
 {
     const evolve_state *state = &self->state;
-    stretch ahead = {.first = self->scored ? state->generation + 1 : 0,
-                     .count = 1,
-                     .spacing = evolve_state_spacing(state)};
-    if (self->stride > 0 && state->generation < state->goal.generations) {
+    stretch ahead = {
+        .first = next_generation(self), .count = 1, .spacing = evolve_state_spacing(state)};
+    if (self->scored && self->stride > 0 && state->generation < state->goal.generations) {
         uint64_t most = EVOLVE_EXCHANGE_PERIOD - state->generation % EVOLVE_EXCHANGE_PERIOD;
         most = fitcl_min(most, state->goal.generations - state->generation);
         if (state->goal.stall)
             most = fitcl_min(most, state->goal.stall - generations_stalled(state));
-        most = fitcl_min(most, STRIDE_GROWTH * self->stride);
+        most = fitcl_min(fitcl_min(most, longest), STRIDE_GROWTH * self->stride);
         ahead.count = (uint64_t)fmax(fmin(seconds / self->pace, (double)most), 1);
     }
     if (state->settings.islands == 1)
@@ -142,10 +168,9 @@ static void adopt_sample(evolution *self, uint64_t generation)
                                                ranking_objective(&self->order, state->median)});
 }
 
-fitcl_status evolution_advance(evolution *self, double seconds, fitcl_error *error)
+static fitcl_status run_stretch(evolution *self, stretch ahead, fitcl_error *error)
 {
     evolve_state *state = &self->state;
-    stretch ahead = plan_stretch(self, seconds);
     double start = fitcl_now();
     fitcl_status status = self->breeder->advance(self->breeder, &ahead, error);
     if (status)
@@ -164,6 +189,46 @@ fitcl_status evolution_advance(evolution *self, double seconds, fitcl_error *err
     return self->breeder->immigrate(self->breeder, error);
 }
 
+/*
+ * Runs from the waypoint up to the stretch that has failed, and through that one generation at a
+ * time, with a waypoint before each. A seed fixes the run, so the first fault comes again.
+ */
+static fitcl_status retrace(evolution *self, stretch failed, fitcl_error *error)
+{
+    fitcl_status status = self->breeder->reload(self->breeder, error);
+    for (uint64_t next; !status && (next = next_generation(self)) < failed.first + failed.count &&
+                        !(self->scored && evolution_is_at_target(self));) {
+        uint64_t longest = next < failed.first ? failed.first - next : 1;
+        status = run_stretch(self, plan_stretch(self, INFINITY, longest), error);
+        self->has_failed_genome = status && longest == 1 && error->individual >= 0;
+        if (!status && next_generation(self) >= failed.first)
+            status = evolution_fetch(self, true, error);
+    }
+    return status;
+}
+
+fitcl_status evolution_advance(evolution *self, double seconds, fitcl_error *error)
+{
+    stretch ahead = plan_stretch(self, seconds, UINT64_MAX);
+    if (!run_stretch(self, ahead, error))
+        return FITCL_OK;
+    if (self->waypoint && error->individual >= 0) {
+        return_to_waypoint(self);
+        self->has_failed_genome = ahead.count == 1 && next_generation(self) == ahead.first;
+        /* An island that stands at its target scores old children again, which counts for nothing.
+         */
+        if (!self->has_failed_genome && !retrace(self, ahead, error) &&
+            evolution_is_at_target(self))
+            return FITCL_OK;
+    }
+    if (self->waypoint && !self->failed)
+        return_to_waypoint(self);
+    else
+        self->scored = false;
+    self->failed = true;
+    return error->status;
+}
+
 bool evolution_is_at_target(const evolution *self)
 {
     const evolve_state *state = &self->state;
@@ -179,13 +244,22 @@ bool evolution_has_stalled(const evolution *self)
 fitcl_status evolution_fetch(evolution *self, bool population, fitcl_error *error)
 {
     evolve_state *state = &self->state;
+    if (self->failed)
+        return FITCL_OK;
     fitcl_status status = self->breeder->fetch(self->breeder, population, error);
-    if (!status && self->holder)
+    if (status) { /* it may have left a part of the members */
+        self->failed = true;
+        self->scored = false;
+        return status;
+    }
+    if (self->holder)
         memcpy(
             state->best_genome,
             evolve_genome_in(state, state->island_genomes, (size_t)(self->holder - state->islands)),
             evolve_genome_bytes(state));
-    return status;
+    if (population)
+        set_waypoint(self);
+    return FITCL_OK;
 }
 
 void evolution_free(evolution *self)
@@ -193,6 +267,7 @@ void evolution_free(evolution *self)
     if (self->breeder)
         self->breeder->destroy(self->breeder);
     fitcl_evaluator_destroy(self->evaluator);
+    waypoint_destroy(self->waypoint);
     evolve_state_free(&self->state);
     *self = (evolution){0};
 }

@@ -11,6 +11,7 @@
 #define EVOLVE_EVOLVE_H
 
 #include "evolve/breeder.h"
+#include "evolve/waypoint.h"
 
 typedef struct evolution {
     evolve_state state;
@@ -25,6 +26,9 @@ typedef struct evolution {
     const island *holder; /* whose best is the run's; NULL while that is from a checkpoint */
     uint64_t stride;      /* the generations of the last stretch */
     double pace;          /* the seconds that each of them took */
+    waypoint *waypoint;   /* only for a user's function, as no other has guards to fail */
+    bool failed;          /* the state then stays as it is, and the devices are not asked again */
+    bool has_failed_genome;
 } evolution;
 
 /*
@@ -53,8 +57,10 @@ fitcl_status evolution_settle(evolution *self, size_t first, size_t count, fitcl
 
 /*
  * Runs generations for about `seconds` at most, but at least one, and none beyond the goal's last,
- * its target or its stall. How a run is cut into calls never changes it. After a failure it can
- * only be freed.
+ * its target or its stall. How a run is cut into calls never changes it.
+ *
+ * A failure ends the run. If it is still `scored`, the state is whole and has no score of a failed
+ * generation. It is that just before a fault, or else that of the last fetch with the members.
  */
 fitcl_status evolution_advance(evolution *self, double seconds, fitcl_error *error);
 /*
@@ -63,7 +69,11 @@ fitcl_status evolution_advance(evolution *self, double seconds, fitcl_error *err
  */
 bool evolution_is_at_target(const evolution *self);
 bool evolution_has_stalled(const evolution *self);
-/* Brings state.best_genome and state.lost_genomes to the host, and the members too if asked. */
+/*
+ * Brings state.best_genome and state.lost_genomes to the host, and the members too if asked. After
+ * a fault, the generations since the members were last fetched have to be run again. Without them,
+ * fetch only before a second evolution_advance, or after the last.
+ */
 fitcl_status evolution_fetch(evolution *self, bool population, fitcl_error *error);
 void evolution_free(evolution *self);
 

@@ -277,7 +277,7 @@ breeder *program_breeder_create(const breeder_plan *plan, fitcl_error *error)
     size_t size = plan->state->settings.size;
     program_breeder *self = malloc(sizeof *self);
     if (self) {
-        *self = (program_breeder){{advance, immigrate, fetch, destroy},
+        *self = (program_breeder){{advance, immigrate, fetch, NULL, destroy},
                                   *plan,
                                   (uint32_t)symbolic_variables_of(plan->subject).count,
                                   calloc(size, evolve_genome_bytes(plan->state)),

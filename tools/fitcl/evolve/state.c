@@ -8,6 +8,7 @@ fitcl_status evolve_state_allocate(evolve_state *state, fitcl_error *error)
 {
     size_t islands = state->settings.islands, bytes = evolve_genome_bytes(state);
     state->best_genome = calloc(1, bytes);
+    state->failed_genome = calloc(1, bytes);
     state->best_score = calloc(1, evolve_score_bytes(state));
     state->standings = calloc(evolve_members(state), sizeof *state->standings);
     state->genomes = calloc(evolve_members(state), bytes);
@@ -20,7 +21,7 @@ fitcl_status evolve_state_allocate(evolve_state *state, fitcl_error *error)
         calloc(evolve_has_front(state) ? evolve_members(state) : 1, evolve_score_bytes(state));
     if (!state->best_genome || !state->best_score || !state->standings || !state->genomes ||
         !state->islands || !state->island_genomes || !state->island_scores ||
-        !state->lost_genomes || !state->migrants || !state->scores)
+        !state->lost_genomes || !state->migrants || !state->failed_genome || !state->scores)
         return fitcl_fail(error, FITCL_ERROR_MEMORY, "out of memory for %zu genomes of %zu bytes",
                           evolve_members(state), bytes);
     for (size_t number = 0; number < islands; number++)
@@ -32,6 +33,7 @@ void evolve_state_free(evolve_state *state)
 {
     free(state->best_genome);
     free(state->best_score);
+    free(state->failed_genome);
     free(state->standings);
     free(state->genomes);
     free(state->islands);

@@ -62,11 +62,11 @@ typedef struct island {
     uint32_t champion;   /* a member that stands where `leader` does */
     uint32_t arrival;    /* the member that the migrant replaces, or ISLAND_NO_ARRIVAL */
     uint32_t non_finite; /* children of the last generation */
-    uint32_t front;  /* with several objectives: so many members, the first, are not dominated */
-    int32_t setback; /* of their mean since `progressed`, as front_admit.cl measures it */
-    uint32_t unused;
-    uint64_t lost;     /* children of the whole run whose score was not finite */
-    uint64_t too_good; /* those of them with an infinite objective of the sign that is sought */
+    uint32_t front;     /* with several objectives: so many members, the first, are not dominated */
+    int32_t setback;    /* of their mean since `progressed`, as front_admit.cl measures it */
+    uint32_t tolerance; /* of violations, as selection.cl keeps it */
+    uint64_t lost;      /* children of the whole run whose score was not finite */
+    uint64_t too_good;  /* those of them with an infinite objective of the sign that is sought */
     struct {
         standing best, median;         /* only the first island has a median */
     } samples[EVOLVE_EXCHANGE_PERIOD]; /* by the remainder of the generation */
@@ -87,6 +87,7 @@ typedef struct evolve_state {
     standing best;       /* the best of the whole run */
     standing median;     /* in `generation`, as by evolve_state_median */
     void *best_genome, *best_score;
+    void *failed_genome; /* the child that has ended the run */
     standing *standings; /* the members, island after island */
     void *genomes;
     void *scores; /* of the members, with several objectives */
@@ -104,8 +105,9 @@ typedef struct evolve_state {
     /* What came with a checkpoint or from another rank. */
     variable *own_variables;
     uint64_t *own_includes;
-    const uint64_t *includes; /* as in included_files; NULL if the checkpoint does not say */
+    const uint64_t *includes; /* as in included_files */
     size_t include_count;
+    bool includes_are_rough; /* as in checkpoints before version 3, which may list more or fewer */
 
     evolve_sample history[EVOLVE_HISTORY_CAPACITY];
     size_t samples;

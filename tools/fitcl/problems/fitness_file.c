@@ -12,6 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+#include <xxhash.h>
 
 typedef struct fitness_file {
     input_file *files;
@@ -145,8 +146,7 @@ static fitcl_status read_files(problem *self, fitcl_error *error)
         input_file *file = &state->files[state->file_count++];
         fitcl_status status = input_read_text(
             file, index ? request->further_files[index - 1] : request->fitness, error);
-        if (status || (status = includes_find(&self->includes, file, request->folders,
-                                              request->folder_count, error)))
+        if (status)
             return status;
         problem_fingerprint(self, file->bytes, file->size);
         state->paths[index] = file->name;
@@ -180,6 +180,40 @@ static fitcl_status read_compiler_flags(problem *self, fitcl_error *error)
     return state->options.failed ? fail_memory(error) : FITCL_OK;
 }
 
+typedef struct include_list {
+    included_files *files;
+    bool is_whole;
+} include_list;
+
+static void add_included(const char *path, const char *text, void *user)
+{
+    include_list *list = user;
+    included_files *files = list->files;
+    for (size_t i = 0; i < files->count; i++)
+        if (strcmp(files->paths[i], path) == 0)
+            return;
+    if (files->count < INCLUDES_LIMIT && (files->paths[files->count] = strdup(path)))
+        files->hashes[files->count++] = XXH64(text, strlen(text), 0);
+    else
+        list->is_whole = false;
+}
+
+static fitcl_status list_includes(problem *self, fitcl_error *error)
+{
+    included_files *files = &self->includes;
+    if (!(files->paths = calloc(INCLUDES_LIMIT, sizeof *files->paths)) ||
+        !(files->hashes = calloc(INCLUDES_LIMIT, sizeof *files->hashes)))
+        return fail_memory(error);
+    const fitcl_function function = fitness_file_function(self);
+    include_list list = {files, true};
+    fitcl_status status = fitcl_function_visit_includes(&function, add_included, &list, error);
+    return status || list.is_whole
+               ? status
+               : fitcl_fail(error, FITCL_ERROR_LIMIT,
+                            "the included files are over %d, or memory has run out",
+                            INCLUDES_LIMIT);
+}
+
 static fitcl_status open_fitness_file(problem *self, fitcl_error *error)
 {
     const problem_request *request = &self->request;
@@ -196,6 +230,8 @@ static fitcl_status open_fitness_file(problem *self, fitcl_error *error)
     status = read_files(self, error);
     if (!status)
         status = read_compiler_flags(self, error);
+    if (!status)
+        status = list_includes(self, error);
     if (request->entry)
         problem_fingerprint(self, request->entry, strlen(request->entry));
     while (!status && state->data_count < request->data_count) {

@@ -135,7 +135,10 @@ void problem_close(problem *self)
     if (self->kind && self->kind->close)
         self->kind->close(self);
     free(self->variables);
-    includes_free(&self->includes);
+    for (size_t i = 0; i < self->includes.count; i++)
+        free(self->includes.paths[i]);
+    free(self->includes.paths);
+    free(self->includes.hashes);
     *self = (problem){0};
 }
 

@@ -3,7 +3,6 @@
 #define PROBLEMS_PROBLEM_H
 
 #include "formats/variables.h"
-#include "problems/includes.h"
 
 #include <fitcl/fitcl.h>
 
@@ -18,6 +17,15 @@ typedef struct flagged_table {
     char *path;
     table_flags flags;
 } flagged_table;
+
+enum { INCLUDES_LIMIT = 1 << 16 };
+
+/* The files that a fitness function includes, so that a change to one of them is noticed. */
+typedef struct included_files {
+    char **paths;
+    uint64_t *hashes; /* of their text, in the order in which they are first read */
+    size_t count;
+} included_files;
 
 /* The command line's PROBLEM. Zero means not given. Its strings outlive the problem. */
 typedef struct problem_request {

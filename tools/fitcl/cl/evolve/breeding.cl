@@ -19,7 +19,8 @@ typedef struct {
     ulong generation, started, progressed;
     standing leader, best, migrant;
     uint champion, arrival, non_finite, front;
-    int setback, unused;
+    int setback;
+    uint tolerance;
     ulong lost, too_good;
     struct {
         standing best, median;
@@ -55,7 +56,7 @@ typedef struct {
     global const island *islands;
     brood_plan brood;
     uint shore; /* the member after the last of the child's island */
-    uint fresh;
+    uint fresh, tolerance;
 } population;
 
 #define BREED_PARAMETERS                                                                           \
@@ -63,7 +64,7 @@ typedef struct {
         global standing *standings, global island *islands, brood_plan brood
 #define POPULATION                                                                                 \
     {                                                                                              \
-        members, newcomers, standings, islands, brood, 0, 0                                        \
+        members, newcomers, standings, islands, brood, 0, 0, 0                                     \
     }
 
 #define INLINE static inline __attribute__((always_inline))
@@ -81,6 +82,16 @@ INLINE bool has_reached_target(global const island *home, const brood_plan *broo
     return home->best.violation == 0 && home->best.cost < brood->target;
 }
 
+/* A violation as members are compared by it. selection.cl explains the tolerance. */
+INLINE ulong beyond(uint tolerance, ulong violation)
+{
+#if TOLERANT
+    return violation > (ulong)tolerance << 32 ? violation : 0;
+#else
+    return violation;
+#endif
+}
+
 /* Turns to the island of `child`. False if there is no such child to make. */
 INLINE bool visit(population *all, uint child)
 {
@@ -89,6 +100,7 @@ INLINE bool visit(population *all, uint child)
     uint number = child / all->brood.size;
     all->shore = (number + 1) * all->brood.size;
     all->fresh = starts_afresh(all->islands + number, &all->brood);
+    all->tolerance = all->islands[number].tolerance;
     return !has_reached_target(all->islands + number, &all->brood);
 }
 
@@ -202,11 +214,13 @@ INLINE global const GENE *tournament(const population *all, uint parent, uint en
 {
     uint winner = member_at(all, parent, all->brood.entrants[0]);
     standing held = all->standings[winner];
+    held.violation = beyond(all->tolerance, held.violation);
     for (uint entrant = 1; entrant < 4; entrant++) {
         if (entrant >= entrants) /* a fixed count unrolls, which keeps `brood` in registers */
             continue;
         uint rival = member_at(all, parent, all->brood.entrants[entrant]);
         standing offered = all->standings[rival];
+        offered.violation = beyond(all->tolerance, offered.violation);
         bool beaten = (offered.violation < held.violation) |
                       ((offered.violation == held.violation) & (offered.cost < held.cost));
         winner = beaten ? rival : winner;

@@ -21,13 +21,13 @@ typedef struct {
 typedef struct {
     ulong violation, cost; /* of the best child */
     uint child, improved, non_finite, too_good;
-    uint loss,
-        unused; /* the first child that is too good, or else MERELY_LOST and the first such */
+    uint loss; /* the first child that is too good, or else MERELY_LOST and the first such */
+    uint feasible, tolerated, unused;
 } tally;
 
 #define EMPTY_TALLY                                                                                \
     {                                                                                              \
-        NON_FINITE, NON_FINITE, UINT_MAX, 0, 0, 0, UINT_MAX, 0                                     \
+        NON_FINITE, NON_FINITE, UINT_MAX, 0, 0, 0, UINT_MAX, 0, 0, 0                               \
     }
 
 #define SELECTION_PARAMETERS                                                                       \
@@ -152,6 +152,8 @@ INLINE void add_tally(tally *sum, const tally *more)
     sum->improved += more->improved;
     sum->non_finite += more->non_finite;
     sum->too_good += more->too_good;
+    sum->feasible += more->feasible;
+    sum->tolerated += more->tolerated;
     sum->loss = min(sum->loss, more->loss);
 }
 

@@ -5,12 +5,52 @@
  * `conclude` is one group of JUDGES work-items for each island. For a large island `compete` comes
  * first, with several groups that each leave a tally of their part. Ties go to the lower index, so
  * the parts do not change the result.
+ *
+ * On a thin, curved set, such as an equality leaves, nearly every step from a feasible member is
+ * infeasible, and members would stay wherever they first touch it. So while feasible children are
+ * rare, a TOLERANT island lets a small violation count as none when members meet. Its leader and
+ * its best are always judged strictly, and its standings hold the true violations.
+ *
+ * The tolerance is the upper half of a violation's bits, and so nearly its logarithm.
  */
 
-/* This work-item's share of the children from `first` to before `end`. */
+#define HALVING (WIDE_NUMBERS ? 1u << 20 : 1u << 23)
+/* The tolerance ends once one child in so many is feasible, and hurries while so many keep to it.
+ */
+#define FEASIBLE_SHARE 32
+#define TOLERATED_SHARE 6
+
+/* The geometric mean of the first members' violations. */
+INLINE uint first_tolerance(global const standing *standings, uint count)
+{
+    ulong sum = 0, terms = 0;
+    for (uint member = 0; member < count; member++) {
+        ulong violation = standings[member].violation;
+        bool counts = violation != 0 && violation != NON_FINITE;
+        sum += counts ? violation >> 32 : 0;
+        terms += counts;
+    }
+    return sum / max(terms, 1ul);
+}
+
+INLINE uint next_tolerance(uint tolerance, global const standing *standings, const tally *sum,
+                           const brood_plan *brood, bool fresh)
+{
+    if (sum->feasible > max(brood->size / FEASIBLE_SHARE, 1u))
+        return 0;
+    /* About every other restart goes without, for the problems that a tolerance leads astray. */
+    if (fresh)
+        return brood->last % 2 ? first_tolerance(standings, min(brood->size, (uint)MEDIAN_MEMBERS))
+                               : 0;
+    uint step = sum->tolerated > brood->size / TOLERATED_SHARE ? HALVING / 2 : HALVING / 256;
+    return tolerance - min(tolerance, step);
+}
+
+/* This work-item's share of the children from `first` to before `end`. The island's own begin at
+ * `start`. */
 INLINE void hold_contests(const contest_rules *rules, global const uchar *scores,
-                          global standing *standings, uint first, uint end, ulong generation,
-                          bool fresh, tally *sum)
+                          global standing *standings, global const island *home, uint start,
+                          uint first, uint end, ulong generation, bool fresh, tally *sum)
 {
     for (uint child = first + get_local_id(0); child < end; child += JUDGES) {
         tally one;
@@ -20,9 +60,16 @@ INLINE void hold_contests(const contest_rules *rules, global const uchar *scores
         standing held = {0, 0, 0};
         if (!fresh) {
             held = *member;
-            stays = -(ulong)BEATS(held, one);
-            one.improved = BEATS(one, held);
+            /* So the champion stays where the leader is. */
+            bool strict = TOLERANT && (child == start + home->champion || BEATS(one, home->leader));
+            uint tolerance = strict ? 0 : home->tolerance;
+            standing parent = {beyond(tolerance, held.violation), held.cost, 0};
+            standing rival = {beyond(tolerance, one.violation), one.cost, 0};
+            stays = -(ulong)BEATS(parent, rival);
+            one.improved = BEATS(rival, parent);
         }
+        one.feasible = TOLERANT && one.violation == 0;
+        one.tolerated = TOLERANT && beyond(home->tolerance, one.violation) == 0;
         member->violation = bitselect(one.violation, held.violation, stays);
         member->cost = bitselect(one.cost, held.cost, stays);
         member->born = bitselect(generation, held.born, stays);
@@ -39,8 +86,8 @@ kernel void compete(SELECTION_PARAMETERS)
     uint end = min(first + length, (number + 1) * brood.size);
     tally sum = EMPTY_TALLY;
     if (!has_reached_target(islands + number, &brood))
-        hold_contests(&rules, scores, standings, first, end, brood.last + 1,
-                      starts_afresh(islands + number, &brood), &sum);
+        hold_contests(&rules, scores, standings, islands + number, number * brood.size, first, end,
+                      brood.last + 1, starts_afresh(islands + number, &brood), &sum);
     pool_tallies(&sum, pool);
     if (get_local_id(0) == 0)
         tallies[get_group_id(0)] = sum;
@@ -94,8 +141,8 @@ kernel void conclude(SELECTION_PARAMETERS)
     bool open = !has_reached_target(home, &brood), fresh = starts_afresh(home, &brood);
     tally sum = EMPTY_TALLY;
     if (open && rules.parts == 1)
-        hold_contests(&rules, scores, standings, first, first + brood.size, generation, fresh,
-                      &sum);
+        hold_contests(&rules, scores, standings, home, first, first, first + brood.size, generation,
+                      fresh, &sum);
     for (uint part = judge; rules.parts > 1 && part < rules.parts; part += JUDGES) {
         tally other = tallies[number * rules.parts + part];
         add_tally(&sum, &other);
@@ -110,6 +157,8 @@ kernel void conclude(SELECTION_PARAMETERS)
 
     if (judge == 0)
         keep_counters(home, &sum, &brood, fresh, leads);
+    if (TOLERANT && judge == 0)
+        home->tolerance = next_tolerance(home->tolerance, standings + first, &sum, &brood, fresh);
     keep_records(SELECTION_ARGUMENTS, &sum, record, loss);
     /* A new best may be the one that reaches the target, and so the last. */
     if ((brood.sampled || (record && sum.cost < brood.target)) && brood.origin + first == 0)

@@ -60,6 +60,7 @@ fitcl_status collective_agree(fitcl_status status, fitcl_error *error)
         const fitcl_error cause = *error;
         (void)fitcl_fail(error, status, "rank %d on %s: %s", first, host, cause.message);
         memcpy(error->log, cause.log, sizeof error->log);
+        error->individual = cause.individual;
     }
     collective_broadcast(error, sizeof *error, first);
     return error->status;

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 typedef struct order {
-    enum { ADVANCE, IMMIGRATE, FETCH, DISBAND } call;
+    enum { ADVANCE, IMMIGRATE, FETCH, RELOAD, DISBAND } call;
     stretch ahead;
     bool population;
 } order;
@@ -60,18 +60,32 @@ static fitcl_status call_breeder(breeder *own, const order *given, fitcl_error *
         return FITCL_OK;
     return given->call == ADVANCE     ? own->advance(own, &given->ahead, error)
            : given->call == IMMIGRATE ? own->immigrate(own, error)
+           : given->call == RELOAD    ? own->reload(own, error)
                                       : own->fetch(own, given->population, error);
+}
+
+/* All ranks have the same error, and the one with that child has its genome. */
+static void share_failed_genome(const team *self, const fitcl_error *error)
+{
+    int owner = self->ranks - 1;
+    while (self->first_members[owner] > error->individual)
+        owner--;
+    collective_broadcast(self->state->failed_genome, evolve_genome_bytes(self->state), owner);
 }
 
 static fitcl_status carry_out(const team *self, const order *given, fitcl_error *error)
 {
     const evolve_state *state = self->state;
     size_t bytes = evolve_genome_bytes(state);
-    if (given->call == IMMIGRATE) {
+    if (given->call == IMMIGRATE || given->call == RELOAD)
         move_for_islands(self, FROM_RANK_0, state->islands, sizeof(island));
+    if (given->call == IMMIGRATE)
         move_for_islands(self, FROM_RANK_0, state->migrants, evolve_migrant_bytes(state));
-    }
+    if (given->call == RELOAD) /* each rank still has its members from the last FETCH */
+        move_for_islands(self, FROM_RANK_0, state->island_scores, evolve_score_bytes(state));
     fitcl_status status = collective_agree(call_breeder(self->own, given, error), error);
+    if (status && error->individual >= 0)
+        share_failed_genome(self, error);
     if (status)
         return status;
     if (given->call == ADVANCE) {
@@ -107,6 +121,11 @@ static fitcl_status immigrate(breeder *interface, fitcl_error *error)
 static fitcl_status fetch(breeder *interface, bool population, fitcl_error *error)
 {
     return command(interface, (order){.call = FETCH, .population = population}, error);
+}
+
+static fitcl_status reload(breeder *interface, fitcl_error *error)
+{
+    return command(interface, (order){.call = RELOAD}, error);
 }
 
 static void destroy(breeder *interface)
@@ -188,7 +207,7 @@ static void deal_islands(team *self)
 static bool join(team *self, evolution *run, const problem *subject, fitcl_options options,
                  fitcl_error *error)
 {
-    *self = (team){.interface = {advance, immigrate, fetch, destroy},
+    *self = (team){.interface = {advance, immigrate, fetch, reload, destroy},
                    .state = &run->state,
                    .rank = collective_rank(),
                    .ranks = collective_ranks()};

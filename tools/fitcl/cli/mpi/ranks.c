@@ -38,7 +38,7 @@ static uint64_t fingerprint_of(const problem *opened)
 {
     uint64_t all = opened->fingerprint;
     for (size_t i = 0; i < opened->includes.count; i++)
-        all ^= opened->includes.hashes[i];
+        all = 31 * all + opened->includes.hashes[i];
     return all;
 }
 
