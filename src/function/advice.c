@@ -1,6 +1,10 @@
 /* The compiler's own warnings are off, and would miss these anyway. */
 #include "function/advice.h"
 
+#include "function/layout.h"
+
+#include <string.h>
+
 void fitcl_warn_of_slips(const translation *function, const fitcl_logger *logger)
 {
     const source_place *omitted = function->variants->compiled.code.omitted_output;
@@ -42,7 +46,8 @@ static void note_single_lane(const translation *function, const fitcl_evaluator 
         return;
     const fitcl_device_statistics *each;
     for (size_t i = 0; (each = fitcl_evaluator_device_statistics(evaluator, i)); i++) {
-        if (!each->left_out && !each->device->gpu_variant && each->lanes == 1) {
+        if (!each->left_out && !each->device->gpu_variant && each->lanes == 1 &&
+            !strstr(each->reason, TIMED_AS_FASTER) && !strstr(each->reason, LEFT_TO_TIMING)) {
             fitcl_log(logger, FITCL_LOG_NOTICE, "the CPU uses no vectors: %s", each->reason);
             return;
         }

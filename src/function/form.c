@@ -30,11 +30,25 @@ size_t fitcl_individuals_in(const function_traits *traits, size_t bytes, size_t 
            fitcl_max(traits->lane_bytes + beside_each, 1);
 }
 
-size_t fitcl_individuals_with_scratch(const function_traits *traits, const fitcl_target *target)
+size_t fitcl_bytes_beside_arrays(const translation *function)
 {
-    size_t limit = fitcl_target_memory_limit(target) / 4;
-    return fitcl_individuals_in(
-        traits, limit ? fitcl_max(fitcl_min(limit, MOST_SCRATCH), STACK_BUDGET) : MOST_SCRATCH, 0);
+    const function_interface *interface = function->interface;
+    return fitcl_type_bytes(interface->score_type, 4 * interface->columns) + WINDOW_BYTES;
+}
+
+size_t fitcl_individuals_on_stack(const translation *function)
+{
+    return fitcl_individuals_in(&function->variants->compiled.traits, STACK_BUDGET,
+                                fitcl_bytes_beside_arrays(function));
+}
+
+size_t fitcl_individuals_with_scratch(const translation *function, const fitcl_target *target)
+{
+    uint64_t limit = fitcl_target_memory_limit(target);
+    return fitcl_max(fitcl_individuals_on_stack(function),
+                     fitcl_individuals_in(&function->variants->compiled.traits,
+                                          limit ? fitcl_min(limit / 4, MOST_SCRATCH) : MOST_SCRATCH,
+                                          0));
 }
 
 static bool blame(function_layout *layout, const source_place *place, const char *reason)
@@ -66,7 +80,7 @@ static bool has_obstacle(function_layout *layout, const translation *function, f
     if (traits->prints)
         return blame(layout, traits->prints,
                      "the function calls printf, whose output would be mixed up");
-    if (fitcl_individuals_with_scratch(traits, target) < fitcl_min(most_lanes, FEWEST_LANES))
+    if (fitcl_individuals_with_scratch(function, target) < fitcl_min(most_lanes, FEWEST_LANES))
         return blame(layout, traits->largest_array,
                      "the arrays, of which this is the largest, are too large to hold for several "
                      "individuals");
@@ -108,9 +122,8 @@ static form_kind choose_by_cost(function_layout *layout, const compilation *comp
                  estimate.hindered->line);
     fitcl_give_reason(
         layout, "%s%s: with their %s%s, vectors are estimated at %d%% of the speed of scalars%s",
-        ways[kind], kind == preferred ? "" : ", which was timed as faster", hindrance, place,
-        (int)(100 * gain),
-        is_close && kind == preferred ? "; so close a call is settled by timing" : "");
+        ways[kind], kind == preferred ? "" : TIMED_AS_FASTER, hindrance, place, (int)(100 * gain),
+        is_close && kind == preferred ? LEFT_TO_TIMING : "");
     return kind;
 }
 

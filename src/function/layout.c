@@ -128,15 +128,17 @@ static load_kind choose_loads(const translation *function, fitcl_target *target,
  * Arrays go to scratch memory where the stack would not hold `best` lanes. Lookups gain more from
  * staying in the cache than from a second vector.
  */
-static bool needs_scratch(const translation *function, size_t beside_arrays, size_t native,
+static bool needs_scratch(const translation *function, const fitcl_target *target, size_t native,
                           size_t best)
 {
     const function_traits *traits = &function->variants->compiled.traits;
     size_t wanted = function->wanted_lanes ? function->wanted_lanes
                     : traits->looks_up     ? native
                                            : best;
-    return traits->lane_bytes + traits->shared_bytes > beside_arrays &&
-           fitcl_individuals_in(traits, STACK_BUDGET, beside_arrays) < wanted;
+    while (wanted > fitcl_individuals_with_scratch(function, target))
+        wanted /= 2;
+    return traits->lane_bytes + traits->shared_bytes > fitcl_bytes_beside_arrays(function) &&
+           fitcl_individuals_on_stack(function) < wanted;
 }
 
 static void lay_out_lanes(function_layout *layout, const translation *function,
@@ -154,14 +156,11 @@ static void lay_out_lanes(function_layout *layout, const translation *function,
         most_lanes = fitcl_min(most_lanes, function->wanted_lanes ? most_lanes : STANDARD_LANES);
     size_t best =
         native * (layout->rows ? VECTORS_IN_FLIGHT : vectors_for(traits, native, genome_bytes));
-    size_t lane_bytes =
-               fitcl_type_bytes(function->interface->score_type, 4 * function->interface->columns) +
-               WINDOW_BYTES,
-           shared_bytes = traits->shared_bytes;
-    if (needs_scratch(function, lane_bytes, native, fitcl_min(best, most_lanes))) {
+    size_t lane_bytes = fitcl_bytes_beside_arrays(function), shared_bytes = traits->shared_bytes;
+    if (needs_scratch(function, target, native, fitcl_min(best, most_lanes))) {
         shared_bytes = layout->form.private_limit = STACK_BESIDE_SCRATCH;
         while (most_lanes > FEWEST_LANES &&
-               most_lanes > fitcl_individuals_with_scratch(traits, target))
+               most_lanes > fitcl_individuals_with_scratch(function, target))
             most_lanes /= 2;
         size_t worth =
             fitcl_min(CORE_SCRATCH, DEVICE_SCRATCH / fitcl_max(device->compute_units, 1));

@@ -42,12 +42,20 @@ typedef struct function_layout {
 function_layout fitcl_choose_layout(const translation *function, fitcl_target *target,
                                     size_t most_lanes);
 
+/* In the reason for a CPU's form, where that is a close call. */
+#define TIMED_AS_FASTER ", which was timed as faster"
+#define LEFT_TO_TIMING "; so close a call is settled by timing"
+
 /* form.c: sets the kind of the form and the reason for it, on a CPU. */
 void fitcl_choose_form(function_layout *layout, const translation *function, fitcl_target *target,
                        size_t most_lanes);
-/* How many individuals have room for their arrays: in `bytes`, and in a core's scratch memory. */
+/* How many individuals have room for their arrays: in `bytes`, on a stack, or on one core at all.
+ */
 size_t fitcl_individuals_in(const function_traits *traits, size_t bytes, size_t beside_each);
-size_t fitcl_individuals_with_scratch(const function_traits *traits, const fitcl_target *target);
+size_t fitcl_individuals_on_stack(const translation *function);
+size_t fitcl_individuals_with_scratch(const translation *function, const fitcl_target *target);
+/* What one lane needs of the stack, apart from its genes and arrays. */
+size_t fitcl_bytes_beside_arrays(const translation *function);
 __attribute__((format(printf, 2, 3))) void fitcl_give_reason(function_layout *layout,
                                                              const char *format, ...);
 

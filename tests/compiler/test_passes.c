@@ -194,6 +194,29 @@ START_TEST(scratch_memory_does_not_grow_with_the_population)
 }
 END_TEST
 
+START_TEST(a_memory_limit_keeps_large_arrays_on_the_stack)
+{
+    static const char source[] = "double fitness(const double *x, int n) { double a[9000];\n"
+                                 "for (int t = 0; t < 9000; t++) a[t] = x[0] * t;\n"
+                                 "double s = 0; for (int t = 0; t < 9000; t += 999) s += a[t];\n"
+                                 "return s; }";
+    fitcl_error error;
+    const char *variant = getenv("FITCL_VARIANT");
+    fitcl_devices *processors =
+        fitcl_devices_find(FITCL_DEVICE_FILTER(.types = FITCL_DEVICE_CPU), NULL);
+    fitcl_evaluator *evaluator = fitcl_evaluator_from_function(
+        FITCL_OPTIONS(.devices = processors,
+                      .memory_limit = variant && !strcmp(variant, "gpu") ? 0 : 64 << 10),
+        FITCL_FUNCTION(.source = source, .genes = 1), &error);
+    assert_ok(evaluator, error);
+    fitcl_devices_destroy(processors);
+    double *score = scores_of(evaluator, &(double){2}, 1);
+    ck_assert_double_eq(*score, 2 * 999 * 45);
+    free(score);
+    fitcl_evaluator_destroy(evaluator);
+}
+END_TEST
+
 static const char *write_many_calls(int calls)
 {
     fitcl_text text = {0};
@@ -259,11 +282,13 @@ START_TEST(the_log_names_the_line_that_costs_the_vectors)
     static const char *const causes[][2] = {
         {"printf(\"%d\", *x); return 0;", "source:3: the function calls printf"},
         {"static int all[40000000]; all[x[0]] = 1; return all[x[1]];", "source:3: the arrays"},
-        {"long s = x[0]; for (int i = 0; i < 99; i++)\n if (s & 1) s = s / x[1]; else s = s % "
-         "x[0]; return s;",
-         "above all at source:4"},
+        {"#define IF(k) if (x[0] == k) s = s % (x[1] + k); else\n#define TEN(k) IF(k##0) IF(k##1) "
+         "IF(k##2) IF(k##3) IF(k##4) IF(k##5) IF(k##6) IF(k##7) IF(k##8) IF(k##9)\n"
+         "long s = 1; for (int i = 0; i < 99; i++) { TEN(1) TEN(2) TEN(3) TEN(4) TEN(5) TEN(6) "
+         "s++; } return s;",
+         "above all at source:5"},
         {"return x[0];", NULL}};
-    char source[300];
+    char source[500];
     snprintf(source, sizeof source, "#include <stdio.h>\nint fitness(const int *x, int n) {\n%s }",
              causes[_i][0]);
     fitcl_text notices = {0};
@@ -293,6 +318,7 @@ void add_tests(Suite *suite)
                         the_log_names_the_line_that_costs_the_vectors, 0, 4);
     TCase *large = test_case(suite, "large arrays", "");
     tcase_add_loop_test(large, arrays_of_megabytes_keep_every_form, ONE_LANE, FORMS);
+    tcase_add_test(large, a_memory_limit_keeps_large_arrays_on_the_stack);
     tcase_add_test(large, scratch_memory_does_not_grow_with_the_population);
     TCase *edges = test_case(suite, "edges", "");
     tcase_add_loop_test(edges, a_loop_is_counted_only_if_nothing_in_its_test_wraps_round,

@@ -9,6 +9,7 @@
 #include "compiler/ir/builtins.h"
 #include "compiler/passes/passes.h"
 
+#include <limits.h>
 #include <string.h>
 
 typedef struct shape {
@@ -61,6 +62,15 @@ static void add_word(const finder *self, shape *own, uint64_t word)
     own->hash = fitcl_mix(own->hash, own->words[own->word_count++] = word);
 }
 
+#define FLAGS(...) as_bits((const bool[CHAR_BIT]){__VA_ARGS__})
+static unsigned as_bits(const bool *flags)
+{
+    unsigned bits = 0;
+    for (unsigned i = 0; i < CHAR_BIT; i++)
+        bits |= (unsigned)flags[i] << i;
+    return bits;
+}
+
 static void widen(usage *used, unsigned begin, unsigned end)
 {
     used->span.begin = used->span.end && used->span.begin < begin ? used->span.begin : begin;
@@ -74,7 +84,7 @@ static void find_spans(const finder *self)
         variable *held = at->variable;
         while (held && held->known && held->known->list->end <= at->position)
             held->known = held->known->link;
-        if (at->op == OP_SET) {
+        if (held && at->op == OP_SET) {
             at->link = held->known;
             held->known = at;
         }
@@ -113,7 +123,7 @@ static void add_variable(const finder *self, shape *own, variable *held, bool is
     }
     list->items[used->listed].is_written |= is_written;
     add_word(self, own,
-             used->number << 8 | held->type << 2 | held->lanes.varies << 1 | held->is_marked);
+             used->number << 16 | held->type << 8 | FLAGS(held->lanes.varies, held->is_marked));
 }
 
 static void add_array(const finder *self, shape *own, object *array, fitcl_type type,
@@ -127,7 +137,7 @@ static void add_array(const finder *self, shape *own, object *array, fitcl_type 
                      (argument){.array = array, .type = type});
     used->types |= 1U << type;
     add_word(self, own,
-             used->number << 8 | array->home << 2 | array->lanes.varies << 1 | array->is_marked);
+             used->number << 16 | array->home << 8 | FLAGS(array->lanes.varies, array->is_marked));
     add_word(self, own, array->home == HOME_DATA ? array->slot : array->pitch);
     add_word(self, own, shows_length || array->is_marked || array->pitch ? array->bytes : 0);
 }
@@ -153,7 +163,7 @@ static void add_operand(const finder *self, shape *own, instruction **operand, b
         add_word(self, own, value->type << 2 | KEPT);
         add_word(self, own, (uint64_t)value->integer);
     } else {
-        add_word(self, own, value->type << 3 | value->lanes.varies << 2 | HOLE);
+        add_word(self, own, value->type << 3 | FLAGS(value->lanes.varies) << 2 | HOLE);
         own->holes = grown(self, own->holes, own->hole_count, &own->hole_room, sizeof operand);
         own->holes[own->hole_count++] = operand;
     }
@@ -182,8 +192,8 @@ static void add_list(const finder *self, shape *own, const instruction_list *lis
         self->ordinals[at->position] = own->word_count;
         add_word(self, own,
                  (uint64_t)at->op << 32 | at->type << 16 | (unsigned)at->unrolling << 8 |
-                     at->lanes.varies << 5 | at->is_sealed << 4 | at->is_bounded << 3 |
-                     at->is_unsure << 2 | at->is_index << 1 | at->is_steady);
+                     FLAGS(at->lanes.varies, at->is_sealed, at->is_bounded, at->is_unsure,
+                           at->is_index, at->is_steady));
         own->may_fail |= at->op == OP_GUARD;
         if (at->op == OP_BUILTIN || at->op == OP_DRAW || at->op == OP_PRINT)
             add_word(self, own, (uintptr_t)(at->op == OP_PRINT ? at->text : at->builtin->name));
