@@ -164,9 +164,15 @@ fitcl_evaluator *fitcl_evaluator_from_function(const fitcl_options *options,
     return evaluator;
 }
 
-/* Either answer may be NULL. */
-static fitcl_status read_signature(const fitcl_function *function, fitcl_type *genes, bool *is_term,
-                                   fitcl_error *error)
+/* What a caller wants to know of a function before it has an evaluator. Each may be NULL. */
+typedef struct questions {
+    fitcl_type *genes;
+    bool *is_term;
+    fitcl_include_callback visit;
+    void *user;
+} questions;
+
+static fitcl_status answer(const fitcl_function *function, questions asked, fitcl_error *error)
 {
     fitcl_function given;
     fitcl_status status = read_function(&given, function, error);
@@ -175,11 +181,13 @@ static fitcl_status read_signature(const fitcl_function *function, fitcl_type *g
     translation *translated = calloc(1, sizeof *translated);
     if (!translated)
         return fitcl_fail_memory(error);
-    status = fitcl_translate_signature(translated, &given, error);
-    if (!status && genes)
-        *genes = translated->interface->declared_genes;
-    if (!status && is_term)
-        *is_term = translated->interface->by_rows;
+    status = asked.visit
+                 ? fitcl_translate_includes(translated, &given, asked.visit, asked.user, error)
+                 : fitcl_translate_signature(translated, &given, error);
+    if (!status && asked.genes)
+        *asked.genes = translated->interface->declared_genes;
+    if (!status && asked.is_term)
+        *asked.is_term = translated->interface->by_rows;
     release(translated);
     return status;
 }
@@ -187,14 +195,14 @@ static fitcl_status read_signature(const fitcl_function *function, fitcl_type *g
 fitcl_status fitcl_function_gene_type(const fitcl_function *function, fitcl_type *type,
                                       fitcl_error *error)
 {
-    return type ? read_signature(function, type, NULL, error)
+    return type ? answer(function, (questions){.genes = type}, error)
                 : fitcl_fail(error, FITCL_ERROR_INVALID, "the place for the gene type is NULL");
 }
 
 fitcl_status fitcl_function_is_term(const fitcl_function *function, bool *is_term,
                                     fitcl_error *error)
 {
-    return is_term ? read_signature(function, NULL, is_term, error)
+    return is_term ? answer(function, (questions){.is_term = is_term}, error)
                    : fitcl_fail(error, FITCL_ERROR_INVALID, "the place for the answer is NULL");
 }
 
@@ -202,14 +210,6 @@ fitcl_status fitcl_function_visit_includes(const fitcl_function *function,
                                            fitcl_include_callback visit, void *user,
                                            fitcl_error *error)
 {
-    fitcl_function given;
-    fitcl_status status = read_function(&given, function, error);
-    if (status)
-        return status;
-    translation *translated = calloc(1, sizeof *translated);
-    if (!translated)
-        return fitcl_fail_memory(error);
-    status = fitcl_translate_includes(translated, &given, visit, user, error);
-    release(translated);
-    return status;
+    return visit ? answer(function, (questions){.visit = visit, .user = user}, error)
+                 : fitcl_fail(error, FITCL_ERROR_INVALID, "the callback for the files is NULL");
 }

@@ -140,7 +140,8 @@ static fitcl_status unpack(input_file *self, fitcl_error *error)
     if (inflateInit2(&stream, GZIP_WINDOW) != Z_OK)
         return input_fail_memory(self->name, error);
     input_file packed = *self;
-    *self = (input_file){.name = packed.name};
+    self->bytes = NULL;
+    self->size = 0;
     fitcl_status status = inflate_all(self, &stream, &packed, error);
     if (!status)
         status = check_rest(&packed, (const char *)stream.next_in, error);
