@@ -47,11 +47,11 @@ def test_a_structured_array_is_laid_out_as_c_structs() -> None:
     assert score([[0], [1]]).tolist() == [20.75, 13]
 
 
-def test_structs_of_another_size_get_a_warning() -> None:
+def test_structs_of_another_size_are_refused() -> None:
     source = """struct item { int weight; float value; };
                 float fitness(const int *x, const struct item *items) { return items[*x].value; }"""
     items = np.zeros(2, [("weight", "i8"), ("value", "f8")])
-    with pytest.warns(RuntimeWarning, match="source:2: the structs that `items` points to differ"):
+    with pytest.raises(fitcl.Error, match="structs of 8 bytes, but a row of data set items has 16"):
         fitcl.Function(source, genes=1, data={"items": items})
 
 
