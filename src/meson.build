@@ -42,7 +42,7 @@ compiler_sources = files(
   'compiler/passes/ranges.c', 'compiler/passes/reciprocals.c', 'compiler/passes/refusals.c',
   'compiler/passes/remainders.c', 'compiler/passes/stores.c', 'compiler/passes/travel.c',
   'compiler/passes/unroll.c', 'compiler/passes/variables.c', 'compiler/passes/variation.c',
-  'compiler/traits.c',
+  'compiler/passes/rejection.c', 'compiler/traits.c',
 )
 library_sources = compiler_sources + files(
   'base/arena.c', 'base/crew.c', 'base/error.c', 'base/file.c', 'base/random.c', 'base/text.c',
@@ -64,7 +64,8 @@ library_sources = compiler_sources + files(
   'slice/slice.c', 'slice/timing.c',
   'schedule/deal.c', 'schedule/schedule.c',
   'evaluator/access.c', 'evaluator/batch.c', 'evaluator/describe.c', 'evaluator/duplicates.c',
-  'evaluator/evaluate.c', 'evaluator/evaluator.c', 'evaluator/flight.c', 'evaluator/gather.c',
+  'evaluator/evaluate.c', 'evaluator/evaluator.c', 'evaluator/faulted.c',
+  'evaluator/flight.c', 'evaluator/gather.c',
   'evaluator/places.c', 'evaluator/population.c', 'evaluator/recall.c', 'evaluator/recovery.c', 'evaluator/resident.c',
   'evaluator/serve.c', 'evaluator/sizes.c', 'evaluator/trial.c',
   'evaluator/tuning.c', 'evaluator/worker.c',

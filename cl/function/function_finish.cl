@@ -13,17 +13,33 @@ static inline fit_totals fit_mean(fit_totals total, uint rows)
     return total / rows;
 }
 
+static inline fit_totals fit_over_blocks(global const fit_totals *partials, uint count, uint blocks,
+                                         int column)
+{
+    fit_totals total = fit_neutral(column), lost = 0;
+    for (uint block = 0; block < blocks; block++)
+        fit_accumulate(column, &total, &lost, partials[(ulong)block * count * FIT_TOTALS + column]);
+    return fit_settled(total, lost);
+}
+
 kernel void fit_finish(global const fit_totals *fit_partials, uint count, uint blocks, uint rows,
+#if FIT_REJECTS
+                       global uchar *faulted,
+#endif
                        global fit_totals *fitness)
 {
     size_t individual = get_global_id(0) / FIT_SCORES;
     int column = get_global_id(0) % FIT_SCORES;
     if (individual >= count)
         return;
-    fit_totals total = fit_neutral(column), lost = 0;
-    for (uint block = 0; block < blocks; block++)
-        fit_accumulate(column, &total, &lost,
-                       fit_partials[((ulong)block * count + individual) * FIT_SCORES + column]);
-    total = fit_settled(total, lost);
-    fitness[get_global_id(0)] = fit_reduction(column) == FIT_MEAN ? fit_mean(total, rows) : total;
+    fit_partials += individual * FIT_TOTALS;
+    fit_totals total = fit_over_blocks(fit_partials, count, blocks, column);
+    total = fit_reduction(column) == FIT_MEAN ? fit_mean(total, rows) : total;
+#if FIT_REJECTS
+    bool has_failed = fit_over_blocks(fit_partials, count, blocks, FIT_SCORES) > 0;
+    total = has_failed ? FIT_FAULT_SCORE : total;
+    if (column == 0)
+        faulted[individual] = has_failed;
+#endif
+    fitness[get_global_id(0)] = total;
 }

@@ -23,24 +23,27 @@
 #define FIT_DATA_ARGUMENTS FIT_DATA_NAMES FIT_LOCALS(FIT_AS_ARGUMENT)
 #define FIT_GROUP_SHARES (FIT_TEAM || (FIT_GPU && FIT_ROWS))
 #define FIT_ROW_STEP (FIT_GPU ? FIT_GROUP : 1)
-#define FIT_EACH_COLUMN _Pragma("unroll 8") for (int column = 0; column < FIT_SCORES; column++)
+#define FIT_EACH_COLUMN _Pragma("unroll 8") for (int column = 0; column < FIT_TOTALS; column++)
+/* The column of faults goes on to function_finish.cl, or else has been dealt with here. */
+#define FIT_OUTPUTS (FIT_ROWS ? FIT_TOTALS : FIT_SCORES)
 
 FIT_INLINE void fit_call(fit_genome fit_g, int fit_row, fit_totals *fit_scores FIT_DATA_PARAMETERS);
 
 FIT_INLINE void fit_score_row(fit_genome g, int row, fit_totals *scores FIT_DATA_PARAMETERS)
 {
-    FIT_EACH_COLUMN scores[column] = 0;
+    /* A row can see whether the one before it has failed. */
+    FIT_EACH_COLUMN if (!FIT_ROWS || column < FIT_SCORES) scores[column] = 0;
     fit_call(g, row, scores FIT_DATA_ARGUMENTS);
 }
 
 FIT_INLINE void fit_reduce_rows(fit_genome g, uint row, uint end,
                                 fit_totals *totals FIT_DATA_PARAMETERS)
 {
-    fit_totals lost[FIT_SCORES], run[FIT_SCORES], shares[FIT_SCORES];
+    fit_totals lost[FIT_TOTALS], run[FIT_TOTALS], shares[FIT_TOTALS];
     FIT_EACH_COLUMN
     {
         totals[column] = fit_neutral(column);
-        lost[column] = 0;
+        lost[column] = shares[column] = 0;
     }
     while (row < end) {
         FIT_EACH_COLUMN run[column] = fit_neutral(column);
@@ -58,27 +61,43 @@ FIT_INLINE void fit_store(const fit_totals *scores, uint remaining, global fit_t
 {
 #if FIT_LANES > 1
     typedef fit_totals unaligned __attribute__((aligned(sizeof(fit_total))));
-    if (FIT_SCORES == 1 && remaining >= FIT_LANES) {
+    if (FIT_OUTPUTS == 1 && remaining >= FIT_LANES) {
         *(global unaligned *)results = scores[0];
         return;
     }
 #endif
-    for (int column = 0; column < FIT_SCORES; column++) {
+    for (int column = 0; column < FIT_OUTPUTS; column++) {
         union {
             fit_totals whole;
             fit_total lanes[FIT_LANES];
         } score = {scores[column]};
         for (uint lane = 0; lane < min(remaining, (uint)FIT_LANES); lane++)
-            results[lane * FIT_SCORES + column] = score.lanes[lane];
+            results[lane * FIT_OUTPUTS + column] = score.lanes[lane];
     }
 }
+
+#if FIT_REJECTS && !FIT_ROWS
+FIT_INLINE void fit_reject(fit_totals *scores, uint remaining, global uchar *faulted)
+{
+    union {
+        fit_totals whole;
+        fit_total lanes[FIT_LANES];
+    } failed = {scores[FIT_SCORES]};
+    FIT_EACH_COLUMN scores[column] =
+        failed.whole != (fit_totals)((fit_total)0) ? (fit_totals)(FIT_FAULT_SCORE) : scores[column];
+    for (uint lane = 0; lane < FIT_LANES && remaining >= FIT_LANES; lane++)
+        faulted[lane] = failed.lanes[lane] != 0;
+    for (uint lane = 0; lane < remaining && remaining < FIT_LANES; lane++)
+        faulted[lane] = failed.lanes[lane] != 0;
+}
+#endif
 
 #if FIT_GPU && FIT_ROWS
 /* Leaves the group's totals with its first work-item. */
 FIT_INLINE void fit_reduce_group(fit_total *totals, local fit_total *shared)
 {
     uint item = get_local_id(0);
-    for (int column = 0; column < FIT_SCORES; column++) {
+    for (int column = 0; column < FIT_TOTALS; column++) {
         shared[item] = totals[column];
         for (uint reach = FIT_GROUP / 2; reach; reach /= 2) {
             barrier(CLK_LOCAL_MEM_FENCE);
@@ -106,6 +125,9 @@ fit_score(global const FIT_STORED *restrict fit_genomes, ulong fit_stride, uint 
 #endif
 #if FIT_DRAWS == FIT_OWN_DRAWS
           global const uint *fit_indices,
+#endif
+#if FIT_REJECTS && !FIT_ROWS
+          global uchar *restrict fit_faulted,
 #endif
           global FIT_RESULT *restrict fit_results FIT_DATA(restrict))
 {
@@ -157,7 +179,7 @@ fit_score(global const FIT_STORED *restrict fit_genomes, ulong fit_stride, uint 
         fit_genome g = {fit_genomes + first * fit_stride, slice, first};
 #endif
 
-        fit_totals scores[FIT_SCORES];
+        fit_totals scores[FIT_TOTALS];
 #if FIT_ROWS
         uint end = min(row + FIT_BLOCK_ROWS, (ulong)FIT_ROWS);
         fit_reduce_rows(g, row + (FIT_GPU ? get_local_id(0) : 0), end, scores FIT_DATA_ARGUMENTS);
@@ -172,7 +194,12 @@ fit_score(global const FIT_STORED *restrict fit_genomes, ulong fit_stride, uint 
 #elif FIT_KEEPS_TOGETHER
         if (unit < fit_count)
 #endif
+        {
+#if FIT_REJECTS && !FIT_ROWS
+            fit_reject(scores, fit_count - first, fit_faulted + first);
+#endif
             fit_store(scores, fit_count - first,
-                      fit_results + (block * fit_count + first) * FIT_SCORES);
+                      fit_results + (block * fit_count + first) * FIT_OUTPUTS);
+        }
     }
 }

@@ -2,6 +2,9 @@
  * Reducing term() over rows, in an order that depends only on their number. FIT_REDUCTIONS lists
  * the reduction of each of the FIT_SCORES columns, or one for all. A NaN always reaches the result.
  * FIT_LOWEST and FIT_HIGHEST are the limits of FIT_RESULT.
+ *
+ * Under FIT_REJECTS there is one more column, which is positive where a guard has failed. Such an
+ * individual gets FIT_FAULT_SCORE in all the others.
  */
 /* Integer scores are never NaN, and Oclgrind would print a warning that says so. */
 #pragma clang diagnostic ignored "-Wtautological-compare"
@@ -11,10 +14,14 @@
 #define FIT_MIN 2
 #define FIT_MAX 3
 
+#define FIT_TOTALS (FIT_SCORES + FIT_REJECTS)
+
 constant int fit_reductions[] = {FIT_REDUCTIONS};
 
 static inline int fit_reduction(int column)
 {
+    if (FIT_REJECTS && column == FIT_SCORES)
+        return FIT_MAX;
     return fit_reductions[sizeof fit_reductions == sizeof(int) ? 0 : column];
 }
 

@@ -22,6 +22,15 @@ typedef enum fitcl_non_finite {
     FITCL_NON_FINITE_FAIL,     /**< The evaluation fails with #FITCL_ERROR_NON_FINITE. */
 } fitcl_non_finite;
 
+/** What becomes of an individual that fails a guard of its fitness function. */
+typedef enum fitcl_faults {
+    FITCL_FAULTS_FAIL = 0, /**< The evaluation fails with #FITCL_ERROR_FAULT. */
+    FITCL_FAULTS_REPLACE,  /**< It gets the options' `fault_score` in every column. */
+} fitcl_faults;
+
+/** Under #FITCL_FAULTS_REPLACE, this output has a `uint8_t` for each individual: 1 if it failed. */
+#define FITCL_FAULTED "fit_faulted"
+
 /** When the options' `hook` is called. */
 typedef enum fitcl_moment {
     FITCL_BEFORE_RUN = 1,    /**< The evaluator has been created. */
@@ -65,6 +74,8 @@ typedef struct fitcl_options {
      * that will. This many seconds count as spent from the start, and may be INFINITY.
      */
     double expected_seconds;
+    fitcl_faults faults; /**< This is the policy for failed guards. A descriptor has none. */
+    double fault_score;  /**< #FITCL_FAULTS_REPLACE gives this, which the scores' type must hold. */
 } fitcl_options;
 /** Makes a fitcl_options from the fields that are named. */
 #define FITCL_OPTIONS(...) FITCL_STRUCT(fitcl_options, __VA_ARGS__)
@@ -146,6 +157,7 @@ typedef struct fitcl_statistics {
      * `devices`, and this is NULL until it has been tried.
      */
     const struct fitcl_device_statistics *cpu;
+    size_t faults; /**< This many individuals failed a guard, and got the `fault_score`. */
 } fitcl_statistics;
 
 /** One device's part in an evaluator, and in its last evaluation. */

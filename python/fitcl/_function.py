@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any, SupportsIndex
+from typing import Any, Literal, SupportsIndex
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -25,6 +25,7 @@ class Statistics:
     generation: int
     individuals: int
     non_finite: int
+    faults: int
     chunks: int
     devices_lost: int
     seconds: float
@@ -61,6 +62,8 @@ class Function:
         include: Folders in which to look for its headers.
         setup: A function without parameters that runs once, natively, and now. Each individual
             starts from the globals that it leaves.
+        faults: The score, in every column, of an individual that fails a guard or calls `exit`.
+            With "fail" the call raises an error instead.
 
     Raises:
         Error: The source does not compile, or no device can run it.
@@ -81,6 +84,7 @@ class Function:
         defines: Mapping[str, float | str] | None = None,
         include: _request.Paths | None = None,
         setup: str | None = None,
+        faults: float | Literal["fail"] = "fail",
     ) -> None:
         request = _request.Request(
             files=_request.files(source, path),
@@ -98,6 +102,7 @@ class Function:
             devices=_devices.selection_of(devices),
             seed=_request.whole_number(seed, "seed", lowest=0, bits=64),
             setup=None if setup is None else _request.text(setup, "setup"),
+            fault_score=_request.fault_score(faults),
         )
         if setup is not None:
             request = replace(request, state=_native.run_setup(request.as_tuple()))
@@ -118,7 +123,9 @@ class Function:
 
     def _build(self) -> _native.Evaluator:
         request = self._request
-        evaluator = _native.Evaluator(request.as_tuple(), request.devices, request.seed)
+        evaluator = _native.Evaluator(
+            request.as_tuple(), request.devices, request.evaluator_options()
+        )
         for name, table in request.data.items():
             _arrays.require_type(name, table, evaluator.data_type(name))
         self._gene_type = np.dtype(evaluator.statistics()["gene_type"])
@@ -163,7 +170,12 @@ class Function:
         count = genomes.size // request.genes
         return Difference(
             **_native.check(
-                request.as_tuple(), request.devices, request.seed, genomes.tobytes(), count, size
+                request.as_tuple(),
+                request.devices,
+                request.evaluator_options(),
+                genomes.tobytes(),
+                count,
+                size,
             )
         )
 

@@ -14,18 +14,25 @@ Function: TypeAlias = tuple[
     str | None,  # setup
     bytes | None,  # its state
 ]
+Options = tuple[int, bool, float]  # the seed, whether faults get a score, and that score
 
 def devices() -> list[dict[str, Any]]: ...
 def run_setup(function: Function, /) -> bytes: ...
 def check(
-    function: Function, devices: str | None, seed: int, genomes: bytes, count: int, sample: int, /
+    function: Function,
+    devices: str | None,
+    options: Options,
+    genomes: bytes,
+    count: int,
+    sample: int,
+    /,
 ) -> dict[str, Any]: ...
 
 @final
 class Evaluator:
     """Trusts the sizes of data sets, and must be used by one thread at a time."""
 
-    def __new__(cls, function: Function, devices: str | None, seed: int, /) -> Evaluator: ...
+    def __new__(cls, function: Function, devices: str | None, options: Options, /) -> Evaluator: ...
     def evaluate(self, population: NDArray[Any], generation: int, /) -> Any | None:
         """Returns the scores, or None if the library cannot read the array as it is."""
 

@@ -30,6 +30,7 @@ class Request:
     devices: str | None
     seed: int
     setup: str | None
+    fault_score: float | None
     state: bytes | None = None  # what the setup has left
 
     def as_tuple(self) -> "_native.Function":
@@ -47,6 +48,18 @@ class Request:
             self.setup,
             self.state,
         )
+
+    def evaluator_options(self) -> "_native.Options":
+        score = self.fault_score
+        return self.seed, score is not None, 0.0 if score is None else score
+
+
+def fault_score(faults: object) -> float | None:
+    if isinstance(faults, str) and faults == "fail":
+        return None
+    if isinstance(faults, bool) or not isinstance(faults, Real):
+        raise InputError(f'faults must be "fail" or a number, not {faults!r}')
+    return float(faults)
 
 
 def whole_number(value: SupportsIndex, what: str, lowest: int, bits: int) -> int:

@@ -14,7 +14,7 @@ static void note_message(fitcl_log_level level, const char *message, void *user)
 }
 
 static bool build(evaluator_object *self, const fitcl_function *function, const char *selection,
-                  uint64_t seed)
+                  fitcl_options options)
 {
     fitcl_error error;
     sem_init(&self->scored, 0, 0);
@@ -22,11 +22,12 @@ static bool build(evaluator_object *self, const fitcl_function *function, const 
     PyThreadState *thread = PyEval_SaveThread();
     fitcl_devices *devices =
         fitcl_devices_find(FITCL_DEVICE_FILTER(.selection = selection), &error);
+    options.devices = devices;
+    options.log = note_message;
+    options.progress = note_progress;
+    options.user = self;
     if (devices)
-        self->evaluator = fitcl_evaluator_from_function(
-            FITCL_OPTIONS(.devices = devices, .seed = seed, .log = note_message,
-                          .progress = note_progress, .user = self),
-            function, &error);
+        self->evaluator = fitcl_evaluator_from_function(&options, function, &error);
     fitcl_devices_destroy(devices);
     count_unfinished_work(-1);
     PyEval_RestoreThread(thread);
@@ -40,12 +41,12 @@ static PyObject *create(PyTypeObject *type, PyObject *arguments, PyObject *Py_UN
 {
     PyObject *tuple;
     const char *selection;
-    unsigned long long seed;
-    if (!PyArg_ParseTuple(arguments, "OzK", &tuple, &selection, &seed))
+    fitcl_options options;
+    if (!PyArg_ParseTuple(arguments, "OzO&", &tuple, &selection, read_options, &options))
         return NULL;
     fitcl_function function;
     PyObject *self = read_function(tuple, &function) ? type->tp_alloc(type, 0) : NULL;
-    if (self && !build((evaluator_object *)self, &function, selection, seed))
+    if (self && !build((evaluator_object *)self, &function, selection, options))
         Py_CLEAR(self);
     free_function(&function);
     return self;
@@ -100,10 +101,10 @@ static PyObject *statistics(PyObject *object, PyObject *Py_UNUSED(unused))
         fitcl_evaluator_statistics(((evaluator_object *)object)->evaluator);
 #define COUNT(field) #field, (unsigned long long)last->field
     return Py_BuildValue(
-        "{ss ss sd sK sK sK sK sK sK sK sK sK}", "gene_type", fitcl_type_name(last->gene_type),
+        "{ss ss sd sK sK sK sK sK sK sK sK sK sK}", "gene_type", fitcl_type_name(last->gene_type),
         "fitness_type", fitcl_type_name(last->fitness_type), "seconds", last->seconds, COUNT(genes),
         COUNT(fitness_columns), COUNT(devices), COUNT(lanes), COUNT(generation), COUNT(individuals),
-        COUNT(non_finite), COUNT(chunks), COUNT(devices_lost));
+        COUNT(non_finite), COUNT(faults), COUNT(chunks), COUNT(devices_lost));
 #undef COUNT
 }
 

@@ -107,8 +107,20 @@ PyObject *run_setup(PyObject *Py_UNUSED(module), PyObject *tuple)
     return result;
 }
 
-static PyObject *compare(const fitcl_function *function, const char *selection, uint64_t seed,
-                         const fitcl_batch *batch, size_t sample)
+int read_options(PyObject *tuple, void *options)
+{
+    unsigned long long seed = 0;
+    int has_fault_score = 0;
+    double fault_score = 0;
+    int parsed = PyArg_ParseTuple(tuple, "Kpd", &seed, &has_fault_score, &fault_score);
+    *(fitcl_options *)options =
+        *FITCL_OPTIONS(.seed = seed, .fault_score = fault_score,
+                       .faults = has_fault_score ? FITCL_FAULTS_REPLACE : FITCL_FAULTS_FAIL);
+    return parsed;
+}
+
+static PyObject *compare(const fitcl_function *function, const char *selection,
+                         fitcl_options options, const fitcl_batch *batch, size_t sample)
 {
     fitcl_error error;
     fitcl_difference worst = FITCL_INIT(worst);
@@ -116,9 +128,9 @@ static PyObject *compare(const fitcl_function *function, const char *selection, 
     PyThreadState *thread = PyEval_SaveThread();
     fitcl_devices *devices =
         fitcl_devices_find(FITCL_DEVICE_FILTER(.selection = selection), &error);
+    options.devices = devices;
     fitcl_status status =
-        devices ? fitcl_compare_native(FITCL_OPTIONS(.devices = devices, .seed = seed), function,
-                                       batch, sample, &worst, &error)
+        devices ? fitcl_compare_native(&options, function, batch, sample, &worst, &error)
                 : error.status;
     fitcl_devices_destroy(devices);
     count_unfinished_work(-1);
@@ -137,14 +149,14 @@ PyObject *check(PyObject *Py_UNUSED(module), PyObject *arguments)
 {
     PyObject *tuple, *result = NULL;
     const char *selection, *genomes;
-    unsigned long long seed;
+    fitcl_options options;
     Py_ssize_t unused_bytes, count, sample;
-    if (!PyArg_ParseTuple(arguments, "OzKy#nn", &tuple, &selection, &seed, &genomes, &unused_bytes,
-                          &count, &sample))
+    if (!PyArg_ParseTuple(arguments, "OzO&y#nn", &tuple, &selection, read_options, &options,
+                          &genomes, &unused_bytes, &count, &sample))
         return NULL;
     fitcl_function function;
     if (read_function(tuple, &function))
-        result = compare(&function, selection, seed,
+        result = compare(&function, selection, options,
                          FITCL_BATCH(.genomes = genomes, .count = (size_t)count), (size_t)sample);
     free_function(&function);
     return result;

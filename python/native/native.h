@@ -54,6 +54,8 @@ PyObject *list_devices(PyObject *module, PyObject *unused);
 /* It borrows from the tuple. False with an exception; free_function follows either way. */
 bool read_function(PyObject *tuple, fitcl_function *function);
 void free_function(const fitcl_function *function);
+/* A converter for "O&", which fills a fitcl_options. */
+int read_options(PyObject *tuple, void *options);
 PyObject *run_setup(PyObject *module, PyObject *tuple);
 PyObject *check(PyObject *module, PyObject *arguments);
 

@@ -51,6 +51,16 @@ def test_draws_depend_on_the_seed_and_the_call() -> None:
     assert (first(zeros) != noise).all()
 
 
+def test_faults_get_a_score_and_are_counted() -> None:
+    source = "double fitness(const int *x) { const double t[] = {5, 7}; return t[*x]; }"
+    score = fitcl.Function(source, genes=1, faults=math.inf)
+    assert score([[0], [2], [1], [-1]]).tolist() == [5, math.inf, 7, math.inf]
+    assert score.statistics.faults == 2
+    assert score.check([[0], [2], [1]]).compared == 2
+    with pytest.raises(fitcl.Error, match='"fail" or a number'):
+        fitcl.Function(source, genes=1, faults="keep")  # type: ignore[arg-type]
+
+
 def test_statistics_describe_the_last_call() -> None:
     score = fitcl.Function(sources.WEIGHTED, genes=3, data={"weights": [1, 1, 1]})
     score(np.ones((5, 3)))

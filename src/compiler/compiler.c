@@ -34,7 +34,7 @@ static void emit(void *user)
     emission *self = user;
     compilation *source = self->source;
     program *code = &source->code;
-    fitcl_run_form_passes(code, source->front.request, self->printer.form);
+    fitcl_run_form_passes(code, source->front.request, &source->interface, self->printer.form);
     source->scratch_bytes = fitcl_place_objects(code, self->printer.form);
     source->has_tables = fitcl_bytes_in(code, HOME_TABLES);
     fitcl_number_sites(code, &self->printer);

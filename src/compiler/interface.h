@@ -38,6 +38,7 @@ typedef struct compile_request {
     size_t data_count;
     const program_state *state; /* NULL without a setup */
     bool unchecked;
+    bool rejects; /* a failed guard ends only its individual: see rejection.c */
     seal_kind sealing;
     size_t part_bulk;       /* 0 for PART_BULK */
     const char *unreadable; /* why only the device's compiler can read the source; may be NULL */

@@ -22,6 +22,15 @@ static void finish(program *code, const compile_request *request, const char *pa
     fitcl_text_free(&text);
 }
 
+/* Lifetimes hold only once no instruction has gone since. */
+static void renew_lifetimes(program *code, const compile_request *request)
+{
+    for (bool changed = true; changed;) {
+        changed = fitcl_separate_variables(code);
+        finish(code, request, "variables");
+    }
+}
+
 /* Each of these opens ways for the others: a constant index lets a struct be split, and so on. */
 static void simplify(program *code, const compile_request *request, const char *after)
 {
@@ -46,11 +55,8 @@ static void simplify(program *code, const compile_request *request, const char *
                 finish(code, request, passes[i].name);
         }
     }
-    /* Where the rounds ran out: lifetimes hold only once no instruction has gone since. */
-    while (changed) {
-        changed = fitcl_separate_variables(code);
-        finish(code, request, "variables");
-    }
+    if (changed)
+        renew_lifetimes(code, request);
 }
 
 /* What one round settles may make an index constant, and so tell the next more. */
@@ -167,7 +173,7 @@ static void run_gpu_passes(program *code, const compile_request *request, const 
         simplify(code, request, "walk");
     }
     if (form->clamps) {
-        fitcl_clamp_guards(code);
+        fitcl_clamp_guards(code, !request->rejects || fitcl_may_fail_batch(code));
         tighten(code, request, "clamps");
     }
     fitcl_find_variation(code, FORM_LANES);
@@ -181,16 +187,43 @@ static void run_gpu_passes(program *code, const compile_request *request, const 
     fitcl_hint_unrolling(code);
 }
 
-void fitcl_run_form_passes(program *code, const compile_request *request, const code_form *form)
+static void reject_at_guards(program *code, const compile_request *request,
+                             const function_interface *interface, const code_form *form)
 {
-    if (form->is_for_gpu) {
+    if (!request->rejects || !fitcl_may_reject(code))
+        return;
+    /* Exits would part interleaved individuals, which is worth it only if some stop on purpose. */
+    if (form->kind == FORM_INTERLEAVED && !fitcl_has_guard(code, FAULT_EXIT)) {
+        fitcl_drop_walk(code);
+        simplify(code, request, "walk");
+        fitcl_clamp_guards(code, fitcl_may_fail_batch(code));
+        tighten(code, request, "clamps");
+    }
+    fitcl_leave_at_guards(code, interface);
+    finish(code, request, "rejection");
+    if (form->is_for_gpu)
+        return;
+    renew_lifetimes(code, request);
+    fitcl_find_variation(code, FORM_LANES);
+}
+
+void fitcl_run_form_passes(program *code, const compile_request *request,
+                           const function_interface *interface, const code_form *form)
+{
+    if (request->rejects && fitcl_skip_rows_behind_fault(code, interface)) {
+        fitcl_number(code);
+        renew_lifetimes(code, request);
+    }
+    if (form->is_for_gpu)
         run_gpu_passes(code, request, form);
-    } else if (form->kind == FORM_LANES) {
+    else if (form->kind != FORM_LANES)
+        fitcl_mark_index_remainders(code);
+    reject_at_guards(code, request, interface, form);
+    if (form->kind == FORM_LANES) {
         fitcl_mark_reciprocals(code);
         fitcl_add_masks(code, form);
         finish(code, request, "masks");
-    } else {
-        fitcl_mark_index_remainders(code);
+    } else if (!form->is_for_gpu) {
         fitcl_find_variation(code, form->kind);
     }
     finish(code, request, "last");

@@ -278,6 +278,7 @@ static void reset(const fitcl_evaluator *evaluator, fitcl_job *job)
     job->list = job->batch.indices;
     job->total = job->asked = job->list ? job->batch.index_count : job->batch.count;
     job->genes_before = NULL;
+    job->faulted = NULL;
     job->first = 0;
     job->is_enqueued = false;
     job->is_pinned = fitcl_is_pinned(evaluator, job->batch.genomes);

@@ -89,6 +89,7 @@ typedef struct fitcl_enqueued {
     double started;
     uint64_t generation; /* the last */
     fitcl_error failure; /* the first */
+    size_t faults;       /* of the slices that have been waited for */
 } fitcl_enqueued;
 
 typedef struct fitcl_population fitcl_population;
@@ -257,6 +258,11 @@ fitcl_status fitcl_job_remove_duplicates(fitcl_job *job, fitcl_error *error);
 /* batch.c: checks a batch and fills the job. `*only` is set if just one worker can take it. */
 fitcl_status fitcl_job_prepare(fitcl_evaluator *evaluator, fitcl_job *job, const fitcl_batch *batch,
                                fitcl_worker **only, fitcl_error *error);
+
+/* faulted.c. The first sets a prepared job's `faulted` if the pipelines mark such individuals. */
+fitcl_status fitcl_job_ask_for_faulted(const fitcl_evaluator *evaluator, fitcl_job *job,
+                                       fitcl_error *error);
+size_t fitcl_job_count_faulted(const fitcl_job *job);
 
 /* gather.c: what remains once every slice is back. */
 fitcl_status fitcl_job_gather(fitcl_evaluator *evaluator, fitcl_job *job, fitcl_error *error);

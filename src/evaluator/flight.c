@@ -20,6 +20,8 @@ static fitcl_status start(fitcl_evaluator *evaluator, fitcl_submission *what, bo
     fitcl_status status = fitcl_require_device(evaluator, error);
     if (!status)
         status = fitcl_job_prepare(evaluator, job, what->batch, &way->worker, error);
+    if (!status && !ledger->quiet && !job->part)
+        status = fitcl_job_ask_for_faulted(evaluator, job, error);
     bool needs_threads = !caller_serves || schedule->scorer_count > 1;
     for (size_t i = 0; needs_threads && i < evaluator->member_count && !status; i++)
         status = fitcl_worker_start_thread(&evaluator->workers[i], error);
@@ -79,7 +81,7 @@ static void record_statistics(fitcl_evaluator *evaluator, const fitcl_ledger *le
     statistics->generation = ledger->job.generation;
     statistics->individuals = ledger->job.asked;
     statistics->evaluated = ledger->done;
-    statistics->non_finite = statistics->chunks = statistics->devices_lost = 0;
+    statistics->non_finite = statistics->faults = statistics->chunks = statistics->devices_lost = 0;
     statistics->seconds = ledger->finished - ledger->submitted;
     for (size_t i = 0; i < evaluator->member_count; i++) {
         fitcl_worker *worker = &evaluator->workers[i];

@@ -155,6 +155,8 @@ fitcl_status fitcl_job_gather(fitcl_evaluator *evaluator, fitcl_job *job, fitcl_
 {
     for (size_t i = 0; i < job->sink_count; i++)
         copy_to_twins(job, &job->sinks[i]);
+    if (job->faulted)
+        evaluator->statistics.faults = fitcl_job_count_faulted(job);
     if (job->descriptor->convert)
         convert(job);
     if (job->batch.fitness_type != evaluator->statistics.fitness_type)

@@ -76,7 +76,8 @@ static fitcl_status drain(fitcl_worker *worker)
         uint64_t generation = 0;
         if (i && !fitcl_runner_has_backlog(runner))
             continue;
-        if (!(failure.status = fitcl_runner_drain(runner, &generation, &failure))) {
+        if (!(failure.status = fitcl_runner_drain(runner, &generation,
+                                                  &worker->evaluator->enqueued.faults, &failure))) {
             learn_pace(worker, runner);
             continue;
         }
@@ -171,6 +172,7 @@ fitcl_status fitcl_enqueue(fitcl_evaluator *evaluator, fitcl_residents parts, fi
     if (!enqueued->is_in_flight) {
         enqueued->is_in_flight = true;
         enqueued->failure.status = FITCL_OK;
+        enqueued->faults = 0;
         enqueued->started = fitcl_now();
     }
     enqueued->generation = evaluator->generation++;
@@ -224,6 +226,7 @@ fitcl_status fitcl_enqueued_finish(fitcl_evaluator *evaluator, fitcl_error *erro
     }
     statistics->generation = enqueued->generation;
     statistics->evaluated = statistics->individuals;
+    statistics->faults = enqueued->faults;
     statistics->seconds = seconds;
     fitcl_leave_out_stopped(evaluator);
     return enqueued->failure.status ? fitcl_error_pass(error, &enqueued->failure) : FITCL_OK;

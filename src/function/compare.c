@@ -189,6 +189,31 @@ static void take_next(const void *genome, size_t genes, size_t index, double *co
     stored->values = values;
 }
 
+/* After `score`: C gives no score to those that have failed a guard, so they leave the sample. */
+static void drop_faulted(comparison *self, const uint8_t *faulted)
+{
+    uint32_t *indices = (uint32_t *)self->batch.indices;
+    size_t kept = 0;
+    for (size_t i = 0; i < self->batch.index_count; i++)
+        if (!faulted[indices[i]])
+            indices[kept++] = indices[i];
+    self->batch.index_count = kept;
+}
+
+static fitcl_status score_sound_ones(comparison *self, const fitcl_options *options,
+                                     fitcl_evaluator *evaluator, fitcl_error *error)
+{
+    if (!options->faults)
+        return score(self, evaluator, error);
+    uint8_t *faulted = fitcl_arena_allocate(&self->arena, self->batch.count + 1, 1);
+    self->batch.outputs = FITCL_OUTPUTS({FITCL_FAULTED, .values = faulted});
+    fitcl_status status = faulted ? score(self, evaluator, error) : fitcl_fail_memory(error);
+    self->batch.outputs = (fitcl_outputs){0};
+    if (!status)
+        drop_faulted(self, faulted);
+    return status;
+}
+
 static fitcl_status compare_with_build(comparison *self, const fitcl_options *options,
                                        const fitcl_function *function, native_check *check,
                                        fitcl_error *error)
@@ -200,7 +225,7 @@ static fitcl_status compare_with_build(comparison *self, const fitcl_options *op
     const fitcl_statistics *shape = fitcl_evaluator_statistics(evaluator);
     const double *scores = NULL;
     /* This comes first, since it checks the batch, and a guard says more than a crash. */
-    fitcl_status status = score(self, evaluator, error);
+    fitcl_status status = score_sound_ones(self, options, evaluator, error);
     for (size_t i = 0, genes; !status && i < self->batch.index_count; i++)
         fitcl_check_add(check, self->batch.indices[i],
                         genome_of(&self->batch, shape, self->batch.indices[i], &genes));

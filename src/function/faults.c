@@ -1,6 +1,7 @@
 #include "function/faults.h"
 
 #include "base/checked.h"
+#include "base/element.h"
 #include "base/error.h"
 #include "pipeline/stage.h"
 
@@ -154,5 +155,27 @@ fitcl_status fitcl_watch_faults(fitcl_target *target, const compilation *emitted
     if (arena->failed)
         return fitcl_fail_memory(error);
     fitcl_target_watch(target, FAULTS_BUFFER, judge, sites);
+    return FITCL_OK;
+}
+
+fitcl_status fitcl_take_fault_score(translation *function, double score, fitcl_error *error)
+{
+    const function_interface *interface = function->interface;
+    const fitcl_type type = interface->score_type;
+    uint64_t bits = 0;
+    if (function->variants->request.unchecked)
+        return fitcl_fail(error, FITCL_ERROR_INVALID,
+                          "a score for faults needs the guards, which `unchecked` drops");
+    if (!fitcl_element_store(type, &bits, 0, score))
+        return fitcl_fail(
+            error, FITCL_ERROR_INVALID,
+            "the score for faults is %.17g, but %s() gives %s, which cannot hold that", score,
+            interface->entry, fitcl_type_name(type));
+    /* As bits, which neither a literal's precision nor relaxed arithmetic can change. */
+    static const char *const holders[] = {
+        [1] = "uchar", [2] = "ushort", [4] = "uint", [8] = "ulong"};
+    snprintf(function->fault_score, sizeof function->fault_score, "as_%s((%s)%lluUL)",
+             fitcl_type_kernel_name(type), holders[fitcl_type_bytes(type, 1)],
+             (unsigned long long)bits);
     return FITCL_OK;
 }

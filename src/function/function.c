@@ -4,6 +4,7 @@
 #include "base/type.h"
 #include "base/versioned.h"
 #include "function/advice.h"
+#include "function/faults.h"
 #include "native/native.h"
 
 #include <inttypes.h>
@@ -122,17 +123,22 @@ static fitcl_evaluator *create_evaluator(const fitcl_options *options, fitcl_fun
     /* The devices keep the data, so the converted copies can go once they are loaded. */
     fitcl_arena converted = {0};
     fitcl_evaluator *evaluator = NULL;
-    if (fitcl_translate(translated, &given, &converted, error)) {
+    fitcl_options chosen;
+    translated->rejects = !FITCL_STRUCT_READ(&chosen, options, "options", NULL) &&
+                          chosen.faults == FITCL_FAULTS_REPLACE;
+    if (fitcl_translate(translated, &given, &converted, error) ||
+        (translated->rejects && fitcl_take_fault_score(translated, chosen.fault_score, error))) {
         release(translated);
     } else {
         const fitcl_logger logger = logger_of(options);
         fitcl_warn_of_slips(translated, &logger);
         /* The name and the source tell the tuner and other ranks which function this is. */
         const function_interface *interface = translated->interface;
-        char name[128];
-        snprintf(name, sizeof name, "%s%s%.80s%s", fitcl_type_name(interface->precision),
+        char name[192];
+        snprintf(name, sizeof name, "%s%s%.80s%s%s%s", fitcl_type_name(interface->precision),
                  given.entry ? " " : "", given.entry ? given.entry : "",
-                 given.unchecked ? " unchecked" : "");
+                 given.unchecked ? " unchecked" : "", translated->rejects ? " or " : "",
+                 translated->fault_score);
         if (given.state)
             snprintf(name + strlen(name), sizeof name - strlen(name), " from %016" PRIx64,
                      translated->state_hash);

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { INDEX_OF_FIRST = 3, FIXED_ARGUMENTS = 11, MOST_UNROLLED_LOOKUPS = 12 };
+enum { INDEX_OF_FIRST = 3, FIXED_ARGUMENTS = 12, MOST_UNROLLED_LOOKUPS = 12 };
 
 typedef struct argument_list {
     fitcl_argument items[FIXED_ARGUMENTS + MOST_DATA_SETS];
@@ -76,6 +76,8 @@ static void write_settings(const attempt *self, fitcl_text *source)
         {"LOWEST", limit_of(scores, false), 0},
         {"HIGHEST", limit_of(scores, true), 0},
         {"SCORES", NULL, interface->columns},
+        {"REJECTS", NULL, self->function->rejects},
+        {"FAULT_SCORE", self->function->fault_score, 0},
         {"REDUCTIONS", interface->reductions, 0},
         {"PRECISION", NULL, 8 * fitcl_type_bytes(interface->precision, 1)},
         {"DOUBLE_MATH", NULL,
@@ -169,6 +171,12 @@ static fitcl_argument fitness_result(const translation *function, const char *pa
         .columns = function->interface->columns);
 }
 
+static fitcl_argument faulted_result(const char *parameter)
+{
+    return (fitcl_argument)FITCL_ARG(parameter, FITCL_RESULT, .type = FITCL_U8,
+                                     .buffer = FITCL_FAULTED, .columns = 1);
+}
+
 static fitcl_status load_tables(const fitcl_slice *slice, void *destination, size_t bytes,
                                 void *user, fitcl_error *error)
 {
@@ -206,7 +214,10 @@ static void list_arguments(const attempt *self, bool finishes, argument_list *li
     const fitcl_argument partials = {.kind = FITCL_SCRATCH,
                                      .type = function->interface->score_type,
                                      .buffer = "fit_partials",
-                                     .size.per_individual = layout->blocks * interface->columns};
+                                     .size.per_individual =
+                                         layout->blocks * (interface->columns + function->rejects)};
+    if (function->rejects && !finishes)
+        add(list, faulted_result(NULL));
     add(list, finishes ? partials : fitness_result(function, NULL));
     for (const fitcl_data_set *set = function->data; set < function->data + interface->data_count;
          set++)
@@ -246,9 +257,17 @@ static fitcl_status build_stages(const attempt *self, fitcl_target *target, fitc
     const fitcl_device_info *device = fitcl_target_device(target);
     const function_interface *interface = function->interface;
     bool finishes =
-        layout->blocks > 1 || (layout->rows && strstr(interface->reductions, "FIT_MEAN"));
+        layout->blocks > 1 ||
+        (layout->rows && (function->rejects || strstr(interface->reductions, "FIT_MEAN")));
     argument_list arguments = {0};
     list_arguments(self, finishes, &arguments);
+    const fitcl_argument finishing[] = {
+        faulted_result("faulted"),
+        FITCL_ARG("fit_partials", FITCL_INPUT),
+        FITCL_ARG("count", FITCL_COUNT),
+        FITCL_ARG("blocks", FITCL_SCALAR, .number = (double)layout->blocks),
+        FITCL_ARG("rows", FITCL_SCALAR, .number = (double)layout->rows),
+        fitness_result(function, "fitness")};
     const fitcl_stage stages[] = {
         {.kernel = "fit_score",
          .source = self->source.data,
@@ -273,19 +292,20 @@ static fitcl_status build_stages(const attempt *self, fitcl_target *target, fitc
                            {"FIT_LOWEST", .text = limit_of(interface->score_type, false)},
                            {"FIT_HIGHEST", .text = limit_of(interface->score_type, true)},
                            {"FIT_SCORES", .value = (int64_t)interface->columns},
+                           {"FIT_REJECTS", .value = function->rejects},
+                           {"FIT_FAULT_SCORE", .text = function->fault_score},
                            {"FIT_REDUCTIONS", .text = interface->reductions}),
          .work = FITCL_WORK(.extent = {1, {interface->columns}}),
-         .arguments = FITCL_ARGUMENTS(
-             FITCL_ARG("fit_partials", FITCL_INPUT), FITCL_ARG("count", FITCL_COUNT),
-             FITCL_ARG("blocks", FITCL_SCALAR, .number = (double)layout->blocks),
-             FITCL_ARG("rows", FITCL_SCALAR, .number = (double)layout->rows),
-             fitness_result(function, "fitness"))},
+         .arguments = FITCL_LIST(finishing + !function->rejects,
+                                 FITCL_COUNT_OF(finishing) - !function->rejects)},
     };
     fitcl_status status =
         fitcl_target_build(target, (fitcl_stages)FITCL_LIST(stages, 1U + finishes), error);
-    if (!status)
-        fitcl_target_pass_first(target, INDEX_OF_FIRST);
-    return status;
+    if (status)
+        return status;
+    fitcl_target_pass_first(target, INDEX_OF_FIRST);
+    fitcl_target_mark_faults(target);
+    return FITCL_OK;
 }
 
 static fitcl_status try_layout(attempt *self, fitcl_target *target, fitcl_error *error)

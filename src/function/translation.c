@@ -46,6 +46,7 @@ static fitcl_status assemble(translation *self, const fitcl_function *function, 
                           .data_count = function->data.count,
                           .state = self->state.blocks ? &self->state : NULL,
                           .unchecked = function->unchecked,
+                          .rejects = self->rejects,
                           .unreadable = self->unreadable,
                           .shown_pass = fitcl_arena_string(&self->arena, getenv("FITCL_SHOW_IR"))};
     return !status && self->arena.failed ? fitcl_fail_memory(error) : status;

@@ -30,6 +30,8 @@ typedef struct translation {
     size_t file_count;
     fitcl_source visitor; /* of included files; its text stays empty */
     size_t wanted_lanes;
+    bool rejects;              /* failed guards give a score. Set before it is translated */
+    char fault_score[48];      /* that score in OpenCL C */
     const char *options;       /* for the device's compiler */
     const char *option_macros; /* the -D and -U of the given options, as directives */
     const char *unreadable;    /* an option that only the device's compiler can follow, or NULL */

@@ -67,6 +67,7 @@ typedef struct fitcl_pipeline {
     size_t binding_count;
     fitcl_binding *fitness;
     fitcl_binding *first;   /* see fitcl_target_pass_first; may be NULL */
+    fitcl_binding *faulted; /* see fitcl_target_mark_faults; may be NULL */
     fitcl_binding *watched; /* see fitcl_target_watch; may be NULL */
     fitcl_watcher watcher;
     const void *watcher_user;

@@ -48,6 +48,9 @@ fitcl_arena *fitcl_target_arena(fitcl_target *target);
  */
 void fitcl_target_pass_first(fitcl_target *target, unsigned argument);
 
+/* After fitcl_target_build: the statistics count the ones in the result FITCL_FAULTED, if any. */
+void fitcl_target_mark_faults(fitcl_target *target);
+
 /*
  * Judges a small scratch buffer, on the device's thread. It starts as zeros, and is cleared again
  * only after the watcher has failed. So it may hold what several slices left, and `slice` then has

@@ -61,6 +61,11 @@ void fitcl_target_pass_first(fitcl_target *target, unsigned argument)
     target->pipeline->first = &target->pipeline->steps->bindings[argument];
 }
 
+void fitcl_target_mark_faults(fitcl_target *target)
+{
+    target->pipeline->faulted = fitcl_pipeline_find(target->pipeline, FITCL_FAULTED);
+}
+
 void fitcl_target_watch(fitcl_target *target, const char *buffer, fitcl_watcher watcher,
                         const void *user)
 {
@@ -166,7 +171,7 @@ static void forget_group_settings(fitcl_settings *settings)
 fitcl_status fitcl_target_build(fitcl_target *target, fitcl_stages stages, fitcl_error *error)
 {
     fitcl_pipeline_clear(target->pipeline);
-    target->pipeline->watched = target->pipeline->first = NULL;
+    target->pipeline->watched = target->pipeline->faulted = target->pipeline->first = NULL;
     forget_group_settings(&target->pipeline->settings);
     const fitcl_copier copier = copier_for(target, error);
     fitcl_status status = fitcl_copy_stages(&copier, &stages);

@@ -78,6 +78,8 @@ fitcl_status fitcl_outputs_fetch(const fitcl_pass *pass)
     }
     for (size_t i = 0; i < job->sink_count && !status; i++)
         status = fetch(pass, &job->sinks[i]);
+    if (!status && job->is_enqueued && pass->pipeline->faulted)
+        status = fitcl_backlog_count_faulted(pass);
     const fitcl_binding *watched = pass->pipeline->watched;
     if (status || !watched || job->is_enqueued)
         return status;

@@ -46,7 +46,9 @@ typedef struct fitcl_backlog {
     fitcl_range timed;    /* their slice */
     cl_event end;         /* once somebody polls */
     fitcl_program *program;
-    fitcl_kernel numbering;
+    fitcl_kernel numbering, counting;
+    cl_mem fault_count;             /* since it was made */
+    uint64_t faults, faults_booked; /* its latest copy, and the one before */
 } fitcl_backlog;
 
 /* A number that a kernel's parameter has been set to. */
@@ -126,6 +128,7 @@ void fitcl_timing_defer(const fitcl_pass *pass);
 
 /* backlog.c */
 /* Fills the slot's indices. */
+fitcl_status fitcl_backlog_count_faulted(const fitcl_pass *pass);
 fitcl_status fitcl_backlog_number(const fitcl_pass *pass, const fitcl_slice *slice);
 void fitcl_backlog_free(fitcl_backlog *backlog);
 

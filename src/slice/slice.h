@@ -44,8 +44,12 @@ fitcl_status fitcl_slice_enqueue(fitcl_runner *runner, fitcl_job *job, fitcl_ran
 bool fitcl_runner_harvest(fitcl_runner *runner, fitcl_outcome *outcome);
 /* Whether there are such slices that nobody has waited for. */
 bool fitcl_runner_has_backlog(const fitcl_runner *runner);
-/* Waits for them, and returns the first failure. If that is a slice's own, it sets `generation`. */
-fitcl_status fitcl_runner_drain(fitcl_runner *runner, uint64_t *generation, fitcl_error *error);
+/*
+ * Waits for them, adds their faulted individuals to `faults`, and returns the first failure. If
+ * that is a slice's own, it sets `generation`.
+ */
+fitcl_status fitcl_runner_drain(fitcl_runner *runner, uint64_t *generation, size_t *faults,
+                                fitcl_error *error);
 /* Whether that would return at once. */
 bool fitcl_runner_is_drained(fitcl_runner *runner);
 

@@ -3,6 +3,7 @@ compiler_tests = {
   'language': ['forms.c'],
   'passes': ['forms.c'],
   'guards': ['forms.c'],
+  'rejection': ['forms.c'],
   'pointers': ['forms.c'],
   'refusals': [],
   'unseen': [],

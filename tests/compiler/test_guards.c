@@ -273,6 +273,24 @@ START_TEST(a_loop_that_may_not_end_fails_behind_its_limit)
 }
 END_TEST
 
+START_TEST(each_fault_can_get_a_score_instead)
+{
+    fitcl_evaluator *evaluator = evaluator_in_form(
+        FAULTS_FUNCTION(), _i, FITCL_OPTIONS(.faults = FITCL_FAULTS_REPLACE, .fault_score = -77));
+    const size_t count = (size_t)2 * FAULTS;
+    genome *genomes = sound_genomes(count);
+    for (size_t i = 1; i < count; i += 2)
+        genomes[i] = faults[i % FAULTS].faulty;
+    int64_t *scores = scores_of(evaluator, genomes, count);
+    for (size_t i = 0; i < count; i++)
+        ck_assert_int_eq(scores[i], i % 2 ? -77 : faults[i % FAULTS].score_at_1);
+    ck_assert_uint_eq(fitcl_evaluator_statistics(evaluator)->faults, FAULTS);
+    free(scores);
+    free(genomes);
+    fitcl_evaluator_destroy(evaluator);
+}
+END_TEST
+
 void add_tests(Suite *suite)
 {
     TCase *quotes = test_case(suite, "messages", "");
@@ -281,6 +299,8 @@ void add_tests(Suite *suite)
     TCase *guards = test_case(suite, "guards", "");
     tcase_add_loop_test(guards, each_fault_is_named_and_the_evaluator_goes_on, 0, ON_GPU);
     tcase_add_loop_test(guards, a_loop_that_may_not_end_fails_behind_its_limit, 0, FORMS);
+    tcase_add_loop_test(test_case(suite, "scores", "vendors"), each_fault_can_get_a_score_instead,
+                        0, FORMS);
     tcase_add_test(guards, unchecked_drops_asserts_and_keeps_the_scores);
     tcase_add_test(guards, ndebug_drops_asserts_and_keeps_the_guards);
     tcase_add_loop_test(test_case(suite, "guards on a GPU", "vendors"),

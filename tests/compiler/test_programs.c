@@ -13,7 +13,7 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { COUNT = 83, FAULTS_TRIED = 8 };
+enum { COUNT = 83, FAULTS_TRIED = 8, FAULT_SCORE = -987654 };
 
 typedef struct fault {
     int line, index; /* the line is 0 if there is none */
@@ -29,6 +29,7 @@ typedef struct trial {
     fault faults[COUNT];
     uint32_t sound[COUNT], faulty[COUNT];
     size_t sound_count, faulty_count;
+    bool scores_faults; /* each form is also built with a score for faults */
 } trial;
 
 typedef struct form {
@@ -113,6 +114,7 @@ static trial *start_trial(random_program (*make)(uint64_t), int seed)
     self->program = make((uint64_t)seed);
     if (getenv("FITCL_SHOW_PROGRAM"))
         fputs(self->program.source.data, stdout), fflush(stdout);
+    self->scores_faults = getenv("FITCL_PROGRAMS") || seed % 3 == 0;
     make_inputs(self, (uint64_t)seed);
     score_with_gcc(self);
     return self;
@@ -163,7 +165,7 @@ static void assert_scores(const trial *self, const char *name, uint32_t individu
 }
 
 /* Beside a real GPU the CPU's forms still run on a CPU, so that the GPU is held to its bits. */
-static fitcl_evaluator *evaluator_in(const trial *self, form chosen)
+static fitcl_evaluator *evaluator_in(const trial *self, form chosen, fitcl_faults faults)
 {
     ck_assert(!(chosen.team ? setenv("FITCL_TEAM", chosen.team, 1) : unsetenv("FITCL_TEAM")));
     fitcl_devices *processors =
@@ -171,7 +173,8 @@ static fitcl_evaluator *evaluator_in(const trial *self, form chosen)
                     : fitcl_devices_find(FITCL_DEVICE_FILTER(.types = FITCL_DEVICE_CPU), NULL);
     fitcl_error error;
     fitcl_evaluator *evaluator = fitcl_evaluator_from_function(
-        FITCL_OPTIONS(.devices = processors, .force_gpu_variant = chosen.team != NULL),
+        FITCL_OPTIONS(.devices = processors, .force_gpu_variant = chosen.team != NULL,
+                      .faults = faults, .fault_score = FAULT_SCORE),
         FITCL_FUNCTION(.source = self->program.source.data, .genes = self->program.genes,
                        .setup = self->program.has_setup ? "setup" : NULL, .lanes = chosen.lanes,
                        .options = "-DAT(i,n)=(i)",
@@ -191,6 +194,21 @@ static fitcl_evaluator *evaluator_in(const trial *self, form chosen)
     return evaluator;
 }
 
+static void assert_faults_get_a_score(const trial *self, form chosen, const char *name)
+{
+    fitcl_evaluator *evaluator = evaluator_in(self, chosen, FITCL_FAULTS_REPLACE);
+    double(*scores)[PROGRAM_COLUMNS] = scores_of(evaluator, self->genomes, COUNT);
+    ck_assert_uint_eq(fitcl_evaluator_statistics(evaluator)->faults, self->faulty_count);
+    for (uint32_t i = 0; i < COUNT; i++) {
+        if (!self->faults[i].line)
+            assert_scores(self, name, i, scores[i]);
+        for (size_t column = 0; self->faults[i].line && column < PROGRAM_COLUMNS; column++)
+            ck_assert_msg(scores[i][column] == FAULT_SCORE, "%s: individual %u fails", name, i);
+    }
+    free(scores);
+    fitcl_evaluator_destroy(evaluator);
+}
+
 /* With `sets_standard`, its scores are what the others must give. */
 static void assert_form(trial *self, form chosen, bool sets_standard)
 {
@@ -199,7 +217,7 @@ static void assert_form(trial *self, form chosen, bool sets_standard)
         snprintf(name, sizeof name, "a GPU's team of %s", chosen.team);
     else
         snprintf(name, sizeof name, "%zu lanes", chosen.lanes);
-    fitcl_evaluator *evaluator = evaluator_in(self, chosen);
+    fitcl_evaluator *evaluator = evaluator_in(self, chosen, FITCL_FAULTS_FAIL);
     double(*scores)[PROGRAM_COLUMNS] = test_poisoned(COUNT, sizeof *scores);
     for (size_t i = 0; i < fitcl_min(self->faulty_count, FAULTS_TRIED); i++)
         assert_fault(self, evaluator, name, self->faulty[i], *scores);
@@ -217,6 +235,8 @@ static void assert_form(trial *self, form chosen, bool sets_standard)
     }
     free(scores);
     fitcl_evaluator_destroy(evaluator);
+    if (self->scores_faults && self->faulty_count)
+        assert_faults_get_a_score(self, chosen, name);
 }
 
 static void assert_gpu_forms(trial *self)
@@ -271,6 +291,7 @@ START_TEST(random_loops_score_a_few_individuals_without_a_race)
     trial *self = start_trial(make_random_loops, _i);
     self->sound_count = fitcl_min(self->sound_count, self->faulty_count ? 2 : 3);
     self->faulty_count = fitcl_min(self->faulty_count, 1);
+    self->scores_faults = false;
     assert_form(self, (form){.team = "1"}, false);
     assert_form(self, (form){.team = "32"}, false);
     end_trial(self);

@@ -191,6 +191,13 @@ START_TEST(a_fault_in_plain_c_names_its_individual_on_any_rank)
     const char *population = test_write_text("population.csv", text);
     assert_failure(RUN_MPI(NULL, EVAL_ON("3"), WITH(fitness)), 1,
                    "lookup.c:2: index 2 is outside `x`, which has length 2, for individual 287 ");
+    const char *stats = test_temporary("stats.json");
+    test_process run =
+        RUN_MPI(NULL, EVAL_ON("3"), WITH(fitness), "--faults", "9", "--stats", stats);
+    ck_assert_msg(run.status == 0, "%s", run.errors);
+    for (size_t i = 0; i < 300; i++)
+        ck_assert_int_eq(run.output[2 * i], i == 287 ? '9' : '7');
+    assert_contains(test_read(stats, NULL), "\"faults\":\t1,");
 }
 END_TEST
 

@@ -1,6 +1,6 @@
 /* Effects, control flow, and the function around them. */
 #include "compiler/emit/printer.h"
-#include "compiler/ir/build.h"
+#include "compiler/passes/passes.h"
 
 #include <string.h>
 
@@ -277,14 +277,6 @@ static void print_values(printer *self, const instruction_list *list)
     }
 }
 
-static bool may_not_end(const program *code)
-{
-    FOR_EACH_INSTRUCTION (at, code)
-        if (at->op == OP_GUARD && at->site->kind == FAULT_ENDLESS)
-            return true;
-    return false;
-}
-
 static void print_body(printer *self, const instruction_list *list)
 {
     PRINT(self, "uint fit_site;\nbool fit_failed;\n%s",
@@ -331,7 +323,7 @@ void fitcl_print_program(printer *self, const routine *routines, size_t scratch_
     print_objects(self, false);
     print_variables(self);
     /* Each individual that does not end takes seconds, and one is enough to fail the batch. */
-    if (!self->form->is_for_gpu && may_not_end(self->code))
+    if (!self->form->is_for_gpu && fitcl_has_guard(self->code, FAULT_ENDLESS))
         PRINT(self, "if (*(volatile global uint *)fit_faults > ~(uint)fit_g%sindividual) return;\n",
               self->form->kind == FORM_LANES ? "->" : ".");
     print_body(self, &self->code->body);

@@ -317,6 +317,11 @@ void fitcl_print_value(printer *self, const instruction *at)
     case OP_ROW:
         PRINT(self, "fit_row");
         break;
+    case OP_FAILED:
+        PRINT(self, "fit_scores[FIT_SCORES]");
+        if (self->form->kind == FORM_INTERLEAVED)
+            PRINT(self, ".s%zu", self->copy);
+        break;
     case OP_DRAW:
         print_draw(self, at);
         break;

@@ -4,6 +4,7 @@
  * loop that might not end tests the flag. The ranges then remove the clamps that needed no guard.
  *
  * An individual whose flag is set runs once more, with the guards as they were, to name its fault.
+ * Where nobody asks which it was, one guard at the end stands for all.
  */
 #include "compiler/gpu/gpu.h"
 
@@ -42,7 +43,7 @@ void fitcl_defuse(program *code, instruction *at)
         code, fitcl_select(code, fitcl_binary(code, OP_LESS, last, index), last, index), FITCL_I32);
 }
 
-void fitcl_clamp_guards(program *code)
+void fitcl_clamp_guards(program *code, bool names_fault)
 {
     FOR_EACH_INSTRUCTION (at, code) {
         /* One that does takes no longer after a fault than it does otherwise. */
@@ -56,7 +57,10 @@ void fitcl_clamp_guards(program *code)
     variable *has_failed = fitcl_variable_from(code, fitcl_integer(code, TYPE_TRUTH, 0));
     instruction_list again = {0};
     fitcl_insert_into(code, &again);
-    fitcl_copy_list(code, &original);
+    if (names_fault)
+        fitcl_copy_list(code, &original);
+    else
+        fitcl_guard(code, (fault_site){0}, fitcl_integer(code, TYPE_TRUTH, 1), NULL);
 
     for (instruction *at = original.first; at; at = fitcl_following(at)) {
         fitcl_defuse(code, at);

@@ -13,7 +13,7 @@ void fitcl_choose_terms(program *code);
 void fitcl_gather_sums(program *code);
 void fitcl_spread_loops(program *code, const code_form *form);
 void fitcl_share_memory(program *code);
-void fitcl_clamp_guards(program *code);
+void fitcl_clamp_guards(program *code, bool names_fault);
 void fitcl_house_lookups(program *code, const code_form *form);
 void fitcl_cut_strips(program *code, const code_form *form);
 void fitcl_hint_unrolling(program *code);

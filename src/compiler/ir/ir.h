@@ -42,6 +42,7 @@ typedef enum operation {
     OP_SELECT, /* a ? b : c */
     OP_BUILTIN,
     OP_ROW,    /* that term() is called for */
+    OP_FAILED, /* not 0 if an earlier row has been rejected; see rejection.c */
     OP_THREAD, /* the number of this work-item in its group */
     OP_DRAW,   /* number a, of the kind `builtin` */
     OP_GENE,   /* at index a, as it is stored */

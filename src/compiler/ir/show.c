@@ -28,6 +28,7 @@ static const char *const operation_names[] = {
     [OP_SELECT] = "select",
     [OP_BUILTIN] = "call",
     [OP_ROW] = "row",
+    [OP_FAILED] = "failed",
     [OP_THREAD] = "thread",
     [OP_DRAW] = "draw",
     [OP_GENE] = "gene",

@@ -187,4 +187,13 @@ static inline bool fitcl_is_harmless(const program *code, const instruction *at)
     return fitcl_is_pure(at) && !fitcl_may_trap(at);
 }
 
+/* rejection.c. Whether there are guards that reject an individual, others, or one of a kind. */
+bool fitcl_may_reject(const program *code);
+bool fitcl_may_fail_batch(const program *code);
+bool fitcl_has_guard(const program *code, fault_kind kind);
+/* Guards the start of a term() against an earlier row's fault, if a row might not end. */
+bool fitcl_skip_rows_behind_fault(program *code, const function_interface *interface);
+/* Turns the guards that reject into exits to a common end. */
+void fitcl_leave_at_guards(program *code, const function_interface *interface);
+
 #endif

@@ -76,7 +76,8 @@ static void link(program *code, instruction *at, form_kind form, variation *sour
         if (at->op == OP_GET || at->op == OP_LOAD)
             add_edge(code, at->op == OP_GET ? &at->variable->lanes : &at->object->lanes,
                      &at->lanes);
-        if (at->op == OP_GENE || (at->op == OP_DRAW && at->builtin->kind == BUILTIN_DRAW))
+        if (at->op == OP_GENE || at->op == OP_FAILED ||
+            (at->op == OP_DRAW && at->builtin->kind == BUILTIN_DRAW))
             add_edge(code, source, &at->lanes);
     }
 }

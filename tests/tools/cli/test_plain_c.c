@@ -42,6 +42,20 @@ START_TEST(eval_reports_faults_unless_it_is_unchecked)
 }
 END_TEST
 
+START_TEST(eval_can_give_faults_a_score)
+{
+    write_program();
+    assert_prints(run_line("eval" PICK "--faults -5 --dedup --tolerance 0 --stats @stats.json "
+                           "--population -",
+                           "1 0\n1 3\n7 0\n1 3\n"),
+                  "11\n-5\n-5\n-5\n");
+    assert_contains(test_read(test_temporary("stats.json"), NULL), "\"faults\":\t3,");
+    assert_refused(run_line("eval" PICK "--faults fail --population -", "7 0\n"), 1, "assert");
+    assert_refused(run_line("eval" PICK "--faults keep --population -", "1 0\n"), 2, "or a number");
+    assert_refused(run_line("eval" PICK "--faults nan --population -", "1 0\n"), 1, "cannot hold");
+}
+END_TEST
+
 START_TEST(a_table_must_have_the_columns_of_its_parameter)
 {
     test_write_text("rows.c", "int fitness(const int *x,\nconst int t[][3]) { return t[*x][2]; }");
@@ -154,6 +168,7 @@ void add_tests(Suite *suite)
     TCase *eval = test_case(suite, "eval", "");
     tcase_add_test(eval, eval_takes_the_declared_types);
     tcase_add_test(eval, eval_reports_faults_unless_it_is_unchecked);
+    tcase_add_test(eval, eval_can_give_faults_a_score);
     tcase_add_test(eval, a_table_must_have_the_columns_of_its_parameter);
     tcase_add_test(eval, the_entry_may_depend_on_the_number_of_genes);
     tcase_add_test(eval, eval_checks_one_form_against_another);

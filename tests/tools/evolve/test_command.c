@@ -99,6 +99,25 @@ START_TEST(the_seed_decides_the_run)
 }
 END_TEST
 
+START_TEST(a_run_goes_on_where_faults_have_a_score)
+{
+    const char *source = test_write_text(
+        "cliff.c", "double fitness(const double *x) { if (*x > 1) exit(1); return *x; }\n");
+    const char *stats = test_temporary("stats.json"), *saved = test_temporary("run.checkpoint");
+    const char *const *words =
+        WORDS("--fitness", source, "--genes", "1", "--bounds", "0,4", "--maximize");
+    test_process run = run_evolve(words, WORDS("--faults", "-1", "--generations", "200"));
+    assert_succeeded(run);
+    ck_assert_double_eq_tol(strtod(run.output, NULL), 1, 1e-4);
+    assert_succeeded(run_evolve(words, WORDS("--faults", "-1", "--size", "400", "--generations",
+                                             "0", "--stats", stats, "--checkpoint", saved)));
+    ck_assert_double_eq_tol(stat_of(stats, "faults"), 300, 40);
+    run = run_evolve(words, WORDS("--faults", "-2", "--resume", saved));
+    ck_assert_int_ne(run.status, 0);
+    assert_contains(run.errors, "checkpoint");
+}
+END_TEST
+
 START_TEST(a_non_finite_score_never_wins)
 {
     const char *source =
@@ -201,6 +220,7 @@ void add_command_tests(Suite *suite)
     tcase_add_test(command, each_limit_ends_a_run_and_a_missed_target_is_no_failure);
     tcase_add_test(command, the_seed_decides_the_run);
     tcase_add_test(command, a_non_finite_score_never_wins);
+    tcase_add_test(command, a_run_goes_on_where_faults_have_a_score);
     tcase_add_loop_test(command, integer_genes_stay_whole_and_reach_their_bounds, 0, 2);
     tcase_add_loop_test(command, what_cannot_be_evolved_is_refused_with_the_reason, 0,
                         FITCL_COUNT_OF(REFUSALS));

@@ -90,6 +90,7 @@ static fitcl_status check_flags_apply(const problem_request *request, fitcl_erro
         {request->setup != NULL, "--setup", NULL},
         {request->define_count != 0, "-D", NULL},
         {request->folder_count != 0, "-I", NULL},
+        {request->faults != NULL, "--faults", NULL},
         {request->unchecked, "--unchecked", NULL},
         {request->data_count != 0, "--data", NULL},
         {request->missing_as_nan, "--missing-as-nan", NULL},

@@ -94,6 +94,8 @@ static bool prepare(eval_job *job)
         return false;
     job->options.non_finite = policy.non_finite;
     job->options.replacement = policy.replacement;
+    if (call->request.fitness)
+        fitness_file_set_faults(&call->problem, &job->options);
     job->options.remove_duplicates = job->dedup;
     /* The repeats stand for the batches of a long run. */
     job->options.expected_seconds = job->repeat ? INFINITY : 0;

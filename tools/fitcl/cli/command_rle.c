@@ -216,6 +216,7 @@ static int write_statistics(rle_run *self)
     for (size_t i = 0; i < FITCL_COUNT_OF(ones); i++)
         json_add_count(stats, ones[i], 1);
     json_add_count(stats, "non_finite", 0);
+    json_add_count(stats, "faults", 0);
     cJSON *device = json_append_object(cJSON_AddArrayToObject(stats, "devices"));
     json_add_text(device, "name", last->device->name);
     json_add_count(device, "index", last->device->index);

@@ -61,6 +61,7 @@ static void add_last_generation(cJSON *stats, const evolution *run)
     size_t generations = fitcl_max(last.individuals / (run->settled * state->settings.size), 1);
     last.individuals = last.evaluated = run->stride ? evolve_members(state) : 0;
     last.ranks = run->ranks;
+    last.faults = state->faults;
     last.non_finite = 0;
     for (size_t number = 0; number < state->settings.islands; number++)
         last.non_finite += state->islands[number].non_finite;

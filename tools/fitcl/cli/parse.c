@@ -243,6 +243,10 @@ bool cli_parse(cli_call *call, const cli_flag *flags)
              "run this function once, natively, and start each individual from the globals that "
              "it leaves",
              .text = &request->setup),
+        FLAG("--faults", "fail|VALUE",
+             "fail if an individual fails a guard or calls exit, or give it this score in every "
+             "column; the default is fail",
+             .text = &request->faults),
         FLAG("--unchecked", NULL, "drop the function's guards on indices, and its asserts",
              .on = &request->unchecked),
         FLAG("--data", "NAME=FILE[:COLUMN,...]",

@@ -112,6 +112,7 @@ void stats_add_counts(cJSON *stats, const fitcl_statistics *overall,
     json_add_count(stats, "individuals", overall->individuals);
     json_add_count(stats, "evaluated", overall->evaluated);
     json_add_count(stats, "non_finite", overall->non_finite);
+    json_add_count(stats, "faults", overall->faults);
     json_add_count(stats, "lanes", overall->lanes);
     json_add_count(stats, "chunks", overall->chunks / evaluations);
     json_add_count(stats, "ranks", overall->ranks);

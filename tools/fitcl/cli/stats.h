@@ -26,7 +26,8 @@ void json_watch_allocations(void);
 /* Writes `document` to `path` ("-" is standard output), and deletes it. */
 fitcl_status json_write(const char *path, cJSON *document, fitcl_error *error);
 
-/* Adds individuals, evaluated, non_finite, lanes, chunks, ranks and devices of the last batch. */
+/* Adds individuals, evaluated, non_finite, faults, lanes, chunks, ranks and devices of the last
+ * batch. */
 void stats_add_evaluation(cJSON *stats, const fitcl_evaluator *evaluator);
 /* The same with the caller's totals, for one of the `evaluations` that the last wait has ended. */
 void stats_add_counts(cJSON *stats, const fitcl_statistics *overall,

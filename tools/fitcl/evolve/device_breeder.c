@@ -64,6 +64,7 @@ static fitcl_status score_on_all_devices(const device_breeder *self, fitcl_error
                        error);
     if (status)
         return status;
+    self->plan.state->faults += fitcl_evaluator_statistics(self->plan.evaluator)->faults;
     code = clEnqueueWriteBuffer(queue, part->fitness, CL_FALSE, 0,
                                 part->count * evolve_score_bytes(state), self->shared_scores, 0,
                                 NULL, NULL);
@@ -135,7 +136,11 @@ static fitcl_status run_stretch(device_breeder *self, const stretch *ahead, fitc
         status = colony_report(&self->colonies[i], ahead->emigrate, error);
     if (status)
         return status;
-    return self->shared_children ? finish(self, error) : fitcl_wait(self->plan.evaluator, error);
+    if (self->shared_children)
+        return finish(self, error);
+    status = fitcl_wait(self->plan.evaluator, error);
+    self->plan.state->faults += fitcl_evaluator_statistics(self->plan.evaluator)->faults;
+    return status;
 }
 
 static fitcl_status advance(breeder *interface, const stretch *ahead, fitcl_error *error)

@@ -75,6 +75,7 @@ typedef struct island {
 typedef struct evolve_state {
     char problem[32];
     uint64_t fingerprint;
+    uint64_t faults; /* the children that have got the score of --faults; not in a checkpoint */
     genome_kind genome;
     fitcl_type gene_type;
     size_t genes;

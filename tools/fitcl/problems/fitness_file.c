@@ -21,6 +21,8 @@ typedef struct fitness_file {
     fitcl_define *defines; /* owns the names */
     fitcl_text options;
     fitcl_type precision;
+    fitcl_faults faults;
+    double fault_score;
     void *setup_state;
     size_t setup_bytes;
     size_t data_count;
@@ -214,6 +216,28 @@ static fitcl_status list_includes(problem *self, fitcl_error *error)
                             INCLUDES_LIMIT);
 }
 
+static fitcl_status read_faults_flag(problem *self, fitcl_error *error)
+{
+    fitness_file *state = self->state;
+    const char *text = self->request.faults;
+    if (!text || strcmp(text, "fail") == 0)
+        return FITCL_OK;
+    if (!number_parse_real(span_of(text), '.', &state->fault_score))
+        return fitcl_fail(error, FITCL_ERROR_INVALID, "--faults takes fail or a number, not \"%s\"",
+                          text);
+    state->faults = FITCL_FAULTS_REPLACE;
+    problem_fingerprint(self, "faults", strlen("faults"));
+    problem_fingerprint(self, &state->fault_score, sizeof state->fault_score);
+    return FITCL_OK;
+}
+
+void fitness_file_set_faults(const problem *self, fitcl_options *options)
+{
+    const fitness_file *state = self->state;
+    options->faults = state->faults;
+    options->fault_score = state->fault_score;
+}
+
 static fitcl_status open_fitness_file(problem *self, fitcl_error *error)
 {
     const problem_request *request = &self->request;
@@ -232,6 +256,8 @@ static fitcl_status open_fitness_file(problem *self, fitcl_error *error)
         status = read_compiler_flags(self, error);
     if (!status)
         status = list_includes(self, error);
+    if (!status)
+        status = read_faults_flag(self, error);
     if (request->entry)
         problem_fingerprint(self, request->entry, strlen(request->entry));
     while (!status && state->data_count < request->data_count) {
@@ -320,7 +346,9 @@ static fitcl_evaluator *create_evaluator(const problem *self, const fitcl_option
                                          fitcl_error *error)
 {
     fitcl_function function = fitness_file_function(self);
-    return fitcl_evaluator_from_function(options, &function, error);
+    fitcl_options own = options ? *options : *FITCL_OPTIONS(.seed = 0);
+    fitness_file_set_faults(self, &own);
+    return fitcl_evaluator_from_function(&own, &function, error);
 }
 
 static void close_fitness_file(problem *self)

@@ -21,6 +21,9 @@ void fitness_file_set_precision(problem *self, fitcl_type precision);
 fitcl_status fitness_file_permute(problem *self, size_t genes, fitcl_error *error);
 /* After problem_shape, since the setup may use FIT_GENES. Does nothing if there is a state. */
 fitcl_status fitness_file_run_setup(problem *self, fitcl_error *error);
+/* Copies what --faults asks for. The problem's own evaluator needs no such call. */
+void fitness_file_set_faults(const problem *self, fitcl_options *options);
+
 /* Takes over what a setup has left, from malloc, and makes it part of the fingerprint. */
 void fitness_file_take_state(problem *self, void *bytes, size_t size);
 /* After problem_shape. It points into the problem. */

@@ -38,7 +38,7 @@ typedef struct problem_request {
     const char *fitness; /* a file, in place of `name` */
     const char *const *further_files, *const *defines, *const *folders;
     size_t further_file_count, define_count, folder_count; /* a define is NAME or NAME=VALUE */
-    const char *entry, *setup;
+    const char *entry, *setup, *faults;
     bool unchecked;
     const char *const *data; /* NAME=FILE or NAME=FILE:COLUMN,... each */
     size_t data_count;

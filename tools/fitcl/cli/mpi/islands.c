@@ -73,6 +73,14 @@ static void share_failed_genome(const team *self, const fitcl_error *error)
     collective_broadcast(self->state->failed_genome, evolve_genome_bytes(self->state), owner);
 }
 
+/* The other ranks count on from 0. */
+static void gather_faults(const team *self)
+{
+    uint64_t sum = 0;
+    MPI_Reduce(&self->state->faults, &sum, 1, MPI_UINT64_T, MPI_SUM, 0, MPI_COMM_WORLD);
+    self->state->faults = self->rank == 0 ? sum : 0;
+}
+
 static fitcl_status carry_out(const team *self, const order *given, fitcl_error *error)
 {
     const evolve_state *state = self->state;
@@ -89,6 +97,7 @@ static fitcl_status carry_out(const team *self, const order *given, fitcl_error 
     if (status)
         return status;
     if (given->call == ADVANCE) {
+        gather_faults(self);
         move_for_islands(self, TO_RANK_0, state->islands, sizeof(island));
         move_for_islands(self, TO_RANK_0, state->island_scores, evolve_score_bytes(state));
         if (given->ahead.emigrate)
