@@ -310,8 +310,9 @@ void fitcl_print_program(printer *self, const routine *routines, size_t scratch_
     fitcl_print_locals(self, fitcl_has_votes(self->code));
     print_objects(self, true);
     print_routines(self, routines);
+    /* PoCL drops the call of a static function that calls printf and is not inlined. */
     PRINT(self, "%s" PARAMETERS "\n{\n",
-          self->form->is_unoptimised ? "static __attribute__((noinline, optnone)) void fit_body"
+          self->form->is_unoptimised ? "__attribute__((noinline, optnone)) void fit_body"
                                      : "FIT_INLINE void fit_call");
     for (size_t i = 0; self->form->kind == FORM_INTERLEAVED && i < self->form->individuals; i++)
         PRINT(self, "fit_genome fit_g_%zu = fit_g;\nfit_move_on(&fit_g_%zu, %zu);\n", i, i, i);
