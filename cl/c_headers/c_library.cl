@@ -24,6 +24,12 @@ FILE *const stdin, *const stdout, *const stderr;
 typedef struct fit_arguments *va_list;
 /* The compiler has these. A pointer to one needs its type. */
 void *malloc(size_t bytes), *calloc(size_t count, size_t bytes), exit(int status), abort(void);
+typedef long time_t, clock_t;
+struct tm {
+    int tm_sec, tm_min, tm_hour, tm_mday, tm_mon, tm_year, tm_wday, tm_yday, tm_isdst;
+    long tm_gmtoff;
+    const char *tm_zone;
+};
 typedef float float_t;
 typedef double double_t;
 

@@ -41,6 +41,10 @@ static const char *const linked[] = {
     "@struct node { struct node *next; double value; }; extern struct node first;"
     "struct node second = {&first, 7}; double table[] = {3, 5, 8, 13}; const int length = 4;"
     "int late; int late; int late = 9;",
+    /* A date that files share. */
+    "#include <time.h>\nextern struct tm today; clock_t start = 3;" ENTRY
+    "today.tm_mday += x[0]; return today.tm_mday + 40 * today.tm_isdst + sizeof today * start; }"
+    "@#include <time.h>\nstruct tm today = {1, 2, 3, 4, 5, 6, 7, 8, 9}; time_t epoch;",
     /* Inline and weak. */
     "inline int twice(int k) { return 2 * k; } static inline int own(void) { return 1; }"
     "__attribute__((weak)) int hook(void) { return 10; } int level __attribute__((weak)) = 1;"
@@ -147,6 +151,24 @@ START_TEST(sources_stand_for_files_and_the_entrys_file_has_the_settings)
 }
 END_TEST
 
+START_TEST(a_variable_that_a_header_defines_is_one_for_all_files)
+{
+    test_write_text("common.h", "int count, start; double table[3]; void add(double);");
+    const char *paths[MOST_PARTS];
+    const fitcl_function function = function_of(
+        "#include \"common.h\"\nint *counted = &count;" ENTRY
+        "add(x[0]); add(x[1]); return table[0] + 10 * table[1] + 100 * *counted + start; }"
+        "@#include \"common.h\"\nvoid add(double v) { table[count++] = v; }"
+        "@#include \"common.h\"\nint start = 7000;",
+        paths);
+    fitcl_evaluator *evaluator = evaluator_in_form(&function, ONE_LANE, NULL);
+    double *scores = scores_of(evaluator, (double[]){3, 4, 0, 0}, 1);
+    ck_assert_double_eq(*scores, 7243);
+    free(scores);
+    fitcl_evaluator_destroy(evaluator);
+}
+END_TEST
+
 START_TEST(a_bad_list_of_files_is_refused)
 {
     const struct {
@@ -175,5 +197,6 @@ void add_tests(Suite *suite)
     tcase_add_loop_test(files, files_are_linked_as_by_gcc, 0, FITCL_COUNT_OF(linked));
     tcase_add_loop_test(files, what_cannot_be_linked_is_refused, 0, FITCL_COUNT_OF(refused));
     tcase_add_test(files, sources_stand_for_files_and_the_entrys_file_has_the_settings);
+    tcase_add_test(files, a_variable_that_a_header_defines_is_one_for_all_files);
     tcase_add_test(files, a_bad_list_of_files_is_refused);
 }

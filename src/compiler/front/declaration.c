@@ -169,6 +169,12 @@ static void declare_extern(parser *state, const specifiers *given, const token *
         set_linkage(fitcl_add_symbol(state, name, SYMBOL_EXTERN, type), NULL, given);
 }
 
+static bool stands_in_header(const token *name)
+{
+    const char *ending = strrchr(name->place.file, '.');
+    return ending && strcmp(ending, ".h") == 0;
+}
+
 static void declare_variable(parser *state, const specifiers *given, const token *name,
                              const c_type *type)
 {
@@ -194,6 +200,11 @@ static void declare_variable(parser *state, const specifiers *given, const token
     symbol *declared = earlier ? earlier : fitcl_add_symbol(state, name, SYMBOL_OPERAND, type);
     bool has_initializer = fitcl_token_is(state->at, "=");
     set_linkage(declared, announced, given);
+    /* A header's `int count;` is one variable for all files, as under -fcommon. */
+    if (at_file_scope && !earlier && !has_initializer && !declared->is_static)
+        declared->is_weak |= declared->is_common = stands_in_header(name);
+    if (declared->is_common && has_initializer)
+        declared->is_weak = declared->is_common = false;
     if (given->is_static && !at_file_scope)
         define_static(state, declared);
     else

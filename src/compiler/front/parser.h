@@ -70,7 +70,7 @@ struct symbol {
     const source_place *place;
     symbol *revealed;         /* at file scope, for which this one stands in a block */
     const symbol *definition; /* of a declaration, once it has been used */
-    bool is_static, is_weak;
+    bool is_static, is_weak, is_common;
     bool is_blank;    /* a global without an initialiser */
     bool is_read;     /* a function that has been inlined */
     bool is_inline;   /* in all its declarations, so that it is no definition for other files */
