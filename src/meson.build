@@ -32,6 +32,8 @@ compiler_sources = files(
   'compiler/lexical/macros.c', 'compiler/lexical/tokens.c', 'compiler/memory/arenas.c',
   'compiler/memory/contents.c', 'compiler/memory/early_reads.c', 'compiler/memory/fill.c',
   'compiler/memory/memory.c', 'compiler/memory/partition.c', 'compiler/memory/pointers.c',
+  'compiler/memory/pools.c', 'compiler/memory/progression.c', 'compiler/memory/rings.c',
+  'compiler/memory/pools.c', 'compiler/memory/progression.c', 'compiler/memory/rows.c',
   'compiler/memory/pools.c', 'compiler/memory/progression.c', 'compiler/memory/series.c',
   'compiler/memory/settle.c', 'compiler/memory/split.c', 'compiler/memory/trace.c',
   'compiler/memory/unseen.c', 'compiler/memory/views.c', 'compiler/order.c',

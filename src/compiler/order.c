@@ -1,13 +1,13 @@
 #include "compiler/order.h"
 
 #include "compiler/gpu/gpu.h"
-#include "compiler/memory/memory.h"
+#include "compiler/memory/trace.h"
 
 #include <stdio.h>
 #include <string.h>
 
 enum { HUGE_PROGRAM = 100000 }; /* instructions, as the front end leaves them */
-enum { MOST_ROUNDS = 24, MOST_UNROLLINGS = 8, MOST_SETTLINGS = 6 };
+enum { MOST_ROUNDS = 24, MOST_UNROLLINGS = 8, MOST_SETTLINGS = 6, MOST_DIMENSIONS = 3 };
 
 /* Checks and numbers what a pass has left, and shows it if that was asked for. */
 static void finish(program *code, const compile_request *request, const char *pass)
@@ -84,6 +84,16 @@ static void tighten(program *code, const compile_request *request, const char *a
     simplify(code, request, "ranges");
 }
 
+static void flatten_rows(program *code, const compile_request *request)
+{
+    tighten(code, request, "memory");
+    if (fitcl_fill_row_tables(code))
+        simplify(code, request, "rows");
+    fitcl_number(code);
+    for (int depth = 0; depth < MOST_DIMENSIONS && fitcl_compute_rows(code); depth++)
+        tighten(code, request, "rows");
+}
+
 void fitcl_run_shared_passes(program *code, const compile_request *request,
                              const function_interface *interface, function_traits *traits)
 {
@@ -110,6 +120,7 @@ void fitcl_run_shared_passes(program *code, const compile_request *request,
         unroll(code, request, fitcl_unroll_short_loops);
     }
     unroll(code, request, fitcl_unroll_for_sizes);
+    bool has_pointers = fitcl_needs_trace(code);
     fitcl_resolve_pointers(code);
     simplify(code, request, "pointers");
     fitcl_check_views(code);
@@ -119,12 +130,20 @@ void fitcl_run_shared_passes(program *code, const compile_request *request,
     fitcl_number(code);
     fitcl_lay_out_memory(code);
     simplify(code, request, "memory");
+    if (has_pointers)
+        flatten_rows(code, request);
     fitcl_hoist_invariants(code);
     finish(code, request, "hoist");
     fitcl_copy_exit_values(code);
     simplify(code, request, "exit_values");
     if (fitcl_carry_series(code))
         simplify(code, request, "series");
+    fitcl_number(code);
+    if (fitcl_form_rings(code)) {
+        simplify(code, request, "rings");
+        fitcl_hoist_invariants(code);
+    }
+    fitcl_number(code);
     if (fitcl_fill_arrays(code))
         simplify(code, request, "fill");
     fitcl_apply_ranges(code);

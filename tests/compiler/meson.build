@@ -4,6 +4,7 @@ compiler_tests = {
   'passes': ['forms.c'],
   'guards': ['forms.c'],
   'rejection': ['forms.c'],
+  'histories': ['forms.c'],
   'pointers': ['forms.c'],
   'refusals': [],
   'unseen': [],

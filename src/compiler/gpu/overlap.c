@@ -66,6 +66,32 @@ static void subtract(const comparison *self, difference *apart, const linear_ter
         apart->farthest = fmin(apart->farthest, floor(span / (double)llabs(counter->step)));
 }
 
+/* A row's place in a ring, as in `t & 1`, where the rest of the index stays within that row. */
+static const linear_term *ring_row_of(const comparison *self, const linear_sum *sum)
+{
+    for (const linear_term *each = sum->terms; each < sum->terms + sum->count; each++) {
+        const instruction *row = each->value;
+        const bounds column = fitcl_bounds_without(sum, row);
+        if (row->op == OP_AND && fitcl_is_constant(row->operands[1]) &&
+            !fitcl_is_within(row, self->loop) && column.low >= 0 && column.high < each->factor)
+            return each;
+    }
+    return NULL;
+}
+
+static bool are_other_rows(const linear_term *first, const linear_term *second)
+{
+    if (!first || !second || first->factor != second->factor ||
+        !fitcl_same(first->value->operands[1], second->value->operands[1]))
+        return false;
+    const linear_sum one = fitcl_value_as_sum(first->value->operands[0]),
+                     two = fitcl_value_as_sum(second->value->operands[0]);
+    uint32_t mask = (uint32_t)first->value->operands[1]->integer;
+    return one.count == 1 && two.count == 1 && one.terms->value == two.terms->value &&
+           one.terms->factor == two.terms->factor && !(mask & (mask + 1)) &&
+           (uint32_t)(one.constant - two.constant) & mask;
+}
+
 static bool may_meet(const comparison *self, const instruction *first, const instruction *second)
 {
     const bounds_at *known = self->facts->bounds;
@@ -75,6 +101,8 @@ static bool may_meet(const comparison *self, const instruction *first, const ins
         (self->trusts_bounds && (one.high < two.low || two.high < one.low)))
         return false;
     linear_sum left = fitcl_index_as_sum(first, known), right = fitcl_index_as_sum(second, known);
+    if (self->trusts_bounds && are_other_rows(ring_row_of(self, &left), ring_row_of(self, &right)))
+        return false;
     difference apart = {.farthest = self->count->most - 1};
     for (const linear_term *each = left.terms; each < left.terms + left.count; each++)
         subtract(self, &apart, each, term_for(&right, each->value));

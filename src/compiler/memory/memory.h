@@ -4,7 +4,7 @@
 
 #include "compiler/passes/passes.h"
 
-/* These four return whether they changed something that may let another pass do more. */
+/* These return whether they changed something that may let another pass do more. */
 bool fitcl_split_objects(program *code);
 bool fitcl_check_unseen_writes(program *code);
 /* Returns whether any global starts as a data set. */
@@ -14,6 +14,9 @@ bool fitcl_fix_lengths(program *code, const compile_request *request,
                        const function_interface *interface);
 bool fitcl_settle(program *code);
 bool fitcl_partition_objects(program *code);
+bool fitcl_fill_row_tables(program *code);
+bool fitcl_compute_rows(program *code);
+bool fitcl_form_rings(program *code);
 void fitcl_resolve_pointers(program *code);
 void fitcl_check_views(program *code);
 void fitcl_lay_out_memory(program *code);

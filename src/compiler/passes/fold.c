@@ -1,7 +1,7 @@
 /*
- * One walk through the program that computes what is constant, forwards the values of variables,
- * merges equal values, drops branches that are never taken, and settles which object an access
- * reaches.
+ * One walk through the program that computes what is constant, forwards the values of variables
+ * and stores, merges equal values, drops branches that are never taken, and settles which object an
+ * access reaches.
  */
 #include "compiler/passes/passes.h"
 
@@ -9,10 +9,17 @@ typedef struct folder {
     program *code;
     instruction **seen; /* a hash table of values and guards, chained by `link` */
     size_t buckets;
-    int64_t writes; /* counts whatever may have changed memory */
-    unsigned seal;  /* the position of the sealed block that it is in; or 0 */
+    int64_t writes;        /* counts whatever may have changed memory */
+    int64_t last_anywhere; /* the last of those that may have changed any object */
+    unsigned seal;         /* the position of the sealed block that it is in; or 0 */
     bool changed;
 } folder;
+
+/* In an object's `notes`. */
+typedef struct last_write {
+    int64_t number;
+    const instruction *store; /* NULL if it is not known what was written */
+} last_write;
 
 static void fold_list(folder *self, instruction_list *list);
 
@@ -135,6 +142,47 @@ static void resolve_operands(folder *self, instruction *at)
     }
 }
 
+/* `written` is NULL where it may be any object. */
+static void note_write(folder *self, object *written, const instruction *store)
+{
+    self->writes++;
+    if (!written) {
+        self->last_anywhere = self->writes;
+        return;
+    }
+    written->notes = written->notes ? written->notes : NEW(self->code->space, last_write);
+    *(last_write *)written->notes = (last_write){self->writes, store};
+}
+
+/* What a loop writes may have been written, by an earlier pass, anywhere in it. */
+static void note_writes_in(folder *self, const instruction_list *list)
+{
+    for (const instruction *at = list ? list->first : NULL; at; at = at->next) {
+        if (at->op == OP_STORE || at->op == OP_DECLARE || at->op == OP_MEET || at->op == OP_FETCH)
+            note_write(self, at->op == OP_FETCH ? NULL : at->object, NULL);
+        note_writes_in(self, at->body);
+        note_writes_in(self, at->otherwise);
+    }
+}
+
+/* What has just been stored there; or else loads get the same `integer` if no write lies between.
+ */
+static instruction *stored_value(const folder *self, instruction *load)
+{
+    const last_write *last = load->object ? load->object->notes : NULL;
+    bool is_latest = last && last->number > self->last_anywhere;
+    load->integer = fitcl_is_read_only(load->object) ? 0
+                    : !load->object                  ? self->writes
+                    : is_latest                      ? last->number
+                                                     : self->last_anywhere;
+    const instruction *store = is_latest ? last->store : NULL;
+    return store && store->list->is_open && !is_sealed_off(self, store->operands[STORED], store) &&
+                   fitcl_accessed_type(store) == load->type &&
+                   fitcl_same(store->operands[INDEX], load->operands[INDEX])
+               ? store->operands[STORED]
+               : NULL;
+}
+
 static instruction *simpler_value(folder *self, instruction *at)
 {
     program *code = self->code;
@@ -146,9 +194,8 @@ static instruction *simpler_value(folder *self, instruction *at)
                                           : NULL;
     if (at->op == OP_LOAD && target && target->home == HOME_CONSTANT && fitcl_is_harmless(code, at))
         return fitcl_image_element(code, target, at->type, (size_t)at->operands[INDEX]->integer);
-    if (at->op == OP_LOAD)
-        at->integer = fitcl_is_read_only(target) ? 0 : self->writes;
-    instruction *simpler = fitcl_simpler(code, at);
+    instruction *simpler = at->op == OP_LOAD ? stored_value(self, at) : NULL;
+    simpler = simpler ? simpler : fitcl_simpler(code, at);
     return simpler ? simpler : find_twin(self, at);
 }
 
@@ -168,12 +215,14 @@ static bool fold_effect(folder *self, instruction *at)
     switch (at->op) {
     case OP_DECLARE:
         note_size(self, at);
-        self->writes++;
+        note_write(self, at->object, NULL);
         return at->object->home != HOME_CONSTANT;
     case OP_STORE:
+        note_write(self, at->object, at);
+        return true;
     case OP_MEET:
     case OP_FETCH:
-        self->writes++;
+        note_write(self, NULL, NULL);
         return true;
     case OP_SET:
         at->variable->known = at->operands[0];
@@ -202,7 +251,8 @@ static bool fold_effect(folder *self, instruction *at)
 
 static void fold_construct(folder *self, instruction *at)
 {
-    self->writes += at->op == OP_LOOP;
+    if (at->op == OP_LOOP)
+        note_writes_in(self, at->body);
     unsigned outer = self->seal;
     self->seal = at->is_sealed ? at->position : outer;
     fold_list(self, at->body);
@@ -255,7 +305,7 @@ static void fold_list(folder *self, instruction_list *list)
 
 bool fitcl_fold(program *code)
 {
-    folder self = {.code = code, .buckets = code->body.end | 1, .writes = 1};
+    folder self = {.code = code, .buckets = code->body.end | 1, .writes = 1, .last_anywhere = 1};
     self.seen = fitcl_take(code->space, self.buckets, sizeof *self.seen);
     /* An object is there even if every path jumps past its declaration, which then goes. */
     FOR_EACH_INSTRUCTION (at, code)

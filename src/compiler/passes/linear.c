@@ -75,6 +75,41 @@ linear_sum fitcl_index_as_sum(const instruction *access, const bounds_at *known)
     return self.sum;
 }
 
+linear_sum fitcl_value_as_sum(instruction *value)
+{
+    return fitcl_index_as_sum(&(instruction){.operands = {value}}, NULL);
+}
+
+bounds fitcl_bounds_without(const linear_sum *sum, const instruction *left_out)
+{
+    bounds rest = {sum->constant, sum->constant};
+    for (const linear_term *term = sum->terms; term < sum->terms + sum->count; term++) {
+        if (!fitcl_is_modest(term))
+            return (bounds){INT32_MIN, INT32_MAX};
+        int64_t factor = term->value == left_out ? 0 : term->factor;
+        rest.low += factor * (factor > 0 ? term->within.low : term->within.high);
+        rest.high += factor * (factor > 0 ? term->within.high : term->within.low);
+    }
+    return rest;
+}
+
+instruction *fitcl_compute_sum(program *code, const linear_sum *sum)
+{
+    instruction *total = fitcl_int(code, 0);
+    for (const linear_term *term = sum->terms; term < sum->terms + sum->count; term++) {
+        instruction *value = fitcl_convert(code, (instruction *)term->value, FITCL_I32);
+        total =
+            fitcl_binary(code, OP_ADD, fitcl_with(code, OP_MULTIPLY, value, term->factor), total);
+    }
+    return fitcl_with(code, OP_ADD, total, sum->constant);
+}
+
+bool fitcl_is_modest(const linear_term *term)
+{
+    int64_t most = INT32_MAX / (2 * MOST_TERMS) / (llabs(term->factor) + !term->factor);
+    return term->within.low >= -most && term->within.high <= most;
+}
+
 int64_t fitcl_common_divisor(int64_t a, int64_t b)
 {
     return b ? fitcl_common_divisor(b, a % b) : llabs(a);

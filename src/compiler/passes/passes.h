@@ -105,6 +105,13 @@ typedef struct linear_sum {
 } linear_sum;
 /* `known` may be NULL, which leaves `within` unset. */
 linear_sum fitcl_index_as_sum(const instruction *access, const bounds_at *known);
+linear_sum fitcl_value_as_sum(instruction *value);
+/* Of the sum without the term for one value. */
+bounds fitcl_bounds_without(const linear_sum *sum, const instruction *left_out);
+/* As an int32, at the point of insertion. */
+instruction *fitcl_compute_sum(program *code, const linear_sum *sum);
+/* Whether a sum of such terms cannot wrap round on its way to an index. */
+bool fitcl_is_modest(const linear_term *term);
 /* The greatest; 0 counts as a multiple of anything. */
 int64_t fitcl_common_divisor(int64_t a, int64_t b);
 
