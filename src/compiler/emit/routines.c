@@ -34,8 +34,8 @@ typedef struct usage {
 
 typedef struct finder {
     program *code;
-    usage *variables, *objects; /* by number */
-    size_t *ordinals;           /* by position: where an instruction starts in its shape */
+    usage *variables; /* by number. That of an object is in its `notes` */
+    size_t *ordinals; /* by position: where an instruction starts in its shape */
     unsigned positions;
     /* Scalars do so little with a constant that a part would lose by having them all passed. */
     bool in_lanes;
@@ -93,7 +93,7 @@ static void find_spans(const finder *self)
                   at->position);
         const instruction *declaration = at->object ? at->object->declaration : NULL;
         if (at->object)
-            widen(&self->objects[at->object->number],
+            widen(at->object->notes,
                   declaration ? (unsigned)fitcl_min(declaration->position, at->position) : 0,
                   at->position);
     }
@@ -129,7 +129,7 @@ static void add_variable(const finder *self, shape *own, variable *held, bool is
 static void add_array(const finder *self, shape *own, object *array, fitcl_type type,
                       bool shows_length)
 {
-    usage *used = &self->objects[array->number];
+    usage *used = array->notes;
     array->is_marked = array->home == HOME_PRIVATE && lies_within(used->span, own->block);
     is_new(own, used);
     if (!(used->types >> type & 1))
@@ -311,13 +311,13 @@ static bool add_blocks(const finder *self, shape **shapes, const instruction_lis
 
 const routine *fitcl_find_routines(program *code, bool in_lanes)
 {
-    finder self = {code,
-                   fitcl_take(code->space, code->variable_count + 1, sizeof(usage)),
-                   fitcl_take(code->space, code->object_count + 1, sizeof(usage)),
+    finder self = {code, fitcl_take(code->space, code->variable_count + 1, sizeof(usage)),
                    fitcl_take(code->space, code->body.end, sizeof(size_t)),
-                   .positions = code->body.end,
-                   .in_lanes = in_lanes};
+                   .positions = code->body.end, .in_lanes = in_lanes};
     self.end = &self.routines;
+    FOR_EACH_INSTRUCTION (at, code)
+        if (at->object)
+            at->object->notes = NEW(code->space, usage);
     find_spans(&self);
     for (shape *shapes = NULL; add_blocks(&self, &shapes, &code->body);)
         for (; shapes; shapes = shapes->next)
