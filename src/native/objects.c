@@ -29,7 +29,7 @@ void *fitcl_elf_next_table(Elf *file, Elf_Scn **section, unsigned type, size_t *
     return NULL;
 }
 
-/* Each variable has a section of its own. */
+/* Each variable has a section of its own, unless it is a common symbol. */
 static void widen(Elf *file, const Elf64_Ehdr *start, Elf64_Shdr *headers)
 {
     static const char *const prefixes[] = {".data.", ".bss.", ".rodata.", ".tdata.", ".tbss."};
@@ -39,6 +39,10 @@ static void widen(Elf *file, const Elf64_Ehdr *start, Elf64_Shdr *headers)
             each->sh_size += !(each->sh_flags & SHF_MERGE) &&
                              strncmp(name, prefixes[i], strlen(prefixes[i])) == 0;
     }
+    size_t count;
+    Elf64_Sym *symbols = fitcl_elf_next_table(file, &(Elf_Scn *){NULL}, SHT_SYMTAB, &count);
+    for (size_t i = 0; i < count; i++)
+        symbols[i].st_size += symbols[i].st_shndx == SHN_COMMON;
 }
 
 bool fitcl_space_out_variables(const char *path)

@@ -169,6 +169,26 @@ START_TEST(a_variable_that_a_header_defines_is_one_for_all_files)
 }
 END_TEST
 
+/* The function is long enough to be printed in parts. */
+START_TEST(a_setup_fills_a_variable_that_a_header_defines)
+{
+    test_write_text("common.h", "double table[4], *end;");
+    const char *paths[MOST_PARTS];
+    fitcl_function function = function_of(
+        "#include \"common.h\"\n#define FIVE(step) step step step step step\n" ENTRY
+        "FIVE(FIVE(FIVE(FIVE(if (table[(int)x[0] & 3] > 0) table[(int)x[1] & 3] += 1;))))"
+        "return end[-1]; }"
+        "@#include \"common.h\"\nvoid setup(void) { table[2] = 1, table[3] = 7, end = table + 4; }",
+        paths);
+    function.setup = "setup";
+    fitcl_evaluator *evaluator = evaluator_in_form(&function, ONE_LANE, NULL);
+    double *scores = scores_of(evaluator, (double[]){2, 3, 0, 0}, 1);
+    ck_assert_double_eq(*scores, 7 + 625);
+    free(scores);
+    fitcl_evaluator_destroy(evaluator);
+}
+END_TEST
+
 START_TEST(a_bad_list_of_files_is_refused)
 {
     const struct {
@@ -198,5 +218,6 @@ void add_tests(Suite *suite)
     tcase_add_loop_test(files, what_cannot_be_linked_is_refused, 0, FITCL_COUNT_OF(refused));
     tcase_add_test(files, sources_stand_for_files_and_the_entrys_file_has_the_settings);
     tcase_add_test(files, a_variable_that_a_header_defines_is_one_for_all_files);
+    tcase_add_test(test_case(suite, "setup", ""), a_setup_fills_a_variable_that_a_header_defines);
     tcase_add_test(files, a_bad_list_of_files_is_refused);
 }
