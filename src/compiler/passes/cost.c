@@ -5,6 +5,7 @@
 #include "compiler/ir/builtins.h"
 #include "compiler/passes/passes.h"
 
+#include <math.h>
 #include <string.h>
 
 static const double SCALAR_OPERATION = 0.33, VECTOR_OPERATION = 0.5;
@@ -128,6 +129,19 @@ static cost of_instruction(const instruction *at, size_t vector_bytes)
     return found;
 }
 
+static bool tests_reals(const instruction *test, unsigned depth)
+{
+    if (test->op == OP_NOT || test->op == OP_AND || test->op == OP_OR)
+        return depth && tests_reals(test->operands[0], depth - 1);
+    return fitcl_is_comparison(test) && fitcl_type_is_real(test->operands[0]->type);
+}
+
+/* How often a scalar takes the costlier way. A model tests its reals mostly to skip a rare case. */
+static double share_of_work(const instruction *branch)
+{
+    return branch->lanes.varies && tests_reals(branch->operands[0], 8) ? 0.875 : 0.5;
+}
+
 static cost of_list(const instruction_list *list, size_t vector_bytes)
 {
     cost total = {0},
@@ -149,7 +163,8 @@ static cost of_list(const instruction_list *list, size_t vector_bytes)
         if (at->op == OP_IF) {
             bool leaves_loop = !fitcl_falls_through(at->body) && at->body->last->op == OP_EXIT &&
                                at->body->last->target->op == OP_LOOP;
-            own.scalar += (body.scalar + otherwise.scalar) / 2 +
+            own.scalar += share_of_work(at) * fmax(body.scalar, otherwise.scalar) +
+                          (1 - share_of_work(at)) * fmin(body.scalar, otherwise.scalar) +
                           (divides && !leaves_loop ? UNSURE_BRANCH : 0);
             own.vector += (body.vector + otherwise.vector) / (divides ? 1 : 2);
         } else if (at->op == OP_LOOP) {
@@ -164,7 +179,8 @@ static cost of_list(const instruction_list *list, size_t vector_bytes)
         /* Of the cases of a switch, a scalar runs one. */
         if (at->op == OP_IF && at->body->last && at->body->last->op == OP_EXIT &&
             at->body->last->target->op == OP_BLOCK)
-            share = (cost){.scalar = share.scalar / 2, .vector = share.vector / (divides ? 1 : 2)};
+            share = (cost){.scalar = share.scalar * share_of_work(at),
+                           .vector = share.vector / (divides ? 1 : 2)};
     }
     return total;
 }
