@@ -130,8 +130,7 @@ FIT_REAL_FUNCTIONS(fit_doubles)
 FITCL_INLINE fit_stored_genes fit_stored_gene(fit_genome g, fit_ints j)
 {
 #if FIT_LOADS == FIT_LOAD_WHOLE && FIT_GENE_BITS == 64
-    return __builtin_astype(FIT_LOOK_UP_OWN(ulong, (const ulong *)g->columns, j),
-                            fit_stored_genes);
+    return __builtin_astype(FIT_LOOK_UP_OWN(ulong, (const ulong *)g->columns, j), fit_stored_genes);
 #elif FIT_LOADS == FIT_LOAD_WHOLE
     fit_uints place = __builtin_astype(j, fit_uints);
     fit_words words = FIT_LOOK_UP_OWN(uint, (const uint *)g->columns,
@@ -175,6 +174,13 @@ FIT_INLINE fit_floats fit_draws(const fit_slice *slice, fit_uints individuals, u
 #define fit_shared_draws(g, draws, normal)                                                         \
     fit_draws(&g->slice, 0, FITCL_STREAM_SHARED, draws, normal)
 #define fit_shared_draw(g, draw, normal) fit_draw(&g->slice, 0, FITCL_STREAM_SHARED, draw, normal)
+
+/* For output. Lanes behind the last individual have none. */
+#define FIT_THIS_LANE(type, values) ((FIT_LANES_OF(type)){values}).lanes[fit_lane]
+#define FIT_IN_EACH_LANE(g, truths)                                                                \
+    if (FIT_RARELY(fit_any(truths)))                                                               \
+    _Pragma("nounroll") for (uint fit_lane = 0; fit_lane <= g->last_lane;                          \
+                             fit_lane++) if (FIT_THIS_LANE(int, FIT_CONVERT(truths, fit_ints)))
 
 FIT_INLINE void fit_fail(fit_genome g, global uint *faults, uint site, fit_truths failing,
                          fit_ints indices)

@@ -147,6 +147,7 @@ typedef struct function_traits {
     bool uses_double, has_double_math, has_guards;
     /* The first call of printf, and where the bulk passes MOST_VECTOR_BULK; or NULL. */
     const source_place *prints, *grows_long;
+    const source_place *prints_freely; /* the first printf that is no warning of whole lines */
     const source_place *largest_array;
 
     bool uses_runtimes_math; /* whose last bits differ between devices */

@@ -57,6 +57,8 @@ static void note(function_traits *traits, const instruction *at)
     traits->inlined_bulk += fitcl_bulk(at);
     traits->prints = traits->prints || at->op != OP_PRINT ? traits->prints : at->place;
     traits->uses_runtimes_math |= at->op == OP_BUILTIN && fitcl_weight(at) == WEIGHT_BY_LANE;
+    if (at->op == OP_PRINT && !traits->prints_freely && !fitcl_is_warning(at))
+        traits->prints_freely = at->place;
     traits->has_guards |= at->op == OP_GUARD;
     traits->guards_loops |= at->op == OP_GUARD && loops;
     traits->gene_reads += at->op == OP_GENE ? fitcl_likely_runs(at) : 0;

@@ -77,9 +77,9 @@ static bool has_obstacle(function_layout *layout, const translation *function, f
         return blame(layout, NULL, "one lane was asked for");
     if (most_lanes == 1 || !fitcl_target_device(target)->fp64)
         return blame(layout, NULL, "the device's compiler does not take the vector form");
-    if (traits->prints)
-        return blame(layout, traits->prints,
-                     "the function calls printf, whose output would be mixed up");
+    const source_place *output = most_lanes == INTERLEAVED ? traits->prints : traits->prints_freely;
+    if (output)
+        return blame(layout, output, "the function calls printf, whose output would be mixed up");
     if (fitcl_individuals_with_scratch(function, target) < fitcl_min(most_lanes, FEWEST_LANES))
         return blame(layout, traits->largest_array,
                      "the arrays, of which this is the largest, are too large to hold for several "
@@ -102,7 +102,7 @@ static form_kind choose_by_cost(function_layout *layout, const compilation *comp
     const function_traits *traits = &compiled->traits;
     const vector_gain estimate = fitcl_compilation_gain(compiled, layout->form.vector_bytes);
     double gain = estimate.factor;
-    bool may_interleave = traits->inlined_bulk <= MOST_INTERLEAVED_BULK;
+    bool may_interleave = traits->inlined_bulk <= MOST_INTERLEAVED_BULK && !traits->prints;
     size_t count = FITCL_COUNT_OF(forms) - !may_interleave;
     /* Individuals that take branches of their own seldom gain from each other. */
     form_kind scalar = traits->diverges || !may_interleave ? FORM_SINGLE : FORM_INTERLEAVED;
@@ -112,7 +112,8 @@ static form_kind choose_by_cost(function_layout *layout, const compilation *comp
     const char *hindrance = traits->diverges   ? (traits->looks_up ? "masks and lookups" : "masks")
                             : traits->looks_up ? "lookups"
                                                : "operations lane by lane";
-    bool is_close = gain < DOUBT && gain > 1 / DOUBT;
+    /* A rival would print the warnings again. */
+    bool is_close = gain < DOUBT && gain > 1 / DOUBT && !traits->prints;
     for (size_t i = 0; is_close && i < count; i++)
         if (forms[i] != preferred)
             fitcl_target_doubt(target, "form", forms[i]);

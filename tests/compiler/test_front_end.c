@@ -325,6 +325,28 @@ START_TEST(printf_prints_as_the_c_library_does)
 }
 END_TEST
 
+START_TEST(warnings_keep_the_vectors_and_come_once_for_each_individual)
+{
+    const char *path = test_write_text(
+        "warns.c",
+        "#include <math.h>\n#include <stdio.h>\n"
+        "double fitness(const double *x) { double s = 0; for (int t = 0; t < 9; t++) {\n"
+        "    s += pow(*x, 1) * pow(s, 0) + exp(0 * *x) - 1;\n"
+        "    if (s > 20) { printf(\"day %d: \", t); printf(\"%g, %ld\\n\", s, (long)*x); break; }\n"
+        "} return s; }");
+    const char *genomes = test_write_text("genomes.csv", "1\n7\n2\n7.5\n11\n");
+    const char *scores = test_temporary("scores.csv");
+    test_process run =
+        RUN_FITCL("eval", "--fitness", path, "--population", genomes, "--output", scores);
+    ck_assert_uint_eq(strlen(run.output), 42);
+    assert_contains(run.output, "day 1: 22, 11\n");
+    assert_contains(run.output, "day 2: 21, 7\n");
+    assert_contains(run.output, "day 2: 22.5, 7\n");
+    fitcl_evaluator_destroy(
+        evaluator_in_form(FITCL_FUNCTION(.path = path, .genes = 1), EIGHT_LANES, NULL));
+}
+END_TEST
+
 static fitcl_status compile(const char *source, machine_kind machine, fitcl_error *error)
 {
     compilation compiled = {0};
@@ -470,6 +492,7 @@ void add_tests(Suite *suite)
     tcase_add_test(values, contraction_is_set_to_the_end_of_its_block);
     tcase_add_test(values, a_header_beside_the_source_can_be_asked_for);
     tcase_add_test(values, printf_prints_as_the_c_library_does);
+    tcase_add_test(values, warnings_keep_the_vectors_and_come_once_for_each_individual);
     TCase *reading = test_case(suite, "reading", "");
     tcase_add_test(reading, a_plain_char_follows_the_machine);
     tcase_add_loop_test(reading, what_is_not_understood_is_refused_with_its_line, 0,

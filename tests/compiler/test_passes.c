@@ -287,6 +287,14 @@ START_TEST(the_log_names_the_line_that_costs_the_vectors)
          "long s = 1; for (int i = 0; i < 99; i++) { TEN(1) TEN(2) TEN(3) TEN(4) TEN(5) TEN(6) "
          "s++; } return s;",
          "above all at source:5"},
+        {"if (*x) printf(\"%d \", *x); return 0;", "source:3: the function calls printf"},
+        /* Tests that skip rare cases do not make the work behind them look rare. */
+        {"double s = *x; for (int i = 0; i < 99; i++) { if (s < -9) continue; s = s * s / 9 - 1;"
+         "if (s > 99) continue; s = s / 7 + 2; if (s == 5) continue; s = 9 / s; if (s > 77) "
+         "continue;"
+         "s /= 3; if (s < -55) continue; for (int k = 0; k < 30; k++) s = s * s * 0.1 - 0.3; } "
+         "return s;",
+         NULL},
         {"return x[0];", NULL}};
     char source[500];
     snprintf(source, sizeof source, "#include <stdio.h>\nint fitness(const int *x, int n) {\n%s }",
@@ -309,13 +317,33 @@ START_TEST(the_log_names_the_line_that_costs_the_vectors)
 }
 END_TEST
 
+START_TEST(a_function_that_is_too_long_to_optimise_may_print)
+{
+    static const char source[] =
+        "#include <stdio.h>\n#define FIVE(step) step step step step step\n"
+        "int fitness(const int *x) { int s = 0, seen[2] = {0}; if (*x < 0) printf(\"%d\\n\", *x);\n"
+        "FIVE(FIVE(FIVE(FIVE(FIVE(if (s < *x) seen[s++ & 1]++; if (s > *x) seen[s & 1]--;)))))\n"
+        "return seen[0]; }";
+    fitcl_evaluator *evaluator =
+        evaluator_in_form(FITCL_FUNCTION(.source = source, .genes = 1), ONE_LANE, NULL);
+    if (runs_cpu_form(evaluator))
+        assert_contains(fitcl_evaluator_device_statistics(evaluator, 0)->reason, "to optimise");
+    int *scores = scores_of(evaluator, &(int){2001}, 1);
+    ck_assert_int_eq(*scores, 1001);
+    free(scores);
+    fitcl_evaluator_destroy(evaluator);
+}
+END_TEST
+
 void add_tests(Suite *suite)
 {
     TCase *routines = test_case(suite, "routines", "vendors");
     tcase_add_loop_test(routines, a_helper_that_is_called_from_many_places_is_printed_a_few_times,
                         EIGHT_LANES, IN_TEAM);
     tcase_add_loop_test(test_case(suite, "notices", ""),
-                        the_log_names_the_line_that_costs_the_vectors, 0, 4);
+                        the_log_names_the_line_that_costs_the_vectors, 0, 6);
+    tcase_add_test(test_case(suite, "unoptimised", "slow"),
+                   a_function_that_is_too_long_to_optimise_may_print);
     TCase *large = test_case(suite, "large arrays", "");
     tcase_add_loop_test(large, arrays_of_megabytes_keep_every_form, ONE_LANE, FORMS);
     tcase_add_test(large, a_memory_limit_keeps_large_arrays_on_the_stack);

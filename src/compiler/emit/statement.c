@@ -66,16 +66,26 @@ static void print_guard(printer *self, const instruction *guard)
 /* Whatever the user's format holds stays text. */
 static void print_output(printer *self, const instruction *at)
 {
+    const instruction *value = at->operands[0], *lanes = at->operands[PRINTERS];
+    if (lanes && !(at->previous && at->previous->op == OP_PRINT)) {
+        PRINT(self, "FIT_IN_EACH_LANE(fit_g, ");
+        fitcl_print_operand(self, lanes, true);
+        PRINT(self, ") {\n");
+    }
     PRINT(self, "printf(\"");
     for (const unsigned char *each = (const unsigned char *)at->text; *each; each++)
         PRINT(self,
               *each < ' ' || *each > '~' || *each == '"' || *each == '\\' || *each == '?' ? "\\%03o"
                                                                                           : "%c",
               *each);
-    PRINT(self, at->operands[0] ? "\", " : "\"");
-    if (at->operands[0])
-        fitcl_print_operand(self, at->operands[0], false);
-    PRINT(self, ");\n");
+    bool is_vector = value && fitcl_is_vector(self, value->lanes.varies);
+    PRINT(self, value ? "\", " : "\"");
+    if (is_vector)
+        PRINT(self, "FIT_THIS_LANE(%s, ", fitcl_type_kernel_name(value->type));
+    if (value)
+        fitcl_print_operand(self, value, false);
+    PRINT(self, "%s);\n%s", is_vector ? ")" : "",
+          lanes && !(at->next && at->next->op == OP_PRINT) ? "}\n" : "");
 }
 
 static void print_result(printer *self, const instruction *at)

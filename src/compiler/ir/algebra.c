@@ -137,9 +137,12 @@ static instruction *simpler_integers(program *code, operation op, instruction *l
 static instruction *simpler_call(program *code, const instruction *at)
 {
     instruction *base = at->operands[0], *exponent = at->operands[1];
-    bool squares = strcmp(at->builtin->name, "pow") == 0 && exponent &&
-                   fitcl_is_constant(exponent) && exponent->real == 2;
-    return squares ? fitcl_binary(code, OP_MULTIPLY, base, base) : NULL;
+    if (strcmp(at->builtin->name, "pow") != 0 || !exponent || !fitcl_is_constant(exponent))
+        return NULL;
+    return exponent->real == 2   ? fitcl_binary(code, OP_MULTIPLY, base, base)
+           : exponent->real == 1 ? base
+           : exponent->real == 0 ? fitcl_real(code, at->type, 1)
+                                 : NULL;
 }
 
 instruction *fitcl_simpler(program *code, const instruction *at)

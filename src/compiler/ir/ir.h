@@ -59,7 +59,7 @@ typedef enum operation {
     OP_VIEW,   /* the object at ADDRESS is also seen as `view`; `integer` is a view_kind */
     OP_GUARD,  /* fails the evaluation where FAILS holds, and then reports INDEX */
     OP_RESULT, /* STORED is the score of column INDEX */
-    OP_PRINT,  /* `text` is a format for a, or for nothing */
+    OP_PRINT,  /* `text` is a format for a, or for nothing. PRINTERS is a mask of lanes */
     OP_REFUSE, /* `text` is why the function cannot go on here */
     OP_MEET,   /* waits for the whole group. With a, its value is whether that holds for any */
     OP_FETCH,  /* fills `object` with the genes from a on */
@@ -73,7 +73,7 @@ typedef enum operation {
 } operation;
 
 /* The roles of operands. */
-enum { INDEX = 0, STORED = 1, FAILS = 1, ADDRESS = 2, OPERANDS = 3 };
+enum { INDEX = 0, STORED = 1, FAILS = 1, PRINTERS = 1, ADDRESS = 2, OPERANDS = 3 };
 
 /* The `integer` of an OP_PRINT, or of the OP_REFUSE for a string at INDEX and ADDRESS. */
 enum { OUTPUT_STANDARD, OUTPUT_OF_ERRORS, OUTPUT_UNKNOWN };

@@ -7,7 +7,9 @@
  *     LOOP        runs until its mask is empty.
  *     SET, STORE  keep the old value of lanes outside, where those will read it.
  *     an index    is made harmless for lanes outside, as are a divisor and the argument of a
- * function that has a slow path. GUARD       fails only for lanes inside.
+ *                 function that has a slow path.
+ *     GUARD       fails only for lanes inside.
+ *     PRINT       is done by each of them in turn.
  *
  * Everything else runs in all lanes, and control flow that is the same for all stays as it is.
  */
@@ -238,6 +240,10 @@ static void mask_instruction(masker *self, instruction *at)
         mask_access(self, at);
     else if (at->op == OP_GUARD)
         mask_guard(self, at);
+    else if (at->op == OP_PRINT)
+        at->operands[PRINTERS] = at->previous && at->previous->op == OP_PRINT
+                                     ? at->previous->operands[PRINTERS]
+                                     : current_mask(self);
     else
         mask_operands(self, at);
 }
@@ -258,7 +264,19 @@ static void mask_list(masker *self, instruction_list *list)
     }
 }
 
+/* Each lane then prints a line in one go. */
+static void gather_lines(program *code)
+{
+    FOR_EACH_INSTRUCTION (at, code) {
+        for (instruction *last = at, *next;
+             last->op == OP_PRINT && (next = fitcl_rest_of_line(last)) != last; last = next) {
+            fitcl_move(last->next, next, at->list, at);
+        }
+    }
+}
+
 void fitcl_add_masks(program *code, const code_form *form)
 {
+    gather_lines(code);
     mask_list(&(masker){.code = code, .form = form}, &code->body);
 }

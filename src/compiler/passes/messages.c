@@ -57,6 +57,24 @@ static instruction *find_fault(const instruction_list *list, instruction *fault)
     return fault;
 }
 
+instruction *fitcl_rest_of_line(const instruction *print)
+{
+    if (strlen(print->text) && strrchr(print->text, '\0')[-1] == '\n')
+        return (instruction *)print;
+    instruction *next = print->next;
+    while (next && next->op <= OP_LOAD)
+        next = next->next;
+    return next && next->op == OP_PRINT ? next : NULL;
+}
+
+bool fitcl_is_warning(const instruction *print)
+{
+    const instruction *outer = print->list->owner;
+    while (outer && !(outer->op == OP_IF && outer->lanes.varies))
+        outer = outer->list->owner;
+    return outer && fitcl_rest_of_line(print);
+}
+
 typedef struct quotation {
     char text[LONGEST_MESSAGE];
     size_t length;

@@ -70,6 +70,12 @@ bool fitcl_tidy_branch(program *code, instruction *branch);
 bool fitcl_tidy_block(instruction *block);
 bool fitcl_falls_through(const instruction_list *list);
 
+/* messages.c. The piece that goes on with the line: `print` if it ends one; NULL if none is sure.
+ */
+instruction *fitcl_rest_of_line(const instruction *print);
+/* Part of a whole line that only some individuals print, which the lanes can do in turn. */
+bool fitcl_is_warning(const instruction *print);
+
 /* fold.c: replaces an OP_BOUND by a guard for an object, or one of its instances, of `bytes`. */
 void fitcl_guard_bound(program *code, const instruction *bound, const object *target, size_t bytes);
 
