@@ -116,10 +116,12 @@ static void use_sample(fitcl_worker *worker, bool is_sound)
     worker->sample = NULL;
     if (sample && is_sound) {
         fitcl_worker_suit(worker, worker->sample_count, true);
-        fitcl_worker_try_forms(
-            worker,
-            FITCL_BATCH(.genome_buffer = fitcl_buffer_of(sample), .count = worker->sample_count),
-            NULL);
+        const fitcl_batch *batch =
+            FITCL_BATCH(.genome_buffer = fitcl_buffer_of(sample), .count = worker->sample_count);
+        /* The caller's scores are lost with a device that stops. */
+        fitcl_error failure;
+        if (fitcl_worker_try_forms(worker, batch, &failure) && worker->is_dead)
+            worker->evaluator->enqueued.failure = failure;
     }
     fitcl_memory_release(sample);
 }

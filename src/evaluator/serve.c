@@ -175,6 +175,11 @@ static void serve_job(fitcl_worker *worker, fitcl_ledger *ledger, head_start *ah
     if (!ledger->quiet)
         fitcl_announce(evaluator, worker, FITCL_AFTER_EVALUATION, ledger->job.generation);
     fitcl_schedule_leave(&evaluator->schedule, ledger, &worker->scorer, parting, &error);
+    /* Either of the two jobs may have stopped the device, so neither goes to another. */
+    if (parting == FITCL_PARTING_FAILS_JOB && worker->is_dead && ahead->ledger) {
+        fitcl_schedule_leave(&evaluator->schedule, ahead->ledger, &worker->scorer, parting, &error);
+        ahead->ledger = NULL;
+    }
 }
 
 void fitcl_worker_serve(fitcl_worker *worker, fitcl_ledger *ledger)

@@ -88,14 +88,33 @@ static cl_int finish(cl_command_queue handle)
     return code;
 }
 
+static fitcl_status check_event(cl_event event, fitcl_error *error)
+{
+    cl_int state = CL_COMPLETE;
+    cl_int code =
+        clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
+    if (code != CL_SUCCESS)
+        return fitcl_check_call(code, "clGetEventInfo", error);
+    return state < 0 ? fitcl_check_call(state, "a command on the device", error) : FITCL_OK;
+}
+
 fitcl_status fitcl_queue_finish(fitcl_queue *queue, fitcl_error *error)
 {
+    /* It fails with the commands in front of it, which need no events of their own. */
+    cl_event last = NULL;
+    fitcl_status status =
+        queue->quirks.may_fail_quietly ? fitcl_queue_mark(queue, &last, error) : FITCL_OK;
     /* After a failure, nothing is sure to hold the one behind the other. */
     const cl_int first = queue->uses_twin ? finish(queue->twin) : CL_SUCCESS;
     const cl_int second = finish(queue->handle);
     queue->uses_twin = queue->current == queue->twin;
     queue->uses_pieces = false;
-    return fitcl_check_call(first ? first : second, "clFinish", error);
+    if (!status)
+        status = fitcl_check_call(first ? first : second, "clFinish", error);
+    if (!status && last)
+        status = check_event(last, error);
+    fitcl_event_release(last);
+    return status;
 }
 
 /* An event in another queue may be waited for only once that queue has been flushed. */
@@ -158,14 +177,9 @@ fitcl_status fitcl_queue_mark(fitcl_queue *queue, cl_event *event, fitcl_error *
 
 fitcl_status fitcl_event_times(cl_event event, double *start, double *end, fitcl_error *error)
 {
-    cl_int state = CL_COMPLETE;
-    cl_int code =
-        clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
-    if (code != CL_SUCCESS)
-        return fitcl_check_call(code, "clGetEventInfo", error);
-    if (state < 0)
-        return fitcl_check_call(state, "a command on the device", error);
-
+    fitcl_status status = check_event(event, error);
+    if (status)
+        return status;
     cl_ulong began = 0, ended = 0;
     if (clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof began, &began, NULL) ||
         clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof ended, &ended, NULL))

@@ -32,6 +32,8 @@ fitcl_quirks fitcl_quirks_of(const fitcl_device_info *device, bool sees_all_memo
         .invents_required_group = strcmp(device->platform, "Oclgrind") == 0,
         .aborts_on_shared_programs = is_pocl3,
         .has_fragile_cache = is_pocl,
+        /* The standard lets clFinish succeed then. NVIDIA's driver is known not to. */
+        .may_fail_quietly = !is_cpu && !strstr(device->vendor, "NVIDIA"),
         .runs_in_callers_thread = is_pocl && (strstr(device->name, "basic-") == device->name ||
                                               strstr(device->name, "cpu-minimal-") == device->name),
         .crowds_its_threads = is_pocl && is_cpu,

@@ -18,6 +18,7 @@ typedef struct fitcl_quirks {
     bool invents_required_group;    /* 1 x 1 x 1, for a kernel that requires nothing */
     bool aborts_on_shared_programs; /* when threads run one program at varying sizes */
     bool has_fragile_cache;         /* see cache/pocl.h */
+    bool may_fail_quietly;          /* only a command's event is sure to tell that it has failed */
     bool runs_in_callers_thread;
     bool crowds_its_threads; /* they often wake on one core unless they are pinned */
 

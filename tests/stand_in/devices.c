@@ -19,11 +19,11 @@ const gpu_model *layer_model(void)
 {
     static const gpu_model models[] = {
         {"nvidia", "Simulated NVIDIA GPU", "NVIDIA Corporation", 1024, 32, 48 << 10, false, true,
-         false},
-        {"amd", "Simulated AMD GPU", "Advanced Micro Devices, Inc.", 256, 64, 64 << 10, false,
          false, false},
+        {"amd", "Simulated AMD GPU", "Advanced Micro Devices, Inc.", 256, 64, 64 << 10, false,
+         false, false, false},
         {"intel", "Simulated Intel GPU", "Intel(R) Corporation", 256, 32, 64 << 10, true, false,
-         true},
+         true, true},
     };
     const char *key = getenv("STAND_IN_VENDOR");
     for (size_t i = 0; i < sizeof models / sizeof *models; i++)

@@ -15,6 +15,7 @@ typedef struct gpu_model {
     bool shares_memory;
     bool allocates_late;  /* a buffer that does not fit fails the launch, and not its creation */
     bool divides_roughly; /* it offers no correctly rounded float quotients and roots */
+    bool fails_quietly;   /* only events and blocking transfers tell of a dead context */
 } gpu_model;
 
 /* devices.c */

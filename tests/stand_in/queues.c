@@ -39,6 +39,12 @@ static cl_int health_of(cl_command_queue queue)
     return layer_is_dead(layer_context(queue)) ? CL_OUT_OF_RESOURCES : CL_SUCCESS;
 }
 
+/* For a call that the standard lets succeed although a command has failed. */
+static cl_int admitted_health_of(cl_command_queue queue)
+{
+    return layer_model()->fails_quietly ? CL_SUCCESS : health_of(queue);
+}
+
 static cl_event hold_back(cl_command_queue queue)
 {
     cl_event gate = clCreateUserEvent(layer_context(queue), NULL);
@@ -55,7 +61,7 @@ static void open_gate(cl_event gate)
 cl_int layer_begin_command(cl_command_queue queue, command_kind kind, const cl_event *event)
 {
     queue_state *state = state_of(queue);
-    cl_int code = health_of(queue);
+    cl_int code = admitted_health_of(queue);
     if (code || layer_is_cpu(layer_gpu(state->context)))
         return code;
     if (!state->gate)
@@ -137,7 +143,7 @@ cl_int layer_begin_transfer(cl_command_queue queue, command_kind kind, const cl_
 
 cl_int layer_end_command(cl_command_queue queue, cl_int code, bool blocking)
 {
-    return !code && blocking ? clFinish(queue) : code;
+    return code || !blocking || (code = clFinish(queue)) ? code : health_of(queue);
 }
 
 cl_int clFlush(cl_command_queue queue)
@@ -157,7 +163,7 @@ cl_int clFinish(cl_command_queue queue)
         layer_charge_wait(queue);
     state->has_commands = state->has_launches = false;
     cl_int code = REAL(clFinish)(queue);
-    return code ? code : health_of(queue);
+    return code ? code : admitted_health_of(queue);
 }
 
 cl_int clReleaseCommandQueue(cl_command_queue queue)

@@ -12,7 +12,8 @@
  *   STAND_IN_GPUS     1 to 8; default 1
  *   STAND_IN_CPU      1 for the CPU behind up to 6 of them, as after fitcl_prepare_process
  *   STAND_IN_VENDOR   nvidia (default), amd, or intel for one that shares the host's memory
- *                     and offers no correctly rounded division
+ *                     and offers no correctly rounded division; only its events and blocking
+ *                     transfers tell that a context is dead
  *   STAND_IN_MEMORY   bytes per device; default 4 GiB
  *   STAND_IN_BUS      bytes per second that transfers take, one at a time; default no time
  *   STAND_IN_SLOWDOWN a wait lasts until this many times the modelled time has passed; default 0

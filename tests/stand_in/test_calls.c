@@ -19,14 +19,14 @@ static void forget_counts(void)
 }
 
 /* It has a guard, and draws. */
-static fitcl_evaluator *noisy_evaluator(void)
+static fitcl_evaluator *noisy_evaluator(const fitcl_options *options)
 {
     static const char source[] = "float fitness(const int *x, const int *t)\n"
                                  "{ return t[*x] + fit_uniform(x, 0) / 2; }";
     setenv("FITCL_TEAM", "1", 1); /* or the clock decides whether rivals are timed */
     fitcl_error error;
     fitcl_evaluator *evaluator = fitcl_evaluator_from_function(
-        NULL,
+        options,
         FITCL_FUNCTION(.source = source, .genes = 1,
                        .data = FITCL_DATA_SETS({"t", .values = (int[]){10, 20, 30}, .rows = 3})),
         &error);
@@ -63,7 +63,7 @@ START_TEST(the_model_gives_the_measured_round_trips)
 {
     static const size_t measured[] = {13500, 26000, 17000, 41000};
     setenv("STAND_IN_SLOWDOWN", "100", 1);
-    fitcl_evaluator *evaluator = noisy_evaluator();
+    fitcl_evaluator *evaluator = noisy_evaluator(NULL);
     const fitcl_resident part = place(evaluator, 0);
     cl_command_queue queue = fitcl_evaluator_queue(evaluator, 0);
     cl_device_id device;
@@ -95,10 +95,10 @@ END_TEST
 static const fitcl_batch small_batch = {sizeof small_batch, .genomes = genomes, .count = COUNT,
                                         .fitness = scores};
 
-static void check_scores(const int *genes, const float *given, size_t count)
+static void check_scores(const int *from, const float *found, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        ck_assert(given[i] >= 10 + 10 * genes[i] && given[i] <= 10.5 + 10 * genes[i]);
+        ck_assert(found[i] >= 10 + 10 * from[i] && found[i] <= 10.5 + 10 * from[i]);
 }
 
 /* Leaves the counts of a call that is neither the first nor a sample. */
@@ -115,7 +115,7 @@ static void call_untimed(fitcl_evaluator *evaluator)
 
 START_TEST(a_call_is_a_write_a_launch_and_a_read_and_one_for_the_guards)
 {
-    fitcl_evaluator *evaluator = noisy_evaluator();
+    fitcl_evaluator *evaluator = noisy_evaluator(NULL);
     for (int round = 0; round < 2; round++) {
         call_untimed(evaluator);
         check_scores(genomes, scores, COUNT);
@@ -163,7 +163,7 @@ END_TEST
 START_TEST(samples_give_every_call_its_device_times)
 {
     setenv("STAND_IN_SLOWDOWN", "20", 1); /* so that the calls span several samples */
-    fitcl_evaluator *evaluator = noisy_evaluator();
+    fitcl_evaluator *evaluator = noisy_evaluator(NULL);
     const fitcl_device_statistics *device = fitcl_evaluator_device_statistics(evaluator, 0);
     double seconds = 0, samples = 0;
     for (int call = 0; call < 150; call++) {
@@ -179,13 +179,13 @@ START_TEST(samples_give_every_call_its_device_times)
 }
 END_TEST
 
-/* The first is held up in its queue. Either of them may have a fault. */
-START_TEST(a_second_submitted_batch_is_sent_while_the_first_runs)
+enum { MANY = 100000 };
+static int genes[MANY];
+static float given[MANY];
+
+/* The first is held up in its queue. The batch `faulty` has a fault, and `fatal` stops the GPU. */
+static void submit_two(fitcl_evaluator *evaluator, int faulty, int fatal)
 {
-    enum { MANY = 100000 };
-    static int genes[MANY];
-    static float given[MANY];
-    fitcl_evaluator *evaluator = noisy_evaluator();
     fitcl_error error;
     /* Its two slices give both slots their memory. */
     assert_ok(!fitcl_evaluate(evaluator,
@@ -193,14 +193,15 @@ START_TEST(a_second_submitted_batch_is_sent_while_the_first_runs)
                               &error),
               error);
     memcpy(genes, genomes, sizeof genomes);
-    genes[3] = _i == 0 ? 7 : 1;
-    genes[COUNT + 4] = _i == 1 ? 7 : 2;
+    genes[3] = faulty == 0 ? 7 : 1;
+    genes[COUNT + 4] = faulty == 1 ? 7 : 2;
     memset(given, 0xa5, sizeof given);
     cl_command_queue queue = fitcl_evaluator_queue(evaluator, 0);
     cl_event gate = clCreateUserEvent(context_of(queue), NULL);
     clEnqueueBarrierWithWaitList(queue, 1, &gate, NULL);
     forget_counts();
     for (size_t i = 0; i < 2; i++) {
+        stand_in.fatal_launches = (int)i == fatal;
         assert_ok(!fitcl_submit(evaluator,
                                 FITCL_BATCH(.genomes = genes + i * COUNT, .count = COUNT,
                                             .fitness = given + i * COUNT),
@@ -213,6 +214,13 @@ START_TEST(a_second_submitted_batch_is_sent_while_the_first_runs)
     ck_assert(!fitcl_poll(evaluator));
     clSetUserEventStatus(gate, CL_COMPLETE);
     clReleaseEvent(gate);
+}
+
+START_TEST(a_second_submitted_batch_is_sent_while_the_first_runs)
+{
+    fitcl_evaluator *evaluator = noisy_evaluator(NULL);
+    submit_two(evaluator, _i, -1);
+    fitcl_error error;
     for (size_t i = 0; i < 2; i++) {
         const bool is_faulty = i == (size_t)_i;
         ck_assert_int_eq(fitcl_wait(evaluator, &error), is_faulty ? FITCL_ERROR_FAULT : FITCL_OK);
@@ -225,10 +233,25 @@ START_TEST(a_second_submitted_batch_is_sent_while_the_first_runs)
 }
 END_TEST
 
+START_TEST(a_second_batch_that_stops_a_gpu_is_not_passed_on_to_the_next)
+{
+    setenv("STAND_IN_GPUS", "2", 1);
+    fitcl_evaluator *evaluator = noisy_evaluator(FITCL_OPTIONS(.weights = (double[]){1, 0}));
+    submit_two(evaluator, -1, 1);
+    for (int batch = 0; batch < 2; batch++) {
+        fitcl_error error;
+        ck_assert_int_eq(fitcl_wait(evaluator, &error), FITCL_ERROR_DEVICE);
+        assert_contains(error.message, "watchdog");
+    }
+    ck_assert_uint_eq(stand_in.gpus[1].launches, 0);
+    fitcl_evaluator_destroy(evaluator);
+}
+END_TEST
+
 START_TEST(an_enqueued_part_is_a_bare_launch)
 {
     enum { GENERATIONS = 20 };
-    fitcl_evaluator *evaluator = noisy_evaluator();
+    fitcl_evaluator *evaluator = noisy_evaluator(NULL);
     const fitcl_resident one = place(evaluator, 0), other = place(evaluator, 1000);
     fitcl_error error;
     /* Until a round has no sample. */
@@ -249,7 +272,7 @@ END_TEST
 
 START_TEST(the_first_fault_among_enqueued_parts_is_the_one_reported)
 {
-    fitcl_evaluator *evaluator = noisy_evaluator();
+    fitcl_evaluator *evaluator = noisy_evaluator(NULL);
     const fitcl_resident sound = place(evaluator, 0);
     genomes[40] = genomes[50] = 7;
     const fitcl_resident first = place(evaluator, 1000);
@@ -284,6 +307,7 @@ void add_tests(Suite *suite)
     tcase_add_test(calls, a_descriptors_indices_are_sent_only_when_they_change);
     tcase_add_test(calls, samples_give_every_call_its_device_times);
     tcase_add_loop_test(calls, a_second_submitted_batch_is_sent_while_the_first_runs, 0, 3);
+    tcase_add_test(calls, a_second_batch_that_stops_a_gpu_is_not_passed_on_to_the_next);
     tcase_add_test(calls, an_enqueued_part_is_a_bare_launch);
     tcase_add_test(calls, the_first_fault_among_enqueued_parts_is_the_one_reported);
 }

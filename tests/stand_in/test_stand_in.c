@@ -4,6 +4,7 @@
 
 #include <fitcl/opencl.h>
 #include <fitcl/rle.h>
+#include <math.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -221,6 +222,53 @@ START_TEST(what_is_enqueued_costs_one_wait_and_its_death_shows_there)
 }
 END_TEST
 
+START_TEST(a_death_that_only_events_tell_of_is_not_missed)
+{
+    setenv("STAND_IN_VENDOR", "intel", 1);
+    fitcl_evaluator *evaluator = table_evaluator(NULL);
+    const fitcl_resident part = resident_on(evaluator);
+    fitcl_error error;
+    /* The first is timed, and so has events of its own. */
+    for (int round = 0; round < 2; round++) {
+        stand_in.fatal_launches = round;
+        fitcl_status status = _i ? fitcl_enqueue(evaluator, FITCL_RESIDENTS(part), &error)
+                                 : score_table(evaluator, &error);
+        status = status || !_i ? status : fitcl_wait(evaluator, &error);
+        ck_assert_int_eq(status, round ? FITCL_ERROR_DEVICE : FITCL_OK);
+    }
+    assert_contains(error.message, "watchdog");
+    clReleaseMemObject(part.genomes);
+    clReleaseMemObject(part.fitness);
+    fitcl_evaluator_destroy(evaluator);
+}
+END_TEST
+
+/* The caller's scores are lost with the context. */
+START_TEST(a_gpu_that_stops_in_the_trial_of_a_wait_fails_that_wait)
+{
+    setenv("FITCL_CACHE", "off", 1);
+    fitcl_error error;
+    fitcl_evaluator *evaluator = fitcl_evaluator_from_function(
+        FITCL_OPTIONS(.expected_seconds = INFINITY),
+        FITCL_FUNCTION(.source = "float fitness(const int *x, int n) { float sum = 0;"
+                                 "for (int i = 0; i < n; i++) sum += 1.0f / x[i]; return sum; }",
+                       .genes = 40),
+        &error);
+    assert_ok(evaluator, error);
+    fitcl_resident part = resident_on(evaluator);
+    part.count = COUNT / 40;
+    assert_ok(!fitcl_enqueue(evaluator, FITCL_RESIDENTS(part), &error), error);
+    stand_in.fatal_launches = 1;
+    const fitcl_status status = fitcl_wait(evaluator, &error);
+    ck_assert_uint_eq(stand_in.gpus->deaths, 1);
+    ck_assert_int_eq(status, FITCL_ERROR_DEVICE);
+    assert_contains(error.message, "watchdog");
+    clReleaseMemObject(part.genomes);
+    clReleaseMemObject(part.fitness);
+    fitcl_evaluator_destroy(evaluator);
+}
+END_TEST
+
 START_TEST(a_gpu_is_asked_for_exact_division_only_if_it_offers_that)
 {
     setenv("STAND_IN_VENDOR", _i ? "intel" : "nvidia", 1);
@@ -296,5 +344,7 @@ void add_tests(Suite *suite)
     tcase_add_test(failures, a_kernel_that_kills_a_gpu_spares_the_others_and_that_gpu_is_left_out);
     tcase_add_test(failures, a_gpu_that_another_evaluator_killed_passes_its_work_on);
     tcase_add_test(failures, what_is_enqueued_costs_one_wait_and_its_death_shows_there);
+    tcase_add_loop_test(failures, a_death_that_only_events_tell_of_is_not_missed, 0, 2);
+    tcase_add_test(failures, a_gpu_that_stops_in_the_trial_of_a_wait_fails_that_wait);
     tcase_add_test(failures, a_forked_child_is_refused_before_the_coder_reaches_the_driver);
 }
