@@ -28,10 +28,9 @@ typedef struct fitcl_choices {
 
 /* The batches of one class of sizes. */
 typedef struct fitcl_class_record {
-    double seconds; /* of the last */
-    uint64_t batches;
-    uint64_t place_due[FITCL_PLACES], forms_due; /* the batches after which a trial may come */
-    unsigned changes;                            /* of place */
+    double seconds, spent;                     /* on the last, and on all */
+    double place_due[FITCL_PLACES], forms_due; /* a trial may come once more than this is spent */
+    unsigned changes;                          /* of place */
 } fitcl_class_record;
 
 /* A pipeline with its runner. */
@@ -271,6 +270,7 @@ fitcl_status fitcl_job_gather(fitcl_evaluator *evaluator, fitcl_job *job, fitcl_
 typedef struct fitcl_submission {
     const fitcl_batch *batch;
     bool is_quiet; /* a trial's or the tuner's, which name its way */
+    bool is_trial; /* its results stay as the devices gave them */
     fitcl_way way;
     const fitcl_part *part;
 } fitcl_submission;
@@ -286,6 +286,7 @@ typedef struct fitcl_probe {
     fitcl_batch batch;
     char *scores[2];
     size_t score_bytes; /* of each array */
+    bool is_trial;      /* the arrays then get nothing that only `convert` would write */
 } fitcl_probe;
 /* False when memory runs out. Closing follows in any case. */
 bool fitcl_probe_open(fitcl_probe *probe, fitcl_evaluator *evaluator, const fitcl_batch *batch);

@@ -16,6 +16,7 @@ static fitcl_status start(fitcl_evaluator *evaluator, fitcl_submission *what, bo
     fitcl_way *way = &what->way;
     ledger->submitted = ledger->finished = fitcl_now();
     ledger->quiet = what->is_quiet;
+    ledger->is_trial = what->is_trial;
     job->part = what->part;
     fitcl_status status = fitcl_require_device(evaluator, error);
     if (!status)
@@ -109,7 +110,7 @@ static void record_for_trials(fitcl_evaluator *evaluator, const fitcl_ledger *le
     const bool is_local =
         !evaluator->delegate || evaluator->workers->statistics.individuals == ledger->done;
     record->seconds = is_local ? evaluator->statistics.seconds : INFINITY;
-    record->batches++;
+    record->spent += evaluator->statistics.seconds;
     fitcl_earn_credit(evaluator, evaluator->statistics.seconds);
 }
 
@@ -124,7 +125,7 @@ fitcl_status fitcl_job_finish(fitcl_evaluator *evaluator, fitcl_error *error)
         record_for_trials(evaluator, ledger);
     fitcl_status status = ledger->status ? fitcl_error_pass(error, &ledger->error) : FITCL_OK;
     if (!job->part) {
-        status = status ? status : fitcl_job_gather(evaluator, job, error);
+        status = status || ledger->is_trial ? status : fitcl_job_gather(evaluator, job, error);
         fitcl_arena_free(&job->arena);
     }
     if (!evaluator->schedule.in_flight)

@@ -81,7 +81,8 @@ static fitcl_cache_key key_of_choices(const fitcl_evaluator *evaluator)
     while (!first->pipeline)
         first++;
     fitcl_cache_key key = key_of(first, false);
-    const size_t shape[] = {evaluator->worker_count, reserve->device != NULL};
+    const size_t shape[] = {evaluator->worker_count, reserve->device != NULL,
+                            first->pipeline->static_bytes};
     fitcl_cache_key_add(&key, shape, sizeof shape);
     return key;
 }

@@ -18,9 +18,13 @@ enum {
     MOST_TURNS = 7,
     DECISIVE_LEAD = 4,
     USUAL_RUNS = 10, /* of a duel */
-    BATCHES_BETWEEN =
-        2048,          /* the duels of a place, whose outcome changes with the machine's load */
-    LONGEST_DUEL = 32, /* times the usual, as far as that delays the next */
+    /*
+     * A place's outcome changes with the data, the genomes and the machine's load. Its next duel
+     * comes after the time of so many turns, and so the sooner the slower the batches have become.
+     */
+    TURNS_BETWEEN = 1024,
+    TURNS_TRUSTING_CACHE = 128,
+    LONGEST_TURN = 64, /* in batches, as far as that delays the next duel */
     SMALLEST_SAMPLE = 512,
 };
 static const double SMALLEST_GAIN = 1.03, CLEAR_GAIN = 2;
@@ -38,11 +42,11 @@ typedef enum verdict { UNDECIDED, HOLDS, YIELDS, DIFFERS } verdict;
 
 typedef struct duel {
     fitcl_probe probe;
-    fitcl_way ways[2]; /* the one in use, and the rival */
-    double efforts[2], own_seconds;
-    fitcl_error failure; /* of the last run */
-    bool is_fatal;       /* that failure is the caller's, since it would not come again */
-    size_t odd;          /* the individual whose scores differ */
+    fitcl_way ways[2];             /* the one in use, and the rival */
+    double efforts[2], seconds[2]; /* the least of each */
+    fitcl_error failure;           /* of the last run */
+    bool is_fatal;                 /* that failure is the caller's, since it would not come again */
+    size_t odd;                    /* the individual whose scores differ */
 } duel;
 
 /* Infinite after a failure. */
@@ -58,6 +62,7 @@ static double time_run(duel *self, bool is_rival, size_t count)
         fitcl_probe_score(&self->probe, is_rival, self->ways[is_rival], count, &self->failure);
     const double seconds = fitcl_now() - start;
     self->efforts[is_rival] = fmin(self->efforts[is_rival], (double)(clock() - spent));
+    self->seconds[is_rival] = fmin(self->seconds[is_rival], seconds);
     self->is_fatal = self->failure.status == FITCL_ERROR_CANCELLED ||
                      (self->failure.status && fitcl_workers_in_use(evaluator) < devices);
     return self->failure.status ? INFINITY : seconds;
@@ -83,15 +88,16 @@ static verdict hold_duel(duel *self, fitcl_way own, fitcl_way rival, int shift)
     const size_t count = fitcl_batch_length(&self->probe.batch);
     self->ways[false] = own, self->ways[true] = rival;
     self->efforts[false] = self->efforts[true] = INFINITY;
+    self->seconds[false] = self->seconds[true] = INFINITY;
     self->failure.status = FITCL_OK;
-    self->own_seconds = time_run(self, false, count);
+    time_run(self, false, count);
     if (self->failure.status)
         return UNDECIDED;
     for (; shift >= 0; shift -= 3) {
         const size_t part = count >> shift;
         bool is_slow = part;
         for (int tries = 0; tries < 2 && is_slow; tries++)
-            is_slow = time_run(self, true, part) > CLEAR_GAIN * self->own_seconds;
+            is_slow = time_run(self, true, part) > CLEAR_GAIN * self->seconds[false];
         if (self->failure.status)
             return self->is_fatal                              ? UNDECIDED
                    : self->failure.status == FITCL_ERROR_FAULT ? DIFFERS
@@ -193,7 +199,7 @@ fitcl_status fitcl_worker_try_forms(fitcl_worker *worker, const fitcl_batch *sam
                                     fitcl_error *error)
 {
     const double start = fitcl_now();
-    duel self = {0};
+    duel self = {.probe.is_trial = true};
     bool goes_on = fitcl_probe_open(&self.probe, worker->evaluator, sample);
     /* A winner may bring doubts of its own. */
     fitcl_settings rivals = worker->pipeline->rivals, wanted = {0};
@@ -235,7 +241,7 @@ static fitcl_status consider_forms(fitcl_evaluator *evaluator, const fitcl_batch
             status = fitcl_worker_try_forms(worker, &sample, error);
         is_settled &= !wanted || !has_doubts(worker);
     }
-    record->forms_due = is_settled ? record->batches + BATCHES_BETWEEN : 0;
+    record->forms_due = is_settled ? record->spent + TURNS_BETWEEN * record->seconds : 0;
     return status;
 }
 
@@ -277,7 +283,7 @@ static fitcl_status consider_place(fitcl_evaluator *evaluator, const fitcl_batch
     if (!fitcl_place_is_offered(evaluator, place, batch) ||
         (place == FITCL_IN_CALLER && !is_chosen && record->seconds > SMALL_BATCH))
         return FITCL_OK;
-    const bool is_recalled = is_chosen && !record->place_due[place];
+    const bool is_recalled = is_chosen && record->place_due[place] == 0;
     const int builds = !fitcl_way_at(evaluator, FITCL_ON_CPU, count).worker +
                        (place != FITCL_ON_CPU && !fitcl_way_at(evaluator, place, count).worker);
     if (evaluator->credit <
@@ -285,14 +291,16 @@ static fitcl_status consider_place(fitcl_evaluator *evaluator, const fitcl_batch
                      : builds * price_of_build(evaluator) + USUAL_RUNS * record->seconds))
         return FITCL_OK;
     const double start = fitcl_now();
-    duel self = {0};
+    duel self = {.probe.is_trial = true, .seconds = {INFINITY, INFINITY}};
     const fitcl_way way = fitcl_place_open(evaluator, place, count);
     if (fitcl_probe_open(&self.probe, evaluator, batch) && way.worker && !is_recalled &&
         fitcl_place_is_offered(evaluator, place, batch))
         try_place(&self, place, size_class, way);
     /* Both of them may be far slower than a later place, which has the batches. */
-    const double length = fmin(fmax(self.own_seconds / record->seconds, 1), LONGEST_DUEL);
-    record->place_due[place] = record->batches + (uint64_t)(length * BATCHES_BETWEEN);
+    const double turn = self.seconds[false] + self.seconds[true];
+    record->place_due[place] =
+        record->spent + (is_recalled ? TURNS_TRUSTING_CACHE * record->seconds
+                                     : TURNS_BETWEEN * fmin(turn, LONGEST_TURN * record->seconds));
     return end_duels(&self, start, error);
 }
 
@@ -308,9 +316,9 @@ fitcl_status fitcl_hold_trials(fitcl_evaluator *evaluator, const fitcl_batch *gi
     fitcl_status status = FITCL_OK;
     /* The first batch of a class tells what it takes. */
     for (fitcl_place place = 0; place < end && !status; place++)
-        if (!evaluator->is_barred[place] && record->batches > record->place_due[place])
+        if (!evaluator->is_barred[place] && record->spent > record->place_due[place])
             status = consider_place(evaluator, &batch, place, size_class, error);
-    return status || record->batches <= record->forms_due
+    return status || record->spent <= record->forms_due
                ? status
                : consider_forms(evaluator, &batch, record, error);
 }

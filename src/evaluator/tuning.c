@@ -37,10 +37,11 @@ bool fitcl_probe_open(fitcl_probe *probe, fitcl_evaluator *evaluator, const fitc
 {
     const fitcl_statistics *shape = &evaluator->statistics;
     const size_t bytes = fitcl_type_bytes(shape->fitness_type, shape->fitness_columns);
-    *probe = (fitcl_probe){evaluator,
-                           *batch,
-                           {calloc(batch->count, bytes), calloc(batch->count, bytes)},
-                           fitcl_saturating_multiply(batch->count, bytes)};
+    probe->evaluator = evaluator;
+    probe->batch = *batch;
+    probe->scores[0] = calloc(batch->count, bytes);
+    probe->scores[1] = calloc(batch->count, bytes);
+    probe->score_bytes = fitcl_saturating_multiply(batch->count, bytes);
     probe->batch.fitness_stride = 0;
     probe->batch.fitness_type = FITCL_TYPE_DEFAULT;
     probe->batch.fitness_buffer = NULL;
@@ -60,8 +61,11 @@ fitcl_status fitcl_probe_score(fitcl_probe *probe, bool is_second, fitcl_way way
     fitcl_batch batch = probe->batch;
     batch.fitness = probe->scores[is_second];
     *(batch.indices ? &batch.index_count : &batch.count) = count;
-    return fitcl_job_run(probe->evaluator,
-                         (fitcl_submission){.batch = &batch, .is_quiet = true, .way = way}, error);
+    return fitcl_job_run(
+        probe->evaluator,
+        (fitcl_submission){
+            .batch = &batch, .is_quiet = true, .is_trial = probe->is_trial, .way = way},
+        error);
 }
 
 size_t fitcl_probe_difference(const fitcl_probe *probe, size_t count)

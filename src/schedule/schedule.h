@@ -47,6 +47,7 @@ typedef struct fitcl_ledger {
     fitcl_job job;
     size_t index;      /* of its shares */
     bool quiet;        /* a trial's or the tuner's: no hooks, progress or statistics */
+    bool is_trial;     /* nor `convert` or the options' policies */
     bool is_submitted; /* the caller may open another job while this one runs */
     unsigned size_class;
     double submitted, finished, expected_seconds;

@@ -13,7 +13,7 @@ static void steer(fitcl_evaluator *evaluator, bool to_caller)
     evaluator->choices.classes[FITCL_IN_CALLER] = to_caller ? UINT64_MAX : 0;
     evaluator->credit = to_caller ? 0.1 : 0;
     for (size_t i = 0; i < FITCL_SIZE_CLASSES; i++)
-        evaluator->classes[i] = (fitcl_class_record){.batches = 1};
+        evaluator->classes[i] = (fitcl_class_record){.spent = 1};
 }
 
 START_TEST(the_devices_stay_as_they_are_and_a_users_setting_too)
@@ -121,6 +121,46 @@ START_TEST(no_trial_calls_a_loader)
 }
 END_TEST
 
+static void count_conversions(const void *result, void *fitness, size_t index, void *user)
+{
+    (void)index;
+    ++*(int *)user;
+    *(float *)fitness = *(const float *)result;
+}
+
+/* The second score is not finite, which fails each batch but must not stop the trial. */
+START_TEST(a_trial_calls_no_convert_and_applies_no_policy)
+{
+    fitcl_prepare_process();
+    int conversions = 0;
+    fitcl_error error;
+    fitcl_evaluator *evaluator = fitcl_evaluator_create(
+        FITCL_OPTIONS(.expected_seconds = INFINITY, .non_finite = FITCL_NON_FINITE_FAIL),
+        FITCL_DESCRIPTOR(.genes = 1, .convert = count_conversions, .user = &conversions,
+                         .stages = FITCL_STAGES(
+                             {.kernel = "score",
+                              .source =
+                                  "kernel void score(global float *x, uint n, global float *y)"
+                                  "{ uint i = get_global_id(0); if (i < n) y[i] = x[i]; }",
+                              .arguments = FITCL_ARGUMENTS(
+                                  FITCL_ARG("x", FITCL_GENOMES), FITCL_ARG("n", FITCL_COUNT),
+                                  FITCL_ARG("y", FITCL_RESULT, .type = FITCL_F32))})),
+        &error);
+    assert_ok(evaluator, error);
+    float genomes[] = {1, INFINITY}, scores[2];
+    for (int batch = 1; batch <= 3; batch++) {
+        evaluator->classes[fitcl_size_class_of(2)].seconds = 1e-5;
+        ck_assert_int_eq(
+            fitcl_evaluate(evaluator,
+                           FITCL_BATCH(.genomes = genomes, .count = 2, .fitness = scores), NULL),
+            FITCL_ERROR_NON_FINITE);
+        ck_assert_int_eq(conversions, 2 * batch);
+    }
+    ck_assert(evaluator->workers->in_caller[0].runner);
+    fitcl_evaluator_destroy(evaluator);
+}
+END_TEST
+
 void add_tests(Suite *suite)
 {
     if (!test_can_multiply_devices("small batches in the caller's thread"))
@@ -129,4 +169,5 @@ void add_tests(Suite *suite)
     tcase_add_loop_test(ways, the_devices_stay_as_they_are_and_a_users_setting_too, 0, 2);
     tcase_add_test(ways, both_ways_give_the_same_bits_and_follow_new_data);
     tcase_add_test(ways, no_trial_calls_a_loader);
+    tcase_add_test(ways, a_trial_calls_no_convert_and_applies_no_policy);
 }

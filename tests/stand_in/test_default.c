@@ -149,17 +149,16 @@ static double settled_seconds(fitcl_evaluator *evaluator, size_t count)
 {
     fitcl_class_record *record = &evaluator->classes[fitcl_size_class_of(count)];
     /* As far as the clock knows, the function may be another than at the last time. */
-    record->batches += 1 << 20;
+    record->place_due[FITCL_ON_CPU] = record->place_due[FITCL_IN_CALLER] = record->spent / 2;
     score(evaluator, count, 4);
     const double usual = fitcl_evaluator_statistics(evaluator)->seconds;
     double seconds = usual;
     for (fitcl_place place = 0; place < FITCL_PLACES; place++) {
         const double start = now();
-        record->place_due[place] = record->batches - 1;
+        record->place_due[place] = record->spent / 2;
         score(evaluator, count, 1);
-        if (record->place_due[place] > record->batches)
-            seconds +=
-                (now() - start - usual) / (double)(record->place_due[place] - record->batches);
+        if (record->place_due[place] > record->spent)
+            seconds += usual * (now() - start - usual) / (record->place_due[place] - record->spent);
     }
     return seconds;
 }
@@ -299,9 +298,24 @@ START_TEST(a_cpu_that_has_become_busy_gives_its_batches_back)
     fitcl_evaluator *evaluator = create(PLAIN, PAID());
     ck_assert_int_eq(score(evaluator, 10, 2), CALLER);
     cpu_slowdown = 100;
-    ck_assert_int_eq(score(evaluator, 10, 2000), CALLER);
-    ck_assert_int_eq(score(evaluator, 10, 100), GPU);
+    ck_assert_int_eq(score(evaluator, 10, 10), CALLER);
+    ck_assert_int_eq(score(evaluator, 10, 200), GPU);
     fitcl_evaluator_destroy(evaluator);
+}
+END_TEST
+
+/* As when the data, or the machine's load, is another. */
+START_TEST(an_outcome_in_the_cache_that_no_longer_holds_is_soon_corrected)
+{
+    setenv("FITCL_CACHE", "on", 1);
+    setenv("XDG_CACHE_HOME", test_temporary("stale"), 1);
+    for (int life = 0; life < 2; life++) {
+        fitcl_evaluator *evaluator = create(PLAIN, PAID());
+        cpu_slowdown = life ? 100 : 1;
+        ck_assert_int_eq(score(evaluator, 10, 2), CALLER);
+        ck_assert_int_eq(score(evaluator, 10, 50), life ? GPU : CALLER);
+        fitcl_evaluator_destroy(evaluator);
+    }
 }
 END_TEST
 
@@ -381,6 +395,7 @@ void add_tests(Suite *suite)
     tcase_add_test(places, the_cpu_follows_new_data_and_leaves_the_list_of_devices_alone);
     tcase_add_test(places, submitted_batches_may_take_the_cpus_threads_and_buffers_stay_on_the_gpu);
     tcase_add_test(places, a_cpu_that_has_become_busy_gives_its_batches_back);
+    tcase_add_test(places, an_outcome_in_the_cache_that_no_longer_holds_is_soon_corrected);
     tcase_add_loop_test(places, a_choice_of_devices_is_obeyed, 0, 5);
     tcase_add_loop_test(places, a_function_whose_bits_could_differ_keeps_to_the_gpu, 0, 4);
     tcase_add_test(places, a_cpu_that_gives_other_scores_is_reported_and_dropped);
