@@ -74,7 +74,7 @@ static bool find_window(ring *self, const bounds_at *known)
          self->rows < first_rows(self) || self->rows <= self->window.high - self->window.low;)
         self->rows *= 2;
     return first_rows(self) >= 0 && (size_t)(LEAST_SAVING * self->rows * self->pitch) <=
-                                        fitcl_length_of(NULL, self->uses->access);
+                                        self->array->bytes / fitcl_width(self->type);
 }
 
 /* False if a later row may be read as it started, and did not start as zeros. */

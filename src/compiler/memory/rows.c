@@ -56,7 +56,7 @@ static bool play_store(const instruction *store, unsigned first_load, int32_t *i
         !fitcl_runs_to_its_count(loop))
         return false;
     const counted_loop count = fitcl_count_loop(loop);
-    size_t length = fitcl_length_of(NULL, store);
+    size_t length = store->object->bytes / sizeof *image;
     stepping index, value;
     if ((size_t)count.passes > length || !find_stepping(store->operands[INDEX], loop, &index) ||
         !find_stepping(store->operands[STORED], loop, &value))
