@@ -45,6 +45,12 @@ static const char *const sound_bodies[] = {
     "double t[41], *p = t, s = 0; for (int i = 0; i < 41; i++) t[i] = i;"
     "for (int i = 0; s += *p++, i < 10; i++) { for (int j = 0; j < 3; j++) if (j < a) s += *p++; }"
     "return s + (p - t);",
+    /* Indices that have wrapped round, and so lie in front of where their numbers started. */
+    "int t[16] = {1, 2, 3}, u[16] = {4, 5}, v[16] = {6}, *all[] = {t, u, v}, *p = all[a % 3];"
+    "unsigned long h = 5381; int bit = 1, sum = 0, k = a & 15;"
+    "for (int i = 0; i < 30 + k; i++) h = h * 33 + b, bit *= 2, sum += 0x61c88647;"
+    "p[0] = 7, p[1] = 8, p[2] = b; return p[((int)h >> 29) + 4] + 10 * p[(k << 29 >> 29) + 4] +"
+    "100 * p[(sum >> 29) + 4] + 1000 * (bit >= 0 && bit < 16 ? p[bit] : 0);",
 };
 
 START_TEST(pointers_and_sizes_give_gccs_scores)

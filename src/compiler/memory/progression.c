@@ -15,12 +15,17 @@ progression fitcl_progression_of(int64_t number)
     return checked((progression){.base = number, .has_floor = true});
 }
 
+static unsigned scalings_of(progression a, progression b)
+{
+    return a.scalings > b.scalings ? a.scalings : b.scalings;
+}
+
 progression fitcl_joined_progressions(progression a, progression b)
 {
     return checked(
         (progression){a.base < b.base ? a.base : b.base,
                       fitcl_common_divisor(fitcl_common_divisor(a.step, b.step), a.base - b.base),
-                      a.has_floor && b.has_floor});
+                      a.has_floor && b.has_floor, scalings_of(a, b)});
 }
 
 static int64_t modulo(int64_t number, int64_t divisor)
@@ -33,13 +38,13 @@ progression fitcl_progression_from(progression all, int64_t least)
     if (!all.step || least <= -INT32_MAX || least >= INT32_MAX - all.step ||
         (all.has_floor && all.base >= least))
         return all;
-    return (progression){least + modulo(all.base - least, all.step), all.step, true};
+    return (progression){least + modulo(all.base - least, all.step), all.step, true, all.scalings};
 }
 
 static progression sum_of(progression a, progression b)
 {
     return (progression){a.base + b.base, fitcl_common_divisor(a.step, b.step),
-                         a.has_floor && b.has_floor};
+                         .has_floor = a.has_floor && b.has_floor};
 }
 
 static progression product_of(progression a, progression b)
@@ -47,25 +52,24 @@ static progression product_of(progression a, progression b)
     int64_t step = fitcl_common_divisor(fitcl_common_divisor(a.base * b.step, b.base * a.step),
                                         a.step * b.step);
     bool rises = a.has_floor && b.has_floor && (!a.step || b.base >= 0) && (!b.step || a.base >= 0);
-    return (progression){a.base * b.base, step, rises || !step};
+    return (progression){a.base * b.base, step, .has_floor = rises || !step};
 }
 
-/* An unsigned number that has wrapped round counts as negative here. */
+/* Only from bytes to the numbers that they hold: see fitcl_progression_after. */
 static progression shifted_down(progression a, int64_t bits, bool is_signed)
 {
-    if (!is_signed && (!a.has_floor || a.base < 0))
+    /* An unsigned number that has wrapped round counts as negative here. */
+    if (bits > 3 || a.step % (1 << bits) || (!is_signed && (!a.has_floor || a.base < 0)))
         return ANY_NUMBER;
-    return (progression){a.base >> bits, a.step % ((int64_t)1 << bits) ? 1 : a.step >> bits,
-                         a.has_floor};
+    return (progression){a.base >> bits, a.step >> bits, .has_floor = a.has_floor};
 }
 
-/* Wide integers are taken not to wrap round on their way to an index, as an unsigned int may. */
 static bool counts(fitcl_type type)
 {
     return type == FITCL_I32 || type == FITCL_I64 || type == FITCL_U64;
 }
 
-progression fitcl_progression_after(const instruction *at, progression a, progression b)
+static progression without_wrapping(const instruction *at, progression a, progression b)
 {
     if (!counts(at->type) || !counts(at->operands[0]->type))
         return ANY_NUMBER;
@@ -91,6 +95,24 @@ progression fitcl_progression_after(const instruction *at, progression a, progre
     default:
         return ANY_NUMBER;
     }
+}
+
+/*
+ * Little is proved of an index before pointers are resolved, so a counter times the length of a row
+ * is taken not to wrap round. What is meant to wrap shows by its long steps, by a product that
+ * feeds itself, or by the shift that brings its upper bits down.
+ */
+progression fitcl_progression_after(const instruction *at, progression a, progression b)
+{
+    enum { LONGEST_STEP = 1 << 24, MOST_SCALINGS = 6 };
+    progression found = without_wrapping(at, a, b);
+    if (found.step == 1 && !found.has_floor)
+        return ANY_NUMBER;
+    found.scalings = scalings_of(a, b);
+    if (at->is_bounded || !found.step)
+        return found;
+    found.scalings += at->op == OP_MULTIPLY || at->op == OP_SHIFT_LEFT;
+    return found.step > LONGEST_STEP || found.scalings > MOST_SCALINGS ? ANY_NUMBER : found;
 }
 
 bool fitcl_footprints_meet(footprint a, footprint b)

@@ -44,7 +44,7 @@ bool fitcl_learn(const tracer *self, knowledge *known, const knowledge *added)
     numbers->has_floor &= (known->falls += sinks) <= MOST_FALLS;
     return sinks || known->constant != old.constant || known->targets != old.targets ||
            known->may_stray != old.may_stray || numbers->step != old.numbers.step ||
-           numbers->has_floor != old.numbers.has_floor;
+           numbers->has_floor != old.numbers.has_floor || numbers->scalings != old.numbers.scalings;
 }
 
 static const target *only(const tracer *self, object *reached)

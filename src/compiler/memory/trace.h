@@ -15,6 +15,7 @@
 typedef struct progression {
     int64_t base, step;
     bool has_floor;
+    unsigned scalings; /* the products on the way to it that may have wrapped round */
 } progression;
 
 static const progression ANY_NUMBER = {.step = 1};
