@@ -8,6 +8,7 @@
 
 #define TABLE "static double t[9] = {1, 2};"
 #define MODEL "static struct model { int calls; double w[4], *p; struct { int n; }; } t, many[3];"
+#define OPTIONS "static int t = 1; struct option { char *name; int *value; } all[] = {{\"t\", &t}};"
 
 static const struct {
     const char *globals, *body, *rest;
@@ -33,7 +34,21 @@ static const struct {
     {MODEL, "many[k].w[1]",
      "void set(struct model *m) { m->w[1] = 2; } void fill(void) { set(many); }", "many.w"},
     {MODEL, "t.w[k]", "void fill(void) { t = many[1]; }", "t"},
+    {MODEL, "t.n", "void fill(void) { scanf(\"%d\", &(t.n)); }", "t.n"},
+    {TABLE, "t[k]", "void fill(void) { ((t)[1]) = 3; }", "t"},
+    {TABLE, "t[k]", "void fill(void) { double *p = t; *++p = 3; }", "t"},
+    {TABLE, "t[k]", "void fill(void) { double *p = t; (*p)++; }", "t"},
+    {TABLE, "t[k]", "void fill(void) { double *p = t; --*p; }", "t"},
+    {TABLE "static double *p = t;", "p[k]", "void fill(void) { p[1] = 3; }", "t"},
+    {TABLE "static double *const p = t;", "t[k]", "void fill(void) { *p = 3; }", "t"},
+    {OPTIONS, "t", "void fill(int i) { scanf(\"%d\", all[i].value); }", "t"},
+    {OPTIONS, "t", "void fill(void) { struct option own[] = {{\"\"}, {\"t\", &t}}; parse(own); }",
+     "t"},
 
+    {OPTIONS, "t", "void fill(void) { printf(all->name, *all->value); if (t) ++*all->name; }",
+     NULL},
+    {"static int t = 1;", "t", "void fill(int i) { if (t) ++i; while ((t)) --i; }", NULL},
+    {"static char t[] = \"1\";", "t[k]", "void fill(void) { perror(t); strtod(t, 0); }", NULL},
     {TABLE, "k", "void fill(void) { t[3] = 1; }", NULL},
     {TABLE, "(t[k] = 1, t[3])", "void fill(void) { t[3] = 1; }", NULL},
     {TABLE, "t[k]", "void fill(double *to) { memcpy(to, t, sizeof t); fwrite(t, 8, 9, stdout); }",

@@ -4,7 +4,7 @@
  * through its subscripts and members, and its address into local pointers and parameters.
  */
 #include "compiler/front/parser.h"
-#include "compiler/passes/passes.h"
+#include "compiler/memory/trace.h"
 
 #define ASSIGNING "= += -= *= /= %= &= |= ^= <<= >>= ++ --"
 
@@ -16,6 +16,8 @@ typedef struct part {
     footprint bytes;
     const c_type *type;
     const char *name;
+    bool is_const;
+    bool is_beyond; /* stands for what the pointers in these bytes lead to */
 } part;
 
 typedef struct local {
@@ -44,18 +46,52 @@ static const token *behind(const token *at)
     return at;
 }
 
-static void note_write(const reader *self, const part *written, const token *at)
+static void add_write(const reader *self, object *global, footprint bytes, const char *name,
+                      const token *at)
 {
     unseen_write *added = NEW(self->state->space, unseen_write);
-    *added = (unseen_write){written->global->unseen, written->bytes, written->name,
-                            self->writer->name->text, &at->place};
-    written->global->unseen = added;
+    *added = (unseen_write){global->unseen, bytes, name, self->writer->name->text, &at->place};
+    global->unseen = added;
+}
+
+/* What an initialiser makes a pointer in `pointers` lead to; or NULL. */
+static object *first_target(const instruction *store, const part *pointers)
+{
+    if (store->op != OP_STORE || !store->operands[ADDRESS] ||
+        store->operands[ADDRESS]->object != pointers->global ||
+        !fitcl_is_constant(store->operands[INDEX]))
+        return NULL;
+    int64_t offset = store->operands[INDEX]->integer * (int64_t)sizeof(int32_t);
+    return fitcl_footprints_meet((footprint){offset, offset, .width = 1}, pointers->bytes)
+               ? store->operands[STORED]->object
+               : NULL;
+}
+
+static void note_write(const reader *self, const part *written, const token *at)
+{
+    if (!written->is_beyond) {
+        if (!written->is_const)
+            add_write(self, written->global, written->bytes, written->name, at);
+        return;
+    }
+    for (const instruction *each = self->state->code->body.first; each; each = each->next) {
+        object *reached = first_target(each, written);
+        if (reached && reached->name)
+            add_write(self, reached, (footprint){.width = INT32_MAX}, reached->name, at);
+    }
 }
 
 static part element_of(part whole)
 {
+    if (whole.type && whole.type->kind == KIND_POINTER) {
+        /* Text is mostly a literal, which nothing writes. */
+        const c_type *element = fitcl_innermost(whole.type->base);
+        bool is_fixed =
+            element->is_const || (element->kind == KIND_NUMBER && fitcl_size_of(element) == 1);
+        return is_fixed ? (part){0} : (part){whole.global, whole.bytes, .is_beyond = true};
+    }
     if (!whole.type || whole.type->kind != KIND_ARRAY)
-        return whole.type && whole.type->kind == KIND_POINTER ? (part){0} : whole;
+        return whole;
     int64_t size = (int64_t)fitcl_size_of(whole.type = whole.type->base);
     whole.bytes.last += whole.bytes.width > size ? whole.bytes.width - size : 0;
     whole.bytes.step = fitcl_common_divisor(whole.bytes.step, size);
@@ -101,12 +137,13 @@ static bool may_write_argument(const reader *self, const token *name, const symb
                                size_t number)
 {
     if (fitcl_token_among(name, "printf fprintf fwrite write puts fputs strlen strcmp strncmp "
-                                "memcmp strchr strstr bsearch fopen atoi atof free assert"))
+                                "memcmp strchr strstr bsearch fopen atoi atof free assert "
+                                "atol perror system getenv strrchr strdup open remove"))
         return false;
     if (fitcl_token_among(name, "memcpy memmove strcpy strncpy strcat sprintf snprintf"))
         return !number;
     if (!callee || callee->kind != SYMBOL_FUNCTION)
-        return !fitcl_token_is(name, "sscanf") || number;
+        return !fitcl_token_among(name, "sscanf strtod strtol") || number;
     const signature taken = fitcl_signature_of(self->state, callee->operand.type);
     return number >= taken.count || !taken.types[number]->base ||
            !fitcl_innermost(taken.types[number]->base)->is_const;
@@ -126,7 +163,22 @@ static void pass_address(const reader *self, const token *name, size_t number, p
     }
 }
 
-/* Goes outwards from an address at `at`, to the call or the assignment that takes it. */
+static bool starts_initializer(const token *brace)
+{
+    while (fitcl_token_is(brace, "{"))
+        brace--;
+    return fitcl_token_among(brace, "= ,");
+}
+
+/* A table of zeros is sure to be waiting for more, and a number's address has no other use. */
+static void keep_address(const reader *self, const token *at, part given)
+{
+    bool is_number = given.type && given.type->kind == KIND_NUMBER && !given.bytes.step;
+    if (!given.is_beyond && (is_number || !given.global->image_bytes))
+        note_write(self, &given, at);
+}
+
+/* Goes outwards from an address behind `at`, to the call or the assignment that takes it. */
 static void follow_address(const reader *self, const token *at, part given)
 {
     size_t commas = 0;
@@ -135,15 +187,16 @@ static void follow_address(const reader *self, const token *at, part given)
         commas += !depth && fitcl_token_is(at, ",");
         if (!depth && !commas && fitcl_token_is(at, "=")) {
             local *pointer = fitcl_token_among(at - 2, ". ->") ? NULL : find_local(self, at - 1);
-            /* Where the address is kept, only a table of zeros is sure to be waiting for more. */
             if (pointer)
                 pointer->pointed_to = given;
-            else if (!given.global->image_bytes)
-                note_write(self, &given, at);
+            else
+                keep_address(self, at, given);
             return;
         }
         if (depth >= 0)
             continue;
+        if (fitcl_token_is(at, "{") && starts_initializer(at))
+            keep_address(self, at, given);
         if (!fitcl_token_is(at, "(") || fitcl_token_among(at - 1, "if while for switch sizeof"))
             return;
         if (at[-1].kind == TOKEN_NAME && !fitcl_token_among(at - 1, "return else do")) {
@@ -170,28 +223,65 @@ static bool is_prefix(const token *at, const char *sign)
              (!fitcl_token_is(at - 1, ")") || sign[0] == '*' || fitcl_token_is(at - 2, "*"))));
 }
 
+/* The tokens from `first` up to `next`, which stand for a part or for its address. */
+typedef struct use {
+    const token *first, *next;
+    part used;
+    bool is_address;
+} use;
+
+static void take_suffixes(const reader *self, use *at)
+{
+    for (; fitcl_token_among(at->next, "[ . ->"); at->is_address = false) {
+        bool is_subscript = fitcl_token_is(at->next, "[");
+        if (!at->is_address && !fitcl_token_is(at->next, "."))
+            at->used = element_of(at->used);
+        at->used = is_subscript ? at->used : member_of(self->state, at->used, at->next + 1);
+        at->next = is_subscript ? behind(at->next) : at->next + 2;
+    }
+    if (at->used.type && at->used.type->kind == KIND_ARRAY && !at->is_address)
+        at->used = element_of(at->used), at->is_address = true;
+}
+
+/* Takes in the operator or the brackets around it. Returns false if there are none to take. */
+static bool widen(use *at)
+{
+    const token *before = at->first - 1;
+    if (at->is_address && fitcl_token_among(at->next, "++ --")) {
+        at->next++;
+        return true;
+    }
+    if (is_prefix(before, "*") && (at->is_address || (at->used.type && at->used.type->base))) {
+        if (!at->is_address && fitcl_token_among(at->next, "++ --"))
+            at->next++;
+        at->used = at->is_address ? at->used : element_of(at->used);
+        at->is_address = false;
+    } else if (fitcl_token_is(before, "(") && fitcl_token_is(at->next, ")") &&
+               (before[-1].kind != TOKEN_NAME || fitcl_token_among(before - 1, "return else do"))) {
+        at->next++;
+    } else if (!at->is_address || !fitcl_token_among(before, "++ --")) {
+        return false;
+    }
+    at->first = before;
+    return true;
+}
+
 /* With `is_address`, the name is that of a local pointer to `used`. */
 static void read_use(const reader *self, const token *name, part used, bool is_address)
 {
-    const token *next = name + 1;
-    for (; used.global && fitcl_token_among(next, "[ . ->"); is_address = false) {
-        used = is_address || fitcl_token_is(next, ".") ? used : element_of(used);
-        used = fitcl_token_is(next, "[") ? used : member_of(self->state, used, next + 1);
-        next = fitcl_token_is(next, "[") ? behind(next) : next + 2;
-    }
-    if (used.type && used.type->kind == KIND_ARRAY && !is_address)
-        used = element_of(used), is_address = true;
-    if (is_prefix(name - 1, "*") && (is_address || (used.type && used.type->base))) {
-        used = is_address ? used : (part){0};
-        next += is_address && fitcl_token_among(next, "++ --");
-        is_address = false;
-    }
-    if (!used.global)
+    use at = {name, name + 1, used, is_address};
+    do
+        take_suffixes(self, &at);
+    while (widen(&at));
+    if (!at.used.global)
         return;
-    if (!is_address && (fitcl_token_among(next, ASSIGNING) || fitcl_token_among(name - 1, "++ --")))
-        note_write(self, &used, name);
-    else if (is_address ? !fitcl_token_among(next, ASSIGNING) : is_prefix(name - 1, "&"))
-        follow_address(self, name, used);
+    bool is_assigned = fitcl_token_among(at.next, ASSIGNING);
+    if (!at.is_address && (is_assigned || fitcl_token_among(at.first - 1, "++ --")))
+        note_write(self, &at.used, name);
+    else if (at.is_address ? !is_assigned : is_prefix(at.first - 1, "&"))
+        follow_address(self, at.first - 1, at.used);
+    else if (!at.is_address && at.used.type && at.used.type->kind == KIND_POINTER)
+        follow_address(self, at.first - 1, element_of(at.used));
 }
 
 static void read_name(const reader *self, const token *name)
@@ -203,13 +293,13 @@ static void read_name(const reader *self, const token *name)
     if (!global || global->kind != SYMBOL_OPERAND || !global->operand.is_place)
         return;
     const c_type *type = global->operand.type;
-    if (!fitcl_innermost(type)->is_const)
-        read_use(self, name,
-                 (part){global->operand.address->object,
-                        {.width = (int64_t)fitcl_size_of(type)},
-                        type,
-                        name->text},
-                 false);
+    read_use(self, name,
+             (part){global->operand.address->object,
+                    {.width = (int64_t)fitcl_size_of(type)},
+                    type,
+                    name->text,
+                    .is_const = fitcl_innermost(type)->is_const},
+             false);
 }
 
 /* A type from a header that is not read, such as FILE, shows by what follows it. */
