@@ -18,7 +18,7 @@ python.extension_module(
 python.install_sources(
   'fitcl/__init__.py', 'fitcl/_arrays.py', 'fitcl/_devices.py', 'fitcl/_error.py',
   'fitcl/_function.py', 'fitcl/_native.pyi', 'fitcl/_process.py', 'fitcl/_request.py',
-  'fitcl/py.typed',
+  'fitcl/_foreign.py', 'fitcl/_structs.py', 'fitcl/py.typed',
   install_tag: 'python-runtime',
   subdir: 'fitcl',
 )

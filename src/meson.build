@@ -65,7 +65,8 @@ library_sources = compiler_sources + files(
   'slice/launch.c', 'slice/outputs.c', 'slice/pass.c', 'slice/reserve.c', 'slice/runner.c',
   'slice/slice.c', 'slice/timing.c',
   'schedule/deal.c', 'schedule/schedule.c',
-  'evaluator/access.c', 'evaluator/batch.c', 'evaluator/describe.c', 'evaluator/duplicates.c',
+  'evaluator/access.c', 'evaluator/arrays.c',
+  'evaluator/batch.c', 'evaluator/describe.c', 'evaluator/duplicates.c',
   'evaluator/evaluate.c', 'evaluator/evaluator.c', 'evaluator/faulted.c',
   'evaluator/flight.c', 'evaluator/gather.c',
   'evaluator/places.c', 'evaluator/population.c', 'evaluator/recall.c', 'evaluator/recovery.c', 'evaluator/resident.c',
@@ -74,7 +75,7 @@ library_sources = compiler_sources + files(
 
   'function/advice.c', 'function/compare.c', 'function/data_sets.c', 'function/explain.c',
   'function/faults.c', 'function/files.c', 'function/form.c', 'function/function.c',
-  'function/gpu_form.c', 'function/hints.c', 'function/layout.c', 'function/options.c',
+  'function/gpu_form.c', 'function/hints.c', 'function/layout.c', 'function/members.c', 'function/options.c',
   'function/stages.c', 'function/translation.c', 'function/written.c',
   'native/build.c', 'native/caller.c', 'native/check.c', 'native/families.c', 'native/memory.c',
   'native/objects.c', 'native/packing.c', 'native/process.c', 'native/run.c', 'native/setup.c',

@@ -54,13 +54,12 @@ static void breed(island *self, unsigned round)
 /* The island belongs to the evaluator until the matching fitcl_wait returns. */
 static fitcl_status submit(fitcl_evaluator *evaluator, island *self, bool all, fitcl_error *error)
 {
-    return fitcl_submit(evaluator,
-                        FITCL_BATCH(.genomes = self->members[0].genes, .stride = sizeof(member),
-                                    .fitness = &self->members[0].score,
-                                    .fitness_stride = sizeof(member), .count = MEMBERS,
-                                    .indices = all ? NULL : self->changed,
-                                    .index_count = all ? 0 : CHANGED),
-                        error);
+    return fitcl_submit(
+        evaluator,
+        FITCL_BATCH(.count = MEMBERS, .population = FITCL_MEMBER(self->members, genes),
+                    .scores = FITCL_MEMBER(self->members, score),
+                    .indices = all ? NULL : self->changed, .index_count = all ? 0 : CHANGED),
+        error);
 }
 
 static fitcl_status evolve(fitcl_evaluator *evaluator, island islands[2], fitcl_error *error)

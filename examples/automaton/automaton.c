@@ -54,9 +54,9 @@ static fitcl_evaluator *create_evaluator(const world *world, fitcl_error *error)
                                         .tile = {.interior = fitcl_grid_2d(32, 8), .halo = 1});
     fitcl_arguments arguments =
         FITCL_ARGUMENTS(FITCL_ARG("rules", FITCL_GENOMES),
-                        FITCL_ARG("before", FITCL_DATA, .type = FITCL_U8, .values = world->before,
+                        FITCL_ARG("before", FITCL_DATA, FITCL_VALUES(world->before),
                                   .rows = world->height, .columns = world->width),
-                        FITCL_ARG("after", FITCL_DATA, .type = FITCL_U8, .values = world->after,
+                        FITCL_ARG("after", FITCL_DATA, FITCL_VALUES(world->after),
                                   .rows = world->height, .columns = world->width),
                         FITCL_ARG("tile", FITCL_LOCAL, .size.per_tile_cell = 1),
                         FITCL_ARG("scores", FITCL_RESULT, .type = FITCL_U32));
@@ -116,11 +116,9 @@ static fitcl_status evolve(const world *world, size_t generations, fitcl_error *
     uint32_t rules[POPULATION], scores[POPULATION], wrong = UINT32_MAX;
     for (size_t at = 0; at < POPULATION; at++)
         rules[at] = draw(1U << RULE_BITS);
-    const fitcl_batch *batch =
-        FITCL_BATCH(.genomes = rules, .count = POPULATION, .fitness = scores);
     fitcl_status status = FITCL_OK;
     for (size_t generation = 0; generation < generations && wrong && !status; generation++) {
-        status = fitcl_evaluate(evaluator, batch, error);
+        status = FITCL_SCORE(evaluator, rules, POPULATION, scores, error);
         if (!status && generation == 0)
             status = check_scores(world, rules, scores, error);
         if (!status)

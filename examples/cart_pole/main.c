@@ -55,7 +55,8 @@ int main(void)
     fitcl_evaluator *evaluator = fitcl_evaluator_from_function(
         FITCL_OPTIONS(.seed = SEED),
         FITCL_FUNCTION(.source = cart_pole_cl, .path = "cart_pole.cl", .genes = GENES), &error);
-    const fitcl_batch *batch = FITCL_BATCH(.genomes = genomes, .count = COUNT, .fitness = seconds);
+    const fitcl_batch *batch = FITCL_BATCH(.count = COUNT, .population = FITCL_ARRAY(genomes),
+                                           .scores = FITCL_ARRAY(seconds));
 
     fitcl_random random = fitcl_random_start(SEED, 0, 0, 0);
     bool failed = !evaluator;

@@ -22,18 +22,17 @@ int main(void)
         y[row] = 2 * expf(-0.5F * t[row]) * sinf(3 * t[row]);
     }
     fitcl_data_sets data =
-        FITCL_DATA_SETS({"t", .values = t, .rows = ROWS}, {"y", .values = y, .rows = ROWS});
+        FITCL_DATA_SETS(FITCL_DATA_SET("t", t, ROWS), FITCL_DATA_SET("y", y, ROWS));
     fitcl_error error;
     fitcl_evaluator *evaluator = fitcl_evaluator_from_function(
         NULL, FITCL_FUNCTION(.source = source, .genes = GENES, .data = data), &error);
-    const fitcl_batch *batch = FITCL_BATCH(.genomes = genomes, .count = COUNT, .fitness = errors);
 
     fitcl_random random = fitcl_random_start(1, 0, 0, 0);
     for (int i = 0; i < COUNT * GENES; i++)
         children[i / GENES][i % GENES] = 5 * fitcl_random_uniform(&random);
     for (int generation = 0; generation < GENERATIONS; generation++) {
         memcpy(genomes, children, sizeof genomes);
-        if (!evaluator || fitcl_evaluate(evaluator, batch, &error)) {
+        if (!evaluator || FITCL_SCORE(evaluator, genomes, COUNT, errors, &error)) {
             fprintf(stderr, "%s\n", error.message);
             fitcl_evaluator_destroy(evaluator);
             return 1;

@@ -16,16 +16,14 @@ constexpr unsigned genes = 8, members = 256, generations = 200, seed = 1;
 static void score_population(GAPopulation &population)
 {
     // individual() does not sort, so the order holds from this loop to the next.
-    std::vector<const void *> genomes(static_cast<size_t>(population.size()));
+    std::vector<const float *> genomes(static_cast<size_t>(population.size()));
     for (unsigned i = 0; i < genomes.size(); i++)
         genomes[i] = &static_cast<GARealGenome &>(population.individual(i)).gene(0);
 
     std::vector<float> scores(genomes.size());
     fitcl_error error;
-    if (fitcl_evaluate(static_cast<fitcl_evaluator *>(population.userData()),
-                       FITCL_BATCH(.count = genomes.size(), .fitness = scores.data(),
-                                   .pointers = genomes.data()),
-                       &error))
+    if (FITCL_SCORE(static_cast<fitcl_evaluator *>(population.userData()), genomes, genomes.size(),
+                    scores, &error))
         throw std::runtime_error(error.message);
     for (unsigned i = 0; i < scores.size(); i++)
         population.individual(i).score(scores[i]);

@@ -50,8 +50,7 @@ int main(void)
         for (int column = 0; column < QUEENS; column++)
             boards[i][column] = (uint8_t)((column + i) % QUEENS);
     for (int generation = 1; !failed; generation++) {
-        failed = fitcl_evaluate(
-            evaluator, FITCL_BATCH(.genomes = boards, .count = COUNT, .fitness = attacks), &error);
+        failed = FITCL_SCORE(evaluator, boards, COUNT, attacks, &error);
         int best = 0;
         for (int i = 1; i < COUNT; i++)
             best = attacks[i] <= attacks[best] ? i : best;

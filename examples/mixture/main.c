@@ -50,9 +50,10 @@ int main(void)
     fitcl_evaluator *evaluator = fitcl_evaluator_from_function(
         NULL,
         FITCL_FUNCTION(.source = mixture_cl, .path = "mixture.cl", .genes = GENES,
-                       .data = FITCL_DATA_SETS({"x", .values = x, .rows = ROWS})),
+                       .data = FITCL_DATA_SETS(FITCL_DATA_SET("x", x, ROWS))),
         &error);
-    const fitcl_batch *batch = FITCL_BATCH(.genomes = genomes, .count = COUNT, .fitness = scores);
+    const fitcl_batch *batch = FITCL_BATCH(.count = COUNT, .population = FITCL_ARRAY(genomes),
+                                           .scores = FITCL_ARRAY(scores));
 
     bool failed = !evaluator;
     for (int generation = 0; generation < GENERATIONS && !failed; generation++) {

@@ -42,9 +42,7 @@ static fitcl_status evolve(fitcl_evaluator *evaluator, fitcl_error *error)
             parents[i][j] = between(-5, 5);
     float best = 1e30f;
     for (int generation = 0; generation < GENERATIONS; generation++) {
-        if (fitcl_evaluate(evaluator,
-                           FITCL_BATCH(.genomes = parents, .count = COUNT, .fitness = scores),
-                           error))
+        if (FITCL_SCORE(evaluator, parents, COUNT, scores, error))
             return error->status;
         for (int i = 0; i < COUNT; i++)
             best = scores[i] < best ? scores[i] : best;

@@ -23,21 +23,19 @@ static void show_notice(fitcl_log_level level, const char *message, void *user)
 static fitcl_evaluator *create_evaluator(fitcl_error *error)
 {
     const fitcl_stages stages = FITCL_STAGES(
-        FITCL_PRODUCT(
-            FITCL_ARGUMENTS(FITCL_ARG("left", FITCL_GENOMES),
-                            FITCL_ARG("right", FITCL_DATA, .type = FITCL_F32, .values = points,
-                                      .rows = POINTS, .columns = INPUTS),
-                            FITCL_ARG("product", FITCL_SCRATCH, .buffer = "sums")),
-            .rows = HIDDEN, .inner = INPUTS, .columns = POINTS, .right_transposed = true),
+        FITCL_PRODUCT(FITCL_ARGUMENTS(FITCL_ARG("left", FITCL_GENOMES),
+                                      FITCL_ARG("right", FITCL_DATA, FITCL_VALUES(points),
+                                                .rows = POINTS, .columns = INPUTS),
+                                      FITCL_ARG("product", FITCL_SCRATCH, .buffer = "sums")),
+                      .rows = HIDDEN, .inner = INPUTS, .columns = POINTS, .right_transposed = true),
         {.kernel = "output_layer",
          .source = output_layer_cl,
          .defines = FITCL_DEFINES({"HIDDEN", .value = HIDDEN}, {"POINTS", .value = POINTS}),
-         .arguments =
-             FITCL_ARGUMENTS(FITCL_ARG("genomes", FITCL_GENOMES), FITCL_ARG("count", FITCL_COUNT),
-                             FITCL_ARG("sums", FITCL_INPUT),
-                             FITCL_ARG("labels", FITCL_DATA, .type = FITCL_F32, .values = labels,
-                                       .size.fixed = POINTS),
-                             FITCL_ARG("errors", FITCL_RESULT, .type = FITCL_F32))});
+         .arguments = FITCL_ARGUMENTS(
+             FITCL_ARG("genomes", FITCL_GENOMES), FITCL_ARG("count", FITCL_COUNT),
+             FITCL_ARG("sums", FITCL_INPUT),
+             FITCL_ARG("labels", FITCL_DATA, FITCL_VALUES(labels), .size.fixed = POINTS),
+             FITCL_ARG("errors", FITCL_RESULT, .type = FITCL_F32))});
     return fitcl_evaluator_create(FITCL_OPTIONS(.log = show_notice),
                                   FITCL_DESCRIPTOR(.genes = GENES, .stages = stages), error);
 }
@@ -93,9 +91,7 @@ int main(int argc, char **argv)
     int best = 0;
     for (long generation = 0; !status && generation <= generations; generation++) {
         breed(genomes, best);
-        status = fitcl_evaluate(
-            evaluator, FITCL_BATCH(.genomes = genomes, .count = NETWORKS, .fitness = errors),
-            &error);
+        status = FITCL_SCORE(evaluator, genomes, NETWORKS, errors, &error);
         for (int i = best = 0; i < NETWORKS; i++)
             best = errors[i] < errors[best] ? i : best;
     }

@@ -61,13 +61,12 @@ static fitcl_evaluator *create_evaluator(const clues *columns, fitcl_error *erro
         .kernel = "distance_from_clues",
         .source = nonogram_rules_cl,
         .defines = FITCL_DEFINES({.name = "SIDE", .value = SIDE}),
-        .arguments =
-            FITCL_ARGUMENTS(FITCL_ARG("values", FITCL_INPUT), FITCL_ARG("lengths", FITCL_INPUT),
-                            FITCL_ARG("offsets", FITCL_INPUT),
-                            FITCL_ARG("clues", FITCL_DATA, .type = FITCL_U32, .values = columns,
-                                      .size.fixed = CELLS),
-                            FITCL_ARG("count", FITCL_COUNT),
-                            FITCL_ARG("distances", FITCL_RESULT, .type = FITCL_U32)),
+        .arguments = FITCL_ARGUMENTS(
+            FITCL_ARG("values", FITCL_INPUT), FITCL_ARG("lengths", FITCL_INPUT),
+            FITCL_ARG("offsets", FITCL_INPUT),
+            FITCL_ARG("clues", FITCL_DATA, FITCL_VALUES(columns->lines), .size.fixed = CELLS),
+            FITCL_ARG("count", FITCL_COUNT),
+            FITCL_ARG("distances", FITCL_RESULT, .type = FITCL_U32)),
     };
     const fitcl_stages stages =
         FITCL_STAGES(FITCL_RLE_RUNS(.segments = FITCL_RLE_COLUMNS, .columns = SIDE), score);
@@ -115,7 +114,9 @@ static fitcl_status solve(fitcl_evaluator *evaluator, const clues *rows, fitcl_r
             }
         }
         const fitcl_status status = fitcl_evaluate(
-            evaluator, FITCL_BATCH(.genomes = children, .count = POPULATION, .fitness = distances),
+            evaluator,
+            FITCL_BATCH(.count = POPULATION, .population = FITCL_MEMBER(children, cells),
+                        .scores = FITCL_ARRAY(distances)),
             error);
         if (status)
             return status;

@@ -31,10 +31,7 @@ class batch_evaluator
         size_t count = genomes.size() / problem.get_nx();
         pagmo::vector_double scores(count * problem.get_nf());
         fitcl_error error;
-        if (fitcl_evaluate(
-                evaluator.get(),
-                FITCL_BATCH(.genomes = genomes.data(), .count = count, .fitness = scores.data()),
-                &error))
+        if (FITCL_SCORE(evaluator.get(), genomes, count, scores, &error))
             throw std::runtime_error(error.message);
         return scores;
     }

@@ -30,9 +30,9 @@ static fitcl_evaluator *create_evaluator(const image *target, fitcl_error *error
          .defines = shape,
          .work = FITCL_WORK(.kind = FITCL_WORK_GROUP_PER_INDIVIDUAL),
          .arguments = FITCL_ARGUMENTS(FITCL_ARG("canvas", FITCL_INPUT),
-                                      FITCL_ARG("target", FITCL_DATA, .type = FITCL_U8,
-                                                .values = target->pixels, .rows = height,
-                                                .columns = width, .channels = FITCL_CHANNELS_RGBA),
+                                      FITCL_ARG("target", FITCL_DATA, FITCL_VALUES(target->pixels),
+                                                .rows = height, .columns = width,
+                                                .channels = FITCL_CHANNELS_RGBA),
                                       FITCL_ARG("sums", FITCL_LOCAL, .size.per_item = 1),
                                       FITCL_ARG("errors", FITCL_RESULT, .type = FITCL_F32))});
     return fitcl_evaluator_create(
@@ -79,9 +79,7 @@ static fitcl_status climb(fitcl_evaluator *evaluator, float *best, long generati
     for (long generation = 0; generation < generations; generation++) {
         for (int i = 0; i < CANDIDATES; i++)
             mutate(memcpy(genomes[i], best, sizeof genomes[i]));
-        if (fitcl_evaluate(evaluator,
-                           FITCL_BATCH(.genomes = genomes, .count = CANDIDATES, .fitness = errors),
-                           error))
+        if (FITCL_SCORE(evaluator, genomes, CANDIDATES, errors, error))
             return error->status;
         for (int i = 0; i < CANDIDATES; i++) {
             if (errors[i] <= least)
@@ -115,7 +113,7 @@ int main(int argc, char **argv)
         !evaluator || climb(evaluator, best, argc > 2 ? strtol(argv[2], NULL, 10) : 3000, &error) ||
         fitcl_evaluate(
             evaluator,
-            FITCL_BATCH(.genomes = best, .count = 1, .fitness = &score,
+            FITCL_BATCH(.count = 1, .population = FITCL_ARRAY(best), .scores = FITCL_ARRAY(&score),
                         .outputs = FITCL_OUTPUTS({.name = "canvas", .values = winner.pixels})),
             &error);
     fitcl_evaluator_destroy(evaluator);

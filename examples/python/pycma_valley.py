@@ -15,8 +15,7 @@ double fitness(const double *x, int n)
 }"""
 score = fitcl.Function(SOURCE, genes=8)
 
-strategy = cma.CMAEvolutionStrategy([0] * 8, 0.3, {"popsize": 50, "seed": 1, "verbose": -9})
-while not strategy.stop():
-    candidates = strategy.ask()
-    strategy.tell(candidates, score(candidates).tolist())
-print(strategy.result.xbest)
+options = {"popsize": 50, "seed": 1, "verbose": -9}
+# pycma wants a list of scores, and does not take an array for one.
+best, strategy = cma.fmin2(None, [0] * 8, 0.3, options, parallel_objective=lambda x: list(score(x)))
+print(best)

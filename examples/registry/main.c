@@ -31,7 +31,7 @@ static bool add_problems(fitcl_registry *registry, fitcl_error *error)
     for (int j = 0; j < BITS; j++)
         stripes[j] = j / 4 % 2;
     const fitcl_argument pattern =
-        FITCL_ARG("pattern", FITCL_DATA, .type = FITCL_U8, .values = stripes, .size.fixed = BITS);
+        FITCL_ARG("pattern", FITCL_DATA, FITCL_VALUES(stripes), .size.fixed = BITS);
     return !add_problem(registry, "ones", NULL, error) &&
            !add_problem(registry, "leading_ones", NULL, error) &&
            !add_problem(registry, "matches", &pattern, error);
@@ -49,9 +49,7 @@ static bool climb(fitcl_evaluator *evaluator, fitcl_error *error)
             memcpy(genomes[i], genomes[best], BITS);
             genomes[i][rand() % BITS] ^= 1;
         }
-        if (fitcl_evaluate(evaluator,
-                           FITCL_BATCH(.genomes = genomes, .count = COUNT, .fitness = scores),
-                           error))
+        if (FITCL_SCORE(evaluator, genomes, COUNT, scores, error))
             return false;
         for (int i = 0; i < COUNT; i++)
             best = scores[i] > scores[best] ? i : best;

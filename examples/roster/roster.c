@@ -80,9 +80,11 @@ int main(void)
                 mutate(&children[i], &random);
             while (fitcl_random_below(&random, 3) == 0);
         }
-        failed = fitcl_evaluate(
-            evaluator, FITCL_BATCH(.genomes = children, .count = POPULATION, .fitness = penalties),
-            &error);
+        failed = fitcl_evaluate(evaluator,
+                                FITCL_BATCH(.count = POPULATION,
+                                            .population = FITCL_MEMBER(children, shifts),
+                                            .scores = FITCL_ARRAY(penalties)),
+                                &error);
         int best = 0;
         for (int i = 1; !failed && i < POPULATION; i++)
             if (penalties[i] < penalties[best])

@@ -17,12 +17,12 @@ static fitcl_evaluator *create_evaluator(fitcl_error *error)
         .kernel = "postfix",
         .source = postfix_cl,
         .defines = FITCL_DEFINES({"DEPTH", .value = DEPTH}),
-        .arguments = FITCL_ARGUMENTS(
-            FITCL_ARG("programs", FITCL_GENOMES), FITCL_ARG("offsets", FITCL_OFFSETS),
-            FITCL_ARG("count", FITCL_COUNT),
-            FITCL_ARG("x", FITCL_DATA, .type = FITCL_F32, .values = x, .rows = ROWS),
-            FITCL_ARG("y", FITCL_DATA, .type = FITCL_F32, .values = y, .rows = ROWS),
-            FITCL_ARG("errors", FITCL_RESULT, .type = FITCL_F32))};
+        .arguments =
+            FITCL_ARGUMENTS(FITCL_ARG("programs", FITCL_GENOMES),
+                            FITCL_ARG("offsets", FITCL_OFFSETS), FITCL_ARG("count", FITCL_COUNT),
+                            FITCL_ARG("x", FITCL_DATA, FITCL_VALUES(x), .rows = ROWS),
+                            FITCL_ARG("y", FITCL_DATA, FITCL_VALUES(y), .rows = ROWS),
+                            FITCL_ARG("errors", FITCL_RESULT, .type = FITCL_F32))};
     return fitcl_evaluator_create(
         FITCL_OPTIONS(.non_finite = FITCL_NON_FINITE_REPLACE, .replacement = 1e30),
         FITCL_DESCRIPTOR(.gene_type = FITCL_U8, .ragged = true, .stages = FITCL_LIST(&stage, 1)),
@@ -104,11 +104,12 @@ int main(void)
     float least = 1e30F;
     for (int generation = 0; !status && least > 0 && generation < GENERATIONS; generation++) {
         breed(&children, &parents);
-        status =
-            fitcl_evaluate(evaluator,
-                           FITCL_BATCH(.genomes = children.genes, .count = PROGRAMS,
-                                       .fitness = children.errors, .offsets = children.offsets),
-                           &error);
+        status = fitcl_evaluate(
+            evaluator,
+            FITCL_BATCH(.count = PROGRAMS,
+                        .population = FITCL_ARRAY((const uint8_t *)children.genes),
+                        .scores = FITCL_ARRAY(children.errors), .offsets = children.offsets),
+            &error);
         for (size_t i = 0; !status && i < PROGRAMS; i++) {
             const char *program = children.genes + children.offsets[i];
             size_t length = children.offsets[i + 1] - children.offsets[i];

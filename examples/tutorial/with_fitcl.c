@@ -26,8 +26,8 @@ static void score_population(struct individual *population)
 {
     fitcl_error error;
     const fitcl_batch *batch =
-        FITCL_BATCH(.count = SIZE, .genomes = population->genes, .stride = sizeof *population,
-                    .fitness = &population->score, .fitness_stride = sizeof *population);
+        FITCL_BATCH(.count = SIZE, .population = FITCL_MEMBER(population, genes),
+                    .scores = FITCL_MEMBER(population, score));
     if (fitcl_evaluate(evaluator, batch, &error))
         fail(&error);
 }
@@ -37,7 +37,7 @@ static void check_scores(const fitcl_function *function, const struct individual
     fitcl_error error;
     fitcl_difference worst = FITCL_INIT(worst);
     const fitcl_batch *batch =
-        FITCL_BATCH(.count = SIZE, .genomes = population->genes, .stride = sizeof *population);
+        FITCL_BATCH(.count = SIZE, .population = FITCL_MEMBER(population, genes));
     if (fitcl_compare_native(NULL, function, batch, 200, &worst, &error))
         fail(&error);
     printf("%zu of %zu scores differ from C's, by at most %.1g of their size\n", worst.different,

@@ -91,6 +91,7 @@ typedef enum fitcl_type {
     FITCL_I64,              /**< `int64_t` */
     FITCL_U64,              /**< `uint64_t` */
     FITCL_BIT,              /**< Bits are packed into 32-bit words, low bit first. */
+    FITCL_STRUCTS,          /**< A data set holds structs, and its columns count their bytes. */
 } fitcl_type;
 
 /**

@@ -5,6 +5,7 @@
 #ifndef FITCL_EVALUATOR_H
 #define FITCL_EVALUATOR_H
 
+#include <fitcl/array.h>
 #include <fitcl/descriptor.h>
 
 FITCL_BEGIN_DECLARATIONS
@@ -102,7 +103,9 @@ typedef struct fitcl_buffer fitcl_buffer;
 
 /**
  * The genomes to score, and where their scores go.
- * The struct and its list of outputs are copied. The arrays are borrowed until the wait returns.
+ * Give `count`, `population` and `scores`. The fields `genomes`, `pointers` and `fitness`, with
+ * their strides and types, are for arrays whose type is known only at run time. The struct and its
+ * list of outputs are copied. The arrays are borrowed until the wait returns.
  */
 typedef struct fitcl_batch {
     size_t struct_size;  /**< FITCL_BATCH() sets this. */
@@ -126,10 +129,15 @@ typedef struct fitcl_batch {
     /** This states the type of the genes, as by FITCL_TYPE_OF(). Only the evaluator's is taken. */
     fitcl_type gene_type;
     /**
-     * This states the type of the scores, which by default is the evaluator's. Scores are converted
-     * for a `fitness` of #FITCL_F64, and for one of integers if they fit. Other types are refused.
+     * This states the type of the scores, which by default is the evaluator's. Scores in host
+     * memory are converted to it, and one that it cannot hold is an error. A float may round.
      */
     fitcl_type fitness_type;
+
+    /** These are the genomes, from FITCL_ARRAY() or FITCL_MEMBER(). Their type must be the genes'.
+     */
+    fitcl_array population;
+    fitcl_array scores; /**< This receives the scores likewise, converted to its type. */
 } fitcl_batch;
 /** Makes a fitcl_batch from the fields that are named. */
 #define FITCL_BATCH(...) FITCL_STRUCT(fitcl_batch, __VA_ARGS__)
@@ -196,6 +204,13 @@ FITCL_API void fitcl_evaluator_destroy(fitcl_evaluator *evaluator);
  */
 FITCL_API fitcl_status fitcl_evaluate(fitcl_evaluator *evaluator, const fitcl_batch *batch,
                                       fitcl_error *error);
+/** Calls fitcl_evaluate() for `individuals` genomes, with two arrays as FITCL_ARRAY() takes them.
+ */
+#define FITCL_SCORE(evaluator, genome_array, individuals, score_array, error)                      \
+    fitcl_evaluate((evaluator),                                                                    \
+                   FITCL_BATCH(.count = (individuals), .population = FITCL_ARRAY(genome_array),    \
+                               .scores = FITCL_ARRAY(score_array)),                                \
+                   (error))
 
 /** Starts a batch. Two may be in flight, and each needs its own fitcl_wait(). */
 FITCL_API fitcl_status fitcl_submit(fitcl_evaluator *evaluator, const fitcl_batch *batch,
@@ -224,7 +239,7 @@ FITCL_API void fitcl_evaluator_set_generation(fitcl_evaluator *evaluator, uint64
 /**
  * Replaces static data or a scalar by a copy of as many bytes.
  * The values have the type that the kernel reads, and no gaps between their rows. Nothing may be in
- * flight.
+ * flight. FITCL_SET_DATA() does the same with a typed array.
  */
 FITCL_API fitcl_status fitcl_evaluator_set_data(fitcl_evaluator *evaluator, const char *name,
                                                 const void *values, size_t bytes,

@@ -5,6 +5,7 @@
 #ifndef FITCL_H
 #define FITCL_H
 
+#include <fitcl/array.h>
 #include <fitcl/base.h>
 #include <fitcl/compare.h>
 #include <fitcl/descriptor.h>

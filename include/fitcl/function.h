@@ -11,8 +11,7 @@ FITCL_BEGIN_DECLARATIONS
 
 /**
  * A row-major table that the function takes as a `const T *`.
- * It is copied. Give an array of structs as its bytes: the type is #FITCL_U8, `rows` is the number
- * of structs, and `columns` is the size of one.
+ * It is copied. FITCL_DATA_SET() makes one from a typed array.
  */
 typedef struct fitcl_data_set {
     /**
@@ -29,6 +28,30 @@ typedef struct fitcl_data_set {
     size_t rows;        /**< The table has this many rows. */
     size_t columns;     /**< A row has this many values. The default is 1. */
 } fitcl_data_set;
+
+/** @cond It serves the two macros below. A set that is larger than its array gets no rows. */
+static inline fitcl_data_set fitcl_data_set_of(const char *name, fitcl_array array, size_t rows,
+                                               size_t items_per_row)
+{
+    const size_t width = array.type == FITCL_STRUCTS ? 1 : fitcl_type_bytes(array.type, 1);
+    const bool fits = items_per_row && rows <= array.bytes / array.stride / items_per_row;
+    const fitcl_data_set set = {name, array.type, array.first, fits ? rows : 0,
+                                items_per_row * array.stride / width};
+    return set;
+}
+/** @endcond */
+
+/**
+ * Makes a fitcl_data_set from `rows` items of an array, or of a pointer to its first item.
+ * An item is a number, a struct without pointers, or an array of either, and is one row.
+ */
+#define FITCL_DATA_SET(name, array, rows) FITCL_DATA_TABLE(name, array, rows, 1)
+/** Does the same for a flat array, of which `columns` items make a row. */
+#define FITCL_DATA_TABLE(name, array, rows, columns)                                               \
+    fitcl_data_set_of(                                                                             \
+        (name),                                                                                    \
+        FITCL_DESCRIBE(array, FITCL_TAKES_STRUCTS, __builtin_object_size(FITCL_START(array), 0)),  \
+        (rows), (columns))
 
 /** A list of data sets. Those whose names tell no place go to the parameters in this order. */
 typedef struct fitcl_data_sets {
@@ -98,6 +121,47 @@ typedef struct fitcl_function {
 FITCL_API fitcl_evaluator *fitcl_evaluator_from_function(const fitcl_options *options,
                                                          const fitcl_function *function,
                                                          fitcl_error *error);
+
+/** Converts each set as at the evaluator's creation, and calls fitcl_evaluator_set_data() with it.
+ */
+FITCL_API fitcl_status fitcl_evaluator_replace_data(fitcl_evaluator *evaluator,
+                                                    fitcl_data_sets data, fitcl_error *error);
+/** Replaces data by as many values from an array, which is given as to FITCL_DATA_SET(). */
+#define FITCL_SET_DATA(evaluator, name, array, rows, error)                                        \
+    fitcl_evaluator_replace_data((evaluator), FITCL_DATA_SETS(FITCL_DATA_SET(name, array, rows)),  \
+                                 (error))
+
+/**
+ * Finds the errors in a function and its data without starting OpenCL, so that the process may
+ * still fork. It sets `*needs_device` for a source that runs as written, of which only a device's
+ * compiler can judge. A setup runs unless its `state` is given. It uses only the log of `options`.
+ */
+FITCL_API fitcl_status fitcl_function_check(const fitcl_options *options,
+                                            const fitcl_function *function, bool *needs_device,
+                                            fitcl_error *error);
+
+/** The elements of a data set, or a member of them, as the function declares it. */
+typedef struct fitcl_member {
+    size_t struct_size; /**< This tells which fields the library has. */
+    /** This is #FITCL_BIT for a bit-field, and #FITCL_TYPE_DEFAULT for a union. */
+    fitcl_type type;
+    const char *name;     /**< At depth 0 this is the data set's. */
+    size_t depth;         /**< It lies within this many structs. */
+    size_t offset;        /**< It starts this many bytes into the innermost of them. */
+    size_t element_bytes; /**< Each of its elements has this size. */
+    size_t
+        count; /**< An array has this many elements in all its dimensions, and anything else 1. */
+} fitcl_member;
+/** Receives a member, which is valid only during the call. */
+typedef void (*fitcl_member_callback)(const fitcl_member *member, void *user);
+/**
+ * Shows `visit` each data set's element type, and after each struct its members.
+ * It is for a caller who lays out structs at run time. It needs no device, and the sets may have
+ * any shape.
+ */
+FITCL_API fitcl_status fitcl_function_visit_members(const fitcl_function *function,
+                                                    fitcl_member_callback visit, void *user,
+                                                    fitcl_error *error);
 
 /**
  * Finds the type that a plain C function declares its genes to have.

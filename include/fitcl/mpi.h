@@ -22,7 +22,8 @@ FITCL_API fitcl_devices *fitcl_mpi_devices(MPI_Comm communicator, const fitcl_de
 /**
  * Lets the evaluator of rank 0 use the devices of all ranks.
  * Every rank brings an evaluator of the same problem, or else NULL and the `error` that says why it
- * has none. In that case the call fails on all ranks with that error.
+ * has none. In that case the call fails on all ranks with that error. If their data differs,
+ * batches are refused until rank 0 has replaced it.
  *
  * Rank 0 returns once all have joined. From then on its evaluator uses their devices, and lists
  * them in its statistics. The calls that evaluate, submit, poll, wait, set data and destroy it use

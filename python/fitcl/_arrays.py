@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from fitcl import _foreign
 from fitcl._error import InputError
 
 Array: TypeAlias = NDArray[Any]
@@ -20,8 +21,7 @@ _LAST_EXACT_DOUBLE = 2**53
 def as_array(values: ArrayLike, what: str) -> Array:
     if type(values) is np.ndarray:
         return values
-    if isinstance(values, np.ndarray) and np.ma.is_masked(values):
-        raise InputError(f"{what} has masked values; replace them with filled()")
+    values = _foreign.on_host(values, what)
     try:
         array = np.asarray(values)
     except ValueError as error:
@@ -92,15 +92,6 @@ def as_genomes(array: Array, gene_type: Type, genes: int) -> Array:
     return converted(array, gene_type, "the population")
 
 
-def _as_c_struct(record: Type) -> Type:
-    """The same fields, padded as a C compiler would, and in the machine's byte order."""
-    if record.subdtype:
-        return np.dtype((_as_c_struct(record.base), record.shape))
-    if record.names is None:
-        return record.newbyteorder("=")
-    return np.dtype([(name, _as_c_struct(record[name])) for name in record.names], align=True)
-
-
 def _nearest_library_type(array: Array) -> Type:
     given = array.dtype
     if array.dtype == object:
@@ -128,26 +119,18 @@ class Table:
         )
 
 
-def as_table(name: str, values: ArrayLike, wanted: str | None = None) -> Table:
-    """Without `wanted` the numbers keep their type, and the library converts them."""
-    what = f'the data set "{name}"'
-    array = np.atleast_1d(as_array(values, what))
+def as_rows(name: str, values: ArrayLike) -> Array:
+    array = np.atleast_1d(as_array(values, f'the data set "{name}"'))
     if not array.size:
-        raise InputError(f"{what} is empty")
-    rows, columns = len(array), math.prod(array.shape[1:])
-    if array.dtype.names and not array.dtype.hasobject:
-        structs = array.astype(_as_c_struct(array.dtype))
-        return Table("uint8", structs.tobytes(), rows, columns * structs.itemsize, True)
-    numbers = converted(array, np.dtype(wanted) if wanted else _nearest_library_type(array), what)
-    return Table(numbers.dtype.name, numbers.tobytes(), rows, columns, False)
+        raise InputError(f'the data set "{name}" is empty')
+    return array
 
 
-def require_type(name: str, table: Table, wanted: str) -> None:
-    """The library would take the bytes of structs for small numbers."""
-    if table.holds_structs and wanted != table.type:
-        raise InputError(
-            f'the data set "{name}" is a structured array, but the function takes it as {wanted}'
-        )
+def as_table(name: str, array: Array, wanted: str | None = None) -> Table:
+    """Without `wanted` the numbers keep their type, and the library converts them."""
+    chosen = np.dtype(wanted) if wanted else _nearest_library_type(array)
+    numbers = converted(array, chosen, f'the data set "{name}"')
+    return Table(chosen.name, numbers.tobytes(), len(array), math.prod(array.shape[1:]), False)
 
 
 def require_same_shape(name: str, old: Table, new: Table) -> None:

@@ -1,5 +1,10 @@
 """A compiled fitness function."""
 
+import itertools
+import os
+import pickle
+import subprocess
+import sys
 import threading
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -8,8 +13,16 @@ from typing import Any, Literal, SupportsIndex
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fitcl import _arrays, _devices, _native, _process, _request
-from fitcl._error import InputError
+from fitcl import _arrays, _devices, _native, _process, _request, _structs
+from fitcl._error import Error, InputError
+
+_BUILD_ELSEWHERE = """
+import pickle, sys, fitcl
+try:
+    pickle.load(sys.stdin.buffer).statistics
+except fitcl.Error as error:
+    sys.stdout.buffer.write(str(error).encode())
+"""
 
 
 @dataclass(frozen=True)
@@ -66,10 +79,11 @@ class Function:
             With "fail" the call raises an error instead.
 
     Raises:
-        Error: The source does not compile, or no device can run it.
+        Error: The source does not compile. If no device can run it, the first call may tell.
     """
 
     __module__ = "fitcl"
+    _elements: dict[str, _structs.Member]
 
     def __init__(
         self,
@@ -86,14 +100,20 @@ class Function:
         setup: str | None = None,
         faults: float | Literal["fail"] = "fail",
     ) -> None:
+        arrays = {
+            name: _arrays.as_rows(name, values) for name, values in _request.by_name(data, "data")
+        }
+        structured = {name: array for name, array in arrays.items() if array.dtype.names}
         request = _request.Request(
             files=_request.files(source, path),
             options=_request.include_options(include),
             entry=None if entry is None else _request.text(entry, "entry"),
             genes=_request.whole_number(genes, "genes", lowest=1, bits=31),
             data={
-                name: _arrays.as_table(name, values)
-                for name, values in _request.by_name(data, "data")
+                name: _arrays.Table("structs", b"\0", len(array), 1, True)
+                if name in structured
+                else _arrays.as_table(name, array)
+                for name, array in arrays.items()
             },
             defines={
                 name: _request.macro_text(name, value)
@@ -104,30 +124,60 @@ class Function:
             setup=None if setup is None else _request.text(setup, "setup"),
             fault_score=_request.fault_score(faults),
         )
+        elements = _structs.by_data_set(_native.members(request.as_tuple()) if structured else [])
+        for name, array in structured.items():
+            # The library refuses a set that has no place.
+            if name in elements:
+                request = request.with_table(name, _structs.as_table(array, elements[name]))
         if setup is not None:
             request = replace(request, state=_native.run_setup(request.as_tuple()))
         self.__setstate__((request, 0))
+        self._elements = elements
         # A pool restarts for ever a worker whose initializer raises, so there the first call does.
-        if not _process.is_forked:
-            _process.require_opencl()
+        if _process.is_forked:
+            return
+        # Otherwise OpenCL waits for the first call, so that workers can be forked until then.
+        if _process.has_started:
             self._build()
+        elif _native.needs_device(request.as_tuple()):
+            self._build_in_another_process()
+
+    def _build_in_another_process(self) -> None:
+        """Finds the errors of a source that only the device's compiler can read."""
+        ended = subprocess.run(
+            [sys.executable, "-W", "ignore", "-c", _BUILD_ELSEWHERE],
+            input=pickle.dumps(self),
+            capture_output=True,
+            check=False,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+        )
+        # The copies' draws must not depend on whether this was needed.
+        self._copies = itertools.count()
+        if ended.stdout:
+            raise Error(ended.stdout.decode(errors="replace"))
 
     def __getstate__(self) -> tuple[_request.Request, int]:
-        return self._request, self._generation
+        """Each copy draws from a stream of its own, which follows from the order of the copies."""
+        cause = f"copy {next(self._copies)} in {_process.identity()}"
+        return self._request.with_own_draws(cause), self._generation
 
     def __setstate__(self, state: tuple[_request.Request, int]) -> None:
         """Leaves the build to the first use: a pool hangs if unpickling a task raises."""
         self._request, self._generation = state
         self._evaluator: _native.Evaluator | None = None
         self._turn = threading.RLock()
+        self._copies = itertools.count()
+        self._elements = {}
+        self._home = _process.identity()
 
     def _build(self) -> _native.Evaluator:
+        if self._home != _process.identity():
+            self._home = _process.identity()
+            self._request = self._request.with_own_draws(self._home)
         request = self._request
         evaluator = _native.Evaluator(
             request.as_tuple(), request.devices, request.evaluator_options()
         )
-        for name, table in request.data.items():
-            _arrays.require_type(name, table, evaluator.data_type(name))
         self._gene_type = np.dtype(evaluator.statistics()["gene_type"])
         self._evaluator = evaluator
         return evaluator
@@ -187,12 +237,17 @@ class Function:
             if name not in data:
                 raise InputError(f"there is no data set {name!r}; the function has {list(data)}")
             evaluator = self._evaluator or self._build()
-            wanted = evaluator.data_type(name)
-            old, new = data[name], _arrays.as_table(name, values, wanted)
-            _arrays.require_type(name, new, wanted)
-            _arrays.require_same_shape(name, old, new)
+            array = _arrays.as_rows(name, values)
+            if not array.dtype.names:
+                new = _arrays.as_table(name, array, evaluator.data_type(name))
+            else:
+                self._elements = self._elements or _structs.by_data_set(
+                    _native.members(self._request.as_tuple())
+                )
+                new = _structs.as_table(array, self._elements[name])
+            _arrays.require_same_shape(name, data[name], new)
             evaluator.set_data(name, new.values)
-            self._request = replace(self._request, data={**data, name: new})
+            self._request = self._request.with_table(name, new)
 
     @property
     def statistics(self) -> Statistics:

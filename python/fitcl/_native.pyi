@@ -18,6 +18,12 @@ Options = tuple[int, bool, float]  # the seed, whether faults get a score, and t
 
 def devices() -> list[dict[str, Any]]: ...
 def run_setup(function: Function, /) -> bytes: ...
+def needs_device(function: Function, /) -> bool:
+    """Raises the errors that show without OpenCL, and tells whether a device may find others."""
+
+def members(function: Function, /) -> list[tuple[int, str, str, int, int, int]]:
+    """The depth, name, type, offset, element's size and count of each; see fitcl_member."""
+
 def check(
     function: Function,
     devices: str | None,

@@ -1,10 +1,11 @@
 """The arguments of a Function, checked and in a form that can be pickled."""
 
+import hashlib
 import math
 import operator
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Integral, Real
 from pathlib import Path
 from typing import SupportsIndex, TypeVar
@@ -32,6 +33,13 @@ class Request:
     setup: str | None
     fault_score: float | None
     state: bytes | None = None  # what the setup has left
+
+    def with_table(self, name: str, table: Table) -> "Request":
+        return replace(self, data={**self.data, name: table})
+
+    def with_own_draws(self, cause: str) -> "Request":
+        digest = hashlib.blake2b(f"{self.seed} {cause}".encode(), digest_size=8).digest()
+        return replace(self, seed=int.from_bytes(digest, "little"))
 
     def as_tuple(self) -> "_native.Function":
         data = tuple(

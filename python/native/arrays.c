@@ -27,7 +27,7 @@ fitcl_type library_type(const char *name)
     for (fitcl_type type = FITCL_F32; type < FITCL_BIT; type++)
         if (strcmp(fitcl_type_name(type), name) == 0)
             return type;
-    return FITCL_TYPE_DEFAULT;
+    return strcmp(name, STRUCTS_NAME) == 0 ? FITCL_STRUCTS : FITCL_TYPE_DEFAULT;
 }
 
 /* The library takes gaps between genomes, but none between genes. */

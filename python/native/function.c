@@ -107,6 +107,48 @@ PyObject *run_setup(PyObject *Py_UNUSED(module), PyObject *tuple)
     return result;
 }
 
+PyObject *needs_device(PyObject *Py_UNUSED(module), PyObject *tuple)
+{
+    fitcl_function function;
+    PyObject *result = NULL;
+    if (read_function(tuple, &function)) {
+        fitcl_error error;
+        bool answer = false;
+        PyThreadState *thread = PyEval_SaveThread();
+        fitcl_status status = fitcl_function_check(NULL, &function, &answer, &error);
+        PyEval_RestoreThread(thread);
+        result = status ? fail(&error) : PyBool_FromLong(answer);
+    }
+    free_function(&function);
+    return result;
+}
+
+static void append_member(const fitcl_member *member, void *list)
+{
+    if (PyErr_Occurred())
+        return;
+    PyObject *item = Py_BuildValue(
+        "nssnnn", (Py_ssize_t)member->depth, member->name,
+        member->type == FITCL_STRUCTS ? STRUCTS_NAME : fitcl_type_name(member->type),
+        (Py_ssize_t)member->offset, (Py_ssize_t)member->element_bytes, (Py_ssize_t)member->count);
+    if (item)
+        PyList_Append(list, item);
+    Py_XDECREF(item);
+}
+
+PyObject *list_members(PyObject *Py_UNUSED(module), PyObject *tuple)
+{
+    fitcl_function function;
+    fitcl_error error;
+    PyObject *list = read_function(tuple, &function) ? PyList_New(0) : NULL;
+    if (list && fitcl_function_visit_members(&function, append_member, list, &error))
+        fail(&error);
+    if (PyErr_Occurred())
+        Py_CLEAR(list);
+    free_function(&function);
+    return list;
+}
+
 int read_options(PyObject *tuple, void *options)
 {
     unsigned long long seed = 0;

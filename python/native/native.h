@@ -29,6 +29,8 @@ bool report(notice_list *list, int frames, const fitcl_error *error);
 
 /* ---- arrays.c ---- */
 
+#define STRUCTS_NAME "structs" /* for FITCL_STRUCTS, which NumPy lacks */
+
 bool import_numpy(void);
 PyObject *numpy_type(fitcl_type type);
 fitcl_type library_type(const char *numpy_name);
@@ -57,6 +59,8 @@ void free_function(const fitcl_function *function);
 /* A converter for "O&", which fills a fitcl_options. */
 int read_options(PyObject *tuple, void *options);
 PyObject *run_setup(PyObject *module, PyObject *tuple);
+PyObject *needs_device(PyObject *module, PyObject *tuple);
+PyObject *list_members(PyObject *module, PyObject *tuple);
 PyObject *check(PyObject *module, PyObject *arguments);
 
 /* ---- evaluator.c ---- */

@@ -6,6 +6,14 @@ from pathlib import Path
 
 import pytest
 
+import fitcl
+
+
+@pytest.fixture(scope="session", autouse=True)
+def start_opencl() -> None:
+    """From then on a function is built when it is made, whichever test comes first."""
+    fitcl.devices()
+
 
 @pytest.fixture
 def run_program() -> Callable[..., str]:

@@ -7,6 +7,7 @@ import signal
 import sys
 import threading
 from types import FrameType
+from typing import Any
 
 import numpy as np
 import sources
@@ -17,6 +18,7 @@ GENOMES = [[1, 2, 3], [4, 5, 6]]
 # Steps for each individual. The first batch takes hours, and its slices a fraction of a second.
 LONG = np.full((10_000_000, 1), 1e6)
 ENDLESS = np.full((1, 1), np.inf)
+MODULE_LEVEL = fitcl.Function(sources.NOISE, genes=1)
 
 made_by_initializer: fitcl.Function
 
@@ -36,6 +38,7 @@ def score_in_worker(genome: list[int]) -> float:
 
 def pool_with_pickles(method: str) -> None:
     score = weighted()
+    score(GENOMES)
     with multiprocessing.get_context(method).Pool(2) as pool:
         try:
             print([float(each) for each in pool.map(score, GENOMES)])
@@ -54,6 +57,27 @@ def forked_pool_with_initializer(when: str) -> None:
             print(error)
 
 
+def use_global(results: "multiprocessing.Queue[float]") -> None:
+    results.put(float(MODULE_LEVEL([7])))
+
+
+def workers_with_a_global(method: str) -> None:
+    context: Any = multiprocessing.get_context(method)
+    results = context.Queue()
+    for _ in range(2):
+        context.Process(target=use_global, args=[results]).start()
+    print(*sorted(results.get(timeout=100) for _ in range(2)), MODULE_LEVEL([7]))
+
+
+def errors_before_opencl() -> None:
+    for parameter in ("const float *x", "fit_genome x"):
+        try:
+            fitcl.Function(f"float fitness({parameter})\n{{ return oops; }}", genes=1)
+        except fitcl.Error as error:
+            print("source:2" in str(error) and "oops" in str(error))
+    forked_pool_with_initializer("early")
+
+
 def start_endless_call(score: fitcl.Function) -> None:
     """Returns once a daemon thread is inside the library, which shows that the GIL is free."""
     entered = threading.Event()
@@ -66,6 +90,7 @@ def start_endless_call(score: fitcl.Function) -> None:
         sys.setprofile(notice_entry)
         score(ENDLESS)
 
+    assert score.statistics.genes  # builds it
     sys.setswitchinterval(1000)
     threading.Thread(target=call, daemon=True).start()
     entered.wait()
@@ -86,6 +111,7 @@ def fork_during_a_call() -> None:
 def interrupt(what: str) -> None:
     signal.signal(signal.SIGINT, signal.default_int_handler)
     score = fitcl.Function(sources.SPIN, genes=1)
+    assert score.statistics.genes  # builds it
     if what == "wait":
         start_endless_call(score)
     try:
@@ -106,6 +132,7 @@ def exit_during_a_call() -> None:
 
 def call_from_signal_handler() -> None:
     score = fitcl.Function(sources.SPIN, genes=1)
+    assert score.statistics.genes  # builds it
 
     def handle(number: int, frame: FrameType | None) -> None:
         score([0])
@@ -131,7 +158,7 @@ def inherited_pocl_devices() -> None:
 
 
 def try_without_a_driver() -> None:
-    for attempt in (fitcl.devices, weighted):
+    for attempt in (lambda: weighted()(GENOMES), fitcl.devices):
         try:
             attempt()
         except fitcl.Error as error:

@@ -1,5 +1,6 @@
 """Data sets, and their replacement."""
 
+from collections import deque
 from typing import Any
 
 import numpy as np
@@ -47,12 +48,105 @@ def test_a_structured_array_is_laid_out_as_c_structs() -> None:
     assert score([[0], [1]]).tolist() == [20.75, 13]
 
 
-def test_structs_of_another_size_are_refused() -> None:
-    source = """struct item { int weight; float value; };
-                float fitness(const int *x, const struct item *items) { return items[*x].value; }"""
-    items = np.zeros(2, [("weight", "i8"), ("value", "f8")])
-    with pytest.raises(fitcl.Error, match="structs of 8 bytes, but a row of data set items has 16"):
-        fitcl.Function(source, genes=1, data={"items": items})
+PAIR = """struct item { double weight, value; };
+double fitness(const int *x, const struct item *item)
+{ return item[*x].value - item[*x].weight; }"""
+
+
+@pytest.mark.parametrize(
+    ("row", "fields"),
+    [
+        ((2, 10.5), [("weight", "i8"), ("value", "f8")]),
+        ((10.5, 2), [("value", "f4"), ("weight", "u1")]),
+        ((7, 10.5, 2), [("index", "i8"), ("value", "f8"), ("weight", "O")]),
+        ((2, 10.5), [("f0", "i2"), ("f1", ">f8")]),
+    ],
+)
+def test_fields_go_to_the_members_of_their_names(row: Any, fields: Any) -> None:
+    assert fitcl.Function(PAIR, genes=1, data={"item": np.array([row] * 2, fields)})([1]) == 8.5
+
+
+def test_structs_may_nest_hold_text_and_go_to_a_global() -> None:
+    source = """struct town { char name[6]; struct { float x, y; } at[2]; struct { int size; }; };
+        struct town towns[4];
+        double fitness(const int *x)
+        { return towns[*x].name[1] + towns[*x].at[1].y * towns[*x].size; }"""
+    fields = [("size", "f8"), ("at", [("y", "i8"), ("x", "i8")], 2), ("name", "U9")]
+    towns = np.array([(1, [(0, 0)] * 2, ""), (100, [(1, 2), (3, 4)], "Bath")], fields)
+    assert fitcl.Function(source, genes=1, data={"towns": towns})([1]) == ord("a") + 300
+
+
+@pytest.mark.parametrize(
+    ("row", "fields", "message"),
+    [
+        ((1, 2), [("count", "i1"), ("price", "f8")], "no field for the member `sizes`"),
+        ((1, 2, 3), [("price", "f8"), ("n", "i1"), ("sizes", "i2")], "member `count`"),
+        ((1, 2, 3), [("count", "i1"), ("price", "f8"), ("sizes", "i2")], '"sizes", has 1 values'),
+        ((0.5, 2, 3), [("count", "f4"), ("price", "f8"), ("sizes", "i2", 2)], '"count", has 0.5'),
+    ],
+)
+def test_a_field_that_does_not_suit_is_named(row: Any, fields: Any, message: str) -> None:
+    with pytest.raises(fitcl.Error, match=message):
+        fitcl.Function(ITEMS, genes=1, data={"items": np.array([row], fields)})
+
+
+class Variable:
+    """Yields an array, as a netCDF variable does."""
+
+    mask = True
+
+    def __init__(self, values: Any) -> None:
+        self.values = values
+
+    def __array__(self, dtype: Any = None, copy: Any = None) -> Any:
+        return self.values
+
+
+GAPS = np.ma.masked_equal([0, -9999, 2], -9999)
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        [GAPS, GAPS],
+        deque([(0, 1, 2), [0, np.ma.masked, 2]]),
+        Variable(np.ma.stack([GAPS, GAPS])),
+        [[0, 1, 2], Variable(GAPS)],
+        np.ma.array(np.zeros(2, "i4,i4"), mask=np.array([(0, 0), (0, 1)], "?,?")),
+    ],
+)
+def test_a_mask_is_never_dropped(table: Any) -> None:
+    with pytest.raises(fitcl.Error, match="masked values"):
+        fitcl.Function(LOOK_UP, genes=2, data={"table": table})
+
+
+class OnGpu:
+    """Like a CuPy array, it leaves its device only when DLPack asks for the CPU."""
+
+    def __init__(self, values: Any) -> None:
+        self.values = values
+
+    def __array__(self, dtype: Any = None, copy: Any = None) -> Any:
+        raise TypeError("implicit conversion is not allowed")
+
+    def __dlpack_device__(self) -> tuple[int, int]:
+        return 2, 0
+
+    def __dlpack__(self, *, dl_device: Any = None, **options: Any) -> Any:
+        if dl_device != (1, 0) or self.values is None:
+            raise BufferError("it stays on the GPU")
+        return np.array(self.values).__dlpack__(**options)
+
+
+def test_arrays_on_a_gpu_are_fetched() -> None:
+    table: Any = OnGpu(TABLE)
+    rows: Any = [OnGpu([0, 2]), OnGpu([1, 1])]
+    score = fitcl.Function(LOOK_UP, genes=2, data={"table": table})
+    assert score(rows).tolist() == [2, 4]
+    rows[0].values = None
+    with pytest.raises(fitcl.Error, match="DLPack cannot fetch it: it stays on the GPU"):
+        score(rows)
+    assert score(Variable(np.ma.array([1, 2]))) == 5
 
 
 def test_data_goes_to_the_parameter_or_global_of_its_name() -> None:

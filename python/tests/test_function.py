@@ -127,12 +127,15 @@ def test_a_pickle_has_the_data_that_the_function_has() -> None:
     assert pickle.loads(pickle.dumps(score))([1, 2, 3]) == 123
 
 
-def test_a_copy_is_independent_and_goes_on_with_the_draws() -> None:
-    score = fitcl.Function(sources.NOISE, genes=1, seed=5)
-    score([0])
-    twin = copy.deepcopy(score)
-    expected = [score([0]), score([0])]
-    assert [twin([0]), twin([0])] == expected
+def test_copies_have_their_own_draws_which_repeat() -> None:
+    def run(seed: int) -> list[float]:
+        score = fitcl.Function(sources.NOISE, genes=1, seed=seed)
+        twin = copy.deepcopy(score)
+        return [each([0]) for each in (score, twin, copy.copy(score), copy.copy(twin))]
+
+    draws = run(5)
+    assert run(5) == draws
+    assert len({*draws, *run(6)}) == 8
 
 
 def test_a_pickle_outlives_its_file_and_the_working_directory(
@@ -144,7 +147,7 @@ def test_a_pickle_outlives_its_file_and_the_working_directory(
     score = fitcl.Function(path="model.c", genes=1)
     Path("model.c").unlink()
     monkeypatch.chdir("/")
-    assert pickle.loads(pickle.dumps(score))([7]) == score([7])
+    assert 7 <= pickle.loads(pickle.dumps(score))([7]) < 8
 
 
 def test_several_files_are_linked_also_in_a_pickle(

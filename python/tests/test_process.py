@@ -57,6 +57,19 @@ def test_fresh_workers_score_with_a_pickled_function(run_program: Runner, method
     assert run_program("pool_with_pickles", method) == "[321.0, 654.0]\nparent 321.0\n"
 
 
+@pytest.mark.parametrize("method", ["fork", "forkserver", "spawn"])
+def test_a_global_function_works_in_workers_with_draws_of_their_own(
+    run_program: Runner, method: str
+) -> None:
+    output = run_program("workers_with_a_global", method)
+    assert len({score for score in map(float, output.split()) if 7 <= score < 8}) == 3
+    assert method != "fork" or run_program("workers_with_a_global", method) == output
+
+
+def test_errors_in_a_source_appear_without_starting_opencl(run_program: Runner) -> None:
+    assert run_program("errors_before_opencl") == "True\nTrue\n[321.0, 654.0]\n"
+
+
 def test_forked_workers_say_why_they_cannot_score(run_program: Runner) -> None:
     output = run_program("pool_with_pickles", "fork")
     assert 'get_context("spawn")' in output

@@ -42,6 +42,15 @@ def test_deap_places_the_queens() -> None:
         assert len(set(line)) == 12
 
 
+def test_deap_finds_the_line_between_two_points() -> None:
+    points = run("deap_front.py")["points"]
+    x, y = np.array(points).T
+    values = np.array([point.fitness.values for point in points])
+    assert_allclose(values.T, [x**2 + y**2, (x - 2) ** 2 + y**2], atol=1e-12)
+    assert np.median(abs(y)) < 0.1
+    assert -0.2 < x.min() < 0.2 < 1.8 < x.max() < 2.2
+
+
 def test_pycma_reaches_the_bottom_of_the_valley() -> None:
     assert_allclose(run("pycma_valley.py")["strategy"].result.xbest, np.ones(8), rtol=1e-5)
 

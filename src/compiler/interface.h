@@ -36,6 +36,7 @@ typedef struct compile_request {
     size_t genes;
     const fitcl_data_set *data; /* whose values are read only up to MOST_KNOWN_VALUES */
     size_t data_count;
+    bool ignores_shapes;        /* of the data, in reading the signature */
     const program_state *state; /* NULL without a setup */
     bool unchecked;
     bool rejects; /* a failed guard ends only its individual: see rejection.c */
@@ -55,9 +56,10 @@ typedef struct data_global {
 } data_global;
 
 typedef struct data_parameter {
-    const char *name;   /* of the parameter or the global */
-    fitcl_type element; /* FITCL_U8 for structs that are given as bytes */
-    unsigned width;     /* 4 for float4 */
+    const char *name;              /* of the parameter or the global */
+    fitcl_type element;            /* FITCL_U8 for structs that are given as bytes */
+    const struct c_type *declared; /* of an element */
+    unsigned width;                /* 4 for float4 */
     bool is_constant;
     data_global global;
     bool is_flat_row; /* one row of several numbers, whose width the program never asks for */

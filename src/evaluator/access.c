@@ -2,6 +2,10 @@
 #include "base/checked.h"
 #include "evaluator/evaluator.h"
 
+#include <stdio.h>
+#include <string.h>
+#include <xxhash.h>
+
 const fitcl_statistics *fitcl_evaluator_statistics(const fitcl_evaluator *evaluator)
 {
     return evaluator ? &evaluator->statistics : NULL;
@@ -75,7 +79,7 @@ static void note_replacement(fitcl_evaluator *evaluator, const char *name, bool 
     evaluator->torn.status = FITCL_OK;
     if (torn)
         fitcl_fail(&evaluator->torn, FITCL_ERROR_INVALID,
-                   "the %s disagree on \"%s\", whose replacement failed; call "
+                   "the %s disagree on \"%s\", whose replacement failed or is missing; call "
                    "fitcl_evaluator_set_data again",
                    evaluator->delegate ? "ranks" : "devices may", torn);
 }
@@ -108,4 +112,66 @@ fitcl_status fitcl_evaluator_set_data(fitcl_evaluator *evaluator, const char *na
         status = evaluator->delegate->replace(evaluator->delegate, name, values, bytes, error);
     note_replacement(evaluator, name, status != FITCL_OK);
     return status;
+}
+
+/* ---- For other ranks ---- */
+
+void fitcl_vouch_for_data(fitcl_evaluator *evaluator)
+{
+    evaluator->has_same_data_everywhere = true;
+}
+
+static const fitcl_worker *first_in_use(const fitcl_evaluator *evaluator)
+{
+    size_t first = 0;
+    while (first + 1 < evaluator->worker_count && !fitcl_worker_in_use(&evaluator->workers[first]))
+        first++;
+    return &evaluator->workers[first];
+}
+
+/* The first static binding from `binding` on. A function's own tables follow from its source. */
+static const fitcl_binding *next_digested(const fitcl_evaluator *evaluator,
+                                          const fitcl_binding *binding)
+{
+    while (binding &&
+           (!fitcl_binding_is_static(binding) ||
+            (evaluator->has_same_data_everywhere && (binding->argument.load || binding->scalar))))
+        binding = binding->next;
+    return binding;
+}
+
+fitcl_status fitcl_digest_data(const fitcl_evaluator *evaluator, fitcl_digest *digests,
+                               size_t *count, fitcl_error *error)
+{
+    const fitcl_worker *worker = first_in_use(evaluator);
+    const fitcl_device_info *device = worker->statistics.device;
+    const uint64_t model = XXH64(device->name, strlen(device->name), device->gpu_variant) | 1;
+    const bool may_vary = evaluator->descriptor.specialize && !evaluator->has_same_data_everywhere;
+    fitcl_status status = fitcl_require_device(evaluator, error);
+    *count = 0;
+    for (const fitcl_binding *each = status ? NULL : worker->pipeline->bindings;
+         !status && (each = next_digested(evaluator, each)); each = each->next) {
+        if (*count == FITCL_MOST_DIGESTS)
+            return fitcl_fail(error, FITCL_ERROR_LIMIT,
+                              "under MPI, static data and scalars are limited to %d arguments",
+                              FITCL_MOST_DIGESTS);
+        fitcl_digest *digest = &digests[(*count)++];
+        snprintf(digest->name, sizeof digest->name, "%s", each->argument.buffer);
+        digest->device = may_vary || each->argument.load ? model : 0;
+        status = fitcl_binding_hash(worker->pipeline, each, &digest->hash, error);
+    }
+    return status;
+}
+
+void fitcl_digest_dispute(fitcl_evaluator *evaluator, size_t number, int rank)
+{
+    const fitcl_binding *binding =
+        next_digested(evaluator, first_in_use(evaluator)->pipeline->bindings);
+    while (number--)
+        binding = next_digested(evaluator, binding->next);
+    note_replacement(evaluator, binding->argument.buffer, true);
+    fitcl_fail(&evaluator->torn, FITCL_ERROR_INVALID,
+               "the ranks disagree on \"%s\": rank %d has other values than rank 0. Give all ranks "
+               "the same data, or send that of rank 0 with FITCL_SET_DATA",
+               binding->argument.buffer, rank);
 }

@@ -1,7 +1,7 @@
 /* Checking a caller's batch and making a job of it. */
 #include "base/checked.h"
-#include "base/type.h"
 #include "base/versioned.h"
+#include "evaluator/arrays.h"
 #include "evaluator/evaluator.h"
 
 #include <string.h>
@@ -12,14 +12,14 @@ static const char *layout_complaint(const fitcl_evaluator *evaluator, const fitc
     int sources = !!batch->genomes + !!batch->pointers + !!batch->genome_buffer;
     bool all_empty = batch->offsets && batch->offsets[batch->count] == 0;
     if (sources > 1 || (!sources && !all_empty))
-        return "it needs exactly one of `genomes`, `pointers` and `genome_buffer`";
+        return "it needs exactly one of `population`, `genomes`, `pointers` and `genome_buffer`";
     if (descriptor->ragged != !!batch->offsets)
         return descriptor->ragged ? "ragged genomes need `offsets`"
                                   : "it has `offsets`, but the descriptor is not ragged";
     if (batch->stride && (batch->offsets || batch->pointers))
         return "`stride` goes neither with `offsets` nor with `pointers`";
     if (!batch->fitness && !batch->fitness_buffer)
-        return "it needs `fitness` to receive the scores";
+        return "it needs `scores` or `fitness` to receive the scores";
     if (batch->index_count && !batch->indices)
         return "it has an `index_count` but no `indices`";
     if (!batch->genome_buffer && !batch->fitness_buffer)
@@ -34,19 +34,15 @@ static const char *layout_complaint(const fitcl_evaluator *evaluator, const fitc
     return NULL;
 }
 
-static bool is_whole(fitcl_type type)
-{
-    return type != FITCL_BIT && fitcl_type_bytes(type, 1) && !fitcl_type_is_real(type);
-}
-
-/* Scores for an array of other integers are gathered in their own type first. */
+/* Scores for an array of another type are gathered in their own, unless they widen in place. */
 static fitcl_status divert_scores(const fitcl_statistics *shape, fitcl_job *job, fitcl_error *error)
 {
     fitcl_batch *batch = &job->batch;
-    job->integers.values = NULL;
-    if (batch->fitness_type == shape->fitness_type || !is_whole(batch->fitness_type))
+    job->converted.values = NULL;
+    if (batch->fitness_type == shape->fitness_type || batch->fitness_type == FITCL_F64)
         return FITCL_OK;
-    job->integers = (fitcl_score_array){batch->fitness, batch->fitness_stride, batch->fitness_type};
+    job->converted =
+        (fitcl_score_array){batch->fitness, batch->fitness_stride, batch->fitness_type};
     batch->fitness_type = shape->fitness_type;
     batch->fitness_stride = fitcl_type_bytes(shape->fitness_type, shape->fitness_columns);
     batch->fitness = fitcl_spare_reserve(&job->spare_scores, batch->count, batch->fitness_stride);
@@ -57,18 +53,20 @@ static fitcl_status check_types(const fitcl_statistics *shape, fitcl_batch *batc
                                 fitcl_error *error)
 {
     if (batch->gene_type && batch->gene_type != shape->gene_type)
-        return fitcl_fail(error, FITCL_ERROR_INVALID,
-                          "batch: the genes are %s, but the evaluator's `gene_type` is %s",
-                          fitcl_type_name(batch->gene_type), fitcl_type_name(shape->gene_type));
+        return fitcl_fail(
+            error, FITCL_ERROR_INVALID,
+            "batch: the genes are %s, but the evaluator's `gene_type` is %s. A fitness function "
+            "converts its genes if you set `gene_type` when you create the evaluator",
+            fitcl_type_name(batch->gene_type), fitcl_type_name(shape->gene_type));
     if (!batch->fitness_type)
         batch->fitness_type = shape->fitness_type;
     if (batch->fitness_type == shape->fitness_type ||
-        ((batch->fitness_type == FITCL_F64 || is_whole(batch->fitness_type)) &&
+        (batch->fitness_type != FITCL_BIT && fitcl_type_bytes(batch->fitness_type, 1) &&
          !batch->fitness_buffer))
         return FITCL_OK;
     return fitcl_fail(error, FITCL_ERROR_INVALID,
                       "batch: `fitness_type` is %s, but the scores are %s; they are converted only "
-                      "to float64 or to integers, and only in host memory",
+                      "to numbers, and only in host memory",
                       fitcl_type_name(batch->fitness_type), fitcl_type_name(shape->fitness_type));
 }
 
@@ -322,7 +320,10 @@ fitcl_status fitcl_job_prepare(fitcl_evaluator *evaluator, fitcl_job *job, const
     if (!batch)
         return fitcl_fail(error, FITCL_ERROR_INVALID, "the batch is NULL");
     fitcl_status status = FITCL_STRUCT_READ(&job->batch, batch, "batch", error);
-    if (status || (status = check_types(&evaluator->statistics, &job->batch, error)))
+    if (status ||
+        (status = fitcl_batch_take_arrays(&job->batch, &evaluator->statistics, &job->spare_pointers,
+                                          error)) ||
+        (status = check_types(&evaluator->statistics, &job->batch, error)))
         return status;
     reset(evaluator, job);
     /* An empty population needs no arrays. */

@@ -30,4 +30,20 @@ FITCL_API fitcl_status fitcl_evaluate_part(fitcl_evaluator *evaluator, const fit
                                            const fitcl_part *part, const fitcl_job **job,
                                            fitcl_error *error);
 
+/* One piece of static data, or a scalar. */
+typedef struct fitcl_digest {
+    char name[128]; /* cut short if need be */
+    uint64_t hash;
+    uint64_t device; /* stands for the model of device, where the data may depend on it; or is 0 */
+} fitcl_digest;
+enum { FITCL_MOST_DIGESTS = 128 };
+
+/* Says that the `values` which `specialize` gives do not depend on the device. */
+void fitcl_vouch_for_data(fitcl_evaluator *evaluator);
+/* Of what the first device in use holds now. */
+FITCL_API fitcl_status fitcl_digest_data(const fitcl_evaluator *evaluator, fitcl_digest *digests,
+                                         size_t *count, fitcl_error *error);
+/* Refuses batches until the data of that number among the digests has been replaced. */
+FITCL_API void fitcl_digest_dispute(fitcl_evaluator *evaluator, size_t number, int rank);
+
 #endif

@@ -104,7 +104,8 @@ struct fitcl_evaluator {
     fitcl_delegate *delegate;          /* NULL unless other ranks help */
     fitcl_schedule schedule;
     fitcl_enqueued enqueued;
-    fitcl_error torn; /* has a status while a replacement of data has failed part of the way */
+    fitcl_error torn;              /* has a status while devices or ranks may have different data */
+    bool has_same_data_everywhere; /* although `specialize` gives it */
     fitcl_population *populations;
 
     /* See trial.c. */

@@ -72,7 +72,7 @@ static void widen(const fitcl_job *job, const fitcl_statistics *shape)
 }
 
 /* A double would round the largest 64-bit integers. */
-static bool store_whole(fitcl_type type, char *to, fitcl_type from_type, const char *from)
+static bool store_score(fitcl_type type, char *to, fitcl_type from_type, const char *from)
 {
     if ((type != FITCL_I64 && type != FITCL_U64) ||
         (from_type != FITCL_I64 && from_type != FITCL_U64))
@@ -80,16 +80,16 @@ static bool store_whole(fitcl_type type, char *to, fitcl_type from_type, const c
     return FITCL_LOAD_AT(int64_t, from, 0) >= 0 && memcpy(to, from, sizeof(int64_t));
 }
 
-static fitcl_status deliver_integers(const fitcl_job *job, size_t columns, fitcl_error *error)
+static fitcl_status deliver_converted(const fitcl_job *job, size_t columns, fitcl_error *error)
 {
-    const fitcl_type type = job->integers.type, from_type = job->batch.fitness_type;
+    const fitcl_type type = job->converted.type, from_type = job->batch.fitness_type;
     for (size_t i = 0; i < job->asked; i++) {
         const size_t individual = asked_individual(job, i);
         for (size_t column = 0; column < columns; column++) {
             const char *score = fitness_of(job, individual) + fitcl_type_bytes(from_type, column);
-            char *place = job->integers.values + individual * job->integers.stride +
+            char *place = job->converted.values + individual * job->converted.stride +
                           fitcl_type_bytes(type, column);
-            if (!store_whole(type, place, from_type, score))
+            if (!store_score(type, place, from_type, score))
                 return fitcl_fail(error, FITCL_ERROR_INVALID,
                                   "individual %zu (counted from 0) scores %.17g, which an array of "
                                   "%s cannot hold",
@@ -164,8 +164,8 @@ fitcl_status fitcl_job_gather(fitcl_evaluator *evaluator, fitcl_job *job, fitcl_
     fitcl_status status = FITCL_OK;
     if (job->asked && job->batch.fitness && fitcl_type_is_real(job->batch.fitness_type))
         status = apply_policy(evaluator, job, error);
-    if (!status && job->integers.values)
-        status = deliver_integers(job, evaluator->statistics.fitness_columns, error);
+    if (!status && job->converted.values)
+        status = deliver_converted(job, evaluator->statistics.fitness_columns, error);
     for (size_t i = 0; i < job->sink_count && !status; i++)
         if (job->sinks[i].pieces)
             status = join_pieces(job, &job->sinks[i], error);

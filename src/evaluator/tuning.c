@@ -42,6 +42,7 @@ bool fitcl_probe_open(fitcl_probe *probe, fitcl_evaluator *evaluator, const fitc
     probe->scores[0] = calloc(batch->count, bytes);
     probe->scores[1] = calloc(batch->count, bytes);
     probe->score_bytes = fitcl_saturating_multiply(batch->count, bytes);
+    probe->batch.scores = (fitcl_array){0};
     probe->batch.fitness_stride = 0;
     probe->batch.fitness_type = FITCL_TYPE_DEFAULT;
     probe->batch.fitness_buffer = NULL;

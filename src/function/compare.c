@@ -3,6 +3,7 @@
 #include "base/element.h"
 #include "base/error.h"
 #include "base/versioned.h"
+#include "evaluator/arrays.h"
 #include "function/translation.h"
 #include "native/check.h"
 
@@ -14,6 +15,7 @@
 typedef struct comparison {
     fitcl_arena arena;
     fitcl_batch batch;
+    fitcl_spare pointers;
     fitcl_difference worst;
 } comparison;
 
@@ -40,6 +42,7 @@ static fitcl_status choose_sample(comparison *self, const fitcl_batch *given, si
             batch->indices ? batch->indices[i * offered / count] : (uint32_t)(i * offered / count);
     batch->indices = indices;
     batch->index_count = count;
+    batch->scores = (fitcl_array){0};
     batch->fitness_stride = 0;
     batch->fitness_type = FITCL_TYPE_DEFAULT;
     batch->fitness_buffer = NULL;
@@ -51,6 +54,9 @@ static fitcl_status choose_sample(comparison *self, const fitcl_batch *given, si
 static fitcl_status score(comparison *self, fitcl_evaluator *evaluator, fitcl_error *error)
 {
     const fitcl_statistics *shape = fitcl_evaluator_statistics(evaluator);
+    fitcl_status status = fitcl_batch_take_arrays(&self->batch, shape, &self->pointers, error);
+    if (status)
+        return status;
     self->batch.fitness =
         fitcl_arena_allocate(&self->arena, self->batch.count + 1,
                              fitcl_type_bytes(shape->fitness_type, shape->fitness_columns));
@@ -127,6 +133,7 @@ static fitcl_status conclude(comparison *self, fitcl_status status, fitcl_differ
                              fitcl_error *error)
 {
     fitcl_arena_free(&self->arena);
+    free(self->pointers.data);
     return status
                ? status
                : fitcl_struct_write(worst, &self->worst, sizeof self->worst, "difference", error);

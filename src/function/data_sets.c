@@ -20,7 +20,8 @@ static fitcl_status check_set(const fitcl_data_set *sets, size_t index, fitcl_er
             return fitcl_fail(error, FITCL_ERROR_INVALID, "two data sets are named %s", set->name);
     if (!set->values || !set->rows || (set->type && !fitcl_type_bytes(set->type, 1)))
         return fitcl_fail(error, FITCL_ERROR_INVALID,
-                          "data set %s needs values of a known type, and at least one row",
+                          "data set %s needs values of a known type, and at least one row, but no "
+                          "more than its array holds",
                           set->name);
     if (fitcl_saturating_multiply(set->rows, set->columns) > INT32_MAX)
         return fitcl_fail(error, FITCL_ERROR_LIMIT,
@@ -29,8 +30,8 @@ static fitcl_status check_set(const fitcl_data_set *sets, size_t index, fitcl_er
     return FITCL_OK;
 }
 
-fitcl_status fitcl_data_sets_read(fitcl_data_set *sets, fitcl_data_sets given, fitcl_arena *arena,
-                                  fitcl_error *error)
+fitcl_status fitcl_data_sets_read(fitcl_data_set *sets, bool *has_structs, fitcl_data_sets given,
+                                  fitcl_arena *arena, fitcl_error *error)
 {
     if (given.count > MOST_DATA_SETS)
         return fitcl_fail(error, FITCL_ERROR_LIMIT, "a fitness function is limited to %d data sets",
@@ -41,6 +42,8 @@ fitcl_status fitcl_data_sets_read(fitcl_data_set *sets, fitcl_data_sets given, f
         if (status)
             return status;
         set->columns = fitcl_max(set->columns, 1);
+        has_structs[i] = set->type == FITCL_STRUCTS;
+        set->type = has_structs[i] ? FITCL_U8 : set->type;
         if ((status = check_set(sets, i, error)))
             return status;
         if (!(set->name = fitcl_arena_string(arena, set->name)))
@@ -62,9 +65,13 @@ static bool convert_value(const fitcl_data_set *set, size_t index, fitcl_type ty
                                fitcl_element_value(set->type, set->values, index));
 }
 
-static fitcl_status convert_set(fitcl_data_set *set, fitcl_type type, fitcl_arena *arena,
-                                fitcl_error *error)
+static fitcl_status convert_set(fitcl_data_set *set, bool has_structs, fitcl_type type,
+                                fitcl_arena *arena, fitcl_error *error)
 {
+    if (has_structs)
+        return fitcl_fail(error, FITCL_ERROR_INVALID,
+                          "data set %s holds structs, but the function takes it as %s", set->name,
+                          fitcl_type_name(type));
     size_t count = set->rows * set->columns, size = fitcl_type_bytes(type, 1);
     char *converted = fitcl_arena_allocate(arena, count, size);
     if (!converted)
@@ -96,8 +103,9 @@ fitcl_status fitcl_data_sets_keep(fitcl_data_set *sets, const function_interface
     return arena->failed ? fitcl_fail_memory(error) : FITCL_OK;
 }
 
-fitcl_status fitcl_data_sets_convert(fitcl_data_set *sets, const function_interface *interface,
-                                     fitcl_arena *arena, fitcl_error *error)
+fitcl_status fitcl_data_sets_convert(fitcl_data_set *sets, const bool *has_structs,
+                                     const function_interface *interface, fitcl_arena *arena,
+                                     fitcl_error *error)
 {
     fitcl_status status = FITCL_OK;
     for (size_t i = 0; i < interface->data_count && !status; i++) {
@@ -105,11 +113,36 @@ fitcl_status fitcl_data_sets_convert(fitcl_data_set *sets, const function_interf
         if (!sets[i].type)
             sets[i].type = interface->is_plain_c ? wanted : FITCL_F32;
         if (sets[i].type != wanted)
-            status = convert_set(&sets[i], wanted, arena, error);
+            status = convert_set(&sets[i], has_structs[i], wanted, arena, error);
         const char *parameter = interface->data[i].name;
         if (status == FITCL_ERROR_INVALID && strcmp(parameter, sets[i].name) != 0)
             fitcl_error_prefix(
                 error, "by its position, %s goes to the parameter %s: ", sets[i].name, parameter);
     }
+    return status;
+}
+
+fitcl_status fitcl_evaluator_replace_data(fitcl_evaluator *evaluator, fitcl_data_sets data,
+                                          fitcl_error *error)
+{
+    fitcl_data_set sets[MOST_DATA_SETS];
+    bool has_structs[MOST_DATA_SETS];
+    fitcl_arena arena = {0};
+    fitcl_status status = fitcl_data_sets_read(sets, has_structs, data, &arena, error);
+    for (size_t i = 0; i < data.count && !status; i++) {
+        /* Setting the data explains a name that has no type. */
+        const fitcl_type wanted = fitcl_evaluator_data_type(evaluator, sets[i].name);
+        sets[i].type = sets[i].type ? sets[i].type : wanted;
+        if (wanted == FITCL_BIT && sets[i].type != FITCL_U32 && sets[i].type != FITCL_BIT)
+            status = fitcl_fail(error, FITCL_ERROR_INVALID,
+                                "the bits of %s must come in words of uint32", sets[i].name);
+        else if (wanted && wanted != FITCL_BIT && sets[i].type != wanted)
+            status = convert_set(&sets[i], has_structs[i], wanted, &arena, error);
+    }
+    for (size_t i = 0; i < data.count && !status; i++)
+        status = fitcl_evaluator_set_data(
+            evaluator, sets[i].name, sets[i].values,
+            fitcl_type_bytes(sets[i].type, sets[i].rows * sets[i].columns), error);
+    fitcl_arena_free(&arena);
     return status;
 }

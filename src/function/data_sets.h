@@ -5,16 +5,18 @@
 #include "base/arena.h"
 #include "compiler/interface.h"
 
-/* Fills `sets`, of MOST_DATA_SETS, with the names in `arena`. A type may still be the default. */
-fitcl_status fitcl_data_sets_read(fitcl_data_set *sets, fitcl_data_sets given, fitcl_arena *arena,
-                                  fitcl_error *error);
+/* Fills `sets`, of MOST_DATA_SETS, with the names in `arena`. A type may still be the default.
+ * Structs become bytes, which `has_structs` notes for each set. */
+fitcl_status fitcl_data_sets_read(fitcl_data_set *sets, bool *has_structs, fitcl_data_sets given,
+                                  fitcl_arena *arena, fitcl_error *error);
 
 /* Copies the values that a later compilation may read into `arena`, and forgets the others. */
 fitcl_status fitcl_data_sets_keep(fitcl_data_set *sets, const function_interface *interface,
                                   fitcl_arena *arena, fitcl_error *error);
 
 /* Points each set at values of its parameter's type. Converted ones live in `arena`. */
-fitcl_status fitcl_data_sets_convert(fitcl_data_set *sets, const function_interface *interface,
-                                     fitcl_arena *arena, fitcl_error *error);
+fitcl_status fitcl_data_sets_convert(fitcl_data_set *sets, const bool *has_structs,
+                                     const function_interface *interface, fitcl_arena *arena,
+                                     fitcl_error *error);
 
 #endif

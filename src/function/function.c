@@ -3,8 +3,10 @@
 #include "base/error.h"
 #include "base/type.h"
 #include "base/versioned.h"
+#include "evaluator/delegate.h"
 #include "function/advice.h"
 #include "function/faults.h"
+#include "function/members.h"
 #include "native/native.h"
 
 #include <inttypes.h>
@@ -149,10 +151,12 @@ static fitcl_evaluator *create_evaluator(const fitcl_options *options, fitcl_fun
                              .specialize = fitcl_function_specialize, .user = translated,
                              .release = release),
             error);
-        if (evaluator)
+        if (evaluator) {
+            fitcl_vouch_for_data(evaluator);
             fitcl_note_forms(translated, evaluator, &logger);
-        else
+        } else {
             fitcl_add_build_hint(error);
+        }
     }
     fitcl_arena_free(&converted);
     return evaluator;
@@ -170,11 +174,31 @@ fitcl_evaluator *fitcl_evaluator_from_function(const fitcl_options *options,
     return evaluator;
 }
 
+fitcl_status fitcl_function_check(const fitcl_options *options, const fitcl_function *function,
+                                  bool *needs_device, fitcl_error *error)
+{
+    translation *translated = calloc(1, sizeof *translated);
+    if (!translated)
+        return fitcl_fail_memory(error);
+    fitcl_function whole;
+    void *state = NULL;
+    fitcl_status status = fitcl_function_complete(&whole, function, options, &state, error);
+    if (!status)
+        status = fitcl_translate(translated, &whole, &translated->arena, error);
+    if (!status && needs_device)
+        *needs_device = translated->variants[0].compiled.as_written[0] ||
+                        translated->variants[FOR_GPU].compiled.as_written[0];
+    release(translated);
+    free(state);
+    return status;
+}
+
 /* What a caller wants to know of a function before it has an evaluator. Each may be NULL. */
 typedef struct questions {
     fitcl_type *genes;
     bool *is_term;
     fitcl_include_callback visit;
+    fitcl_member_callback visit_member;
     void *user;
 } questions;
 
@@ -187,9 +211,12 @@ static fitcl_status answer(const fitcl_function *function, questions asked, fitc
     translation *translated = calloc(1, sizeof *translated);
     if (!translated)
         return fitcl_fail_memory(error);
+    translated->ignores_shapes = asked.visit_member;
     status = asked.visit
                  ? fitcl_translate_includes(translated, &given, asked.visit, asked.user, error)
                  : fitcl_translate_signature(translated, &given, error);
+    if (!status && asked.visit_member)
+        fitcl_visit_data_types(translated, given.data.count, asked.visit_member, asked.user);
     if (!status && asked.genes)
         *asked.genes = translated->interface->declared_genes;
     if (!status && asked.is_term)
@@ -218,4 +245,12 @@ fitcl_status fitcl_function_visit_includes(const fitcl_function *function,
 {
     return visit ? answer(function, (questions){.visit = visit, .user = user}, error)
                  : fitcl_fail(error, FITCL_ERROR_INVALID, "the callback for the files is NULL");
+}
+
+fitcl_status fitcl_function_visit_members(const fitcl_function *function,
+                                          fitcl_member_callback visit, void *user,
+                                          fitcl_error *error)
+{
+    return visit ? answer(function, (questions){.visit_member = visit, .user = user}, error)
+                 : fitcl_fail(error, FITCL_ERROR_INVALID, "the callback for the members is NULL");
 }

@@ -44,6 +44,7 @@ static fitcl_status assemble(translation *self, const fitcl_function *function, 
                           .genes = function->genes,
                           .data = self->given,
                           .data_count = function->data.count,
+                          .ignores_shapes = self->ignores_shapes,
                           .state = self->state.blocks ? &self->state : NULL,
                           .unchecked = function->unchecked,
                           .rejects = self->rejects,
@@ -58,7 +59,8 @@ static fitcl_status prepare(translation *self, const fitcl_function *function, f
     self->interface = &self->variants->compiled.interface;
     if (!fitcl_read_options(self, function->options ? function->options : ""))
         return fitcl_fail_memory(error);
-    fitcl_status status = fitcl_data_sets_read(self->data, function->data, &self->arena, error);
+    fitcl_status status =
+        fitcl_data_sets_read(self->data, self->has_structs, function->data, &self->arena, error);
     memcpy(self->given, self->data, sizeof self->given);
     if (status || (status = fitcl_list_files(self, function, error)))
         return status;
@@ -187,7 +189,8 @@ fitcl_status fitcl_translate(translation *self, const fitcl_function *function,
             return status;
     if ((status = fitcl_data_sets_keep(self->given, self->interface, &self->arena, error)))
         return status;
-    return fitcl_data_sets_convert(self->data, self->interface, converted, error);
+    return fitcl_data_sets_convert(self->data, self->has_structs, self->interface, converted,
+                                   error);
 }
 
 void fitcl_translation_free(translation *self)

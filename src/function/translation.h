@@ -37,6 +37,8 @@ typedef struct translation {
     const char *unreadable;    /* an option that only the device's compiler can follow, or NULL */
     fitcl_data_set given[MOST_DATA_SETS]; /* in the types that the caller stated */
     fitcl_data_set data[MOST_DATA_SETS];  /* in the types of their parameters */
+    bool has_structs[MOST_DATA_SETS];
+    bool ignores_shapes; /* for a caller who asks what they should be */
 
     program_state state; /* what a setup has left, if there is one */
     uint64_t state_hash;

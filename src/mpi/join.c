@@ -18,6 +18,7 @@ typedef struct joining {
     fitcl_mpi_feeds feeds;
     fitcl_mpi_greeting greeting;
     fitcl_error verdict;
+    int dissenters[FITCL_MOST_DIGESTS]; /* for each piece of data, a rank with other values, or 0 */
 } joining;
 
 static uint64_t hash_text(const char *text, uint64_t hash)
@@ -67,7 +68,9 @@ static void write_greeting(joining *self, const fitcl_error *why_none)
 {
     fitcl_mpi_greeting *greeting = &self->greeting;
     if (check_evaluator(self->evaluator, why_none, &greeting->error) ||
-        fitcl_mpi_feeds_find(self->evaluator, &self->feeds, &greeting->error)) {
+        fitcl_mpi_feeds_find(self->evaluator, &self->feeds, &greeting->error) ||
+        fitcl_digest_data(self->evaluator, greeting->data, &greeting->data_count,
+                          &greeting->error)) {
         if (self->rank > 0)
             fitcl_wire_sign(self->wire, &greeting->error);
         return;
@@ -159,6 +162,24 @@ static fitcl_mpi_card *admit(fitcl_mpi_team *team, int rank, const fitcl_mpi_gre
     return member->cards = fitcl_arena_allocate(&team->arena, count, sizeof *member->cards);
 }
 
+/* A name may stand for several arguments, which are then compared in their order. */
+static void compare_data(joining *self, const fitcl_mpi_greeting *other, int rank)
+{
+    bool is_paired[FITCL_MOST_DIGESTS] = {0};
+    for (size_t i = 0; i < self->greeting.data_count; i++) {
+        const fitcl_digest *own = &self->greeting.data[i];
+        size_t k = 0;
+        while (k < other->data_count &&
+               (is_paired[k] || strcmp(other->data[k].name, own->name) != 0))
+            k++;
+        if (k == other->data_count)
+            continue;
+        is_paired[k] = true;
+        if (other->data[k].device == own->device && other->data[k].hash != own->hash)
+            self->dissenters[i] = rank;
+    }
+}
+
 /* The first failure stays. With `team` NULL the greeting is only judged. */
 static void hear(joining *self, fitcl_mpi_team *team, int rank)
 {
@@ -175,6 +196,7 @@ static void hear(joining *self, fitcl_mpi_team *team, int rank)
         fitcl_fail(error, FITCL_ERROR_INVALID,
                    "the ranks have different problems: rank 0 has %s; rank %d has %s",
                    self->greeting.problem, rank, greeting.problem);
+    compare_data(self, &greeting, rank);
 }
 
 /* Adds the members' devices to the statistics of rank 0's evaluator. */
@@ -216,6 +238,10 @@ static void lead(joining *self)
         fitcl_wire_send(self->wire, rank, FITCL_WIRE_HEAD, verdict, sizeof *verdict);
     if (installs) {
         fitcl_mpi_team_install(team);
+        /* Joining succeeds, since rank 0 may be about to send its data to the others. */
+        for (size_t i = 0; i < self->greeting.data_count; i++)
+            if (self->dissenters[i])
+                fitcl_digest_dispute(self->evaluator, i, self->dissenters[i]);
     } else {
         fitcl_mpi_team_free(team);
         MPI_Comm_free(&self->wire);

@@ -5,7 +5,7 @@
 #ifndef FITCL_MPI_MESSAGES_H
 #define FITCL_MPI_MESSAGES_H
 
-#include "slice/job.h"
+#include "evaluator/delegate.h"
 
 enum { FITCL_MPI_MAX_FEEDS = 16, FITCL_MPI_MAX_SINKS = FITCL_MAX_OUTPUTS + 1 };
 
@@ -13,6 +13,8 @@ enum { FITCL_MPI_MAX_FEEDS = 16, FITCL_MPI_MAX_SINKS = FITCL_MAX_OUTPUTS + 1 };
 typedef struct fitcl_mpi_greeting {
     fitcl_error error;
     char problem[256]; /* in words; the same on all ranks */
+    fitcl_digest data[FITCL_MOST_DIGESTS];
+    size_t data_count;
     size_t device_count;
     size_t wave;   /* individuals that give each compute unit of the rank a group */
     double weight; /* of its devices together */

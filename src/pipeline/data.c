@@ -7,12 +7,17 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <xxhash.h>
+
+bool fitcl_binding_is_static(const fitcl_binding *binding)
+{
+    const fitcl_argument *argument = &binding->argument;
+    return argument->kind == FITCL_DATA || (argument->kind == FITCL_SCALAR && !argument->load);
+}
 
 static bool is_replaceable(const fitcl_binding *binding, const char *name)
 {
-    const fitcl_argument *argument = &binding->argument;
-    return (argument->kind == FITCL_DATA || (argument->kind == FITCL_SCALAR && !argument->load)) &&
-           strcmp(argument->buffer, name) == 0;
+    return fitcl_binding_is_static(binding) && strcmp(binding->argument.buffer, name) == 0;
 }
 
 /* Its equal in the pipeline that this one replaces. */
@@ -59,20 +64,38 @@ static fitcl_status fill_data(fitcl_pipeline *pipeline, fitcl_binding *binding, 
     return status;
 }
 
+/* The caller frees `*values`, also after a failure. */
+static fitcl_status download(const fitcl_pipeline *pipeline, const fitcl_binding *binding,
+                             void **values, fitcl_error *error)
+{
+    size_t bytes = fitcl_static_bytes(binding);
+    if (!(*values = malloc(fitcl_max(bytes, 1))))
+        return fitcl_fail_memory(error);
+    fitcl_queue *queue = &pipeline->port->queues[0];
+    fitcl_status status =
+        fitcl_store_read(queue, &binding->data, &binding->argument, *values, bytes, NULL, error);
+    return status ? status : fitcl_queue_finish(queue, error);
+}
+
 static fitcl_status copy_data(fitcl_pipeline *pipeline, fitcl_binding *binding,
                               const fitcl_pipeline *other, const fitcl_binding *original,
                               fitcl_error *error)
 {
-    size_t bytes = fitcl_static_bytes(binding);
-    void *values = malloc(fitcl_max(bytes, 1));
-    if (!values)
-        return fitcl_fail_memory(error);
-    fitcl_queue *queue = &other->port->queues[0];
-    fitcl_status status;
-    if (!(status = fitcl_store_read(queue, &original->data, &original->argument, values, bytes,
-                                    NULL, error)) &&
-        !(status = fitcl_queue_finish(queue, error)))
+    void *values;
+    fitcl_status status = download(other, original, &values, error);
+    if (!status)
         status = upload(pipeline, binding, values, error);
+    free(values);
+    return status;
+}
+
+fitcl_status fitcl_binding_hash(const fitcl_pipeline *pipeline, const fitcl_binding *binding,
+                                uint64_t *hash, fitcl_error *error)
+{
+    void *values = NULL;
+    fitcl_status status = binding->scalar ? FITCL_OK : download(pipeline, binding, &values, error);
+    if (!status)
+        *hash = XXH64(binding->scalar ? binding->scalar : values, fitcl_static_bytes(binding), 0);
     free(values);
     return status;
 }

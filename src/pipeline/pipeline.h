@@ -32,7 +32,7 @@ typedef struct fitcl_binding {
     fitcl_store data;
     void *scalar;
     bool replaced;  /* a scalar that fitcl_evaluator_set_data has changed */
-    bool torn;      /* its replacement failed */
+    bool torn;      /* devices or ranks may disagree on it */
     bool inherited; /* static data that belongs to another pipeline */
 } fitcl_binding;
 
@@ -124,6 +124,10 @@ fitcl_status fitcl_pipeline_check_replacement(const fitcl_pipeline *pipeline, co
                                               size_t bytes, fitcl_error *error);
 fitcl_status fitcl_pipeline_replace(fitcl_pipeline *pipeline, const char *name, const void *values,
                                     fitcl_error *error);
+/* Whether fitcl_pipeline_replace takes it, and the hash of what it holds now. */
+bool fitcl_binding_is_static(const fitcl_binding *binding);
+fitcl_status fitcl_binding_hash(const fitcl_pipeline *pipeline, const fitcl_binding *binding,
+                                uint64_t *hash, fitcl_error *error);
 /* Notes how a replacement ended. Returns the name of something that is still torn, or NULL. */
 const char *fitcl_pipeline_mark_torn(fitcl_pipeline *pipeline, const char *name, bool torn);
 

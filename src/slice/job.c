@@ -26,6 +26,7 @@ void fitcl_job_free(fitcl_job *job)
     free(job->spare_results.data);
     free(job->spare_scores.data);
     free(job->spare_faulted.data);
+    free(job->spare_pointers.data);
 }
 
 void *fitcl_job_allocate(fitcl_job *job, size_t count, size_t size)

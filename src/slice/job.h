@@ -79,16 +79,17 @@ typedef struct fitcl_job {
     size_t genome_bytes; /* of one; of a gene when ragged */
     fitcl_sink sinks[FITCL_MAX_OUTPUTS + 1];
     size_t sink_count;
-    fitcl_score_array integers; /* the caller's, where the batch's scores are converted for it */
-    char *faulted;              /* by individual, 1 if it got the fault score; may be NULL */
-    size_t first;               /* the population's index of individual 0 */
-    bool is_pinned;             /* the genomes' memory */
-    bool is_enqueued;           /* nobody waits for its slices one by one */
-    const fitcl_part *part;     /* NULL for a caller's own batch */
+    fitcl_score_array converted; /* the caller's, where the batch's scores are converted for it */
+    char *faulted;               /* by individual, 1 if it got the fault score; may be NULL */
+    size_t first;                /* the population's index of individual 0 */
+    bool is_pinned;              /* the genomes' memory */
+    bool is_enqueued;            /* nobody waits for its slices one by one */
+    const fitcl_part *part;      /* NULL for a caller's own batch */
 
     fitcl_arena arena; /* the names of outputs and the pieces of ragged results */
     pthread_mutex_t arena_lock;
-    fitcl_spare spare_list, spare_twins, spare_table, spare_genes, spare_results, spare_scores;
+    fitcl_spare spare_list, spare_twins, spare_table, spare_genes, spare_results, spare_scores,
+        spare_pointers;
     fitcl_spare spare_faulted;
 } fitcl_job;
 

@@ -25,6 +25,18 @@ static_assert(FITCL_VERSION_NUMBER >= 100, "the first release");
 
 void take(const void *value);
 
+void use_arrays(fitcl_evaluator *evaluator, const float (*rows)[2][3], double **pointers,
+                int *scores)
+{
+    FITCL_SCORE(evaluator, rows, 2, scores, NULL);
+    FITCL_SCORE(evaluator, pointers, 2, scores, NULL);
+    FITCL_SET_DATA(evaluator, "a", people, 2, NULL);
+    take(FITCL_BATCH(.count = 2, .population = FITCL_MEMBER(people, genes),
+                     .scores = FITCL_MEMBER(people, cost)));
+    take(FITCL_DATA_SETS(FITCL_DATA_SET("a", rows, 1), FITCL_DATA_TABLE("b", scores, 2, 3)).items);
+    take(FITCL_ARGUMENTS(FITCL_ARG("a", FITCL_DATA, FITCL_VALUES(rows), .rows = 2)).items);
+}
+
 void use_macros(const float *values, size_t count)
 {
     take(FITCL_OPTIONS());

@@ -1,6 +1,7 @@
 /* What goes wrong on one rank must end as an error on rank 0, with all ranks still in step. */
 #include "scenario.h"
 
+#include <fitcl/function.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -29,6 +30,32 @@ void failed_creation_reaches_all_ranks(void)
         fitcl_mpi_devices(MPI_COMM_WORLD, FITCL_DEVICE_FILTER(.selection = selection), &error);
     REQUIRE(rank == 1 ? !devices && SAYS("no device 99") : fitcl_devices_count(devices) == 1);
     fitcl_devices_destroy(devices);
+}
+
+void different_data_is_refused_until_it_is_replaced(void)
+{
+    const double a[] = {1, rank == 2 ? 0 : 2}, b[] = {10}, c[] = {100}, changed[] = {200};
+    const char *source = "double fitness(const double *x, int n, const double *a, const double *b,"
+                         "const double *c) { return *x + a[1] + *b + *c; }";
+    fitcl_evaluator *evaluator = fitcl_evaluator_from_function(
+        FITCL_OPTIONS(.weights = EQUAL_WEIGHTS),
+        FITCL_FUNCTION(.source = source, .genes = 1,
+                       .data = FITCL_DATA_SETS(FITCL_DATA_SET("a", a, 2), FITCL_DATA_SET("b", b, 1),
+                                               FITCL_DATA_SET("c", c, 1))),
+        &error);
+    REQUIRE(rank != 1 || !FITCL_SET_DATA(evaluator, "c", changed, 1, &error));
+    REQUIRE(!fitcl_mpi_join(MPI_COMM_WORLD, evaluator, &error));
+    static double genomes[9000], scores[9000];
+    if (rank == 0) {
+        REQUIRE(FITCL_SCORE(evaluator, genomes, 9000, scores, &error) && SAYS("\"c\": rank 1 has"));
+        REQUIRE(!FITCL_SET_DATA(evaluator, "c", c, 1, &error));
+        REQUIRE(FITCL_SCORE(evaluator, genomes, 9000, scores, &error) && SAYS("disagree on \"a\""));
+        REQUIRE(!FITCL_SET_DATA(evaluator, "a", a, 2, &error));
+        REQUIRE(!FITCL_SCORE(evaluator, genomes, 9000, scores, &error));
+        for (size_t i = 0; i < 9000; i++)
+            REQUIRE(scores[i] == 112);
+    }
+    fitcl_evaluator_destroy(evaluator);
 }
 
 /* In generation g below 3 rank g fails; in generation 3 all do. */

@@ -88,6 +88,7 @@ static const struct {
     SCENARIO(large_batches_and_genomes_arrive),
     SCENARIO(idle_ranks_sleep),
     SCENARIO(failed_creation_reaches_all_ranks),
+    SCENARIO(different_data_is_refused_until_it_is_replaced),
     SCENARIO(failed_batch_reaches_rank_0),
     SCENARIO(cancelling_leaves_the_ranks_usable),
     SCENARIO(each_allocation_may_fail),

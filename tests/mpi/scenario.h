@@ -51,6 +51,7 @@ void idle_ranks_sleep(void);
 
 /* failures.c */
 void failed_creation_reaches_all_ranks(void);
+void different_data_is_refused_until_it_is_replaced(void);
 void failed_batch_reaches_rank_0(void);
 void cancelling_leaves_the_ranks_usable(void);
 void each_allocation_may_fail(void);

@@ -91,6 +91,7 @@ static const char *const scenarios[] = {
     "large_batches_and_genomes_arrive",
     "idle_ranks_sleep",
     "failed_creation_reaches_all_ranks",
+    "different_data_is_refused_until_it_is_replaced",
     "failed_batch_reaches_rank_0",
     "cancelling_leaves_the_ranks_usable",
     "each_allocation_may_fail",

@@ -162,12 +162,14 @@ void fitcl_describe_data(front_end *self, object *table, size_t set, const token
                          const c_type *row)
 {
     const c_type *element = fitcl_innermost(row);
-    const fitcl_data_set *given =
-        set < self->request->data_count ? &self->request->data[set] : NULL;
+    const fitcl_data_set *given = set < self->request->data_count && !self->request->ignores_shapes
+                                      ? &self->request->data[set]
+                                      : NULL;
     data_parameter *described = &self->interface->data[set];
     described->element = element->record
                              ? element_of_struct(given ? given->type : FITCL_U8, element)
                              : fitcl_type_in_memory(element->number);
+    described->declared = element;
     described->width = element->kind == KIND_OPAQUE ? (unsigned)element->length : 1;
     described->is_constant = element->space == SPACE_CONSTANT;
     table->slot = set;
