@@ -30,6 +30,8 @@ enum {
 static const double SMALLEST_GAIN = 1.03, CLEAR_GAIN = 2;
 /* On a CPU, a batch that is shorter than this mostly times the start of its threads. */
 static const double SMALL_BATCH = 4e-4, SAMPLE_SECONDS = 0.01;
+/* A run may take the first longer by chance, and one that takes the second is hardly affected. */
+static const double JITTER = 1e-3, LONG_RUN = 0.1;
 /* A rival that has won before is in the cache. */
 static const double CACHED_BUILD = 0.02, SHORTEST_BUILD = 0.25;
 /*
@@ -42,17 +44,45 @@ typedef enum verdict { UNDECIDED, HOLDS, YIELDS, DIFFERS } verdict;
 
 typedef struct duel {
     fitcl_probe probe;
+    double started;
     fitcl_way ways[2];             /* the one in use, and the rival */
     double efforts[2], seconds[2]; /* the least of each */
     fitcl_error failure;           /* of the last run */
     bool is_fatal;                 /* that failure is the caller's, since it would not come again */
+    unsigned cancellations;        /* the schedule's, when the duels began */
     size_t odd;                    /* the individual whose scores differ */
 } duel;
+
+static duel begin_duels(const fitcl_evaluator *evaluator)
+{
+    return (duel){.probe.is_trial = true,
+                  .seconds = {INFINITY, INFINITY},
+                  .started = fitcl_now(),
+                  .cancellations = evaluator->schedule.cancellations};
+}
+
+/* During a build or between two runs, no job is in flight to take a cancellation. */
+static void heed_cancellation(duel *self)
+{
+    if (self->is_fatal || self->cancellations == self->probe.evaluator->schedule.cancellations)
+        return;
+    self->is_fatal = true;
+    fitcl_fail(&self->failure, FITCL_ERROR_CANCELLED, "the batch was cancelled");
+}
+
+static fitcl_status end_duels(duel *self, fitcl_error *error)
+{
+    heed_cancellation(self);
+    self->probe.evaluator->credit -= fitcl_now() - self->started;
+    fitcl_probe_close(&self->probe);
+    return self->is_fatal ? fitcl_error_pass(error, &self->failure) : FITCL_OK;
+}
 
 /* Infinite after a failure. */
 static double time_run(duel *self, bool is_rival, size_t count)
 {
     fitcl_evaluator *evaluator = self->probe.evaluator;
+    heed_cancellation(self);
     if (self->failure.status)
         return INFINITY;
     const size_t devices = fitcl_workers_in_use(evaluator);
@@ -71,8 +101,9 @@ static double time_run(duel *self, bool is_rival, size_t count)
 /* The two take turns, so that a change in the machine's load meets both. */
 static verdict take_turns(duel *self, size_t count)
 {
+    const int turns = self->seconds[false] > LONG_RUN ? 1 : MOST_TURNS;
     int lead = 0;
-    for (int turn = 0; turn < MOST_TURNS && abs(lead) < DECISIVE_LEAD; turn++) {
+    for (int turn = 0; turn < turns && abs(lead) < DECISIVE_LEAD; turn++) {
         const double own = time_run(self, false, count), gain = own / time_run(self, true, count);
         lead += (gain > SMALLEST_GAIN ? 1 : -1) + (gain > CLEAR_GAIN) - (gain < 1 / CLEAR_GAIN);
     }
@@ -80,8 +111,9 @@ static verdict take_turns(duel *self, size_t count)
 }
 
 /*
- * A rival that may be far slower starts on 1 / 2^`shift` of the batch, and has lost once a part
- * takes it far longer than the whole takes the other. It gets two tries, since one may compile.
+ * A rival that may be far slower starts on 1 / 2^`shift` of the batch, and has lost once its parts
+ * show that the whole would take it far longer than the other. It gets two tries at each, since one
+ * may compile.
  */
 static verdict hold_duel(duel *self, fitcl_way own, fitcl_way rival, int shift)
 {
@@ -93,11 +125,16 @@ static verdict hold_duel(duel *self, fitcl_way own, fitcl_way rival, int shift)
     time_run(self, false, count);
     if (self->failure.status)
         return UNDECIDED;
-    for (; shift >= 0; shift -= 3) {
+    for (double before = INFINITY, seconds = INFINITY; shift >= 0; shift -= 3, before = seconds) {
         const size_t part = count >> shift;
         bool is_slow = part;
-        for (int tries = 0; tries < 2 && is_slow; tries++)
-            is_slow = time_run(self, true, part) > CLEAR_GAIN * self->seconds[false];
+        for (int tries = 0; tries < 2 && is_slow; tries++) {
+            seconds = time_run(self, true, part);
+            /* The rest of the batch costs at least as much for each individual as the last added.
+             */
+            const double rest = fmax(seconds - before - JITTER, 0) * (double)((1 << shift) - 1);
+            is_slow = seconds + rest > CLEAR_GAIN * self->seconds[false];
+        }
         if (self->failure.status)
             return self->is_fatal                              ? UNDECIDED
                    : self->failure.status == FITCL_ERROR_FAULT ? DIFFERS
@@ -188,18 +225,10 @@ bool fitcl_worker_is_due_for_trial(const fitcl_worker *worker)
                (double)worker->pipeline->rivals.count * price_of_build(worker->evaluator);
 }
 
-static fitcl_status end_duels(duel *self, double start, fitcl_error *error)
-{
-    self->probe.evaluator->credit -= fitcl_now() - start;
-    fitcl_probe_close(&self->probe);
-    return self->is_fatal ? fitcl_error_pass(error, &self->failure) : FITCL_OK;
-}
-
 fitcl_status fitcl_worker_try_forms(fitcl_worker *worker, const fitcl_batch *sample,
                                     fitcl_error *error)
 {
-    const double start = fitcl_now();
-    duel self = {.probe.is_trial = true};
+    duel self = begin_duels(worker->evaluator);
     bool goes_on = fitcl_probe_open(&self.probe, worker->evaluator, sample);
     /* A winner may bring doubts of its own. */
     fitcl_settings rivals = worker->pipeline->rivals, wanted = {0};
@@ -211,7 +240,7 @@ fitcl_status fitcl_worker_try_forms(fitcl_worker *worker, const fitcl_batch *sam
     if (goes_on)
         fitcl_settings_remember(worker->evaluator, worker->index);
     worker->sizes[worker->size_class].is_settled = true;
-    return end_duels(&self, start, error);
+    return end_duels(&self, error);
 }
 
 static fitcl_status consider_forms(fitcl_evaluator *evaluator, const fitcl_batch *batch,
@@ -290,8 +319,7 @@ static fitcl_status consider_place(fitcl_evaluator *evaluator, const fitcl_batch
         (is_recalled ? builds * CACHED_BUILD
                      : builds * price_of_build(evaluator) + USUAL_RUNS * record->seconds))
         return FITCL_OK;
-    const double start = fitcl_now();
-    duel self = {.probe.is_trial = true, .seconds = {INFINITY, INFINITY}};
+    duel self = begin_duels(evaluator);
     const fitcl_way way = fitcl_place_open(evaluator, place, count);
     if (fitcl_probe_open(&self.probe, evaluator, batch) && way.worker && !is_recalled &&
         fitcl_place_is_offered(evaluator, place, batch))
@@ -301,7 +329,7 @@ static fitcl_status consider_place(fitcl_evaluator *evaluator, const fitcl_batch
     record->place_due[place] =
         record->spent + (is_recalled ? TURNS_TRUSTING_CACHE * record->seconds
                                      : TURNS_BETWEEN * fmin(turn, LONGEST_TURN * record->seconds));
-    return end_duels(&self, start, error);
+    return end_duels(&self, error);
 }
 
 fitcl_status fitcl_hold_trials(fitcl_evaluator *evaluator, const fitcl_batch *given,

@@ -330,6 +330,7 @@ void fitcl_schedule_cancel(fitcl_schedule *schedule)
     fitcl_error why;
     fitcl_fail(&why, FITCL_ERROR_CANCELLED, "the batch was cancelled");
     pthread_mutex_lock(&schedule->lock);
+    schedule->cancellations++;
     for (size_t age = 0; age < schedule->in_flight; age++)
         fail(fitcl_schedule_ledger(schedule, age), &why);
     pthread_cond_signal(&schedule->changed);

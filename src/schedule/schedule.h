@@ -62,8 +62,9 @@ typedef struct fitcl_ledger {
 
 typedef struct fitcl_schedule {
     const fitcl_options *options;
-    fitcl_scorer *scorers;  /* the devices first */
-    fitcl_scorer *borrowed; /* the caller's thread does its work for now */
+    fitcl_scorer *scorers;          /* the devices first */
+    _Atomic unsigned cancellations; /* so far, also while nothing was in flight */
+    fitcl_scorer *borrowed;         /* the caller's thread does its work for now */
     size_t scorer_count;
     fitcl_spare paces, portions; /* room for dealing */
     double delay;                /* by which jobs that were spread have lately been late */

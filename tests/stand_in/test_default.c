@@ -16,6 +16,7 @@ enum { GENES = 8, MOST = 100000, TABLE = 4, GPU = 0, THREADS, CALLER };
  */
 static const double BUILD = 0.5, WAKING = 35e-6, CALL_IN_PLACE = 1.7e-6;
 static double one_core, cpu_slowdown = 1, build_seconds = BUILD;
+static fitcl_evaluator *cancelled_in_build;
 static _Atomic double modelled;
 static _Atomic int builds, last_place, warnings, runs_on_cpu;
 
@@ -47,6 +48,7 @@ fitcl_status __wrap_fitcl_pipeline_create(fitcl_port *port, const fitcl_descript
                                           fitcl_pipeline **pipeline, fitcl_error *error)
 {
     builds++;
+    fitcl_cancel(cancelled_in_build);
     modelled = modelled + build_seconds;
     return __real_fitcl_pipeline_create(port, descriptor, wanted, size_class, previous, peers,
                                         pipeline, error);
@@ -319,6 +321,37 @@ START_TEST(an_outcome_in_the_cache_that_no_longer_holds_is_soon_corrected)
 }
 END_TEST
 
+/* The CPU needs 8.5 times as long, and then about as long as the GPU. */
+START_TEST(a_duel_on_a_long_batch_costs_few_such_batches)
+{
+    one_core = 1e-3;
+    build_seconds = 0;
+    cpu_slowdown = _i ? 16.0 / 136 : 1;
+    fitcl_evaluator *evaluator = create(PLAIN, PAID());
+    score(evaluator, MOST, 1);
+    const double usual = fitcl_evaluator_statistics(evaluator)->seconds, start = now();
+    score(evaluator, MOST, 1);
+    ck_assert_ptr_nonnull(fitcl_evaluator_statistics(evaluator)->cpu);
+    ck_assert_double_lt((now() - start) / usual, _i ? 6 : 3);
+    fitcl_evaluator_destroy(evaluator);
+}
+END_TEST
+
+START_TEST(a_batch_can_be_cancelled_while_a_rival_is_built_for_it)
+{
+    fitcl_evaluator *evaluator = create(PLAIN, PAID());
+    score(evaluator, 1, 1);
+    cancelled_in_build = evaluator;
+    ck_assert_int_eq(fitcl_evaluate(evaluator,
+                                    FITCL_BATCH(.genomes = genomes, .count = 1, .fitness = scores),
+                                    NULL),
+                     FITCL_ERROR_CANCELLED);
+    cancelled_in_build = NULL;
+    ck_assert_int_eq(score(evaluator, 1, 1), CALLER);
+    fitcl_evaluator_destroy(evaluator);
+}
+END_TEST
+
 START_TEST(a_choice_of_devices_is_obeyed)
 {
     if (_i == 0)
@@ -396,6 +429,8 @@ void add_tests(Suite *suite)
     tcase_add_test(places, submitted_batches_may_take_the_cpus_threads_and_buffers_stay_on_the_gpu);
     tcase_add_test(places, a_cpu_that_has_become_busy_gives_its_batches_back);
     tcase_add_test(places, an_outcome_in_the_cache_that_no_longer_holds_is_soon_corrected);
+    tcase_add_loop_test(places, a_duel_on_a_long_batch_costs_few_such_batches, 0, 2);
+    tcase_add_test(places, a_batch_can_be_cancelled_while_a_rival_is_built_for_it);
     tcase_add_loop_test(places, a_choice_of_devices_is_obeyed, 0, 5);
     tcase_add_loop_test(places, a_function_whose_bits_could_differ_keeps_to_the_gpu, 0, 4);
     tcase_add_test(places, a_cpu_that_gives_other_scores_is_reported_and_dropped);
