@@ -84,6 +84,7 @@ class Function:
 
     __module__ = "fitcl"
     _elements: dict[str, _structs.Member]
+    _included: list[bytes]
 
     def __init__(
         self,
@@ -139,8 +140,10 @@ class Function:
         # Otherwise OpenCL waits for the first call, so that workers can be forked until then.
         if _process.has_started:
             self._build()
-        elif _native.needs_device(request.as_tuple()):
+            return
+        if _native.needs_device(request.as_tuple()):
             self._build_in_another_process()
+        self._included = _native.includes(request.as_tuple())
 
     def _build_in_another_process(self) -> None:
         """Finds the errors of a source that only the device's compiler can read."""
@@ -168,6 +171,7 @@ class Function:
         self._turn = threading.RLock()
         self._copies = itertools.count()
         self._elements = {}
+        self._included = []
         self._home = _process.identity()
 
     def _build(self) -> _native.Evaluator:
@@ -175,6 +179,11 @@ class Function:
             self._home = _process.identity()
             self._request = self._request.with_own_draws(self._home)
         request = self._request
+        if self._included and self._included != _native.includes(request.as_tuple()):
+            raise Error(
+                "a file that the function includes has changed or gone between its making and its "
+                "first call. Call fitcl.devices() first, so that it is built when it is made"
+            )
         evaluator = _native.Evaluator(
             request.as_tuple(), request.devices, request.evaluator_options()
         )

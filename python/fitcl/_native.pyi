@@ -21,6 +21,9 @@ def run_setup(function: Function, /) -> bytes: ...
 def needs_device(function: Function, /) -> bool:
     """Raises the errors that show without OpenCL, and tells whether a device may find others."""
 
+def includes(function: Function, /) -> list[bytes]:
+    """The text of each file that the function includes."""
+
 def members(function: Function, /) -> list[tuple[int, str, str, int, int, int]]:
     """The depth, name, type, offset, element's size and count of each; see fitcl_member."""
 

@@ -123,6 +123,13 @@ PyObject *needs_device(PyObject *Py_UNUSED(module), PyObject *tuple)
     return result;
 }
 
+static void append_new(PyObject *list, PyObject *item)
+{
+    if (item)
+        PyList_Append(list, item);
+    Py_XDECREF(item);
+}
+
 static void append_member(const fitcl_member *member, void *list)
 {
     if (PyErr_Occurred())
@@ -131,22 +138,37 @@ static void append_member(const fitcl_member *member, void *list)
         "nssnnn", (Py_ssize_t)member->depth, member->name,
         member->type == FITCL_STRUCTS ? STRUCTS_NAME : fitcl_type_name(member->type),
         (Py_ssize_t)member->offset, (Py_ssize_t)member->element_bytes, (Py_ssize_t)member->count);
-    if (item)
-        PyList_Append(list, item);
-    Py_XDECREF(item);
+    append_new(list, item);
 }
 
-PyObject *list_members(PyObject *Py_UNUSED(module), PyObject *tuple)
+static void append_text(const char *Py_UNUSED(path), const char *text, void *list)
+{
+    append_new(list, PyErr_Occurred() ? NULL : PyBytes_FromString(text));
+}
+
+static PyObject *collect(PyObject *tuple, bool wants_members)
 {
     fitcl_function function;
     fitcl_error error;
     PyObject *list = read_function(tuple, &function) ? PyList_New(0) : NULL;
-    if (list && fitcl_function_visit_members(&function, append_member, list, &error))
+    if (list &&
+        (wants_members ? fitcl_function_visit_members(&function, append_member, list, &error)
+                       : fitcl_function_visit_includes(&function, append_text, list, &error)))
         fail(&error);
     if (PyErr_Occurred())
         Py_CLEAR(list);
     free_function(&function);
     return list;
+}
+
+PyObject *list_members(PyObject *Py_UNUSED(module), PyObject *tuple)
+{
+    return collect(tuple, true);
+}
+
+PyObject *list_includes(PyObject *Py_UNUSED(module), PyObject *tuple)
+{
+    return collect(tuple, false);
 }
 
 int read_options(PyObject *tuple, void *options)

@@ -1,9 +1,12 @@
 #include "native.h"
 
-static PyMethodDef functions[] = {
-    {"devices", list_devices, METH_NOARGS, NULL}, {"run_setup", run_setup, METH_O, NULL},
-    {"needs_device", needs_device, METH_O, NULL}, {"members", list_members, METH_O, NULL},
-    {"check", check, METH_VARARGS, NULL},         {0}};
+static PyMethodDef functions[] = {{"devices", list_devices, METH_NOARGS, NULL},
+                                  {"run_setup", run_setup, METH_O, NULL},
+                                  {"needs_device", needs_device, METH_O, NULL},
+                                  {"members", list_members, METH_O, NULL},
+                                  {"includes", list_includes, METH_O, NULL},
+                                  {"check", check, METH_VARARGS, NULL},
+                                  {0}};
 
 static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "fitcl._native", .m_size = -1,
                                  .m_methods = functions};

@@ -61,6 +61,7 @@ int read_options(PyObject *tuple, void *options);
 PyObject *run_setup(PyObject *module, PyObject *tuple);
 PyObject *needs_device(PyObject *module, PyObject *tuple);
 PyObject *list_members(PyObject *module, PyObject *tuple);
+PyObject *list_includes(PyObject *module, PyObject *tuple);
 PyObject *check(PyObject *module, PyObject *arguments);
 
 /* ---- evaluator.c ---- */

@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 import threading
+from pathlib import Path
 from types import FrameType
 from typing import Any
 
@@ -76,6 +77,20 @@ def errors_before_opencl() -> None:
         except fitcl.Error as error:
             print("source:2" in str(error) and "oops" in str(error))
     forked_pool_with_initializer("early")
+
+
+def change_a_header(folder: str) -> None:
+    os.chdir(folder)
+    functions = []
+    for factor in (2, 3):
+        Path("factor.h").write_text(f"#define FACTOR {factor}")
+        source = '#include "factor.h"\ndouble fitness(const double *x) { return FACTOR * *x; }'
+        functions.append(fitcl.Function(source, genes=1))
+    for score in functions:
+        try:
+            print(score([5]))
+        except fitcl.Error as error:
+            print(error)
 
 
 def start_endless_call(score: fitcl.Function) -> None:

@@ -70,6 +70,14 @@ def test_errors_in_a_source_appear_without_starting_opencl(run_program: Runner) 
     assert run_program("errors_before_opencl") == "True\nTrue\n[321.0, 654.0]\n"
 
 
+def test_a_header_must_not_change_before_the_first_call(
+    run_program: Runner, tmp_path: Path
+) -> None:
+    first, second = run_program("change_a_header", str(tmp_path)).splitlines()
+    assert "includes has changed" in first
+    assert second == "15.0"
+
+
 def test_forked_workers_say_why_they_cannot_score(run_program: Runner) -> None:
     output = run_program("pool_with_pickles", "fork")
     assert 'get_context("spawn")' in output

@@ -28,13 +28,14 @@ static void visit_type(const c_type *type, fitcl_member found, fitcl_member_call
     found.struct_size = sizeof found;
     found.element_bytes = fitcl_size_of(element);
     found.count = found.element_bytes ? fitcl_size_of(type) / found.element_bytes : 0;
-    if (element->record && !element->record->is_union)
+    const record *inner = element->record && !element->record->is_union ? element->record : NULL;
+    if (inner)
         found.type = FITCL_STRUCTS;
     else if (element->kind == KIND_NUMBER && !found.type)
         found.type = fitcl_type_in_memory(element->number);
     visit(&found, user);
-    if (found.type == FITCL_STRUCTS)
-        visit_members(element->record, 0, found.depth + 1, visit, user);
+    if (inner)
+        visit_members(inner, 0, found.depth + 1, visit, user);
 }
 
 void fitcl_visit_data_types(const translation *function, size_t count, fitcl_member_callback visit,
