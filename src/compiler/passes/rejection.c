@@ -33,12 +33,17 @@ bool fitcl_has_guard(const program *code, fault_kind kind)
     return false;
 }
 
-bool fitcl_may_reject(const program *code)
+static instruction *first_rejection(const program *code)
 {
     FOR_EACH_INSTRUCTION (at, code)
         if (rejects_individual(at))
-            return true;
-    return false;
+            return at;
+    return NULL;
+}
+
+bool fitcl_may_reject(const program *code)
+{
+    return first_rejection(code) != NULL;
 }
 
 /* Each row that does not end takes seconds. */
@@ -55,7 +60,12 @@ bool fitcl_skip_rows_behind_fault(program *code, const function_interface *inter
 
 void fitcl_leave_at_guards(program *code, const function_interface *interface)
 {
-    instruction *first = code->body.first;
+    /* What comes before the first such guard is run by all, and so stays interleaved. */
+    instruction *first = first_rejection(code);
+    while (first && first->list->owner)
+        first = first->list->owner;
+    if (!first)
+        return;
     fitcl_insert_before(code, first);
     variable *has_failed = fitcl_variable_from(code, fitcl_integer(code, TYPE_TRUTH, 1));
     instruction *whole = fitcl_open(code, OP_BLOCK, NULL);
