@@ -75,8 +75,8 @@ typedef struct fitcl_options {
      * that will. This many seconds count as spent from the start, and may be INFINITY.
      */
     double expected_seconds;
-    fitcl_faults faults; /**< This is the policy for failed guards. A descriptor has none. */
-    double fault_score;  /**< #FITCL_FAULTS_REPLACE gives this, which the scores' type must hold. */
+    uint64_t faults;    /**< This #fitcl_faults is the policy for guards. A descriptor has none. */
+    double fault_score; /**< #FITCL_FAULTS_REPLACE gives this, which the scores' type must hold. */
 } fitcl_options;
 /** Makes a fitcl_options from the fields that are named. */
 #define FITCL_OPTIONS(...) FITCL_STRUCT(fitcl_options, __VA_ARGS__)

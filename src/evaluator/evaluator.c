@@ -98,7 +98,7 @@ static fitcl_status check_options(fitcl_options *options, size_t devices, fitcl_
                           options->expected_seconds);
     if ((unsigned)options->non_finite > FITCL_NON_FINITE_FAIL)
         return fitcl_fail(error, FITCL_ERROR_INVALID, "options: `non_finite` is not a policy");
-    if ((unsigned)options->faults > FITCL_FAULTS_REPLACE)
+    if (options->faults > FITCL_FAULTS_REPLACE)
         return fitcl_fail(error, FITCL_ERROR_INVALID, "options: `faults` is not a policy");
     if (options->launch_seconds == 0)
         options->launch_seconds = DEFAULT_LAUNCH_SECONDS;
