@@ -52,7 +52,7 @@ typedef enum draw_kind { DRAWS_NONE, DRAWS_SHARED, DRAWS_OWN } draw_kind;
 /* The global that a data set goes to. Only the native build needs this. */
 typedef struct data_global {
     bool exists, is_pointer, is_const, is_defined;
-    unsigned unit; /* that defines it */
+    unsigned unit; /* that defines it, or EVERY_UNIT */
 } data_global;
 
 typedef struct data_parameter {

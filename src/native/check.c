@@ -110,9 +110,8 @@ static fitcl_status define_globals(const native_check *self, fitcl_text *text, f
 static void give_to_global(native_check *self, size_t set, const native_symbol *symbol)
 {
     const data_global global = self->interface->data[set].global;
-    const size_t unit = global.is_defined ? global.unit : self->request->further_files + 1;
     if (!global.exists || symbol->kind != BLOCK_VARIABLE || symbol->function ||
-        symbol->unit != unit || strcmp(symbol->name, self->data[set].name) != 0)
+        symbol->unit != global.unit || strcmp(symbol->name, self->data[set].name) != 0)
         return;
     guest_block made = block_at(symbol);
     made.pointer_count = global.is_pointer;

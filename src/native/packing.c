@@ -141,8 +141,10 @@ static bool is_valid_record(const header *top, const record *all, uint32_t index
     bool joins = index && own->kind == BLOCK_UNNAMED && before->kind == BLOCK_UNNAMED &&
                  own->family == before->family;
     return (own->family == index || joins) && own->name && own->name < top->name_bytes &&
-           own->function < top->name_bytes && own->unit <= MOST_FILES && own->element_bytes &&
-           (own->kind <= BLOCK_UNNAMED || !own->bytes) && (own->has_content || !own->pointer_count);
+           own->function < top->name_bytes &&
+           (own->unit <= MOST_FILES || (own->unit == EVERY_UNIT && own->kind == BLOCK_VARIABLE)) &&
+           own->element_bytes && (own->kind <= BLOCK_UNNAMED || !own->bytes) &&
+           (own->has_content || !own->pointer_count);
 }
 
 static bool has_valid_pointers(const header *top, const record *all, const state_block *block)

@@ -55,6 +55,7 @@ static void read_scope(symbol_table *self, Dwarf_Die *scope, unsigned unit, cons
                    !dwarf_hasattr_integrate(&entry, DW_AT_artificial) &&
                    read_place(&entry, &found)) {
             found.function = function;
+            found.unit = dwarf_hasattr_integrate(&entry, DW_AT_external) ? EVERY_UNIT : unit;
             found.line = function ? (unsigned)fitcl_attribute_number(&entry, DW_AT_decl_line) : 0;
             found.type = fitcl_type_of(&self->types, &entry);
             found.bytes = found.type->bytes;

@@ -172,18 +172,20 @@ END_TEST
 /* The function is long enough to be printed in parts. */
 START_TEST(a_setup_fills_a_variable_that_a_header_defines)
 {
-    test_write_text("common.h", "double table[4], *end;");
+    test_write_text("common.h", "double table[4], *end; int late;");
     const char *paths[MOST_PARTS];
     fitcl_function function = function_of(
-        "#include \"common.h\"\n#define FIVE(step) step step step step step\n" ENTRY
+        "#include \"common.h\"\n#define FIVE(step) step step step step step\n"
+        "int level __attribute__((weak)) = 1;" ENTRY
         "FIVE(FIVE(FIVE(FIVE(if (table[(int)x[0] & 3] > 0) table[(int)x[1] & 3] += 1;))))"
-        "return end[-1]; }"
-        "@#include \"common.h\"\nvoid setup(void) { table[2] = 1, table[3] = 7, end = table + 4; }",
+        "return end[-1] + late + level; }"
+        "@#include \"common.h\"\nint late = 1000, level = 10000;"
+        "void setup(void) { table[2] = 1, table[3] = 7, end = table + 4, late *= 2, level *= 3; }",
         paths);
     function.setup = "setup";
     fitcl_evaluator *evaluator = evaluator_in_form(&function, ONE_LANE, NULL);
     double *scores = scores_of(evaluator, (double[]){2, 3, 0, 0}, 1);
-    ck_assert_double_eq(*scores, 7 + 625);
+    ck_assert_double_eq(*scores, 32007 + 625);
     free(scores);
     fitcl_evaluator_destroy(evaluator);
 }

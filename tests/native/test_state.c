@@ -42,7 +42,7 @@ static packed_state run_shapes(void)
 static const state_block *variable_in(unsigned unit, const char *name)
 {
     for (const state_block *each = state.blocks; each->kind == BLOCK_VARIABLE; each++)
-        if (each->unit == unit && strcmp(each->name, name) == 0)
+        if ((each->unit == unit || each->unit == EVERY_UNIT) && strcmp(each->name, name) == 0)
             return each;
     ck_abort_msg("there is no variable %s", name);
     return NULL;

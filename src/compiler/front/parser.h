@@ -226,6 +226,7 @@ void fitcl_parse_global_initializer(parser *state, symbol *global);
 
 /* first_state.c. The first follows the linking, and the last the whole program. */
 void fitcl_start_from_state(parser *state, const program_state *given);
+unsigned fitcl_unit_in_state(const symbol *declared);
 /* For a static in a function, once it is defined. */
 void fitcl_take_first_value(parser *state, symbol *declared);
 void fitcl_link_state(parser *state);

@@ -23,11 +23,14 @@ typedef struct state_pointer {
     uint32_t step;
 } state_pointer;
 
+/* The unit of a variable that is not static. Several files may define it, as weak or common. */
+enum { EVERY_UNIT = 1 << 20 };
+
 typedef struct state_block {
     block_kind kind;
     const char *name;     /* for an unnamed one, that of the pointer which leads to its family */
     const char *function; /* in which a static variable is declared; or NULL */
-    unsigned unit;        /* the number of the file that defines it, from 0 */
+    unsigned unit;        /* the number of the file that defines it, from 0; or EVERY_UNIT */
     unsigned line;        /* of a static variable in a function */
     /* Unnamed blocks that play one part, such as the rows of a table or the nodes of a list, stand
      * in a row and have the number of the first of them here. Any other has its own. */

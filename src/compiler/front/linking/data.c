@@ -63,7 +63,7 @@ static void define_global(front_end *self, size_t set)
                                                       .is_pointer = type->kind == KIND_POINTER,
                                                       .is_const = fitcl_innermost(type)->is_const,
                                                       .is_defined = global->kind != SYMBOL_EXTERN,
-                                                      .unit = global->name->unit};
+                                                      .unit = fitcl_unit_in_state(global)};
     if (global->kind != SYMBOL_EXTERN)
         return;
     state->unit = global->unit;

@@ -3,9 +3,15 @@
 
 #include <string.h>
 
+unsigned fitcl_unit_in_state(const symbol *declared)
+{
+    return declared->is_static ? declared->name->unit : EVERY_UNIT;
+}
+
 static bool is_named(const state_block *block, const symbol *declared, const char *function)
 {
-    return block->unit == declared->name->unit && fitcl_token_is(declared->name, block->name) &&
+    return block->unit == fitcl_unit_in_state(declared) &&
+           fitcl_token_is(declared->name, block->name) &&
            (block->function ? function && !strcmp(block->function, function) : !function);
 }
 
