@@ -94,7 +94,7 @@ START_TEST(genes_arrive_from_packed_and_strided_genomes)
 }
 END_TEST
 
-START_TEST(a_large_private_array_takes_fewer_lanes)
+START_TEST(a_large_private_array_stays_on_vectors)
 {
     enum { GENES = 100000, COUNT = 3 };
     static const char copying[] = "fit_real fitness(fit_genome g) {\n"
@@ -109,7 +109,7 @@ START_TEST(a_large_private_array_takes_fewer_lanes)
     for (size_t i = 0; i < COUNT; i++)
         ck_assert_float_eq(scores[i], genomes[i * GENES + (size_t)genomes[i * GENES]]);
     assert_contains(fitcl_evaluator_device_statistics(evaluator, 0)->reason,
-                    runs_cpu_form(evaluator) ? "private arrays" : "GPU");
+                    runs_cpu_form(evaluator) ? "vector lane" : "GPU");
     fitcl_evaluator_destroy(evaluator);
     free(scores);
     free(genomes);
@@ -167,5 +167,5 @@ void add_tests(Suite *suite)
     tcase_add_loop_test(large, genes_arrive_from_packed_and_strided_genomes, 3,
                         sizeof shapes / sizeof *shapes);
     tcase_add_test(large, a_lookup_in_lanes_reaches_each_element_and_nothing_else);
-    tcase_add_test(large, a_large_private_array_takes_fewer_lanes);
+    tcase_add_test(large, a_large_private_array_stays_on_vectors);
 }
