@@ -29,6 +29,7 @@ END_TEST
 
 START_TEST(eight_gpus_are_built_at_once_and_all_score)
 {
+    setenv("FITCL_CACHE", "off", 1); /* loading a binary may end before the next has begun */
     setenv("STAND_IN_GPUS", "8", 1);
     setenv("STAND_IN_VENDOR", "amd", 1);
     static const double weights[] = {1, 1, 1, 1, 1, 1, 1, 1};
