@@ -204,7 +204,7 @@ static void list_arguments(const attempt *self, bool finishes, argument_list *li
     add(list, (fitcl_argument){.kind = FITCL_GENOMES});
     add(list, (fitcl_argument){.kind = FITCL_GENOME_STRIDE});
     add(list, (fitcl_argument){.kind = FITCL_COUNT});
-    add(list, (fitcl_argument){.kind = FITCL_SCALAR, .type = FITCL_U32});
+    add(list, (fitcl_argument){.kind = FITCL_SCALAR, .type = FITCL_U32, .buffer = "fit_first"});
     if (needs_generation(self))
         add(list, (fitcl_argument){.kind = FITCL_GENERATION});
     if (interface->draws)
@@ -265,8 +265,8 @@ static fitcl_status build_stages(const attempt *self, fitcl_target *target, fitc
         faulted_result("faulted"),
         FITCL_ARG("fit_partials", FITCL_INPUT),
         FITCL_ARG("count", FITCL_COUNT),
-        FITCL_ARG("blocks", FITCL_SCALAR, .number = (double)layout->blocks),
-        FITCL_ARG("rows", FITCL_SCALAR, .number = (double)layout->rows),
+        FITCL_ARG("blocks", FITCL_SCALAR, .buffer = "fit_blocks", .number = (double)layout->blocks),
+        FITCL_ARG("rows", FITCL_SCALAR, .buffer = "fit_rows", .number = (double)layout->rows),
         fitness_result(function, "fitness")};
     const fitcl_stage stages[] = {
         {.kernel = "fit_score",

@@ -116,6 +116,36 @@ START_TEST(a_short_table_is_summed_by_default)
 }
 END_TEST
 
+/* Parameters of the library's own kernels have these names. */
+START_TEST(data_sets_of_any_name_can_be_replaced)
+{
+    static const char *const names[] = {"rows", "blocks", "first"};
+    const float old[] = {1, 2}, fresh[] = {10, 30}, genome = 2;
+    fitcl_evaluator *evaluator = evaluator_for(
+        FITCL_FUNCTION(.source = "#define FIT_REDUCE FIT_MEAN\n"
+                                 "float term(const float *x, int row, const float *rows,"
+                                 "           const float *blocks, const float *first)"
+                                 "{ return *x * (rows[row] + *blocks + *first); }",
+                       .genes = 1,
+                       .data = FITCL_DATA_SETS({names[0], .values = old, .rows = 2},
+                                               {names[1], .values = old, .rows = 1},
+                                               {names[2], .values = old, .rows = 2})),
+        false);
+    fitcl_error error;
+    for (size_t i = 0; i < 3; i++)
+        assert_ok(!fitcl_evaluator_set_data(evaluator, names[i], fresh,
+                                            i == 1 ? sizeof *fresh : sizeof fresh, &error),
+                  error);
+    float score = NAN;
+    assert_ok(!fitcl_evaluate(evaluator,
+                              FITCL_BATCH(.genomes = &genome, .count = 1, .fitness = &score),
+                              &error),
+              error);
+    ck_assert_float_eq(score, 80);
+    fitcl_evaluator_destroy(evaluator);
+}
+END_TEST
+
 void add_tests(Suite *suite)
 {
     tcase_add_test(test_case(suite, "small", "grind"), rows_are_reduced_and_can_be_replaced);
@@ -123,6 +153,7 @@ void add_tests(Suite *suite)
                    the_order_depends_on_neither_lanes_nor_slices);
     TCase *forms = test_case(suite, "forms", "");
     tcase_add_loop_test(forms, rows_are_reduced_and_can_be_replaced, 1, 2);
+    tcase_add_test(forms, data_sets_of_any_name_can_be_replaced);
     tcase_add_loop_test(forms, a_short_table_is_summed_by_default, 0, 2);
     tcase_add_loop_test(test_case(suite, "long", "slow"),
                         floats_stay_accurate_over_ten_million_rows, 0, 2);
