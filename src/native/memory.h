@@ -15,8 +15,10 @@ typedef struct piece {
     const native_symbol *symbol; /* NULL for an allocation */
 
     /* The walk sets these. */
-    const native_type *type; /* of its elements, by the first pointer that tells */
-    uint32_t family;         /* 0 until it is reached */
+    const native_type *type;    /* of its elements, by the first pointer that tells */
+    const native_type *holder;  /* the first type with pointers that it is viewed as */
+    bool is_mixed, is_extended; /* it is viewed as another too; and taken for an array of one */
+    uint32_t family;            /* 0 until it is reached */
 } piece;
 
 typedef struct address_range {

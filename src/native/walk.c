@@ -44,6 +44,8 @@ typedef struct walker {
     unsigned char *marks;     /* for each word */
     const native_type **seen; /* for each word, the last large type that was viewed there */
     queue views, rows;
+    bool
+        guesses; /* the first step has run out once, so that all further types rest on the second */
 } walker;
 
 static unsigned char *mark_of(const walker *self, const piece *in, uint64_t offset)
@@ -118,7 +120,8 @@ static void follow(walker *self, const piece *holder, uint64_t offset, const nat
         {.offset = (uint32_t)offset,
          .target = target ? (uint32_t)(target - self->memory->pieces) : NO_PIECE,
          .target_offset = target ? (int32_t)(address - target->address) : 0,
-         .step = pointee->step}};
+         .step = (uint16_t)pointee->step,
+         .is_guess = self->guesses || is_guess}};
     APPEND_TO(self->result->pointers, found);
     if (!target)
         return;
@@ -232,6 +235,10 @@ static void take_view(walker *self, view taken)
         return;
     }
     visit(self, in, taken.offset, taken.type, (slot){0}, taken.is_guess ? GUESSED : CERTAIN);
+    if (taken.type->has_pointers) {
+        in->holder = in->holder ? in->holder : taken.type;
+        in->is_mixed |= !fitcl_is_same_native_type(in->holder, taken.type);
+    }
     if (taken.type->has_pointers && !taken.type->is_open && in->bytes >= 2 * taken.type->bytes)
         APPEND_TO(self->rows.views, taken);
 }
@@ -250,6 +257,7 @@ static void extend_view(walker *self, view taken)
                 !is_believable(self, in, offset, taken.type))
                 break;
             *mark |= STARTS_VIEW;
+            self->guesses = in->is_extended = true;
             visit(self, in, offset, taken.type, (slot){0},
                   sure == CERTAIN && word_at(in, offset) >= LOWEST_ADDRESS ? CERTAIN : GUESSED);
         }
@@ -320,6 +328,17 @@ static void visit_variables(walker *self)
     }
 }
 
+/* Where two types may claim the same words, the steps that rest on either are not known. */
+static void doubt_guesses(walker *self)
+{
+    bool is_in_doubt = false;
+    for (size_t i = 0; i < self->memory->count; i++)
+        is_in_doubt |= self->memory->pieces[i].is_mixed && self->memory->pieces[i].is_extended;
+    found_pointer *all = ITEMS_OF(found_pointer, self->result->pointers);
+    for (size_t i = 0; is_in_doubt && i < COUNT_IN(found_pointer, self->result->pointers); i++)
+        all[i].pointer.step = all[i].pointer.is_guess ? 0 : all[i].pointer.step;
+}
+
 bool fitcl_walk(setup_memory *memory, symbol_table *symbols, walk_result *result)
 {
     walker self = {.memory = memory, .types = &symbols->types, .result = result};
@@ -338,8 +357,10 @@ bool fitcl_walk(setup_memory *memory, symbol_table *symbols, walk_result *result
         else
             break;
     }
-    if (!has_failed(&self))
+    if (!has_failed(&self)) {
+        doubt_guesses(&self);
         fitcl_settle_families(&result->families);
+    }
     bool is_done = !has_failed(&self);
     fitcl_text_free(&self.views.views);
     fitcl_text_free(&self.rows.views);

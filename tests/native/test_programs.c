@@ -62,6 +62,31 @@ START_TEST(a_program_of_several_files_keeps_its_forms)
 }
 END_TEST
 
+/* The walk first takes `w` for one more pointer to ints. */
+static const char *const larger_structs[] = {
+    "struct base { int *p; } *first; void *whole; void keep(struct pair *all) { first = whole = "
+    "all; }\n"
+    "#define PAIRS ((struct pair *)whole)\n",
+    "int **first; struct pair *PAIRS; void keep(struct pair *all) { first = &all->p, PAIRS = all; "
+    "}\n",
+};
+
+START_TEST(a_pointer_behind_the_first_member_leads_where_it_did)
+{
+    char source[1000];
+    snprintf(
+        source, sizeof source,
+        "#include <stdlib.h>\n"
+        "struct pair { int *p; double *w; }; int ints[4]; double reals[] = {1, 2, 3, 4, 5, 6, 7};\n"
+        "%s void setup(void) { struct pair *all = malloc(3 * sizeof *all);\n"
+        "for (int i = 0; i < 3; i++) all[i] = (struct pair){ints, reals + 1 + i};\n"
+        "keep(all); }\n"
+        "double fitness(const double *x) { return *PAIRS[(int)(3 * x[0])].w; }",
+        larger_structs[_i]);
+    assert_as_native(FITCL_FUNCTION(.source = source, .setup = "setup", .genes = 1), false, NULL);
+}
+END_TEST
+
 /* With an object or a branch for each allocation, this would not compile. */
 START_TEST(a_long_list_and_many_rows_stay_on_vectors)
 {
@@ -88,5 +113,7 @@ void add_tests(Suite *suite)
     TCase *whole = test_case(suite, "programs", "slow");
     tcase_add_loop_test(whole, a_program_of_several_files_keeps_its_forms, 0,
                         2 * FITCL_COUNT_OF(programs));
+    tcase_add_loop_test(whole, a_pointer_behind_the_first_member_leads_where_it_did, 0,
+                        FITCL_COUNT_OF(larger_structs));
     tcase_add_test(whole, a_long_list_and_many_rows_stay_on_vectors);
 }

@@ -132,6 +132,7 @@ typedef struct parser {
 
     struct stored_index *stored_indices;
     uint64_t pointers_cast_from, pointers_cast_to; /* their kinds, as bits */
+    bool casts_holders;  /* memory that holds pointers is seen as a new type */
     bool mixes_pointers; /* one that is stored may be read as another type */
 
     struct candidate *candidates; /* for calls through pointers */

@@ -93,7 +93,7 @@ static void write_pointers(program *code, const state_block *block, unsigned cha
     for (size_t i = 0; i < block->pointer_count; i++) {
         const state_pointer *given = &block->pointers[i];
         /* An index cannot lie between two steps, so such a pointer leads to no object. */
-        int32_t step = given->step ? (int32_t)given->step : 1;
+        int32_t step = given->step && !(given->is_guess && counts_bytes) ? given->step : 1;
         const int32_t halves[] = {given->target_offset % step ? FIRST_STATE_ADDRESS - 1
                                                               : addresses[given->target],
                                   given->target_offset / (counts_bytes ? 1 : step)};

@@ -20,7 +20,8 @@ typedef struct state_pointer {
     int32_t target_offset; /* negative for an array that counts from 1, as in `malloc(size) - 1` */
     /* The width of the widest number or pointer in the type that it is declared to point to. It is
      * 1 for void, and 0 where the type is incomplete or not known. */
-    uint32_t step;
+    uint16_t step;
+    uint16_t is_guess; /* it lies in a union, or in a seeming array that may be a larger struct */
 } state_pointer;
 
 /* The unit of a variable that is not static. Several files may define it, as weak or common. */

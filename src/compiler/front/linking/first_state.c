@@ -107,8 +107,10 @@ void fitcl_link_state(parser *state)
         const state_block *block = &all->blocks[i];
         addresses[i] = block->kind == BLOCK_FUNCTION ? address_of_function(state, block)
                                                      : (int32_t)(FIRST_STATE_ADDRESS + i);
-        for (size_t k = 0; k < block->pointer_count; k++)
-            state->mixes_pointers |= !block->pointers[k].step && block->pointers[k].target_offset;
+        for (const state_pointer *each = block->pointers;
+             each < block->pointers + block->pointer_count; each++)
+            state->mixes_pointers |=
+                each->target_offset && (!each->step || (each->is_guess && state->casts_holders));
     }
     fitcl_fill_state(state->code, all, addresses, state->mixes_pointers);
 }

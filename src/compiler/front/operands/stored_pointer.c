@@ -41,7 +41,12 @@ void fitcl_note_pointer_cast(parser *state, operand pointer, const c_type *targe
     state->mixes_pointers |= !state->is_linked && target->record && !target->record->is_complete &&
                              !fitcl_equals(pointer.value, 0);
     uint64_t before = kind_of_pointer(from), after = kind_of_pointer(target);
-    if (before == after || fitcl_equals(pointer.address, 0) || pointer.address->op == OP_DECLARE)
+    if (fitcl_equals(pointer.address, 0) || pointer.address->op == OP_DECLARE)
+        return;
+    const c_type *element = fitcl_innermost(target);
+    state->casts_holders |= fitcl_has_pointers(element) &&
+                            (before != after || !fitcl_same_record(from->record, element->record));
+    if (before == after)
         return;
     state->pointers_cast_from |= before;
     state->pointers_cast_to |= after;
