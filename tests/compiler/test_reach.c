@@ -20,7 +20,7 @@ static const struct {
     {"", "s += rand() / (double)RAND_MAX;", "`rand`"},
     {"", "long double t = s; s = t * t;", "`long double`"},
     {"", "s = sqrtl(s);", "`long double`"},
-    {"", "time_t t = time(0); s = localtime(&t)->tm_sec;", "`time_t`"},
+    {"", "time_t t = time(0); s = localtime(&t)->tm_sec;", "reads a clock"},
     {"", "s = errno;", "`errno`"},
     {"", "int *v = calloc(1, 4); v = realloc(v, 8); s = *v;", "`realloc`"},
     {"", "int *v = calloc(x[1] + 9, 4); v[(int)x[2] & 3] = 1; s = v[(int)x[3] & 3];",
