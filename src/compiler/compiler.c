@@ -38,9 +38,11 @@ static void emit(void *user)
     source->scratch_bytes = fitcl_place_objects(code, self->printer.form);
     source->has_tables = fitcl_bytes_in(code, HOME_TABLES);
     fitcl_number_sites(code, &self->printer);
-    /* The other forms never get a very long function. */
+    /* The other forms never get a very long function. With printf in a routine, PoCL has left all
+     * scores zero. */
     form_kind kind = self->printer.form->kind;
-    bool has_parts = (kind == FORM_SINGLE || kind == FORM_LANES) && fitcl_cut_parts(code);
+    bool has_parts = (kind == FORM_SINGLE || kind == FORM_LANES) && !source->traits.prints &&
+                     fitcl_cut_parts(code);
     fitcl_print_program(&self->printer,
                         has_parts ? fitcl_find_routines(code, kind == FORM_LANES) : NULL,
                         source->scratch_bytes);
