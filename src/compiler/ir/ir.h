@@ -203,6 +203,7 @@ typedef struct object {
     const unsigned char *image;
     size_t image_bytes;
     bool is_given;        /* starts as data set `slot`, until it is known whether it is written */
+    bool is_folded;       /* a `const` number whose value was used outside all functions */
     bool holds_addresses; /* in its image */
     bool is_linked;       /* an image holds its address, which an access may yet use */
     const instance_list *instances; /* may be NULL */

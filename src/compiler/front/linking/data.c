@@ -59,6 +59,11 @@ static void define_global(front_end *self, size_t set)
              "`%s` cannot take a data set, which holds numbers or structs without pointers; fill "
              "it in a setup",
              global->name->text);
+    if (global->kind == SYMBOL_OPERAND && global->operand.address->object->is_folded)
+        STOP(self, global->name,
+             "`%s` cannot take a data set, since a declaration outside the functions is computed "
+             "from its initialiser; compute that in a function",
+             global->name->text);
     self->interface->data[set].global = (data_global){.exists = true,
                                                       .is_pointer = type->kind == KIND_POINTER,
                                                       .is_const = fitcl_innermost(type)->is_const,

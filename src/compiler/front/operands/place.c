@@ -165,6 +165,8 @@ operand fitcl_value_of(parser *state, operand given)
         return field_in(state, &given, fitcl_convert(state->code, unit, wide));
     }
     operand value = {.type = type, .name = given.name};
+    if (given.constant && !state->frame)
+        given.address->object->is_folded = true;
     if (type->kind == KIND_NUMBER)
         value.value =
             given.constant ? given.constant : reach(state, &given, type->number, given.value, NULL);
