@@ -78,7 +78,8 @@ FIT_MOVERS(uint) FIT_MOVERS(long) FIT_MOVERS(ulong) FIT_MOVERS(float) FIT_MOVERS
     return indices * FIT_LANES + FIT_EACH_LANE(fit_ints, fit_lane);
 }
 
-#define FIT_LOOK_UP_OWN(type, numbers, indices) FIT_LOOK_UP(type, numbers, INT_MAX, fit_own(indices))
+#define FIT_LOOK_UP_OWN(type, numbers, indices)                                                    \
+    FIT_LOOK_UP(type, numbers, INT_MAX, fit_own(indices))
 
 #if defined(__AVX512F__) && FIT_LANES >= 8
 

@@ -38,8 +38,8 @@ static void emit(void *user)
     source->scratch_bytes = fitcl_place_objects(code, self->printer.form);
     source->has_tables = fitcl_bytes_in(code, HOME_TABLES);
     fitcl_number_sites(code, &self->printer);
-    /* The other forms never get a very long function. With printf in a routine, PoCL has left all
-     * scores zero. */
+    /* The other forms never get a very long function. PoCL hangs, or leaves the scores zero, if
+     * a routine calls printf. */
     form_kind kind = self->printer.form->kind;
     bool has_parts = (kind == FORM_SINGLE || kind == FORM_LANES) && !source->traits.prints &&
                      fitcl_cut_parts(code);

@@ -77,7 +77,9 @@ static void note(function_traits *traits, const instruction *at)
 /* What the device's compiler gets to see. */
 static void measure_text(program *code, function_traits *traits)
 {
-    fitcl_mark_repeats(code);
+    /* One that prints stays in one piece. */
+    if (!traits->prints)
+        fitcl_mark_repeats(code);
     for (instruction *at = code->body.first; at;
          at = at->is_marked ? fitcl_past(at) : fitcl_following(at)) {
         traits->bulk += fitcl_bulk(at);
@@ -108,7 +110,6 @@ void fitcl_find_traits(program *code, function_traits *traits)
     fitcl_find_lookups(code, traits);
     fitcl_find_strips(code, traits);
     traits->streams_genes = true;
-    measure_text(code, traits);
     measure_arrays(code, traits);
     double by_width[2] = {0};
     FOR_EACH_INSTRUCTION (at, code) {
@@ -117,6 +118,7 @@ void fitcl_find_traits(program *code, function_traits *traits)
             by_width[fitcl_width(at->type) > sizeof(float)] +=
                 fitcl_weight(at) * (double)(1U << 3 * fitcl_min(at->list->loops, 8));
     }
+    measure_text(code, traits);
     traits->widest_number = 3 * by_width[1] > by_width[0] ? sizeof(double) : sizeof(float);
     const timer clock = {fitcl_take(code->space, code->body.end, sizeof(size_t)),
                          fitcl_take(code->space, code->variable_count + 1, sizeof(size_t))};

@@ -335,6 +335,23 @@ START_TEST(a_function_that_is_too_long_to_optimise_may_print)
 }
 END_TEST
 
+START_TEST(a_long_function_may_print_in_a_helper)
+{
+    static const char source[] =
+        "#include <stdio.h>\nstatic double step(double v, double k) {\n"
+        "for (int i = 0; i < 20; i++) { v = v / 2 + k; if (v > 1e9) printf(\"%d\\n\", i); }\n"
+        "return v; }\ndouble fitness(const double *x) { return step(step(x[0], 1), x[1]); }";
+    ck_assert(!setenv("FITCL_PARTS", "1", 1));
+    fitcl_evaluator *evaluator =
+        evaluator_in_form(FITCL_FUNCTION(.source = source, .genes = 2), ONE_LANE, NULL);
+    ck_assert(!unsetenv("FITCL_PARTS"));
+    double *scores = scores_of(evaluator, (double[]){2, 3}, 1);
+    ck_assert_double_eq(*scores, 6 - 0x1p-18);
+    free(scores);
+    fitcl_evaluator_destroy(evaluator);
+}
+END_TEST
+
 void add_tests(Suite *suite)
 {
     TCase *routines = test_case(suite, "routines", "vendors");
@@ -344,6 +361,7 @@ void add_tests(Suite *suite)
                         the_log_names_the_line_that_costs_the_vectors, 0, 6);
     tcase_add_test(test_case(suite, "unoptimised", "slow"),
                    a_function_that_is_too_long_to_optimise_may_print);
+    tcase_add_test(test_case(suite, "printing", ""), a_long_function_may_print_in_a_helper);
     TCase *large = test_case(suite, "large arrays", "");
     tcase_add_loop_test(large, arrays_of_megabytes_keep_every_form, ONE_LANE, FORMS);
     tcase_add_test(large, a_memory_limit_keeps_large_arrays_on_the_stack);
