@@ -112,6 +112,11 @@ START_TEST(code_that_cannot_run_still_fails_the_batch)
                                  "    int sum = 0;\n"
                                  "    for (int j = 0; j < x[2]; j++) sum += t[x[0] + j];\n"
                                  "    if (x[1] == 1 || sum > 15) fopen(\"log\", \"w\");\n"
+                                 "    if (x[1] > 1) {\n"
+                                 "        assert(x[1] != 2);\n"
+                                 "        if (x[1] == 3) { puts(\"no\"); exit(1); }\n"
+                                 "        remove(\"log\");\n"
+                                 "    }\n"
                                  "    return sum;\n"
                                  "}\n";
     fitcl_evaluator *evaluator =
@@ -130,6 +135,10 @@ START_TEST(code_that_cannot_run_still_fails_the_batch)
                               &error),
               error);
     ck_assert(scores[0] == 11 && scores[1] == -128 && scores[2] == 15 && faults_of(evaluator) == 1);
+    /* These stop before they get that far. */
+    int8_t *stopped = scores_of(evaluator, (const int[][3]){{0, 2, 1}, {0, 3, 1}}, 2);
+    ck_assert(stopped[0] == -128 && stopped[1] == -128);
+    free(stopped);
     fitcl_evaluator_destroy(evaluator);
 }
 END_TEST

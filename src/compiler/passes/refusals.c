@@ -37,10 +37,15 @@ static bool check_certain_reads(const inspector *self, const instruction *first)
     return true;
 }
 
+/* An individual that calls `exit` or fails an `assert` on its way never meets the refusal. */
 static bool may_end_otherwise(const instruction *at)
 {
-    return at->op == OP_GUARD ? fitcl_equals(at->operands[FAILS], 1)
-                              : at->body && fitcl_is_left_for_outside(at);
+    if (at->op == OP_GUARD)
+        return fitcl_is_deliberate(at->site) || fitcl_equals(at->operands[FAILS], 1);
+    FOR_EACH_WITHIN (each, at)
+        if (each->op == OP_GUARD && fitcl_is_deliberate(each->site))
+            return true;
+    return at->body && fitcl_is_left_for_outside(at);
 }
 
 bool fitcl_clear_dead_ends(program *code)
