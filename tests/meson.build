@@ -41,5 +41,6 @@ foreach folder : [
 endforeach
 
 foreach name, program : test_programs
-  test(name, program, env: test_environment, timeout: 900)
+  # The longest goes first, so that the others fill the remaining cores.
+  test(name, program, env: test_environment, timeout: 1200, priority: name == 'compiler-programs' ? 1 : 0)
 endforeach

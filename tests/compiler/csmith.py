@@ -35,6 +35,7 @@ HEADER = """#include <limits.h>
 #include "/usr/include/csmith/safe_math.h"
 static uint64_t hash;
 static const int *genes;
+void setup(void) {}
 #define transparent_crc(value, name, flag) (hash = (hash ^ (uint64_t)(value)) * 1099511628211u)
 """
 DRIVER = """#include <stdio.h>
@@ -140,8 +141,13 @@ def check(fitcl, seed, folder):
     if not expected:
         return {"gcc": ("skipped", "the program does not end")}
     command = [fitcl, "eval", "--fitness", "case.c", "--population", "case.csv"]
+    done = run(command, folder)
+    # Csmith leaves some functions uncalled. A setup says that they are not meant to run.
+    if done and "which fitcl does not run" in done.stderr:
+        command += ["--setup", "setup"]
+        done = run(command, folder)
     return {
-        "default": judge(run(command, folder), expected),
+        "default": judge(done, expected),
         "gpu": judge(run(command, folder, FITCL_VARIANT="gpu"), expected),
     }
 

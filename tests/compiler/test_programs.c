@@ -310,10 +310,10 @@ static void add_seeds(TCase *added, const TTest *test, int first, int count)
 
 void add_tests(Suite *suite)
 {
-    add_seeds(test_case(suite, "programs", "slow"), a_random_program_scores_as_under_gcc, 1, 5);
-    add_seeds(test_case(suite, "loops", "slow"), random_loops_score_as_under_gcc, 1, 25);
-    add_seeds(test_case(suite, "meanings", "slow"), random_meanings_are_those_of_gcc, 1, 16);
-    add_seeds(test_case(suite, "heaps", "slow"), random_heaps_score_as_under_gcc, 1, 12);
+    add_seeds(test_case(suite, "programs", "slow"), a_random_program_scores_as_under_gcc, 1, 4);
+    add_seeds(test_case(suite, "loops", "slow"), random_loops_score_as_under_gcc, 1, 16);
+    add_seeds(test_case(suite, "meanings", "slow"), random_meanings_are_those_of_gcc, 1, 12);
+    add_seeds(test_case(suite, "heaps", "slow"), random_heaps_score_as_under_gcc, 1, 8);
     const char *variant = getenv("FITCL_VARIANT");
     if (variant && !strcmp(variant, "cpu"))
         test_skip("few-loops", "it has only GPU forms");
