@@ -257,6 +257,7 @@ void add_tests(Suite *suite)
     tcase_add_loop_test(forms, code_that_cannot_run_still_fails_the_batch, 0, FORMS);
     TCase *batches = test_case(suite, "batches", "split");
     tcase_add_loop_test(batches, duplicates_lists_and_submitted_batches_are_counted, 0, 2);
-    tcase_add_loop_test(batches, a_wait_counts_all_that_was_enqueued, 0, 2);
+    tcase_add_loop_test(test_case(suite, "enqueued", "split vendors"),
+                        a_wait_counts_all_that_was_enqueued, 0, 2);
     tcase_add_test(test_case(suite, "refusals", ""), a_score_that_cannot_be_given_is_refused);
 }
