@@ -98,9 +98,7 @@ static void copy_genome(program *code, object *genome)
 {
     genome->home = HOME_PRIVATE;
     fitcl_insert_before(code, code->body.first);
-    fitcl_append(code, OP_DECLARE, FITCL_I32,
-                 fitcl_integer(code, FITCL_U64, (int64_t)genome->bytes), NULL, NULL)
-        ->object = genome;
+    fitcl_declare(code, genome);
     instruction *counter = fitcl_open_count(code, code->genes);
     note_access(code, fitcl_store(code, genome, counter, gene(code, genome, counter)));
     fitcl_close_count(code, counter);
