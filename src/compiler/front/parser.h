@@ -232,6 +232,10 @@ unsigned fitcl_unit_in_state(const symbol *declared);
 void fitcl_take_first_value(parser *state, symbol *declared);
 void fitcl_link_state(parser *state);
 
+/* recovery.c: behind a token or its brackets. Unlike fitcl_behind_brackets, it stops at the end of
+ * the file. */
+const token *fitcl_behind(const token *at);
+
 /* writers.c: notes them in their objects, once the entry has been read. */
 void fitcl_find_unseen_writes(parser *state);
 

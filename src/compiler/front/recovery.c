@@ -6,8 +6,7 @@
 
 #define TYPE_WORDS "void char short int long float double unsigned bool size_t"
 
-/* Unlike fitcl_behind_brackets, this stops at the end of the source. */
-static const token *behind(const token *at)
+const token *fitcl_behind(const token *at)
 {
     int depth = 0;
     do
@@ -19,8 +18,8 @@ static const token *behind(const token *at)
 static const token *behind_attributes(const token *at)
 {
     while (fitcl_starts_attribute(at) || fitcl_token_among(at, ASSEMBLY_WORDS " _Alignas"))
-        at = at->kind != TOKEN_NAME        ? behind(at)
-             : fitcl_token_is(at + 1, "(") ? behind(at + 1)
+        at = at->kind != TOKEN_NAME        ? fitcl_behind(at)
+             : fitcl_token_is(at + 1, "(") ? fitcl_behind(at + 1)
                                            : at + 1;
     return at;
 }
@@ -76,7 +75,7 @@ static bool may_declare(parser *state, const token *at, const token *before, int
 
 static void mark_enumerators(parser *state, const token *open, const char *complaint)
 {
-    for (const token *at = open + 1, *end = behind(open); at < end; at = behind(at))
+    for (const token *at = open + 1, *end = fitcl_behind(open); at < end; at = fitcl_behind(at))
         if (at->kind == TOKEN_NAME && fitcl_token_among(at - 1, "{ ,"))
             mark_broken(state, at, complaint);
 }
@@ -96,7 +95,7 @@ void fitcl_skip_declaration(parser *state, const char *complaint)
             mark_broken(state, at,
                         "it is defined in the old K&R style, which is not supported; put the "
                         "types of its parameters inside the parentheses");
-            at = behind(body);
+            at = fitcl_behind(body);
             break;
         }
         if (!in_value && may_declare(state, at, before, depth))
@@ -112,7 +111,7 @@ void fitcl_skip_declaration(parser *state, const char *complaint)
         ends = depth <= 0 && (fitcl_token_among(at, "; }") ||
                               (opens && !in_value && (before->kind != TOKEN_NAME)));
         before = at;
-        at = opens ? behind(at) : at + 1;
+        at = opens ? fitcl_behind(at) : at + 1;
     }
     state->at = at;
 }

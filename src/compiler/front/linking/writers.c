@@ -37,15 +37,6 @@ typedef struct reader {
 
 static void read_function(reader self, size_t parameter, part given);
 
-static const token *behind(const token *at)
-{
-    int depth = 0;
-    do
-        depth += fitcl_token_among(at, "( [ {") - fitcl_token_among(at, ") ] }");
-    while ((++at)->kind != TOKEN_END && depth > 0);
-    return at;
-}
-
 static void add_write(const reader *self, object *global, footprint bytes, const char *name,
                       const token *at)
 {
@@ -203,10 +194,10 @@ static void follow_address(const reader *self, const token *at, part given)
             pass_address(self, at - 1, commas, given);
             return;
         }
-        const token *next = behind(at);
+        const token *next = fitcl_behind(at);
         bool is_place = fitcl_token_is(at - 1, "*") || fitcl_token_among(next, "[ ->");
         while (fitcl_token_among(next, "[ . ->"))
-            next = fitcl_token_is(next, "[") ? behind(next) : next + 2;
+            next = fitcl_token_is(next, "[") ? fitcl_behind(next) : next + 2;
         if (is_place && fitcl_token_among(next, ASSIGNING))
             note_write(self, &given, at);
         if (is_place)
@@ -237,7 +228,7 @@ static void take_suffixes(const reader *self, use *at)
         if (!at->is_address && !fitcl_token_is(at->next, "."))
             at->used = element_of(at->used);
         at->used = is_subscript ? at->used : member_of(self->state, at->used, at->next + 1);
-        at->next = is_subscript ? behind(at->next) : at->next + 2;
+        at->next = is_subscript ? fitcl_behind(at->next) : at->next + 2;
     }
     if (at->used.type && at->used.type->kind == KIND_ARRAY && !at->is_address)
         at->used = element_of(at->used), at->is_address = true;
@@ -320,7 +311,7 @@ static const token *declared_name(const token *at)
     const token *name = NULL;
     for (; at->kind != TOKEN_END && !fitcl_token_among(at, ", ; = [ )"); at++) {
         if (fitcl_token_is(at, "{") || (fitcl_token_is(at, "(") && !fitcl_token_is(at + 1, "*")))
-            at = behind(at) - 1;
+            at = fitcl_behind(at) - 1;
         else if (at->kind == TOKEN_NAME)
             name = at;
     }
@@ -339,7 +330,7 @@ static void declare(reader *self, const token *at, const token *scope_end, size_
             self->locals = added;
         }
         while (at->kind != TOKEN_END && !fitcl_token_among(at, ", ; ) }"))
-            at = behind(at);
+            at = fitcl_behind(at);
         if (!fitcl_token_is(at, ","))
             return;
     }
@@ -348,17 +339,17 @@ static void declare(reader *self, const token *at, const token *scope_end, size_
 static const token *end_of_scope(const token *at)
 {
     bool is_in_for = fitcl_token_is(at - 1, "(");
-    at = is_in_for ? behind(at - 1) : at;
+    at = is_in_for ? fitcl_behind(at - 1) : at;
     if (is_in_for && fitcl_token_is(at, "{"))
-        return behind(at);
+        return fitcl_behind(at);
     while (at->kind != TOKEN_END && !fitcl_token_among(at, is_in_for ? "; }" : "}"))
-        at = behind(at);
+        at = fitcl_behind(at);
     return at;
 }
 
 static void read_function(reader self, size_t parameter, part given)
 {
-    const token *at = self.function->body, *end = behind(at);
+    const token *at = self.function->body, *end = fitcl_behind(at);
     if (self.depth && (*self.followed += (size_t)(end - at)) > MOST_TOKENS_FOLLOWED)
         return;
     declare(&self, self.function->operand.type->parameters + 1, end, parameter, given);
