@@ -1,6 +1,6 @@
 project(
   'fitcl', 'c',
-  version: '0.2.0',
+  version: '0.3.0',
   license: 'MIT',
   meson_version: '>=1.0',
   default_options: ['c_std=c11', 'cpp_std=c++20', 'buildtype=release', 'optimization=2', 'warning_level=2'],

@@ -5,7 +5,7 @@ python.extension_module(
   'native/arrays.c', 'native/batch.c', 'native/devices.c', 'native/evaluator.c', 'native/exit.c',
   'native/function.c', 'native/module.c', 'native/reports.c',
   c_args: source_arguments,
-  include_directories: public_includes,
+  include_directories: source_includes,
   link_with: libfitcl.get_static_lib(),
   # A libfitcl of another version in the same process must not stand in for this copy.
   link_args: ['-Wl,--exclude-libs,ALL'],

@@ -75,7 +75,7 @@ library_sources = compiler_sources + files(
 
   'function/advice.c', 'function/compare.c', 'function/data_sets.c', 'function/explain.c',
   'function/faults.c', 'function/files.c', 'function/form.c', 'function/function.c',
-  'function/gpu_form.c', 'function/hints.c', 'function/layout.c', 'function/members.c', 'function/options.c',
+  'function/gpu_form.c', 'function/hints.c', 'function/inspect.c', 'function/layout.c', 'function/options.c',
   'function/stages.c', 'function/translation.c', 'function/written.c',
   'native/build.c', 'native/caller.c', 'native/check.c', 'native/families.c', 'native/memory.c',
   'native/objects.c', 'native/packing.c', 'native/process.c', 'native/run.c', 'native/setup.c',

@@ -4,7 +4,8 @@
  *
  * These macros take numbers of any standard type but `long double`. Anything else, such as a
  * `void *`, does not compile. In C they work only inside functions, and take up to six dimensions.
- * In C++ they also take containers with `data()` and `size()`, such as `std::vector`.
+ * In C++20 they also take containers with `data()` and `size()`, such as `std::vector`. They borrow
+ * the array, and may evaluate their arguments more than once.
  */
 #ifndef FITCL_ARRAY_H
 #define FITCL_ARRAY_H
@@ -14,7 +15,7 @@
 /** An array as its declaration describes it. FITCL_ARRAY() and FITCL_MEMBER() fill it. */
 typedef struct fitcl_array {
     const void *first; /**< This is the first item, or that member of it. */
-    size_t bytes;      /**< The array ends this far behind `first`, or SIZE_MAX if none knows. */
+    size_t bytes;      /**< The array ends this far behind `first`. SIZE_MAX means unknown. */
     size_t stride;     /**< Items are this many bytes apart. */
     size_t item_bytes; /**< An item, or that member of it, has this size. */
     fitcl_type type;   /**< The innermost elements have this type. */
@@ -48,7 +49,8 @@ typedef struct fitcl_array {
     .type = FITCL_DESCRIBE(array, 0, SIZE_MAX).type, .values = FITCL_START(array)
 
 /** @cond The rest serves the macros above and FITCL_DATA_SET(). */
-enum { FITCL_TAKES_POINTERS = 1, FITCL_TAKES_STRUCTS = 2 };
+#define FITCL_TAKES_POINTERS 1
+#define FITCL_TAKES_STRUCTS 2
 #define FITCL_UNTYPED "fitcl cannot pass an array of this type; its numbers need a standard type"
 
 static inline fitcl_array fitcl_array_of_members(fitcl_array members, size_t stride)
@@ -58,7 +60,11 @@ static inline fitcl_array fitcl_array_of_members(fitcl_array members, size_t str
     return members;
 }
 
-#ifdef __cplusplus
+#if defined __cplusplus && __cplusplus < 202002L
+/* Compilers default to an older standard, so only a use of the macros fails. */
+#define FITCL_START(array) (array)
+#define FITCL_DESCRIBE(array, takes, bytes) fitcl_typed_arrays_need_cpp20
+#elif defined __cplusplus
 extern "C++" {
 #include <type_traits>
 

@@ -16,8 +16,8 @@
 #include <stdint.h>
 
 /** This is the version of these headers. */
-#define FITCL_VERSION "0.2.0"
-#define FITCL_VERSION_NUMBER 200
+#define FITCL_VERSION "0.3.0"
+#define FITCL_VERSION_NUMBER 300
 /**< This is the same as a number: major * 10000 + minor * 100 + patch. */
 
 /** Marks the functions that the library exports. */
@@ -91,7 +91,7 @@ typedef enum fitcl_type {
     FITCL_I64,              /**< `int64_t` */
     FITCL_U64,              /**< `uint64_t` */
     FITCL_BIT,              /**< Bits are packed into 32-bit words, low bit first. */
-    FITCL_STRUCTS,          /**< A data set holds structs, and its columns count their bytes. */
+    FITCL_STRUCTS,          /**< Only a data set holds structs. Its columns count their bytes. */
 } fitcl_type;
 
 /**

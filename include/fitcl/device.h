@@ -59,9 +59,8 @@ typedef struct fitcl_device_filter {
     size_t struct_size; /**< FITCL_DEVICE_FILTER() sets this. */
     /**
      * This is "all", "gpu", "cpu" or indices such as "0,2". The default is `$FITCL_DEVICES`, and
-     * without that every GPU and accelerator that passes the filter, or else the CPUs. If the
-     * filter asks for `fp64` at most, an evaluator on those GPUs may also use the CPU where that is
-     * faster.
+     * without that every GPU and accelerator that passes the filter, or else the CPUs. Unless the
+     * filter asks for more than `fp64`, the CPU may then take the batches that it scores faster.
      */
     const char *selection;
     unsigned types;        /**< The device has one of these #fitcl_device_type bits. */

@@ -71,8 +71,8 @@ typedef struct fitcl_options {
      */
     uint64_t check_kernels;
     /**
-     * fitcl builds and times a way of scoring that may be faster once batches have taken as long as
-     * that will. This many seconds count as spent from the start, and may be INFINITY.
+     * You expect to score for this long, which may be INFINITY. fitcl builds and times a way that
+     * may be faster only once that is worth it, and by default goes by the time spent so far.
      */
     double expected_seconds;
     uint64_t faults;    /**< This #fitcl_faults is the policy for guards. A descriptor has none. */
@@ -134,8 +134,7 @@ typedef struct fitcl_batch {
      */
     fitcl_type fitness_type;
 
-    /** These are the genomes, from FITCL_ARRAY() or FITCL_MEMBER(). Their type must be the genes'.
-     */
+    /** These are the genomes, from FITCL_ARRAY() or FITCL_MEMBER(), in the evaluator's type. */
     fitcl_array population;
     fitcl_array scores; /**< This receives the scores likewise, converted to its type. */
 } fitcl_batch;
@@ -161,7 +160,7 @@ typedef struct fitcl_statistics {
     size_t devices_lost; /**< This many devices failed, and their slices were redone elsewhere. */
     double seconds;      /**< This passed from submission until the last score was on the host. */
     /**
-     * The CPU takes those batches from the default GPUs that it scores faster. It is not among the
+     * Beside the default GPUs, the CPU takes the batches that it scores faster. It is not among the
      * `devices`, and this is NULL until it has been tried.
      */
     const struct fitcl_device_statistics *cpu;
@@ -204,8 +203,7 @@ FITCL_API void fitcl_evaluator_destroy(fitcl_evaluator *evaluator);
  */
 FITCL_API fitcl_status fitcl_evaluate(fitcl_evaluator *evaluator, const fitcl_batch *batch,
                                       fitcl_error *error);
-/** Calls fitcl_evaluate() for `individuals` genomes, with two arrays as FITCL_ARRAY() takes them.
- */
+/** Calls fitcl_evaluate() for `individuals` genomes. The arrays are given as to FITCL_ARRAY(). */
 #define FITCL_SCORE(evaluator, genome_array, individuals, score_array, error)                      \
     fitcl_evaluate((evaluator),                                                                    \
                    FITCL_BATCH(.count = (individuals), .population = FITCL_ARRAY(genome_array),    \
@@ -239,7 +237,7 @@ FITCL_API void fitcl_evaluator_set_generation(fitcl_evaluator *evaluator, uint64
 /**
  * Replaces static data or a scalar by a copy of as many bytes.
  * The values have the type that the kernel reads, and no gaps between their rows. Nothing may be in
- * flight. FITCL_SET_DATA() does the same with a typed array.
+ * flight. Prefer FITCL_SET_DATA(), which checks the type and converts.
  */
 FITCL_API fitcl_status fitcl_evaluator_set_data(fitcl_evaluator *evaluator, const char *name,
                                                 const void *values, size_t bytes,

@@ -53,7 +53,7 @@ static inline fitcl_data_set fitcl_data_set_of(const char *name, fitcl_array arr
         FITCL_DESCRIBE(array, FITCL_TAKES_STRUCTS, __builtin_object_size(FITCL_START(array), 0)),  \
         (rows), (columns))
 
-/** A list of data sets. Those whose names tell no place go to the parameters in this order. */
+/** A list of data sets. Those that name no parameter or global fill the parameters in order. */
 typedef struct fitcl_data_sets {
     const fitcl_data_set *items; /**< This is the first one. */
     size_t count;                /**< The list has this many items. */
@@ -68,8 +68,9 @@ typedef struct fitcl_strings {
     size_t count;             /**< The list has this many items. */
     size_t stride;            /**< They are this many bytes apart. */
 } fitcl_strings;
-/** An item of a fitcl_strings. */
+/** @cond FITCL_ITEMS() needs one word for the type. */
 typedef const char *fitcl_string;
+/** @endcond */
 /** Makes a fitcl_strings from its strings. */
 #define FITCL_STRINGS(...) FITCL_ITEMS(fitcl_strings, fitcl_string, __VA_ARGS__)
 
@@ -89,9 +90,9 @@ typedef struct fitcl_function {
     fitcl_defines defines; /**< The source sees these macros. */
     const char *options;   /**< These may be -D, -U and -I, and the OpenCL compiler's. */
     /**
-     * This fixes the form on a CPU: 1 scores one individual at a time, 2 interleaves two, and a
-     * power of two from 4 to 128 uses vectors. On a GPU, 1 rules out teams. By default fitcl
-     * chooses.
+     * This fixes the form, which by default fitcl chooses. On a CPU, 1 scores one individual at a
+     * time, 2 interleaves two, and a power of two from 4 to 128 uses vectors. On a GPU, 1 rules out
+     * teams.
      */
     size_t lanes;
     const char *entry; /**< This function scores. The default is "fitness" or "term". */
@@ -110,7 +111,7 @@ typedef struct fitcl_function {
      * the C compiler `$CC` or `cc`.
      */
     const char *setup;
-    /** This is what fitcl_function_run_setup() gave. With it, the setup does not run again. */
+    /** This may be what fitcl_function_run_setup() gave. The setup then does not run again. */
     const void *state;
     size_t state_bytes; /**< The state has this size. */
 } fitcl_function;
@@ -122,46 +123,16 @@ FITCL_API fitcl_evaluator *fitcl_evaluator_from_function(const fitcl_options *op
                                                          const fitcl_function *function,
                                                          fitcl_error *error);
 
-/** Converts each set as at the evaluator's creation, and calls fitcl_evaluator_set_data() with it.
+/**
+ * Does what fitcl_evaluator_set_data() does for each set, but converts its values first.
+ * A value that does not fit fails the call before any set is replaced.
  */
-FITCL_API fitcl_status fitcl_evaluator_replace_data(fitcl_evaluator *evaluator,
-                                                    fitcl_data_sets data, fitcl_error *error);
+FITCL_API fitcl_status fitcl_evaluator_set_typed_data(fitcl_evaluator *evaluator,
+                                                      fitcl_data_sets data, fitcl_error *error);
 /** Replaces data by as many values from an array, which is given as to FITCL_DATA_SET(). */
 #define FITCL_SET_DATA(evaluator, name, array, rows, error)                                        \
-    fitcl_evaluator_replace_data((evaluator), FITCL_DATA_SETS(FITCL_DATA_SET(name, array, rows)),  \
-                                 (error))
-
-/**
- * Finds the errors in a function and its data without starting OpenCL, so that the process may
- * still fork. It sets `*needs_device` for a source that runs as written, of which only a device's
- * compiler can judge. A setup runs unless its `state` is given. It uses only the log of `options`.
- */
-FITCL_API fitcl_status fitcl_function_check(const fitcl_options *options,
-                                            const fitcl_function *function, bool *needs_device,
-                                            fitcl_error *error);
-
-/** The elements of a data set, or a member of them, as the function declares it. */
-typedef struct fitcl_member {
-    size_t struct_size; /**< This tells which fields the library has. */
-    /** This is #FITCL_BIT for a bit-field, and #FITCL_TYPE_DEFAULT for a union. */
-    fitcl_type type;
-    const char *name;     /**< At depth 0 this is the data set's. */
-    size_t depth;         /**< It lies within this many structs. */
-    size_t offset;        /**< It starts this many bytes into the innermost of them. */
-    size_t element_bytes; /**< Each of its elements has this size. */
-    size_t
-        count; /**< An array has this many elements in all its dimensions, and anything else 1. */
-} fitcl_member;
-/** Receives a member, which is valid only during the call. */
-typedef void (*fitcl_member_callback)(const fitcl_member *member, void *user);
-/**
- * Shows `visit` each data set's element type, and after each struct its members.
- * It is for a caller who lays out structs at run time. It needs no device, and the sets may have
- * any shape.
- */
-FITCL_API fitcl_status fitcl_function_visit_members(const fitcl_function *function,
-                                                    fitcl_member_callback visit, void *user,
-                                                    fitcl_error *error);
+    fitcl_evaluator_set_typed_data((evaluator),                                                    \
+                                   FITCL_DATA_SETS(FITCL_DATA_SET(name, array, rows)), (error))
 
 /**
  * Finds the type that a plain C function declares its genes to have.
@@ -172,30 +143,11 @@ FITCL_API fitcl_status fitcl_function_visit_members(const fitcl_function *functi
 FITCL_API fitcl_status fitcl_function_gene_type(const fitcl_function *function, fitcl_type *type,
                                                 fitcl_error *error);
 
-/** Receives a file's path and its text, which are valid only during the call. */
-typedef void (*fitcl_include_callback)(const char *path, const char *text, void *user);
-/**
- * Shows `visit` each file that fitcl reads for an `#include` of the function, as often as it does.
- * It is for a caller who must notice when the function changes. A file counts whatever an `#if`
- * says of it, and the system's headers do not. This needs as little as fitcl_function_gene_type().
- */
-FITCL_API fitcl_status fitcl_function_visit_includes(const fitcl_function *function,
-                                                     fitcl_include_callback visit, void *user,
-                                                     fitcl_error *error);
-
-/**
- * Finds whether the function is a `term`, whose rows run in parallel as well as the individuals.
- * It is for a caller who chooses devices by that, and needs as little as
- * fitcl_function_gene_type().
- */
-FITCL_API fitcl_status fitcl_function_is_term(const fitcl_function *function, bool *is_term,
-                                              fitcl_error *error);
-
 /**
  * Runs the function's `setup`, and gives the state that it leaves.
  * That serves several evaluators, also in other processes and on other machines of the same kind.
- * It needs no device, and uses only the log of `options`. Release `*state` with `free`. A failure
- * leaves `state` and `state_bytes` as they were.
+ * It needs no device, and uses only the log of `options`, which may be NULL. Release `*state` with
+ * `free`. A failure leaves `state` and `state_bytes` as they were.
  */
 FITCL_API fitcl_status fitcl_function_run_setup(const fitcl_options *options,
                                                 const fitcl_function *function, void **state,

@@ -14,7 +14,7 @@ FITCL_BEGIN_DECLARATIONS
 
 /** How a tile learns of the runs in front of it. */
 typedef enum fitcl_rle_form {
-    /** The form that measured faster: a single pass for a lone work-item, and two for groups. */
+    /** The faster form runs: a single pass for a lone work-item, and two for groups. */
     FITCL_RLE_MEASURED = 0,
     FITCL_RLE_SINGLE_PASS, /**< Tiles look back at the summaries that others publish. */
     FITCL_RLE_MULTI_PASS,  /**< One pass marks and one emits, so groups never communicate. */

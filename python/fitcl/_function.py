@@ -77,6 +77,8 @@ class Function:
             starts from the globals that it leaves.
         faults: The score, in every column, of an individual that fails a guard or calls `exit`.
             With "fail" the call raises an error instead.
+        expected_seconds: How long you expect to score, which may be `math.inf`. fitcl builds and
+            times a faster way once that is worth it, and by default goes by the time spent so far.
 
     Raises:
         Error: The source does not compile. If no device can run it, the first call may tell.
@@ -100,6 +102,7 @@ class Function:
         include: _request.Paths | None = None,
         setup: str | None = None,
         faults: float | Literal["fail"] = "fail",
+        expected_seconds: float = 0,
     ) -> None:
         arrays = {
             name: _arrays.as_rows(name, values) for name, values in _request.by_name(data, "data")
@@ -124,6 +127,7 @@ class Function:
             seed=_request.whole_number(seed, "seed", lowest=0, bits=64),
             setup=None if setup is None else _request.text(setup, "setup"),
             fault_score=_request.fault_score(faults),
+            expected_seconds=_request.seconds(expected_seconds, "expected_seconds"),
         )
         elements = _structs.by_data_set(_native.members(request.as_tuple()) if structured else [])
         for name, array in structured.items():

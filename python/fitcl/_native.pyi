@@ -14,7 +14,8 @@ Function: TypeAlias = tuple[
     str | None,  # setup
     bytes | None,  # its state
 ]
-Options = tuple[int, bool, float]  # the seed, whether faults get a score, and that score
+# The seed, whether faults get a score, that score, and the expected seconds.
+Options: TypeAlias = tuple[int, bool, float, float]
 
 def devices() -> list[dict[str, Any]]: ...
 def run_setup(function: Function, /) -> bytes: ...

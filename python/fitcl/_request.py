@@ -32,6 +32,7 @@ class Request:
     seed: int
     setup: str | None
     fault_score: float | None
+    expected_seconds: float
     state: bytes | None = None  # what the setup has left
 
     def with_table(self, name: str, table: Table) -> "Request":
@@ -59,7 +60,7 @@ class Request:
 
     def evaluator_options(self) -> "_native.Options":
         score = self.fault_score
-        return self.seed, score is not None, 0.0 if score is None else score
+        return self.seed, score is not None, 0.0 if score is None else score, self.expected_seconds
 
 
 def fault_score(faults: object) -> float | None:
@@ -68,6 +69,14 @@ def fault_score(faults: object) -> float | None:
     if isinstance(faults, bool) or not isinstance(faults, Real):
         raise InputError(f'faults must be "fail" or a number, not {faults!r}')
     return float(faults)
+
+
+def seconds(value: object, what: str) -> float:
+    if isinstance(value, bool) or not isinstance(value, Real):
+        raise TypeError(f"{what} must be a number, not {value!r}")
+    if not float(value) >= 0:
+        raise InputError(f"{what} must be at least 0, not {value}")
+    return float(value)
 
 
 def whole_number(value: SupportsIndex, what: str, lowest: int, bits: int) -> int:

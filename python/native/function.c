@@ -1,6 +1,8 @@
 /* A fitcl_function from a tuple, and the calls that take one without an evaluator. */
 #include "native.h"
 
+#include "function/inspect.h"
+
 static bool read_data_sets(PyObject *tuple, fitcl_data_set *items)
 {
     for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(tuple); i++) {
@@ -115,7 +117,8 @@ PyObject *needs_device(PyObject *Py_UNUSED(module), PyObject *tuple)
         fitcl_error error;
         bool answer = false;
         PyThreadState *thread = PyEval_SaveThread();
-        fitcl_status status = fitcl_function_check(NULL, &function, &answer, &error);
+        fitcl_status status =
+            fitcl_function_inspect(&function, (fitcl_question){.needs_device = &answer}, &error);
         PyEval_RestoreThread(thread);
         result = status ? fail(&error) : PyBool_FromLong(answer);
     }
@@ -146,14 +149,13 @@ static void append_text(const char *Py_UNUSED(path), const char *text, void *lis
     append_new(list, PyErr_Occurred() ? NULL : PyBytes_FromString(text));
 }
 
-static PyObject *collect(PyObject *tuple, bool wants_members)
+static PyObject *collect(PyObject *tuple, fitcl_question asked)
 {
     fitcl_function function;
     fitcl_error error;
     PyObject *list = read_function(tuple, &function) ? PyList_New(0) : NULL;
-    if (list &&
-        (wants_members ? fitcl_function_visit_members(&function, append_member, list, &error)
-                       : fitcl_function_visit_includes(&function, append_text, list, &error)))
+    asked.user = list;
+    if (list && fitcl_function_inspect(&function, asked, &error))
         fail(&error);
     if (PyErr_Occurred())
         Py_CLEAR(list);
@@ -163,22 +165,24 @@ static PyObject *collect(PyObject *tuple, bool wants_members)
 
 PyObject *list_members(PyObject *Py_UNUSED(module), PyObject *tuple)
 {
-    return collect(tuple, true);
+    return collect(tuple, (fitcl_question){.visit_member = append_member});
 }
 
 PyObject *list_includes(PyObject *Py_UNUSED(module), PyObject *tuple)
 {
-    return collect(tuple, false);
+    return collect(tuple, (fitcl_question){.visit_include = append_text});
 }
 
 int read_options(PyObject *tuple, void *options)
 {
     unsigned long long seed = 0;
     int has_fault_score = 0;
-    double fault_score = 0;
-    int parsed = PyArg_ParseTuple(tuple, "Kpd", &seed, &has_fault_score, &fault_score);
+    double fault_score = 0, expected_seconds = 0;
+    int parsed =
+        PyArg_ParseTuple(tuple, "Kpdd", &seed, &has_fault_score, &fault_score, &expected_seconds);
     *(fitcl_options *)options =
         *FITCL_OPTIONS(.seed = seed, .fault_score = fault_score,
+                       .expected_seconds = expected_seconds,
                        .faults = has_fault_score ? FITCL_FAULTS_REPLACE : FITCL_FAULTS_FAIL);
     return parsed;
 }

@@ -61,6 +61,18 @@ def test_faults_get_a_score_and_are_counted() -> None:
         fitcl.Function(source, genes=1, faults="keep")  # type: ignore[arg-type]
 
 
+def test_expected_seconds_are_checked_and_leave_the_scores_alone() -> None:
+    source = "double fitness(const double *x) { return 2 * *x; }"
+    score = fitcl.Function(source, genes=1, expected_seconds=math.inf)
+    for _ in range(4):
+        assert score([[1], [3]]).tolist() == [2, 6]
+    for bad in (-1, math.nan):
+        with pytest.raises(fitcl.Error, match="expected_seconds must be at least 0"):
+            fitcl.Function(source, genes=1, expected_seconds=bad)
+    with pytest.raises(TypeError, match="expected_seconds must be a number"):
+        fitcl.Function(source, genes=1, expected_seconds="long")  # type: ignore[arg-type]
+
+
 def test_statistics_describe_the_last_call() -> None:
     score = fitcl.Function(sources.WEIGHTED, genes=3, data={"weights": [1, 1, 1]})
     score(np.ones((5, 3)))

@@ -122,8 +122,8 @@ fitcl_status fitcl_data_sets_convert(fitcl_data_set *sets, const bool *has_struc
     return status;
 }
 
-fitcl_status fitcl_evaluator_replace_data(fitcl_evaluator *evaluator, fitcl_data_sets data,
-                                          fitcl_error *error)
+fitcl_status fitcl_evaluator_set_typed_data(fitcl_evaluator *evaluator, fitcl_data_sets data,
+                                            fitcl_error *error)
 {
     fitcl_data_set sets[MOST_DATA_SETS];
     bool has_structs[MOST_DATA_SETS];

@@ -6,7 +6,6 @@
 #include "evaluator/delegate.h"
 #include "function/advice.h"
 #include "function/faults.h"
-#include "function/members.h"
 #include "native/native.h"
 
 #include <inttypes.h>
@@ -16,8 +15,8 @@
 
 enum { MOST_GENES = 1 << 28 };
 
-static fitcl_status read_function(fitcl_function *function, const fitcl_function *given,
-                                  fitcl_error *error)
+fitcl_status fitcl_function_read(fitcl_function *function, const fitcl_function *given,
+                                 fitcl_error *error)
 {
     fitcl_status status = FITCL_STRUCT_READ(function, given, "function", error);
     if (status)
@@ -76,7 +75,7 @@ static fitcl_status run_setup(const fitcl_options *options, fitcl_function funct
 static fitcl_status read_whole_function(fitcl_function *function, const fitcl_function *given,
                                         fitcl_error *error)
 {
-    fitcl_status status = read_function(function, given, error);
+    fitcl_status status = fitcl_function_read(function, given, error);
     return status || function->genes
                ? status
                : fitcl_fail(error, FITCL_ERROR_INVALID,
@@ -172,85 +171,4 @@ fitcl_evaluator *fitcl_evaluator_from_function(const fitcl_options *options,
                                      : create_evaluator(options, whole, error);
     free(state);
     return evaluator;
-}
-
-fitcl_status fitcl_function_check(const fitcl_options *options, const fitcl_function *function,
-                                  bool *needs_device, fitcl_error *error)
-{
-    translation *translated = calloc(1, sizeof *translated);
-    if (!translated)
-        return fitcl_fail_memory(error);
-    fitcl_function whole;
-    void *state = NULL;
-    fitcl_status status = fitcl_function_complete(&whole, function, options, &state, error);
-    if (!status)
-        status = fitcl_translate(translated, &whole, &translated->arena, error);
-    if (!status && needs_device)
-        *needs_device = translated->variants[0].compiled.as_written[0] ||
-                        translated->variants[FOR_GPU].compiled.as_written[0];
-    release(translated);
-    free(state);
-    return status;
-}
-
-/* What a caller wants to know of a function before it has an evaluator. Each may be NULL. */
-typedef struct questions {
-    fitcl_type *genes;
-    bool *is_term;
-    fitcl_include_callback visit;
-    fitcl_member_callback visit_member;
-    void *user;
-} questions;
-
-static fitcl_status answer(const fitcl_function *function, questions asked, fitcl_error *error)
-{
-    fitcl_function given;
-    fitcl_status status = read_function(&given, function, error);
-    if (status)
-        return status;
-    translation *translated = calloc(1, sizeof *translated);
-    if (!translated)
-        return fitcl_fail_memory(error);
-    translated->ignores_shapes = asked.visit_member;
-    status = asked.visit
-                 ? fitcl_translate_includes(translated, &given, asked.visit, asked.user, error)
-                 : fitcl_translate_signature(translated, &given, error);
-    if (!status && asked.visit_member)
-        fitcl_visit_data_types(translated, given.data.count, asked.visit_member, asked.user);
-    if (!status && asked.genes)
-        *asked.genes = translated->interface->declared_genes;
-    if (!status && asked.is_term)
-        *asked.is_term = translated->interface->by_rows;
-    release(translated);
-    return status;
-}
-
-fitcl_status fitcl_function_gene_type(const fitcl_function *function, fitcl_type *type,
-                                      fitcl_error *error)
-{
-    return type ? answer(function, (questions){.genes = type}, error)
-                : fitcl_fail(error, FITCL_ERROR_INVALID, "the place for the gene type is NULL");
-}
-
-fitcl_status fitcl_function_is_term(const fitcl_function *function, bool *is_term,
-                                    fitcl_error *error)
-{
-    return is_term ? answer(function, (questions){.is_term = is_term}, error)
-                   : fitcl_fail(error, FITCL_ERROR_INVALID, "the place for the answer is NULL");
-}
-
-fitcl_status fitcl_function_visit_includes(const fitcl_function *function,
-                                           fitcl_include_callback visit, void *user,
-                                           fitcl_error *error)
-{
-    return visit ? answer(function, (questions){.visit = visit, .user = user}, error)
-                 : fitcl_fail(error, FITCL_ERROR_INVALID, "the callback for the files is NULL");
-}
-
-fitcl_status fitcl_function_visit_members(const fitcl_function *function,
-                                          fitcl_member_callback visit, void *user,
-                                          fitcl_error *error)
-{
-    return visit ? answer(function, (questions){.visit_member = visit, .user = user}, error)
-                 : fitcl_fail(error, FITCL_ERROR_INVALID, "the callback for the members is NULL");
 }

@@ -53,7 +53,8 @@ static fitcl_status assemble(translation *self, const fitcl_function *function, 
     return !status && self->arena.failed ? fitcl_fail_memory(error) : status;
 }
 
-static fitcl_status prepare(translation *self, const fitcl_function *function, fitcl_error *error)
+fitcl_status fitcl_translate_files(translation *self, const fitcl_function *function,
+                                   fitcl_error *error)
 {
     self->wanted_lanes = function->lanes;
     self->interface = &self->variants->compiled.interface;
@@ -67,17 +68,10 @@ static fitcl_status prepare(translation *self, const fitcl_function *function, f
     return assemble(self, function, 0, error);
 }
 
-fitcl_status fitcl_translate_includes(translation *self, const fitcl_function *function,
-                                      fitcl_include_callback visit, void *user, fitcl_error *error)
-{
-    self->visitor = (fitcl_source){.visit = visit, .user = user};
-    return prepare(self, function, error);
-}
-
 fitcl_status fitcl_translate_signature(translation *self, const fitcl_function *function,
                                        fitcl_error *error)
 {
-    fitcl_status status = prepare(self, function, error);
+    fitcl_status status = fitcl_translate_files(self, function, error);
     return status ? status
                   : fitcl_compile_signature(&self->variants->compiled, &self->variants->request,
                                             error);
@@ -180,7 +174,8 @@ fitcl_status fitcl_translate(translation *self, const fitcl_function *function,
 {
     variant *first = self->variants;
     fitcl_status status = take_state(self, function, error);
-    if (status || (status = prepare(self, function, error)) || (status = compile(first, error)))
+    if (status || (status = fitcl_translate_files(self, function, error)) ||
+        (status = compile(first, error)))
         return status;
     if (mentions_gpu(self) && (status = compile_variant(self, function, FOR_GPU, error)))
         return status;

@@ -54,8 +54,8 @@ fitcl_status fitcl_translate(translation *self, const fitcl_function *function,
 fitcl_status fitcl_translate_signature(translation *self, const fitcl_function *function,
                                        fitcl_error *error);
 /* Reads no more than the files. */
-fitcl_status fitcl_translate_includes(translation *self, const fitcl_function *function,
-                                      fitcl_include_callback visit, void *user, fitcl_error *error);
+fitcl_status fitcl_translate_files(translation *self, const fitcl_function *function,
+                                   fitcl_error *error);
 void fitcl_translation_free(translation *self);
 
 static inline const variant *fitcl_variant_for(const translation *self,
@@ -66,10 +66,10 @@ static inline const variant *fitcl_variant_for(const translation *self,
     return !device->fp64 && seen[WITHOUT_FP64].source.data ? seen + WITHOUT_FP64 : seen;
 }
 
-/*
- * function.c: checks the caller's function, and runs its setup unless it has a state already.
- * `*state` starts as NULL, and the caller frees it.
- */
+/* function.c: copies the caller's struct, and checks what needs no compiling. */
+fitcl_status fitcl_function_read(fitcl_function *function, const fitcl_function *given,
+                                 fitcl_error *error);
+/* Also runs its setup unless it has a state. `*state` starts as NULL, and the caller frees it. */
 fitcl_status fitcl_function_complete(fitcl_function *function, const fitcl_function *given,
                                      const fitcl_options *options, void **state,
                                      fitcl_error *error);

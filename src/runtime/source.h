@@ -6,12 +6,12 @@
 #include "runtime/quirks.h"
 
 #include <fitcl/descriptor.h>
-#include <fitcl/function.h>
 
 typedef struct fitcl_source {
     fitcl_text text;
-    bool complete;                /* false when an #include was left for the compiler to find */
-    fitcl_include_callback visit; /* may be NULL; sees each file that is read for an #include */
+    bool complete; /* false when an #include was left for the compiler to find */
+    /* May be NULL. It sees each file that is read for an #include. */
+    void (*visit)(const char *path, const char *text, void *user);
     void *user;
 } fitcl_source;
 

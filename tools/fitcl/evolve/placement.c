@@ -1,6 +1,7 @@
 #include "evolve/placement.h"
 
 #include "base/checked.h"
+#include "function/inspect.h"
 #include "problems/fitness_file.h"
 #include "problems/instances.h"
 
@@ -21,7 +22,7 @@ static size_t calls_for_a_member(const problem *subject)
     fitcl_function function = fitness_file_function(subject);
     bool is_term = false;
     /* A mistake in the function shows when its evaluator is created. */
-    (void)fitcl_function_is_term(&function, &is_term, NULL);
+    (void)fitcl_function_inspect(&function, (fitcl_question){.is_term = &is_term}, NULL);
     return is_term && function.data.count ? function.data.items->rows : 1;
 }
 

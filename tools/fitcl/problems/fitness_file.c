@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "formats/number.h"
 #include "formats/span.h"
+#include "function/inspect.h"
 #include "problems/samples.h"
 
 #include <limits.h>
@@ -208,7 +209,8 @@ static fitcl_status list_includes(problem *self, fitcl_error *error)
         return fail_memory(error);
     const fitcl_function function = fitness_file_function(self);
     include_list list = {files, true};
-    fitcl_status status = fitcl_function_visit_includes(&function, add_included, &list, error);
+    fitcl_status status = fitcl_function_inspect(
+        &function, (fitcl_question){.visit_include = add_included, .user = &list}, error);
     return status || list.is_whole
                ? status
                : fitcl_fail(error, FITCL_ERROR_LIMIT,
