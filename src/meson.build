@@ -77,7 +77,7 @@ library_sources = compiler_sources + files(
   'function/faults.c', 'function/files.c', 'function/form.c', 'function/function.c',
   'function/gpu_form.c', 'function/hints.c', 'function/inspect.c', 'function/layout.c', 'function/options.c',
   'function/stages.c', 'function/translation.c', 'function/written.c',
-  'native/build.c', 'native/caller.c', 'native/check.c', 'native/families.c', 'native/memory.c',
+  'native/build.c', 'native/builder.c', 'native/caller.c', 'native/check.c', 'native/families.c', 'native/memory.c',
   'native/objects.c', 'native/packing.c', 'native/process.c', 'native/run.c', 'native/setup.c',
   'native/symbols.c', 'native/types.c', 'native/walk.c',
   'primitives/product/blas.c', 'primitives/product/passes.c', 'primitives/product/product.c',

@@ -2,148 +2,62 @@
  * The compiler gets the very text that fitcl's own compiler reads, with its macros in front and its
  * headers pasted in. So no name or option of the user's ever becomes an argument.
  */
-#include "base/arena.h"
 #include "base/checked.h"
 #include "base/file.h"
+#include "base/thread.h"
 #include "flags.in.h"
 #include "guest_files.h"
+#include "native/builder.h"
 #include "native/objects.h"
 #include "native/program.h"
 #include "runtime/source.h"
 
 #include <errno.h>
-#include <ftw.h>
-#include <limits.h>
-#include <stdio.h>
-#include <stdlib.h>
+#include <stdatomic.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
-enum { MOST_COMPILER_WORDS = 64, MOST_ARGUMENTS = MOST_FILES + 2 * MOST_COMPILER_WORDS + 32 };
+enum { MOST_COMPILERS = 16 }; /* at a time */
 
 #define GUEST_SOURCE(name, text) {name, text},
 static const struct {
     const char *name, *text;
 } guest_sources[] = {guest_files_h(GUEST_SOURCE)};
 
-typedef struct builder {
-    native_program *program;
-    fitcl_arena arena;
-    char folder[PATH_MAX];
-    /* The words of $CC stay in front. */
-    const char *arguments[MOST_ARGUMENTS];
-    size_t compiler_words, argument_count;
-    fitcl_error *error;
-} builder;
-
-/* Empty when memory has run out, which the arena remembers. */
-__attribute__((format(printf, 2, 3))) static const char *phrase(builder *self, const char *format,
-                                                                ...)
+static fitcl_status keep_in_memory(builder *self, const char *path, memory_file *kept)
 {
-    char text[PATH_MAX + 64];
-    va_list values;
-    va_start(values, format);
-    vsnprintf(text, sizeof text, format, values);
-    va_end(values);
-    const char *kept = fitcl_arena_string(&self->arena, text);
-    return kept ? kept : "";
-}
-
-static const char *path_of(builder *self, const char *name)
-{
-    return phrase(self, "%s/%s", self->folder, name);
-}
-
-#define ADD(self, ...) add(self, (const char *const[]){__VA_ARGS__, NULL})
-static void add(builder *self, const char *const *words)
-{
-    while (*words)
-        self->arguments[self->argument_count++] = *words++;
-}
-
-static fitcl_status fail_file(const builder *self, const char *path)
-{
-    return fitcl_fail(self->error, FITCL_ERROR_FILE,
-                      "%s needs a temporary folder, but %s: %s; set TMPDIR to another",
-                      self->program->purpose, path, strerror(errno));
-}
-
-static fitcl_status write_file(builder *self, const char *path, const char *text, size_t length)
-{
-    FILE *file = fopen(path, "we");
-    bool is_written = file && fwrite(text, 1, length, file) == length;
-    return file && !fclose(file) && is_written ? FITCL_OK : fail_file(self, path);
-}
-
-static fitcl_status fail_build(const builder *self)
-{
-    const char *log = self->program->output.data ? self->program->output.data : "";
-    const char *first = strstr(log, "error:");
-    /* The linker's own lines lack that word, and stand in front of the compiler's summary. */
-    if (!first || strstr(first, "error: ld returned") || strstr(first, "error: linker command"))
-        first = log;
-    while (first > log && first[-1] != '\n')
-        first--;
-    if (*log)
-        fitcl_log(self->program->logger, FITCL_LOG_ERROR, "%s", log);
-    fitcl_fail(self->error, FITCL_ERROR_BUILD, "%s cannot build the files for %s%s%.*s",
-               *self->arguments, self->program->purpose, *log ? ": " : ", and does not say why",
-               (int)strcspn(first, "\n"), first);
-    if (self->error)
-        fitcl_copy_string(self->error->log, sizeof self->error->log, first);
-    return FITCL_ERROR_BUILD;
-}
-
-/* Runs the compiler with the arguments that have been added. */
-static fitcl_status make(builder *self, const char *made)
-{
-    ADD(self, "-o", made);
-    self->arguments[self->argument_count] = NULL;
-    self->argument_count = self->compiler_words;
-    fitcl_text_free(&self->program->output);
-    if (self->arena.failed)
-        return fitcl_fail_memory(self->error);
-    int code = fitcl_run_program(self->arguments, NULL, 0, &self->program->output);
-    if (code)
-        return fitcl_fail(self->error, FITCL_ERROR_UNSUPPORTED,
-                          "%s needs a C compiler, but `%s` cannot be run: %s; install gcc, or name "
-                          "a compiler in the variable CC",
-                          self->program->purpose, *self->arguments, strerror(code));
-    return access(made, F_OK) ? fail_build(self) : FITCL_OK;
-}
-
-static fitcl_status make_in_memory(builder *self, const char *name, memory_file *kept)
-{
-    const char *path = path_of(self, name);
     fitcl_text bytes = {0};
-    fitcl_status status = make(self, path);
-    if (!status && !(status = fitcl_file_read(path, INT32_MAX, &bytes, self->error)) &&
-        !fitcl_memory_file_append(kept, bytes.data, bytes.length))
+    fitcl_status status = fitcl_file_read(path, INT32_MAX, &bytes, self->error);
+    if (!status && !fitcl_memory_file_append(kept, bytes.data, bytes.length))
         status = fitcl_fail(self->error, FITCL_ERROR_FILE, "%s cannot be kept in memory: %s",
-                            self->program->purpose, strerror(errno));
+                            self->purpose, strerror(errno));
     fitcl_text_free(&bytes);
     return status;
 }
 
-static fitcl_status build_guest(builder *self, const char *task)
+static fitcl_status build_guest(builder *self, const char *task, memory_file *kept)
 {
-    if (mkdir(path_of(self, "fitcl"), S_IRWXU))
-        return fail_file(self, self->folder);
+    if (mkdir(fitcl_builder_path(self, "fitcl"), S_IRWXU))
+        return fitcl_builder_fail(self, self->folder);
     fitcl_status status = FITCL_OK;
     for (size_t i = 0; i < FITCL_COUNT_OF(guest_sources) && !status; i++) {
         const char *name = guest_sources[i].name, *text = guest_sources[i].text;
         status =
-            write_file(self, phrase(self, "%s/fitcl/%s", self->folder, name), text, strlen(text));
+            fitcl_builder_write(self, fitcl_builder_phrase(self, "%s/fitcl/%s", self->folder, name),
+                                text, strlen(text));
     }
-    if (status || (status = write_file(self, path_of(self, "task.c"), task, strlen(task))))
+    const char *source = fitcl_builder_path(self, "task.c"),
+               *made = fitcl_builder_path(self, "guest");
+    if (status || (status = fitcl_builder_write(self, source, task, strlen(task))))
         return status;
     /* As one unit it compiles in half the time. */
-    ADD(self, "-std=gnu17", "-D_GNU_SOURCE", "-U_FILE_OFFSET_BITS", "-w", "-O1", "-fno-builtin",
-        "-rdynamic", "-I", self->folder, "-include", path_of(self, "fitcl/guest.c"), "-include",
-        path_of(self, "fitcl/heap.c"), "-include", path_of(self, "fitcl/random.c"),
-        path_of(self, "task.c"), "-ldl", "-lm");
-    return make_in_memory(self, "guest", &self->program->guest);
+    ADD_ARGUMENTS(self, "-std=gnu17", "-D_GNU_SOURCE", "-U_FILE_OFFSET_BITS", "-w", "-O1",
+                  "-fno-builtin", "-rdynamic", "-I", self->folder, "-include",
+                  fitcl_builder_path(self, "fitcl/guest.c"), "-include",
+                  fitcl_builder_path(self, "fitcl/heap.c"), "-include",
+                  fitcl_builder_path(self, "fitcl/random.c"), "-Wl,--no-as-needed", "-ldl", "-lm");
+    status = fitcl_builder_compile(self, source, made);
+    return status ? status : keep_in_memory(self, made, kept);
 }
 
 static void append_unit(fitcl_text *text, const char *code, const char *end, fitcl_type precision)
@@ -163,44 +77,87 @@ static void append_unit(fitcl_text *text, const char *code, const char *end, fit
 }
 
 /* symbols.c takes a unit's number from its name. */
-static fitcl_status compile_unit(builder *self, size_t number, const fitcl_text *text)
+static const char *path_of_unit(builder *self, size_t number, char extension)
 {
-    const char *source = phrase(self, "%s/%zu.c", self->folder, number),
-               *object = phrase(self, "%s/%zu.o", self->folder, number);
-    fitcl_status status = text->failed ? fitcl_fail_memory(self->error)
-                                       : write_file(self, source, text->data, text->length);
-    if (status)
-        return status;
-    ADD(self, phrase(self, "@%s/flags", self->folder), "-c", source);
-    if ((status = make(self, object)))
-        return status;
-    return fitcl_space_out_variables(object) ? FITCL_OK : fail_file(self, object);
+    return fitcl_builder_phrase(self, "%s/%zu.%c", self->folder, number, extension);
 }
 
-static fitcl_status link_library(builder *self, size_t units)
+static fitcl_status compile_unit(builder *self, size_t number)
 {
-    ADD(self, "-shared", "-Wl,-Bsymbolic,-z,lazy,-z,norelro,--discard-none");
+    ADD_ARGUMENTS(self, fitcl_builder_phrase(self, "@%s/flags", self->folder), "-c");
+    return fitcl_builder_compile(self, path_of_unit(self, number, 'c'),
+                                 path_of_unit(self, number, 'o'));
+}
+
+typedef struct unit_queue {
+    const builder *owner;
+    size_t count;
+    atomic_size_t next;
+    bool is_made[MOST_FILES + 1];
+} unit_queue;
+
+static void *compile_quietly(void *argument)
+{
+    unit_queue *units = argument;
+    builder own = {.purpose = units->owner->purpose, .folder = units->owner->folder};
+    fitcl_builder_open(&own);
+    for (size_t i; (i = units->next++) < units->count;)
+        if (!(units->is_made[i] = !compile_unit(&own, i)))
+            units->next = units->count;
+    fitcl_builder_close(&own, false, FITCL_OK);
+    return NULL;
+}
+
+/* A unit that fails on another thread is compiled again here, which reports the first error. */
+static fitcl_status compile_units(builder *self, size_t count)
+{
+    unit_queue units = {.owner = self, .count = count};
+    cpu_set_t cores;
+    fitcl_program_cores(&cores);
+    const size_t wanted = fitcl_min(fitcl_min(count, MOST_COMPILERS), (size_t)CPU_COUNT(&cores));
+    pthread_t threads[MOST_COMPILERS];
+    size_t started = 0;
+    while (wanted > 1 && started < wanted &&
+           fitcl_thread_start(&threads[started], compile_quietly, &units))
+        started++;
+    while (started)
+        pthread_join(threads[--started], NULL);
+    fitcl_status status = FITCL_OK;
+    for (size_t i = 0; i < count && !status; i++) {
+        const char *object = path_of_unit(self, i, 'o');
+        status = units.is_made[i] ? FITCL_OK : compile_unit(self, i);
+        if (!status && !fitcl_space_out_variables(object))
+            status = fitcl_builder_fail(self, object);
+    }
+    return status;
+}
+
+static fitcl_status link_library(builder *self, size_t units, memory_file *library)
+{
+    ADD_ARGUMENTS(self, "-shared", "-Wl,-Bsymbolic,-z,lazy,-z,norelro,--discard-none");
     for (size_t i = 0; i < units; i++)
-        ADD(self, phrase(self, "%s/%zu.o", self->folder, i));
+        ADD_ARGUMENTS(self, path_of_unit(self, i, 'o'));
     /* A library counts only behind what needs it. */
     for (size_t i = 1; i < self->compiler_words; i++)
         if (strncmp(self->arguments[i], "-l", 2) == 0)
-            ADD(self, self->arguments[i]);
-    ADD(self, "-lm");
-    memory_file *library = &self->program->library;
-    fitcl_status status = make_in_memory(self, "library", library);
-    return status || fitcl_memory_file_map(library) ? status : fitcl_fail_memory(self->error);
+            ADD_ARGUMENTS(self, self->arguments[i]);
+    ADD_ARGUMENTS(self, "-lm");
+    const char *made = fitcl_builder_path(self, "library");
+    fitcl_status status = fitcl_builder_make(self, made);
+    if (status || (status = keep_in_memory(self, made, library)))
+        return status;
+    return fitcl_memory_file_map(library) ? FITCL_OK : fitcl_fail_memory(self->error);
 }
 
 static fitcl_status build_library(builder *self, const compile_request *request,
-                                  fitcl_type precision, const char *addition)
+                                  fitcl_type precision, const char *addition, memory_file *library)
 {
-    const char *flags = path_of(self, "flags.c");
-    fitcl_status status = write_file(self, flags, flags_in, strlen(flags_in));
+    const char *flags = fitcl_builder_path(self, "flags.c");
+    fitcl_status status = fitcl_builder_write(self, flags, flags_in, strlen(flags_in));
     if (status)
         return status;
-    ADD(self, "-E", "-P", flags);
-    status = make(self, path_of(self, "flags"));
+    ADD_ARGUMENTS(self, "-E", "-P", flags);
+    status = fitcl_builder_make(self, fitcl_builder_path(self, "flags"));
     size_t files = request->further_files + 1, units = files + (addition != NULL);
     for (size_t i = 0; i < units && !status; i++) {
         fitcl_text text = {0};
@@ -208,50 +165,13 @@ static fitcl_status build_library(builder *self, const compile_request *request,
         append_unit(&text, code,
                     i + 1 < files ? request->source + request->ends[i] : code + strlen(code),
                     precision);
-        status = compile_unit(self, i, &text);
+        status = text.failed ? fitcl_fail_memory(self->error)
+                             : fitcl_builder_write(self, path_of_unit(self, i, 'c'), text.data,
+                                                   text.length);
         fitcl_text_free(&text);
     }
-    return status ? status : link_library(self, units);
-}
-
-/* As in make, $CC may have several words. */
-static void choose_compiler(builder *self)
-{
-    char *rest, *words = fitcl_arena_string(&self->arena, getenv("CC"));
-    for (const char *word = words ? strtok_r(words, " \t", &rest) : NULL;
-         word && self->argument_count < MOST_COMPILER_WORDS; word = strtok_r(NULL, " \t", &rest))
-        ADD(self, word);
-    if (!self->argument_count)
-        ADD(self, "cc");
-    self->compiler_words = self->argument_count;
-}
-
-static int remove_entry(const char *path, const struct stat *entry, int kind, struct FTW *place)
-{
-    (void)entry, (void)kind, (void)place;
-    return remove(path);
-}
-
-static fitcl_status begin(builder *self)
-{
-    const char *parent = getenv("TMPDIR");
-    parent = parent && *parent ? parent : "/tmp";
-    /* To the compiler, a path that starts with - or @ would be something else. */
-    snprintf(self->folder, sizeof self->folder, "%s%s/fitcl-XXXXXX", *parent == '/' ? "" : "./",
-             parent);
-    if (!mkdtemp(self->folder))
-        return fail_file(self, parent);
-    choose_compiler(self);
-    return FITCL_OK;
-}
-
-static fitcl_status finish(builder *self, fitcl_status status)
-{
-    if (status && self->arena.failed)
-        status = fitcl_fail_memory(self->error);
-    nftw(self->folder, remove_entry, 2, FTW_DEPTH | FTW_PHYS);
-    fitcl_arena_free(&self->arena);
-    return status;
+    return status || (status = compile_units(self, units)) ? status
+                                                           : link_library(self, units, library);
 }
 
 fitcl_status fitcl_build_library(native_program *self, const compile_request *request,
@@ -262,15 +182,18 @@ fitcl_status fitcl_build_library(native_program *self, const compile_request *re
         return fitcl_fail(error, FITCL_ERROR_UNSUPPORTED,
                           "%s needs plain C, but %s() takes a fit_genome", self->purpose,
                           interface->entry);
-    builder work = {.program = self, .error = error};
-    fitcl_status status = begin(&work);
+    builder work = {.purpose = self->purpose, .logger = self->logger, .error = error};
+    fitcl_status status = fitcl_builder_open(&work);
     return status ? status
-                  : finish(&work, build_library(&work, request, interface->precision, addition));
+                  : fitcl_builder_close(&work, true,
+                                        build_library(&work, request, interface->precision,
+                                                      addition, &self->library));
 }
 
 fitcl_status fitcl_build_guest(native_program *self, const char *task, fitcl_error *error)
 {
-    builder work = {.program = self, .error = error};
-    fitcl_status status = begin(&work);
-    return status ? status : finish(&work, build_guest(&work, task));
+    builder work = {.purpose = self->purpose, .logger = self->logger, .error = error};
+    fitcl_status status = fitcl_builder_open(&work);
+    return status ? status
+                  : fitcl_builder_close(&work, true, build_guest(&work, task, &self->guest));
 }

@@ -163,6 +163,50 @@ START_TEST(a_checkpoint_knows_the_state)
 }
 END_TEST
 
+/* Returns how many units the compiler had to make. */
+static size_t score_three_files(const char *expected)
+{
+    test_write_text("calls", "");
+    const test_process process = run_line("eval --fitness a.c --fitness b.c --fitness c.c "
+                                          "--setup setup --population one.csv",
+                                          NULL);
+    ck_assert_msg(!process.status, "%s", process.errors);
+    ck_assert_str_eq(process.output, expected);
+    return strlen(test_read("calls", NULL));
+}
+
+START_TEST(only_what_has_changed_is_compiled_again)
+{
+    enter_folder();
+    setenv("FITCL_CACHE", "on", true);
+    setenv("XDG_CACHE_HOME", test_temporary("cache"), true);
+    test_write_text("counting-cc",
+                    "case \"$*\" in *' -E '*) ;; *' -c '*) printf x >>calls ;; esac\n"
+                    "exec gcc -isystem system \"$@\"\n");
+    setenv("CC", "sh counting-cc", true);
+    ck_assert(!mkdir("system", S_IRWXU));
+    test_write_text("system/unit.h", "enum { UNIT = 1 };\n");
+    test_write_text("one.csv", "1\n");
+    test_write_text("a.c", "double scale; double fitness(const double *x) { return scale * *x; }");
+    test_write_text("b.c", "#include <unit.h>\nint unit(void) { return UNIT; }");
+    test_write_text("c.c", "extern double scale; int unit(void);\n"
+                           "void setup(void) { scale = 3 * unit(); }");
+    ck_assert_uint_eq(score_three_files("3\n"), 3);
+    ck_assert_uint_eq(score_three_files("3\n"), 0);
+    test_write_text("system/unit.h", "enum { UNIT = 2 };\n");
+    ck_assert_uint_eq(score_three_files("6\n"), 1);
+    setenv("CC", "sh counting-cc -O1", true);
+    ck_assert_uint_eq(score_three_files("6\n"), 3);
+
+    test_write_text("b.c", "\nint unit(void) { return first; }");
+    test_write_text("c.c", "void setup(void) { second = 1; }");
+    assert_refused(run_line("eval --fitness a.c --fitness b.c --fitness c.c --setup setup "
+                            "--population one.csv",
+                            NULL),
+                   1, "for the setup: b.c:2:");
+}
+END_TEST
+
 void add_tests(Suite *suite)
 {
     TCase *setups = test_case(suite, "setups", "");
@@ -173,4 +217,5 @@ void add_tests(Suite *suite)
     TCase *command = test_case(suite, "command", "");
     tcase_add_test(command, odd_names_stay_names_and_the_setup_runs_once);
     tcase_add_test(command, a_checkpoint_knows_the_state);
+    tcase_add_test(command, only_what_has_changed_is_compiled_again);
 }
