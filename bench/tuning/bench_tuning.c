@@ -56,12 +56,12 @@ typedef struct racer {
 static void evaluate(fitcl_evaluator *evaluator, const fitcl_batch *batch)
 {
     fitcl_error error;
-    bench_require(
-        !fitcl_job_run(
-            evaluator,
-            (fitcl_submission){.batch = batch, .is_quiet = true, .way.worker = evaluator->workers},
-            &error),
-        &error);
+    bench_require(!fitcl_job_run(evaluator,
+                                 (fitcl_job_options){.batch = batch,
+                                                     .is_quiet = true,
+                                                     .pipeline = evaluator->workers->pipeline},
+                                 &error),
+                  &error);
 }
 
 static void run_racer(void *user)

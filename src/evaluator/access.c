@@ -16,14 +16,14 @@ const fitcl_device_statistics *fitcl_evaluator_device_statistics(const fitcl_eva
 {
     if (!evaluator || device >= evaluator->statistics.devices)
         return NULL;
-    return device < evaluator->worker_count
+    return device < evaluator->device_count
                ? &evaluator->workers[device].statistics
-               : &evaluator->delegate->devices[device - evaluator->worker_count];
+               : &evaluator->delegate->devices[device - evaluator->device_count];
 }
 
 cl_command_queue fitcl_evaluator_queue(const fitcl_evaluator *evaluator, size_t device)
 {
-    if (!evaluator || device >= evaluator->worker_count)
+    if (!evaluator || device >= evaluator->device_count)
         return NULL;
     const fitcl_worker *worker = &evaluator->workers[device];
     return fitcl_worker_in_use(worker) ? worker->port.queues[0].handle : NULL;
@@ -62,7 +62,7 @@ cl_program fitcl_evaluator_build(fitcl_evaluator *evaluator, size_t device,
 
 fitcl_type fitcl_evaluator_data_type(const fitcl_evaluator *evaluator, const char *name)
 {
-    for (size_t i = 0; evaluator && name && i < evaluator->worker_count; i++)
+    for (size_t i = 0; evaluator && name && i < evaluator->device_count; i++)
         if (evaluator->workers[i].pipeline)
             return fitcl_pipeline_data_type(evaluator->workers[i].pipeline, name);
     return FITCL_TYPE_DEFAULT;
@@ -73,7 +73,7 @@ fitcl_type fitcl_evaluator_data_type(const fitcl_evaluator *evaluator, const cha
 static void note_replacement(fitcl_evaluator *evaluator, const char *name, bool failed)
 {
     const char *torn = NULL;
-    for (size_t i = 0; i < evaluator->member_count; i++)
+    for (size_t i = 0; i < evaluator->worker_count; i++)
         if (fitcl_worker_in_use(&evaluator->workers[i]))
             torn = fitcl_pipeline_mark_torn(evaluator->workers[i].pipeline, name, failed);
     evaluator->torn.status = FITCL_OK;
@@ -93,16 +93,16 @@ fitcl_status fitcl_evaluator_set_data(fitcl_evaluator *evaluator, const char *na
     if (!name || !values)
         return fitcl_fail(error, FITCL_ERROR_INVALID, "replacing data needs a name and values");
     status = fitcl_require_device(evaluator, error);
-    for (size_t i = 0; i < evaluator->worker_count && !status; i++)
+    for (size_t i = 0; i < evaluator->device_count && !status; i++)
         if (fitcl_worker_in_use(&evaluator->workers[i]))
             status = fitcl_pipeline_check_replacement(evaluator->workers[i].pipeline, name, bytes,
                                                       error);
     if (status)
         return status;
-    for (size_t i = 0; i < evaluator->member_count && !status; i++) {
+    for (size_t i = 0; i < evaluator->worker_count && !status; i++) {
         fitcl_worker *worker = &evaluator->workers[i];
-        fitcl_pipeline *const copies[] = {worker->pipeline, worker->in_caller[0].pipeline,
-                                          worker->in_caller[1].pipeline};
+        fitcl_pipeline *const copies[] = {worker->pipeline, worker->in_caller[0],
+                                          worker->in_caller[1]};
         for (size_t k = 0; fitcl_worker_in_use(worker) && k < FITCL_COUNT_OF(copies) && !status;
              k++)
             if (copies[k] && (status = fitcl_pipeline_replace(copies[k], name, values, error)))
@@ -124,7 +124,7 @@ void fitcl_vouch_for_data(fitcl_evaluator *evaluator)
 static const fitcl_worker *first_in_use(const fitcl_evaluator *evaluator)
 {
     size_t first = 0;
-    while (first + 1 < evaluator->worker_count && !fitcl_worker_in_use(&evaluator->workers[first]))
+    while (first + 1 < evaluator->device_count && !fitcl_worker_in_use(&evaluator->workers[first]))
         first++;
     return &evaluator->workers[first];
 }

@@ -163,7 +163,7 @@ static fitcl_status find_owner(fitcl_evaluator *evaluator, fitcl_buffer *buffer,
     if (bytes < needed)
         return fitcl_fail(error, FITCL_ERROR_INVALID, "batch: `%s` has %zu bytes, and needs %zu",
                           name, bytes, needed);
-    for (size_t i = 0; i < evaluator->worker_count; i++) {
+    for (size_t i = 0; i < evaluator->device_count; i++) {
         fitcl_worker *worker = &evaluator->workers[i];
         if (fitcl_worker_in_use(worker) && worker->port.queues[0].context == context &&
             (!*only || *only == worker)) {
@@ -211,14 +211,14 @@ static fitcl_status add_output(const fitcl_evaluator *evaluator, fitcl_job *job,
     fitcl_output output;
     fitcl_sink sink = {0};
     fitcl_status status = FITCL_ITEM_READ(&output, job->batch.outputs, index, "outputs", error);
-    for (size_t i = 0; i < evaluator->worker_count && !status; i++)
+    for (size_t i = 0; i < evaluator->device_count && !status; i++)
         if (fitcl_worker_in_use(&evaluator->workers[i]))
             status = describe_output(evaluator->workers[i].pipeline, &output, &sink, error);
     if (status)
         return status;
     sink.name = fitcl_arena_string(&job->arena, output.name);
     if (sink.offsets)
-        sink.pieces = fitcl_arena_allocate(&job->arena, job->batch.count, sizeof *sink.pieces);
+        sink.ragged = fitcl_arena_allocate(&job->arena, job->batch.count, sizeof *sink.ragged);
     job->sinks[job->sink_count++] = sink;
     return job->arena.failed ? fitcl_fail_memory(error) : FITCL_OK;
 }

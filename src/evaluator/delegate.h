@@ -13,7 +13,7 @@ struct fitcl_delegate {
     /* Moves the jobs in flight on. Returns the seconds until its next turn; 0 if it needs none. */
     double (*advance)(fitcl_delegate *delegate);
     /* Adds its part in a finished job to the statistics. */
-    void (*record)(fitcl_delegate *delegate, size_t ledger_index);
+    void (*record)(fitcl_delegate *delegate, size_t job_index);
     /* Follows a fitcl_evaluator_set_data that succeeded here. */
     fitcl_status (*replace)(fitcl_delegate *delegate, const char *name, const void *values,
                             size_t bytes, fitcl_error *error);
@@ -24,7 +24,7 @@ struct fitcl_delegate {
 
 /*
  * Scores a part of another evaluator's job. That one gathers, so the results stay as the kernels
- * left them, ragged ones in the pieces of `*job`, which lasts until the next batch.
+ * left them, ragged ones in the sinks of `*job`, which lasts until the next batch.
  */
 FITCL_API fitcl_status fitcl_evaluate_part(fitcl_evaluator *evaluator, const fitcl_batch *batch,
                                            const fitcl_part *part, const fitcl_job **job,

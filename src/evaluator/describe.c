@@ -52,13 +52,13 @@ static void describe_worker(fitcl_worker *worker, size_t count, fitcl_text *text
     const fitcl_slice_plan *plan;
     fitcl_error error;
     size_t slice = count;
-    if (fitcl_slice_preview(worker->runner, &slice, limits, &plan, &error)) {
+    if (fitcl_slice_preview(worker->pipeline, &slice, limits, &plan, &error)) {
         fitcl_text_printf(text, "  cannot run: %s\n", error.message);
         return;
     }
-    size_t chunks = fitcl_divide_up(count, slice);
-    fitcl_text_printf(text, "  %zu individuals in %zu chunk%s of up to %zu; genomes are %s\n",
-                      count, chunks, chunks == 1 ? "" : "s", slice,
+    size_t slices = fitcl_divide_up(count, slice);
+    fitcl_text_printf(text, "  %zu individuals in %zu slice%s of up to %zu; genomes are %s\n",
+                      count, slices, slices == 1 ? "" : "s", slice,
                       worker->port.staged ? "copied through pinned memory" : "read in place");
     fitcl_text_printf(text, "  lanes: %zu%s%s\n", pipeline->lanes, *pipeline->reason ? "; " : "",
                       pipeline->reason);
@@ -80,13 +80,13 @@ static double weight_of(const fitcl_worker *worker, bool by_pace)
 static void describe_all(fitcl_evaluator *evaluator, size_t count, fitcl_text *text)
 {
     bool by_pace = !evaluator->options.weights;
-    for (size_t i = 0; i < evaluator->worker_count; i++)
+    for (size_t i = 0; i < evaluator->device_count; i++)
         by_pace &= !fitcl_worker_in_use(&evaluator->workers[i]) ||
                    evaluator->workers[i].scorer.pace.rate > 0;
     double sum = 0, so_far = 0;
-    for (size_t i = 0; i < evaluator->worker_count; i++)
+    for (size_t i = 0; i < evaluator->device_count; i++)
         sum += weight_of(&evaluator->workers[i], by_pace);
-    for (size_t i = 0, dealt = 0; i < evaluator->worker_count; i++) {
+    for (size_t i = 0, dealt = 0; i < evaluator->device_count; i++) {
         fitcl_worker *worker = &evaluator->workers[i];
         so_far += weight_of(worker, by_pace);
         size_t share = (sum > 0 ? (size_t)((double)count * (so_far / sum)) : count) - dealt;
@@ -100,7 +100,7 @@ static void describe_all(fitcl_evaluator *evaluator, size_t count, fitcl_text *t
         else
             describe_worker(worker, share, text);
     }
-    if (evaluator->worker_count > 1 && !evaluator->options.weights)
+    if (evaluator->device_count > 1 && !evaluator->options.weights)
         fitcl_text_printf(
             text, "The shares follow the devices' measured speed from the first batch on.\n");
     const fitcl_batch batch = {.count = count};

@@ -5,14 +5,14 @@ fitcl_status fitcl_evaluate(fitcl_evaluator *evaluator, const fitcl_batch *batch
                             fitcl_error *error)
 {
     fitcl_status status = fitcl_hold_trials(evaluator, batch, FITCL_PLACES, error);
-    return status ? status : fitcl_job_run(evaluator, (fitcl_submission){.batch = batch}, error);
+    return status ? status : fitcl_job_run(evaluator, (fitcl_job_options){.batch = batch}, error);
 }
 
 fitcl_status fitcl_evaluate_part(fitcl_evaluator *evaluator, const fitcl_batch *batch,
                                  const fitcl_part *part, const fitcl_job **job, fitcl_error *error)
 {
-    *job = &fitcl_schedule_ledger(&evaluator->schedule, 0)->job;
-    return fitcl_job_run(evaluator, (fitcl_submission){.batch = batch, .part = part}, error);
+    *job = fitcl_schedule_job(&evaluator->schedule, 0);
+    return fitcl_job_run(evaluator, (fitcl_job_options){.batch = batch, .part = part}, error);
 }
 
 fitcl_status fitcl_submit(fitcl_evaluator *evaluator, const fitcl_batch *batch, fitcl_error *error)
@@ -23,7 +23,7 @@ fitcl_status fitcl_submit(fitcl_evaluator *evaluator, const fitcl_batch *batch, 
         return fitcl_fail(error, FITCL_ERROR_LIMIT,
                           "two batches are in flight already; call fitcl_wait first");
     fitcl_status status = fitcl_hold_trials(evaluator, batch, FITCL_IN_CALLER, error);
-    return status ? status : fitcl_job_start(evaluator, (fitcl_submission){.batch = batch}, error);
+    return status ? status : fitcl_job_start(evaluator, (fitcl_job_options){.batch = batch}, error);
 }
 
 bool fitcl_poll(fitcl_evaluator *evaluator)

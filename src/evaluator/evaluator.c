@@ -17,7 +17,7 @@ enum { USUAL_POPULATION = 1000 };
 
 static void announce_to_devices(const fitcl_evaluator *evaluator, fitcl_moment moment)
 {
-    for (size_t i = 0; i < evaluator->member_count; i++)
+    for (size_t i = 0; i < evaluator->worker_count; i++)
         if (evaluator->workers[i].pipeline)
             fitcl_announce(evaluator, &evaluator->workers[i], moment, evaluator->generation);
 }
@@ -33,8 +33,8 @@ static void *open_in_advance(void *argument)
 /* A GPU's context takes a good part of a second to make. A failure shows again when it is built. */
 static void open_gpus_at_once(fitcl_evaluator *evaluator)
 {
-    fitcl_worker *workers = evaluator->workers, *end = workers + evaluator->worker_count;
-    for (fitcl_worker *worker = workers; worker < end && evaluator->worker_count > 1; worker++)
+    fitcl_worker *workers = evaluator->workers, *end = workers + evaluator->device_count;
+    for (fitcl_worker *worker = workers; worker < end && evaluator->device_count > 1; worker++)
         worker->has_thread = worker->statistics.device->type != FITCL_DEVICE_CPU &&
                              fitcl_thread_start(&worker->thread, open_in_advance, worker);
     for (fitcl_worker *worker = workers; worker < end; worker++) {
@@ -47,20 +47,20 @@ static void open_gpus_at_once(fitcl_evaluator *evaluator)
 static fitcl_status start_workers(fitcl_evaluator *evaluator, fitcl_error *error)
 {
     fitcl_port **ports =
-        fitcl_arena_allocate(&evaluator->arena, evaluator->worker_count, sizeof *ports);
+        fitcl_arena_allocate(&evaluator->arena, evaluator->device_count, sizeof *ports);
     if (!ports)
         return fitcl_fail_memory(error);
-    for (size_t i = 0; i < evaluator->worker_count; i++)
+    for (size_t i = 0; i < evaluator->device_count; i++)
         ports[i] = &evaluator->workers[i].port;
     open_gpus_at_once(evaluator);
 
     fitcl_error first = {0}, trouble;
     fitcl_peers peers = {0};
     bool any = false;
-    for (size_t i = 0; i < evaluator->worker_count; i++) {
+    for (size_t i = 0; i < evaluator->device_count; i++) {
         fitcl_worker *worker = &evaluator->workers[i];
         peers.ports = ports + i + 1;
-        peers.count = evaluator->worker_count - i - 1;
+        peers.count = evaluator->device_count - i - 1;
         if (!(trouble.status = fitcl_worker_start(worker, &peers, &trouble))) {
             any = true;
             continue;
@@ -72,7 +72,7 @@ static fitcl_status start_workers(fitcl_evaluator *evaluator, fitcl_error *error
             first = trouble;
     }
     fitcl_peers_free(&peers);
-    for (size_t i = 0; any && i < evaluator->worker_count; i++)
+    for (size_t i = 0; any && i < evaluator->device_count; i++)
         if (!fitcl_worker_in_use(&evaluator->workers[i]))
             fitcl_log(&evaluator->logger, FITCL_LOG_WARNING, "left out: %s",
                       evaluator->workers[i].left_out);
@@ -113,7 +113,7 @@ static fitcl_status allocate_workers(fitcl_evaluator *evaluator, fitcl_error *er
     evaluator->workers = fitcl_arena_allocate(arena, count + 1, sizeof *evaluator->workers);
     if (arena->failed)
         return fitcl_fail_memory(error);
-    evaluator->worker_count = evaluator->member_count = count;
+    evaluator->device_count = evaluator->worker_count = count;
     for (size_t i = 0; i <= count; i++) {
         fitcl_worker *worker = &evaluator->workers[i];
         worker->evaluator = evaluator;
@@ -165,7 +165,7 @@ static fitcl_status set_up(fitcl_evaluator *evaluator, const fitcl_options *give
         descriptor->fitness_type ? descriptor->fitness_type : evaluator->result_type;
     statistics->fitness_columns =
         descriptor->fitness_columns ? descriptor->fitness_columns : evaluator->result_columns;
-    statistics->devices = evaluator->worker_count;
+    statistics->devices = evaluator->device_count;
     statistics->ranks = 1;
     return FITCL_OK;
 }
@@ -203,7 +203,7 @@ static void stop_threads(fitcl_evaluator *evaluator)
     while (fitcl_require_idle(evaluator, NULL))
         fitcl_wait(evaluator, NULL);
     fitcl_schedule_stop(&evaluator->schedule);
-    for (size_t i = 0; i < evaluator->member_count; i++)
+    for (size_t i = 0; i < evaluator->worker_count; i++)
         if (evaluator->workers[i].has_thread)
             pthread_join(evaluator->workers[i].thread, NULL);
 }
@@ -220,7 +220,7 @@ void fitcl_evaluator_destroy(fitcl_evaluator *evaluator)
         announce_to_devices(evaluator, FITCL_AFTER_RUN);
         fitcl_announce(evaluator, NULL, FITCL_AFTER_RUN, evaluator->generation);
     }
-    for (size_t i = 0; evaluator->workers && i <= evaluator->worker_count; i++)
+    for (size_t i = 0; evaluator->workers && i <= evaluator->device_count; i++)
         fitcl_worker_close(&evaluator->workers[i]);
     fitcl_populations_free(evaluator);
     fitcl_schedule_free(&evaluator->schedule);

@@ -11,12 +11,6 @@ typedef struct fitcl_callers_program {
     fitcl_program *program;
 } fitcl_callers_program;
 
-/* Where a job's slices run. */
-typedef struct fitcl_way {
-    struct fitcl_worker *worker; /* NULL where the evaluator's devices share the job */
-    fitcl_runner *runner;        /* in place of the worker's own; may be NULL */
-} fitcl_way;
-
 /* See places.c. Each is timed against the best of the devices and the places before it. */
 typedef enum fitcl_place { FITCL_ON_CPU, FITCL_IN_CALLER, FITCL_PLACES } fitcl_place;
 
@@ -33,11 +27,6 @@ typedef struct fitcl_class_record {
     unsigned changes;                          /* of place */
 } fitcl_class_record;
 
-/* A pipeline with its runner. */
-typedef struct fitcl_build {
-    fitcl_pipeline *pipeline;
-    fitcl_runner *runner;
-} fitcl_build;
 enum { FITCL_MOST_PARKED = 8 };
 
 /* One class of a device's launches. A pipeline that does not follow the size has only one. */
@@ -61,11 +50,11 @@ typedef struct fitcl_worker {
     bool has_thread;
     pthread_t thread;
     bool has_enqueued; /* since the last wait, as are the next two */
-    size_t enqueued_individuals, enqueued_chunks;
+    size_t enqueued_individuals, enqueued_slices;
     fitcl_callers_program *callers_programs;
     fitcl_port callers_port;
-    fitcl_build in_caller[2]; /* with its own lanes, and with the fewest; zeros until built */
-    fitcl_build parked[FITCL_MOST_PARKED];
+    fitcl_pipeline *in_caller[2]; /* with its own lanes, and with the fewest; NULL until built */
+    fitcl_pipeline *parked[FITCL_MOST_PARKED];
     size_t parked_count;
     fitcl_size_record sizes[FITCL_SIZE_CLASSES];
     unsigned size_class;              /* of `launch_size` */
@@ -76,7 +65,6 @@ typedef struct fitcl_worker {
     size_t sample_count;
 
     /* Whichever thread serves the device. */
-    fitcl_runner *runner;
     bool is_dead;               /* its context no longer responds */
     size_t most_individuals;    /* per slice, since memory ran out; 0 before that */
     size_t calm_jobs, patience; /* jobs since then, and how many it takes to try larger slices */
@@ -99,9 +87,10 @@ struct fitcl_evaluator {
     fitcl_devices *devices;
     fitcl_descriptor descriptor;
     fitcl_arena arena;
-    fitcl_worker *workers; /* the listed devices, then the reserve, whose `device` may be NULL */
-    size_t worker_count, member_count; /* without the reserve, and with it once it is built */
-    fitcl_delegate *delegate;          /* NULL unless other ranks help */
+    fitcl_worker *workers;    /* the listed devices, then the reserve, whose `device` may be NULL */
+    size_t device_count;      /* the listed ones */
+    size_t worker_count;      /* with the reserve, once that is built */
+    fitcl_delegate *delegate; /* NULL unless other ranks help */
     fitcl_schedule schedule;
     fitcl_enqueued enqueued;
     fitcl_error torn;              /* has a status while devices or ranks may have different data */
@@ -128,11 +117,18 @@ static inline bool fitcl_worker_in_use(const fitcl_worker *worker)
     return worker->scorer.in_use;
 }
 
+/* The job's `pipeline` if that is one of the worker's; otherwise NULL. */
+static inline fitcl_pipeline *fitcl_given_pipeline(const fitcl_worker *worker, const fitcl_job *job)
+{
+    const fitcl_port *port = job->pipeline ? job->pipeline->port : NULL;
+    return port == &worker->port || port == &worker->callers_port ? job->pipeline : NULL;
+}
+
 /* Of the listed devices. */
 static inline size_t fitcl_workers_in_use(const fitcl_evaluator *evaluator)
 {
     size_t count = 0;
-    for (size_t i = 0; i < evaluator->worker_count; i++)
+    for (size_t i = 0; i < evaluator->device_count; i++)
         count += fitcl_worker_in_use(&evaluator->workers[i]);
     return count;
 }
@@ -200,26 +196,26 @@ void fitcl_worker_leave_out(fitcl_worker *worker, const fitcl_error *why);
  */
 fitcl_status fitcl_worker_propose(fitcl_worker *worker, fitcl_port *port,
                                   const fitcl_settings *wanted, fitcl_peers *peers,
-                                  fitcl_build *build, fitcl_error *error);
+                                  fitcl_pipeline **pipeline, fitcl_error *error);
 /* Puts it in the place of all that the worker had. */
-void fitcl_worker_adopt(fitcl_worker *worker, fitcl_build build);
+void fitcl_worker_adopt(fitcl_worker *worker, fitcl_pipeline *pipeline);
 /* Both at once. */
 fitcl_status fitcl_worker_build(fitcl_worker *worker, const fitcl_settings *wanted,
                                 fitcl_peers *peers, fitcl_error *error);
-/* Opens its port unless that is open, and makes its first build. */
+/* Opens its port unless that is open, and builds its first pipeline. */
 fitcl_status fitcl_worker_start(fitcl_worker *worker, fitcl_peers *peers, fitcl_error *error);
 void fitcl_worker_close(fitcl_worker *worker);
 fitcl_slice_limits fitcl_worker_limits(const fitcl_worker *worker);
-/* Only points the worker and its statistics to the build. */
-void fitcl_worker_use(fitcl_worker *worker, fitcl_build build);
-void fitcl_build_destroy(fitcl_build build);
+/* Only points the worker and its statistics to the pipeline. */
+void fitcl_worker_use(fitcl_worker *worker, fitcl_pipeline *pipeline);
 
 /* sizes.c: no slice may be under way, other than enqueued ones. */
 /* Takes the pipeline for `count` individuals of the worker's own, or of all workers together. */
 void fitcl_worker_suit(fitcl_worker *worker, size_t count, bool is_resident);
 void fitcl_suit_workers(fitcl_evaluator *evaluator, size_t count, bool is_resident);
-/* Uses the build for the present class of sizes from now on. False if there is no room for it. */
-bool fitcl_worker_prefer(fitcl_worker *worker, fitcl_build build);
+/* Uses the pipeline for the present class of sizes from now on. False if there is no room for it.
+ */
+bool fitcl_worker_prefer(fitcl_worker *worker, fitcl_pipeline *pipeline);
 
 /* places.c: the batch need not have been checked. */
 /* Bars those that the devices and the options rule out. */
@@ -227,12 +223,13 @@ void fitcl_places_survey(fitcl_evaluator *evaluator);
 unsigned fitcl_batch_class(const fitcl_evaluator *evaluator, const fitcl_batch *batch);
 bool fitcl_place_is_offered(const fitcl_evaluator *evaluator, fitcl_place place,
                             const fitcl_batch *batch);
-/* Of a place that is offered. It has no worker until it is built, which the second does. */
-fitcl_way fitcl_way_at(const fitcl_evaluator *evaluator, fitcl_place place, size_t count);
-fitcl_way fitcl_place_open(fitcl_evaluator *evaluator, fitcl_place place, size_t count);
-/* The best so far of the devices and the places before `end`. */
-fitcl_way fitcl_choose_way(const fitcl_evaluator *evaluator, const fitcl_batch *batch,
-                           unsigned size_class, fitcl_place end);
+/* Of a place that is offered. NULL until it is built, which the second does. */
+fitcl_pipeline *fitcl_place_pipeline(const fitcl_evaluator *evaluator, fitcl_place place,
+                                     size_t count);
+fitcl_pipeline *fitcl_place_open(fitcl_evaluator *evaluator, fitcl_place place, size_t count);
+/* That of the best place before `end`, or NULL if the devices are better. */
+fitcl_pipeline *fitcl_choose_place(const fitcl_evaluator *evaluator, const fitcl_batch *batch,
+                                   unsigned size_class, fitcl_place end);
 
 /* recovery.c */
 /* After a failure, with nothing under way: if the device has stopped, says so in `error`. */
@@ -249,7 +246,7 @@ void fitcl_populations_free(fitcl_evaluator *evaluator);
 
 /* serve.c */
 /* Does what the job has for the worker, which has entered it, and leaves. May go on to the next. */
-void fitcl_worker_serve(fitcl_worker *worker, fitcl_ledger *ledger);
+void fitcl_worker_serve(fitcl_worker *worker, fitcl_job *job);
 fitcl_status fitcl_worker_start_thread(fitcl_worker *worker, fitcl_error *error);
 
 /* duplicates.c: narrows `list` and `total` to one individual per genome, and fills `twins`. */
@@ -267,19 +264,21 @@ size_t fitcl_job_count_faulted(const fitcl_job *job);
 /* gather.c: what remains once every slice is back. */
 fitcl_status fitcl_job_gather(fitcl_evaluator *evaluator, fitcl_job *job, fitcl_error *error);
 
-/* flight.c */
-typedef struct fitcl_submission {
+/* run.c */
+/* See the fields of fitcl_job. */
+typedef struct fitcl_job_options {
     const fitcl_batch *batch;
-    bool is_quiet; /* a trial's or the tuner's, which name its way */
-    bool is_trial; /* its results stay as the devices gave them */
-    fitcl_way way;
     const fitcl_part *part;
-} fitcl_submission;
-fitcl_status fitcl_job_start(fitcl_evaluator *evaluator, fitcl_submission what, fitcl_error *error);
+    fitcl_pipeline *pipeline;
+    bool is_quiet, is_raw;
+} fitcl_job_options;
+fitcl_status fitcl_job_start(fitcl_evaluator *evaluator, fitcl_job_options options,
+                             fitcl_error *error);
 /* Waits for the oldest job in flight. */
 fitcl_status fitcl_job_finish(fitcl_evaluator *evaluator, fitcl_error *error);
 /* Both at once, which lets the caller's thread serve a device. Fails unless all is idle. */
-fitcl_status fitcl_job_run(fitcl_evaluator *evaluator, fitcl_submission what, fitcl_error *error);
+fitcl_status fitcl_job_run(fitcl_evaluator *evaluator, fitcl_job_options options,
+                           fitcl_error *error);
 
 /* tuning.c: the genomes of a caller's batch, with two arrays for scores. */
 typedef struct fitcl_probe {
@@ -293,8 +292,8 @@ typedef struct fitcl_probe {
 bool fitcl_probe_open(fitcl_probe *probe, fitcl_evaluator *evaluator, const fitcl_batch *batch);
 void fitcl_probe_close(fitcl_probe *probe);
 /* Scores its first `count` into one array, without hooks and without counting a generation. */
-fitcl_status fitcl_probe_score(fitcl_probe *probe, bool is_second, fitcl_way way, size_t count,
-                               fitcl_error *error);
+fitcl_status fitcl_probe_score(fitcl_probe *probe, bool is_second, fitcl_pipeline *pipeline,
+                               size_t count, fitcl_error *error);
 /* The first of these individuals whose two scores differ, NaNs aside; SIZE_MAX if none do. */
 size_t fitcl_probe_difference(const fitcl_probe *probe, size_t count);
 

@@ -6,7 +6,7 @@ fitcl_status fitcl_job_ask_for_faulted(const fitcl_evaluator *evaluator, fitcl_j
                                        fitcl_error *error)
 {
     const fitcl_binding *marks = NULL;
-    for (size_t i = 0; i < evaluator->worker_count && !marks; i++)
+    for (size_t i = 0; i < evaluator->device_count && !marks; i++)
         if (fitcl_worker_in_use(&evaluator->workers[i]))
             marks = evaluator->workers[i].pipeline->faulted;
     if (!marks || !job->total)

@@ -10,8 +10,8 @@ static void copy_to_twins(const fitcl_job *job, const fitcl_sink *sink)
 {
     for (size_t i = 0; i < job->twin_count; i++) {
         size_t duplicate = job->twins[2 * i], scored = job->twins[2 * i + 1];
-        if (sink->pieces)
-            sink->pieces[duplicate] = sink->pieces[scored];
+        if (sink->ragged)
+            sink->ragged[duplicate] = sink->ragged[scored];
         else
             memcpy(sink->values + duplicate * sink->stride, sink->values + scored * sink->stride,
                    sink->bytes);
@@ -19,12 +19,12 @@ static void copy_to_twins(const fitcl_job *job, const fitcl_sink *sink)
 }
 
 /* Individuals that an index list leaves out get no elements. */
-static fitcl_status join_pieces(const fitcl_job *job, const fitcl_sink *sink, fitcl_error *error)
+static fitcl_status join_ragged(const fitcl_job *job, const fitcl_sink *sink, fitcl_error *error)
 {
     size_t count = job->batch.count;
     sink->offsets[0] = 0;
     for (size_t i = 0; i < count; i++)
-        sink->offsets[i + 1] = sink->offsets[i] + sink->pieces[i].count;
+        sink->offsets[i + 1] = sink->offsets[i] + sink->ragged[i].count;
     if (sink->offsets[count] > sink->capacity) {
         fitcl_fail(error, FITCL_ERROR_CAPACITY,
                    "the output \"%s\" needs a capacity of %zu elements, and has %zu", sink->name,
@@ -34,9 +34,9 @@ static fitcl_status join_pieces(const fitcl_job *job, const fitcl_sink *sink, fi
         return FITCL_ERROR_CAPACITY;
     }
     for (size_t i = 0; i < count; i++)
-        if (sink->pieces[i].count)
-            memcpy(sink->values + sink->offsets[i] * sink->bytes, sink->pieces[i].values,
-                   sink->pieces[i].count * sink->bytes);
+        if (sink->ragged[i].count)
+            memcpy(sink->values + sink->offsets[i] * sink->bytes, sink->ragged[i].values,
+                   sink->ragged[i].count * sink->bytes);
     return FITCL_OK;
 }
 
@@ -167,7 +167,7 @@ fitcl_status fitcl_job_gather(fitcl_evaluator *evaluator, fitcl_job *job, fitcl_
     if (!status && job->converted.values)
         status = deliver_converted(job, evaluator->statistics.fitness_columns, error);
     for (size_t i = 0; i < job->sink_count && !status; i++)
-        if (job->sinks[i].pieces)
-            status = join_pieces(job, &job->sinks[i], error);
+        if (job->sinks[i].ragged)
+            status = join_ragged(job, &job->sinks[i], error);
     return status;
 }

@@ -25,8 +25,8 @@ unsigned fitcl_batch_class(const fitcl_evaluator *evaluator, const fitcl_batch *
 /* The reserve if there is one, and otherwise the only device. */
 static fitcl_worker *cpu_of(const fitcl_evaluator *evaluator)
 {
-    return &evaluator->workers[evaluator->workers[evaluator->worker_count].device
-                                   ? evaluator->worker_count
+    return &evaluator->workers[evaluator->workers[evaluator->device_count].device
+                                   ? evaluator->device_count
                                    : 0];
 }
 
@@ -38,7 +38,7 @@ void fitcl_places_survey(fitcl_evaluator *evaluator)
     evaluator->is_barred[FITCL_ON_CPU] = lacks_room || !cpu->scorer.is_reserve;
     evaluator->is_barred[FITCL_IN_CALLER] =
         lacks_room || !fitcl_device_companion(cpu->device) ||
-        (!cpu->scorer.is_reserve && evaluator->worker_count > 1);
+        (!cpu->scorer.is_reserve && evaluator->device_count > 1);
 }
 
 static bool suits_pipeline(fitcl_place place, const fitcl_pipeline *pipeline, bool crosses_kinds)
@@ -59,7 +59,7 @@ bool fitcl_place_is_offered(const fitcl_evaluator *evaluator, fitcl_place place,
         (evaluator->delegate && (is_reserve || evaluator->options.weights)) ||
         (cpu->pipeline && !fitcl_worker_in_use(cpu)))
         return false;
-    for (size_t i = 0; i < evaluator->member_count; i++)
+    for (size_t i = 0; i < evaluator->worker_count; i++)
         if (fitcl_worker_in_use(&evaluator->workers[i]) &&
             !suits_pipeline(place, evaluator->workers[i].pipeline, is_reserve))
             return false;
@@ -78,14 +78,13 @@ static int64_t narrower_lanes(const fitcl_pipeline *pipeline, size_t count)
                                                                               : 0;
 }
 
-fitcl_way fitcl_way_at(const fitcl_evaluator *evaluator, fitcl_place place, size_t count)
+fitcl_pipeline *fitcl_place_pipeline(const fitcl_evaluator *evaluator, fitcl_place place,
+                                     size_t count)
 {
-    fitcl_worker *cpu = cpu_of(evaluator);
-    if (!cpu->pipeline || place == FITCL_ON_CPU)
-        return (fitcl_way){cpu->pipeline ? cpu : NULL, NULL};
-    const bool is_narrow = narrower_lanes(cpu->pipeline, count);
-    fitcl_runner *runner = cpu->in_caller[is_narrow].runner;
-    return (fitcl_way){runner ? cpu : NULL, runner};
+    const fitcl_worker *cpu = cpu_of(evaluator);
+    return !cpu->pipeline || place == FITCL_ON_CPU
+               ? cpu->pipeline
+               : cpu->in_caller[narrower_lanes(cpu->pipeline, count) > 0];
 }
 
 static fitcl_status call_up(fitcl_worker *cpu, fitcl_error *error)
@@ -96,7 +95,7 @@ static fitcl_status call_up(fitcl_worker *cpu, fitcl_error *error)
         return status;
     cpu->scorer.in_use = true;
     fitcl_schedule_enlist(&evaluator->schedule, &cpu->scorer);
-    evaluator->member_count++;
+    evaluator->worker_count++;
     evaluator->statistics.cpu = &cpu->statistics;
     fitcl_announce(evaluator, cpu, FITCL_BEFORE_RUN, evaluator->generation);
     return FITCL_OK;
@@ -120,27 +119,27 @@ static fitcl_status build_in_caller(fitcl_worker *cpu, size_t count, fitcl_error
                                          error);
 }
 
-fitcl_way fitcl_place_open(fitcl_evaluator *evaluator, fitcl_place place, size_t count)
+fitcl_pipeline *fitcl_place_open(fitcl_evaluator *evaluator, fitcl_place place, size_t count)
 {
     fitcl_worker *cpu = cpu_of(evaluator);
     fitcl_error error;
     if ((!cpu->pipeline && call_up(cpu, &error)) ||
-        (!fitcl_way_at(evaluator, place, count).worker && build_in_caller(cpu, count, &error))) {
+        (!fitcl_place_pipeline(evaluator, place, count) && build_in_caller(cpu, count, &error))) {
         fitcl_log(&evaluator->logger, FITCL_LOG_DEBUG, "%s was not built: %s",
                   fitcl_place_name(place), error.message);
         evaluator->is_barred[FITCL_IN_CALLER] = true;
         evaluator->is_barred[FITCL_ON_CPU] |= !cpu->pipeline;
     }
-    return fitcl_way_at(evaluator, place, count);
+    return fitcl_place_pipeline(evaluator, place, count);
 }
 
-fitcl_way fitcl_choose_way(const fitcl_evaluator *evaluator, const fitcl_batch *batch,
-                           unsigned size_class, fitcl_place end)
+fitcl_pipeline *fitcl_choose_place(const fitcl_evaluator *evaluator, const fitcl_batch *batch,
+                                   unsigned size_class, fitcl_place end)
 {
-    fitcl_way way = {0};
-    for (fitcl_place place = end; !way.worker && place-- > 0;)
+    fitcl_pipeline *chosen = NULL;
+    for (fitcl_place place = end; !chosen && place-- > 0;)
         if (fitcl_place_is_chosen(evaluator, place, size_class) &&
             fitcl_place_is_offered(evaluator, place, batch))
-            way = fitcl_way_at(evaluator, place, fitcl_batch_length(batch));
-    return way;
+            chosen = fitcl_place_pipeline(evaluator, place, fitcl_batch_length(batch));
+    return chosen;
 }

@@ -27,7 +27,7 @@ void *fitcl_evaluator_allocate(fitcl_evaluator *evaluator, size_t bytes, fitcl_e
         return NULL;
     }
     fitcl_status status = FITCL_OK;
-    for (size_t i = 0; i < evaluator->worker_count && !population->port.staged && !status; i++)
+    for (size_t i = 0; i < evaluator->device_count && !population->port.staged && !status; i++)
         if (fitcl_worker_in_use(&evaluator->workers[i]) && evaluator->workers[i].port.staged)
             status = fitcl_port_open(&population->port, fitcl_devices_at(evaluator->devices, i),
                                      &evaluator->options, error);

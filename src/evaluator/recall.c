@@ -77,11 +77,11 @@ bool fitcl_settings_remember(const fitcl_evaluator *evaluator, size_t device)
 /* For these devices together. */
 static fitcl_cache_key key_of_choices(const fitcl_evaluator *evaluator)
 {
-    const fitcl_worker *first = evaluator->workers, *reserve = first + evaluator->worker_count;
+    const fitcl_worker *first = evaluator->workers, *reserve = first + evaluator->device_count;
     while (!first->pipeline)
         first++;
     fitcl_cache_key key = key_of(first, false);
-    const size_t shape[] = {evaluator->worker_count, reserve->device != NULL,
+    const size_t shape[] = {evaluator->device_count, reserve->device != NULL,
                             first->pipeline->static_bytes};
     fitcl_cache_key_add(&key, shape, sizeof shape);
     return key;
@@ -97,7 +97,7 @@ static bool has_choices(const fitcl_evaluator *evaluator)
 {
     bool found = !evaluator->is_barred[FITCL_ON_CPU] || !evaluator->is_barred[FITCL_IN_CALLER];
     for (const fitcl_worker *worker = evaluator->workers;
-         worker < evaluator->workers + evaluator->worker_count; worker++)
+         worker < evaluator->workers + evaluator->device_count; worker++)
         found |=
             worker->pipeline && (worker->pipeline->rivals.count || worker->pipeline->size_classes);
     return found;

@@ -40,7 +40,7 @@ bool fitcl_worker_shrink_slices(fitcl_worker *worker, size_t total, const fitcl_
 
 void fitcl_leave_out_stopped(fitcl_evaluator *evaluator)
 {
-    for (size_t i = 0; i < evaluator->worker_count; i++) {
+    for (size_t i = 0; i < evaluator->device_count; i++) {
         fitcl_worker *worker = &evaluator->workers[i];
         if (!worker->is_dead || !fitcl_worker_in_use(worker))
             continue;

@@ -23,7 +23,7 @@ static fitcl_status prepare(fitcl_evaluator *evaluator, fitcl_residents parts, s
     fitcl_status status = FITCL_ITEM_READ(&part, parts, index, "parts", error);
     if (status)
         return status;
-    *worker = part.device < evaluator->worker_count ? &evaluator->workers[part.device] : NULL;
+    *worker = part.device < evaluator->device_count ? &evaluator->workers[part.device] : NULL;
     if (!*worker || !fitcl_worker_in_use(*worker))
         return fitcl_fail(error, FITCL_ERROR_INVALID, "part %zu: device %zu is not in use%s%s",
                           index, part.device, *worker ? ": " : "",
@@ -48,11 +48,11 @@ static fitcl_status prepare(fitcl_evaluator *evaluator, fitcl_residents parts, s
 }
 
 /* Learns from the slice that is being timed, if that has ended. */
-static void learn_pace(fitcl_worker *worker, fitcl_runner *runner)
+static void learn_pace(fitcl_worker *worker, fitcl_pipeline *pipeline)
 {
     fitcl_outcome outcome;
     fitcl_pace *pace = &worker->scorer.pace;
-    if (fitcl_runner_harvest(runner, &outcome) && outcome.kernel_seconds > 0)
+    if (fitcl_backlog_harvest(pipeline, &outcome) && outcome.kernel_seconds > 0)
         fitcl_pace_record(pace, (double)fitcl_range_length(outcome.range),
                           outcome.kernel_seconds + pace->latency, outcome.kernel_seconds);
 }
@@ -66,22 +66,22 @@ static void note_failure(fitcl_worker *worker, fitcl_error *failure)
         enqueued->failure = *failure;
 }
 
-/* Parts of other sizes may have gone to parked runners. The earliest failure counts. */
+/* Parts of other sizes may have gone to parked pipelines. The earliest failure counts. */
 static fitcl_status drain(fitcl_worker *worker)
 {
     fitcl_error first = {0}, failure;
     uint64_t earliest = UINT64_MAX;
     for (size_t i = 0; i <= worker->parked_count; i++) {
-        fitcl_runner *runner = i ? worker->parked[i - 1].runner : worker->runner;
+        fitcl_pipeline *pipeline = i ? worker->parked[i - 1] : worker->pipeline;
         uint64_t generation = 0;
-        if (i && !fitcl_runner_has_backlog(runner))
+        if (i && !fitcl_has_backlog(pipeline))
             continue;
-        if (!(failure.status = fitcl_runner_drain(runner, &generation,
-                                                  &worker->evaluator->enqueued.faults, &failure))) {
-            learn_pace(worker, runner);
+        if (!(failure.status = fitcl_backlog_drain(
+                  pipeline, &generation, &worker->evaluator->enqueued.faults, &failure))) {
+            learn_pace(worker, pipeline);
             continue;
         }
-        fitcl_runner_abandon(runner);
+        fitcl_slots_abandon(pipeline);
         if (!first.status || generation < earliest)
             first = failure, earliest = generation;
     }
@@ -132,12 +132,12 @@ static void enqueue_job(fitcl_worker *worker, fitcl_job *job)
     keep_sample(worker, job);
     worker->has_enqueued = true;
     for (fitcl_range rest = {0, job->total}; rest.begin < rest.end;) {
-        learn_pace(worker, worker->runner);
+        learn_pace(worker, worker->pipeline);
         fitcl_range slice = rest;
         fitcl_error failure;
-        if (!(failure.status = fitcl_slice_enqueue(worker->runner, job, &slice,
+        if (!(failure.status = fitcl_slice_enqueue(worker->pipeline, job, &slice,
                                                    fitcl_worker_limits(worker), &failure))) {
-            worker->enqueued_chunks++;
+            worker->enqueued_slices++;
             worker->enqueued_individuals += fitcl_range_length(slice);
             rest.begin = slice.end;
             continue;
@@ -145,7 +145,7 @@ static void enqueue_job(fitcl_worker *worker, fitcl_job *job)
         /* What went wrong before this says more. */
         if (drain(worker))
             return;
-        fitcl_runner_abandon(worker->runner);
+        fitcl_slots_abandon(worker->pipeline);
         fitcl_worker_check_death(worker, true, &failure);
         if (!fitcl_worker_shrink_slices(worker, job->total, &failure)) {
             note_failure(worker, &failure);
@@ -162,7 +162,7 @@ fitcl_status fitcl_enqueue(fitcl_evaluator *evaluator, fitcl_residents parts, fi
         parts.count && !parts.items ? "the list of parts has no items" : complaint_about(evaluator);
     if (complaint)
         return fitcl_fail(error, FITCL_ERROR_INVALID, "%s", complaint);
-    fitcl_job *job = &fitcl_schedule_ledger(&evaluator->schedule, 0)->job;
+    fitcl_job *job = fitcl_schedule_job(&evaluator->schedule, 0);
     fitcl_worker *worker = NULL;
     fitcl_status status = FITCL_OK;
     for (size_t i = 0; i < parts.count && !status; i++)
@@ -196,9 +196,9 @@ fitcl_status fitcl_enqueue(fitcl_evaluator *evaluator, fitcl_residents parts, fi
 bool fitcl_enqueued_poll(fitcl_evaluator *evaluator)
 {
     bool has_ended = true;
-    for (size_t i = 0; i < evaluator->worker_count; i++)
+    for (size_t i = 0; i < evaluator->device_count; i++)
         if (evaluator->workers[i].has_enqueued)
-            has_ended &= fitcl_runner_is_drained(evaluator->workers[i].runner);
+            has_ended &= fitcl_backlog_has_ended(evaluator->workers[i].pipeline);
     return has_ended;
 }
 
@@ -206,24 +206,24 @@ fitcl_status fitcl_enqueued_finish(fitcl_evaluator *evaluator, fitcl_error *erro
 {
     fitcl_enqueued *enqueued = &evaluator->enqueued;
     fitcl_statistics *statistics = &evaluator->statistics;
-    for (size_t i = 0; i < evaluator->worker_count; i++)
+    for (size_t i = 0; i < evaluator->device_count; i++)
         if (evaluator->workers[i].has_enqueued && !evaluator->workers[i].is_dead)
             drain(&evaluator->workers[i]);
     const double seconds = fitcl_now() - enqueued->started;
     enqueued->is_in_flight = false;
     fitcl_earn_credit(evaluator, seconds);
-    for (size_t i = 0; i < evaluator->worker_count; i++)
+    for (size_t i = 0; i < evaluator->device_count; i++)
         use_sample(&evaluator->workers[i], !enqueued->failure.status && !evaluator->is_ending);
     statistics->individuals = statistics->chunks = statistics->non_finite =
         statistics->devices_lost = 0;
-    for (size_t i = 0; i < evaluator->member_count; i++) {
+    for (size_t i = 0; i < evaluator->worker_count; i++) {
         fitcl_worker *worker = &evaluator->workers[i];
         statistics->individuals += worker->statistics.individuals = worker->enqueued_individuals;
-        statistics->chunks += worker->statistics.chunks = worker->enqueued_chunks;
+        statistics->chunks += worker->statistics.chunks = worker->enqueued_slices;
         worker->statistics.seconds = worker->statistics.transfer_seconds = 0;
         worker->statistics.allocations = worker->port.allocations;
         worker->statistics.allocated_bytes = worker->port.allocated_bytes;
-        worker->enqueued_individuals = worker->enqueued_chunks = 0;
+        worker->enqueued_individuals = worker->enqueued_slices = 0;
         worker->has_enqueued = false;
     }
     statistics->generation = enqueued->generation;

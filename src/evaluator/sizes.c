@@ -5,28 +5,28 @@
 #include "evaluator/evaluator.h"
 
 /* The pipeline in use owns the data that it has, so that the others can go at any time. */
-static void switch_to(fitcl_worker *worker, fitcl_build *parked)
+static void switch_to(fitcl_worker *worker, fitcl_pipeline **parked)
 {
-    const fitcl_build wanted = *parked;
-    *parked = (fitcl_build){worker->pipeline, worker->runner};
-    if (worker->port.memory_limit && !fitcl_runner_has_backlog(parked->runner))
-        fitcl_runner_abandon(parked->runner);
+    fitcl_pipeline *wanted = *parked;
+    *parked = worker->pipeline;
+    if (worker->port.memory_limit && !fitcl_has_backlog(*parked))
+        fitcl_slots_abandon(*parked);
     for (size_t i = 0; i < worker->parked_count; i++)
-        fitcl_pipeline_take_data(wanted.pipeline, worker->parked[i].pipeline);
+        fitcl_pipeline_take_data(wanted, worker->parked[i]);
     fitcl_worker_use(worker, wanted);
 }
 
-bool fitcl_worker_prefer(fitcl_worker *worker, fitcl_build build)
+bool fitcl_worker_prefer(fitcl_worker *worker, fitcl_pipeline *pipeline)
 {
-    if (!build.pipeline->size_classes) {
-        fitcl_worker_adopt(worker, build);
+    if (!pipeline->size_classes) {
+        fitcl_worker_adopt(worker, pipeline);
         return true;
     }
     if (worker->parked_count == FITCL_MOST_PARKED)
         return false;
-    worker->parked[worker->parked_count++] = build;
+    worker->parked[worker->parked_count++] = pipeline;
     switch_to(worker, &worker->parked[worker->parked_count - 1]);
-    worker->sizes[worker->size_class].pipeline = build.pipeline;
+    worker->sizes[worker->size_class].pipeline = pipeline;
     return true;
 }
 
@@ -53,15 +53,15 @@ static const fitcl_pipeline *pipeline_for_class(fitcl_worker *worker)
     if (is_as_wanted(worker->pipeline, worker->size_class, &wanted))
         return worker->pipeline;
     for (size_t i = 0; i < worker->parked_count; i++)
-        if (is_as_wanted(worker->parked[i].pipeline, worker->size_class, &wanted))
-            return worker->parked[i].pipeline;
-    fitcl_build built;
+        if (is_as_wanted(worker->parked[i], worker->size_class, &wanted))
+            return worker->parked[i];
+    fitcl_pipeline *built;
     fitcl_error error;
     if (fitcl_worker_propose(worker, &worker->port, &wanted, NULL, &built, &error))
         fitcl_log(&worker->evaluator->logger, FITCL_LOG_NOTICE,
                   "the form for this size was not built: %s", error.message);
     else if (!fitcl_worker_prefer(worker, built))
-        fitcl_build_destroy(built);
+        fitcl_pipeline_discard(built);
     return worker->pipeline;
 }
 
@@ -76,7 +76,7 @@ void fitcl_worker_suit(fitcl_worker *worker, size_t count, bool is_resident)
     /* What is uploaded runs in slices. */
     const fitcl_slice_plan *plan;
     if (!is_resident && worker->port.staged)
-        fitcl_slice_preview(worker->runner, &worker->launch_size,
+        fitcl_slice_preview(worker->pipeline, &worker->launch_size,
                             (fitcl_slice_limits){.individuals = worker->most_individuals}, &plan,
                             NULL);
     worker->size_class = fitcl_size_class_of(worker->launch_size);
@@ -84,17 +84,17 @@ void fitcl_worker_suit(fitcl_worker *worker, size_t count, bool is_resident)
     if (!size->pipeline)
         size->pipeline = pipeline_for_class(worker);
     for (size_t i = 0; i < worker->parked_count; i++)
-        if (worker->parked[i].pipeline == size->pipeline)
+        if (worker->parked[i] == size->pipeline)
             switch_to(worker, &worker->parked[i]);
 }
 
 void fitcl_suit_workers(fitcl_evaluator *evaluator, size_t count, bool is_resident)
 {
     size_t sharers = 0;
-    for (size_t i = 0; i < evaluator->worker_count; i++)
+    for (size_t i = 0; i < evaluator->device_count; i++)
         sharers += fitcl_worker_in_use(&evaluator->workers[i]) &&
                    evaluator->workers[i].pipeline->size_classes;
-    for (size_t i = 0; i < evaluator->worker_count && sharers; i++)
+    for (size_t i = 0; i < evaluator->device_count && sharers; i++)
         fitcl_worker_suit(&evaluator->workers[i],
                           is_resident ? count : (count + sharers - 1) / sharers, is_resident);
 }

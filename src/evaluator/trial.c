@@ -45,7 +45,7 @@ typedef enum verdict { UNDECIDED, HOLDS, YIELDS, DIFFERS } verdict;
 typedef struct duel {
     fitcl_probe probe;
     double started;
-    fitcl_way ways[2];             /* the one in use, and the rival */
+    fitcl_pipeline *ways[2];       /* the one in use, and the rival */
     double efforts[2], seconds[2]; /* the least of each */
     fitcl_error failure;           /* of the last run */
     bool is_fatal;                 /* that failure is the caller's, since it would not come again */
@@ -115,7 +115,7 @@ static verdict take_turns(duel *self, size_t count)
  * show that the whole would take it far longer than the other. It gets two tries at each, since one
  * may compile.
  */
-static verdict hold_duel(duel *self, fitcl_way own, fitcl_way rival, int shift)
+static verdict hold_duel(duel *self, fitcl_pipeline *own, fitcl_pipeline *rival, int shift)
 {
     const size_t count = fitcl_batch_length(&self->probe.batch);
     self->ways[false] = own, self->ways[true] = rival;
@@ -194,16 +194,15 @@ static bool try_form(duel *self, fitcl_worker *worker, fitcl_settings *wanted,
     fitcl_log(&worker->evaluator->logger, FITCL_LOG_DEBUG, "timing another %s", setting->name);
     fitcl_settings tried = {{*setting}, 1};
     fitcl_settings_merge(&tried, wanted);
-    fitcl_build built;
+    fitcl_pipeline *built;
     if (fitcl_worker_propose(worker, &worker->port, &tried, NULL, &built, NULL))
         return true;
-    const verdict outcome =
-        hold_duel(self, (fitcl_way){worker, NULL}, (fitcl_way){worker, built.runner}, 0);
+    const verdict outcome = hold_duel(self, worker->pipeline, built, 0);
     if (outcome == YIELDS && self->efforts[true] <= MOST_EFFORT * self->efforts[false] &&
         fitcl_worker_prefer(worker, built))
         *wanted = tried;
     else
-        fitcl_build_destroy(built);
+        fitcl_pipeline_discard(built);
     if (outcome == DIFFERS)
         keep_plainest(self, worker, setting);
     return (outcome == HOLDS || outcome == YIELDS) && !self->is_fatal;
@@ -247,13 +246,13 @@ static fitcl_status consider_forms(fitcl_evaluator *evaluator, const fitcl_batch
                                    fitcl_class_record *record, fitcl_error *error)
 {
     if (evaluator->credit < price_of_build(evaluator) ||
-        (batch->genome_buffer && evaluator->worker_count > 1))
+        (batch->genome_buffer && evaluator->device_count > 1))
         return FITCL_OK;
     const size_t count = fitcl_batch_length(batch);
     fitcl_suit_workers(evaluator, count, batch->genome_buffer);
     bool is_settled = true;
     fitcl_status status = FITCL_OK;
-    for (size_t i = 0; i < evaluator->member_count && !status; i++) {
+    for (size_t i = 0; i < evaluator->worker_count && !status; i++) {
         fitcl_worker *worker = &evaluator->workers[i];
         if (!has_doubts(worker))
             continue;
@@ -276,15 +275,15 @@ static fitcl_status consider_forms(fitcl_evaluator *evaluator, const fitcl_batch
 
 /* ---- Places ---- */
 
-static void try_place(duel *self, fitcl_place place, unsigned size_class, fitcl_way here)
+static void try_place(duel *self, fitcl_place place, unsigned size_class, fitcl_pipeline *here)
 {
     fitcl_evaluator *evaluator = self->probe.evaluator;
     const fitcl_batch *batch = &self->probe.batch;
-    fitcl_way elsewhere = fitcl_choose_way(evaluator, batch, size_class, place);
-    if (!elsewhere.worker) {
+    fitcl_pipeline *elsewhere = fitcl_choose_place(evaluator, batch, size_class, place);
+    if (!elsewhere) {
         fitcl_suit_workers(evaluator, fitcl_batch_length(batch), false);
         /* Other ranks take no part. */
-        elsewhere.worker = evaluator->worker_count == 1 ? evaluator->workers : NULL;
+        elsewhere = evaluator->device_count == 1 ? evaluator->workers->pipeline : NULL;
     }
     fitcl_log(&evaluator->logger, FITCL_LOG_DEBUG, "timing %s", fitcl_place_name(place));
     const verdict outcome = fitcl_place_is_chosen(evaluator, place, size_class)
@@ -313,15 +312,15 @@ static fitcl_status consider_place(fitcl_evaluator *evaluator, const fitcl_batch
         (place == FITCL_IN_CALLER && !is_chosen && record->seconds > SMALL_BATCH))
         return FITCL_OK;
     const bool is_recalled = is_chosen && record->place_due[place] == 0;
-    const int builds = !fitcl_way_at(evaluator, FITCL_ON_CPU, count).worker +
-                       (place != FITCL_ON_CPU && !fitcl_way_at(evaluator, place, count).worker);
+    const int builds = !fitcl_place_pipeline(evaluator, FITCL_ON_CPU, count) +
+                       (place != FITCL_ON_CPU && !fitcl_place_pipeline(evaluator, place, count));
     if (evaluator->credit <
         (is_recalled ? builds * CACHED_BUILD
                      : builds * price_of_build(evaluator) + USUAL_RUNS * record->seconds))
         return FITCL_OK;
     duel self = begin_duels(evaluator);
-    const fitcl_way way = fitcl_place_open(evaluator, place, count);
-    if (fitcl_probe_open(&self.probe, evaluator, batch) && way.worker && !is_recalled &&
+    fitcl_pipeline *way = fitcl_place_open(evaluator, place, count);
+    if (fitcl_probe_open(&self.probe, evaluator, batch) && way && !is_recalled &&
         fitcl_place_is_offered(evaluator, place, batch))
         try_place(&self, place, size_class, way);
     /* Both of them may be far slower than a later place, which has the batches. */

@@ -56,16 +56,16 @@ void fitcl_probe_close(fitcl_probe *probe)
     free(probe->scores[1]);
 }
 
-fitcl_status fitcl_probe_score(fitcl_probe *probe, bool is_second, fitcl_way way, size_t count,
-                               fitcl_error *error)
+fitcl_status fitcl_probe_score(fitcl_probe *probe, bool is_second, fitcl_pipeline *pipeline,
+                               size_t count, fitcl_error *error)
 {
     fitcl_batch batch = probe->batch;
     batch.fitness = probe->scores[is_second];
     *(batch.indices ? &batch.index_count : &batch.count) = count;
     return fitcl_job_run(
         probe->evaluator,
-        (fitcl_submission){
-            .batch = &batch, .is_quiet = true, .is_trial = probe->is_trial, .way = way},
+        (fitcl_job_options){
+            .batch = &batch, .is_quiet = true, .is_raw = probe->is_trial, .pipeline = pipeline},
         error);
 }
 

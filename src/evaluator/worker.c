@@ -19,7 +19,7 @@ void fitcl_blame_worker(const fitcl_worker *worker, fitcl_error *error)
     if (!error)
         return;
     fitcl_copy_string(error->device, sizeof error->device, device->name);
-    if (worker->evaluator->worker_count > 1 || worker->scorer.is_reserve)
+    if (worker->evaluator->device_count > 1 || worker->scorer.is_reserve)
         fitcl_error_prefix(error, "device %u (%s): ", device->index, device->name);
 }
 
@@ -53,12 +53,12 @@ static fitcl_status check_pipeline(const fitcl_evaluator *evaluator, const fitcl
 
 fitcl_status fitcl_worker_propose(fitcl_worker *worker, fitcl_port *port,
                                   const fitcl_settings *wanted, fitcl_peers *peers,
-                                  fitcl_build *build, fitcl_error *error)
+                                  fitcl_pipeline **pipeline, fitcl_error *error)
 {
     fitcl_evaluator *evaluator = worker->evaluator;
     /* By the time that the reserve is built, only the devices have the data. */
     fitcl_pipeline *built = NULL, *previous = worker->pipeline;
-    for (size_t i = 0; worker->scorer.is_reserve && !previous && i < evaluator->worker_count; i++)
+    for (size_t i = 0; worker->scorer.is_reserve && !previous && i < evaluator->device_count; i++)
         previous =
             fitcl_worker_in_use(&evaluator->workers[i]) ? evaluator->workers[i].pipeline : NULL;
     const double start = fitcl_now();
@@ -67,72 +67,64 @@ fitcl_status fitcl_worker_propose(fitcl_worker *worker, fitcl_port *port,
     evaluator->choices.build_seconds = fmax(evaluator->choices.build_seconds, fitcl_now() - start);
     evaluator->has_built = true;
     if (status || (status = check_pipeline(evaluator, built, error)) ||
-        (status = fitcl_runner_create(built, &build->runner, error)))
-        fitcl_pipeline_destroy(built);
+        (status = fitcl_slots_create(built, error)))
+        fitcl_pipeline_discard(built);
     else
-        build->pipeline = built;
+        *pipeline = built;
     return status;
-}
-
-void fitcl_build_destroy(fitcl_build build)
-{
-    fitcl_runner_destroy(build.runner);
-    fitcl_pipeline_destroy(build.pipeline);
 }
 
 static void clear_others(fitcl_worker *worker)
 {
     for (size_t i = 0; i < FITCL_COUNT_OF(worker->in_caller); i++) {
-        fitcl_build_destroy(worker->in_caller[i]);
-        worker->in_caller[i] = (fitcl_build){0};
+        fitcl_pipeline_discard(worker->in_caller[i]);
+        worker->in_caller[i] = NULL;
     }
-    for (fitcl_build *each = worker->parked; each < worker->parked + worker->parked_count; each++)
-        fitcl_build_destroy(*each);
+    for (size_t i = 0; i < worker->parked_count; i++)
+        fitcl_pipeline_discard(worker->parked[i]);
     worker->parked_count = worker->suited_count = 0;
     memset(worker->sizes, 0, sizeof worker->sizes);
 }
 
-void fitcl_worker_use(fitcl_worker *worker, fitcl_build build)
+void fitcl_worker_use(fitcl_worker *worker, fitcl_pipeline *pipeline)
 {
     fitcl_evaluator *evaluator = worker->evaluator;
-    fitcl_pipeline *built = build.pipeline;
-    worker->pipeline = built;
-    worker->runner = build.runner;
-    worker->scorer.granule = built->granule;
-    worker->scorer.wave = built->least_wave;
-    worker->statistics.lanes = built->lanes;
-    worker->statistics.reason = built->reason;
+    worker->pipeline = pipeline;
+    worker->scorer.granule = pipeline->granule;
+    worker->scorer.wave = pipeline->least_wave;
+    worker->statistics.lanes = pipeline->lanes;
+    worker->statistics.reason = pipeline->reason;
     worker->statistics.allocations = worker->port.allocations;
     worker->statistics.allocated_bytes = worker->port.allocated_bytes;
-    evaluator->result_type = built->fitness->argument.type;
-    evaluator->result_columns = built->fitness->columns;
+    evaluator->result_type = pipeline->fitness->argument.type;
+    evaluator->result_columns = pipeline->fitness->columns;
     evaluator->statistics.lanes = 0;
-    for (size_t i = 0; i < evaluator->worker_count; i++)
+    for (size_t i = 0; i < evaluator->device_count; i++)
         evaluator->statistics.lanes =
             fitcl_max(evaluator->statistics.lanes, evaluator->workers[i].statistics.lanes);
 }
 
-void fitcl_worker_adopt(fitcl_worker *worker, fitcl_build build)
+void fitcl_worker_adopt(fitcl_worker *worker, fitcl_pipeline *pipeline)
 {
     fitcl_evaluator *evaluator = worker->evaluator;
     /* The caller's thread follows the new form, and has to prove itself again. */
-    if (worker->in_caller[0].runner || worker->in_caller[1].runner) {
+    if (worker->in_caller[0] || worker->in_caller[1]) {
         evaluator->choices.classes[FITCL_IN_CALLER] = 0;
         memset(evaluator->classes, 0, sizeof evaluator->classes);
     }
     clear_others(worker);
-    fitcl_pipeline_take_data(build.pipeline, worker->pipeline);
-    fitcl_build_destroy((fitcl_build){worker->pipeline, worker->runner});
-    fitcl_worker_use(worker, build);
+    fitcl_pipeline_take_data(pipeline, worker->pipeline);
+    fitcl_pipeline_discard(worker->pipeline);
+    fitcl_worker_use(worker, pipeline);
 }
 
 fitcl_status fitcl_worker_build(fitcl_worker *worker, const fitcl_settings *wanted,
                                 fitcl_peers *peers, fitcl_error *error)
 {
-    fitcl_build build = {0};
-    fitcl_status status = fitcl_worker_propose(worker, &worker->port, wanted, peers, &build, error);
-    if (build.pipeline)
-        fitcl_worker_adopt(worker, build);
+    fitcl_pipeline *built = NULL;
+    fitcl_status status = fitcl_worker_propose(worker, &worker->port, wanted, peers, &built, error);
+    if (built)
+        fitcl_worker_adopt(worker, built);
     return status;
 }
 
@@ -156,7 +148,7 @@ void fitcl_worker_close(fitcl_worker *worker)
 {
     clear_others(worker);
     fitcl_port_close(&worker->callers_port);
-    fitcl_build_destroy((fitcl_build){worker->pipeline, worker->runner});
+    fitcl_pipeline_discard(worker->pipeline);
     for (fitcl_callers_program *kept = worker->callers_programs; kept; kept = kept->next)
         fitcl_program_destroy(kept->program);
     fitcl_port_close(&worker->port);

@@ -1,5 +1,5 @@
 /* Sharing out a node's devices among its ranks. */
-#include "mpi/share.h"
+#include "mpi/takes.h"
 #include "mpi/wire.h"
 #include "runtime/device.h"
 
@@ -31,8 +31,8 @@ static void find_place(MPI_Comm wire, int view, int *place, int *ranks)
     MPI_Comm_free(&node);
 }
 
-static fitcl_devices *take_share(const fitcl_devices *found, size_t place, size_t ranks,
-                                 fitcl_error *error)
+static fitcl_devices *take_own(const fitcl_devices *found, size_t place, size_t ranks,
+                               fitcl_error *error)
 {
     enum { BYTES_PER_INDEX = 12 };
     fitcl_device_type *types = calloc(found->count, sizeof *types);
@@ -62,7 +62,7 @@ fitcl_devices *fitcl_mpi_devices(MPI_Comm communicator, const fitcl_device_filte
         int place, ranks;
         find_place(wire, view_of(found), &place, &ranks);
         MPI_Comm_free(&wire);
-        taken = found ? take_share(found, (size_t)place, (size_t)ranks, error) : NULL;
+        taken = found ? take_own(found, (size_t)place, (size_t)ranks, error) : NULL;
     }
     fitcl_devices_destroy(found);
     return taken;

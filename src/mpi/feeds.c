@@ -45,7 +45,7 @@ fitcl_status fitcl_mpi_feeds_find(const fitcl_evaluator *evaluator, fitcl_mpi_fe
                                   fitcl_error *error)
 {
     bool found = false;
-    for (size_t i = 0; i < evaluator->worker_count; i++) {
+    for (size_t i = 0; i < evaluator->device_count; i++) {
         if (!fitcl_worker_in_use(&evaluator->workers[i]))
             continue;
         fitcl_mpi_feeds own;

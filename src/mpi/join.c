@@ -1,7 +1,7 @@
 /* Joining: the ranks greet rank 0, which checks that they agree and tells all of them so. */
 #include "base/checked.h"
+#include "mpi/ranks.h"
 #include "mpi/serve.h"
-#include "mpi/team.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -76,7 +76,7 @@ static void write_greeting(joining *self, const fitcl_error *why_none)
         return;
     }
     describe_problem(self, greeting->problem, sizeof greeting->problem);
-    greeting->device_count = self->evaluator->worker_count;
+    greeting->device_count = self->evaluator->device_count;
     for (size_t i = 0; i < greeting->device_count; i++) {
         const fitcl_scorer *device = &self->evaluator->workers[i].scorer;
         greeting->wave += device->in_use ? device->wave : 0;
@@ -126,40 +126,40 @@ static void follow(joining *self)
 }
 
 /* NULL when memory runs out. */
-static fitcl_mpi_team *create_team(const joining *self)
+static fitcl_mpi_ranks *create_ranks(const joining *self)
 {
-    fitcl_mpi_team *team = calloc(1, sizeof *team);
-    if (!team)
+    fitcl_mpi_ranks *ranks = calloc(1, sizeof *ranks);
+    if (!ranks)
         return NULL;
-    *team = (fitcl_mpi_team){.evaluator = self->evaluator,
-                             .wire = self->wire,
-                             .feeds = self->feeds,
-                             .listening = MPI_REQUEST_NULL};
-    size_t ranks = (size_t)self->ranks;
-    team->members = fitcl_arena_allocate(&team->arena, ranks - 1, sizeof *team->members);
-    if (!team->arena.failed)
-        return team;
-    fitcl_mpi_team_free(team);
+    *ranks = (fitcl_mpi_ranks){.evaluator = self->evaluator,
+                               .wire = self->wire,
+                               .feeds = self->feeds,
+                               .listening = MPI_REQUEST_NULL};
+    ranks->items =
+        fitcl_arena_allocate(&ranks->arena, (size_t)self->ranks - 1, sizeof *ranks->items);
+    if (!ranks->arena.failed)
+        return ranks;
+    fitcl_mpi_ranks_free(ranks);
     return NULL;
 }
 
-/* Returns the room for the rank's cards. A lack of memory shows in the team's arena. */
-static fitcl_mpi_card *admit(fitcl_mpi_team *team, int rank, const fitcl_mpi_greeting *greeting)
+/* Returns the room for the rank's cards. A lack of memory shows in their arena. */
+static fitcl_mpi_card *admit(fitcl_mpi_ranks *ranks, int rank, const fitcl_mpi_greeting *greeting)
 {
     const size_t count = greeting->device_count;
-    fitcl_mpi_member *member = &team->members[team->member_count++];
-    *member = (fitcl_mpi_member){.rank = rank,
-                                 .device_count = count,
-                                 .scorer = {.in_use = true,
-                                            .is_remote = true,
-                                            .weight = greeting->weight,
-                                            .granule = greeting->wave,
-                                            .wave = greeting->wave,
-                                            .round_trip = USUAL_ROUND_TRIP}};
+    fitcl_mpi_rank *other = &ranks->items[ranks->count++];
+    *other = (fitcl_mpi_rank){.rank = rank,
+                              .device_count = count,
+                              .scorer = {.in_use = true,
+                                         .is_remote = true,
+                                         .weight = greeting->weight,
+                                         .granule = greeting->wave,
+                                         .wave = greeting->wave,
+                                         .round_trip = USUAL_ROUND_TRIP}};
     for (size_t i = 0; i < FITCL_JOBS; i++)
-        member->tallies[i] = fitcl_arena_allocate(&team->arena, count, sizeof(fitcl_mpi_tally));
-    member->latest = fitcl_arena_allocate(&team->arena, count, sizeof *member->latest);
-    return member->cards = fitcl_arena_allocate(&team->arena, count, sizeof *member->cards);
+        other->tallies[i] = fitcl_arena_allocate(&ranks->arena, count, sizeof(fitcl_mpi_tally));
+    other->latest = fitcl_arena_allocate(&ranks->arena, count, sizeof *other->latest);
+    return other->cards = fitcl_arena_allocate(&ranks->arena, count, sizeof *other->cards);
 }
 
 /* A name may stand for several arguments, which are then compared in their order. */
@@ -180,12 +180,12 @@ static void compare_data(joining *self, const fitcl_mpi_greeting *other, int ran
     }
 }
 
-/* The first failure stays. With `team` NULL the greeting is only judged. */
-static void hear(joining *self, fitcl_mpi_team *team, int rank)
+/* The first failure stays. With `ranks` NULL the greeting is only judged. */
+static void hear(joining *self, fitcl_mpi_ranks *ranks, int rank)
 {
     fitcl_mpi_greeting greeting;
     fitcl_wire_receive(self->wire, rank, FITCL_WIRE_HEAD, &greeting, sizeof greeting);
-    fitcl_mpi_card *cards = team ? admit(team, rank, &greeting) : NULL;
+    fitcl_mpi_card *cards = ranks ? admit(ranks, rank, &greeting) : NULL;
     for (size_t i = 0; i < greeting.device_count; i++)
         fitcl_wire_receive(self->wire, rank, FITCL_WIRE_BLOCK, cards ? &cards[i] : NULL,
                            sizeof *cards);
@@ -199,27 +199,27 @@ static void hear(joining *self, fitcl_mpi_team *team, int rank)
     compare_data(self, &greeting, rank);
 }
 
-/* Adds the members' devices to the statistics of rank 0's evaluator. */
-static fitcl_status list_devices(fitcl_mpi_team *team, fitcl_error *error)
+/* Adds the other ranks' devices to the statistics of rank 0's evaluator. */
+static fitcl_status list_devices(fitcl_mpi_ranks *ranks, fitcl_error *error)
 {
     size_t count = 0;
-    for (size_t i = 0; team && i < team->member_count; i++)
-        count += team->members[i].device_count;
+    for (size_t i = 0; ranks && i < ranks->count; i++)
+        count += ranks->items[i].device_count;
     fitcl_device_statistics *next =
-        team ? fitcl_arena_allocate(&team->arena, count, sizeof *next) : NULL;
-    if (!next || team->arena.failed)
+        ranks ? fitcl_arena_allocate(&ranks->arena, count, sizeof *next) : NULL;
+    if (!next || ranks->arena.failed)
         return fitcl_fail_memory(error);
-    team->delegate.devices = next;
-    fitcl_statistics *overall = &team->evaluator->statistics;
+    ranks->delegate.devices = next;
+    fitcl_statistics *overall = &ranks->evaluator->statistics;
     overall->devices += count;
-    overall->ranks += team->member_count;
-    for (size_t i = 0; i < team->member_count; i++) {
-        fitcl_mpi_member *member = &team->members[i];
-        for (size_t own = 0; own < member->device_count; own++, next++) {
-            *next = read_card(&member->cards[own]);
-            next->rank = (size_t)member->rank;
-            member->latest[own].allocations = next->allocations;
-            member->latest[own].allocated_bytes = next->allocated_bytes;
+    overall->ranks += ranks->count;
+    for (size_t i = 0; i < ranks->count; i++) {
+        fitcl_mpi_rank *other = &ranks->items[i];
+        for (size_t own = 0; own < other->device_count; own++, next++) {
+            *next = read_card(&other->cards[own]);
+            next->rank = (size_t)other->rank;
+            other->latest[own].allocations = next->allocations;
+            other->latest[own].allocated_bytes = next->allocated_bytes;
             overall->lanes = fitcl_max(overall->lanes, next->lanes);
         }
     }
@@ -230,20 +230,20 @@ static void lead(joining *self)
 {
     fitcl_error *verdict = &self->verdict;
     *verdict = self->greeting.error;
-    fitcl_mpi_team *team = self->ranks > 1 && self->evaluator ? create_team(self) : NULL;
+    fitcl_mpi_ranks *ranks = self->ranks > 1 && self->evaluator ? create_ranks(self) : NULL;
     for (int rank = 1; rank < self->ranks; rank++)
-        hear(self, team, rank);
-    bool installs = self->ranks > 1 && !verdict->status && !list_devices(team, verdict);
+        hear(self, ranks, rank);
+    bool installs = self->ranks > 1 && !verdict->status && !list_devices(ranks, verdict);
     for (int rank = 1; rank < self->ranks; rank++)
         fitcl_wire_send(self->wire, rank, FITCL_WIRE_HEAD, verdict, sizeof *verdict);
     if (installs) {
-        fitcl_mpi_team_install(team);
+        fitcl_mpi_ranks_install(ranks);
         /* Joining succeeds, since rank 0 may be about to send its data to the others. */
         for (size_t i = 0; i < self->greeting.data_count; i++)
             if (self->dissenters[i])
                 fitcl_digest_dispute(self->evaluator, i, self->dissenters[i]);
     } else {
-        fitcl_mpi_team_free(team);
+        fitcl_mpi_ranks_free(ranks);
         MPI_Comm_free(&self->wire);
     }
 }

@@ -4,7 +4,7 @@ endif
 
 # libfitcl hides these stateless helpers, so this library has copies of its own.
 mpi_helpers = files('../base/arena.c', '../slice/job.c')
-mpi_sources = files('devices.c', 'feeds.c', 'join.c', 'orders.c', 'serve.c', 'share.c', 'team.c', 'wire.c')
+mpi_sources = files('devices.c', 'feeds.c', 'join.c', 'orders.c', 'serve.c', 'takes.c', 'ranks.c', 'wire.c')
 
 libfitcl_mpi = both_libraries(
   'fitcl-mpi', mpi_sources, mpi_helpers,

@@ -61,7 +61,7 @@ typedef struct fitcl_mpi_reply {
 } fitcl_mpi_reply;
 
 typedef struct fitcl_mpi_tally {
-    size_t individuals, chunks;
+    size_t individuals, slices;
     double seconds, transfer_seconds;
     uint64_t allocations, allocated_bytes;
     bool left_out;

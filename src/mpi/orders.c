@@ -1,5 +1,5 @@
 /* Rank 0's side of the messages: a range of a job goes out, and its results come back. */
-#include "mpi/team.h"
+#include "mpi/ranks.h"
 
 #include "base/checked.h"
 
@@ -8,30 +8,30 @@
 /* Bounds the memory of a rank, whatever the population. */
 enum { LARGEST_ORDER_BYTES = 8 << 20 };
 
-static size_t order_bytes(const fitcl_mpi_team *team, const fitcl_job *job, fitcl_range range)
+static size_t order_bytes(const fitcl_mpi_ranks *ranks, const fitcl_job *job, fitcl_range range)
 {
     size_t count = range.end - range.begin, each = sizeof(size_t);
     for (size_t i = 0; i < job->sink_count; i++)
         each += job->sinks[i].bytes;
-    for (size_t i = 0; i < team->feeds.count; i++)
-        each += team->feeds.items[i].per_individual ? team->feeds.items[i].bytes : 0;
+    for (size_t i = 0; i < ranks->feeds.count; i++)
+        each += ranks->feeds.items[i].per_individual ? ranks->feeds.items[i].bytes : 0;
     return count * each + fitcl_job_packed_bytes(job, range);
 }
 
 /* An order cannot be called back, so its time bounds that of a cancellation. */
-size_t fitcl_mpi_order_length(const fitcl_mpi_team *team, const fitcl_scorer *rank,
+size_t fitcl_mpi_order_length(const fitcl_mpi_ranks *ranks, const fitcl_scorer *rank,
                               const fitcl_job *job, fitcl_range range)
 {
     size_t count = range.end - range.begin;
     if (rank->pace.rate > 0) {
-        double work = rank->pace.rate * team->evaluator->options.launch_seconds;
+        double work = rank->pace.rate * ranks->evaluator->options.launch_seconds;
         size_t end = fitcl_job_cut(job, range, work);
         if (end < range.end)
             count = fitcl_min(count, fitcl_max((end - range.begin) / rank->wave, 1) * rank->wave);
     }
     /* A rank with many compute units gets enough to fill them, within reason. */
     for (;; count = fitcl_divide_up(count, 2)) {
-        size_t bytes = order_bytes(team, job, (fitcl_range){range.begin, range.begin + count});
+        size_t bytes = order_bytes(ranks, job, (fitcl_range){range.begin, range.begin + count});
         if (count == 1 || bytes <= (count > rank->wave ? 1 : 32) * (size_t)LARGEST_ORDER_BYTES)
             return count;
     }
@@ -60,7 +60,7 @@ static char *reserve(packing *self, size_t block, size_t bytes)
 
 static void pack_names(packing *self)
 {
-    const fitcl_job *job = &self->parcel->ledger->job;
+    const fitcl_job *job = self->parcel->job;
     size_t bytes = 0;
     for (size_t i = 1; i < job->sink_count; i++)
         bytes += strlen(job->sinks[i].name) + 1;
@@ -71,7 +71,7 @@ static void pack_names(packing *self)
 
 static void pack_genomes(packing *self)
 {
-    const fitcl_job *job = &self->parcel->ledger->job;
+    const fitcl_job *job = self->parcel->job;
     const fitcl_range range = self->parcel->range;
     size_t bytes = fitcl_job_packed_bytes(job, range);
     if (job->descriptor->ragged)
@@ -85,7 +85,7 @@ static void pack_genomes(packing *self)
 
 static void pack_feed(packing *self, size_t block, const fitcl_mpi_feed *feed)
 {
-    const fitcl_job *job = &self->parcel->ledger->job;
+    const fitcl_job *job = self->parcel->job;
     const fitcl_range range = self->parcel->range;
     size_t bytes = feed->bytes * (feed->per_individual ? range.end - range.begin : 1);
     if (!feed->per_individual || !job->list) {
@@ -100,7 +100,7 @@ static void pack_feed(packing *self, size_t block, const fitcl_mpi_feed *feed)
 
 static void pack(packing *self, const fitcl_mpi_feeds *feeds)
 {
-    const fitcl_job *job = &self->parcel->ledger->job;
+    const fitcl_job *job = self->parcel->job;
     const fitcl_range range = self->parcel->range;
     fitcl_mpi_order *order = &self->parcel->order;
     *order = (fitcl_mpi_order){.task = FITCL_MPI_SCORE,
@@ -112,7 +112,7 @@ static void pack(packing *self, const fitcl_mpi_feeds *feeds)
                                .sink_count = job->sink_count};
     for (size_t i = 0; i < job->sink_count; i++) {
         order->sink_bytes[i] = job->sinks[i].bytes;
-        order->ragged[i] = job->sinks[i].pieces != NULL;
+        order->ragged[i] = job->sinks[i].ragged != NULL;
     }
     pack_names(self);
     pack_genomes(self);
@@ -122,11 +122,11 @@ static void pack(packing *self, const fitcl_mpi_feeds *feeds)
         pack_feed(self, FITCL_MPI_FEEDS + i, &feeds->items[i]);
 }
 
-fitcl_status fitcl_mpi_order_post(const fitcl_mpi_team *team, int rank, fitcl_mpi_parcel *parcel,
+fitcl_status fitcl_mpi_order_post(const fitcl_mpi_ranks *ranks, int rank, fitcl_mpi_parcel *parcel,
                                   fitcl_error *error)
 {
     packing packed = {.parcel = parcel};
-    pack(&packed, &team->feeds);
+    pack(&packed, &ranks->feeds);
     const fitcl_mpi_order *order = &parcel->order;
     size_t count = fitcl_wire_requests(sizeof *order);
     for (size_t i = 0; i < FITCL_MPI_BLOCKS; i++)
@@ -135,83 +135,83 @@ fitcl_status fitcl_mpi_order_post(const fitcl_mpi_team *team, int rank, fitcl_mp
     if (packed.failed || !next)
         return fitcl_fail_memory(error);
     parcel->request_count = (int)count;
-    next = fitcl_wire_post(team->wire, rank, FITCL_WIRE_HEAD, order, sizeof *order, next);
+    next = fitcl_wire_post(ranks->wire, rank, FITCL_WIRE_HEAD, order, sizeof *order, next);
     for (size_t i = 0; i < FITCL_MPI_BLOCKS; i++)
-        next = fitcl_wire_post(team->wire, rank, FITCL_WIRE_BLOCK, packed.blocks[i],
+        next = fitcl_wire_post(ranks->wire, rank, FITCL_WIRE_BLOCK, packed.blocks[i],
                                order->block_bytes[i], next);
     return FITCL_OK;
 }
 
 /* False when memory ran out, here and below. */
-static bool receive_rows(fitcl_mpi_team *team, int rank, const fitcl_mpi_parcel *parcel,
+static bool receive_rows(fitcl_mpi_ranks *ranks, int rank, const fitcl_mpi_parcel *parcel,
                          const fitcl_sink *sink, size_t bytes)
 {
     const fitcl_range range = parcel->range;
-    const fitcl_job *job = &parcel->ledger->job;
+    const fitcl_job *job = parcel->job;
     const bool direct = !job->list && sink->stride == sink->bytes;
     char *rows = direct ? sink->values + range.begin * sink->stride
-                        : fitcl_spare_reserve(&team->rows, bytes, 1);
-    fitcl_wire_receive(team->wire, rank, FITCL_WIRE_BLOCK, rows, bytes);
+                        : fitcl_spare_reserve(&ranks->rows, bytes, 1);
+    fitcl_wire_receive(ranks->wire, rank, FITCL_WIRE_BLOCK, rows, bytes);
     if (rows && !direct)
         fitcl_job_scatter(job, range, sink, rows);
     return rows != NULL;
 }
 
-static bool receive_pieces(const fitcl_mpi_team *team, int rank, const fitcl_mpi_parcel *parcel,
+static bool receive_ragged(const fitcl_mpi_ranks *ranks, int rank, const fitcl_mpi_parcel *parcel,
                            const fitcl_sink *sink, size_t bytes)
 {
-    fitcl_job *job = &parcel->ledger->job;
+    fitcl_job *job = parcel->job;
     uint32_t *lengths = fitcl_job_allocate(job, bytes, 1);
-    fitcl_wire_receive(team->wire, rank, FITCL_WIRE_BLOCK, lengths, bytes);
+    fitcl_wire_receive(ranks->wire, rank, FITCL_WIRE_BLOCK, lengths, bytes);
     if (!lengths)
         return false;
     const char *values = (const char *)(lengths + parcel->order.count);
     for (size_t i = 0; i < parcel->order.count; i++) {
-        sink->pieces[fitcl_job_individual(job, parcel->range.begin + i)] =
-            (fitcl_piece){values, lengths[i]};
+        sink->ragged[fitcl_job_individual(job, parcel->range.begin + i)] =
+            (fitcl_ragged_row){values, lengths[i]};
         values += lengths[i] * sink->bytes;
     }
     return true;
 }
 
-fitcl_status fitcl_mpi_reply_receive(fitcl_mpi_team *team, fitcl_mpi_member *member,
+fitcl_status fitcl_mpi_reply_receive(fitcl_mpi_ranks *ranks, fitcl_mpi_rank *other,
                                      const fitcl_mpi_parcel *parcel, fitcl_error *error)
 {
-    if (team->reply.status) {
-        fitcl_wire_receive(team->wire, member->rank, FITCL_WIRE_BLOCK, error, sizeof *error);
-        return team->reply.status;
+    if (ranks->reply.status) {
+        fitcl_wire_receive(ranks->wire, other->rank, FITCL_WIRE_BLOCK, error, sizeof *error);
+        return ranks->reply.status;
     }
-    fitcl_wire_receive(team->wire, member->rank, FITCL_WIRE_BLOCK, member->latest,
-                       member->device_count * sizeof *member->latest);
+    fitcl_wire_receive(ranks->wire, other->rank, FITCL_WIRE_BLOCK, other->latest,
+                       other->device_count * sizeof *other->latest);
     bool complete = true;
-    for (size_t i = 0; i < parcel->ledger->job.sink_count; i++) {
-        const fitcl_sink *sink = &parcel->ledger->job.sinks[i];
-        size_t bytes = team->reply.block_bytes[i];
-        complete &= sink->pieces ? receive_pieces(team, member->rank, parcel, sink, bytes)
-                                 : receive_rows(team, member->rank, parcel, sink, bytes);
+    for (size_t i = 0; i < parcel->job->sink_count; i++) {
+        const fitcl_sink *sink = &parcel->job->sinks[i];
+        size_t bytes = ranks->reply.block_bytes[i];
+        complete &= sink->ragged ? receive_ragged(ranks, other->rank, parcel, sink, bytes)
+                                 : receive_rows(ranks, other->rank, parcel, sink, bytes);
     }
     return complete ? FITCL_OK : fitcl_fail_memory(error);
 }
 
-fitcl_status fitcl_mpi_order_replacement(const fitcl_mpi_team *team, const char *name,
+fitcl_status fitcl_mpi_order_replacement(const fitcl_mpi_ranks *ranks, const char *name,
                                          const void *values, size_t bytes, fitcl_error *error)
 {
     const fitcl_mpi_order order = {
         .task = FITCL_MPI_REPLACE,
         .block_bytes = {[FITCL_MPI_NAMES] = strlen(name) + 1, [FITCL_MPI_VALUES] = bytes}};
-    for (size_t i = 0; i < team->member_count; i++) {
-        int rank = team->members[i].rank;
-        fitcl_wire_send(team->wire, rank, FITCL_WIRE_HEAD, &order, sizeof order);
-        fitcl_wire_send(team->wire, rank, FITCL_WIRE_BLOCK, name, strlen(name) + 1);
-        fitcl_wire_send(team->wire, rank, FITCL_WIRE_BLOCK, values, bytes);
+    for (size_t i = 0; i < ranks->count; i++) {
+        int rank = ranks->items[i].rank;
+        fitcl_wire_send(ranks->wire, rank, FITCL_WIRE_HEAD, &order, sizeof order);
+        fitcl_wire_send(ranks->wire, rank, FITCL_WIRE_BLOCK, name, strlen(name) + 1);
+        fitcl_wire_send(ranks->wire, rank, FITCL_WIRE_BLOCK, values, bytes);
     }
     fitcl_status status = FITCL_OK;
-    for (size_t i = 0; i < team->member_count; i++) {
-        int rank = team->members[i].rank;
+    for (size_t i = 0; i < ranks->count; i++) {
+        int rank = ranks->items[i].rank;
         fitcl_mpi_reply reply;
-        fitcl_wire_receive(team->wire, rank, FITCL_WIRE_HEAD, &reply, sizeof reply);
+        fitcl_wire_receive(ranks->wire, rank, FITCL_WIRE_HEAD, &reply, sizeof reply);
         if (reply.status)
-            fitcl_wire_receive(team->wire, rank, FITCL_WIRE_BLOCK, status ? NULL : error,
+            fitcl_wire_receive(ranks->wire, rank, FITCL_WIRE_BLOCK, status ? NULL : error,
                                sizeof *error);
         status = status ? status : reply.status;
     }

@@ -57,7 +57,7 @@ static fitcl_status place_feeds(server *self, const fitcl_part *part, const void
 /* The first is the fitness. */
 static fitcl_status reserve_sinks(server *self, fitcl_output *sinks)
 {
-    static size_t unused_offsets; /* they mark an output as ragged; a part's stay in pieces */
+    static size_t unused_offsets; /* they mark an output as ragged; a part's are not joined */
     const fitcl_mpi_order *order = &self->order;
     const char *name = block_of(self, FITCL_MPI_NAMES);
     for (size_t i = 0; i < order->sink_count; i++) {
@@ -74,19 +74,19 @@ static fitcl_status reserve_sinks(server *self, fitcl_output *sinks)
     return FITCL_OK;
 }
 
-static fitcl_status pack_pieces(server *self, const fitcl_sink *sink, size_t index)
+static fitcl_status pack_ragged(server *self, const fitcl_sink *sink, size_t index)
 {
     size_t count = self->order.count, bytes = count * sizeof(uint32_t);
     for (size_t i = 0; i < count; i++)
-        bytes += sink->pieces[i].count * sink->bytes;
+        bytes += sink->ragged[i].count * sink->bytes;
     uint32_t *lengths = fitcl_spare_reserve(&self->results[index], bytes, 1);
     if (!lengths)
         return fitcl_fail_memory(&self->error);
     char *values = (char *)(lengths + count);
     for (size_t i = 0; i < count; i++) {
-        lengths[i] = (uint32_t)sink->pieces[i].count;
+        lengths[i] = (uint32_t)sink->ragged[i].count;
         if (lengths[i])
-            values = mempcpy(values, sink->pieces[i].values, lengths[i] * sink->bytes);
+            values = mempcpy(values, sink->ragged[i].values, lengths[i] * sink->bytes);
     }
     self->reply.block_bytes[index] = bytes;
     return FITCL_OK;
@@ -96,13 +96,13 @@ static fitcl_status count_tallies(server *self)
 {
     const fitcl_evaluator *evaluator = self->evaluator;
     fitcl_mpi_tally *tallies =
-        fitcl_spare_reserve(&self->tallies, evaluator->worker_count, sizeof *tallies);
+        fitcl_spare_reserve(&self->tallies, evaluator->device_count, sizeof *tallies);
     if (!tallies)
         return fitcl_fail_memory(&self->error);
-    for (size_t i = 0; i < evaluator->worker_count; i++) {
+    for (size_t i = 0; i < evaluator->device_count; i++) {
         const fitcl_device_statistics *device = &evaluator->workers[i].statistics;
         tallies[i] = (fitcl_mpi_tally){.individuals = device->individuals,
-                                       .chunks = device->chunks,
+                                       .slices = device->chunks,
                                        .seconds = device->seconds,
                                        .transfer_seconds = device->transfer_seconds,
                                        .allocations = device->allocations,
@@ -136,7 +136,7 @@ static fitcl_status score(server *self)
     status = fitcl_evaluate_part(self->evaluator, batch, &part, &job, &self->error);
     for (size_t i = 0; i < order->sink_count && !status; i++)
         if (order->ragged[i])
-            status = pack_pieces(self, &job->sinks[i], i);
+            status = pack_ragged(self, &job->sinks[i], i);
     return status ? status : count_tallies(self);
 }
 
@@ -158,7 +158,7 @@ static void answer(server *self)
         fitcl_wire_send(self->wire, 0, FITCL_WIRE_BLOCK, &self->error, sizeof self->error);
     } else if (self->order.task == FITCL_MPI_SCORE) {
         fitcl_wire_send(self->wire, 0, FITCL_WIRE_BLOCK, self->tallies.data,
-                        self->evaluator->worker_count * sizeof(fitcl_mpi_tally));
+                        self->evaluator->device_count * sizeof(fitcl_mpi_tally));
         for (size_t i = 0; i < self->order.sink_count; i++)
             fitcl_wire_send(self->wire, 0, FITCL_WIRE_BLOCK, self->results[i].data,
                             self->reply.block_bytes[i]);

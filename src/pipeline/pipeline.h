@@ -1,6 +1,6 @@
 /*
  * A descriptor built for one device: steps in order, and their arguments. Once it is built, only
- * the content of its static data and scalars changes. What varies with the slice is in measure.h.
+ * the content of its static data and scalars changes. What varies with the slice is in its slots.
  */
 #ifndef FITCL_PIPELINE_PIPELINE_H
 #define FITCL_PIPELINE_PIPELINE_H
@@ -17,6 +17,7 @@ enum {
 };
 
 typedef struct fitcl_step fitcl_step;
+typedef struct fitcl_slot fitcl_slot;
 
 typedef struct fitcl_binding {
     fitcl_argument argument; /* with index, type and buffer filled in */
@@ -61,6 +62,7 @@ typedef struct fitcl_pipeline {
     fitcl_arena arena;
     fitcl_port *port;
     const fitcl_descriptor *descriptor;
+    fitcl_slot *slots; /* FITCL_SLOTS of them, once slice/slot.c has made them */
     fitcl_step *steps;
     size_t step_count;
     fitcl_binding *bindings;

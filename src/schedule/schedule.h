@@ -18,7 +18,7 @@ typedef struct fitcl_share {
     bool takes_part;   /* may claim more */
     bool can_stand_in; /* takes part once a device has failed */
     bool failed;
-    size_t individuals, chunks;
+    size_t individuals, slices;
     double seconds, transfer_seconds;
     fitcl_error failure; /* last, because a new job does not clear it */
 } fitcl_share;
@@ -37,28 +37,10 @@ typedef struct fitcl_scorer {
     struct fitcl_scorer *next;
     fitcl_pace pace; /* which only settling changes, so whoever settles may read it */
     fitcl_share shares[FITCL_JOBS];
-    double portion; /* of the job that is being dealt */
+    double share_size; /* of the job that is being dealt */
     unsigned idle_jobs, jobs_entered;
     pthread_cond_t wake;
 } fitcl_scorer;
-
-/* A job, and how far it has come. */
-typedef struct fitcl_ledger {
-    fitcl_job job;
-    size_t index;      /* of its shares */
-    bool quiet;        /* a trial's or the tuner's: no hooks, progress or statistics */
-    bool is_trial;     /* nor `convert` or the options' policies */
-    bool is_submitted; /* the caller may open another job while this one runs */
-    unsigned size_class;
-    double submitted, finished, expected_seconds;
-
-    size_t cursor; /* the first position that nobody has claimed */
-    size_t done, reported;
-    size_t inside;       /* entries that have not left */
-    bool is_spread;      /* over ranks, by their paces */
-    fitcl_status status; /* anything else than FITCL_OK stops the job */
-    fitcl_error error;
-} fitcl_ledger;
 
 typedef struct fitcl_schedule {
     const fitcl_options *options;
@@ -66,38 +48,37 @@ typedef struct fitcl_schedule {
     _Atomic unsigned cancellations; /* so far, also while nothing was in flight */
     fitcl_scorer *borrowed;         /* the caller's thread does its work for now */
     size_t scorer_count;
-    fitcl_spare paces, portions; /* room for dealing */
-    double delay;                /* by which jobs that were spread have lately been late */
+    fitcl_spare paces, share_sizes; /* room for dealing */
+    double delay;                   /* by which jobs that were spread have lately been late */
 
     pthread_mutex_t lock, progress_lock;
     pthread_cond_t changed; /* for the caller's thread */
-    fitcl_ledger ledgers[FITCL_JOBS];
+    fitcl_job jobs[FITCL_JOBS];
     size_t oldest, in_flight; /* only the caller's thread changes them */
     bool stopping;
 } fitcl_schedule;
 
 /* The job in flight of that age; the one after the last is the next to be opened. */
-static inline fitcl_ledger *fitcl_schedule_ledger(fitcl_schedule *schedule, size_t age)
+static inline fitcl_job *fitcl_schedule_job(fitcl_schedule *schedule, size_t age)
 {
-    return &schedule->ledgers[(schedule->oldest + age) % FITCL_JOBS];
+    return &schedule->jobs[(schedule->oldest + age) % FITCL_JOBS];
 }
 
 /* ---- For scorers ---- */
 
-FITCL_API void fitcl_schedule_enter(fitcl_schedule *schedule, fitcl_ledger *ledger,
-                                    fitcl_scorer *scorer);
+FITCL_API void fitcl_schedule_enter(fitcl_schedule *schedule, fitcl_job *job, fitcl_scorer *scorer);
 /*
  * The scorer's next range; empty when there is none for now. One that `can_wait`, because it is
  * still busy, leaves the last ranges to those that are free by then.
  */
-FITCL_API fitcl_range fitcl_schedule_claim(fitcl_schedule *schedule, fitcl_ledger *ledger,
+FITCL_API fitcl_range fitcl_schedule_claim(fitcl_schedule *schedule, fitcl_job *job,
                                            fitcl_scorer *scorer, bool can_wait);
 /* Puts what it has not scored of a claim back into its share. */
-FITCL_API void fitcl_schedule_return(fitcl_schedule *schedule, fitcl_ledger *ledger,
-                                     fitcl_scorer *scorer, fitcl_range range);
+FITCL_API void fitcl_schedule_return(fitcl_schedule *schedule, fitcl_job *job, fitcl_scorer *scorer,
+                                     fitcl_range range);
 /* Books a scored range, learns the scorer's pace, and tells the progress callback. */
-FITCL_API void fitcl_schedule_settle(fitcl_schedule *schedule, fitcl_ledger *ledger,
-                                     fitcl_scorer *scorer, const fitcl_outcome *outcome);
+FITCL_API void fitcl_schedule_settle(fitcl_schedule *schedule, fitcl_job *job, fitcl_scorer *scorer,
+                                     const fitcl_outcome *outcome);
 
 typedef enum fitcl_parting {
     FITCL_PARTING_DONE,
@@ -105,14 +86,13 @@ typedef enum fitcl_parting {
     FITCL_PARTING_FAILS_JOB,
 } fitcl_parting;
 /* `failure` is read only after one. */
-FITCL_API void fitcl_schedule_leave(fitcl_schedule *schedule, fitcl_ledger *ledger,
-                                    fitcl_scorer *scorer, fitcl_parting parting,
-                                    const fitcl_error *failure);
+FITCL_API void fitcl_schedule_leave(fitcl_schedule *schedule, fitcl_job *job, fitcl_scorer *scorer,
+                                    fitcl_parting parting, const fitcl_error *failure);
 /* Waits until a job has work for the scorer, and enters it. NULL once the schedule is stopping. */
-fitcl_ledger *fitcl_schedule_await_work(fitcl_schedule *schedule, fitcl_scorer *scorer);
-/* Enters the job behind `ledger`, if there is one with work for the scorer. Otherwise NULL. */
-fitcl_ledger *fitcl_schedule_enter_next(fitcl_schedule *schedule, const fitcl_ledger *ledger,
-                                        fitcl_scorer *scorer);
+fitcl_job *fitcl_schedule_await_work(fitcl_schedule *schedule, fitcl_scorer *scorer);
+/* Enters the job behind `job`, if there is one with work for the scorer. Otherwise NULL. */
+fitcl_job *fitcl_schedule_enter_next(fitcl_schedule *schedule, const fitcl_job *job,
+                                     fitcl_scorer *scorer);
 
 /* ---- For the caller's thread ---- */
 
@@ -123,16 +103,14 @@ FITCL_API void fitcl_schedule_enlist(fitcl_schedule *schedule, fitcl_scorer *sco
 void fitcl_schedule_stop(fitcl_schedule *schedule);
 void fitcl_schedule_free(fitcl_schedule *schedule);
 
-/* How the next ledger's job is to be scored. */
-typedef struct fitcl_terms {
-    fitcl_scorer *only;         /* may be NULL */
-    bool caller_serves;         /* the caller will wait at once, so its thread can be borrowed */
-    const fitcl_error *refusal; /* unless NULL, the job has failed from the start */
-} fitcl_terms;
 /* Comes before each opening, which then cannot fail. */
 fitcl_status fitcl_schedule_reserve(fitcl_schedule *schedule, fitcl_error *error);
-/* Deals that job out and wakes the scorers. */
-void fitcl_schedule_open(fitcl_schedule *schedule, fitcl_terms terms);
+/*
+ * Deals the next job out, to `only` unless that is NULL, and wakes the scorers. With a `refusal` it
+ * has failed from the start. Unless it is submitted, the caller's thread is borrowed for it.
+ */
+void fitcl_schedule_open(fitcl_schedule *schedule, const fitcl_scorer *only,
+                         const fitcl_error *refusal);
 
 typedef enum fitcl_news {
     FITCL_NEWS_NONE,
@@ -142,7 +120,7 @@ typedef enum fitcl_news {
 /* Waits for news of the oldest job, for up to `seconds`; they may be 0 or infinite. */
 fitcl_news fitcl_schedule_watch(fitcl_schedule *schedule, double seconds);
 /* Takes the oldest job, which is over, out of flight. */
-fitcl_ledger *fitcl_schedule_close(fitcl_schedule *schedule);
+fitcl_job *fitcl_schedule_close(fitcl_schedule *schedule);
 /* Stops the jobs in flight. Any thread may call it. */
 void fitcl_schedule_cancel(fitcl_schedule *schedule);
 

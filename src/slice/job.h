@@ -1,4 +1,7 @@
-/* A batch in flight. Its individuals to score are numbered by position, from 0 to `total`. */
+/*
+ * A batch that has been checked, and how far it has come. Its individuals to score are numbered by
+ * position, from 0 to `total`.
+ */
 #ifndef FITCL_SLICE_JOB_H
 #define FITCL_SLICE_JOB_H
 
@@ -27,10 +30,10 @@ typedef struct fitcl_outcome {
 } fitcl_outcome;
 
 /* One individual's part of a ragged result. */
-typedef struct fitcl_piece {
+typedef struct fitcl_ragged_row {
     const void *values;
     size_t count;
-} fitcl_piece;
+} fitcl_ragged_row;
 
 /* Where one result goes on the host, by individual. */
 typedef struct fitcl_sink {
@@ -39,7 +42,7 @@ typedef struct fitcl_sink {
     size_t bytes;  /* per individual; per element when ragged */
     size_t stride; /* between individuals */
 
-    fitcl_piece *pieces; /* ragged: by individual, until they are joined */
+    fitcl_ragged_row *ragged; /* by individual, until they are joined */
     size_t capacity;
     size_t *offsets;
 } fitcl_sink;
@@ -85,12 +88,26 @@ typedef struct fitcl_job {
     bool is_pinned;              /* the genomes' memory */
     bool is_enqueued;            /* nobody waits for its slices one by one */
     const fitcl_part *part;      /* NULL for a caller's own batch */
+    struct fitcl_pipeline *pipeline; /* that is to score all of it; NULL if the scorers share it */
+    bool is_quiet;                   /* a duel's: no hooks, progress or statistics */
+    bool is_raw;                     /* nor `convert` or the options' policies */
+    bool is_submitted;               /* the caller may open another job while this one runs */
+    unsigned size_class;
 
-    fitcl_arena arena; /* the names of outputs and the pieces of ragged results */
+    /* The schedule's, under its lock. */
+    size_t index;  /* of its shares */
+    size_t cursor; /* the first position that nobody has claimed */
+    size_t done, reported;
+    size_t inside;  /* entries that have not left */
+    bool is_spread; /* over ranks, by their paces */
+    double submitted, finished, expected_seconds;
+    fitcl_status status; /* anything else than FITCL_OK stops the job */
+    fitcl_error error;
+
+    fitcl_arena arena; /* the names of outputs and the rows of ragged results */
     pthread_mutex_t arena_lock;
     fitcl_spare spare_list, spare_twins, spare_table, spare_genes, spare_results, spare_scores,
-        spare_pointers;
-    fitcl_spare spare_faulted;
+        spare_pointers, spare_faulted;
 } fitcl_job;
 
 /* At least `count` items, with any content. NULL when memory runs out. */

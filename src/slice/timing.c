@@ -3,7 +3,7 @@
  * GPU three times as long, so only samples are timed there, and stand for slices of about their
  * size.
  */
-#include "slice/pass.h"
+#include "slice/slice.h"
 
 #include <math.h>
 
@@ -11,28 +11,28 @@
 static const double SAMPLE_PERIOD = 0.01;
 static const double LAUNCH_SECONDS = 4e-6;
 
-static fitcl_sample *sample_for(const fitcl_pass *pass, double work)
+static fitcl_sample *sample_for(const fitcl_slot *slot, double work)
 {
-    return &pass->runner->samples[pass->route == FITCL_ROUTE_BUFFER][ilogb(fmax(work, 1))];
+    return &slot->samples[ilogb(fmax(work, 1))][slot->route == FITCL_ROUTE_BUFFER];
 }
 
-static double work_of(const fitcl_pass *pass)
+static double work_of(const fitcl_slot *slot)
 {
-    return fitcl_job_work(pass->job, pass->slot->range);
+    return fitcl_job_work(slot->job, slot->range);
 }
 
-static bool is_due(const fitcl_pass *pass)
+static bool is_due(const fitcl_slot *slot)
 {
     /* The slot keeps an enqueued sample's commands until they have ended. */
-    if (pass->queue->is_companion || pass->runner->backlog.sample)
+    if (slot->queue->is_companion || slot->backlog.sample)
         return false;
-    return pass->queue->times_freely || sample_for(pass, work_of(pass))->credit <= 0;
+    return slot->queue->times_freely || sample_for(slot, work_of(slot))->credit <= 0;
 }
 
-fitcl_status fitcl_timing_start(const fitcl_pass *pass)
+fitcl_status fitcl_timing_start(fitcl_slot *slot)
 {
-    pass->slot->is_timed = is_due(pass);
-    return pass->slot->is_timed ? fitcl_queue_start_timing(pass->queue, pass->error) : FITCL_OK;
+    slot->is_timed = is_due(slot);
+    return slot->is_timed ? fitcl_queue_start_timing(slot->queue, slot->error) : FITCL_OK;
 }
 
 cl_event *fitcl_slot_event(fitcl_slot *slot, bool is_transfer)
@@ -75,44 +75,44 @@ static fitcl_status take_sample(const fitcl_slot *slot, double work, fitcl_sampl
     return status;
 }
 
-fitcl_status fitcl_timing_measure(const fitcl_pass *pass, fitcl_outcome *outcome)
+fitcl_status fitcl_timing_measure(const fitcl_slot *slot, fitcl_outcome *outcome)
 {
-    if (!pass->slot->is_timed)
+    if (!slot->is_timed)
         return FITCL_OK;
-    const double work = work_of(pass);
-    return take_sample(pass->slot, work, sample_for(pass, work), outcome, pass->error);
+    const double work = work_of(slot);
+    return take_sample(slot, work, sample_for(slot, work), outcome, slot->error);
 }
 
-void fitcl_timing_estimate(const fitcl_pass *pass, fitcl_outcome *outcome)
+void fitcl_timing_estimate(const fitcl_slot *slot, fitcl_outcome *outcome)
 {
-    if (pass->queue->is_companion)
+    if (slot->queue->is_companion)
         outcome->kernel_seconds = outcome->wall_seconds;
-    if (pass->queue->is_companion || pass->slot->is_timed)
+    if (slot->queue->is_companion || slot->is_timed)
         return;
-    const double work = work_of(pass);
-    fitcl_sample *sample = sample_for(pass, work);
+    const double work = work_of(slot);
+    fitcl_sample *sample = sample_for(slot, work);
     outcome->kernel_seconds = fmin(work * sample->kernel_seconds, outcome->wall_seconds);
     outcome->transfer_seconds = fmin(work * sample->transfer_seconds, outcome->wall_seconds);
     sample->credit -= outcome->wall_seconds;
 }
 
-void fitcl_timing_defer(const fitcl_pass *pass)
+void fitcl_timing_defer(fitcl_slot *slot)
 {
-    fitcl_backlog *backlog = &pass->runner->backlog;
-    const double work = work_of(pass);
-    fitcl_sample *sample = sample_for(pass, work);
+    fitcl_backlog *backlog = &slot->backlog;
+    const double work = work_of(slot);
+    fitcl_sample *sample = sample_for(slot, work);
     sample->credit -= fmax(work * sample->kernel_seconds, LAUNCH_SECONDS);
-    if (pass->slot->is_timed) {
+    if (slot->is_timed) {
         backlog->sample = sample;
-        backlog->timed = pass->slot->range;
+        backlog->timed = slot->range;
     }
-    pass->slot->is_timed = false;
+    slot->is_timed = false;
 }
 
-bool fitcl_runner_harvest(fitcl_runner *runner, fitcl_outcome *outcome)
+bool fitcl_backlog_harvest(fitcl_pipeline *pipeline, fitcl_outcome *outcome)
 {
-    fitcl_backlog *backlog = &runner->backlog;
-    fitcl_slot *slot = &runner->slots[0];
+    fitcl_slot *slot = pipeline->slots;
+    fitcl_backlog *backlog = &slot->backlog;
     bool has_ended = backlog->sample;
     for (size_t i = 0; i < slot->command_count && has_ended && backlog->slices; i++)
         has_ended = !slot->commands[i].event || fitcl_event_has_ended(slot->commands[i].event);

@@ -40,7 +40,7 @@ static fitcl_status apply(void *user, const fitcl_settings *wanted, fitcl_settin
 static fitcl_status score(tuner *self, bool is_second, fitcl_error *error)
 {
     return fitcl_probe_score(&self->probe, is_second,
-                             (fitcl_way){&self->evaluator->workers[self->device], NULL},
+                             self->evaluator->workers[self->device].pipeline,
                              fitcl_batch_length(&self->probe.batch), error);
 }
 

@@ -1,4 +1,4 @@
-/* Who scores what, and in how many chunks. */
+/* Who scores what, and in how many slices. */
 #include "checksum.h"
 
 #include "evaluator/evaluator.h"
@@ -155,7 +155,7 @@ START_TEST(launches_are_cut_to_the_time_limit)
     fitcl_evaluator *evaluator =
         checksum_evaluator(FITCL_OPTIONS(.launch_seconds = 1e-9), FITCL_I32, 4);
     size_t wave = evaluator->workers[0].pipeline->least_wave;
-    population made = population_make(FITCL_I32, 4, 10 * wave * evaluator->worker_count, 0, 1);
+    population made = population_make(FITCL_I32, 4, 10 * wave * evaluator->device_count, 0, 1);
     population_score(evaluator, &made);
     population_score(evaluator, &made);
     ck_assert_uint_ge(fitcl_evaluator_statistics(evaluator)->chunks, 10);
@@ -263,10 +263,10 @@ void add_tests(Suite *suite)
     tcase_add_test(shares, genomes_whose_hashes_collide_are_told_apart);
     tcase_add_loop_test(shares, four_devices_survive_two_hundred_batches_of_varying_size, 0, 2);
 
-    TCase *chunks = test_case(suite, "chunks", "split threads");
-    tcase_add_loop_test(chunks, a_population_streams_through_a_memory_limit, 0, 2);
-    tcase_add_test(chunks, launches_are_cut_to_the_time_limit);
-    tcase_add_loop_test(chunks, duplicates_are_scored_once, 0, 2);
+    TCase *slices = test_case(suite, "slices", "split threads");
+    tcase_add_loop_test(slices, a_population_streams_through_a_memory_limit, 0, 2);
+    tcase_add_test(slices, launches_are_cut_to_the_time_limit);
+    tcase_add_loop_test(slices, duplicates_are_scored_once, 0, 2);
 
     tcase_add_loop_test(test_case(suite, "huge", "slow"),
                         a_population_above_four_gibibytes_is_scored, 0, 2);

@@ -150,7 +150,7 @@ START_TEST(a_dead_devices_slices_are_redone_and_the_caller_is_told)
 }
 END_TEST
 
-START_TEST(running_out_of_memory_shrinks_the_chunks)
+START_TEST(running_out_of_memory_shrinks_the_slices)
 {
     fitcl_evaluator *evaluator =
         checksum_evaluator(FITCL_OPTIONS(.force_staging = _i), FITCL_I32, 4);
@@ -163,7 +163,7 @@ START_TEST(running_out_of_memory_shrinks_the_chunks)
     population_score(evaluator, &made);
     ck_assert_uint_eq(inject.buffers_with_storage, settled);
 
-    /* Once there is memory again, the chunks grow back. */
+    /* Once there is memory again, the slices grow back. */
     inject.largest_buffer = 0;
     for (int batch = 0; batch < 20; batch++)
         population_score(evaluator, &made);
@@ -195,5 +195,5 @@ void add_tests(Suite *suite)
     tcase_add_loop_test(faults, a_source_that_needs_doubles_is_refused_without_fp64, 0, 2);
     tcase_add_test(faults, a_device_seen_through_two_platforms_is_used_once);
     tcase_add_loop_test(faults, a_dead_devices_slices_are_redone_and_the_caller_is_told, 0, 4);
-    tcase_add_loop_test(faults, running_out_of_memory_shrinks_the_chunks, 0, 2);
+    tcase_add_loop_test(faults, running_out_of_memory_shrinks_the_slices, 0, 2);
 }

@@ -8,7 +8,7 @@ endif
 
 test_programs += {
   'mpi': executable(
-    'test_mpi', 'test_mpi.c', '../../src/mpi/share.c',
+    'test_mpi', 'test_mpi.c', '../../src/mpi/takes.c',
     c_args: ['-DWITH_MPI=@0@'.format(mpi.found().to_int()), '-DWITH_EXAMPLES=@0@'.format(get_option('examples').to_int())],
     dependencies: support_dep,
   ),

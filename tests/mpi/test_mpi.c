@@ -1,5 +1,5 @@
 /* Runs the scenarios of `ranks`, the command and the example on three ranks of this machine. */
-#include "mpi/share.h"
+#include "mpi/takes.h"
 #include "support.h"
 
 #include <cjson/cJSON.h>

@@ -61,8 +61,8 @@ START_TEST(both_ways_give_the_same_bits_and_follow_new_data)
             ck_assert_int_eq(fegetround(), FE_UPWARD);
             fesetround(FE_TONEAREST);
             assert_ok(!status, error);
-            const fitcl_build *built = evaluator->workers->in_caller;
-            ck_assert((built[0].runner || built[1].runner) == (way || round));
+            fitcl_pipeline *const *built = evaluator->workers->in_caller;
+            ck_assert((built[0] || built[1]) == (way || round));
         }
         ck_assert_mem_eq(scores[0], scores[1], (round ? COUNT : 3) * sizeof(float));
         ck_assert(scores[0][0] != last);
@@ -156,7 +156,7 @@ START_TEST(a_trial_calls_no_convert_and_applies_no_policy)
             FITCL_ERROR_NON_FINITE);
         ck_assert_int_eq(conversions, 2 * batch);
     }
-    ck_assert(evaluator->workers->in_caller[0].runner);
+    ck_assert(evaluator->workers->in_caller[0]);
     fitcl_evaluator_destroy(evaluator);
 }
 END_TEST

@@ -55,21 +55,19 @@ fitcl_status __wrap_fitcl_pipeline_create(fitcl_port *port, const fitcl_descript
 }
 
 __typeof__(fitcl_schedule_settle) __real_fitcl_schedule_settle, __wrap_fitcl_schedule_settle;
-void __wrap_fitcl_schedule_settle(fitcl_schedule *schedule, fitcl_ledger *ledger,
-                                  fitcl_scorer *scorer, const fitcl_outcome *outcome)
+void __wrap_fitcl_schedule_settle(fitcl_schedule *schedule, fitcl_job *job, fitcl_scorer *scorer,
+                                  const fitcl_outcome *outcome)
 {
     const fitcl_worker *worker = (void *)((char *)scorer - offsetof(fitcl_worker, scorer));
     const double work = one_core * (double)fitcl_range_length(outcome->range);
-    const int place = worker->statistics.device->type == FITCL_DEVICE_GPU ? GPU
-                      : worker->runner == worker->in_caller[0].runner ||
-                              worker->runner == worker->in_caller[1].runner
-                          ? CALLER
-                          : THREADS;
+    const int place = worker->statistics.device->type == FITCL_DEVICE_GPU             ? GPU
+                      : job->pipeline && job->pipeline->port == &worker->callers_port ? CALLER
+                                                                                      : THREADS;
     last_place = place;
     modelled = modelled + (place == GPU       ? fmax(10 * one_core, work / 136)
                            : place == THREADS ? cpu_slowdown * (WAKING + fmax(one_core, work / 16))
                                               : cpu_slowdown * (CALL_IN_PLACE + work));
-    __real_fitcl_schedule_settle(schedule, ledger, scorer, outcome);
+    __real_fitcl_schedule_settle(schedule, job, scorer, outcome);
 }
 
 #define SOURCE(expression)                                                                         \

@@ -1,4 +1,4 @@
-#include "mpi/share.h"
+#include "mpi/takes.h"
 
 bool fitcl_mpi_takes(const fitcl_device_type *types, size_t count, size_t device, size_t place,
                      size_t ranks)

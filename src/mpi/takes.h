@@ -1,6 +1,6 @@
 /* Which of a node's devices each of its ranks takes. */
-#ifndef FITCL_MPI_SHARE_H
-#define FITCL_MPI_SHARE_H
+#ifndef FITCL_MPI_TAKES_H
+#define FITCL_MPI_TAKES_H
 
 #include <fitcl/device.h>
 
