@@ -1,4 +1,4 @@
-"""The examples, against the real packages, and the manual's copies of them."""
+"""The examples, against the real packages, and what the manual quotes of them."""
 
 import runpy
 from pathlib import Path
@@ -56,6 +56,8 @@ def test_pycma_reaches_the_bottom_of_the_valley() -> None:
 
 
 @pytest.mark.parametrize("example", sorted(EXAMPLES.glob("*.py")), ids=lambda path: path.name)
-def test_the_manual_shows_the_example_as_it_is(example: Path) -> None:
-    _, code = example.read_text().split("\n\n", 1)
-    assert f"```python\n{code}```" in (TOP / "docs" / "python.md").read_text()
+def test_the_manual_quotes_the_example_as_it_is(example: Path) -> None:
+    _, behind_link = (TOP / "docs" / "python.md").read_text().split(f"/{example.name})")
+    quoted = behind_link.split("```")[1].removeprefix("python")
+    assert quoted.strip()
+    assert quoted in example.read_text()
