@@ -95,7 +95,7 @@ fitcl_status fitcl_compile_signature(compilation *self, const compile_request *r
 static bool may_run_as_written(const compilation *self)
 {
     fitcl_status status = self->space.status;
-    return !self->interface.is_plain_c && !self->front.state.is_final &&
+    return self->interface.may_run_as_written && !self->front.state.is_final &&
            (status == FITCL_ERROR_BUILD ||
             (status == FITCL_ERROR_LIMIT && self->front.tokens.count < LONGEST_UNREAD));
 }

@@ -19,8 +19,13 @@ enum {
     MOST_OPTIMISED_BULK = 100000,
 };
 
-/* Whose gcc plain C follows: its macros, and whether a `char` has a sign. */
-typedef enum machine_kind { MACHINE_HOST, MACHINE_X86_64, MACHINE_AARCH64 } machine_kind;
+/* Whose compiler is followed: in its macros, its integers and the order of a call's arguments. */
+typedef enum machine_kind {
+    MACHINE_HOST,
+    MACHINE_X86_64,
+    MACHINE_AARCH64,
+    MACHINE_DEVICE
+} machine_kind;
 
 /* See passes/calls.c. */
 typedef enum seal_kind { SEAL_IF_HUGE, SEAL_ALWAYS, SEAL_NEVER } seal_kind;
@@ -58,6 +63,7 @@ typedef struct data_global {
 typedef struct data_parameter {
     const char *name;              /* of the parameter or the global */
     fitcl_type element;            /* FITCL_U8 for structs that are given as bytes */
+    fitcl_type assumed;            /* of the values, if the set states no type */
     const struct c_type *declared; /* of an element */
     unsigned width;                /* 4 for float4 */
     bool is_constant;
@@ -69,10 +75,12 @@ typedef struct data_parameter {
 typedef struct function_interface {
     const char *entry, *file;
     unsigned line;
-    bool is_plain_c;
+    bool may_run_as_written;   /* on a device, if this compiler refuses any of it */
+    bool checks_certain_reads; /* a bad read that every individual makes is an error, not a fault */
+    const char *advice_on_doubles; /* for a device that has none */
     bool by_rows;
     bool fills_scores;         /* through a pointer, in place of returning one */
-    fitcl_type declared_genes; /* of plain C's first parameter */
+    fitcl_type declared_genes; /* that the first parameter points to; none for a fit_genome */
     fitcl_type gene_type, precision, score_type;
     size_t columns;
     const char *reductions; /* FIT_SUM and the like, separated by commas */

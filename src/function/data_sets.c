@@ -94,9 +94,9 @@ fitcl_status fitcl_data_sets_keep(fitcl_data_set *sets, const function_interface
 {
     for (size_t i = 0; i < interface->data_count; i++) {
         size_t count = sets[i].rows * sets[i].columns;
-        fitcl_type type = sets[i].type ? sets[i].type : interface->data[i].element;
+        fitcl_type type = sets[i].type ? sets[i].type : interface->data[i].assumed;
         sets[i].values =
-            interface->is_plain_c && count <= MOST_KNOWN_VALUES
+            count <= MOST_KNOWN_VALUES
                 ? fitcl_arena_copy(arena, sets[i].values, fitcl_type_bytes(type, count))
                 : NULL;
     }
@@ -111,7 +111,7 @@ fitcl_status fitcl_data_sets_convert(fitcl_data_set *sets, const bool *has_struc
     for (size_t i = 0; i < interface->data_count && !status; i++) {
         fitcl_type wanted = interface->data[i].element;
         if (!sets[i].type)
-            sets[i].type = interface->is_plain_c ? wanted : FITCL_F32;
+            sets[i].type = interface->data[i].assumed;
         if (sets[i].type != wanted)
             status = convert_set(&sets[i], has_structs[i], wanted, arena, error);
         const char *parameter = interface->data[i].name;

@@ -343,12 +343,8 @@ fitcl_status fitcl_function_specialize(fitcl_target *target, void *user, fitcl_e
     if (!device->fp64 && (interface->score_type == FITCL_F64 || interface->gene_type == FITCL_F64 ||
                           seen->compiled.traits.uses_double))
         return fitcl_fail(error, FITCL_ERROR_UNSUPPORTED,
-                          "the function works with float64, and the device has no fp64%s",
-                          interface->is_plain_c
-                              ? "; in C a literal such as 0.5 is a double, and 0.5f a float"
-                          : interface->precision == FITCL_F32
-                              ? "; write `fit_real` for `double`, and INFINITY for HUGE_VAL"
-                              : "");
+                          "the function works with float64, and the device has no fp64; %s",
+                          interface->advice_on_doubles);
     attempt *self = malloc(sizeof *self);
     if (!self)
         return fitcl_fail_memory(error);

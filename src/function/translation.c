@@ -138,8 +138,7 @@ static fitcl_status read_without_fp64(translation *self, const fitcl_function *f
                                       size_t number, fitcl_error *error)
 {
     const variant *usual = &self->variants[number];
-    if (self->interface->is_plain_c || !usual->compiled.traits.uses_double ||
-        !strstr(usual->source.data, "cl_khr_fp64"))
+    if (!usual->compiled.traits.uses_double || !strstr(usual->source.data, "cl_khr_fp64"))
         return FITCL_OK;
     variant *other = &self->variants[number | WITHOUT_FP64];
     fitcl_status status = compile_variant(self, function, number | WITHOUT_FP64, NULL);

@@ -178,7 +178,7 @@ fitcl_status fitcl_build_library(native_program *self, const compile_request *re
                                  const function_interface *interface, const char *addition,
                                  fitcl_error *error)
 {
-    if (!interface->is_plain_c)
+    if (!interface->declared_genes)
         return fitcl_fail(error, FITCL_ERROR_UNSUPPORTED,
                           "%s needs plain C, but %s() takes a fit_genome", self->purpose,
                           interface->entry);

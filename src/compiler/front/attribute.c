@@ -139,7 +139,7 @@ static void parse_one(parser *state, attributes *into)
     meaning found = meaning_of(name, &remedy);
     fitcl_locate(state, name);
     /* The entry of OpenCL C must stay readable, in order to run as written. */
-    if (found == UNKNOWN && !state->is_plain_c && !state->frame)
+    if (found == UNKNOWN && state->language->may_run_as_written && !state->frame)
         fitcl_append_refusal(
             state->code,
             fitcl_phrase(state, "only the compiler knows the attribute `%.60s`", name->text));

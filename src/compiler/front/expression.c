@@ -426,7 +426,7 @@ static void parse_directive(void *user)
         fitcl_unexpected(&self->state, "the end");
 }
 
-bool fitcl_evaluate_condition(workspace *space, const token *tokens, machine_kind machine,
+bool fitcl_evaluate_condition(workspace *space, const token *tokens, const language *rules,
                               int64_t *value)
 {
     program code = {.space = space, .into = &code.body};
@@ -434,8 +434,7 @@ bool fitcl_evaluate_condition(workspace *space, const token *tokens, machine_kin
                                 .code = &code,
                                 .first = tokens,
                                 .at = tokens,
-                                .is_plain_c = true,
-                                .machine = machine,
+                                .language = rules,
                                 .in_directive = true}};
     fitcl_status status = fitcl_attempt(space, parse_directive, &self);
     space->place = NULL; /* the tokens are about to go */

@@ -30,6 +30,7 @@ typedef struct front_end {
     program *code;
     function_interface *interface;
 
+    language language; /* with its machine and the type of its literals settled */
     token_list tokens;
     preprocessor *headers;
     parser state;
@@ -41,11 +42,41 @@ typedef struct front_end {
     operand scores;
 } front_end;
 
+/* How a language writes its entry. Each function stops at what is wrong, and says how to mend it.
+ */
+typedef struct entry_rules {
+    const symbol *(*choose)(front_end *self); /* NULL if there is none */
+    bool (*can_be_data)(const c_type *element);
+    void (*bind_genome)(front_end *self, const entry_parameter *given);
+    /* `score` is what the entry returns or fills in, or NULL if that cannot hold the columns. */
+    fitcl_type (*score_type)(front_end *self, const c_type *score);
+    void (*bind_other)(front_end *self, const entry_parameter *given); /* that gets no data set */
+    fitcl_type untyped_data; /* of a set that states no type; TYPE_NONE for that of its parameter */
+    bool checks_certain_reads; /* these two go into the interface */
+    const char *advice_on_doubles;
+} entry_rules;
+
+extern const entry_rules fitcl_pointer_entry, fitcl_genome_entry;
+
+#define WRONG_SIGNATURE(self, at, ...)                                                             \
+    fitcl_stop((self)->code->space, FITCL_ERROR_SIGNATURE, &(at)->place, __VA_ARGS__)
+
 /* unit.c: reads what is at file scope, and finds the entry and its settings. */
 void fitcl_read_unit(front_end *self);
+/* Its definition, or else its declaration, or NULL. Stops if it could not be read. */
+const symbol *fitcl_function_named(front_end *self, const char *name);
+bool fitcl_calls_between(const token *first, const token *end, const symbol *function);
+
 /* entry.c: reads the entry's parameters into the interface, and gives them their values. */
 void fitcl_read_signature(front_end *self);
 void fitcl_read_body(front_end *self);
+const char *fitcl_parameter_name(const entry_parameter *given);
+/* Whether the body does more with the parameter than `(void)name`. */
+bool fitcl_is_used(front_end *self, const entry_parameter *given);
+void fitcl_bind_object(front_end *self, const entry_parameter *to, object *target);
+
+/* genome_entry.c: whether a list of parameters opens here, and starts with a fit_genome. */
+bool fitcl_opens_genome(const token *open);
 
 /* data.c */
 size_t fitcl_data_set_named(const front_end *self, const token *name);
@@ -67,7 +98,7 @@ const char *fitcl_adapter_hint(front_end *self);
 /* recovery.c: passes a declaration that has failed, and marks the names that it may declare. */
 void fitcl_skip_declaration(parser *state, const char *complaint);
 /* Stops at C++, and at a quote that is not closed. */
-void fitcl_check_language(workspace *space, const token *first, bool is_plain_c);
+void fitcl_check_language(workspace *space, const token *first);
 
 /* Whether `name` is followed by a parenthesis anywhere; with `at_top`, outside all braces. */
 bool fitcl_tokens_call(const token_list *tokens, const char *name, bool at_top);

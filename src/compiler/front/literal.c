@@ -24,11 +24,8 @@ static operand real_literal(parser *state, const token *at)
                      at->text, suffix);
     if (*suffix && !is_float)
         fitcl_reject(state, at, "`%.60s` is not a number", at->text);
-    operand result = fitcl_number_operand(fitcl_real(state->code,
-                                                     is_float            ? FITCL_F32
-                                                     : state->is_plain_c ? FITCL_F64
-                                                                         : state->precision,
-                                                     value));
+    fitcl_type type = is_float ? FITCL_F32 : state->language->literal_type;
+    operand result = fitcl_number_operand(fitcl_real(state->code, type, value));
     result.rounded = result.value->real != value ? at : NULL;
     return result;
 }
@@ -53,15 +50,16 @@ operand fitcl_parse_number(parser *state)
     size_t marks = strlen(suffix), longs = 0;
     for (const char *mark = suffix; *mark; mark++)
         longs += *mark == 'l' || *mark == 'L';
-    if (errno || strspn(suffix, "uUlL") != marks || marks > longs + 1 ||
-        longs > 1U + state->is_plain_c)
+    /* A device's `long long` has 128 bits. */
+    bool follows_gcc = state->language->machine != MACHINE_DEVICE || state->in_directive;
+    if (errno || strspn(suffix, "uUlL") != marks || marks > longs + 1 || longs > 1U + follows_gcc)
         fitcl_reject(state, at, "`%.60s` is not a number of up to 64 bits", at->text);
     bool is_unsigned = marks > longs, is_long = longs || state->in_directive;
     fitcl_type type = !is_long && value <= INT32_MAX ? FITCL_I32 + is_unsigned
                       : !is_long && value <= UINT32_MAX && (is_unsigned || at->text[0] == '0')
                           ? FITCL_U32
                           : FITCL_I64 + (is_unsigned || value > INT64_MAX);
-    if (value > INT64_MAX && !is_unsigned && at->text[0] != '0' && state->is_plain_c &&
+    if (value > INT64_MAX && !is_unsigned && at->text[0] != '0' && follows_gcc &&
         !state->in_directive && !stands_alone(at))
         fitcl_reject(state, at, "to gcc, %s is a number of 128 bits; write a U behind it",
                      at->text);
@@ -164,7 +162,7 @@ static const c_type *wide_type(const parser *state, const token *quoted)
     if (opening_quote(quoted) != quoted->text + 1)
         return NULL;
     return fitcl_number_type(quoted->text[0] == 'u' ? FITCL_U16
-                             : quoted->text[0] == 'U' || state->machine == MACHINE_AARCH64
+                             : quoted->text[0] == 'U' || state->language->machine == MACHINE_AARCH64
                                  ? FITCL_U32
                                  : FITCL_I32);
 }

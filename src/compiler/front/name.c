@@ -17,11 +17,12 @@ static bool parse_implied(parser *state, const token *name, operand *result)
     return true;
 }
 
-/* `__builtin_sqrt` is the library's `sqrt`, whatever the source calls so. */
+/* To gcc, `__builtin_sqrt` is the library's `sqrt`, whatever the source calls so. */
 static const symbol *find_built_in(parser *state, const token **name)
 {
     const char *stem = fitcl_builtin_stem((*name)->text);
-    if (stem == (*name)->text || !state->is_plain_c || !fitcl_is_library_function(stem))
+    if (stem == (*name)->text || state->language->machine == MACHINE_DEVICE ||
+        !fitcl_is_library_function(stem))
         return NULL;
     token *renamed = NEW(state->space, token);
     *renamed = (token){.text = stem, .kind = TOKEN_NAME, .place = (*name)->place};
@@ -34,7 +35,7 @@ static const symbol *find_built_in(parser *state, const token **name)
 
 static _Noreturn void reject_unknown(parser *state, const token *name)
 {
-    if (state->is_plain_c && state->headers && fitcl_header_may_declare(state->headers, name))
+    if (state->headers && fitcl_header_may_declare(state->headers, name))
         fitcl_reject(state, name,
                      "`%.100s` is not declared%s, unless in a header that fitcl does not read",
                      name->text, state->at->kind == TOKEN_NAME ? " as a type" : "");

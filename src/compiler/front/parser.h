@@ -105,8 +105,8 @@ typedef struct parser {
     workspace *space;
     program *code;
     const token *first, *at;
-    bool is_plain_c, in_directive;
-    machine_kind machine;
+    const language *language;
+    bool in_directive;
     preprocessor *headers;    /* NULL in a directive */
     const token *constructor; /* the first attribute that makes a function run before main */
     bool refusal_lasts;       /* what has failed also holds for later declarations of the name */
@@ -191,7 +191,9 @@ symbol *fitcl_add_symbol(parser *state, const token *name, symbol_kind kind, con
 symbol *fitcl_enter_scope(parser *state);
 void fitcl_leave_scope(parser *state, symbol *newest);
 
-/* tolerance.c. Only a function in plain C tolerates anything. */
+/* tolerance.c */
+/* Whether a refusal may stand here, in place of what cannot be run. */
+bool fitcl_may_tolerate(const parser *state);
 /* If the step meets what cannot be run, this takes back all that it made and returns false. */
 bool fitcl_tolerate(parser *state, void (*step)(void *user), void *user);
 void fitcl_refuse_here(parser *state, const char *cause);
@@ -290,6 +292,8 @@ specifiers fitcl_parse_specifiers(parser *state, bool guesses);
 /* Whether it is one of C's or gcc's own words for a type or its storage. */
 bool fitcl_is_type_word(const token *at);
 const c_type *fitcl_char_type(parser *state);
+/* fit_genome, uint, float4 and their kin; NULL for any other name. */
+const c_type *fitcl_opencl_type(workspace *space, const token *name);
 
 /* declarator.c. `*name` stays NULL where there is none. */
 const c_type *fitcl_parse_declarator(parser *state, const c_type *base, const token **name,
@@ -400,7 +404,7 @@ instruction *fitcl_parse_typed_constant(parser *state, const char *what);
 const c_type *fitcl_parse_unevaluated(parser *state, operand (*parse)(parser *state),
                                       bool if_variable);
 /* For #if. The tokens run to a TOKEN_END. */
-bool fitcl_evaluate_condition(workspace *space, const token *tokens, machine_kind machine,
+bool fitcl_evaluate_condition(workspace *space, const token *tokens, const language *rules,
                               int64_t *value);
 
 /* keyword.c: reads from behind `name`, and returns false if that is none of its own. */
@@ -438,8 +442,10 @@ bool fitcl_call_unavailable(parser *state, const token *name, operand *result);
 operand fitcl_undefined_call(parser *state, const token *name, const symbol *declared);
 
 /* builtin_call.c and intrinsic.c: false for a name that is not theirs. */
-bool fitcl_call_builtin(parser *state, const token *name, call_argument *arguments,
-                        operand *result);
+bool fitcl_call_c_builtin(parser *state, const token *name, call_argument *arguments,
+                          operand *result);
+bool fitcl_call_opencl_builtin(parser *state, const token *name, call_argument *arguments,
+                               operand *result);
 bool fitcl_call_intrinsic(parser *state, const token *name, call_argument *arguments,
                           operand *result);
 /* Rejects any other number of them. */

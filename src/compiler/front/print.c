@@ -155,13 +155,12 @@ bool fitcl_call_output(parser *state, const token *name, call_argument *argument
         if (!arguments || !arguments->value.text)
             fitcl_reject(state, NULL, "the format of printf must be a string literal");
         print_formatted(state, arguments->value.text, arguments->next);
-    } else if (state->is_plain_c && fitcl_token_among(name, "puts putchar")) {
+    } else if (fitcl_token_among(name, "puts putchar")) {
         fitcl_count_arguments(state, name, arguments, 1);
         print_formatted(state, fitcl_token_is(name, "puts") ? "%s\n" : "%c", arguments);
     } else {
         return false;
     }
-    *result = state->is_plain_c ? fitcl_unknown_count(state, name)
-                                : fitcl_number_operand(fitcl_int(state->code, 0));
+    *result = fitcl_unknown_count(state, name);
     return true;
 }

@@ -138,7 +138,7 @@ static bool starts_cplusplus(const token *at)
 }
 
 /* `at` follows `fit_source`. */
-static void check_file(workspace *space, const token *at, bool is_plain_c)
+static void check_file(workspace *space, const token *at)
 {
     while (at->kind != TOKEN_END && !fitcl_token_among(at, "fit_settings fit_source")) {
         if (at->is_unclosed)
@@ -147,20 +147,20 @@ static void check_file(workspace *space, const token *at, bool is_plain_c)
                        "is \\\\n if the source is itself in a string",
                        *strpbrk(at->text, "\"'") == '"' ? "string" : "character constant");
         /* Even what looks like C may mean something else there, as abs(0.5) does. */
-        if (is_plain_c && starts_cplusplus(at))
+        if (starts_cplusplus(at))
             fitcl_stop(space, FITCL_ERROR_BUILD, &at->place, "`%.40s%s%s` is C++, " ONLY_C,
                        at->text, at[1].after_space ? " " : "",
                        at[1].text[0] == ':' ? "::" : at[1].text);
         at = fitcl_starts_attribute(at) ? behind_attributes(at) : at + 1;
     }
-    if (is_plain_c && !fitcl_token_is(at, "fit_settings"))
+    if (!fitcl_token_is(at, "fit_settings"))
         fitcl_stop(space, FITCL_ERROR_BUILD, &at[-1].place,
                    "a comment or an #if that starts behind this is left open");
 }
 
-void fitcl_check_language(workspace *space, const token *first, bool is_plain_c)
+void fitcl_check_language(workspace *space, const token *first)
 {
     for (const token *at = first; at->kind != TOKEN_END; at++)
         if (fitcl_token_is(at, "fit_source"))
-            check_file(space, at + 1, is_plain_c);
+            check_file(space, at + 1);
 }

@@ -5,8 +5,6 @@
 #define STORAGE_WORDS "const volatile static extern typedef " IGNORED_WORDS
 #define NUMBER_WORDS "signed unsigned char short int long float double _Bool _Complex void __int128"
 #define OTHER_WORDS "struct union enum __typeof__ __auto_type _Alignas __attribute__ __attribute"
-#define SPACE_WORDS                                                                                \
-    "global __global constant __constant private __private local __local kernel __kernel"
 
 static const c_type *opaque(parser *state, const token *name, const char *complaint)
 {
@@ -14,8 +12,7 @@ static const c_type *opaque(parser *state, const token *name, const char *compla
                            &(c_type){.kind = KIND_OPAQUE, .name = name, .complaint = complaint});
 }
 
-/* NULL for any other name. */
-static const c_type *opencl_type(parser *state, const token *name)
+const c_type *fitcl_opencl_type(workspace *space, const token *name)
 {
     static const c_type genome = {.kind = KIND_GENOME};
     if (fitcl_token_is(name, "fit_genome"))
@@ -24,10 +21,11 @@ static const c_type *opencl_type(parser *state, const token *name)
     fitcl_type number = fitcl_type_parse(name->text, &width);
     if (!number || width == 1)
         return number ? fitcl_number_type(number) : NULL;
-    c_type *vector = fitcl_copy_type(state->space, opaque(state, name, "is a vector type"));
-    vector->number = number;
-    vector->length = width;
-    return vector;
+    return fitcl_copy_type(space, &(c_type){.kind = KIND_OPAQUE,
+                                            .name = name,
+                                            .complaint = "is a vector type",
+                                            .number = number,
+                                            .length = width});
 }
 
 bool fitcl_is_type_word(const token *at)
@@ -42,14 +40,13 @@ bool fitcl_starts_type(const parser *state, const token *at)
     const symbol *found = fitcl_find_symbol(state, at->text, false);
     if (found)
         return found->kind == SYMBOL_TYPE;
-    return fitcl_is_type_word(at) ||
-           (!state->is_plain_c && (fitcl_token_among(at, SPACE_WORDS " fit_genome") ||
-                                   fitcl_type_parse(at->text, &(unsigned){0})));
+    return fitcl_is_type_word(at) || fitcl_token_among(at, state->language->address_spaces) ||
+           state->language->find_type(state->space, at);
 }
 
 const c_type *fitcl_char_type(parser *state)
 {
-    bool has_sign = !state->is_plain_c || state->machine != MACHINE_AARCH64;
+    bool has_sign = state->language->machine != MACHINE_AARCH64;
     return fitcl_spelled_type(state->space, has_sign ? FITCL_I8 : FITCL_U8, SPELLED_CHAR);
 }
 
@@ -104,7 +101,7 @@ static const c_type *type_of_words(parser *state, const number_words *words)
                       "has them under an #if takes them with -U__SIZEOF_INT128__");
     if (words->longs && words->named == FITCL_F64)
         return opaque(state, &wide, "is not supported, since no device has it; write `double`");
-    if (words->longs > 1 && !state->is_plain_c)
+    if (words->longs > 1 && state->language->machine == MACHINE_DEVICE)
         return opaque(state, words->first, "twice is 128 bits in OpenCL");
     fitcl_type number = words->named ? words->named : words->longs ? FITCL_I64 : FITCL_I32;
     if (number == FITCL_I8 && !words->is_signed && !words->is_unsigned)
@@ -133,7 +130,7 @@ static const c_type *parse_named_type(parser *state, bool guesses)
         return parse_typeof(state);
     if (fitcl_token_is(name, "__auto_type"))
         return &inferred;
-    const c_type *type = state->is_plain_c || found ? NULL : opencl_type(state, name);
+    const c_type *type = found ? NULL : state->language->find_type(state->space, name);
     if (!type && guesses && (!found || found->kind == SYMBOL_BROKEN))
         type = opaque(
             state, name,
@@ -145,7 +142,7 @@ static const c_type *parse_named_type(parser *state, bool guesses)
 
 static bool parse_space(parser *state, address_space *space)
 {
-    if (state->is_plain_c || !fitcl_token_among(state->at, SPACE_WORDS))
+    if (!fitcl_token_among(state->at, state->language->address_spaces))
         return false;
     if (fitcl_token_among(state->at, "local __local kernel __kernel"))
         fitcl_reject(state, state->at, "`%s` is OpenCL's own", state->at->text);

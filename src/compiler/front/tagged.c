@@ -43,7 +43,7 @@ static void place_member(definition *self, member *added, const attributes *give
                          ((is_packed || self->packing) && start % unit + added->bits > unit));
     fitcl_add_member(self->made, added, is_bit_field, alignment);
     self->is_skewed |= added->offset % step != 0;
-    if (is_bit_field && !added->name && state->machine == MACHINE_AARCH64)
+    if (is_bit_field && !added->name && state->language->machine == MACHINE_AARCH64)
         self->made->stated_alignment = fitcl_max(self->made->stated_alignment, alignment);
 }
 

@@ -26,9 +26,14 @@ static void pass_to(parser *state, const token *end)
             fitcl_check_obstacle(state, state->at);
 }
 
+bool fitcl_may_tolerate(const parser *state)
+{
+    return state->frame && !state->language->may_run_as_written;
+}
+
 bool fitcl_tolerate(parser *state, void (*step)(void *user), void *user)
 {
-    if (!state->is_plain_c || !state->frame) {
+    if (!fitcl_may_tolerate(state)) {
         step(user);
         return true;
     }

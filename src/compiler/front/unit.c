@@ -1,10 +1,4 @@
 /* A source as a whole: its language, its declarations, its entry and its settings. */
-#include "c_builtins.cl.h"
-#include "c_library.cl.h"
-#include "c_limits.cl.h"
-#include "c_memory.cl.h"
-#include "c_predefined.cl.h"
-#include "c_standard.cl.h"
 #include "compiler/front/front.h"
 #include "compiler/front/preprocess/preprocess.h"
 
@@ -29,10 +23,20 @@ bool fitcl_tokens_call(const token_list *tokens, const char *name, bool at_top)
     return false;
 }
 
-static bool opens_genome(const token *open)
+bool fitcl_calls_between(const token *first, const token *end, const symbol *function)
 {
-    return fitcl_token_is(open, "(") &&
-           fitcl_token_is(open + 1 + fitcl_token_is(open + 1, "const"), "fit_genome");
+    for (const token *at = first; at < end; at++)
+        if (fitcl_token_is(at, function->name->text) && fitcl_token_is(at + 1, "(") &&
+            !fitcl_opens_genome(at + 1))
+            return true;
+    return false;
+}
+
+static fitcl_type precision_of(const compile_request *request)
+{
+    return request->precision                ? request->precision
+           : request->gene_type == FITCL_F64 ? FITCL_F64
+                                             : FITCL_F32;
 }
 
 static machine_kind machine_of(const compile_request *request)
@@ -65,42 +69,32 @@ static const char *text_of_file(workspace *space, const compile_request *request
                   (const char *[]){"#line 1 \"<fitcl>\"\nfit_source\n", own, settings_probe, NULL});
 }
 
-static void preprocess(front_end *self, bool is_plain_c)
+static void preprocess(front_end *self, const language *chosen)
 {
     const compile_request *request = self->request;
     workspace *space = self->code->space;
-    const char *precision =
-        request->precision == FITCL_F64 || (!request->precision && request->gene_type == FITCL_F64)
-            ? "#define FIT_PRECISION 64\n"
-            : "#define FIT_PRECISION 32\n";
-    const char *plain[] = {machine_of(request) == MACHINE_AARCH64 ? "#define __aarch64__ 1\n"
-                                                                  : "#define __x86_64__ 1\n",
-                           "#define FIT_PLAIN_C 1\n#line 1 \"<fitcl>\"\n",
-                           c_predefined_cl,
-                           c_standard_cl,
-                           "#pragma fitcl hide\n",
-                           c_builtins_cl,
-                           c_library_cl,
-                           c_memory_cl,
-                           "#pragma fitcl show\n",
-                           NULL};
-    const char *opencl[] = {precision, "#line 1 \"<fitcl>\"\n", c_limits_cl, NULL};
+    language *rules = &self->language;
+    *rules = *chosen;
+    rules->machine = chosen->machine ? chosen->machine : machine_of(request);
+    rules->literal_type = chosen->literal_type ? chosen->literal_type : precision_of(request);
+    const char *target = rules->machine == MACHINE_X86_64    ? "#define __x86_64__ 1\n"
+                         : rules->machine == MACHINE_AARCH64 ? "#define __aarch64__ 1\n"
+                         : rules->literal_type == FITCL_F64  ? "#define FIT_PRECISION 64\n"
+                                                             : "#define FIT_PRECISION 32\n";
     const char **texts = fitcl_take(space, request->further_files + 3, sizeof *texts);
-    texts[0] = joined(space, is_plain_c ? plain : opencl);
+    texts[0] = joined(space, (const char *[]){target, joined(space, rules->library), NULL});
     for (size_t unit = 0; unit <= request->further_files; unit++)
         texts[unit + 1] = text_of_file(space, request, unit);
     fitcl_tokens_free(&self->tokens);
     self->refusal = (fitcl_refusal){0};
-    self->interface->is_plain_c = is_plain_c;
-    self->headers = fitcl_preprocess(space, texts, is_plain_c, machine_of(request), &self->tokens,
-                                     &self->refusal);
+    self->headers = fitcl_preprocess(space, texts, rules, &self->tokens, &self->refusal);
 }
 
 static bool takes_genome(const front_end *self)
 {
     const char *wanted = self->request->entry;
     for (const token *at = self->tokens.items; at->kind != TOKEN_END; at++)
-        if (opens_genome(at + 1) &&
+        if (fitcl_opens_genome(at + 1) &&
             (wanted ? fitcl_token_is(at, wanted) : fitcl_token_among(at, "fitness term")))
             return true;
     return false;
@@ -127,12 +121,12 @@ static void parse_tolerantly(front_end *self)
         return;
     }
     if (status == FITCL_ERROR_MEMORY || state->frame || state->scope > SCOPE_FILE ||
-        (status == FITCL_ERROR_LIMIT && state->is_plain_c) ||
+        (status == FITCL_ERROR_LIMIT && !self->language.may_run_as_written) ||
         (self->request->genes && fitcl_token_is(start, "_Static_assert") &&
          strstr(state->space->cause, "a static assertion fails")))
         fitcl_stop_again(state->space);
     const source_place *place = state->space->place ? state->space->place : &start->place;
-    if (!state->is_plain_c)
+    if (self->language.may_run_as_written)
         fitcl_refuse(&self->refusal, &(token){.place = *place}, "%s", state->space->cause);
     state->at = start;
     state->depth = 0;
@@ -171,64 +165,27 @@ static void read_declarations(front_end *self)
     fitcl_link_units(state);
 }
 
-static const symbol *defined_function(front_end *self, const char *name)
+const symbol *fitcl_function_named(front_end *self, const char *name)
 {
     const symbol *found = fitcl_find_definition(&self->state, name);
     found = found ? found : fitcl_find_symbol(&self->state, name, false);
     if (found && found->kind == SYMBOL_BROKEN)
         STOP(self, found->place, "%s() cannot be read: %s", name, found->complaint);
-    bool suits = found && found->kind == SYMBOL_FUNCTION &&
-                 (self->state.is_plain_c ? found->body != NULL
-                                         : opens_genome(found->operand.type->parameters));
-    return suits ? found : NULL;
-}
-
-/* Anywhere, or with `caller` in that function's own body. */
-static bool is_called(front_end *self, const symbol *function, const symbol *caller)
-{
-    const token *at = caller ? caller->body : self->tokens.items;
-    const token *end = caller ? fitcl_behind_brackets(&self->state, at) : at + self->tokens.count;
-    for (; at < end; at++)
-        if (fitcl_token_is(at, function->name->text) && fitcl_token_is(at + 1, "(") &&
-            !opens_genome(at + 1))
-            return true;
-    return false;
-}
-
-/* Other files may use the name `term` for helpers of their own. */
-static bool fitness_stands_alone(front_end *self, const symbol *fitness)
-{
-    self->state.unit = fitness ? fitness->unit : 0;
-    return fitness && self->request->further_files &&
-           !fitcl_find_symbol(&self->state, "term", false);
+    return found && found->kind == SYMBOL_FUNCTION ? found : NULL;
 }
 
 static const symbol *choose_entry(front_end *self)
 {
-    const char *wanted = self->request->entry;
-    const symbol *fitness = defined_function(self, wanted ? wanted : "fitness");
-    const symbol *other = wanted || fitness_stands_alone(self, fitness)
-                              ? NULL
-                              : fitcl_find_definition(&self->state, "term");
-    bool ignores_term =
-        wanted || (fitness && self->state.is_plain_c && (!other || other->kind == SYMBOL_BROKEN));
-    const symbol *term = ignores_term ? NULL : defined_function(self, "term");
+    const symbol *chosen = self->language.entry->choose(self);
     const char *source = self->request->further_files ? "the program" : self->request->path;
-    if (!fitness && wanted)
-        STOP(self, NULL, "%s does not define the entry, %.100s()", source, wanted);
-    if (!fitness && !term)
+    if (!chosen && self->request->entry)
+        STOP(self, NULL, "%s does not define the entry, %.100s()", source, self->request->entry);
+    if (!chosen)
         STOP(self, NULL,
              "%s defines neither fitness() nor term(); write `double fitness(const double *x, int "
-             "n)`, "
-             "or name your function with --entry NAME or `.entry`",
+             "n)`, or name your function with --entry NAME or `.entry`",
              source);
-    if (!fitness || !term)
-        return fitness ? fitness : term;
-    if (self->state.is_plain_c)
-        return is_called(self, fitness, term) ? term : fitness;
-    if (is_called(self, fitness, NULL) == is_called(self, term, NULL))
-        STOP(self, &term->name->place, "both fitness() and term() are defined; keep one of them");
-    return is_called(self, fitness, NULL) ? term : fitness;
+    return chosen;
 }
 
 typedef struct setting {
@@ -291,10 +248,7 @@ static void read_settings(front_end *self)
     self->state.at = self->entry->name;
     while (self->state.at->kind != TOKEN_END && !fitcl_token_is(self->state.at, "fit_settings"))
         self->state.at++;
-    if (!fitcl_accept(&self->state, "fit_settings")) {
-        fitcl_refuse(&self->refusal, self->entry->name, "a comment is left open");
-        return;
-    }
+    fitcl_expect(&self->state, "fit_settings");
     interface->columns = (size_t)read_number(self, "FIT_COLUMNS", 1, MOST_COLUMNS);
     read_reductions(self);
     fitcl_expect(&self->state, ";");
@@ -305,31 +259,28 @@ void fitcl_read_unit(front_end *self)
 {
     workspace *space = self->code->space;
     bool may_take_genome = strstr(self->request->source, "fit_genome") != NULL;
-    preprocess(self, !may_take_genome);
+    preprocess(self, may_take_genome ? &fitcl_opencl_c : &fitcl_plain_c);
     if (may_take_genome && !takes_genome(self))
-        preprocess(self, true);
-    bool is_plain_c = self->interface->is_plain_c;
-    if (!is_plain_c && self->request->further_files)
+        preprocess(self, &fitcl_plain_c);
+    bool may_run_as_written = self->language.may_run_as_written;
+    if (may_run_as_written && self->request->further_files)
         STOP(self, NULL, "a function of a fit_genome is one file; use #include, or write plain C");
     /* Without the number of genes only the signature is wanted, whatever an #error says. */
-    if (is_plain_c && self->refusal.reason[0] && self->request->genes)
+    if (!may_run_as_written && self->refusal.reason[0] && self->request->genes)
         fitcl_stop(space, FITCL_ERROR_BUILD, &self->refusal.place, "%s", self->refusal.reason);
-    fitcl_check_language(space, self->tokens.items, is_plain_c);
+    fitcl_check_language(space, self->tokens.items);
     size_t count = self->tokens.count + 1;
     self->state = (parser){.space = space,
                            .code = self->code,
                            .first = self->tokens.items,
                            .at = self->tokens.items,
-                           .is_plain_c = is_plain_c,
-                           .machine = machine_of(self->request),
+                           .language = &self->language,
                            .headers = self->headers,
                            .constructor = fitcl_find_constructor(self->tokens.items),
                            .buckets = fitcl_take(space, count, sizeof(symbol *)),
                            .bucket_count = count,
                            .statics = fitcl_take(space, count, sizeof(symbol *)),
-                           .precision = self->request->precision ? self->request->precision
-                                        : self->request->gene_type == FITCL_F64 ? FITCL_F64
-                                                                                : FITCL_F32};
+                           .precision = precision_of(self->request)};
     read_declarations(self);
     self->entry = choose_entry(self);
     read_settings(self);

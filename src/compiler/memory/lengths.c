@@ -9,19 +9,20 @@
 
 /* What the load gives with the first values of its data set; NULL if that is not known. */
 static instruction *first_value(program *code, const instruction *load, const fitcl_data_set *set,
-                                fitcl_type element)
+                                const data_parameter *taker)
 {
+    fitcl_type element = taker->element, given = set->type ? set->type : taker->assumed;
     size_t index = (size_t)load->operands[INDEX]->integer, width = fitcl_width(load->type);
     if (set->rows * set->columns > MOST_KNOWN_VALUES || !set->values ||
         index >= fitcl_length_of(code, load))
         return NULL;
-    if (!set->type || set->type == element)
+    if (given == element)
         return fitcl_from_bytes(code, load->type,
                                 (const unsigned char *)set->values + index * width);
     unsigned char bytes[sizeof(int64_t)];
     return fitcl_width(element) == width &&
                    fitcl_element_store(element, bytes, 0,
-                                       fitcl_element_value(set->type, set->values, index))
+                                       fitcl_element_value(given, set->values, index))
                ? fitcl_from_bytes(code, load->type, bytes)
                : NULL;
 }
@@ -71,7 +72,7 @@ static bool mark_open_sizes(program *code)
 bool fitcl_fix_lengths(program *code, const compile_request *request,
                        const function_interface *interface)
 {
-    if (!interface->is_plain_c || !request->data_count || !mark_open_sizes(code))
+    if (!request->data_count || !mark_open_sizes(code))
         return false;
     fitcl_mark_sources(code);
     bool changed = false;
@@ -80,7 +81,7 @@ bool fitcl_fix_lengths(program *code, const compile_request *request,
             !fitcl_is_whole(at->type) || !fitcl_is_constant(at->operands[INDEX]))
             continue;
         const fitcl_data_set *set = &request->data[at->object->slot];
-        instruction *value = first_value(code, at, set, interface->data[at->object->slot].element);
+        instruction *value = first_value(code, at, set, &interface->data[at->object->slot]);
         if (value)
             fix_value(code, *at, value, set->name);
         changed |= value != NULL;

@@ -86,8 +86,7 @@ static bool has_way_through(const instruction_list *list, const instruction **fi
 bool fitcl_settle_refusals(program *code, const function_interface *interface)
 {
     const instruction *first = NULL;
-    /* OpenCL C that has any may still run as written. */
-    if ((!has_way_through(&code->body, &first) || !interface->is_plain_c) && first)
+    if ((!has_way_through(&code->body, &first) || interface->may_run_as_written) && first)
         fitcl_stop(code->space, FITCL_ERROR_BUILD, first->place, "%s", first->text);
     FOR_EACH_INSTRUCTION (at, code) {
         if (at->op != OP_REFUSE)
@@ -147,6 +146,6 @@ void fitcl_check_refusals(program *code, const function_interface *interface)
                        MOST_OPERATIONS, MOST_BRANCHES);
     }
     fitcl_number(code);
-    if (!interface->is_plain_c)
+    if (interface->checks_certain_reads)
         check_certain_reads(&(inspector){code, interface}, code->body.first);
 }

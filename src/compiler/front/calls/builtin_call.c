@@ -24,10 +24,11 @@ static operand call(parser *state, const builtin *called, fitcl_type type,
     return result;
 }
 
-static operand genome_call(parser *state, const builtin *called, const call_argument *given)
+static operand genome_call(parser *state, const builtin *called, type_kind genome,
+                           const call_argument *given)
 {
     program *code = state->code;
-    if (given->value.type->kind != (state->is_plain_c ? KIND_POINTER : KIND_GENOME))
+    if (given->value.type->kind != genome)
         fitcl_reject_operand(state, given->value, "the genome");
     if (called->kind >= BUILTIN_DRAW) {
         instruction *draw =
@@ -67,33 +68,47 @@ static operand conversion_call(parser *state, const token *name, fitcl_type type
     return call(state, called, type, values);
 }
 
-/* The type in which the arguments meet; TYPE_NONE where there is none. */
-static fitcl_type meeting_type(parser *state, const builtin *called, const call_argument *given)
+typedef struct argument_types {
+    fitcl_type first, common;
+    bool all_alike, any_whole;
+} argument_types;
+
+static argument_types types_of(parser *state, const call_argument *given)
 {
-    fitcl_type first = given->value.type->number, common = first;
-    bool all_alike = true, any_whole = false;
+    fitcl_type first = given->value.type->number;
+    argument_types seen = {first, first, .all_alike = true};
     for (const call_argument *each = given; each; each = each->next) {
         if (each->value.type->kind != KIND_NUMBER)
             fitcl_reject_operand(state, each->value, "a number");
-        common = fitcl_common_type(common, each->value.type->number);
-        all_alike &= each->value.type->number == first;
-        any_whole |= fitcl_is_integer_type(each->value.type);
+        seen.common = fitcl_common_type(seen.common, each->value.type->number);
+        seen.all_alike &= each->value.type->number == first;
+        seen.any_whole |= fitcl_is_integer_type(each->value.type);
     }
-    if (state->is_plain_c)
-        return called->kind == BUILTIN_SCALED ? (first == FITCL_F32 ? first : FITCL_F64)
-               : any_whole                    ? FITCL_F64
-                                              : common;
+    return seen;
+}
+
+/* The type in which <tgmath.h> lets the arguments meet. */
+static fitcl_type meeting_in_c(const builtin *called, argument_types seen)
+{
+    if (called->kind == BUILTIN_SCALED)
+        return seen.first == FITCL_F32 ? FITCL_F32 : FITCL_F64;
+    return seen.any_whole ? FITCL_F64 : seen.common;
+}
+
+/* TYPE_NONE where they do not meet. */
+static fitcl_type meeting_in_opencl(const parser *state, const builtin *called, argument_types seen)
+{
     switch (called->kind) {
     case BUILTIN_REAL:
-        return fitcl_type_is_real(common) ? common : state->precision;
+        return fitcl_type_is_real(seen.common) ? seen.common : state->precision;
     case BUILTIN_NUMBER:
-        return common;
+        return seen.common;
     case BUILTIN_SCALED:
-        return fitcl_type_is_real(first) ? first : TYPE_NONE;
+        return fitcl_type_is_real(seen.first) ? seen.first : TYPE_NONE;
     case BUILTIN_TEST:
-        return all_alike && fitcl_type_is_real(first) ? first : TYPE_NONE;
+        return seen.all_alike && fitcl_type_is_real(seen.first) ? seen.first : TYPE_NONE;
     default:
-        return all_alike && fitcl_is_whole(first) ? first : TYPE_NONE;
+        return seen.all_alike && fitcl_is_whole(seen.first) ? seen.first : TYPE_NONE;
     }
 }
 
@@ -127,15 +142,9 @@ static instruction *of_integers(program *code, const builtin *called, instructio
                      : x;
 }
 
-/* `fixed` is the type that C's name states, or TYPE_NONE. */
-static operand numeric_call(parser *state, const token *name, const builtin *called,
-                            fitcl_type fixed, const call_argument *given)
+static operand numeric_call(parser *state, const builtin *called, fitcl_type meeting,
+                            const call_argument *given)
 {
-    if (strcmp(called->name, "abs") == 0 && fitcl_type_is_real(given->value.type->number))
-        called = fitcl_builtin_find("fabs");
-    fitcl_type meeting = meeting_type(state, called, given);
-    if (!(meeting = fixed ? fixed : meeting))
-        fitcl_reject(state, name, "the arguments do not suit `%s`", name->text);
     instruction *values[OPERANDS] = {0};
     for (size_t i = 0; given; given = given->next, i++)
         values[i] = fitcl_as_number(state, given->value,
@@ -171,7 +180,7 @@ static const builtin *find_in_c(const char *name, bool is_generic, fitcl_type *f
 const symbol *fitcl_math_function(parser *state, const token *name)
 {
     fitcl_type real;
-    const builtin *called = state->is_plain_c ? find_in_c(name->text, false, &real) : NULL;
+    const builtin *called = find_in_c(name->text, false, &real);
     if (!called || !real || called->kind > BUILTIN_SCALED)
         return NULL;
     token *words = fitcl_take(state->space, 2 * OPERANDS + 2, sizeof *words), *end = words;
@@ -224,23 +233,52 @@ static operand signed_infinity(parser *state, operand given)
     return fitcl_number_operand(fitcl_binary(code, OP_SUBTRACT, sides[0], sides[1]));
 }
 
-bool fitcl_call_builtin(parser *state, const token *name, call_argument *arguments, operand *result)
+bool fitcl_call_c_builtin(parser *state, const token *name, call_argument *arguments,
+                          operand *result)
 {
-    fitcl_type fixed = TYPE_NONE,
-               target = state->is_plain_c ? TYPE_NONE : fitcl_conversion_type(name->text);
-    const builtin *called = state->is_plain_c ? find_in_c(name->text, name->generic_math, &fixed)
-                                              : fitcl_builtin_find(name->text);
+    fitcl_type fixed;
+    const builtin *called = find_in_c(name->text, name->generic_math, &fixed);
+    if (!called)
+        return false;
+    fitcl_count_arguments(state, name, arguments, called->arguments);
+    if (called->kind >= BUILTIN_GENE) {
+        *result = genome_call(state, called, KIND_POINTER, arguments);
+    } else if (strcmp(called->name, "isinf") == 0) {
+        *result = signed_infinity(state, arguments->value);
+    } else {
+        fitcl_type meeting = meeting_in_c(called, types_of(state, arguments));
+        *result = numeric_call(state, called, fixed ? fixed : meeting, arguments);
+    }
+    return true;
+}
+
+static operand overloaded_call(parser *state, const token *name, const builtin *called,
+                               const call_argument *given)
+{
+    if (strcmp(called->name, "abs") == 0 && fitcl_type_is_real(given->value.type->number))
+        called = fitcl_builtin_find("fabs");
+    fitcl_type meeting = meeting_in_opencl(state, called, types_of(state, given));
+    if (!meeting)
+        fitcl_reject(state, name, "the arguments do not suit `%s`", name->text);
+    return numeric_call(state, called, meeting, given);
+}
+
+bool fitcl_call_opencl_builtin(parser *state, const token *name, call_argument *arguments,
+                               operand *result)
+{
+    /* OpenCL's printf does not count what it writes. */
+    if (fitcl_token_is(name, "printf") && fitcl_call_output(state, name, arguments, result)) {
+        *result = fitcl_number_operand(fitcl_int(state->code, 0));
+        return true;
+    }
+    fitcl_type target = fitcl_conversion_type(name->text);
+    const builtin *called = fitcl_builtin_find(name->text);
     if (!called && !target)
         return false;
     fitcl_count_arguments(state, name, arguments, called ? called->arguments : 1);
-    if (called && state->is_plain_c && strcmp(called->name, "isinf") == 0) {
-        *result = signed_infinity(state, arguments->value);
-        return true;
-    }
     *result = !called ? conversion_call(state, name, target, arguments->value)
-              : called->kind >= BUILTIN_GENE ? genome_call(state, called, arguments)
-              : called->kind == BUILTIN_SELECT
-                  ? selection(state, arguments)
-                  : numeric_call(state, name, called, fixed, arguments);
+              : called->kind >= BUILTIN_GENE   ? genome_call(state, called, KIND_GENOME, arguments)
+              : called->kind == BUILTIN_SELECT ? selection(state, arguments)
+                                               : overloaded_call(state, name, called, arguments);
     return true;
 }

@@ -14,7 +14,7 @@ call_argument *fitcl_parse_arguments(parser *state)
         last = *(last ? &last->next : &first) = added;
     }
     /* C leaves the order open, and programs come to depend on gcc's. */
-    bool from_last = state->machine == MACHINE_X86_64 && state->is_plain_c;
+    bool from_last = state->language->machine == MACHINE_X86_64;
     for (call_argument *each = from_last ? last : first; each;
          each = from_last ? each->previous : each->next) {
         state->at = each->first;
@@ -105,7 +105,7 @@ static bool is_being_called(const parser *state, const symbol *function)
 static void bind_parameters(parser *state, const token *name, const call_argument *given)
 {
     const char *format = NULL;
-    while (!fitcl_token_is(state->at, "...") || !state->is_plain_c) {
+    while (!fitcl_token_is(state->at, "...")) {
         const token *parameter;
         const c_type *type = fitcl_parse_parameter(state, &parameter);
         if (!type != !given)
@@ -215,12 +215,12 @@ operand fitcl_call_function(parser *state, const token *name, const symbol *call
                             call_argument *arguments)
 {
     bool has_body = callee && callee->body;
-    name = has_body || !state->is_plain_c ? name : as_malloc(state, name, &arguments);
+    name = has_body ? name : as_malloc(state, name, &arguments);
     fitcl_locate(state, name);
     operand result;
     if (has_body)
         result = inline_call(state, name, specialised(state, name, callee, arguments), arguments);
-    else if (!fitcl_call_builtin(state, name, arguments, &result) &&
+    else if (!state->language->call_builtin(state, name, arguments, &result) &&
              !fitcl_call_output(state, name, arguments, &result) &&
              !fitcl_call_intrinsic(state, name, arguments, &result) &&
              !fitcl_call_unavailable(state, name, &result))
@@ -233,8 +233,7 @@ operand fitcl_parse_call(parser *state, const token *name, const symbol *callee)
 {
     bool has_body = callee && callee->body;
     if (!has_body &&
-        (writes_errors(state, name) ||
-         (state->is_plain_c && fitcl_token_among(name, "va_start va_end va_copy vprintf"))))
+        (writes_errors(state, name) || fitcl_token_among(name, "va_start va_end va_copy vprintf")))
         return omitted_call(state, name);
     /* Its arguments may name what is not known. */
     operand result;

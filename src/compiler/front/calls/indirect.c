@@ -174,7 +174,7 @@ operand fitcl_parse_indirect_call(parser *state, operand pointer)
     pointer = fitcl_value_of(state, pointer);
     if (pointer.type->kind != KIND_POINTER || pointer.type->base->kind != KIND_FUNCTION)
         fitcl_reject_operand(state, pointer, "a function");
-    if (!state->is_plain_c || !state->frame)
+    if (!fitcl_may_tolerate(state))
         fitcl_reject(state, self.site, "a call through a pointer needs a function in plain C");
     if (!state->has_candidates)
         find_candidates(state);

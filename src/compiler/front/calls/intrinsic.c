@@ -36,8 +36,6 @@ bool fitcl_call_intrinsic(parser *state, const token *name, call_argument *argum
                           operand *result)
 {
     program *code = state->code;
-    if (!state->is_plain_c && !fitcl_token_is(name, "assert"))
-        return false;
     *result = fitcl_number_operand(fitcl_int(code, 0));
     if (fitcl_token_is(name, "assert")) {
         fitcl_count_arguments(state, name, arguments, 1);

@@ -37,7 +37,7 @@ operand fitcl_refused_call(parser *state, const token *name, const c_type *resul
                            const char *cause)
 {
     cause = fitcl_phrase(state, "the function `%.100s` %s", name->text, cause);
-    if (!state->is_plain_c || !state->frame || !result || result->kind == KIND_OPAQUE)
+    if (!fitcl_may_tolerate(state) || !result || result->kind == KIND_OPAQUE)
         fitcl_reject(state, name, "%s", cause);
     fitcl_locate(state, name);
     fitcl_refuse_here(state, cause);
@@ -81,7 +81,7 @@ bool fitcl_call_unavailable(parser *state, const token *name, operand *result)
 
 operand fitcl_undefined_call(parser *state, const token *name, const symbol *declared)
 {
-    if (!declared && state->is_plain_c && !fitcl_header_may_declare(state->headers, name))
+    if (!declared && fitcl_may_tolerate(state) && !fitcl_header_may_declare(state->headers, name))
         fitcl_warn(state, name,
                    "no file or header declares %s(), so an individual that calls it fails");
     return fitcl_refused_call(state, name, declared ? declared->operand.type->base : NULL,

@@ -8,9 +8,6 @@
 #include <ctype.h>
 #include <string.h>
 
-#define STOP(self, at, ...)                                                                        \
-    fitcl_stop((self)->code->space, FITCL_ERROR_SIGNATURE, &(at)->place, __VA_ARGS__)
-
 size_t fitcl_data_set_named(const front_end *self, const token *name)
 {
     for (size_t set = 0; name && set < self->request->data_count; set++)
@@ -21,22 +18,18 @@ size_t fitcl_data_set_named(const front_end *self, const token *name)
 
 bool fitcl_can_be_data(const front_end *self, const c_type *element)
 {
-    element = fitcl_innermost(element);
-    if (!self->interface->is_plain_c)
-        return element->space && element->number;
-    return element->kind == KIND_NUMBER ||
-           (element->record && element->record->is_complete && !element->record->has_pointers);
+    return self->language.entry->can_be_data(fitcl_innermost(element));
 }
 
 /* A variable, also one that is only declared; or NULL. */
 static symbol *global_named(front_end *self, const char *name)
 {
     parser *state = &self->state;
-    symbol *found = self->interface->is_plain_c ? fitcl_find_definition(state, name) : NULL;
+    symbol *found = fitcl_find_definition(state, name);
     for (symbol *each = *fitcl_bucket_of(state, name); !found && each; each = each->in_bucket)
         if (each->kind == SYMBOL_EXTERN && fitcl_token_is(each->name, name))
             found = each;
-    return found && found->kind != SYMBOL_FUNCTION && self->interface->is_plain_c ? found : NULL;
+    return found && found->kind != SYMBOL_FUNCTION ? found : NULL;
 }
 
 static void take_set(front_end *self, entry_parameter *taker, size_t set, bool *is_taken)
@@ -51,19 +44,21 @@ static void define_global(front_end *self, size_t set)
     parser *state = &self->state;
     symbol *global = self->globals[set];
     if (global->kind == SYMBOL_BROKEN)
-        STOP(self, global->name, "`%s` cannot take a data set: %s", global->name->text,
-             global->complaint);
+        WRONG_SIGNATURE(self, global->name, "`%s` cannot take a data set: %s", global->name->text,
+                        global->complaint);
     const c_type *type = global->operand.type;
     if (!fitcl_can_be_data(self, type->kind == KIND_POINTER ? type->base : type))
-        STOP(self, global->name,
-             "`%s` cannot take a data set, which holds numbers or structs without pointers; fill "
-             "it in a setup",
-             global->name->text);
+        WRONG_SIGNATURE(
+            self, global->name,
+            "`%s` cannot take a data set, which holds numbers or structs without pointers; fill "
+            "it in a setup",
+            global->name->text);
     if (global->kind == SYMBOL_OPERAND && global->operand.address->object->is_folded)
-        STOP(self, global->name,
-             "`%s` cannot take a data set, since a declaration outside the functions is computed "
-             "from its initialiser; compute that in a function",
-             global->name->text);
+        WRONG_SIGNATURE(
+            self, global->name,
+            "`%s` cannot take a data set, since a declaration outside the functions is computed "
+            "from its initialiser; compute that in a function",
+            global->name->text);
     self->interface->data[set].global = (data_global){.exists = true,
                                                       .is_pointer = type->kind == KIND_POINTER,
                                                       .is_const = fitcl_innermost(type)->is_const,
@@ -130,8 +125,8 @@ static void check_row(front_end *self, const fitcl_data_set *set, const token *a
     /* A list of one column is taken row by row, as C would. */
     if (set->columns > 1 && set->columns != wanted &&
         set->columns != fitcl_size_of(row->base) / fitcl_size_of(element))
-        STOP(self, at, "a row of `%s` has %zu values, but data set %s has %zu columns", table->name,
-             wanted, set->name, set->columns);
+        WRONG_SIGNATURE(self, at, "a row of `%s` has %zu values, but data set %s has %zu columns",
+                        table->name, wanted, set->name, set->columns);
 }
 
 /* Structs with other members than the function's would give wrong scores, and no other sign. */
@@ -142,10 +137,11 @@ static void check_struct_width(front_end *self, const fitcl_data_set *set, const
     size_t width = given / set->columns;
     if (set->columns > 1 && given != bytes && given != table->element_bytes &&
         (!fitcl_is_variable_length(row) || given % bytes))
-        STOP(self, at,
-             "`%s` points to structs of %zu %s, but a row of data set %s has %zu: check that they "
-             "have the same members",
-             table->name, bytes / width, width == 1 ? "bytes" : "values", set->name, set->columns);
+        WRONG_SIGNATURE(
+            self, at,
+            "`%s` points to structs of %zu %s, but a row of data set %s has %zu: check that they "
+            "have the same members",
+            table->name, bytes / width, width == 1 ? "bytes" : "values", set->name, set->columns);
 }
 
 /* Whether the program itself has the word, beside the #define that fitcl gives it. */
@@ -174,6 +170,8 @@ void fitcl_describe_data(front_end *self, object *table, size_t set, const token
     described->element = element->record
                              ? element_of_struct(given ? given->type : FITCL_U8, element)
                              : fitcl_type_in_memory(element->number);
+    fitcl_type untyped = self->language.entry->untyped_data;
+    described->assumed = untyped ? untyped : described->element;
     described->declared = element;
     described->width = element->kind == KIND_OPAQUE ? (unsigned)element->length : 1;
     described->is_constant = element->space == SPACE_CONSTANT;
@@ -189,10 +187,11 @@ void fitcl_describe_data(front_end *self, object *table, size_t set, const token
         fitcl_width(described->element) == 1 && given->type && given->type != described->element;
     if (element->record &&
         (is_converted || !table->element_bytes || table->bytes % table->element_bytes))
-        STOP(self, at,
-             "`%s` points to structs of %zu bytes, so data set %s must be whole structs: give it "
-             "the type FITCL_U8, and rows times columns as its bytes",
-             table->name, table->element_bytes, given->name);
+        WRONG_SIGNATURE(
+            self, at,
+            "`%s` points to structs of %zu bytes, so data set %s must be whole structs: give it "
+            "the type FITCL_U8, and rows times columns as its bytes",
+            table->name, table->element_bytes, given->name);
     if (element->record)
         check_struct_width(self, given, at, table, row);
     described->is_flat_row = given->rows == 1 && given->columns > 1 && row->kind == KIND_NUMBER &&
@@ -206,9 +205,9 @@ void fitcl_check_room(front_end *self, const object *table, const token *at, con
     if (!room || table->bytes <= room)
         return;
     size_t width = fitcl_width(self->interface->data[table->slot].element);
-    STOP(self, at, "`%s` has room for %zu value%s, but data set %s has %zu", table->name,
-         room / width, room == width ? "" : "s", self->request->data[table->slot].name,
-         table->bytes / width);
+    WRONG_SIGNATURE(self, at, "`%s` has room for %zu value%s, but data set %s has %zu", table->name,
+                    room / width, room == width ? "" : "s", self->request->data[table->slot].name,
+                    table->bytes / width);
 }
 
 /* The set takes the place of whatever the object was to start with. */
@@ -257,19 +256,21 @@ void fitcl_match_data(front_end *self)
     const token *name = self->entry->name;
     size_t given = self->request->data_count, taken = interface->data_count;
     if (given < taken)
-        STOP(self, name, "%s() takes %zu data set%s but is given %zu: there is none for `%s`%s",
-             name->text, taken, taken == 1 ? "" : "s", given, interface->data[given].name,
-             given ? "" : fitcl_adapter_hint(self));
+        WRONG_SIGNATURE(self, name,
+                        "%s() takes %zu data set%s but is given %zu: there is none for `%s`%s",
+                        name->text, taken, taken == 1 ? "" : "s", given,
+                        interface->data[given].name, given ? "" : fitcl_adapter_hint(self));
     const char *spare = NULL;
     for (size_t set = given; set--;)
         if (!interface->data[set].element)
             spare = self->request->data[set].name, taken--;
     if (spare)
-        STOP(self, name,
-             "%s() takes %zu data set%s but is given %zu: there is no parameter for %s that points "
-             "to numbers or structs, and no global of that name",
-             name->text, taken, taken == 1 ? "" : "s", given, spare);
+        WRONG_SIGNATURE(
+            self, name,
+            "%s() takes %zu data set%s but is given %zu: there is no parameter for %s that points "
+            "to numbers or structs, and no global of that name",
+            name->text, taken, taken == 1 ? "" : "s", given, spare);
     if (interface->by_rows && !given)
-        STOP(self, name, "%s() needs a data set, whose rows it is reduced over%s", name->text,
-             fitcl_adapter_hint(self));
+        WRONG_SIGNATURE(self, name, "%s() needs a data set, whose rows it is reduced over%s",
+                        name->text, fitcl_adapter_hint(self));
 }

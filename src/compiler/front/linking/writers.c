@@ -381,7 +381,7 @@ static void suspect_blanks(parser *state)
 
 void fitcl_find_unseen_writes(parser *state)
 {
-    if (state->first_state || !state->is_plain_c)
+    if (state->first_state)
         return;
     size_t followed = 0;
     if (!fitcl_find_exported(state, "main"))

@@ -5,10 +5,6 @@
 
 #include <string.h>
 
-#define QUERIES                                                                                    \
-    "__has_include __has_include_next __has_attribute __has_c_attribute __has_cpp_attribute "      \
-    "__has_builtin"
-
 /* How those of gcc's macros start that cl/c_headers/c_predefined.cl leaves out. */
 #define GCC_FAMILIES                                                                               \
     "__GCC_ __GXX_ABI __GNUC_EXEC __GNUC_WIDE __FLT __DBL_ __LDBL_ __DEC __INT_ __INT8 __INT16 "   \
@@ -35,6 +31,9 @@ static bool starts_with_any(const token *name, const char *prefixes)
 /* Whether OpenCL's compiler or runtime may give this name a meaning that is not known here. */
 static bool may_be_predefined(const token *name)
 {
+    if (fitcl_token_among(
+            name, "__cplusplus cl_khr_fp64 FIT_PLAIN_C FIT_COLUMNS FIT_REDUCE FIT_MOST_PASSES"))
+        return false;
     if (starts_with_any(name, "__ cl_ CL_ CLK_ cles_ FP_ FIT_ FITCL_ fit_ fitcl_ POCL_ NV_ LLVM_"))
         return true;
     return fitcl_builtin_find(name->text) || fitcl_conversion_type(name->text) ||
@@ -44,6 +43,12 @@ static bool may_be_predefined(const token *name)
 /* For a name that is no macro here. */
 static void look_for_doubt(question *self, const token *name, bool has_default)
 {
+    if (self->state->language->may_run_as_written) {
+        if (may_be_predefined(name))
+            fitcl_refuse(self->state->macros.refusal, name, "only the compiler knows the macro %s",
+                         name->text);
+        return;
+    }
     if (self->doubt || fitcl_macro_is_defined(&self->state->undefined, name))
         return;
     if (starts_with_any(name, GCC_FAMILIES)) {
@@ -68,21 +73,13 @@ static bool is_defined(question *self, const token *name)
     if (!self->doubt)
         self->doubt = fitcl_macro_doubt_about(&state->macros, name);
     if (fitcl_macro_is_defined(&state->macros, name) ||
-        fitcl_token_among(name,
-                          state->is_plain_c ? QUERIES : "__OPENCL_VERSION__ __OPENCL_C_VERSION__"))
+        fitcl_token_among(name, state->language->compiler_macros))
         return true;
     bool has_default = fitcl_token_is(follows, "#") && fitcl_token_is(follows + 1, "define") &&
                        fitcl_token_is(follows + 2, name->text);
     if ((has_default && follows[3].starts_line) || starts_with_any(name, "FIT_ONCE_"))
         return false; /* a header's guard */
-    if (state->is_plain_c)
-        look_for_doubt(self, name, has_default);
-    else if (may_be_predefined(name) &&
-             !fitcl_token_among(
-                 name,
-                 "__cplusplus cl_khr_fp64 FIT_PLAIN_C FIT_COLUMNS FIT_REDUCE FIT_MOST_PASSES"))
-        fitcl_refuse(state->macros.refusal, name, "only the compiler knows whether %s is defined",
-                     name->text);
+    look_for_doubt(self, name, has_default);
     return false;
 }
 
@@ -93,7 +90,7 @@ static bool has_builtin(preprocessor *state, const token *name)
            (stem != name->text && fitcl_macro_exists(&state->macros, name));
 }
 
-/* `query` is one of QUERIES, and its operand lies in front of `end`. */
+/* `query` is __has_include or one of its kin, and its operand lies in front of `end`. */
 static const char *answer(question *self, const token *query, const token *end)
 {
     const token *name = end - 1;
@@ -125,8 +122,8 @@ static const char *value_of_name(question *self, const token **cursor)
     const token *name = *cursor, *close = name + 1;
     if (fitcl_token_is(name, "defined") && name[1].kind == TOKEN_NAME)
         return is_defined(self, ++*cursor) ? "1" : "0";
-    bool takes_operand =
-        fitcl_token_is(name, "defined") || (state->is_plain_c && fitcl_token_among(name, QUERIES));
+    bool takes_operand = fitcl_token_is(name, "defined") ||
+                         fitcl_token_among(name, state->language->compiler_macros);
     while (takes_operand && close->kind != TOKEN_END && !fitcl_token_is(close, ")"))
         close++;
     if (takes_operand && fitcl_token_is(name + 1, "(") && close->kind != TOKEN_END &&
@@ -136,11 +133,8 @@ static const char *value_of_name(question *self, const token **cursor)
                : is_defined(self, name + 2)     ? "1"
                                                 : "0";
     }
-    if (state->is_plain_c && !fitcl_macro_is_defined(&state->macros, name))
+    if (!fitcl_macro_is_defined(&state->macros, name))
         look_for_doubt(self, name, false);
-    else if (!state->is_plain_c && may_be_predefined(name))
-        fitcl_refuse(state->macros.refusal, name, "only the compiler knows the value of %s",
-                     name->text);
     return "0";
 }
 
@@ -161,7 +155,7 @@ static bool evaluate(question *self, const token *directive, const token *end)
     }
     int64_t value = 0;
     if ((!decided.count ||
-         !fitcl_evaluate_condition(state->space, decided.items, state->machine, &value)) &&
+         !fitcl_evaluate_condition(state->space, decided.items, state->language, &value)) &&
         !self->doubt)
         fitcl_refuse(state->macros.refusal, directive, "this #%s is not a plain integer condition",
                      directive->text);

@@ -161,7 +161,7 @@ void fitcl_follow_include(preprocessor *state, const token *header, const token 
     fitcl_refusal *refusal = state->macros.refusal;
     if (strcmp(name, "assert.h") == 0)
         include_assert(state);
-    else if (!state->is_plain_c)
+    else if (state->language->may_run_as_written)
         fitcl_refuse(refusal, header, "only the compiler can follow this #include");
     else if (!*name)
         fitcl_refuse(refusal, header, "an #include of a macro is not supported; name the file");

@@ -117,29 +117,28 @@ static bool follow_own(preprocessor *state, const token *word, const token *end)
 static const struct {
     const char *family, *names; /* `family` is a word in front of the name, or NULL */
     follower *follow;           /* NULL for the harmless */
-    bool is_in_opencl;
 } pragmas[] = {
-    {"STDC OPENCL", "FP_CONTRACT", follow_contraction, true},
-    {NULL, "pack", follow_packing, false},
-    {NULL, "push_macro pop_macro", follow_macro_stack, false},
-    {"GCC", "optimize target push_options pop_options reset_options", follow_options, false},
-    {"GCC", "error", follow_error, false},
-    {"fitcl", "include hide show", follow_own, false},
-    {"OPENCL", "EXTENSION", NULL, true},
-    {NULL, "unroll nounroll", NULL, true},
+    {"STDC OPENCL", "FP_CONTRACT", follow_contraction},
+    {NULL, "pack", follow_packing},
+    {NULL, "push_macro pop_macro", follow_macro_stack},
+    {"GCC", "optimize target push_options pop_options reset_options", follow_options},
+    {"GCC", "error", follow_error},
+    {"fitcl", "include hide show", follow_own},
+    {"OPENCL", "EXTENSION", NULL},
+    {NULL, "unroll nounroll", NULL},
     /* Nothing that they govern can be used. */
-    {"STDC", "FENV_ACCESS CX_LIMITED_RANGE", NULL, false},
+    {"STDC", "FENV_ACCESS CX_LIMITED_RANGE", NULL},
     /* Messages, linking and speed. Files are pasted in with `once` in mind. */
     {"GCC", "diagnostic warning poison system_header dependency visibility unroll ivdep novector",
-     NULL, false},
-    {NULL, "message once", NULL, false},
+     NULL},
+    {NULL, "message once", NULL},
     /* gcc ignores these two without an option, and those of other compilers always. */
     {NULL,
      "omp acc clang warning comment region endregion mark ident ivdep vector novector simd loop "
      "loop_count unroll_and_jam nounroll_and_jam distribute_point prefetch noprefetch inline "
      "noinline forceinline intrinsic function optimize float_control fenv_access fp_contract "
      "hdrstop argsused deprecated nv_diag_suppress diag_suppress HLS scop endscop",
-     NULL, false},
+     NULL},
 };
 
 /* Returns whether the pragma is understood or harmless. */
@@ -149,8 +148,7 @@ static bool follow(preprocessor *state, const token *word, const token *end)
     for (size_t i = 0; i < FITCL_COUNT_OF(pragmas); i++) {
         const token *name = word + (pragmas[i].family != NULL);
         if (name >= end || (pragmas[i].family && !fitcl_token_among(word, pragmas[i].family)) ||
-            !fitcl_token_among(name, pragmas[i].names) ||
-            !(state->is_plain_c || pragmas[i].is_in_opencl))
+            !fitcl_token_among(name, pragmas[i].names))
             continue;
         if (!pragmas[i].follow)
             return true;
@@ -168,11 +166,6 @@ static bool follow(preprocessor *state, const token *word, const token *end)
 static void refuse(preprocessor *state, const token *word, const token *end)
 {
     const char *words = fitcl_spell(state, word, end);
-    if (!state->is_plain_c) {
-        fitcl_refuse(state->macros.refusal, word, "only the compiler can follow #pragma %.100s",
-                     words);
-        return;
-    }
     const source_obstacle *made = fitcl_new_obstacle(
         state, word,
         "#pragma %.100s is not supported; leave it out, or put it under #ifndef FIT_PLAIN_C",
@@ -189,8 +182,16 @@ static void refuse(preprocessor *state, const token *word, const token *end)
 
 void fitcl_follow_pragma(preprocessor *state, const token *word, const token *end)
 {
-    if (word < end && !follow(state, word, end))
-        refuse(state, word, end);
+    if (word >= end)
+        return;
+    if (!state->language->may_run_as_written) {
+        if (!follow(state, word, end))
+            refuse(state, word, end);
+    } else if (!fitcl_token_among(word, "STDC OPENCL unroll nounroll") ||
+               !follow(state, word, end)) {
+        fitcl_refuse(state->macros.refusal, word, "only the compiler can follow #pragma %.100s",
+                     fitcl_spell(state, word, end));
+    }
 }
 
 bool fitcl_follow_pragma_operator(preprocessor *state, token_list *output)

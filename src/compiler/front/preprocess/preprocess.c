@@ -126,7 +126,7 @@ static void watch_output(void *user, token_list *output)
     last->generic_math = state->generic_math;
     if (!last->obstacle)
         last->obstacle = doubt ? doubt : state->lasting ? state->lasting : state->current.obstacle;
-    if (last->kind == TOKEN_NAME && state->is_plain_c)
+    if (last->kind == TOKEN_NAME)
         fitcl_imply_macro(state, last);
     state->braces += last->text[0] == '{';
     if (last->text[0] == '}' && state->braces)
@@ -189,7 +189,7 @@ static void read_file(preprocessor *state, const char *text, token_list *raw, to
     const token *end = raw->items ? read_source(state, raw->items, expanded) : NULL;
     if (end && state->depth)
         fitcl_refuse(state->macros.refusal, end, "an #if is left open");
-    if (end && !state->is_plain_c && strstr(text, "?\?/"))
+    if (end && state->language->may_run_as_written && strstr(text, "?\?/"))
         fitcl_refuse(state->macros.refusal, end, "a trigraph may join lines");
     for (size_t i = first; i < expanded->count; i++)
         expanded->items[i].unit = state->unit;
@@ -214,13 +214,12 @@ static void start_unit(preprocessor *state, preprocessor *library, size_t unit)
     fitcl_forget_includes(state);
 }
 
-preprocessor *fitcl_preprocess(workspace *space, const char *const *texts, bool is_plain_c,
-                               machine_kind machine, token_list *expanded, fitcl_refusal *refusal)
+preprocessor *fitcl_preprocess(workspace *space, const char *const *texts, const language *rules,
+                               token_list *expanded, fitcl_refusal *refusal)
 {
     preprocessor *state = NEW(space, preprocessor), *library = NEW(space, preprocessor);
     state->space = space;
-    state->is_plain_c = is_plain_c;
-    state->machine = machine;
+    state->language = rules;
     state->undefined.arena = state->macros.arena = state->standard.arena = &space->arena;
     state->macros.refusal = state->standard.refusal = refusal;
     state->macros.watch = watch_output;

@@ -1,7 +1,7 @@
 #ifndef FITCL_COMPILER_FRONT_PREPROCESS_H
 #define FITCL_COMPILER_FRONT_PREPROCESS_H
 
-#include "compiler/interface.h"
+#include "compiler/front/language.h"
 #include "compiler/lexical/tokens.h"
 
 /* Ends a sentence about C++. */
@@ -14,8 +14,8 @@ typedef struct preprocessor preprocessor;
  * is the library, and each of the others starts from the macros that it leaves. For OpenCL C it
  * also refuses whatever the device's compiler might read differently. The caller frees `expanded`.
  */
-preprocessor *fitcl_preprocess(workspace *space, const char *const *texts, bool is_plain_c,
-                               machine_kind machine, token_list *expanded, fitcl_refusal *refusal);
+preprocessor *fitcl_preprocess(workspace *space, const char *const *texts, const language *rules,
+                               token_list *expanded, fitcl_refusal *refusal);
 
 /* What a header would make of a name that is used without it, up to a TOKEN_END; or NULL. */
 const token *fitcl_implied_value(const preprocessor *state, const token *name);

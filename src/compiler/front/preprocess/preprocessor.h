@@ -27,8 +27,7 @@ typedef struct pragma_state {
 
 struct preprocessor {
     workspace *space;
-    bool is_plain_c;
-    machine_kind machine;
+    const language *language;
     unsigned short unit;
     macro_table macros;
     group groups[DEEPEST_CONDITION + 1]; /* entry 0 is the file itself */

@@ -4,15 +4,12 @@
 
 #include <string.h>
 
-#define STOP(self, at, ...)                                                                        \
-    fitcl_stop((self)->code->space, FITCL_ERROR_SIGNATURE, &(at)->place, __VA_ARGS__)
-
 static void bind(front_end *self, const entry_parameter *to, operand value)
 {
     fitcl_bind_parameter(&self->state, to->name, to->type, value);
 }
 
-static void bind_object(front_end *self, const entry_parameter *to, object *target)
+void fitcl_bind_object(front_end *self, const entry_parameter *to, object *target)
 {
     bind(self, to,
          (operand){.type = to->type,
@@ -21,7 +18,7 @@ static void bind_object(front_end *self, const entry_parameter *to, object *targ
                    .is_place = to->type->kind != KIND_POINTER});
 }
 
-static const char *name_of(const entry_parameter *given)
+const char *fitcl_parameter_name(const entry_parameter *given)
 {
     return given->name ? given->name->text : "";
 }
@@ -32,36 +29,16 @@ static bool points_to_numbers(const entry_parameter *given)
            given->type->base->kind == KIND_NUMBER;
 }
 
-static void bind_genome(front_end *self, const entry_parameter *given)
+static void read_gene_type(front_end *self)
 {
     function_interface *interface = self->interface;
-    if (interface->is_plain_c && given->type && given->type->base &&
-        given->type->base->kind == KIND_OPAQUE)
-        fitcl_reject_operand(&self->state, (operand){.type = given->type->base}, "a gene");
-    if (interface->is_plain_c && !points_to_numbers(given))
-        STOP(self, self->entry->name,
-             "the first parameter of %s() must be the genome, such as `const double *x`%s",
-             interface->entry, fitcl_adapter_hint(self));
-    fitcl_type declared = interface->is_plain_c ? given->type->base->number : TYPE_NONE;
-    interface->declared_genes = fitcl_type_in_memory(declared);
-    interface->gene_type = self->request->gene_type ? self->request->gene_type
-                           : declared               ? interface->declared_genes
-                                                    : FITCL_F32;
+    interface->gene_type = self->request->gene_type    ? self->request->gene_type
+                           : interface->declared_genes ? interface->declared_genes
+                                                       : FITCL_F32;
     if (!self->request->precision && interface->gene_type == FITCL_F64)
         self->state.precision = FITCL_F64;
     interface->precision = self->state.precision;
     self->code->gene_type = interface->gene_type;
-    if (!interface->is_plain_c) {
-        bind(self, given, (operand){.type = given->type});
-        return;
-    }
-    object *genome = fitcl_new_object(self->code, name_of(given), HOME_GENOME);
-    genome->slot = declared;
-    genome->leaf_types = fitcl_leaf_types(given->type->base);
-    genome->element_bytes = fitcl_width(declared);
-    genome->bytes = self->code->genes * genome->element_bytes;
-    genome->is_sized = true;
-    bind_object(self, given, genome);
 }
 
 static bool is_integer(const entry_parameter *given)
@@ -73,8 +50,9 @@ static void bind_length(front_end *self, const entry_parameter *given)
 {
     instruction *genes = fitcl_integer(self->code, given->type->number, (int64_t)self->code->genes);
     if (genes->integer != (int64_t)self->code->genes)
-        STOP(self, given->first, "`%s` cannot hold the number of genes, %zu; make it an int",
-             name_of(given), self->code->genes);
+        WRONG_SIGNATURE(self, given->first,
+                        "`%s` cannot hold the number of genes, %zu; make it an int",
+                        fitcl_parameter_name(given), self->code->genes);
     bind(self, given, fitcl_number_operand(genes));
 }
 
@@ -91,30 +69,18 @@ static void read_score_type(front_end *self, const entry_parameter *given)
 {
     function_interface *interface = self->interface;
     const c_type *result = self->entry->operand.type->base;
-    const char *row = interface->by_rows ? "int row, " : "";
-    if (!interface->fills_scores && (interface->columns > 1 || result->kind == KIND_VOID))
-        STOP(self, self->entry->name, "for result columns, write `void %s(%s, %s%s *score, ...)`%s",
-             interface->entry, interface->is_plain_c ? "const double *x, int n" : "fit_genome g",
-             row, interface->is_plain_c ? "double" : "fit_real",
-             result->kind == KIND_VOID ? fitcl_adapter_hint(self) : "");
-    result = interface->fills_scores ? given->type->base : result;
+    bool returns_score = interface->columns == 1 && result->kind != KIND_VOID;
     fitcl_locate(&self->state, self->entry->name);
-    if (interface->is_plain_c && (result->kind == KIND_POINTER || result->kind == KIND_RECORD))
-        STOP(self, self->entry->name, "%s() must return a number%s", interface->entry,
-             fitcl_adapter_hint(self));
-    if (interface->is_plain_c && result->kind != KIND_NUMBER)
-        fitcl_reject_operand(&self->state, (operand){.type = result}, "a score");
-    /* The sum over the rows of a narrow integer would soon overflow. */
-    interface->score_type = !interface->is_plain_c ? interface->precision
-                            : interface->by_rows   ? fitcl_common_type(result->number, FITCL_I32)
-                                                   : fitcl_type_in_memory(result->number);
+    interface->score_type =
+        self->language.entry->score_type(self, interface->fills_scores ? given->type->base
+                                               : returns_score         ? result
+                                                                       : NULL);
     if (interface->by_rows && fitcl_is_whole(interface->score_type) &&
         strstr(interface->reductions, "FIT_MEAN"))
-        STOP(self, self->entry->name, "FIT_MEAN needs scores of type float or double");
+        WRONG_SIGNATURE(self, self->entry->name, "FIT_MEAN needs scores of type float or double");
 }
 
-/* Whether the body does more with the parameter than `(void)name`. */
-static bool is_used(front_end *self, const entry_parameter *given)
+bool fitcl_is_used(front_end *self, const entry_parameter *given)
 {
     const token *at = self->entry->body;
     if (!at || !given->name)
@@ -126,46 +92,15 @@ static bool is_used(front_end *self, const entry_parameter *given)
     return false;
 }
 
-/* One that no data set can stand for is a null pointer, or must not be used. */
-static void bind_odd_parameter(front_end *self, const entry_parameter *given)
-{
-    bool is_plain_c = self->interface->is_plain_c, is_pointer = given->type->kind == KIND_POINTER;
-    const c_type *element = fitcl_innermost(is_pointer ? given->type->base : given->type);
-    if (is_plain_c && element->record && element->record->has_pointers && is_used(self, given))
-        STOP(self, given->first,
-             "the struct of `%s` holds pointers, which mean nothing on a device; make them data "
-             "sets of their own, or fill it in a setup%s",
-             name_of(given), fitcl_adapter_hint(self));
-    if (element->was_record && self->request->data_count && is_used(self, given))
-        fitcl_reject_operand(&self->state, (operand){.type = element}, "a data set");
-    if (is_plain_c && is_pointer)
-        bind(self, given, fitcl_number_operand(fitcl_int(self->code, 0)));
-    else if (is_plain_c && !is_used(self, given) && given->name)
-        fitcl_add_symbol(&self->state, given->name, SYMBOL_OPERAND, &fitcl_void)->operand =
-            fitcl_number_operand(fitcl_int(self->code, 0));
-    else if (is_plain_c && given->name)
-        STOP(self, given->first, "no data set can stand for the parameter `%s` of %s()%s",
-             name_of(given), self->interface->entry, fitcl_adapter_hint(self));
-    else if (!is_plain_c)
-        STOP(self, given->first,
-             "the parameter `%s` of %s() must be a `global const T *`, with T a built-in number "
-             "type%s",
-             name_of(given), self->interface->entry,
-             !is_pointer ? ". Pass a single number as a define, or as a data set of one value; "
-                           "NAME_rows is a set's length"
-             : element->number ? ": write `global` before its type"
-                               : "");
-}
-
 static void bind_data(front_end *self, const entry_parameter *given)
 {
     const token *at = given->name ? given->name : given->first;
-    object *table = fitcl_new_object(self->code, name_of(given), HOME_DATA);
+    object *table = fitcl_new_object(self->code, fitcl_parameter_name(given), HOME_DATA);
     bool is_pointer = given->type->kind == KIND_POINTER;
     fitcl_describe_data(self, table, given->set, at, is_pointer ? given->type->base : given->type);
     if (!is_pointer)
         fitcl_check_room(self, table, at, given->type);
-    bind_object(self, given, table);
+    fitcl_bind_object(self, given, table);
 }
 
 static bool points_to_data(const front_end *self, const entry_parameter *given)
@@ -176,12 +111,11 @@ static bool points_to_data(const front_end *self, const entry_parameter *given)
 /* An integer is the length or the row, unless a data set that nothing else needs has its name. */
 static bool is_counter(const front_end *self, const entry_parameter *given)
 {
-    if (!is_integer(given) || !self->interface->is_plain_c ||
-        fitcl_data_set_named(self, given->name) == NO_SET)
+    if (!is_integer(given) || fitcl_data_set_named(self, given->name) == NO_SET)
         return is_integer(given);
     size_t pointers = 0;
     for (const entry_parameter *each = given; each->type; each++)
-        pointers += points_to_data(self, each);
+        pointers += points_to_data(self, each) || points_to_numbers(each);
     bool has_scores = pointers && self->entry->operand.type->base->kind == KIND_VOID;
     return self->request->data_count <= pointers - has_scores;
 }
@@ -193,17 +127,17 @@ static entry_parameter *cast_first_roles(front_end *self)
     bool is_term = strcmp(interface->entry, "term") == 0,
          is_fitness = strcmp(interface->entry, "fitness") == 0;
     entry_parameter *next = self->parameters;
+    bool knows_length = next->type && next->type->kind == KIND_GENOME;
     if (next->type)
         next++->role = ROLE_GENOME;
-    if (interface->is_plain_c && is_counter(self, next) && (is_counter(self, next + 1) || !is_term))
+    if (!knows_length && is_counter(self, next) && (is_counter(self, next + 1) || !is_term))
         next++->role = ROLE_LENGTH;
     interface->by_rows = is_term || (!is_fitness && is_counter(self, next));
     if (interface->by_rows && next->type && next->type->kind == KIND_NUMBER)
         next++->role = ROLE_ROW;
-    interface->fills_scores =
-        self->entry->operand.type->base->kind == KIND_VOID && points_to_numbers(next) &&
-        !next->type->base->space && !next->type->base->is_const &&
-        (interface->is_plain_c || next->type->base->number == self->state.precision);
+    interface->fills_scores = self->entry->operand.type->base->kind == KIND_VOID &&
+                              points_to_numbers(next) && !next->type->base->space &&
+                              !next->type->base->is_const;
     if (interface->fills_scores)
         next++->role = ROLE_SCORES;
     return next;
@@ -223,9 +157,9 @@ static void cast_roles(front_end *self)
             (entry_parameter){.name = all.names[i], .type = all.types[i], .set = NO_SET};
     entry_parameter *takers = cast_first_roles(self), *end = takers;
     for (; end->type; end++) {
-        bool is_value = self->interface->is_plain_c && fitcl_can_be_data(self, end->type);
+        bool is_value = fitcl_can_be_data(self, end->type);
         if (is_value || points_to_data(self, end))
-            end->role = !is_value || is_used(self, end) ? ROLE_DATA : ROLE_SPARE;
+            end->role = !is_value || fitcl_is_used(self, end) ? ROLE_DATA : ROLE_SPARE;
     }
     fitcl_assign_data(self, takers, (size_t)(end - takers));
     size_t *passed = self->interface->passed;
@@ -255,23 +189,29 @@ static bool read_parameter(front_end *self, entry_parameter *into)
 void fitcl_read_signature(front_end *self)
 {
     function_interface *interface = self->interface;
+    const entry_rules *rules = self->language.entry;
     const token *name = self->entry->name;
     interface->entry = name->text;
     interface->file = name->place.file;
     interface->line = name->place.line;
+    interface->may_run_as_written = self->language.may_run_as_written;
+    interface->checks_certain_reads = rules->checks_certain_reads;
+    interface->advice_on_doubles = rules->advice_on_doubles;
     cast_roles(self);
     start_globals(self);
     fitcl_enter_scope(&self->state);
     fitcl_begin_call(&self->state, &self->call, self->entry, name);
     entry_parameter *next = self->parameters;
     read_parameter(self, next);
-    bind_genome(self, next++);
+    rules->bind_genome(self, next++);
+    read_gene_type(self);
     if (read_parameter(self, next) && next->role == ROLE_LENGTH) {
         bind_length(self, next++);
         read_parameter(self, next);
     }
     if (interface->by_rows && next->role != ROLE_ROW)
-        STOP(self, name, "the parameter of %s() behind the genome must be `int row`", name->text);
+        WRONG_SIGNATURE(self, name, "the parameter of %s() behind the genome must be `int row`",
+                        name->text);
     if (interface->by_rows) {
         bind(self, next++,
              fitcl_number_operand(fitcl_append(self->code, OP_ROW, FITCL_I32, NULL, NULL, NULL)));
@@ -284,7 +224,7 @@ void fitcl_read_signature(front_end *self)
         else if (next->role && next->set != NO_SET)
             bind_data(self, next);
         else
-            bind_odd_parameter(self, next);
+            rules->bind_other(self, next);
     }
 }
 
@@ -308,8 +248,6 @@ void fitcl_read_body(front_end *self)
     if (self->refusal.reason[0])
         fitcl_stop(code->space, FITCL_ERROR_BUILD, &self->refusal.place, "%s",
                    self->refusal.reason);
-    if (self->request->unreadable && !interface->is_plain_c)
-        fitcl_reject(&self->state, self->entry->name, "%s", self->request->unreadable);
     if (self->request->unreadable)
         fitcl_stop(code->space, FITCL_ERROR_BUILD, NULL, "%s; use a define or an #include",
                    self->request->unreadable);

@@ -47,8 +47,6 @@ static void append_call(const front_end *self, const entry_parameter *genome, fi
 
 const char *fitcl_adapter_hint(front_end *self)
 {
-    if (!self->interface->is_plain_c)
-        return "";
     const entry_parameter *genome = likely_genome(self);
     bool is_named = fitcl_token_is(self->entry->name, "fitness");
     fitcl_text call = {0};
