@@ -14,7 +14,6 @@
 
 #include "base/clock.h"
 #include "evaluator/evaluator.h"
-#include "evaluator/tuning.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -72,7 +71,7 @@ static void run_racer(void *user)
 
 static variant current_variant(const fitcl_evaluator *evaluator, fitcl_grid pinned)
 {
-    variant made = {.settings = *fitcl_settings_offered(evaluator, 0), .group = pinned};
+    variant made = {.settings = evaluator->workers->pipeline->settings, .group = pinned};
     size_t length = 0;
     for (size_t at = 0; at < made.settings.count && length < sizeof made.name; at++)
         length += (size_t)snprintf(made.name + length, sizeof made.name - length, "%s=%" PRId64 " ",
@@ -90,7 +89,7 @@ static fitcl_evaluator *build(const workload *subject, const variant *wanted)
 {
     fitcl_evaluator *evaluator = workload_evaluator(subject, wanted->group);
     fitcl_error error;
-    bench_require(!fitcl_settings_apply(evaluator, 0, &wanted->settings, &error), &error);
+    bench_require(!fitcl_worker_settle(evaluator->workers, &wanted->settings, &error), &error);
     return evaluator;
 }
 
@@ -124,9 +123,9 @@ static void sweep_settings(study *self, fitcl_evaluator *evaluator, fitcl_settin
                            size_t fixed)
 {
     wanted.count = fixed;
-    if (fitcl_settings_apply(evaluator, 0, &wanted, NULL))
+    if (fitcl_worker_settle(evaluator->workers, &wanted, NULL))
         return;
-    fitcl_settings offered = *fitcl_settings_offered(evaluator, 0);
+    fitcl_settings offered = evaluator->workers->pipeline->settings;
     if (fixed >= offered.count) {
         time_variant(self, evaluator, (fitcl_grid){0});
         return;

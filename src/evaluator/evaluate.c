@@ -4,7 +4,7 @@
 fitcl_status fitcl_evaluate(fitcl_evaluator *evaluator, const fitcl_batch *batch,
                             fitcl_error *error)
 {
-    fitcl_status status = fitcl_hold_trials(evaluator, batch, FITCL_PLACES, error);
+    fitcl_status status = fitcl_hold_duels(evaluator, batch, FITCL_PLACES, error);
     return status ? status : fitcl_job_run(evaluator, (fitcl_job_options){.batch = batch}, error);
 }
 
@@ -22,7 +22,7 @@ fitcl_status fitcl_submit(fitcl_evaluator *evaluator, const fitcl_batch *batch, 
     if (evaluator->schedule.in_flight == FITCL_JOBS)
         return fitcl_fail(error, FITCL_ERROR_LIMIT,
                           "two batches are in flight already; call fitcl_wait first");
-    fitcl_status status = fitcl_hold_trials(evaluator, batch, FITCL_IN_CALLER, error);
+    fitcl_status status = fitcl_hold_duels(evaluator, batch, FITCL_IN_CALLER, error);
     return status ? status : fitcl_job_start(evaluator, (fitcl_job_options){.batch = batch}, error);
 }
 

@@ -23,7 +23,7 @@ typedef struct fitcl_choices {
 /* The batches of one class of sizes. */
 typedef struct fitcl_class_record {
     double seconds, spent;                     /* on the last, and on all */
-    double place_due[FITCL_PLACES], forms_due; /* a trial may come once more than this is spent */
+    double place_due[FITCL_PLACES], forms_due; /* a duel may come once more than this is spent */
     unsigned changes;                          /* of place */
 } fitcl_class_record;
 
@@ -32,7 +32,7 @@ enum { FITCL_MOST_PARKED = 8 };
 /* One class of a device's launches. A pipeline that does not follow the size has only one. */
 typedef struct fitcl_size_record {
     const fitcl_pipeline *pipeline; /* NULL until it has been chosen */
-    bool is_settled;                /* by a trial, the tuner or the cache */
+    bool is_settled;                /* by a duel or the cache */
 } fitcl_size_record;
 
 typedef struct fitcl_worker {
@@ -61,7 +61,7 @@ typedef struct fitcl_worker {
     size_t suited_count, launch_size; /* the last share of a batch, and the first slice of that */
     bool suited_resident;
     bool keeps_plainest; /* since two forms gave different scores */
-    cl_mem sample;       /* a copy of enqueued genomes, for a trial at the next wait; mostly NULL */
+    cl_mem sample;       /* a copy of enqueued genomes, for a duel at the next wait; mostly NULL */
     size_t sample_count;
 
     /* Whichever thread serves the device. */
@@ -97,7 +97,7 @@ struct fitcl_evaluator {
     bool has_same_data_everywhere; /* although `specialize` gives it */
     fitcl_population *populations;
 
-    /* See trial.c. */
+    /* See choose.c. */
     double credit;  /* in seconds */
     bool has_built; /* since the last batch, so the next may still compile */
     fitcl_choices choices;
@@ -179,8 +179,10 @@ static inline fitcl_status fitcl_require_idle(const fitcl_evaluator *evaluator, 
 
 /* Each file below calls only those above it. */
 
-/* recall.c: what trials or the tuner left in the cache; empty when there is nothing. */
+/* recall.c: what duels left in the cache; empty when there is nothing. */
 void fitcl_settings_recall(const fitcl_worker *worker, fitcl_settings *settings);
+/* Stores those of its pipeline, for later evaluators. */
+bool fitcl_settings_remember(const fitcl_worker *worker);
 /* Comes after the first builds, and keeps their time if they were not in the cache. */
 void fitcl_choices_recall(fitcl_evaluator *evaluator);
 void fitcl_choices_remember(const fitcl_evaluator *evaluator);
@@ -216,6 +218,12 @@ void fitcl_suit_workers(fitcl_evaluator *evaluator, size_t count, bool is_reside
 /* Uses the pipeline for the present class of sizes from now on. False if there is no room for it.
  */
 bool fitcl_worker_prefer(fitcl_worker *worker, fitcl_pipeline *pipeline);
+/*
+ * Builds anew for that class, and leaves it at that. A setting that `wanted` lacks, or whose value
+ * is no candidate, gets its preferred value. On failure the old pipeline stays.
+ */
+fitcl_status fitcl_worker_settle(fitcl_worker *worker, const fitcl_settings *wanted,
+                                 fitcl_error *error);
 
 /* places.c: the batch need not have been checked. */
 /* Bars those that the devices and the options rule out. */
@@ -280,27 +288,10 @@ fitcl_status fitcl_job_finish(fitcl_evaluator *evaluator, fitcl_error *error);
 fitcl_status fitcl_job_run(fitcl_evaluator *evaluator, fitcl_job_options options,
                            fitcl_error *error);
 
-/* tuning.c: the genomes of a caller's batch, with two arrays for scores. */
-typedef struct fitcl_probe {
-    fitcl_evaluator *evaluator;
-    fitcl_batch batch;
-    char *scores[2];
-    size_t score_bytes; /* of each array */
-    bool is_trial;      /* the arrays then get nothing that only `convert` would write */
-} fitcl_probe;
-/* False when memory runs out. Closing follows in any case. */
-bool fitcl_probe_open(fitcl_probe *probe, fitcl_evaluator *evaluator, const fitcl_batch *batch);
-void fitcl_probe_close(fitcl_probe *probe);
-/* Scores its first `count` into one array, without hooks and without counting a generation. */
-fitcl_status fitcl_probe_score(fitcl_probe *probe, bool is_second, fitcl_pipeline *pipeline,
-                               size_t count, fitcl_error *error);
-/* The first of these individuals whose two scores differ, NaNs aside; SIZE_MAX if none do. */
-size_t fitcl_probe_difference(const fitcl_probe *probe, size_t count);
-
-/* trial.c: may build anew. It fails only if a device has stopped or the caller has cancelled. */
-fitcl_status fitcl_hold_trials(fitcl_evaluator *evaluator, const fitcl_batch *given,
-                               fitcl_place end, fitcl_error *error);
-bool fitcl_worker_is_due_for_trial(const fitcl_worker *worker);
+/* choose.c: may build anew. It fails only if a device has stopped or the caller has cancelled. */
+fitcl_status fitcl_hold_duels(fitcl_evaluator *evaluator, const fitcl_batch *given, fitcl_place end,
+                              fitcl_error *error);
+bool fitcl_worker_is_due_for_duel(const fitcl_worker *worker);
 fitcl_status fitcl_worker_try_forms(fitcl_worker *worker, const fitcl_batch *sample,
                                     fitcl_error *error);
 

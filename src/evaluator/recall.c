@@ -1,6 +1,5 @@
 /* Keeping the outcomes of timing in the cache. Settings are lines of "value name". */
 #include "evaluator/evaluator.h"
-#include "evaluator/tuning.h"
 #include "runtime/cache/cache.h"
 
 #include <inttypes.h>
@@ -58,9 +57,8 @@ void fitcl_settings_recall(const fitcl_worker *worker, fitcl_settings *settings)
     fitcl_text_free(&entry);
 }
 
-bool fitcl_settings_remember(const fitcl_evaluator *evaluator, size_t device)
+bool fitcl_settings_remember(const fitcl_worker *worker)
 {
-    const fitcl_worker *worker = &evaluator->workers[device];
     const fitcl_settings *settings = &worker->pipeline->settings;
     bool by_size = worker->pipeline->size_classes && !worker->keeps_plainest;
     fitcl_text entry = {0};

@@ -92,12 +92,12 @@ static fitcl_status drain(fitcl_worker *worker)
     return first.status;
 }
 
-/* A trial has to wait, so it is held at the caller's next wait, by when these genomes may be gone.
+/* A duel has to wait, so it is held at the caller's next wait, by when these genomes may be gone.
  */
 static void keep_sample(fitcl_worker *worker, const fitcl_job *job)
 {
     fitcl_queue *queue = &worker->port.queues[0];
-    if (worker->sample || !job->total || !fitcl_worker_is_due_for_trial(worker) ||
+    if (worker->sample || !job->total || !fitcl_worker_is_due_for_duel(worker) ||
         !worker->pipeline->size_classes)
         return;
     worker->sample_count = job->total;

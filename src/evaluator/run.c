@@ -114,7 +114,7 @@ static void record_statistics(fitcl_evaluator *evaluator, const fitcl_job *job)
         evaluator->delegate->record(evaluator->delegate, job->index);
 }
 
-static void record_for_trials(fitcl_evaluator *evaluator, const fitcl_job *job)
+static void record_for_duels(fitcl_evaluator *evaluator, const fitcl_job *job)
 {
     fitcl_class_record *record = &evaluator->classes[job->size_class];
     /* What other ranks have shared says nothing of the places here. */
@@ -132,7 +132,7 @@ fitcl_status fitcl_job_finish(fitcl_evaluator *evaluator, fitcl_error *error)
     if (!job->is_quiet)
         record_statistics(evaluator, job);
     if (!job->is_quiet && !job->status)
-        record_for_trials(evaluator, job);
+        record_for_duels(evaluator, job);
     fitcl_status status = job->status ? fitcl_error_pass(error, &job->error) : FITCL_OK;
     if (!job->part) {
         status = status || job->is_raw ? status : fitcl_job_gather(evaluator, job, error);

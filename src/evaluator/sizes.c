@@ -30,17 +30,24 @@ bool fitcl_worker_prefer(fitcl_worker *worker, fitcl_pipeline *pipeline)
     return true;
 }
 
+fitcl_status fitcl_worker_settle(fitcl_worker *worker, const fitcl_settings *wanted,
+                                 fitcl_error *error)
+{
+    fitcl_status status = fitcl_worker_build(worker, wanted, NULL, error);
+    if (status)
+        fitcl_blame_worker(worker, error);
+    else
+        worker->sizes[worker->size_class] =
+            (fitcl_size_record){worker->pipeline, .is_settled = true};
+    return status;
+}
+
 /* Whether building for that class and those settings would give the same again. */
 static bool is_as_wanted(const fitcl_pipeline *pipeline, unsigned size_class,
                          const fitcl_settings *wanted)
 {
-    bool is_same = pipeline->size_classes >> size_class & 1;
-    for (size_t i = 0; i < pipeline->settings.count; i++) {
-        const fitcl_setting *own = &pipeline->settings.items[i];
-        const fitcl_setting *other = fitcl_settings_find(wanted, own->name);
-        is_same &= own->value == (other ? other->value : own->preferred);
-    }
-    return is_same;
+    return pipeline->size_classes >> size_class & 1 &&
+           fitcl_settings_result_in(wanted, &pipeline->settings);
 }
 
 /* One that cannot be built leaves the class to the pipeline in use, which serves any size. */

@@ -52,6 +52,17 @@ bool fitcl_settings_merge(fitcl_settings *settings, const fitcl_settings *more)
     return settings->count > before;
 }
 
+bool fitcl_settings_result_in(const fitcl_settings *wanted, const fitcl_settings *settings)
+{
+    for (size_t i = 0; i < settings->count; i++) {
+        const fitcl_setting *own = &settings->items[i];
+        const fitcl_setting *asked = fitcl_settings_find(wanted, own->name);
+        if (own->value != (asked ? asked->value : own->preferred))
+            return false;
+    }
+    return true;
+}
+
 unsigned fitcl_size_class_of(size_t individuals)
 {
     const uint64_t clamped = fitcl_min(fitcl_max(individuals, 1), UINT32_MAX);

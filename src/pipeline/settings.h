@@ -36,6 +36,9 @@ void fitcl_settings_add(fitcl_settings *settings, const fitcl_setting *added);
 /* Appends those of `more` whose names are not there yet. Returns whether there were any. */
 bool fitcl_settings_merge(fitcl_settings *settings, const fitcl_settings *more);
 
+/* Whether asking for `wanted` gives `settings`: what it does not name takes its preferred value. */
+bool fitcl_settings_result_in(const fitcl_settings *wanted, const fitcl_settings *settings);
+
 /* The individuals of a launch, in classes of half an octave. */
 enum { FITCL_SIZE_CLASSES = 64 };
 unsigned fitcl_size_class_of(size_t individuals);

@@ -1,41 +1,29 @@
-/* The search for the fastest settings. It knows no device, so it is tested on made-up timings. */
+/* The search for a worker's fastest settings. It lists candidates, and duels decide among them. */
 #ifndef FITCL_TUNE_SEARCH_H
 #define FITCL_TUNE_SEARCH_H
 
-#include "pipeline/settings.h"
+#include "evaluator/duel.h"
 
-enum { FITCL_MAX_TRIALS = 128, FITCL_MAX_TURNS = 16 };
-
-/* What the search times. */
-typedef struct fitcl_tunable {
-    /* Takes on `wanted` as fitcl_settings_apply does, and tells what it then offers. */
-    fitcl_status (*apply)(void *user, const fitcl_settings *wanted, fitcl_settings *offered,
-                          fitcl_error *error);
-    /* The seconds of a run under the applied settings. A failure rejects them. */
-    fitcl_status (*measure)(void *user, double *seconds, fitcl_error *error);
-    double (*now)(void *user);
-    void *user;
-} fitcl_tunable;
+enum { FITCL_MAX_TRIALS = 128 };
 
 typedef struct fitcl_search_trial {
     fitcl_settings settings;
-    double turns[FITCL_MAX_TURNS];
-    size_t turn_count;
-    double seconds;     /* of a typical turn */
+    double seconds;     /* of its fastest run */
+    bool is_close;      /* it lost by little, and has had no second chance yet */
     char rejected[256]; /* empty unless it was */
 } fitcl_search_trial;
 
 typedef struct fitcl_search {
+    fitcl_duel duel;
+    fitcl_worker *worker;
     fitcl_search_trial trials[FITCL_MAX_TRIALS]; /* the first has the untuned settings */
-    size_t count;
-    size_t winner;
+    size_t count, winner;
 } fitcl_search;
 
-/* Always times the untuned settings and `earlier`. Leaves the winner applied. */
-fitcl_status fitcl_search_run(fitcl_search *search, const fitcl_tunable *tunable,
-                              const fitcl_settings *earlier, double seconds, fitcl_error *error);
-
-/* Below the median, since a disturbance only ever slows a run. Sorts `values`; count > 0. */
-double fitcl_typical_seconds(double *values, size_t count);
+/*
+ * Needs the duel open. Always times the untuned settings and the present ones. Leaves the worker
+ * with the winner, or with the present ones after a failure, which is then the duel's fatal one.
+ */
+void fitcl_search_run(fitcl_search *self, fitcl_worker *worker, double seconds);
 
 #endif

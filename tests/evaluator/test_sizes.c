@@ -21,7 +21,7 @@ typedef struct scene {
     float table[TABLE];
     unsigned char genomes[LARGE][GENES];
     float scores[LARGE];
-    int trials;
+    int duels;
     double credit; /* in place of what the clock would say */
     char warning[1000];
 } scene;
@@ -29,7 +29,7 @@ typedef struct scene {
 static void listen(fitcl_log_level level, const char *message, void *user)
 {
     scene *self = user;
-    self->trials += strstr(message, "timing another") != NULL;
+    self->duels += strstr(message, "timing another") != NULL;
     if (level == FITCL_LOG_WARNING)
         snprintf(self->warning, sizeof self->warning, "%s", message);
 }
@@ -100,7 +100,7 @@ START_TEST(each_size_gets_its_form_and_all_forms_see_new_data)
         evaluate(self, LARGE);
         assert_contains(reason(self), "one thread for each individual");
     }
-    ck_assert_int_eq(self->trials, 0);
+    ck_assert_int_eq(self->duels, 0);
     ck_assert_uint_eq(self->evaluator->workers->parked_count, 1);
     fitcl_evaluator_destroy(self->evaluator);
 }
@@ -184,11 +184,11 @@ START_TEST(rivals_are_timed_once_they_are_paid_for_and_the_outcome_is_cached)
     setenv("XDG_CACHE_HOME", test_temporary("cache"), 1);
     scene *self = open_scene();
     score_small_batch(self, _i);
-    ck_assert_int_eq(self->trials, 0);
+    ck_assert_int_eq(self->duels, 0);
     self->credit = 3600;
     score_small_batch(self, _i);
-    const int trials = self->trials;
-    ck_assert_int_gt(trials, 0);
+    const int duels = self->duels;
+    ck_assert_int_gt(duels, 0);
     ck_assert_str_eq(self->warning, "");
     ck_assert_uint_eq(fitcl_evaluator_statistics(self->evaluator)->generation, 1);
     ck_assert_uint_eq(fitcl_evaluator_statistics(self->evaluator)->evaluated, SMALL);
@@ -202,7 +202,7 @@ START_TEST(rivals_are_timed_once_they_are_paid_for_and_the_outcome_is_cached)
         score_small_batch(self, _i);
         self->credit = 3600;
     }
-    ck_assert_int_eq(self->trials, trials);
+    ck_assert_int_eq(self->duels, duels);
     ck_assert_str_eq(reason(self), chosen);
     fitcl_evaluator_destroy(self->evaluator);
 }
@@ -254,7 +254,7 @@ START_TEST(rivals_that_disagree_are_reported_and_the_plainest_stays)
         }
         fitcl_evaluator_destroy(evaluator);
     }
-    ck_assert_int_eq(seen.trials, 1);
+    ck_assert_int_eq(seen.duels, 1);
     assert_contains(seen.warning, "with way = 2 and 1, individual 9 gets different scores");
 }
 END_TEST

@@ -1,5 +1,5 @@
 /* Every form of a fitness function gives the scores of its scalar reading. */
-#include "evaluator/tuning.h"
+#include "evaluator/evaluator.h"
 #include "language.cl.h"
 #include "opencl_only.cl.h"
 #include "scoring.h"
@@ -82,11 +82,11 @@ START_TEST(all_lane_counts_give_the_bits_of_the_source_as_written)
         free(scores);
     }
 
-    fitcl_settings narrowest = *fitcl_settings_offered(evaluator, 0);
+    fitcl_settings narrowest = evaluator->workers->pipeline->settings;
     for (size_t i = 0; i < narrowest.count; i++)
         narrowest.items[i].value = narrowest.items[i].candidates[0];
     fitcl_error error;
-    assert_ok(!fitcl_settings_apply(evaluator, 0, &narrowest, &error), error);
+    assert_ok(!fitcl_worker_settle(evaluator->workers, &narrowest, &error), error);
     float *scores = scores_of(evaluator, genomes, COUNT);
     ck_assert(fitcl_evaluator_device_statistics(evaluator, 0)->lanes < lanes || lanes == 1);
     assert_same_reals(scores, written, FITCL_F32, COUNT, FIT_COLUMNS);

@@ -144,7 +144,7 @@ static int score(fitcl_evaluator *evaluator, size_t count, int batches)
     return last_place;
 }
 
-/* Of a batch in a long run, with its share of the trials that keep coming. */
+/* Of a batch in a long run, with its share of the duels that keep coming. */
 static double settled_seconds(fitcl_evaluator *evaluator, size_t count)
 {
     fitcl_class_record *record = &evaluator->classes[fitcl_size_class_of(count)];
@@ -397,7 +397,7 @@ START_TEST(a_cpu_that_gives_other_scores_is_reported_and_dropped)
 }
 END_TEST
 
-START_TEST(a_gpu_that_stops_in_a_trial_fails_the_batch_and_the_cpu_does_not_take_over)
+START_TEST(a_gpu_that_stops_in_a_duel_fails_the_batch_and_the_cpu_does_not_take_over)
 {
     fitcl_evaluator *evaluator = create(PLAIN, PAID());
     score(evaluator, 1, 1);
@@ -433,5 +433,5 @@ void add_tests(Suite *suite)
     tcase_add_loop_test(places, a_function_whose_bits_could_differ_keeps_to_the_gpu, 0, 4);
     tcase_add_test(places, a_cpu_that_gives_other_scores_is_reported_and_dropped);
     tcase_add_test(places,
-                   a_gpu_that_stops_in_a_trial_fails_the_batch_and_the_cpu_does_not_take_over);
+                   a_gpu_that_stops_in_a_duel_fails_the_batch_and_the_cpu_does_not_take_over);
 }

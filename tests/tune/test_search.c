@@ -1,23 +1,27 @@
-/* The tuner's search, on a made-up device with a made-up clock. */
+/* The tuner's search and its duels, on a made-up device with a made-up clock. */
 #include "support.h"
 #include "tune/search.h"
 
 #include <math.h>
+#include <time.h>
 
 enum { LANES, GROUP, STEPS = 7 }; /* both settings are powers of two below 2^STEPS */
 
 typedef struct model {
     int64_t best[2];
     double slope, noise;      /* the cost of each doubling away from the best, and of chance */
+    double drift;             /* by which each run is slower than the one before */
     int64_t failing_lanes;    /* cannot be built */
     int64_t cancelling_lanes; /* are cancelled while they run */
     fitcl_settings applied;
     uint64_t random;
     double clock;
-    size_t turns;
+    size_t runs;
 } model;
 
-static const double TURN_COST = 0.25;
+/* At the best settings. A turn is then a single run. */
+static const double RUN_SECONDS = 0.02, BUILD_SECONDS = 0.2;
+static model *current;
 
 static fitcl_setting offer(const fitcl_settings *wanted, const char *name, int64_t preferred,
                            int64_t largest)
@@ -26,7 +30,7 @@ static fitcl_setting offer(const fitcl_settings *wanted, const char *name, int64
     memcpy(setting.name, name, strlen(name) + 1);
     for (int64_t value = 1; value <= largest; value *= 2) {
         setting.candidates[setting.candidate_count++] = value;
-        for (size_t at = 0; at < wanted->count; at++)
+        for (size_t at = 0; wanted && at < wanted->count; at++)
             if (!strcmp(wanted->items[at].name, name) && wanted->items[at].value == value)
                 setting.value = value;
     }
@@ -34,54 +38,92 @@ static fitcl_setting offer(const fitcl_settings *wanted, const char *name, int64
 }
 
 /* As on a CPU, more lanes mean a smaller preferred group and fewer candidates for it. */
-static fitcl_status apply(void *user, const fitcl_settings *wanted, fitcl_settings *offered,
-                          fitcl_error *error)
+__typeof__(fitcl_pipeline_create) __wrap_fitcl_pipeline_create;
+fitcl_status __wrap_fitcl_pipeline_create(fitcl_port *port, const fitcl_descriptor *descriptor,
+                                          const fitcl_settings *wanted, unsigned size_class,
+                                          fitcl_pipeline *previous, fitcl_peers *peers,
+                                          fitcl_pipeline **pipeline, fitcl_error *error)
 {
-    model *self = user;
+    (void)descriptor, (void)size_class, (void)previous, (void)peers;
+    static fitcl_binding fitness;
+    current->clock += BUILD_SECONDS;
     fitcl_setting lanes = offer(wanted, "lanes", 8, 64);
-    if (lanes.value == self->failing_lanes)
+    if (lanes.value == current->failing_lanes)
         return fitcl_fail(error, FITCL_ERROR_BUILD, "too wide");
     fitcl_setting group = offer(wanted, "group.0", 64 / lanes.value, lanes.value == 64 ? 8 : 64);
-    *offered = self->applied = (fitcl_settings){{lanes, group}, 2};
+    ck_assert(*pipeline = malloc(sizeof **pipeline));
+    **pipeline =
+        (fitcl_pipeline){.port = port, .fitness = &fitness, .settings = {{lanes, group}, 2}};
     return FITCL_OK;
 }
 
-static double true_seconds(const model *self)
+__typeof__(fitcl_slots_create) __wrap_fitcl_slots_create;
+fitcl_status __wrap_fitcl_slots_create(fitcl_pipeline *pipeline, fitcl_error *error)
 {
-    double seconds = 1;
+    (void)pipeline, (void)error;
+    return FITCL_OK;
+}
+
+/* In runs at the best settings. */
+static double cost_of(const fitcl_settings *settings)
+{
+    double cost = 1;
     for (int at = LANES; at <= GROUP; at++)
-        seconds += self->slope *
-                   fabs(log2((double)self->applied.items[at].value / (double)self->best[at]));
-    return seconds;
+        cost += current->slope *
+                fabs(log2((double)settings->items[at].value / (double)current->best[at]));
+    return cost;
 }
 
-static fitcl_status measure(void *user, double *seconds, fitcl_error *error)
+__typeof__(fitcl_job_run) __wrap_fitcl_job_run;
+fitcl_status __wrap_fitcl_job_run(fitcl_evaluator *evaluator, fitcl_job_options options,
+                                  fitcl_error *error)
 {
-    model *self = user;
-    self->clock += TURN_COST;
-    self->turns++;
-    if (self->applied.items[LANES].value == self->cancelling_lanes)
-        return fitcl_fail(error, FITCL_ERROR_CANCELLED, "cancelled");
-    *seconds = true_seconds(self) * seeded_uniform(&self->random, 1, 1 + self->noise);
-    return FITCL_OK;
+    (void)evaluator;
+    const fitcl_settings *settings = &options.pipeline->settings;
+    current->clock += RUN_SECONDS * cost_of(settings) *
+                      pow(1 + current->drift, (double)current->runs++) *
+                      seeded_uniform(&current->random, 1, 1 + current->noise);
+    return settings->items[LANES].value == current->cancelling_lanes
+               ? fitcl_fail(error, FITCL_ERROR_CANCELLED, "cancelled")
+               : FITCL_OK;
 }
 
-static double read_clock(void *user)
+__typeof__(clock_gettime) __real_clock_gettime, __wrap_clock_gettime;
+int __wrap_clock_gettime(clockid_t which, struct timespec *now)
 {
-    return ((model *)user)->clock;
+    if (!current)
+        return __real_clock_gettime(which, now);
+    *now = (struct timespec){(time_t)current->clock, (long)(1e9 * fmod(current->clock, 1))};
+    return 0;
 }
 
 static fitcl_search search;
 static const fitcl_settings nothing;
+static uint64_t memory_limit;
 
 static fitcl_status run(model *self, const fitcl_settings *earlier, double seconds)
 {
-    return fitcl_search_run(&search, &(fitcl_tunable){apply, measure, read_clock, self}, earlier,
-                            seconds, NULL);
+    static const fitcl_device_info info = {.name = "made up"};
+    static fitcl_evaluator evaluator;
+    static fitcl_worker worker;
+    current = self;
+    evaluator = (fitcl_evaluator){.workers = &worker,
+                                  .statistics = {.fitness_type = FITCL_F32, .fitness_columns = 1}};
+    worker = (fitcl_worker){
+        .evaluator = &evaluator, .statistics.device = &info, .port.memory_limit = memory_limit};
+    fitcl_pipeline present = {.settings = *earlier};
+    worker.pipeline = memcpy(test_poisoned(1, sizeof present), &present, sizeof present);
+    ck_assert(fitcl_duel_open(&search.duel, &evaluator, FITCL_BATCH(.count = 1)));
+    fitcl_search_run(&search, &worker, seconds);
+    self->applied = worker.pipeline->settings;
+    fitcl_pipeline_discard(worker.pipeline);
+    return fitcl_duel_close(&search.duel, NULL);
 }
 
+/* Under a limit on memory, each pipeline is built anew for its turn. */
 START_TEST(finds_the_best_wherever_it_lies)
 {
+    memory_limit = (uint64_t)_i;
     for (int64_t lanes = 1; lanes <= 64; lanes *= 2)
         for (int64_t group = 1; group <= (lanes == 64 ? 8 : 64); group *= 2) {
             model device = {.best = {lanes, group}, .slope = 0.2};
@@ -90,18 +132,27 @@ START_TEST(finds_the_best_wherever_it_lies)
             ck_assert_int_eq(device.applied.items[GROUP].value, group);
             ck_assert_uint_lt(search.count, STEPS * STEPS * 2 / 3);
         }
+    memory_limit = 0;
 }
 END_TEST
 
-START_TEST(the_race_sees_through_noise)
+START_TEST(the_duels_see_through_noise)
 {
     size_t near_best = 0;
     for (uint64_t seed = 0; seed < 100; seed++) {
         model device = {.best = {32, 16}, .slope = 0.08, .noise = 0.15, .random = seed};
         ck_assert(!run(&device, &nothing, INFINITY));
-        near_best += true_seconds(&device) < 1.05;
+        near_best += cost_of(&device.applied) < 1.05;
     }
     ck_assert_uint_ge(near_best, 95);
+}
+END_TEST
+
+START_TEST(a_machine_that_grows_slower_does_not_favour_the_first_trials)
+{
+    model device = {.best = {32, 16}, .slope = 0.05, .drift = 0.005};
+    ck_assert(!run(&device, &nothing, INFINITY));
+    ck_assert_double_eq(cost_of(&device.applied), 1);
 }
 END_TEST
 
@@ -119,12 +170,13 @@ START_TEST(the_budget_holds)
     for (int seconds = 2; seconds < 12; seconds++) {
         model device = {.best = {32, 16}, .slope = 0.05};
         ck_assert(!run(&device, &nothing, seconds));
-        ck_assert_double_le(device.clock, seconds + TURN_COST);
+        /* A build that has begun, and the winner's. */
+        ck_assert_double_le(device.clock, seconds + 2 * BUILD_SECONDS);
         ck_assert_uint_ne(search.winner, 0);
     }
     model hurried = {.best = {32, 16}, .slope = 0.05};
     ck_assert(!run(&hurried, &nothing, 1e-9));
-    ck_assert_uint_eq(hurried.turns, 1);
+    ck_assert(hurried.runs == 2 && search.count == 1);
 }
 END_TEST
 
@@ -134,7 +186,7 @@ START_TEST(a_short_search_does_not_lose_an_earlier_winner)
     ck_assert(!run(&device, &nothing, INFINITY));
     fitcl_settings earlier = device.applied;
     ck_assert(!run(&device, &earlier, 1e-9));
-    ck_assert_double_eq(true_seconds(&device), 1);
+    ck_assert_double_eq(cost_of(&device.applied), 1);
 }
 END_TEST
 
@@ -142,7 +194,7 @@ START_TEST(failing_settings_are_rejected_once)
 {
     model device = {.best = {16, 2}, .slope = 0.2, .failing_lanes = 16};
     ck_assert(!run(&device, &nothing, INFINITY));
-    ck_assert_double_eq_tol(true_seconds(&device), 1.2, 1e-9);
+    ck_assert_double_eq_tol(cost_of(&device.applied), 1.2, 1e-9);
     ck_assert_str_eq(search.trials[1].rejected, "too wide");
     ck_assert_uint_lt(search.count, STEPS * STEPS);
 }
@@ -160,8 +212,9 @@ END_TEST
 void add_tests(Suite *suite)
 {
     TCase *tests = test_case(suite, "search", "");
-    tcase_add_test(tests, finds_the_best_wherever_it_lies);
-    tcase_add_test(tests, the_race_sees_through_noise);
+    tcase_add_loop_test(tests, finds_the_best_wherever_it_lies, 0, 2);
+    tcase_add_test(tests, the_duels_see_through_noise);
+    tcase_add_test(tests, a_machine_that_grows_slower_does_not_favour_the_first_trials);
     tcase_add_test(tests, a_gain_within_the_noise_keeps_the_untuned_settings);
     tcase_add_test(tests, the_budget_holds);
     tcase_add_test(tests, a_short_search_does_not_lose_an_earlier_winner);
