@@ -1,6 +1,6 @@
 /* Runs a setup, and numbers what it has left in a way that owes nothing to addresses. */
 #include "base/checked.h"
-#include "native/memory.h"
+#include "native/memory/memory.h"
 #include "native/native.h"
 #include "native/program.h"
 

@@ -1,4 +1,4 @@
-#include "native/memory.h"
+#include "native/memory/memory.h"
 
 #include "base/checked.h"
 #include "base/error.h"

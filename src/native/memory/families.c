@@ -1,4 +1,4 @@
-#include "native/families.h"
+#include "native/memory/families.h"
 
 typedef struct family_way {
     struct family_way *next;

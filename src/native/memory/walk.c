@@ -9,7 +9,7 @@
  * Each step may find work for an earlier one, which then comes first.
  */
 #include "base/checked.h"
-#include "native/memory.h"
+#include "native/memory/memory.h"
 
 #include <string.h>
 

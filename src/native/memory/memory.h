@@ -1,8 +1,8 @@
 /* The memory that a setup has left, cut into pieces, and the pointers among them. */
-#ifndef FITCL_NATIVE_MEMORY_H
-#define FITCL_NATIVE_MEMORY_H
+#ifndef FITCL_NATIVE_MEMORY_MEMORY_H
+#define FITCL_NATIVE_MEMORY_MEMORY_H
 
-#include "native/families.h"
+#include "native/memory/families.h"
 #include "native/guest/protocol.h"
 #include "native/symbols.h"
 

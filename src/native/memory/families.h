@@ -2,8 +2,8 @@
  * Unnamed pieces that play one part form a family: those behind one member of the pieces of another
  * family. A piece with the type of an ancestor joins that, so a list or a tree is one family.
  */
-#ifndef FITCL_NATIVE_FAMILIES_H
-#define FITCL_NATIVE_FAMILIES_H
+#ifndef FITCL_NATIVE_MEMORY_FAMILIES_H
+#define FITCL_NATIVE_MEMORY_FAMILIES_H
 
 #include "base/text.h"
 #include "native/types.h"
