@@ -9,6 +9,8 @@
 #define TABLE "static double t[9] = {1, 2};"
 #define MODEL "static struct model { int calls; double w[4], *p; struct { int n; }; } t, many[3];"
 #define OPTIONS "static int t = 1; struct option { char *name; int *value; } all[] = {{\"t\", &t}};"
+#define GET "static double *get(void) { return t; }"
+#define STEP(write) "static double step(int first, int k) { if (first) " write "; return t[k]; }"
 
 static const struct {
     const char *globals, *body, *rest;
@@ -44,6 +46,17 @@ static const struct {
     {OPTIONS, "t", "void fill(int i) { scanf(\"%d\", all[i].value); }", "t"},
     {OPTIONS, "t", "void fill(void) { struct option own[] = {{\"\"}, {\"t\", &t}}; parse(own); }",
      "t"},
+    /* Through a result. */
+    {TABLE GET, "t[k]", "void fill(void) { get()[1] = 3; }", "t"},
+    {TABLE GET, "t[k]", "void fill(void) { double *get(void); *get() = 3; }", "t"},
+    {TABLE GET, "get()[k]", "void fill(void) { double *p = get(); *p = 3; }", "t"},
+    {TABLE GET, "t[k]", "double *at(int i) { return get() + i; } void fill(void) { ++*at(1); }",
+     "t"},
+    {TABLE, "t[k]", "double *at(double *v) { return &v[1]; } void fill(void) { *at(t) = 3; }", "t"},
+    {MODEL "struct model *one(void) { return &t; }", "t.n", "void fill(void) { one()->n = 3; }",
+     "t.n"},
+    {"double *get(void) { static double t[9]; return t; }", "get()[k]",
+     "void fill(FILE *f) { fread(get(), 8, 9, f); }", "t"},
 
     {OPTIONS, "t", "void fill(void) { printf(all->name, *all->value); if (t) ++*all->name; }",
      NULL},
@@ -65,6 +78,18 @@ static const struct {
     {"static int t = 1;", "t * k", "int fill(int a) { return abs(a & t) + abs((a) & t); }", NULL},
     {MODEL, "t.w[k] + many[k].w[0]", "void fill(void) { t.calls = many[1].n = 0; t.p[0] = 1; }",
      NULL},
+    {TABLE GET, "get()[k]", "void fill(double *to) { *to = get()[1] + *get(); }", NULL},
+    {MODEL "struct model *one(void) { return &t; }", "t.n", "void fill(void) { one()->calls++; }",
+     NULL},
+    {TABLE STEP("t[1] = 3"), "step(0, k)", "void fill(double *x) { fitness(x); }", NULL},
+    {TABLE STEP("t[1] = 3"), "step(1, k)", "void fill(void) { step(1, 0); }", NULL},
+    {TABLE STEP("if (2 < 1) { t[1] = 3; }"), "step(0, k)", "void fill(void) { step(1, 0); }", NULL},
+    {"static unsigned t = 1; int next(void) { return t = 5 * t + 1; }", "k * next()",
+     "void fill(void) { next(); }", NULL},
+    {"int last(int k) { static int t = 1; int was = t; t = k; return was; }", "last(k)",
+     "void fill(void) { last(2); }", NULL},
+    {"int at(int k) { static int t[] = {1, 2}; return t[k]; }", "at(k)",
+     "void fill(void) { at(1); }", NULL},
     {"static double t[9];", "t[k]", "", NULL},
     {"const double t[9];", "t[k]", "", NULL},
     {"double t[9];", "t[k]", "int main(void) {}", NULL},
@@ -107,6 +132,42 @@ START_TEST(a_global_that_only_another_function_writes_is_refused)
 }
 END_TEST
 
+/* Each writes `t` in line 1, but only if `first` is set. */
+static const char *const shared_helpers[] = {
+    TABLE STEP("t[1] = 3"),
+    TABLE "void put(void) { t[1] = 3; }" STEP("put()"),
+    TABLE GET STEP("get()[1] = 3"),
+    TABLE STEP("{ if (0) for (;;) {} t[1] = 3; }"),
+    TABLE STEP("if (0) k++; else t[1] = 3"),
+    "double step(int first, int k) { static double t[9]; if (first) t[1] = 3; return t[k]; }",
+    "double step(int first, int k) { static double t = 1; if (first) t = 3; return t * k; }",
+};
+
+START_TEST(a_write_that_only_main_reaches_in_a_shared_helper_is_refused)
+{
+    fitcl_error error;
+    ck_assert_int_eq(
+        compile(shared_helpers[_i], "step(0, k)", "int main(void) { step(1, 0); }", &error),
+        FITCL_ERROR_BUILD);
+    assert_contains(error.message, "`t` is read here, but is written by main() at m.c:1");
+}
+END_TEST
+
+START_TEST(an_address_that_many_results_pass_on_is_followed_once)
+{
+    fitcl_text rest = {0};
+    fitcl_text_printf(&rest, "double *at0(int i) { return t; }");
+    for (int i = 0; i < 60; i++)
+        fitcl_text_printf(&rest, "double *at%d(int i) { return i ? at%d(1) : at%d(0); }", i + 1, i,
+                          i);
+    fitcl_text_printf(&rest, "void fill(void) { *at60(0) = 3; }");
+    fitcl_error error;
+    ck_assert_int_eq(compile(TABLE, "t[k]", rest.data, &error), FITCL_ERROR_BUILD);
+    assert_contains(error.message, "is written by fill()");
+    fitcl_text_free(&rest);
+}
+END_TEST
+
 START_TEST(a_blank_global_that_another_file_would_fill_is_refused)
 {
     fitcl_error error;
@@ -120,5 +181,8 @@ void add_tests(Suite *suite)
     TCase *unseen = test_case(suite, "unseen", "");
     tcase_add_loop_test(unseen, a_global_that_only_another_function_writes_is_refused, 0,
                         FITCL_COUNT_OF(cases));
+    tcase_add_loop_test(unseen, a_write_that_only_main_reaches_in_a_shared_helper_is_refused, 0,
+                        FITCL_COUNT_OF(shared_helpers));
+    tcase_add_test(unseen, an_address_that_many_results_pass_on_is_followed_once);
     tcase_add_test(unseen, a_blank_global_that_another_file_would_fill_is_refused);
 }

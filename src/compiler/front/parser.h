@@ -239,7 +239,7 @@ void fitcl_link_state(parser *state);
 const token *fitcl_behind(const token *at);
 
 /* writers.c: notes them in their objects, once the entry has been read. */
-void fitcl_find_unseen_writes(parser *state);
+void fitcl_find_unseen_writes(parser *state, const symbol *entry);
 
 /* agreement.c */
 typedef struct signature {

@@ -264,7 +264,7 @@ void fitcl_read_body(front_end *self)
         for (size_t column = 0; column < interface->columns; column++)
             give_column(self, fitcl_int(code, (int64_t)column));
     }
-    fitcl_find_unseen_writes(&self->state);
+    fitcl_find_unseen_writes(&self->state, self->entry);
     fitcl_link_state(&self->state);
     fitcl_settle_stored_pointers(&self->state);
 }

@@ -1,10 +1,13 @@
 /*
- * Finds where the functions that the entry never calls write to globals. Such a function often
- * cannot be parsed, since it works on files, so this goes by tokens: it follows a global's name
- * through its subscripts and members, and its address into local pointers and parameters.
+ * Finds where the rest of the program writes to globals and statics: the functions that the entry
+ * never calls, and those that they share with it. Such a function often cannot be parsed, since it
+ * works on files, so this goes by tokens: it follows a variable's name through its subscripts and
+ * members, and its address into local pointers, parameters and results.
  */
 #include "compiler/front/parser.h"
 #include "compiler/memory/trace.h"
+
+#include <string.h>
 
 #define ASSIGNING "= += -= *= /= %= &= |= ^= <<= >>= ++ --"
 
@@ -26,16 +29,37 @@ typedef struct local {
     part pointed_to;
 } local;
 
+typedef struct result {
+    struct result *next;
+    part pointed_to;
+} result;
+
+typedef struct summary {
+    result *results; /* the addresses that a function may return */
+} summary;
+
+typedef struct search {
+    const symbol *entry;
+    summary **summaries; /* by the first token of the body, once that is being read */
+    size_t followed;     /* tokens, in all the functions that addresses are passed to */
+} search;
+
 typedef struct reader {
     parser *state;
+    search *whole;
     const symbol *writer; /* the function to blame */
-    size_t *followed;     /* tokens, in all the functions that it passes addresses to */
-    unsigned depth;       /* of those */
     const symbol *function;
+    summary *summary;
+    /* Where the function is read only for an address that this call passes. */
+    const struct reader *caller;
+    const token *call;
+    unsigned depth;
     local *locals;
 } reader;
 
 static void read_function(reader self, size_t parameter, part given);
+static void read_use(const reader *self, const token *name, const token *next, part used,
+                     bool is_address);
 
 static void add_write(const reader *self, object *global, footprint bytes, const char *name,
                       const token *at)
@@ -146,6 +170,8 @@ static void pass_address(const reader *self, const token *name, size_t number, p
     if (callee && callee->body && callee->scope != SCOPE_LIBRARY) {
         reader inner = *self;
         inner.function = callee;
+        inner.caller = self;
+        inner.call = name;
         inner.locals = NULL;
         if (++inner.depth <= DEEPEST_FOLLOWED)
             read_function(inner, number, given);
@@ -169,7 +195,27 @@ static void keep_address(const reader *self, const token *at, part given)
         note_write(self, &given, at);
 }
 
-/* Goes outwards from an address behind `at`, to the call or the assignment that takes it. */
+static bool returns_pointer(const symbol *function)
+{
+    return function->operand.type->base->kind == KIND_POINTER;
+}
+
+static void return_address(const reader *self, part given)
+{
+    if (self->caller) {
+        read_use(self->caller, self->call, fitcl_behind(self->call + 1), given, true);
+        return;
+    }
+    for (const result *each = self->summary->results; each; each = each->next)
+        if (each->pointed_to.global == given.global && each->pointed_to.type == given.type &&
+            !memcmp(&each->pointed_to.bytes, &given.bytes, sizeof given.bytes))
+            return;
+    result *added = NEW(self->state->space, result);
+    *added = (result){self->summary->results, given};
+    self->summary->results = added;
+}
+
+/* Goes outwards from an address behind `at`, to the call, assignment or `return` that takes it. */
 static void follow_address(const reader *self, const token *at, part given)
 {
     size_t commas = 0;
@@ -182,6 +228,10 @@ static void follow_address(const reader *self, const token *at, part given)
                 pointer->pointed_to = given;
             else
                 keep_address(self, at, given);
+            return;
+        }
+        if (fitcl_token_is(at, "return") && returns_pointer(self->function)) {
+            return_address(self, given);
             return;
         }
         if (depth >= 0)
@@ -257,10 +307,11 @@ static bool widen(use *at)
     return true;
 }
 
-/* With `is_address`, the name is that of a local pointer to `used`. */
-static void read_use(const reader *self, const token *name, part used, bool is_address)
+/* With `is_address`, the tokens up to `next` are a local pointer to `used`, or a call for one. */
+static void read_use(const reader *self, const token *name, const token *next, part used,
+                     bool is_address)
 {
-    use at = {name, name + 1, used, is_address};
+    use at = {name, next, used, is_address};
     do
         take_suffixes(self, &at);
     while (widen(&at));
@@ -275,16 +326,46 @@ static void read_use(const reader *self, const token *name, part used, bool is_a
         follow_address(self, at.first - 1, element_of(at.used));
 }
 
+/* Reads each function once. What a shared one writes is blamed on `caller`. */
+static const summary *summary_of(parser *state, search *whole, const symbol *function,
+                                 const symbol *caller)
+{
+    summary **known = &whole->summaries[function->body - state->first];
+    if (!*known) {
+        *known = NEW(state->space, summary);
+        read_function((reader){state, whole, function->is_read ? caller : function, function,
+                               .summary = *known},
+                      SIZE_MAX, (part){0});
+    }
+    return *known;
+}
+
+/* A function that the entry calls too may take other branches here. The entry itself does not. */
+static void read_mention(const reader *self, const token *name, const symbol *function)
+{
+    if (function == self->whole->entry || !(function->is_read || returns_pointer(function)))
+        return;
+    const summary *called = summary_of(self->state, self->whole, function, self->writer);
+    for (const result *each = called->results; each && fitcl_token_is(name + 1, "(");
+         each = each->next)
+        read_use(self, name, fitcl_behind(name + 1), each->pointed_to, true);
+}
+
 static void read_name(const reader *self, const token *name)
 {
     const local *own = find_local(self, name);
-    const symbol *global = own || self->depth ? NULL : find_global(self, name);
     if (own && own->pointed_to.global)
-        read_use(self, name, own->pointed_to, true);
+        read_use(self, name, name + 1, own->pointed_to, true);
+    if (self->caller || (own && own->name == name))
+        return;
+    const symbol *global =
+        own ? self->state->statics[own->name - self->state->first] : find_global(self, name);
+    if (global && global->body && global->scope == SCOPE_FILE)
+        read_mention(self, name, global);
     if (!global || global->kind != SYMBOL_OPERAND || !global->operand.is_place)
         return;
     const c_type *type = global->operand.type;
-    read_use(self, name,
+    read_use(self, name, name + 1,
              (part){global->operand.address->object,
                     {.width = (int64_t)fitcl_size_of(type)},
                     type,
@@ -323,7 +404,7 @@ static void declare(reader *self, const token *at, const token *scope_end, size_
 {
     for (size_t number = 0;; number++, at++) {
         const token *name = declared_name(at);
-        if (name) {
+        if (name && !fitcl_token_is(name + 1, "(")) {
             local *added = NEW(self->state->space, local);
             *added =
                 (local){self->locals, name, scope_end, number == parameter ? given : (part){0}};
@@ -347,13 +428,35 @@ static const token *end_of_scope(const token *at)
     return at;
 }
 
+/* The last token of `if (0) ...`, as a macro may leave it, or some token within. Otherwise `at`. */
+static const token *pass_disabled(parser *state, const token *at)
+{
+    if (!fitcl_token_is(at, "if") || !fitcl_token_is(at + 1, "("))
+        return at;
+    const token *end = fitcl_behind(at + 1);
+    for (const token *each = at + 1; each < end; each++)
+        if (each->kind == TOKEN_NAME)
+            return at;
+    token *condition = fitcl_take(state->space, (size_t)(end - at), sizeof *condition);
+    memcpy(condition, at + 1, (size_t)(end - at - 1) * sizeof *condition);
+    condition[end - at - 1] = (token){.text = "", .place = at->place};
+    int64_t holds;
+    if (!fitcl_evaluate_condition(state->space, condition, state->language, &holds) || holds)
+        return at;
+    while (end->kind != TOKEN_END && !fitcl_token_among(end, "; { }"))
+        end = fitcl_behind(end);
+    return fitcl_token_is(end, "{") ? fitcl_behind(end) - 1 : end;
+}
+
 static void read_function(reader self, size_t parameter, part given)
 {
     const token *at = self.function->body, *end = fitcl_behind(at);
-    if (self.depth && (*self.followed += (size_t)(end - at)) > MOST_TOKENS_FOLLOWED)
+    if (self.caller && (self.whole->followed += (size_t)(end - at)) > MOST_TOKENS_FOLLOWED)
         return;
+    fitcl_descend(self.state);
     declare(&self, self.function->operand.type->parameters + 1, end, parameter, given);
     for (at++; at < end; at++) {
+        at = pass_disabled(self.state, at);
         bool starts_statement = fitcl_token_among(at - 1, "{ ; }") ||
                                 (fitcl_token_is(at - 1, "(") && fitcl_token_is(at - 2, "for"));
         if (starts_statement && starts_declaration(&self, at))
@@ -361,6 +464,7 @@ static void read_function(reader self, size_t parameter, part given)
         else if (at->kind == TOKEN_NAME && !fitcl_token_among(at - 1, ". ->"))
             read_name(&self, at);
     }
+    self.state->depth--;
 }
 
 /* Without `main`, other files belong to the program, and one of them will fill what is blank. */
@@ -379,14 +483,15 @@ static void suspect_blanks(parser *state)
     }
 }
 
-void fitcl_find_unseen_writes(parser *state)
+void fitcl_find_unseen_writes(parser *state, const symbol *entry)
 {
     if (state->first_state)
         return;
-    size_t followed = 0;
+    search whole = {entry,
+                    .summaries = fitcl_take(state->space, state->bucket_count, sizeof(summary *))};
     if (!fitcl_find_exported(state, "main"))
         suspect_blanks(state);
     for (const symbol *each = state->newest; each; each = each->earlier)
         if (each->scope == SCOPE_FILE && each->body && !each->is_read)
-            read_function((reader){state, each, &followed, .function = each}, SIZE_MAX, (part){0});
+            summary_of(state, &whole, each, each);
 }
