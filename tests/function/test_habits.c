@@ -1,5 +1,4 @@
 /* Code as a C programmer writes it either runs, or is told what to change. */
-#include "evaluator/evaluator.h"
 #include "function/advice.h"
 #include "scoring.h"
 
@@ -61,11 +60,9 @@ START_TEST(the_plan_and_the_tuner_use_words)
 {
     fitcl_evaluator *evaluator = evaluator_for(&from_c, false);
     bool on_cpu = runs_cpu_form(evaluator);
-    const fitcl_setting *loads = &evaluator->workers->pipeline->settings.items[0];
-    fitcl_value_text shown = fitcl_setting_format(loads, loads->preferred);
-    ck_assert_str_eq(shown.text, on_cpu ? "whole" : "direct");
     char plan[4000];
     fitcl_evaluator_describe(evaluator, 1000, plan, sizeof plan);
+    assert_contains(plan, on_cpu ? "loads = whole" : "loads = direct");
     ck_assert(on_cpu == (strstr(plan, "fills the vector lanes") != NULL));
     fitcl_evaluator_destroy(evaluator);
 }

@@ -22,6 +22,7 @@ typedef struct model {
 /* At the best settings. A turn is then a single run. */
 static const double RUN_SECONDS = 0.02, BUILD_SECONDS = 0.2;
 static model *current;
+static bool is_searching; /* the test library reads the clock too */
 
 static fitcl_setting offer(const fitcl_settings *wanted, const char *name, int64_t preferred,
                            int64_t largest)
@@ -91,7 +92,7 @@ fitcl_status __wrap_fitcl_job_run(fitcl_evaluator *evaluator, fitcl_job_options 
 __typeof__(clock_gettime) __real_clock_gettime, __wrap_clock_gettime;
 int __wrap_clock_gettime(clockid_t which, struct timespec *now)
 {
-    if (!current)
+    if (!is_searching)
         return __real_clock_gettime(which, now);
     *now = (struct timespec){(time_t)current->clock, (long)(1e9 * fmod(current->clock, 1))};
     return 0;
@@ -114,7 +115,9 @@ static fitcl_status run(model *self, const fitcl_settings *earlier, double secon
     fitcl_pipeline present = {.settings = *earlier};
     worker.pipeline = memcpy(test_poisoned(1, sizeof present), &present, sizeof present);
     ck_assert(fitcl_duel_open(&search.duel, &evaluator, FITCL_BATCH(.count = 1)));
+    is_searching = true;
     fitcl_search_run(&search, &worker, seconds);
+    is_searching = false;
     self->applied = worker.pipeline->settings;
     fitcl_pipeline_discard(worker.pipeline);
     return fitcl_duel_close(&search.duel, NULL);
