@@ -49,10 +49,16 @@ typedef uint fit_one_word;
 
 #if defined(__x86_64__) || defined(__aarch64__) || defined(FITCL_INTEL_CPU_LANES)
 /* Old versions of Clang take only a pointer without an address space, which has no spelling. */
-#define FIT_PREFETCH(address) __builtin_prefetch((__typeof__(__builtin_frame_address(0)))(address))
+#define FIT_PREFETCH(address, cache)                                                               \
+    __builtin_prefetch((__typeof__(__builtin_frame_address(0)))(address), 0, cache)
 #else
-#define FIT_PREFETCH(address)
+#define FIT_PREFETCH(address, cache)
 #endif
+#define FIT_FIRST_CACHE 3
+#define FIT_SECOND_CACHE 2
+/* The bytes by which the second cache is filled ahead of the first. */
+#define FIT_FAR_IN_PACKS 16384
+#define FIT_FAR_IN_ROW 512
 
 typedef fit_one_word fit_words __attribute__((ext_vector_type(FIT_LANES)));
 typedef fit_one_word fit_part __attribute__((ext_vector_type(FIT_PART_LANES)));
@@ -134,11 +140,19 @@ FIT_INLINE void fit_transpose_quads(global const uchar **rows, ulong offset, fit
 #endif
 }
 
+/* The first cache awaits too few lines at a time to keep up with a light function. */
+FIT_INLINE void fit_prefetch_line(ulong address, uint far)
+{
+    FIT_PREFETCH(address, FIT_FIRST_CACHE);
+    if (FIT_LIGHT)
+        FIT_PREFETCH(address + far, FIT_SECOND_CACHE);
+}
+
 FIT_INLINE void fit_prefetch(ulong address, uint bytes)
 {
 #pragma unroll
     for (uint line = 0; line < bytes; line += FIT_LINE_BYTES)
-        FIT_PREFETCH(address + line);
+        fit_prefetch_line(address + line, FIT_FAR_IN_PACKS);
 }
 
 FIT_INLINE ulong fit_next_pack(fit_genome g)
@@ -271,8 +285,9 @@ FIT_INLINE int fit_look_ahead(fit_genome g, int j)
     for (uint line = 0; line < share; line += FIT_LINE_BYTES) {
         ulong place = (ulong)(uint)j * share + line, run = place / FIT_BLOCK_BYTES;
         ulong row = (ulong)g->first + run % FIT_LANES * g->slice.stride * sizeof(FIT_STORED);
-        FIT_PREFETCH(row + (run / FIT_LANES + FIT_BLOCKS_AHEAD) * FIT_BLOCK_BYTES +
-                     place % FIT_BLOCK_BYTES);
+        ulong address =
+            row + (run / FIT_LANES + FIT_BLOCKS_AHEAD) * FIT_BLOCK_BYTES + place % FIT_BLOCK_BYTES;
+        fit_prefetch_line(address, FIT_FAR_IN_ROW);
     }
 #endif
     return j;
