@@ -6,7 +6,7 @@
 #include "bench.h"
 #include "buffers.h"
 #include "peer.h"
-#include "rastrigin_function.cl.h"
+#include "rastrigin_function.c.h"
 #include "seeded.h"
 
 #include <fitcl/opencl.h>
@@ -84,7 +84,7 @@ static void set_up(void)
     bench_require(first, &error);
     evaluator = fitcl_evaluator_from_function(
         FITCL_OPTIONS(.devices = first),
-        FITCL_FUNCTION(.source = rastrigin_function_cl, .genes = GENES), &error);
+        FITCL_FUNCTION(.source = rastrigin_function_c, .genes = GENES), &error);
     bench_require(evaluator, &error);
     fitcl_devices_destroy(first);
     fitcl_devices_destroy(all);

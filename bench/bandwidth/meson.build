@@ -1,4 +1,4 @@
-bandwidth_sources = ['main.c', embed.process('rastrigin_function.cl')]
+bandwidth_sources = ['main.c', embed.process('rastrigin_function.c')]
 executable('bench_bandwidth', bandwidth_sources, dependencies: bench_dep)
 
 if cudart.found()

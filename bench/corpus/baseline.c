@@ -1,9 +1,20 @@
-/* One fitness function compiled as Plain C or Best C. meson.build gives the macros and flags. */
+/* One fitness function compiled as Plain C or Best C. A meson.build gives the macros and flags. */
 #include "baseline.h"
 
 #include CORPUS_TEXT_HEADER
 
 #include CORPUS_FILE /* NOLINT(bugprone-suspicious-include): the loops must be able to inline it */
+
+#ifdef CORPUS_TERM_ROWS
+static inline CORPUS_SCORE fitness(const CORPUS_GENE *x, int n, const CORPUS_TABLE_0 *table_0,
+                                   const CORPUS_TABLE_1 *table_1)
+{
+    CORPUS_SCORE total = 0;
+    for (int row = 0; row < CORPUS_TERM_ROWS; row++)
+        total += term(x, n, row, table_0, table_1);
+    return total;
+}
+#endif
 
 #if CORPUS_BEST
 #define CORPUS_LOOP __attribute__((flatten)) static void

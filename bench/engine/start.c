@@ -4,7 +4,7 @@
  */
 #include "engine.h"
 
-#include "squares_function.cl.h"
+#include "squares_function.c.h"
 
 #include <ftw.h>
 #include <spawn.h>
@@ -27,7 +27,7 @@ int first_score(const char *how, const char *binary_path)
     } else {
         fitcl_error error;
         made.evaluator = fitcl_evaluator_from_function(
-            NULL, FITCL_FUNCTION(.source = squares_function_cl, .genes = GENES), &error);
+            NULL, FITCL_FUNCTION(.source = squares_function_c, .genes = GENES), &error);
         bench_require(made.evaluator, &error);
         workload_run(&made);
     }

@@ -1,7 +1,7 @@
 /*
  * bench_functions [WORKLOAD | small | break_even]...
  *
- * Each .cl file here runs as a fitness function with default settings, from row-major genomes in
+ * Each function here runs as a fitness function with default settings, from row-major genomes in
  * host memory to scores in host memory. It takes turns with the same source as
  *
  *   Plain C        -O3 -march=native under `omp parallel for`
@@ -12,10 +12,12 @@
  * looks for the smallest batch, in powers of two, from which fitcl beats Best C. `small` is the
  * last three workloads, which stay out of the mean, and a batch of one.
  */
+#include "base/element.h"
+#include "base/text.h"
+#include "baseline.h"
 #include "bench.h"
 #include "seeded.h"
 #include "simple.cl.h"
-#include "workload.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -25,11 +27,19 @@
 enum { TURNS = 5, SLOW_TURNS = 1, REFERENCE_WORKLOADS = 4, SMALL_WORKLOADS = 3, BYTE_VALUES = 32 };
 static const double AGREEMENT = 1e-3, GOAL = 2;
 
-#define X(name) extern const workload name##_plain, name##_best;
+typedef struct workload {
+    const char *name;
+    size_t count, rows;
+    double floor;
+    bool by_rows;
+    const baseline *plain, *best;
+} workload;
+
+#define X(name, ...) extern const baseline name##_plain, name##_best;
 WORKLOADS
 #undef X
-#define X(name) {&name##_plain, &name##_best},
-static const workload *const workloads[][2] = {WORKLOADS};
+#define X(name, ...) {#name, __VA_ARGS__, &name##_plain, &name##_best},
+static const workload workloads[] = {WORKLOADS};
 enum { WORKLOAD_COUNT = sizeof workloads / sizeof *workloads };
 
 typedef struct inputs {
@@ -40,42 +50,35 @@ typedef struct inputs {
 
 typedef struct contender {
     const inputs *given;
-    workload_loop *loop;
+    baseline_loop *loop;
     fitcl_evaluator *evaluator;
     void *scores;
 } contender;
 
-static fitcl_type type_of(size_t bytes)
+static void *allocate(size_t count, fitcl_type type)
 {
-    return bytes == 1 ? FITCL_U8 : bytes == sizeof(float) ? FITCL_F32 : FITCL_F64;
-}
-
-static void store(void *values, size_t bytes, size_t index, double value)
-{
-    if (bytes == 1)
-        ((uint8_t *)values)[index] = (uint8_t)value;
-    else if (bytes == sizeof(float))
-        ((float *)values)[index] = (float)value;
-    else
-        ((double *)values)[index] = value;
+    return bench_allocate(count, fitcl_type_bytes(type, 1));
 }
 
 static inputs make_inputs(const workload *shape)
 {
-    size_t rows = shape->rows ? shape->rows : 1, genes = shape->count * shape->genes;
-    inputs made = {shape, shape->count, bench_allocate(genes, shape->gene_bytes),
-                   bench_allocate(rows, shape->real_bytes),
-                   bench_allocate(rows, shape->real_bytes)};
-    bool are_parameters = shape->rows || shape->genes == 4;
-    double low = shape->gene_bytes == 1 ? 0 : are_parameters ? 0.1 : -5.12;
-    double high = shape->gene_bytes == 1 ? BYTE_VALUES : are_parameters ? 2.1 : 5.12;
+    const baseline *code = shape->plain;
+    fitcl_type real = code->score_type;
+    size_t rows = shape->rows ? shape->rows : 1, genes = shape->count * code->genes;
+    inputs made = {shape, shape->count, allocate(genes, code->gene_type), allocate(rows, real),
+                   allocate(rows, real)};
+    bool are_bytes = code->gene_type == FITCL_U8, are_parameters = shape->rows || code->genes == 4;
+    double low = are_bytes ? 0 : are_parameters ? 0.1 : -5.12;
+    double high = are_bytes ? BYTE_VALUES : are_parameters ? 2.1 : 5.12;
     uint64_t state = 1;
-    for (size_t i = 0; i < genes; i++)
-        store(made.genomes, shape->gene_bytes, i, seeded_uniform(&state, low, high));
+    for (size_t i = 0; i < genes; i++) {
+        double gene = seeded_uniform(&state, low, high);
+        fitcl_element_store(code->gene_type, made.genomes, i, are_bytes ? floor(gene) : gene);
+    }
     for (size_t row = 0; row < rows; row++) {
         double t = 5.0 * (double)row / (double)rows;
-        store(made.t, shape->real_bytes, row, t);
-        store(made.y, shape->real_bytes, row, sin(2 * t) + seeded_uniform(&state, -0.1, 0.1));
+        fitcl_element_store(real, made.t, row, t);
+        fitcl_element_store(real, made.y, row, sin(2 * t) + seeded_uniform(&state, -0.1, 0.1));
     }
     return made;
 }
@@ -90,14 +93,15 @@ static void free_inputs(inputs *given)
 static fitcl_evaluator *function_evaluator(const inputs *given)
 {
     const workload *shape = given->shape;
-    fitcl_type real = type_of(shape->real_bytes);
+    fitcl_type real = shape->plain->score_type;
     const fitcl_data_set data[] = {{"t", real, given->t, shape->rows, 1},
                                    {"y", real, given->y, shape->rows, 1}};
     fitcl_error error;
     fitcl_evaluator *evaluator = fitcl_evaluator_from_function(
         BENCH_OPTIONS(),
-        FITCL_FUNCTION(.source = shape->source, .gene_type = type_of(shape->gene_bytes),
-                       .genes = shape->genes, .data = FITCL_LIST(data, shape->rows ? 2 : 0)),
+        FITCL_FUNCTION(.source = shape->plain->source,
+                       .defines = FITCL_DEFINES({"REAL", .text = fitcl_type_kernel_name(real)}),
+                       .genes = shape->plain->genes, .data = FITCL_LIST(data, shape->rows ? 2 : 0)),
         &error);
     bench_require(evaluator != NULL, &error);
     return evaluator;
@@ -106,12 +110,14 @@ static fitcl_evaluator *function_evaluator(const inputs *given)
 static fitcl_evaluator *simple_evaluator(const inputs *given)
 {
     const workload *shape = given->shape;
-    size_t length = sizeof simple_cl + strlen(shape->source), rows = shape->rows ? shape->rows : 1;
-    char *source = bench_allocate(length, 1);
-    snprintf(source, length, "%s%s", simple_cl, shape->source);
+    size_t rows = shape->rows ? shape->rows : 1;
+    /* OpenCL C has the maths functions without a header. */
+    const char *function = shape->plain->source, *header = strstr(function, "math.h>");
+    fitcl_text source = {0};
+    fitcl_text_printf(&source, "%s%s", simple_cl, header ? strchr(header, '\n') : function);
     const fitcl_stage stage = {
         .kernel = "simple",
-        .source = source,
+        .source = source.data,
         .defines = FITCL_DEFINES({"BY_ROWS", .value = shape->by_rows},
                                  {"TAKES_DATA", .value = shape->rows > 0}),
         .arguments = FITCL_ARGUMENTS(
@@ -121,9 +127,10 @@ static fitcl_evaluator *simple_evaluator(const inputs *given)
             FITCL_ARG("scores", FITCL_RESULT, .type = FITCL_F32))};
     fitcl_error error;
     fitcl_evaluator *evaluator = fitcl_evaluator_create(
-        NULL, FITCL_DESCRIPTOR(.genes = shape->genes, .stages = FITCL_LIST(&stage, 1)), &error);
+        NULL, FITCL_DESCRIPTOR(.genes = shape->plain->genes, .stages = FITCL_LIST(&stage, 1)),
+        &error);
     bench_require(evaluator != NULL, &error);
-    free(source);
+    fitcl_text_free(&source);
     return evaluator;
 }
 
@@ -133,7 +140,8 @@ static void run(void *user)
     const inputs *given = self->given;
     fitcl_error error;
     if (self->loop)
-        self->loop(given->genomes, given->count, given->t, given->y, self->scores);
+        self->loop(given->genomes, self->scores, (int)given->count, (int)given->shape->plain->genes,
+                   given->t, given->y, NULL);
     else
         bench_require(!fitcl_evaluate(self->evaluator,
                                       FITCL_BATCH(.genomes = given->genomes, .count = given->count,
@@ -142,10 +150,10 @@ static void run(void *user)
                       &error);
 }
 
-static contender enter(const inputs *given, workload_loop *loop, fitcl_evaluator *evaluator)
+static contender enter(const inputs *given, baseline_loop *loop, fitcl_evaluator *evaluator)
 {
     return (contender){given, loop, evaluator,
-                       bench_allocate(given->shape->count, given->shape->real_bytes)};
+                       allocate(given->shape->count, given->shape->plain->score_type)};
 }
 
 static void leave(contender *self)
@@ -156,8 +164,7 @@ static void leave(contender *self)
 
 static double score_of(const contender *self, size_t i)
 {
-    return self->given->shape->real_bytes == sizeof(float) ? ((float *)self->scores)[i]
-                                                           : ((double *)self->scores)[i];
+    return fitcl_element_value(self->given->shape->plain->score_type, self->scores, i);
 }
 
 static void require_agreement(const bench_contender *checked, const contender *plain)
@@ -176,12 +183,13 @@ static void require_agreement(const bench_contender *checked, const contender *p
 static double race(size_t index)
 {
     enum { FITCL, BEST, BEST_SIMD, PLAIN, SIMPLE, ALL };
-    const workload *shape = workloads[index][0], *best = workloads[index][1];
+    const workload *shape = &workloads[index];
+    const baseline *best = shape->best;
     bool with_simple = index < REFERENCE_WORKLOADS;
     inputs given = make_inputs(shape);
     contender entered[ALL] = {
         enter(&given, NULL, function_evaluator(&given)), enter(&given, best->parallel, NULL),
-        enter(&given, best->parallel_simd, NULL), enter(&given, shape->parallel, NULL),
+        enter(&given, best->parallel_simd, NULL), enter(&given, shape->plain->parallel, NULL),
         enter(&given, NULL, with_simple ? simple_evaluator(&given) : NULL)};
     bench_contender timed[ALL] = {{.name = "fitcl"},
                                   {.name = "Best C, parallel for"},
@@ -191,8 +199,8 @@ static double race(size_t index)
     for (size_t i = 0; i < ALL; i++)
         timed[i] =
             (bench_contender){timed[i].name, run, &entered[i], .openmp = entered[i].loop != NULL};
-    printf("%s: %zu x %zu %s, %zu rows, %zu lanes\n", shape->name, shape->count, shape->genes,
-           fitcl_type_name(type_of(shape->gene_bytes)), shape->rows,
+    printf("%s: %zu x %zu %s, %zu rows, %zu lanes\n", shape->name, shape->count,
+           shape->plain->genes, fitcl_type_name(shape->plain->gene_type), shape->rows,
            fitcl_evaluator_device_statistics(entered[FITCL].evaluator, 0)->lanes);
     bench_race(timed, SIMPLE, TURNS);
     if (with_simple)
@@ -208,15 +216,16 @@ static double race(size_t index)
     return ratio;
 }
 
-static void report_break_even(const workload *best)
+static void report_break_even(const workload *shape)
 {
-    inputs given = make_inputs(best);
+    const baseline *best = shape->best;
+    inputs given = make_inputs(shape);
     contender fitcl = enter(&given, NULL, function_evaluator(&given)),
               loop = enter(&given, best->parallel, NULL),
               simd = enter(&given, best->parallel_simd, NULL);
     size_t wins = 0;
-    for (given.count = 1; given.count <= best->count && wins < 3; given.count *= 2) {
-        printf("%s, a batch of %zu\n", best->name, given.count);
+    for (given.count = 1; given.count <= shape->count && wins < 3; given.count *= 2) {
+        printf("%s, a batch of %zu\n", shape->name, given.count);
         bench_contender timed[] = {{"fitcl", run, &fitcl, .seconds = 0},
                                    {"Best C, parallel for", run, &loop, .openmp = true},
                                    {"Best C, parallel for simd", run, &simd, .openmp = true}};
@@ -224,9 +233,9 @@ static void report_break_even(const workload *best)
         wins = timed[0].seconds < fmin(timed[1].seconds, timed[2].seconds) ? wins + 1 : 0;
     }
     if (wins)
-        printf("%s: fitcl beats Best C from a batch of %zu\n", best->name, given.count >> wins);
+        printf("%s: fitcl beats Best C from a batch of %zu\n", shape->name, given.count >> wins);
     else
-        printf("%s: fitcl does not beat Best C\n", best->name);
+        printf("%s: fitcl does not beat Best C\n", shape->name);
     leave(&fitcl);
     leave(&loop);
     leave(&simd);
@@ -239,7 +248,7 @@ static void report_one(const workload *shape)
     inputs given = make_inputs(shape);
     contender fitcl = enter(&given, NULL, function_evaluator(&given));
     given.count = 1;
-    printf("one individual of %zu genes\n", shape->genes);
+    printf("one individual of %zu genes\n", shape->plain->genes);
     bench_contender timed = {"fitcl", run, &fitcl, .seconds = 0};
     bench_race(&timed, 1, TURNS);
     printf("  a call takes %.1f us (at most 5 more than the function)\n", 1e6 * timed.seconds);
@@ -271,17 +280,16 @@ int main(int argc, char **argv)
     double ratios[WORKLOAD_COUNT];
     size_t raced = 0;
     for (size_t i = 0; i < WORKLOAD_COUNT - SMALL_WORKLOADS; i++)
-        if (bench_selected(argc, argv, workloads[i][0]->name))
+        if (bench_selected(argc, argv, workloads[i].name))
             ratios[raced++] = race(i);
     if (raced > 1)
         summarise(ratios, raced);
     for (size_t i = WORKLOAD_COUNT - SMALL_WORKLOADS; i < WORKLOAD_COUNT; i++)
-        if (bench_selected(argc, argv, "small") ||
-            bench_selected(argc, argv, workloads[i][0]->name))
+        if (bench_selected(argc, argv, "small") || bench_selected(argc, argv, workloads[i].name))
             race(i);
     if (bench_selected(argc, argv, "small"))
-        report_one(workloads[WORKLOAD_COUNT - SMALL_WORKLOADS][0]);
+        report_one(&workloads[WORKLOAD_COUNT - SMALL_WORKLOADS]);
     for (size_t i = 0; i < REFERENCE_WORKLOADS && bench_selected(argc, argv, "break_even"); i++)
-        report_break_even(workloads[i][1]);
+        report_break_even(&workloads[i]);
     return 0;
 }

@@ -21,20 +21,30 @@ workloads = [
 ]
 
 baselines = []
-names = []
+entries = []
 foreach workload : workloads
   file = workload[1]
-  names += 'X(@0@)'.format(workload[0])
+  rows = workload[4]
+  real = workload[7]
+  by_rows = file in ['wave_rows', 'mixture']
+  entries += 'X(@0@,@1@,@2@,@3@,@4@)'.format(workload[0], workload[2], rows, workload[5], by_rows.to_int())
+  # Unlike the corpus's, this Plain C is inlined and knows the number of genes, as Best C does.
+  defines = [
+    '-DCORPUS_BEST=1', '-DCORPUS_GENE=' + workload[6], '-DCORPUS_GENES=@0@'.format(workload[3]),
+    '-DCORPUS_SCORE=' + real, '-DCORPUS_TABLE_0=' + real, '-DCORPUS_TABLE_1=' + real, '-DCORPUS_TABLE_2=' + real,
+    '-DCORPUS_TABLES=' + (rows > 0 ? ',table_0,table_1' : ''), '-DREAL=' + real, '-Dt_rows=@0@'.format(rows),
+    '-DCORPUS_FILE="@0@.c"'.format(file), '-DCORPUS_TEXT_HEADER="@0@.c.h"'.format(file), '-DCORPUS_TEXT=@0@_c'.format(file),
+  ] + (by_rows ? ['-DCORPUS_TERM_ROWS=t_rows'] : [])
   foreach kind, arguments : {'plain': plain_c_arguments, 'best': best_c_arguments}
+    symbol = workload[0] + '_' + kind
     baselines += static_library(
-      workload[0] + '-' + kind, 'baseline.c', embed.process(file + '.cl'),
+      symbol, '../corpus/baseline.c', embed.process(file + '.c'),
+      include_directories: public_includes,
       dependencies: openmp,
-      c_args: arguments + [
-        '-DSYMBOL=@0@_@1@'.format(workload[0], kind), '-DNAME="@0@"'.format(workload[0]),
-        '-DSOURCE_FILE="@0@.cl"'.format(file), '-DTEXT_HEADER="@0@.cl.h"'.format(file), '-DTEXT=@0@_cl'.format(file),
-        '-DCOUNT=@0@'.format(workload[2]), '-DFIT_GENES=@0@'.format(workload[3]), '-DROWS=@0@'.format(workload[4]),
-        '-DFLOOR=' + workload[5], '-DGENE=' + workload[6], '-DREAL=' + workload[7],
-        '-DBY_ROWS=@0@'.format((file in ['wave_rows', 'mixture']).to_int()),
+      gnu_symbol_visibility: 'hidden',
+      c_args: arguments + defines + [
+        '-Wno-unused-parameter', '-DCORPUS_SYMBOL=' + symbol,
+        '-Dfitness=@0@_fitness'.format(symbol), '-Dterm=@0@_term'.format(symbol),
       ],
     )
   endforeach
@@ -42,7 +52,8 @@ endforeach
 
 executable(
   'bench_functions', 'bench_functions.c', embed.process('simple.cl'),
-  c_args: '-DWORKLOADS=' + ' '.join(names),
+  c_args: '-DWORKLOADS=' + ' '.join(entries),
+  include_directories: '../corpus',
   link_with: baselines,
   dependencies: [bench_dep, openmp],
 )

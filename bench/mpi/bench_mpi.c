@@ -13,7 +13,7 @@
 #include "bench.h"
 #include "first_gene.cl.h"
 #include "seeded.h"
-#include "waves.cl.h"
+#include "waves.c.h"
 
 #include <fitcl/mpi.h>
 #include <spawn.h>
@@ -70,7 +70,7 @@ static fitcl_evaluator *waves_evaluator(void)
     fitcl_error error;
     fitcl_evaluator *evaluator = fitcl_evaluator_from_function(
         NULL,
-        FITCL_FUNCTION(.source = waves_cl, .genes = WAVE_GENES,
+        FITCL_FUNCTION(.source = waves_c, .genes = WAVE_GENES,
                        .data = FITCL_DATA_SETS(
                            {.name = "points", .values = points, .rows = POINTS, .columns = 2})),
         &error);

@@ -12,7 +12,7 @@ from workloads import BENCH
 
 import fitcl
 
-PATH = BENCH / "functions/rastrigin.cl"
+PATH = BENCH / "functions/rastrigin.c"
 GENES, CALLS, TURNS, WARM_TURNS = 30, 200, 200, 5
 
 

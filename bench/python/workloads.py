@@ -38,10 +38,10 @@ def noisy_wave(rows):
 
 
 WORKLOADS = [
-    Workload("rastrigin", "functions/rastrigin.cl", uniform(-5.12, 5.12, 30, "f4"), 1e-4),
-    Workload("wave", "functions/wave.cl", uniform(0, 3, 4, "f4"), 1e-4, noisy_wave(512)),
-    Workload("wave_rows", "functions/wave_rows.cl", uniform(0, 3, 4, "f4"), 1e-4, noisy_wave(4096)),
-    Workload("predator_prey", "functions/predator_prey.cl", uniform(0.5, 2, 4, "f4"), 1e-4),
+    Workload("rastrigin", "functions/rastrigin.c", uniform(-5.12, 5.12, 30, "f4"), 1e-4),
+    Workload("wave", "functions/wave.c", uniform(0, 3, 4, "f4"), 1e-4, noisy_wave(512)),
+    Workload("wave_rows", "functions/wave_rows.c", uniform(0, 3, 4, "f4"), 1e-4, noisy_wave(4096)),
+    Workload("predator_prey", "functions/predator_prey.c", uniform(0.5, 2, 4, "f4"), 1e-4),
     Workload(
         "kepler_rv",
         "corpus/samples/kepler_rv.c",

@@ -1,7 +1,7 @@
 #include "workloads.h"
 
-#include "many_genes.cl.h"
-#include "oscillator.cl.h"
+#include "many_genes.c.h"
+#include "oscillator.c.h"
 #include "planned_kernels.cl.h"
 #include "seeded.h"
 
@@ -10,8 +10,8 @@
 enum { SIDE = 96, TABLE_ROWS = 1 << 14 };
 
 static const workload workloads[] = {
-    {"many-genes", many_genes_cl, FITCL_F32, 16384, 96, 1, {0}},
-    {"oscillator", oscillator_cl, FITCL_F32, 16384, 4, 1, {0}},
+    {"many-genes", many_genes_c, FITCL_F32, 16384, 96, 1, {0}},
+    {"oscillator", oscillator_c, FITCL_F32, 16384, 4, 1, {0}},
     {"cheap", NULL, FITCL_F32, 1 << 21, 1, 1, {0}},
     {"lookups", NULL, FITCL_U32, 4096, 200, 1, {0}},
     {"reduction", NULL, FITCL_U32, 1024, 4096, 1, {.kind = FITCL_WORK_GROUP_PER_INDIVIDUAL}},

@@ -1,5 +1,5 @@
 /* Evolves a controller in a noisy simulation, and repeats that simulation in plain C. */
-#include "cart_pole.cl.h"
+#include "cart_pole.c.h"
 
 #include <fitcl/fitcl.h>
 #include <math.h>
@@ -54,7 +54,7 @@ int main(void)
     fitcl_error error;
     fitcl_evaluator *evaluator = fitcl_evaluator_from_function(
         FITCL_OPTIONS(.seed = SEED),
-        FITCL_FUNCTION(.source = cart_pole_cl, .path = "cart_pole.cl", .genes = GENES), &error);
+        FITCL_FUNCTION(.source = cart_pole_c, .path = "cart_pole.c", .genes = GENES), &error);
     const fitcl_batch *batch = FITCL_BATCH(.count = COUNT, .population = FITCL_ARRAY(genomes),
                                            .scores = FITCL_ARRAY(seconds));
 

@@ -1,1 +1,1 @@
-executable('cart_pole', 'main.c', embed.process('cart_pole.cl'), dependencies: [fitcl_dep, libm])
+executable('cart_pole', 'main.c', embed.process('cart_pole.c'), dependencies: [fitcl_dep, libm])

@@ -1,6 +1,6 @@
 // A GAlib population evaluator: one call scores every genome where it lies. Prints the best score
 // and its genes.
-#include "valley.cl.h"
+#include "valley.c.h"
 
 #include <cstdio>
 #include <fitcl/fitcl.h>
@@ -33,7 +33,7 @@ int main()
 try {
     fitcl_error error;
     std::unique_ptr<fitcl_evaluator, decltype(&fitcl_evaluator_destroy)> evaluator{
-        fitcl_evaluator_from_function(nullptr, FITCL_FUNCTION(.source = valley_cl, .genes = genes),
+        fitcl_evaluator_from_function(nullptr, FITCL_FUNCTION(.source = valley_c, .genes = genes),
                                       &error),
         fitcl_evaluator_destroy};
     if (!evaluator)

@@ -1,5 +1,5 @@
 /* Fits a Gaussian mixture to 40,000 rows, and checks the scores against plain C. */
-#include "mixture.cl.h"
+#include "mixture.c.h"
 
 #include <fitcl/fitcl.h>
 #include <math.h>
@@ -49,7 +49,7 @@ int main(void)
     fitcl_error error;
     fitcl_evaluator *evaluator = fitcl_evaluator_from_function(
         NULL,
-        FITCL_FUNCTION(.source = mixture_cl, .path = "mixture.cl", .genes = GENES,
+        FITCL_FUNCTION(.source = mixture_c, .path = "mixture.c", .genes = GENES,
                        .data = FITCL_DATA_SETS(FITCL_DATA_SET("x", x, ROWS))),
         &error);
     const fitcl_batch *batch = FITCL_BATCH(.count = COUNT, .population = FITCL_ARRAY(genomes),

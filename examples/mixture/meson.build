@@ -1,1 +1,1 @@
-executable('mixture', 'main.c', embed.process('mixture.cl'), dependencies: [fitcl_dep, libm])
+executable('mixture', 'main.c', embed.process('mixture.c'), dependencies: [fitcl_dep, libm])

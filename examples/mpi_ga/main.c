@@ -1,5 +1,5 @@
 /* A GA on rank 0 whose fitness is scored by all ranks:  mpirun -n 4 mpi_ga */
-#include "rastrigin.cl.h"
+#include "rastrigin.c.h"
 
 #include <fitcl/function.h>
 #include <fitcl/mpi.h>
@@ -65,7 +65,7 @@ int main(int argc, char **argv)
     if (devices)
         evaluator = fitcl_evaluator_from_function(
             FITCL_OPTIONS(.devices = devices),
-            FITCL_FUNCTION(.source = rastrigin_cl, .genes = GENES), &error);
+            FITCL_FUNCTION(.source = rastrigin_c, .genes = GENES), &error);
 
     /* The other ranks stay in this call until rank 0 destroys its evaluator. */
     fitcl_status status = fitcl_mpi_join(MPI_COMM_WORLD, evaluator, &error);

@@ -1,3 +1,3 @@
 if mpi.found()
-  executable('mpi_ga', 'main.c', embed.process('rastrigin.cl'), dependencies: fitcl_mpi_dep)
+  executable('mpi_ga', 'main.c', embed.process('rastrigin.c'), dependencies: fitcl_mpi_dep)
 endif

@@ -13,7 +13,7 @@ if add_languages('cpp', required: false, native: false)
       dependencies: [pagmo_library, serialization, threads],
     )
     executable(
-      'nsga2', 'nsga2.cpp', embed.process('zdt1.cl'),
+      'nsga2', 'nsga2.cpp', embed.process('zdt1.c'),
       cpp_args: pagmo_arguments,
       dependencies: [fitcl_dep, pagmo],
     )

@@ -1,6 +1,6 @@
 // pagmo's NSGA-II on ZDT1, with fitcl doing all the scoring. Prints the front that it finds.
 #include "batch_evaluator.hpp"
-#include "zdt1.cl.h"
+#include "zdt1.c.h"
 
 #include <cstdio>
 #include <pagmo/algorithms/nsga2.hpp>
@@ -14,7 +14,7 @@ int main()
 try {
     fitcl_error error;
     fitcl_evaluator *evaluator = fitcl_evaluator_from_function(
-        nullptr, FITCL_FUNCTION(.source = zdt1_cl, .gene_type = FITCL_F64, .genes = genes), &error);
+        nullptr, FITCL_FUNCTION(.source = zdt1_c, .genes = genes), &error);
     pagmo::bfe scorer{batch_evaluator{evaluator, error}};
 
     pagmo::nsga2 algorithm{generations};

@@ -1,11 +1,11 @@
 tool_includes = [source_includes, include_directories('.')]
 tool_kernels = embed.process(
-  'cl/problems/ackley.cl', 'cl/problems/along_genes.cl', 'cl/problems/dtlz2.cl',
-  'cl/problems/griewank.cl', 'cl/problems/kmeans.cl', 'cl/problems/knapsack.cl',
-  'cl/problems/linear.cl', 'cl/problems/maxsat.cl', 'cl/problems/mlp.cl', 'cl/problems/nonogram.cl',
-  'cl/problems/qap.cl', 'cl/problems/rastrigin.cl', 'cl/problems/rosenbrock.cl',
-  'cl/problems/row_blocks.cl', 'cl/problems/sphere.cl', 'cl/problems/symbolic.cl',
-  'cl/problems/tsp.cl', 'cl/problems/zdt1.cl', 'cl/evolve/breed_bits.cl',
+  'cl/problems/ackley.c', 'cl/problems/along_genes.cl', 'cl/problems/dtlz2.c',
+  'cl/problems/griewank.c', 'cl/problems/kmeans.c', 'cl/problems/knapsack.cl',
+  'cl/problems/linear.c', 'cl/problems/maxsat.cl', 'cl/problems/mlp.cl', 'cl/problems/nonogram.cl',
+  'cl/problems/qap.cl', 'cl/problems/rastrigin.c', 'cl/problems/rosenbrock.c',
+  'cl/problems/row_blocks.cl', 'cl/problems/sphere.c', 'cl/problems/symbolic.cl',
+  'cl/problems/tsp.cl', 'cl/problems/zdt1.c', 'cl/evolve/breed_bits.cl',
   'cl/evolve/breed_permutations.cl', 'cl/evolve/breed_reals.cl', 'cl/evolve/breed_tours.cl',
   'cl/evolve/breed_orders.cl', 'cl/evolve/breeding.cl', 'cl/evolve/front.cl', 'cl/evolve/ranking.cl',
   'cl/evolve/selection.cl', 'cl/evolve/front_admit.cl', 'cl/evolve/front_sort.cl',

@@ -130,6 +130,34 @@ START_TEST(every_format_version_still_resumes)
 }
 END_TEST
 
+/* Release 0.1.0 wrote the first three and 0.2.0 the others, each of 4 members over 2 generations.
+ */
+START_TEST(a_built_in_function_still_scores_an_old_checkpoint_alike_and_resumes_it)
+{
+    static const char *const PROBLEMS[][3] = {
+        {"ackley", "f32"}, {"griewank", "f64"}, {"linear", "f64", "--instance"},
+        {"zdt1", "f32"},   {"dtlz2", "f64"},    {"kmeans", "f32", "--instance"}};
+    const char *name = PROBLEMS[_i][0], *precision = PROBLEMS[_i][1], *instance = PROBLEMS[_i][2];
+    const char *table = test_write_text("table.csv", "1,2,3\n2,1,5\n4,4,4\n0,3,1\n");
+    const char *best = test_temporary("best.csv");
+    char path[64];
+    snprintf(path, sizeof path, "tests/tools/evolve/%s.checkpoint", name);
+    const char *const *words =
+        WORDS("--problem", name, "--resume", test_source_path(path), instance, table);
+    test_process same = run_evolve(words, WORDS("--best", best));
+    assert_succeeded(same);
+    test_process scored = RUN_FITCL("eval", "--problem", name, "--precision", precision,
+                                    "--population", best, instance, table);
+    assert_succeeded(scored);
+    double saved = strtod(same.output, NULL);
+    ck_assert_double_eq_tol(strtod(scored.output, NULL), saved,
+                            saved * (strcmp(precision, "f32") == 0 ? 1e-6 : 1e-14));
+    test_process further = run_evolve(words, WORDS("--generations", "100"));
+    assert_succeeded(further);
+    ck_assert_double_lt(strtod(further.output, NULL), saved);
+}
+END_TEST
+
 static void assert_unreadable(const char *bytes, size_t size)
 {
     evolve_state state;
@@ -221,4 +249,7 @@ void add_checkpoint_tests(Suite *suite)
     tcase_add_loop_test(checkpoints, every_cut_and_every_changed_byte_is_refused_by_name, 0, 2);
     tcase_add_test(checkpoints, every_included_file_counts_and_a_rough_list_still_resumes);
     tcase_add_test(checkpoints, a_checkpoint_that_cannot_be_used_says_why);
+    tcase_add_loop_test(test_case(suite, "old_checkpoints", "slow"),
+                        a_built_in_function_still_scores_an_old_checkpoint_alike_and_resumes_it, 0,
+                        6);
 }

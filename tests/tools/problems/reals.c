@@ -170,7 +170,8 @@ static void check_problem(const textbook_problem *book, fitcl_type precision, si
         }
     }
     const fitcl_device_statistics *device = fitcl_evaluator_device_statistics(subject.evaluator, 0);
-    ck_assert_msg(device->device->gpu_variant || device->lanes > 1, "%s", device->reason);
+    ck_assert_msg(device->device->gpu_variant || device->lanes > 1 || disguise.no_fp64, "%s",
+                  device->reason);
     free(scores);
     free(doubles);
     free(singles);
@@ -186,6 +187,15 @@ END_TEST
 START_TEST(each_function_has_its_textbook_value_in_f32)
 {
     check_problem(&PROBLEMS[_i], FITCL_F32, 3);
+}
+END_TEST
+
+/* In plain C, one constant without its cast would bring in doubles. */
+START_TEST(no_function_needs_fp64_in_f32)
+{
+    disguise.no_fp64 = true;
+    check_problem(&PROBLEMS[_i], FITCL_F32, 3);
+    disguise.no_fp64 = false;
 }
 END_TEST
 
@@ -243,6 +253,7 @@ void add_real_tests(Suite *suite)
      */
     TCase *doubles = test_case(suite, "reals", "slow");
     tcase_add_loop_test(doubles, each_function_has_its_textbook_value_in_f64, 0, FUNCTIONS_IN_F64);
+    tcase_add_loop_test(doubles, no_function_needs_fp64_in_f32, 0, FITCL_COUNT_OF(PROBLEMS));
     TCase *tiny = test_case(suite, "tiny reals", "grind");
     tcase_add_loop_test(tiny, each_function_has_its_textbook_value_in_f32, 0,
                         FITCL_COUNT_OF(PROBLEMS));

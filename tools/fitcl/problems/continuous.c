@@ -2,14 +2,14 @@
 #include "base/checked.h"
 #include "problems/stage.h"
 
-#include "ackley.cl.h"
+#include "ackley.c.h"
 #include "along_genes.cl.h"
-#include "dtlz2.cl.h"
-#include "griewank.cl.h"
-#include "rastrigin.cl.h"
-#include "rosenbrock.cl.h"
-#include "sphere.cl.h"
-#include "zdt1.cl.h"
+#include "dtlz2.c.h"
+#include "griewank.c.h"
+#include "rastrigin.c.h"
+#include "rosenbrock.c.h"
+#include "sphere.c.h"
+#include "zdt1.c.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -41,18 +41,11 @@ static fitcl_status check_genes(problem *self, fitcl_error *error)
     return FITCL_OK;
 }
 
-static fitcl_function describe(const problem *self)
-{
-    const test_function *function = self->state;
-    return *FITCL_FUNCTION(.source = function->source, .path = self->kind->name,
-                           .gene_type = self->gene_type, .genes = self->genes);
-}
-
 static fitcl_evaluator *create_plain(const problem *self, const fitcl_options *options,
                                      fitcl_error *error)
 {
-    fitcl_function function = describe(self);
-    return fitcl_evaluator_from_function(options, &function, error);
+    const test_function *function = self->state;
+    return problem_compile(self, options, function->source, (fitcl_data_sets){0}, error);
 }
 
 static fitcl_status specialize_along_genes(fitcl_target *target, void *user, fitcl_error *error)
@@ -107,20 +100,10 @@ static fitcl_evaluator *create_griewank(const problem *self, const fitcl_options
     }
     for (size_t j = 0; j < self->genes; j++)
         frequency[j] = 1 / sqrt((double)j + 1);
-    fitcl_function function = describe(self);
-    function.data = FITCL_DATA_SETS(
-        {.name = "frequency", .type = FITCL_F64, .values = frequency, .rows = self->genes});
-    fitcl_evaluator *evaluator = fitcl_evaluator_from_function(options, &function, error);
+    fitcl_data_sets data = FITCL_DATA_SETS(FITCL_DATA_SET("frequency", frequency, self->genes));
+    fitcl_evaluator *evaluator = problem_compile(self, options, griewank_c, data, error);
     free(frequency);
     return evaluator;
-}
-
-static fitcl_evaluator *create_dtlz2(const problem *self, const fitcl_options *options,
-                                     fitcl_error *error)
-{
-    fitcl_function function = describe(self);
-    function.defines = FITCL_DEFINES({.name = "FIT_COLUMNS", .value = (int64_t)self->objectives});
-    return fitcl_evaluator_from_function(options, &function, error);
 }
 
 static fitcl_status open_continuous(problem *self, fitcl_error *error);
@@ -138,16 +121,16 @@ const problem_kind ackley_problem = CONTINUOUS_KIND("ackley", "value", create_pl
 const problem_kind griewank_problem = CONTINUOUS_KIND("griewank", "value", create_griewank);
 const problem_kind zdt1_problem = CONTINUOUS_KIND("zdt1", "2 objectives", create_plain);
 const problem_kind dtlz2_problem =
-    CONTINUOUS_KIND("dtlz2", "3 objectives (--objectives M)", create_dtlz2);
+    CONTINUOUS_KIND("dtlz2", "3 objectives (--objectives M)", create_plain);
 
 static const test_function FUNCTIONS[] = {
-    {&sphere_problem, sphere_cl, -5.12, 5.12, 1, 1},
-    {&rastrigin_problem, rastrigin_cl, -5.12, 5.12, 1, 1},
-    {&rosenbrock_problem, rosenbrock_cl, -5, 10, 1, 2},
-    {&ackley_problem, ackley_cl, -15, 30, 1, 1},
-    {&griewank_problem, griewank_cl, -600, 600, 1, 1},
-    {&zdt1_problem, zdt1_cl, 0, 1, 2, 2},
-    {&dtlz2_problem, dtlz2_cl, 0, 1, 3, 2},
+    {&sphere_problem, sphere_c, -5.12, 5.12, 1, 1},
+    {&rastrigin_problem, rastrigin_c, -5.12, 5.12, 1, 1},
+    {&rosenbrock_problem, rosenbrock_c, -5, 10, 1, 2},
+    {&ackley_problem, ackley_c, -15, 30, 1, 1},
+    {&griewank_problem, griewank_c, -600, 600, 1, 1},
+    {&zdt1_problem, zdt1_c, 0, 1, 2, 2},
+    {&dtlz2_problem, dtlz2_c, 0, 1, 3, 2},
 };
 
 static fitcl_status open_continuous(problem *self, fitcl_error *error)

@@ -15,6 +15,18 @@ fitcl_status problem_read_instance(problem *self, size_t state_size, input_file 
     return input_read_text(file, self->request.instance, error);
 }
 
+fitcl_evaluator *problem_compile(const problem *self, const fitcl_options *options,
+                                 const char *source, fitcl_data_sets data, fitcl_error *error)
+{
+    const fitcl_define defines[] = {{"REAL", .text = fitcl_type_kernel_name(self->gene_type)},
+                                    {"FIT_COLUMNS", .value = (int64_t)self->objectives}};
+    return fitcl_evaluator_from_function(
+        options,
+        FITCL_FUNCTION(.source = source, .path = self->kind->name, .genes = self->genes,
+                       .defines = FITCL_LIST(defines, self->objectives > 1 ? 2 : 1), .data = data),
+        error);
+}
+
 size_t problem_group_size(const fitcl_target *target, size_t useful)
 {
     const fitcl_device_info *device = fitcl_target_device(target);

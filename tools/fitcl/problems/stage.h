@@ -1,4 +1,4 @@
-/* What the problems with kernels of their own share. */
+/* What the built-in problems share. */
 #ifndef PROBLEMS_STAGE_H
 #define PROBLEMS_STAGE_H
 
@@ -8,6 +8,13 @@
 /* Gives the problem a zeroed state, and reads its instance as text. input_free follows. */
 fitcl_status problem_read_instance(problem *self, size_t state_size, input_file *file,
                                    fitcl_error *error);
+
+/*
+ * An evaluator for a fitness function of cl/problems. That gets the macro REAL, which is float or
+ * double, and FIT_COLUMNS if it has several objectives.
+ */
+fitcl_evaluator *problem_compile(const problem *self, const fitcl_options *options,
+                                 const char *source, fitcl_data_sets data, fitcl_error *error);
 
 /*
  * The group size for a kernel's GPU form that has about `useful` work-items to keep busy: a power

@@ -1,9 +1,10 @@
 /* Linear regression and k-means: fitness functions that score one row of a table at a time. */
 #include "base/checked.h"
 #include "problems/samples.h"
+#include "problems/stage.h"
 
-#include "kmeans.cl.h"
-#include "linear.cl.h"
+#include "kmeans.c.h"
+#include "linear.c.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -91,11 +92,7 @@ static fitcl_evaluator *create_linear(const problem *self, const fitcl_options *
          .values = inputs,
          .rows = samples->rows,
          .columns = samples->features});
-    return fitcl_evaluator_from_function(options,
-                                         FITCL_FUNCTION(.source = linear_cl, .path = "linear.cl",
-                                                        .gene_type = self->gene_type,
-                                                        .genes = self->genes, .data = data),
-                                         error);
+    return problem_compile(self, options, linear_c, data, error);
 }
 
 static fitcl_status open_kmeans(problem *self, fitcl_error *error)
@@ -131,11 +128,7 @@ static fitcl_evaluator *create_kmeans(const problem *self, const fitcl_options *
                                             .values = samples->inputs,
                                             .rows = samples->rows,
                                             .columns = samples->features});
-    return fitcl_evaluator_from_function(options,
-                                         FITCL_FUNCTION(.source = kmeans_cl, .path = "kmeans.cl",
-                                                        .gene_type = self->gene_type,
-                                                        .genes = self->genes, .data = data),
-                                         error);
+    return problem_compile(self, options, kmeans_c, data, error);
 }
 
 static void close_table(problem *self)

@@ -1,5 +1,5 @@
 /*
- * sphere.cl and rosenbrock.cl for long genomes. They do so little with each gene that bringing the
+ * sphere.c and rosenbrock.c for long genomes. They do so little with each gene that bringing the
  * genes of several individuals into one vector would cost more than the function. Here a vector
  * holds 16 neighbouring genes of one individual instead, and there are at least 16 terms.
  *
