@@ -30,7 +30,7 @@ compiler_sources = files(
   'compiler/gpu/spread.c', 'compiler/gpu/strips.c', 'compiler/gpu/sums.c',
   'compiler/gpu/team_cost.c', 'compiler/ir/algebra.c', 'compiler/ir/build.c',
   'compiler/ir/builtins.c', 'compiler/ir/constant.c', 'compiler/ir/copy.c', 'compiler/ir/show.c',
-  'compiler/ir/state.c', 'compiler/ir/tree.c', 'compiler/ir/verify.c', 'compiler/ir/workspace.c',
+  'compiler/ir/side_table.c', 'compiler/ir/state.c', 'compiler/ir/tree.c', 'compiler/ir/verify.c', 'compiler/ir/workspace.c',
   'compiler/lexical/macros.c', 'compiler/lexical/tokens.c', 'compiler/memory/arenas.c',
   'compiler/memory/contents.c', 'compiler/memory/early_reads.c', 'compiler/memory/fill.c',
   'compiler/memory/memory.c', 'compiler/memory/partition.c', 'compiler/memory/pointers.c',

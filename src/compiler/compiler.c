@@ -166,7 +166,7 @@ void fitcl_gather_tables(const compilation *self, unsigned char *tables)
 {
     for (const object *each = self->code.objects; each; each = each->next)
         if (each->is_listed && each->image_bytes)
-            memcpy(tables + each->slot, each->image, fitcl_min(each->image_bytes, each->bytes));
+            memcpy(tables + each->offset, each->image, fitcl_min(each->image_bytes, each->bytes));
 }
 
 void fitcl_compilation_free(compilation *self)

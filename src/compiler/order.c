@@ -64,7 +64,6 @@ static void settle(program *code, const compile_request *request)
 {
     for (int round = 0; round < MOST_SETTLINGS && fitcl_settle(code); round++)
         simplify(code, request, "settle");
-    fitcl_number(code);
 }
 
 static void unroll(program *code, const compile_request *request, bool (*pass)(program *code))
@@ -73,7 +72,6 @@ static void unroll(program *code, const compile_request *request, bool (*pass)(p
         simplify(code, request, "unroll");
         settle(code, request);
     }
-    fitcl_number(code);
 }
 
 /* The ranges remove the tests that a pass has added without need. */
@@ -89,7 +87,6 @@ static void flatten_rows(program *code, const compile_request *request)
     tighten(code, request, "memory");
     if (fitcl_fill_row_tables(code))
         simplify(code, request, "rows");
-    fitcl_number(code);
     for (int depth = 0; depth < MOST_DIMENSIONS && fitcl_compute_rows(code); depth++)
         tighten(code, request, "rows");
 }
@@ -99,11 +96,15 @@ void fitcl_run_shared_passes(program *code, const compile_request *request,
 {
     code->has_seals = request->sealing == SEAL_IF_HUGE ? code->instruction_count > HUGE_PROGRAM
                                                        : request->sealing == SEAL_ALWAYS;
-    if (code->has_seals && fitcl_number(code))
+    if (code->has_seals) {
+        fitcl_number(code);
         fitcl_seal_calls(code);
+    }
     /* Simplifying would drop the guards that output leads to. */
-    if (code->is_unchecked && fitcl_number(code))
+    if (code->is_unchecked) {
+        fitcl_number(code);
         fitcl_quote_messages(code);
+    }
     simplify(code, request, "front");
     if (fitcl_quote_messages(code))
         simplify(code, request, "messages");
@@ -127,7 +128,6 @@ void fitcl_run_shared_passes(program *code, const compile_request *request,
     simplify(code, request, "views");
     if (fitcl_partition_objects(code))
         simplify(code, request, "partition");
-    fitcl_number(code);
     fitcl_lay_out_memory(code);
     simplify(code, request, "memory");
     if (has_pointers)
@@ -138,12 +138,11 @@ void fitcl_run_shared_passes(program *code, const compile_request *request,
     simplify(code, request, "exit_values");
     if (fitcl_carry_series(code))
         simplify(code, request, "series");
-    fitcl_number(code);
     if (fitcl_form_rings(code)) {
         simplify(code, request, "rings");
         fitcl_hoist_invariants(code);
+        finish(code, request, "hoist");
     }
-    fitcl_number(code);
     if (fitcl_fill_arrays(code))
         simplify(code, request, "fill");
     fitcl_apply_ranges(code);

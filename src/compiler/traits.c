@@ -14,17 +14,16 @@ typedef struct timer {
 static size_t time_pass(const timer *self, const instruction *loop, size_t *operations)
 {
     size_t finish = 0;
-    for (const instruction *at = fitcl_following(loop); at && at->position <= loop->end;
-         at = fitcl_following(at)) {
-        size_t ready = at->op == OP_GET ? self->variables[at->variable->number] : 0;
+    FOR_EACH_WITHIN (at, loop) {
+        size_t ready = at->op == OP_GET ? self->variables[at->variable->id] : 0;
         for (size_t i = 0; i < OPERANDS; i++)
             if (at->operands[i] && at->operands[i]->position > loop->position)
                 ready = fitcl_max(ready, self->values[at->operands[i]->position]);
-        bool computes = at->lanes.varies && at->op >= OP_ADD && at->op <= OP_BUILTIN;
+        bool computes = at->varies && at->op >= OP_ADD && at->op <= OP_BUILTIN;
         *operations += computes;
         finish = fitcl_max(finish, self->values[at->position] = ready + computes);
         if (at->op == OP_SET)
-            self->variables[at->variable->number] = ready;
+            self->variables[at->variable->id] = ready;
     }
     return finish;
 }
@@ -62,15 +61,15 @@ static void note(function_traits *traits, const instruction *at)
     traits->has_guards |= at->op == OP_GUARD;
     traits->guards_loops |= at->op == OP_GUARD && loops;
     traits->gene_reads += at->op == OP_GENE ? fitcl_likely_runs(at) : 0;
-    traits->diverges |= at->body && at->lanes.varies;
-    traits->looks_up |= loops && fitcl_is_access(at) && at->operands[INDEX]->lanes.varies;
+    traits->diverges |= at->body && at->divides;
+    traits->looks_up |= loops && fitcl_is_access(at) && at->operands[INDEX]->varies;
     traits->works_by_lane |= loops && fitcl_goes_by_lane(at);
-    traits->is_costly |= loops && at->lanes.varies && (at->op == OP_BUILTIN || at->op == OP_DRAW) &&
+    traits->is_costly |= loops && at->varies && (at->op == OP_BUILTIN || at->op == OP_DRAW) &&
                          fitcl_weight(at) >= WEIGHT_ROOT;
     if (at->op == OP_GENE && !fitcl_is_constant(at->operands[INDEX])) {
         const instruction *index = at->operands[INDEX];
         traits->loops_over_genes |= loops > 0;
-        traits->streams_genes &= loops <= 1 && !index->lanes.varies && index->op != OP_LOAD;
+        traits->streams_genes &= loops <= 1 && !index->varies && index->op != OP_LOAD;
     }
 }
 
@@ -78,18 +77,17 @@ static void note(function_traits *traits, const instruction *at)
 static void measure_text(program *code, function_traits *traits)
 {
     /* One that prints stays in one piece. */
-    if (!traits->prints)
-        fitcl_mark_repeats(code);
+    const mark_table is_repeat =
+        traits->prints ? (mark_table)NEW_TABLE(code) : fitcl_find_repeats(code);
     for (instruction *at = code->body.first; at;
-         at = at->is_marked ? fitcl_past(at) : fitcl_following(at)) {
+         at = NOTE(is_repeat, at) ? fitcl_past(at) : fitcl_following(at)) {
         traits->bulk += fitcl_bulk(at);
         traits->operations += fitcl_weight(at);
         traits->calls += at->op == OP_BUILTIN && fitcl_weight(at) == WEIGHT_HEAVY;
-        traits->lookups += fitcl_is_access(at) && at->operands[INDEX]->lanes.varies;
+        traits->lookups += fitcl_is_access(at) && at->operands[INDEX]->varies;
         if (traits->bulk > MOST_VECTOR_BULK && !traits->grows_long)
             traits->grows_long = at->place;
     }
-    fitcl_number(code);
 }
 
 static void measure_arrays(const program *code, function_traits *traits)
@@ -99,7 +97,7 @@ static void measure_arrays(const program *code, function_traits *traits)
         if (each->home != HOME_PRIVATE)
             continue;
         size_t bytes = fitcl_bytes_of_arrays(each);
-        *(each->lanes.varies ? &traits->lane_bytes : &traits->shared_bytes) += bytes;
+        *(each->varies ? &traits->lane_bytes : &traits->shared_bytes) += bytes;
         traits->largest_array = bytes > most ? each->place : traits->largest_array;
         most = fitcl_max(most, bytes);
     }
@@ -114,13 +112,13 @@ void fitcl_find_traits(program *code, function_traits *traits)
     double by_width[2] = {0};
     FOR_EACH_INSTRUCTION (at, code) {
         note(traits, at);
-        if (at->lanes.varies && at->type && at->type != TYPE_TRUTH)
+        if (at->varies && at->type && at->type != TYPE_TRUTH)
             by_width[fitcl_width(at->type) > sizeof(float)] +=
                 fitcl_weight(at) * (double)(1U << 3 * fitcl_min(at->list->loops, 8));
     }
     measure_text(code, traits);
     traits->widest_number = 3 * by_width[1] > by_width[0] ? sizeof(double) : sizeof(float);
-    const timer clock = {fitcl_take(code->space, code->body.end, sizeof(size_t)),
-                         fitcl_take(code->space, code->variable_count + 1, sizeof(size_t))};
+    const timer clock = {fitcl_borrow(code->space, code->body.end, sizeof(size_t)),
+                         fitcl_borrow(code->space, code->variable_count + 1, sizeof(size_t))};
     traits->vectors_to_fill = vectors_to_fill(&clock, &code->body);
 }

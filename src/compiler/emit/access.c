@@ -13,7 +13,7 @@ static const char *space_of(const printer *self, const object *array)
                                          [HOME_CONSTANT] = "constant ",
                                          [HOME_TABLES] = "global const ",
                                          [HOME_DATA] = "global const "};
-    return array->home == HOME_DATA && self->interface->data[array->slot].is_constant
+    return array->home == HOME_DATA && self->interface->data[array->data_set].is_constant
                ? "constant const "
                : spaces[array->home];
 }
@@ -21,7 +21,7 @@ static const char *space_of(const printer *self, const object *array)
 void fitcl_print_pointer_type(printer *self, const object *array, fitcl_type type)
 {
     PRINT(self, "%s", space_of(self, array));
-    fitcl_print_type(self, type, array->lanes.varies);
+    fitcl_print_type(self, type, array->varies);
     PRINT(self, " *");
 }
 
@@ -30,17 +30,17 @@ void fitcl_print_name(printer *self, const object *named, fitcl_type type)
     const char *element = fitcl_type_kernel_name(type);
     /* A routine is given all that it does not declare. */
     if (self->routine && named->home >= HOME_CONSTANT) {
-        PRINT(self, "p%u_%s", named->number, element);
+        PRINT(self, "p%u_%s", named->address, element);
         return;
     }
     if (named->home > HOME_CONSTANT) {
         PRINT(self, "((%s%s *)", space_of(self, named), element);
         PRINT(self, named->home == HOME_DATA ? "fit_data%zu)" : "(fit_tables + %zuUL))",
-              named->slot);
+              named->home == HOME_DATA ? named->data_set : named->offset);
         return;
     }
-    PRINT(self, "a%u_%s", named->number, element);
-    fitcl_print_copy(self, named->lanes.varies);
+    PRINT(self, "a%u_%s", named->address, element);
+    fitcl_print_copy(self, named->varies);
 }
 
 static bool holds_nan(program *code, const object *table, fitcl_type type)
@@ -84,18 +84,18 @@ void fitcl_print_array(printer *self, const object *array, fitcl_type type)
         return;
     if (array->home == HOME_SCRATCH) {
         size_t earlier = (size_t)__builtin_popcount(array->used_types & ((1U << type) - 1));
-        size_t copies = array->lanes.varies ? self->form->individuals : 1;
+        size_t copies = array->varies ? self->form->individuals : 1;
         fitcl_print_pointer_type(self, array, type);
         fitcl_print_name(self, array, type);
         PRINT(self, " = (global void *)(fit_scratch + %zuUL);\n",
-              array->slot + (earlier * copies + self->copy) * fitcl_scratch_bytes(array));
+              array->offset + (earlier * copies + self->copy) * fitcl_scratch_bytes(array));
         return;
     }
-    fitcl_print_type(self, type, array->lanes.varies);
+    fitcl_print_type(self, type, array->varies);
     PRINT(self, " ");
     fitcl_print_name(self, array, type);
     /* Lanes that are masked write to the element behind the last. */
-    PRINT(self, "[%zu];\n", length + (!length || fitcl_is_vector(self, array->lanes.varies)));
+    PRINT(self, "[%zu];\n", length + (!length || fitcl_is_vector(self, array->varies)));
 }
 
 void fitcl_print_locals(printer *self, bool votes)
@@ -107,7 +107,7 @@ void fitcl_print_locals(printer *self, bool votes)
             const char *element = fitcl_type_kernel_name(type);
             if (each->used_types >> type & 1)
                 fitcl_text_printf(
-                    self->heading, " each(%s, a%u_%s, %zu)", element, each->number, element,
+                    self->heading, " each(%s, a%u_%s, %zu)", element, each->address, element,
                     fitcl_max(each->bytes / fitcl_width(type), 1) * fitcl_max(each->pitch, 1));
         }
     }
@@ -141,10 +141,10 @@ static void print_lookup(printer *self, const char *macro, const instruction *ac
     fitcl_type type = fitcl_accessed_type(access);
     const object *array = access->object;
     PRINT(self, "%s(%s, ", macro, fitcl_type_kernel_name(type));
-    if (array->lanes.varies)
+    if (array->varies)
         PRINT(self, "(%s%s *)", space_of(self, array), fitcl_type_kernel_name(type));
     fitcl_print_name(self, array, type);
-    if (!array->lanes.varies)
+    if (!array->varies)
         PRINT(self, ", %zu", array->bytes / fitcl_width(type));
     PRINT(self, ", ");
     fitcl_print_operand(self, access->operands[INDEX], true);
@@ -152,23 +152,23 @@ static void print_lookup(printer *self, const char *macro, const instruction *ac
 
 void fitcl_print_load(printer *self, const instruction *load)
 {
-    if (!fitcl_is_vector(self, load->operands[INDEX]->lanes.varies)) {
+    if (!fitcl_is_vector(self, load->operands[INDEX]->varies)) {
         print_element(self, load);
         return;
     }
-    print_lookup(self, load->object->lanes.varies ? "FIT_LOOK_UP_OWN" : "FIT_LOOK_UP", load);
+    print_lookup(self, load->object->varies ? "FIT_LOOK_UP_OWN" : "FIT_LOOK_UP", load);
     PRINT(self, ")");
 }
 
 void fitcl_print_store(printer *self, const instruction *store)
 {
-    bool scatters = fitcl_is_vector(self, store->operands[INDEX]->lanes.varies);
+    bool scatters = fitcl_is_vector(self, store->operands[INDEX]->varies);
     if (scatters)
         print_lookup(self, "FIT_SCATTER", store);
     else
         print_element(self, store);
     PRINT(self, scatters ? ", " : " = ");
-    fitcl_print_operand(self, store->operands[STORED], store->object->lanes.varies);
+    fitcl_print_operand(self, store->operands[STORED], store->object->varies);
     PRINT(self, scatters ? ");\n" : ";\n");
 }
 
@@ -177,11 +177,11 @@ void fitcl_print_gene(printer *self, const instruction *gene)
     const instruction *index = gene->operands[INDEX];
     bool in_lanes = self->form->kind == FORM_LANES;
     /* One plain loop over the genes is the place to fetch the next individuals from memory. */
-    bool looks_ahead = in_lanes && gene->list->loops == 1 && !self->looks_ahead &&
-                       !index->lanes.varies && !fitcl_is_constant(index);
+    bool looks_ahead = in_lanes && gene->list->loops == 1 && !self->looks_ahead && !index->varies &&
+                       !fitcl_is_constant(index);
     self->looks_ahead |= looks_ahead;
-    if (in_lanes && gene->is_near)
-        PRINT(self, "fit_stored_near(&fit_near, %d, fit_g", (int)gene->integer);
+    if (in_lanes && gene->gene.is_near)
+        PRINT(self, "fit_stored_near(&fit_near, %d, fit_g", gene->gene.distance);
     else
         PRINT(self, "fit_stored_gene(fit_g");
     fitcl_print_copy(self, true);

@@ -3,7 +3,7 @@
 
 static void print_variable_type(printer *self, const argument *given)
 {
-    fitcl_print_type(self, given->type, given->variable->lanes.varies);
+    fitcl_print_type(self, given->type, given->variable->varies);
 }
 
 static void print_parameter(printer *self, const argument *given, size_t number)
@@ -14,7 +14,7 @@ static void print_parameter(printer *self, const argument *given, size_t number)
         PRINT(self, "restrict ");
         fitcl_print_name(self, given->array, given->type);
     } else if (given->value) {
-        fitcl_print_type(self, given->type, given->value->lanes.varies);
+        fitcl_print_type(self, given->type, given->value->varies);
         PRINT(self, " ");
         fitcl_print_operand(self, given->value, false);
     } else if (given->is_written) {

@@ -11,8 +11,7 @@ bool fitcl_has_votes(const program *code)
 
 bool fitcl_has_barrier(const instruction *loop)
 {
-    for (const instruction *each = loop; each && each->position <= loop->end;
-         each = fitcl_following(each))
+    FOR_EACH_WITHIN (each, loop)
         if (each->op == OP_MEET || (each->op == OP_FETCH && each->object->home == HOME_LOCAL))
             return true;
     return false;

@@ -15,7 +15,8 @@ typedef struct printer {
     const code_form *form;
     fitcl_text *heading, *output;
 
-    const routine *routine; /* that is being printed; NULL for fit_call */
+    const routine_set *routines; /* may be NULL */
+    const routine *routine;      /* that is being printed; NULL for fit_call */
     size_t copy;      /* the individual that is being printed, of those that are interleaved */
     bool is_apart;    /* within a construct that each of them runs on its own */
     bool looks_ahead; /* some read prefetches the next genomes */
@@ -27,10 +28,10 @@ typedef struct printer {
 #define PRINT(self, ...) fitcl_text_printf((self)->output, __VA_ARGS__)
 
 /* statement.c */
-/* Fills `sites`, and gives each guard its number there as a third operand. */
+/* Fills `sites`, and gives each guard its number there as its SITE. */
 void fitcl_number_sites(program *code, printer *self);
 /* The tables, the routines and fit_call. */
-void fitcl_print_program(printer *self, const routine *routines, size_t scratch_bytes);
+void fitcl_print_program(printer *self, const routine_set *routines, size_t scratch_bytes);
 /* What stands in front of the expression that gives a value. */
 void fitcl_print_definition(printer *self, const instruction *value);
 

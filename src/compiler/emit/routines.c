@@ -34,12 +34,13 @@ typedef struct usage {
 
 typedef struct finder {
     program *code;
-    usage *variables; /* by number. That of an object is in its `notes` */
+    SIDE_TABLE(usage) variables, objects;
     size_t *ordinals; /* by position: where an instruction starts in its shape */
     unsigned positions;
     /* Scalars do so little with a constant that a part would lose by having them all passed. */
     bool in_lanes;
-    routine *routines, **end;
+    routine_set *found;
+    routine **end;
 } finder;
 
 static void *grown(const finder *self, void *items, size_t count, size_t *room, size_t size)
@@ -80,20 +81,14 @@ static void widen(usage *used, unsigned begin, unsigned end)
 /* A read that no write is sure to precede may see what an earlier call has left. */
 static void find_spans(const finder *self)
 {
+    const link_table latest = NEW_TABLE(self->code), earlier = NEW_TABLE(self->code);
     FOR_EACH_INSTRUCTION (at, self->code) {
-        variable *held = at->variable;
-        while (held && held->known && held->known->list->end <= at->position)
-            held->known = held->known->link;
-        if (held && at->op == OP_SET) {
-            at->link = held->known;
-            held->known = at;
-        }
-        if (held)
-            widen(&self->variables[held->number], held->known ? held->known->position : 0,
-                  at->position);
+        const instruction *set = at->variable ? fitcl_sure_set(latest, earlier, at) : NULL;
+        if (at->variable)
+            widen(&NOTE(self->variables, at->variable), set ? set->position : 0, at->position);
         const instruction *declaration = at->object ? at->object->declaration : NULL;
         if (at->object)
-            widen(at->object->notes,
+            widen(&NOTE(self->objects, at->object),
                   declaration ? (unsigned)fitcl_min(declaration->position, at->position) : 0,
                   at->position);
     }
@@ -114,32 +109,31 @@ static bool is_new(shape *own, usage *used)
 
 static void add_variable(const finder *self, shape *own, variable *held, bool is_written)
 {
-    usage *used = &self->variables[held->number];
-    held->is_marked = lies_within(used->span, own->block);
-    argument_list *list = held->is_marked ? &own->locals : &own->shared;
+    usage *used = &NOTE(self->variables, held);
+    bool is_own = NOTE(self->found->owns_variable, held) = lies_within(used->span, own->block);
+    argument_list *list = is_own ? &own->locals : &own->shared;
     if (is_new(own, used)) {
         used->listed = list->count;
         add_argument(self, list, (argument){.variable = held, .type = held->type});
     }
     list->items[used->listed].is_written |= is_written;
-    add_word(self, own,
-             used->number << 16 | held->type << 8 | FLAGS(held->lanes.varies, held->is_marked));
+    add_word(self, own, used->number << 16 | held->type << 8 | FLAGS(held->varies, is_own));
 }
 
 static void add_array(const finder *self, shape *own, object *array, fitcl_type type,
                       bool shows_length)
 {
-    usage *used = array->notes;
-    array->is_marked = array->home == HOME_PRIVATE && lies_within(used->span, own->block);
+    usage *used = &NOTE(self->objects, array);
+    bool is_own = NOTE(self->found->owns_object, array) =
+        array->home == HOME_PRIVATE && lies_within(used->span, own->block);
     is_new(own, used);
     if (!(used->types >> type & 1))
-        add_argument(self, array->is_marked ? &own->locals : &own->shared,
+        add_argument(self, is_own ? &own->locals : &own->shared,
                      (argument){.array = array, .type = type});
     used->types |= 1U << type;
-    add_word(self, own,
-             used->number << 16 | array->home << 8 | FLAGS(array->lanes.varies, array->is_marked));
-    add_word(self, own, array->home == HOME_DATA ? array->slot : array->pitch);
-    add_word(self, own, shows_length || array->is_marked || array->pitch ? array->bytes : 0);
+    add_word(self, own, used->number << 16 | array->home << 8 | FLAGS(array->varies, is_own));
+    add_word(self, own, array->home == HOME_DATA ? array->data_set : array->pitch);
+    add_word(self, own, shows_length || is_own || array->pitch ? array->bytes : 0);
 }
 
 /* Constants that the device's compiler makes much of stay where they are. */
@@ -163,7 +157,7 @@ static void add_operand(const finder *self, shape *own, instruction **operand, b
         add_word(self, own, value->type << 2 | KEPT);
         add_word(self, own, (uint64_t)value->integer);
     } else {
-        add_word(self, own, value->type << 3 | FLAGS(value->lanes.varies) << 2 | HOLE);
+        add_word(self, own, value->type << 3 | FLAGS(value->varies) << 2 | HOLE);
         own->holes = grown(self, own->holes, own->hole_count, &own->hole_room, sizeof operand);
         own->holes[own->hole_count++] = operand;
     }
@@ -184,32 +178,39 @@ static void add_call(const finder *self, shape *own, const routine_call *call)
     }
 }
 
+/* All that the printer makes use of, beside names and operands. */
+static unsigned facts_of(const instruction *at)
+{
+    bool computes = fitcl_is_arithmetic(at);
+    return (at->op == OP_LOOP ? at->loop.unrolling : 0U) << 8 |
+           FLAGS(fitcl_is_individual(at), fitcl_is_sealed(at),
+                 at->op == OP_SELECT && at->choice.is_unsure, computes && at->arithmetic.is_bounded,
+                 computes && at->arithmetic.is_index, computes && at->arithmetic.is_steady);
+}
+
 static void add_list(const finder *self, shape *own, const instruction_list *list)
 {
     for (instruction *at = list ? list->first : NULL; at; at = at->next) {
         if (at->op == OP_DECLARE)
             continue;
         self->ordinals[at->position] = own->word_count;
-        add_word(self, own,
-                 (uint64_t)at->op << 32 | at->type << 16 | (unsigned)at->unrolling << 8 |
-                     FLAGS(at->lanes.varies, at->is_sealed, at->is_bounded, at->is_unsure,
-                           at->is_index, at->is_steady));
+        add_word(self, own, (uint64_t)at->op << 32 | at->type << 16 | facts_of(at));
         own->may_fail |= at->op == OP_GUARD;
         if (at->op == OP_BUILTIN || at->op == OP_DRAW || at->op == OP_PRINT)
-            add_word(self, own, (uintptr_t)(at->op == OP_PRINT ? at->text : at->builtin->name));
+            add_word(self, own,
+                     (uintptr_t)(at->op == OP_PRINT ? at->print.format : at->builtin->name));
         if (at->op == OP_EXIT)
             add_word(self, own,
                      at->target == own->block ? UINT64_MAX : self->ordinals[at->target->position]);
         for (size_t i = 0; i < OPERANDS; i++)
             add_operand(self, own, &at->operands[i],
-                        keeps_constant(at, i) || (own->block->is_implied && !self->in_lanes));
+                        keeps_constant(at, i) || (own->block->block.is_part && !self->in_lanes));
         if (at->variable)
             add_variable(self, own, at->variable, at->op == OP_SET);
         if (at->object)
-            add_array(self, own, at->object, fitcl_accessed_type(at),
-                      at->operands[INDEX]->lanes.varies);
-        if (at->is_sealed) {
-            add_call(self, own, at->notes);
+            add_array(self, own, at->object, fitcl_accessed_type(at), at->operands[INDEX]->varies);
+        if (fitcl_is_sealed(at)) {
+            add_call(self, own, &NOTE(self->found->calls, at));
         } else if (at->body) {
             add_list(self, own, at->body);
             add_list(self, own, at->otherwise);
@@ -239,7 +240,7 @@ static instruction *new_parameter(finder *self, const instruction *block, const 
 {
     instruction *made = NEW(self->code->space, instruction);
     *made = (instruction){OP_GET, like->type, .list = block->list, .position = ++self->positions,
-                          .lanes.varies = like->lanes.varies};
+                          .varies = like->varies};
     return made;
 }
 
@@ -267,7 +268,7 @@ static void make_routine(finder *self, shape *first)
                      (argument){.value = parameters[hole], .type = parameters[hole]->type});
     }
     for (shape *each = first; each; each = each->twin) {
-        routine_call *call = each->block->notes = NEW(space, routine_call);
+        routine_call *call = &NOTE(self->found->calls, each->block);
         *call = (routine_call){made, each->shared};
         for (size_t i = 0; i < leader_count; i++)
             add_argument(self, &call->arguments, (argument){.value = *each->holes[leaders[i]]});
@@ -298,29 +299,32 @@ static bool add_blocks(const finder *self, shape **shapes, const instruction_lis
 {
     bool is_open = false;
     for (instruction *at = list ? list->first : NULL; at; at = at->next) {
-        if (at->is_sealed && at->notes)
+        if (fitcl_is_sealed(at) && NOTE(self->found->calls, at).callee)
             continue;
         bool waits = add_blocks(self, shapes, at->body);
         waits |= add_blocks(self, shapes, at->otherwise);
-        if (at->is_sealed && !waits)
+        if (fitcl_is_sealed(at) && !waits)
             add_block(self, shapes, at);
-        is_open |= waits || at->is_sealed;
+        is_open |= waits || fitcl_is_sealed(at);
     }
     return is_open;
 }
 
-const routine *fitcl_find_routines(program *code, bool in_lanes)
+const routine_set *fitcl_find_routines(program *code, bool in_lanes)
 {
-    finder self = {code, fitcl_take(code->space, code->variable_count + 1, sizeof(usage)),
+    routine_set *found = NEW(code->space, routine_set);
+    *found = (routine_set){NULL, NEW_TABLE(code), NEW_TABLE(code), NEW_TABLE(code)};
+    finder self = {code,
+                   NEW_TABLE(code),
+                   NEW_TABLE(code),
                    fitcl_take(code->space, code->body.end, sizeof(size_t)),
-                   .positions = code->body.end, .in_lanes = in_lanes};
-    self.end = &self.routines;
-    FOR_EACH_INSTRUCTION (at, code)
-        if (at->object)
-            at->object->notes = NEW(code->space, usage);
+                   code->body.end,
+                   in_lanes,
+                   found,
+                   &found->first};
     find_spans(&self);
     for (shape *shapes = NULL; add_blocks(&self, &shapes, &code->body);)
         for (; shapes; shapes = shapes->next)
             make_routine(&self, shapes);
-    return self.routines;
+    return found;
 }

@@ -26,15 +26,20 @@ typedef struct routine {
     bool may_fail;
 } routine;
 
-/* The `notes` of each sealed block. */
 typedef struct routine_call {
-    const routine *callee;
+    const routine *callee; /* NULL for a block that is printed in its place */
     argument_list arguments;
 } routine_call;
 
+typedef struct routine_set {
+    routine *first;
+    SIDE_TABLE(routine_call) calls;        /* by sealed block */
+    mark_table owns_variable, owns_object; /* some routine declares it */
+} routine_set;
+
 /* parts.c: returns whether there is any sealed block. */
 bool fitcl_cut_parts(program *code);
-/* routines.c: marks the variables and objects that belong to a routine. No pass may follow. */
-const routine *fitcl_find_routines(program *code, bool in_lanes);
+/* routines.c: no pass may follow. */
+const routine_set *fitcl_find_routines(program *code, bool in_lanes);
 
 #endif

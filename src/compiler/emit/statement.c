@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { SITE = 2, SITES_COMPARED = 256 };
+enum { SITES_COMPARED = 256 };
 
 static void print_list(printer *self, const instruction_list *list);
 
@@ -48,7 +48,7 @@ void fitcl_number_sites(program *code, printer *self)
 static void print_guard(printer *self, const instruction *guard)
 {
     const instruction *fails = guard->operands[FAILS];
-    bool is_vector = fitcl_is_vector(self, fails->lanes.varies);
+    bool is_vector = fitcl_is_vector(self, fails->varies);
     PRINT(self, "if (FIT_RARELY(%s(", is_vector ? "fit_any" : "");
     fitcl_print_operand(self, fails, false);
     PRINT(self, "))) { fit_site = ");
@@ -73,12 +73,12 @@ static void print_output(printer *self, const instruction *at)
         PRINT(self, ") {\n");
     }
     PRINT(self, "printf(\"");
-    for (const unsigned char *each = (const unsigned char *)at->text; *each; each++)
+    for (const unsigned char *each = (const unsigned char *)at->print.format; *each; each++)
         PRINT(self,
               *each < ' ' || *each > '~' || *each == '"' || *each == '\\' || *each == '?' ? "\\%03o"
                                                                                           : "%c",
               *each);
-    bool is_vector = value && fitcl_is_vector(self, value->lanes.varies);
+    bool is_vector = value && fitcl_is_vector(self, value->varies);
     PRINT(self, value ? "\", " : "\"");
     if (is_vector)
         PRINT(self, "FIT_THIS_LANE(%s, ", fitcl_type_kernel_name(value->type));
@@ -104,13 +104,13 @@ static void print_walk(printer *self, const instruction *at)
     PRINT(self, "%s(fit_g, &fit_near, ",
           at->op == OP_WALK_START ? "fit_start_walk" : "fit_walk_on");
     fitcl_print_operand(self, at->operands[0], false);
-    PRINT(self, ", %d);\n", (int)at->integer);
+    PRINT(self, ", %d);\n", at->walk.span);
 }
 
 void fitcl_print_definition(printer *self, const instruction *value)
 {
     if (!self->form->is_for_gpu) {
-        fitcl_print_type(self, value->type, value->lanes.varies);
+        fitcl_print_type(self, value->type, value->varies);
         PRINT(self, " ");
     }
     fitcl_print_operand(self, value, false);
@@ -122,7 +122,7 @@ void fitcl_print_definition(printer *self, const instruction *value)
 static bool has_unsure_choice(const instruction_list *list)
 {
     for (const instruction *at = list ? list->first : NULL; at; at = at->next)
-        if ((at->is_unsure && fitcl_is_whole(at->type)) ||
+        if ((at->op == OP_SELECT && at->choice.is_unsure && fitcl_is_whole(at->type)) ||
             (at->op != OP_LOOP &&
              (has_unsure_choice(at->body) || has_unsure_choice(at->otherwise))))
             return true;
@@ -132,21 +132,21 @@ static bool has_unsure_choice(const instruction_list *list)
 static const char *loop_heading(const printer *self, const instruction *loop)
 {
     if (self->form->kind == FORM_LANES)
-        return loop->is_near ? "FIT_WALK(&fit_near)" : "for (;;)";
+        return loop->loop.is_walk ? "FIT_WALK(&fit_near)" : "for (;;)";
     if (self->form->is_for_gpu)
         return fitcl_has_barrier(loop) ? "for (;;)" : "FIT_OWN_LOOP";
     return has_unsure_choice(loop->body) ? "FIT_LOOP_OF_CHOICES" : "for (;;)";
 }
 
-static bool is_call(const instruction *at)
+static bool is_call(const printer *self, const instruction *at)
 {
-    return at->is_sealed && at->notes;
+    return self->routines && fitcl_is_sealed(at);
 }
 
 static void print_construct(printer *self, const instruction *at)
 {
-    if (is_call(at)) {
-        fitcl_print_call(self, at->notes);
+    if (is_call(self, at)) {
+        fitcl_print_call(self, &NOTE(self->routines->calls, at));
         return;
     }
     if (at->op == OP_IF) {
@@ -154,9 +154,10 @@ static void print_construct(printer *self, const instruction *at)
         fitcl_print_operand(self, at->operands[0], false);
         PRINT(self, ") ");
     } else if (at->op == OP_LOOP) {
-        if (at->unrolling)
-            PRINT(self, at->unrolling == UNROLL_WHOLE ? "#pragma unroll\n" : "#pragma unroll %d\n",
-                  at->unrolling);
+        if (at->loop.unrolling)
+            PRINT(self,
+                  at->loop.unrolling == UNROLL_WHOLE ? "#pragma unroll\n" : "#pragma unroll %d\n",
+                  at->loop.unrolling);
         PRINT(self, "%s ", loop_heading(self, at));
     }
     print_list(self, at->body);
@@ -177,7 +178,7 @@ static void print_instruction(printer *self, const instruction *at)
     case OP_SET:
         fitcl_print_variable(self, at->variable);
         PRINT(self, " = ");
-        fitcl_print_operand(self, at->operands[0], at->variable->lanes.varies);
+        fitcl_print_operand(self, at->operands[0], at->variable->varies);
         PRINT(self, ";\n");
         break;
     case OP_STORE:
@@ -218,9 +219,9 @@ static void print_instruction(printer *self, const instruction *at)
 
 static bool differs(const instruction *at)
 {
-    return at->op == OP_SET     ? at->variable->lanes.varies
-           : at->op == OP_STORE ? at->object->lanes.varies
-                                : at->op == OP_RESULT || at->lanes.varies;
+    return at->op == OP_SET     ? at->variable->varies
+           : at->op == OP_STORE ? at->object->varies
+                                : at->op == OP_RESULT || at->divides || at->varies;
 }
 
 /* Interleaved individuals take turns at each instruction, and at each construct that would part
@@ -249,9 +250,10 @@ static void print_objects(printer *self, bool are_constant)
 {
     for (const object *each = self->code->objects; each; each = each->next) {
         if (are_constant ? each->home != HOME_CONSTANT
-                         : each->home > HOME_SCRATCH || each->is_marked)
+                         : each->home > HOME_SCRATCH ||
+                               (self->routines && NOTE(self->routines->owns_object, each)))
             continue;
-        for (self->copy = 0; self->copy < copies_of(self, each->lanes.varies); self->copy++)
+        for (self->copy = 0; self->copy < copies_of(self, each->varies); self->copy++)
             for (fitcl_type type = FITCL_F32; type < TYPE_TRUTH; type++)
                 if (each->used_types >> type & 1)
                     (are_constant ? fitcl_print_table : fitcl_print_array)(self, each, type);
@@ -261,8 +263,9 @@ static void print_objects(printer *self, bool are_constant)
 static void print_variables(printer *self)
 {
     for (const variable *each = self->code->variables; each; each = each->next) {
-        for (self->copy = 0; !each->is_marked && self->copy < copies_of(self, each->lanes.varies);
-             self->copy++) {
+        if (self->routines && NOTE(self->routines->owns_variable, each))
+            continue;
+        for (self->copy = 0; self->copy < copies_of(self, each->varies); self->copy++) {
             fitcl_print_declaration(self, each);
             PRINT(self, " = 0;\n");
         }
@@ -280,7 +283,7 @@ static void print_values(printer *self, const instruction_list *list)
         if (at->type && at->op != OP_COPY && at->op != OP_DECLARE) {
             fitcl_print_type(self, at->type, false);
             PRINT(self, " t%u = 0;\n", at->position);
-        } else if (!is_call(at)) {
+        } else if (!is_call(self, at)) {
             print_values(self, at->body);
             print_values(self, at->otherwise);
         }
@@ -315,11 +318,12 @@ static void print_routines(printer *self, const routine *first)
     }
 }
 
-void fitcl_print_program(printer *self, const routine *routines, size_t scratch_bytes)
+void fitcl_print_program(printer *self, const routine_set *routines, size_t scratch_bytes)
 {
+    self->routines = routines;
     fitcl_print_locals(self, fitcl_has_votes(self->code));
     print_objects(self, true);
-    print_routines(self, routines);
+    print_routines(self, routines ? routines->first : NULL);
     /* PoCL drops the call of a static function that calls printf and is not inlined. */
     PRINT(self, "%s" PARAMETERS "\n{\n",
           self->form->is_unoptimised ? "__attribute__((noinline, optnone)) void fit_body"

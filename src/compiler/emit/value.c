@@ -64,7 +64,7 @@ static const instruction *original_of(const instruction *value)
 void fitcl_print_operand(printer *self, const instruction *value, bool as_varying)
 {
     value = original_of(value);
-    bool spreads = fitcl_is_vector(self, as_varying) && !value->lanes.varies;
+    bool spreads = fitcl_is_vector(self, as_varying) && !value->varies;
     if (spreads) {
         PRINT(self, "(");
         fitcl_print_type(self, value->type, true);
@@ -76,20 +76,20 @@ void fitcl_print_operand(printer *self, const instruction *value, bool as_varyin
         PRINT(self, ")");
     } else {
         PRINT(self, "t%u", value->position);
-        fitcl_print_copy(self, value->lanes.varies);
+        fitcl_print_copy(self, value->varies);
     }
     PRINT(self, "%s", spreads ? ")" : "");
 }
 
 void fitcl_print_variable(printer *self, const variable *named)
 {
-    PRINT(self, "v%u", named->number);
-    fitcl_print_copy(self, named->lanes.varies);
+    PRINT(self, "v%u", named->id);
+    fitcl_print_copy(self, named->varies);
 }
 
 void fitcl_print_declaration(printer *self, const variable *named)
 {
-    fitcl_print_type(self, named->type, named->lanes.varies);
+    fitcl_print_type(self, named->type, named->varies);
     PRINT(self, " ");
     fitcl_print_variable(self, named);
 }
@@ -128,7 +128,7 @@ static const char *vector_function(const instruction *at)
                : at->op == OP_AND ? "FIT_AND"
                : at->op == OP_OR  ? "FIT_OR"
                                   : NULL;
-    if (at->is_steady)
+    if (at->arithmetic.is_steady)
         return "fit_steady_divide";
     if (!fitcl_may_trap(at) || fitcl_width(at->type) != sizeof(int32_t))
         return NULL;
@@ -140,22 +140,23 @@ static const char *scalar_function(const printer *self, const instruction *at)
 {
     if (self->form->is_for_gpu && at->op == OP_DIVIDE && at->type == FITCL_F32)
         return "fitcl_divide_float";
-    return at->is_index ? "fit_index_remainder" : NULL;
+    return at->arithmetic.is_index ? "fit_index_remainder" : NULL;
 }
 
 /* Signed integers wrap round unless they cannot overflow, so that no guard is reasoned away. */
 static void print_term(printer *self, const instruction *at, const instruction *term)
 {
-    bool is_vector = fitcl_is_vector(self, at->lanes.varies);
+    bool is_vector = fitcl_is_vector(self, at->varies);
     bool may_overflow = at->op == OP_NEGATE || (at->op >= OP_ADD && at->op <= OP_MULTIPLY);
     if (is_vector && at->op == OP_AND && has_top_bit(term)) {
         PRINT(self, "FITCL_HIDDEN(");
         fitcl_print_constant(self, term);
         PRINT(self, ")");
-    } else if (may_overflow && fitcl_is_signed(at->type) && !at->is_bounded && !is_vector) {
+    } else if (may_overflow && fitcl_is_signed(at->type) && !at->arithmetic.is_bounded &&
+               !is_vector) {
         print_cast(self, term, fitcl_unsigned_type(at->type), false);
     } else {
-        fitcl_print_operand(self, term, at->lanes.varies);
+        fitcl_print_operand(self, term, at->varies);
     }
 }
 
@@ -180,7 +181,7 @@ static void print_arithmetic(printer *self, const instruction *at)
         return;
     }
     const char *function =
-        fitcl_is_vector(self, at->lanes.varies) ? vector_function(at) : scalar_function(self, at);
+        fitcl_is_vector(self, at->varies) ? vector_function(at) : scalar_function(self, at);
     const char *symbol = function                                     ? ","
                          : at->op == OP_NOT && at->type == TYPE_TRUTH ? "!"
                                                                       : symbols[at->op];
@@ -198,7 +199,7 @@ static void print_arithmetic(printer *self, const instruction *at)
 static void print_choice(printer *self, const instruction *at)
 {
     const instruction *test = at->operands[0];
-    bool by_lane = fitcl_is_vector(self, test->lanes.varies);
+    bool by_lane = fitcl_is_vector(self, test->varies);
     bool is_direct = by_lane && fitcl_is_comparison(test) && test->list == at->list &&
                      at->type != TYPE_TRUTH &&
                      fitcl_width(test->operands[0]->type) == fitcl_width(at->type) &&
@@ -215,7 +216,7 @@ static void print_choice(printer *self, const instruction *at)
         fitcl_print_operand(self, test, false);
     for (size_t i = 1; i < OPERANDS; i++) {
         PRINT(self, is_call ? ", " : i == 1 ? " ? " : " : ");
-        fitcl_print_operand(self, at->operands[i], at->lanes.varies);
+        fitcl_print_operand(self, at->operands[i], at->varies);
     }
     PRINT(self, "%s", is_call ? ")" : "");
 }
@@ -223,7 +224,7 @@ static void print_choice(printer *self, const instruction *at)
 /* The runtime's scalar function; in a vector, once for each lane. */
 static void print_runtime_call(printer *self, const instruction *at)
 {
-    bool is_vector = fitcl_is_vector(self, at->lanes.varies);
+    bool is_vector = fitcl_is_vector(self, at->varies);
     if (is_vector) {
         PRINT(self, "FIT_EACH_LANE(");
         fitcl_print_type(self, at->type, true);
@@ -233,7 +234,7 @@ static void print_runtime_call(printer *self, const instruction *at)
     for (size_t i = 0; i < OPERANDS && at->operands[i]; i++) {
         PRINT(self, "%s", i ? ", " : "");
         fitcl_print_operand(self, at->operands[i], false);
-        PRINT(self, "%s", is_vector && at->operands[i]->lanes.varies ? "[fit_lane]" : "");
+        PRINT(self, "%s", is_vector && at->operands[i]->varies ? "[fit_lane]" : "");
     }
     PRINT(self, is_vector ? "))" : ")");
 }
@@ -241,7 +242,7 @@ static void print_runtime_call(printer *self, const instruction *at)
 static void print_builtin(printer *self, const instruction *at)
 {
     const char *name = at->builtin->replacement;
-    bool is_vector = fitcl_is_vector(self, at->lanes.varies);
+    bool is_vector = fitcl_is_vector(self, at->varies);
     if (!name || (at->type == TYPE_TRUTH && !is_vector)) {
         print_runtime_call(self, at);
         return;
@@ -270,15 +271,14 @@ static void print_fused(printer *self, const instruction *at)
                                                       {"fma(", ", ", ", ", ")"}};
     for (size_t i = 0; i < OPERANDS; i++) {
         PRINT(self, "%s", marks[is_call][i]);
-        fitcl_print_operand(self, at->operands[i], at->lanes.varies);
+        fitcl_print_operand(self, at->operands[i], at->varies);
     }
     PRINT(self, "%s", marks[is_call][OPERANDS]);
 }
 
 static void print_draw(printer *self, const instruction *at)
 {
-    bool is_own = at->builtin->kind == BUILTIN_DRAW,
-         is_vector = fitcl_is_vector(self, at->lanes.varies);
+    bool is_own = at->builtin->kind == BUILTIN_DRAW, is_vector = fitcl_is_vector(self, at->varies);
     PRINT(self, "fit_%s_draw%s(fit_g", is_own ? "own" : "shared", is_vector ? "s" : "");
     fitcl_print_copy(self, is_own);
     PRINT(self, ", ");
@@ -291,17 +291,17 @@ void fitcl_print_value(printer *self, const instruction *at)
     const instruction *first = at->operands[0];
     switch (at->op) {
     case OP_CONVERT:
-        print_cast(self, first, at->type, at->lanes.varies);
+        print_cast(self, first, at->type, at->varies);
         break;
     case OP_REINTERPRET:
     case OP_ANY:
-        if (at->op == OP_ANY || fitcl_is_vector(self, at->lanes.varies))
+        if (at->op == OP_ANY || fitcl_is_vector(self, at->varies))
             PRINT(self, at->op == OP_ANY ? "fit_any(" : "__builtin_astype(");
         else
             PRINT(self, "as_%s((%s)", fitcl_type_kernel_name(at->type),
                   fitcl_type_kernel_name(first->type));
         fitcl_print_operand(self, first, false);
-        if (fitcl_is_vector(self, at->lanes.varies))
+        if (fitcl_is_vector(self, at->varies))
             PRINT(self, ", fit_%ss", fitcl_type_kernel_name(at->type));
         PRINT(self, ")");
         break;
@@ -336,8 +336,7 @@ void fitcl_print_value(printer *self, const instruction *at)
         break;
     default:
         PRINT(self, "%s",
-              fitcl_is_comparison(at) && fitcl_is_vector(self, at->lanes.varies) ? "FIT_TRUTH"
-                                                                                 : "");
+              fitcl_is_comparison(at) && fitcl_is_vector(self, at->varies) ? "FIT_TRUTH" : "");
         print_arithmetic(self, at);
     }
 }

@@ -343,8 +343,8 @@ static operand like_other_arm(parser *state, instruction_list *arm, const c_type
 {
     const instruction *refusal = arm->last;
     if (!other || (other->kind == KIND_NUMBER &&
-                   (other->number != FITCL_F64 || strstr(refusal->text, "long double"))))
-        fitcl_stop(state->space, FITCL_ERROR_BUILD, refusal->place, "%s", refusal->text);
+                   (other->number != FITCL_F64 || strstr(refusal->refusal.cause, "long double"))))
+        fitcl_stop(state->space, FITCL_ERROR_BUILD, refusal->place, "%s", refusal->refusal.cause);
     fitcl_insert_into(state->code, arm);
     return fitcl_unreached_value(state, other);
 }

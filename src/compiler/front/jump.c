@@ -1,10 +1,15 @@
 /* `switch` and `goto`, as blocks and exits. */
 #include "compiler/front/parser.h"
 
+typedef struct waiting_exit {
+    struct waiting_exit *next;
+    instruction *jump;
+} waiting_exit;
+
 typedef struct label {
     struct label *next;
     const token *name;
-    instruction *first, *last; /* the exits that wait for it, linked by `link` */
+    waiting_exit *first, *last;
     bool is_placed;
 } label;
 
@@ -26,9 +31,10 @@ void fitcl_parse_goto(parser *state)
     label *wanted = label_named(state, name);
     if (wanted->is_placed)
         fitcl_reject(state, name, "a `goto` that jumps back is not supported; write a loop");
-    instruction *jump = fitcl_exit(state->code, NULL);
-    *(wanted->last ? &wanted->last->link : &wanted->first) = jump;
-    wanted->last = jump;
+    waiting_exit *added = NEW(state->space, waiting_exit);
+    added->jump = fitcl_exit(state->code, NULL);
+    *(wanted->last ? &wanted->last->next : &wanted->first) = added;
+    wanted->last = added;
     fitcl_expect(state, ";");
 }
 
@@ -54,11 +60,11 @@ void fitcl_place_label(parser *state, const token *name)
     placed->is_placed = true;
     if (!placed->first)
         return;
-    instruction *first = holder_of(state, placed->first);
+    instruction *first = holder_of(state, placed->first->jump);
     instruction *block = fitcl_append(state->code, OP_BLOCK, TYPE_NONE, NULL, NULL, NULL);
-    for (instruction *jump = placed->first; jump; jump = jump->link) {
-        holder_of(state, jump);
-        jump->target = block;
+    for (const waiting_exit *each = placed->first; each; each = each->next) {
+        holder_of(state, each->jump);
+        each->jump->target = block;
     }
     fitcl_move(first, block, block->body, NULL);
 }

@@ -9,7 +9,7 @@ enum { LONGEST_PIECE = 200, WIDEST_FIELD = 4096 };
 
 static void print(parser *state, const char *format, instruction *value)
 {
-    fitcl_append(state->code, OP_PRINT, TYPE_NONE, value, NULL, NULL)->text = format;
+    fitcl_append(state->code, OP_PRINT, TYPE_NONE, value, NULL, NULL)->print.format = format;
 }
 
 static void print_text(parser *state, const char *text, size_t length)
@@ -66,8 +66,8 @@ static const char *print_conversion(parser *state, const char *at, operand given
         instruction *refusal =
             fitcl_append(state->code, OP_REFUSE, TYPE_NONE, is_string ? given.value : NULL, NULL,
                          is_string ? given.address : NULL);
-        refusal->text = "printf takes numbers and string literals here, and no `*`";
-        refusal->integer = OUTPUT_UNKNOWN;
+        refusal->refusal.cause = "printf takes numbers and string literals here, and no `*`";
+        refusal->refusal.is_output = true;
         return letter + (is_string ? 1 : strlen(letter));
     }
     /* Without the l, PoCL prints a double with the digits of a float. */
@@ -102,13 +102,13 @@ void fitcl_note_passed_output(parser *state, bool of_errors)
     for (instruction *at = fitcl_made_since(state, start); of_errors && at; at = at->next) {
         if (at->op == OP_REFUSE)
             *at = (instruction){OP_PRINT,         .next = at->next,   .previous = at->previous,
-                                .list = at->list, .place = at->place, .text = "..."};
+                                .list = at->list, .place = at->place, .print.format = "..."};
         if (at->op == OP_PRINT)
-            at->integer = OUTPUT_OF_ERRORS;
+            at->print.is_for_errors = true;
     }
     if (!of_errors)
-        fitcl_append_refusal(state->code, "`vprintf` is not supported; call printf")->integer =
-            OUTPUT_UNKNOWN;
+        fitcl_append_refusal(state->code, "`vprintf` is not supported; call printf")
+            ->refusal.is_output = true;
 }
 
 /* The other arguments may name what is not known, so they are shown as dots. */
@@ -131,11 +131,12 @@ void fitcl_note_error_output(parser *state, const token *name)
                    text[plain] ? 1 + strspn(text + plain + 1, "-+ #0123456789.*hlLzjt") : 0;
         const char *letter = text + plain + conversion;
         instruction *piece = fitcl_append(state->code, OP_PRINT, TYPE_NONE, NULL, NULL, NULL);
-        piece->text = fitcl_phrase(state, "%.*s%s", (int)fitcl_min(plain, LONGEST_PIECE), text,
-                                   !conversion      ? ""
-                                   : *letter == '%' ? "%"
-                                                    : "...");
-        piece->integer = OUTPUT_OF_ERRORS;
+        piece->print.format =
+            fitcl_phrase(state, "%.*s%s", (int)fitcl_min(plain, LONGEST_PIECE), text,
+                         !conversion      ? ""
+                         : *letter == '%' ? "%"
+                                          : "...");
+        piece->print.is_for_errors = true;
         text = letter + (*letter != 0);
     } while (*text);
 }

@@ -45,9 +45,10 @@ void fitcl_defuse(program *code, instruction *at)
 
 void fitcl_clamp_guards(program *code, bool names_fault)
 {
+    const mark_table may_not_end = NEW_TABLE(code);
     FOR_EACH_INSTRUCTION (at, code) {
         /* One that does takes no longer after a fault than it does otherwise. */
-        at->is_marked = at->op == OP_LOOP && !fitcl_runs_to_its_count(at);
+        NOTE(may_not_end, at) = at->op == OP_LOOP && !fitcl_runs_to_its_count(at);
         /* The second run uses the same arrays. */
         if (at->op == OP_DECLARE)
             fitcl_unlink(at);
@@ -57,8 +58,9 @@ void fitcl_clamp_guards(program *code, bool names_fault)
     variable *has_failed = fitcl_variable_from(code, fitcl_integer(code, TYPE_TRUTH, 0));
     instruction_list again = {0};
     fitcl_insert_into(code, &again);
+    const copier copying = fitcl_new_copier(code);
     if (names_fault)
-        fitcl_copy_list(code, &original);
+        fitcl_copy_list(&copying, &original);
     else
         fitcl_guard(code, (fault_site){0}, fitcl_integer(code, TYPE_TRUTH, 1), NULL);
 
@@ -68,13 +70,13 @@ void fitcl_clamp_guards(program *code, bool names_fault)
             fitcl_set(code, has_failed,
                       fitcl_binary(code, OP_OR, fitcl_get(code, has_failed), at->operands[FAILS]));
             fitcl_unlink(at);
-        } else if (at->is_marked) {
+        } else if (NOTE(may_not_end, at)) {
             fitcl_insert_into(code, at->body);
             fitcl_exit_if(code, fitcl_get(code, has_failed), at);
         }
     }
     fitcl_insert_into(code, &code->body);
     instruction *rerun = fitcl_open(code, OP_IF, fitcl_get(code, has_failed));
-    rerun->is_rare = true;
+    rerun->branch.is_rare = true;
     fitcl_move(again.first, NULL, rerun->body, NULL);
 }

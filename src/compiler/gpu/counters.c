@@ -10,7 +10,7 @@ static const instruction *first_set_in(const variable *held, const instruction *
 {
     const instruction *set = held->sets;
     while (set && set->position < loop->position)
-        set = set->next_set;
+        set = set->set.next;
     return set && fitcl_is_within(set, loop) ? set : NULL;
 }
 
@@ -23,7 +23,7 @@ static bool is_steady(const instruction *value, const instruction *loop, int dep
         (value->op == OP_GET && first_set_in(value->variable, loop)))
         return false;
     for (const instruction *store = value->op == OP_LOAD ? value->object->stores : NULL; store;
-         store = store->next_set)
+         store = store->access.earlier_store)
         if (fitcl_is_within(store, loop))
             return false;
     for (size_t i = 0; i < OPERANDS; i++)
@@ -56,7 +56,7 @@ static descent trace(const instruction *value, const instruction *loop)
             found.added += (uint64_t)value->operands[1]->integer;
         else
             found.adds_more |= adds;
-        found.is_bounded &= value->is_bounded;
+        found.is_bounded &= value->arithmetic.is_bounded;
         found.origin = value->operands[moving];
     }
     unsigned own = (unsigned)fitcl_width(value->type);
@@ -71,7 +71,7 @@ static void find_counters(pass_count *count, const instruction *loop)
     for (const instruction *at = loop->body->first; at; at = at->next) {
         if (at->op != OP_SET || !fitcl_is_whole(at->variable->type) ||
             first_set_in(at->variable, loop) != at ||
-            (at->next_set && fitcl_is_within(at->next_set, loop)))
+            (at->set.next && fitcl_is_within(at->set.next, loop)))
             continue;
         const descent next = trace(at->operands[0], loop);
         size_t spare = 64 - 8 * fitcl_width(at->variable->type);
@@ -101,7 +101,7 @@ static int joint_outcome_if(const instruction *read, const instruction *test, bo
     if (!first || first->list != read->list || first->position > read->position)
         return UNDECIDED;
     int outcome = outcome_if(first->operands[0], test, holds, depth);
-    for (const instruction *set = first->next_set; set; set = set->next_set) {
+    for (const instruction *set = first->set.next; set; set = set->set.next) {
         const instruction *branch = set->list->owner;
         if (!branch || branch->op != OP_IF || branch->list != read->list ||
             branch->position > read->position)

@@ -37,7 +37,7 @@ static const char *phrase(const divider *self, const char *before, const char *n
                           const char *after)
 {
     enum { LONGEST = 160 };
-    char *text = fitcl_take(self->facts->code->space, LONGEST, 1);
+    char *text = fitcl_borrow(self->facts->code->space, LONGEST, 1);
     if (name && fitcl_is_identifier(name))
         snprintf(text, LONGEST, "%s`%.60s`%s", before, name, after);
     else
@@ -123,14 +123,14 @@ static void find_carried(divider *self)
         made->leaves_early |= leaves_loop(made, at);
         self->stops_itself |= at->op == OP_GUARD && fitcl_is_deliberate(at->site);
         if (at->op == OP_SET && !counter) {
-            const char **cause = &self->variable_causes[at->variable->number];
-            made->map_sets[at->variable->number] = true;
+            const char **cause = &self->variable_causes[at->variable->id];
+            made->map_sets[at->variable->id] = true;
             if (!*cause && fitcl_is_live(live, at->variable))
                 *cause = phrase(self, "", at->variable->name, " is carried from pass to pass");
         }
         if (at->op == OP_STORE && !role_of_array(self, at->object)) {
             const instruction *declaration = at->object->declaration;
-            array_role *added = NEW(space, array_role);
+            array_role *added = BORROW(space, array_role);
             *added = (array_role){self->arrays, at->object, NULL,
                                   declaration && fitcl_is_within(declaration, made->loop) &&
                                       fitcl_is_scratch_of(self->facts, made->loop, at->object)};
@@ -142,7 +142,7 @@ static void find_carried(divider *self)
 static const char *cause_of(const divider *self, const instruction *at, const char *around)
 {
     const division *made = self->made;
-    const char *cause = at->variable ? self->variable_causes[at->variable->number] : NULL;
+    const char *cause = at->variable ? self->variable_causes[at->variable->id] : NULL;
     /* The fold does not change the map's variables, so the map can read them in its place. */
     if (at->op == OP_GET || at == made->count->test)
         return cause;
@@ -170,8 +170,8 @@ static void fold_exit(divider *self, const instruction *leaves, const char *caus
 {
     const uint64_t *live = self->facts->live.at_end[leaves->target->position];
     for (const variable *each = self->facts->code->variables; each; each = each->next)
-        if (self->made->map_sets[each->number] && fitcl_is_live(live, each))
-            blame(self, &self->variable_causes[each->number], cause);
+        if (self->made->map_sets[each->id] && fitcl_is_live(live, each))
+            blame(self, &self->variable_causes[each->id], cause);
 }
 
 static void add_to_fold(divider *self, const instruction *at, const char *cause)
@@ -185,7 +185,7 @@ static void add_to_fold(divider *self, const instruction *at, const char *cause)
     if (array)
         blame(self, &array->cause, cause);
     if (at->op == OP_SET)
-        blame(self, &self->variable_causes[at->variable->number], cause);
+        blame(self, &self->variable_causes[at->variable->id], cause);
     if (at->op == OP_GUARD || leaves_loop(made, at)) {
         self->changed |= !made->is_blind;
         made->is_blind = made->leaves_early = true;
@@ -216,7 +216,7 @@ static bool is_cheap(const division *made, const instruction *at)
     if (at == made->count->test || fitcl_counter_at(made->count, at))
         return true;
     if (at->op == OP_GET)
-        return !made->map_sets[at->variable->number];
+        return !made->map_sets[at->variable->id];
     if (at->op > OP_SELECT || at->op == OP_DIVIDE || at->op == OP_REMAINDER ||
         fitcl_type_is_real(at->type))
         return false;
@@ -257,15 +257,16 @@ division *fitcl_divide_loop(const loop_facts *facts, instruction *loop)
 {
     const program *code = facts->code;
     workspace *space = code->space;
-    division *made = NEW(space, division);
+    division *made = BORROW(space, division);
     *made =
         (division){.loop = loop,
                    .count = facts->counts[loop->position],
-                   .roles = fitcl_take(space, loop->end - loop->position + 1, sizeof(pass_role)),
+                   .roles = fitcl_borrow(space, loop->end - loop->position + 1, sizeof(pass_role)),
                    .variable_count = code->variable_count,
-                   .map_sets = fitcl_take(space, code->variable_count + 1, sizeof(bool))};
+                   .map_sets = fitcl_borrow(space, code->variable_count + 1, sizeof(bool))};
     divider self = {facts, made,
-                    .variable_causes = fitcl_take(space, code->variable_count + 1, sizeof(char *))};
+                    .variable_causes =
+                        fitcl_borrow(space, code->variable_count + 1, sizeof(char *))};
     find_carried(&self);
     judge_arrays(&self);
     for (bool was_blind = false;; was_blind = made->is_blind) {
@@ -279,11 +280,11 @@ division *fitcl_divide_loop(const loop_facts *facts, instruction *loop)
     }
     find_passed_values(made);
     for (const variable *each = code->variables; each; each = each->next)
-        made->map_sets[each->number] &= !self.variable_causes[each->number];
+        made->map_sets[each->id] &= !self.variable_causes[each->id];
     for (const array_role *each = self.arrays; each; each = each->next) {
         if (each->cause || !each->is_own)
             continue;
-        listed_object *own = NEW(space, listed_object);
+        listed_object *own = BORROW(space, listed_object);
         *own = (listed_object){made->own_arrays, each->array};
         made->own_arrays = own;
     }
@@ -293,10 +294,10 @@ division *fitcl_divide_loop(const loop_facts *facts, instruction *loop)
 loop_facts fitcl_study_loops(program *code)
 {
     loop_facts facts = {code, fitcl_find_bounds(code), fitcl_find_liveness(code),
-                        fitcl_take(code->space, code->body.end, sizeof(pass_count *))};
+                        fitcl_borrow(code->space, code->body.end, sizeof(pass_count *))};
     FOR_EACH_INSTRUCTION (at, code)
         if (at->op == OP_LOOP)
-            *(facts.counts[at->position] = NEW(code->space, pass_count)) =
+            *(facts.counts[at->position] = BORROW(code->space, pass_count)) =
                 fitcl_count_passes(at, facts.bounds);
     return facts;
 }

@@ -15,7 +15,7 @@ liveness fitcl_find_liveness(program *code);
 
 static inline bool fitcl_is_live(const uint64_t *set, const variable *held)
 {
-    return set[held->number / 64] >> held->number % 64 & 1;
+    return set[held->id / 64] >> held->id % 64 & 1;
 }
 
 /* counters.c */

@@ -33,7 +33,7 @@ static int lead_of(const instruction *value, const variable *counter, const inst
         return yes < no ? yes : no;
     }
     const instruction *step = value->operands[1];
-    if (value->op != OP_ADD || !value->is_bounded || !fitcl_is_constant(step) ||
+    if (value->op != OP_ADD || !value->arithmetic.is_bounded || !fitcl_is_constant(step) ||
         (step->integer < 0) != (direction < 0))
         return FALLS_BACK;
     return lead_of(value->operands[0], counter, loop, direction, depth - 1) < 0 ? FALLS_BACK : 1;
@@ -42,7 +42,7 @@ static int lead_of(const instruction *value, const variable *counter, const inst
 /* A counter that gains in each pass and never wraps round ends the loop, whatever its steps. */
 static bool always_gains(const instruction *last, const instruction *loop, int direction)
 {
-    for (const instruction *set = last->variable->sets; set; set = set->next_set)
+    for (const instruction *set = last->variable->sets; set; set = set->set.next)
         if (fitcl_is_within(set, loop) &&
             (set->position > last->position || lead_of(set->operands[0], last->variable, loop,
                                                        direction, DEEPEST_LOOK) < (set == last)))
@@ -68,15 +68,16 @@ static bool is_proved_to_end(const instruction *loop, const bounds_at *known)
 bool fitcl_guard_endless_loops(program *code, int64_t most_passes)
 {
     const bounds_at *known = NULL;
+    const mark_table may_not_end = NEW_TABLE(code);
     bool any = false;
     FOR_EACH_INSTRUCTION (at, code) {
         if (at->op != OP_LOOP || code->is_unchecked || fitcl_count_loop(at).passes >= 0)
             continue;
         known = known ? known : fitcl_find_bounds(code);
-        any |= at->is_marked = !is_proved_to_end(at, known);
+        any |= NOTE(may_not_end, at) = !is_proved_to_end(at, known);
     }
     FOR_EACH_INSTRUCTION (at, code)
-        if (at->is_marked)
+        if (NOTE(may_not_end, at))
             limit_passes(code, at, most_passes);
     return any;
 }

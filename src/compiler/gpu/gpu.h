@@ -25,6 +25,12 @@ size_t fitcl_lay_out_tables(program *code);
 
 /* What several of them need. */
 
+/* Like fitcl_following, but passes over what only a fault leads to. */
+static inline instruction *fitcl_following_usual(const instruction *at)
+{
+    return at->op == OP_IF && at->branch.is_rare ? fitcl_past(at) : fitcl_following(at);
+}
+
 /* placement.c */
 void fitcl_note_used_types(program *code);
 size_t fitcl_bytes_in(const program *code, object_home home);

@@ -17,20 +17,19 @@ static bool holds(const instruction *loop, operation op, unsigned least_weight)
 
 void fitcl_hint_unrolling(program *code)
 {
-    for (instruction *at = code->body.first; at;
-         at = at->is_rare ? fitcl_past(at) : fitcl_following(at)) {
-        if (at->op != OP_LOOP || at->unrolling)
+    for (instruction *at = code->body.first; at; at = fitcl_following_usual(at)) {
+        if (at->op != OP_LOOP || at->loop.unrolling)
             continue;
         const counted_loop count = fitcl_count_loop(at);
         unsigned weight = fitcl_weight_from(at->body->first, HEAVIEST_WHOLE);
         /* With its inner loops written out, a whole nest would be too, and run out of registers. */
         if (holds(at, OP_LOOP, 0) || holds(at, OP_MEET, 0))
-            at->unrolling = UNROLL_NEVER;
+            at->loop.unrolling = UNROLL_NEVER;
         else if (count.passes >= 0 && count.passes <= MOST_PASSES &&
                  count.passes * weight < HEAVIEST_WHOLE)
-            at->unrolling = UNROLL_WHOLE;
+            at->loop.unrolling = UNROLL_WHOLE;
         else if (count.counter && weight <= HEAVIEST_PASS && fitcl_has_one_exit(at) &&
                  !holds(at, OP_BUILTIN, WEIGHT_HEAVY))
-            at->unrolling = PASSES_TOGETHER;
+            at->loop.unrolling = PASSES_TOGETHER;
     }
 }

@@ -13,7 +13,8 @@ typedef struct walker {
 
 static uint64_t *set_at(walker *self, uint64_t **place)
 {
-    return *place ? *place : (*place = fitcl_take(self->code->space, self->words, sizeof **place));
+    return *place ? *place
+                  : (*place = fitcl_borrow(self->code->space, self->words, sizeof **place));
 }
 
 static void copy_set(const walker *self, uint64_t *to, const uint64_t *from)
@@ -36,8 +37,8 @@ static void walk(walker *self, const instruction_list *list, uint64_t *live, siz
 {
     for (const instruction *at = list->last; at; at = at->previous) {
         if (at->variable) {
-            uint64_t *word = &live[at->variable->number / 64],
-                     bit = (uint64_t)1 << at->variable->number % 64;
+            uint64_t *word = &live[at->variable->id / 64],
+                     bit = (uint64_t)1 << at->variable->id % 64;
             *word = at->op == OP_GET ? *word | bit : *word & ~bit;
         } else if (at->op == OP_EXIT) {
             copy_set(self, live, self->found.at_end[at->target->position]);
@@ -62,12 +63,12 @@ static void walk(walker *self, const instruction_list *list, uint64_t *live, siz
 liveness fitcl_find_liveness(program *code)
 {
     walker self = {code,
-                   {fitcl_take(code->space, code->body.end, sizeof(uint64_t *)),
-                    fitcl_take(code->space, code->body.end, sizeof(uint64_t *))},
+                   {fitcl_borrow(code->space, code->body.end, sizeof(uint64_t *)),
+                    fitcl_borrow(code->space, code->body.end, sizeof(uint64_t *))},
                    .words = code->variable_count / 64 + 1};
     do {
         self.grew = false;
-        walk(&self, &code->body, fitcl_take(code->space, self.words, sizeof(uint64_t)), 0);
+        walk(&self, &code->body, fitcl_borrow(code->space, self.words, sizeof(uint64_t)), 0);
     } while (self.grew);
     return self.found;
 }

@@ -14,44 +14,42 @@ double fitcl_likely_runs(const instruction *at)
 {
     double runs = 1;
     for (const instruction *outer = at->list->owner; outer; outer = outer->list->owner)
-        if (outer->op == OP_LOOP)
-            runs *= outer->integer < 0 ? UNKNOWN_PASSES : (double)outer->integer;
+        runs *= fitcl_likely_passes(outer);
     return runs;
 }
 
-/* `notes` leads from an object to the likely number of its lookups, if it has any. */
-static void count_lookups(program *code)
+/* How often each object is likely to be looked up. */
+typedef SIDE_TABLE(double) lookup_counts;
+
+static lookup_counts count_lookups(program *code)
 {
+    const lookup_counts counts = NEW_TABLE(code);
     fitcl_note_used_types(code);
-    for (instruction *at = code->body.first; at;
-         at = at->is_rare ? fitcl_past(at) : fitcl_following(at)) {
+    for (instruction *at = code->body.first; at; at = fitcl_following_usual(at)) {
         if (at->op == OP_LOOP)
-            at->integer = fitcl_count_loop(at).passes;
-        if ((at->op != OP_LOAD && at->op != OP_STORE) || !at->operands[INDEX]->lanes.varies)
-            continue;
-        double *count = at->object->notes ? at->object->notes : NEW(code->space, double);
-        *count += fitcl_likely_runs(at);
-        at->object->notes = count;
+            at->loop.passes = fitcl_count_loop(at).passes;
+        if ((at->op == OP_LOAD || at->op == OP_STORE) && at->operands[INDEX]->varies)
+            NOTE(counts, at->object) += fitcl_likely_runs(at);
     }
+    return counts;
 }
 
-static bool is_worth_copying(const object *table, size_t threads, size_t room)
+static bool is_worth_copying(const object *table, double lookups, size_t threads, size_t room)
 {
-    return table->notes && fitcl_is_read_only(table) && fitcl_bytes_of_arrays(table) <= room &&
-           *(const double *)table->notes * (double)(threads * sizeof(int32_t)) >=
+    return lookups > 0 && fitcl_is_read_only(table) && fitcl_bytes_of_arrays(table) <= room &&
+           lookups * (double)(threads * sizeof(int32_t)) >=
                LOOKUPS_FOR_A_COPY * (double)fitcl_bytes_of_arrays(table);
 }
 
 void fitcl_find_lookups(program *code, function_traits *traits)
 {
-    count_lookups(code);
+    const lookup_counts counts = count_lookups(code);
     size_t room = MOST_COPIED_TABLE_BYTES;
     for (object *each = code->objects; each; each = each->next) {
-        if (each->notes && each->home == HOME_PRIVATE)
+        if (NOTE(counts, each) > 0 && each->home == HOME_PRIVATE)
             traits->indexed_bytes += fitcl_bytes_of_arrays(each);
-        if (is_worth_copying(each, GPU_GROUP, room))
+        if (is_worth_copying(each, NOTE(counts, each), GPU_GROUP, room))
             room -= fitcl_bytes_of_arrays(each);
-        each->notes = NULL;
     }
     traits->table_bytes = MOST_COPIED_TABLE_BYTES - room;
 }
@@ -84,18 +82,18 @@ static void copy_table(program *code, object *table, instruction *start)
 
 void fitcl_house_lookups(program *code, const code_form *form)
 {
-    count_lookups(code);
+    const lookup_counts counts = count_lookups(code);
     size_t array_room = form->local_array_bytes, table_room = form->local_table_bytes,
            constant_room = form->constant_limit;
     instruction *meeting = NULL;
     for (object *each = code->objects; each; each = each->next) {
         size_t bytes = fitcl_bytes_of_arrays(each);
-        if (each->notes && each->home == HOME_PRIVATE && bytes <= array_room) {
+        if (NOTE(counts, each) > 0 && each->home == HOME_PRIVATE && bytes <= array_room) {
             array_room -= bytes;
             each->home = HOME_LOCAL;
             each->pitch = code->threads;
         }
-        bool is_copied = is_worth_copying(each, code->threads, table_room);
+        bool is_copied = is_worth_copying(each, NOTE(counts, each), code->threads, table_room);
         if (is_copied && !meeting) {
             fitcl_insert_before(code, code->body.first);
             meeting = fitcl_append(code, OP_MEET, TYPE_NONE, NULL, NULL, NULL);
@@ -106,7 +104,7 @@ void fitcl_house_lookups(program *code, const code_form *form)
         }
         /* A team's threads read a table at the indices of their passes. */
         if (each->home == HOME_CONSTANT && bytes &&
-            (each->notes || form->kind == FORM_TEAM || bytes > constant_room))
+            (NOTE(counts, each) > 0 || form->kind == FORM_TEAM || bytes > constant_room))
             each->home = HOME_TABLES;
         constant_room -= each->home == HOME_CONSTANT ? bytes : 0;
     }
@@ -118,7 +116,7 @@ size_t fitcl_lay_out_tables(program *code)
     for (object *each = code->objects; each; each = each->next) {
         if (each->home != HOME_CONSTANT || !each->used_types)
             continue;
-        each->slot = total;
+        each->offset = total;
         each->is_listed = true;
         total += fitcl_scratch_bytes(each);
     }

@@ -25,7 +25,7 @@ size_t fitcl_bytes_in(const program *code, object_home home)
 
 static size_t copies_of(const object *array, const code_form *form)
 {
-    return array->lanes.varies ? form->individuals : 1;
+    return array->varies ? form->individuals : 1;
 }
 
 /* Moves arrays to scratch memory, the largest first, until the rest fit. */
@@ -41,11 +41,11 @@ static void spill(program *code, const code_form *form, object_home home, size_t
                 continue;
             total -= fitcl_bytes_of_arrays(each) * copies_of(each, form);
             each->home = HOME_SCRATCH;
-            each->slot = fitcl_round_up(*scratch, copies_of(each, form) * sizeof(double));
+            each->offset = fitcl_round_up(*scratch, copies_of(each, form) * sizeof(double));
             /* Neighbouring threads then touch neighbouring addresses. */
             each->pitch = each->is_shared ? 0 : code->threads;
-            *scratch = each->slot + fitcl_scratch_bytes(each) * copies_of(each, form) *
-                                        (size_t)__builtin_popcount(each->used_types);
+            *scratch = each->offset + fitcl_scratch_bytes(each) * copies_of(each, form) *
+                                          (size_t)__builtin_popcount(each->used_types);
         }
     }
 }

@@ -12,7 +12,7 @@ instruction *fitcl_open_apart(program *code)
 {
     fitcl_append(code, OP_MEET, TYPE_NONE, NULL, NULL, NULL);
     instruction *block = fitcl_open(code, OP_BLOCK, NULL);
-    block->is_apart = true;
+    block->block.is_apart = true;
     return block;
 }
 
@@ -56,13 +56,14 @@ static void add_news(program *code, news **list, news added)
 
 static news *find_news(program *code, instruction *construct)
 {
+    const mark_table is_listed = NEW_TABLE(code);
     news *found = NULL;
     FOR_EACH_WITHIN (at, construct) {
         if (at->op == OP_GUARD || (at->op == OP_EXIT && at->target->position < construct->position))
             add_news(code, &found,
                      (news){.departs = at, .target = at->op == OP_EXIT ? at->target : NULL});
-        if (at->op == OP_SET && at->variable->known != construct) {
-            at->variable->known = construct;
+        if (at->op == OP_SET && !NOTE(is_listed, at->variable)) {
+            NOTE(is_listed, at->variable) = true;
             add_news(code, &found, (news){.held = at->variable});
         }
     }
@@ -114,7 +115,7 @@ static void share_list(program *code, instruction_list *list)
     for (instruction *at = list->first, *next; at; at = next) {
         next = at->next;
         fitcl_insert_before(code, at);
-        if (at->op == OP_MEET || at->is_apart) {
+        if (at->op == OP_MEET || (at->op == OP_BLOCK && at->block.is_apart)) {
             since = TRAFFIC_NONE;
         } else if (does(at, OP_STORE) && !does(at, OP_MEET)) {
             meet_if(code, since == TRAFFIC_READS);

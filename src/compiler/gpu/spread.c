@@ -33,6 +33,7 @@ typedef struct spreader {
     const loop_facts *facts;
     const division *divided;
     const pass_count *count;
+    copier copying;
     instruction *whole, *map;
     instruction *starts[MOST_COUNTERS];
     handover *handovers, *way, *index;
@@ -52,8 +53,8 @@ static instruction *first_value(const spreader *self, instruction *value)
     instruction *operands[OPERANDS];
     for (size_t i = 0; i < OPERANDS; i++)
         operands[i] = first_value(self, value->operands[i]);
-    instruction *made = fitcl_copy_alone(self->code, value);
-    value->notes = NULL;
+    instruction *made = fitcl_copy_alone(&self->copying, value);
+    NOTE(self->copying.copies, value) = NULL;
     for (size_t i = 0; i < OPERANDS; i++)
         made->operands[i] = operands[i];
     fitcl_defuse(self->code, made);
@@ -160,10 +161,11 @@ static void copy_map(spreader *self, const instruction_list *list)
             keep(self, at, fitcl_integer(code, TYPE_TRUTH, 1));
         /* Such an index belongs to a pass that the fold never reaches. */
         if (divided->is_blind && fitcl_is_access(at))
-            fitcl_exit_if(code,
-                          fitcl_is_outside(code, at, fitcl_copy_of(code, at->operands[INDEX])),
-                          self->map);
-        instruction *made = fitcl_copy_alone(code, at);
+            fitcl_exit_if(
+                code,
+                fitcl_is_outside(code, at, fitcl_copy_of(&self->copying, at->operands[INDEX])),
+                self->map);
+        instruction *made = fitcl_copy_alone(&self->copying, at);
         if (divided->is_blind && fitcl_may_trap(made))
             fitcl_defuse(code, made);
         fitcl_insert_after(code, made);
@@ -191,7 +193,7 @@ static void leave_beyond_bounds(const spreader *self)
 
 static bool is_exported(const spreader *self, const instruction *leaves, const variable *held)
 {
-    return held->number <= self->divided->variable_count && self->divided->map_sets[held->number] &&
+    return held->id <= self->divided->variable_count && self->divided->map_sets[held->id] &&
            fitcl_is_live(self->facts->live.at_end[leaves->target->position], held);
 }
 
@@ -208,7 +210,7 @@ static void hand_over_exports(spreader *self)
     program *code = self->code;
     for (variable *each = code->variables; each; each = each->next) {
         bool is_needed = false;
-        if (each->number > self->divided->variable_count || !self->divided->map_sets[each->number])
+        if (each->id > self->divided->variable_count || !self->divided->map_sets[each->id])
             continue;
         FOR_EACH_WITHIN (at, self->divided->loop)
             is_needed |= leaves_from_map(self, at) && is_exported(self, at, each);
@@ -228,8 +230,7 @@ static instruction *make_map(spreader *self, instruction *done, instruction *pas
     self->index = hand_over(self, noted.index, NULL);
     hand_over_exports(self);
     for (const listed_object *own = divided->own_arrays; own; own = own->next) {
-        fitcl_copy_object(code, own->listed);
-        object *twin = own->listed->notes;
+        object *twin = NOTE(self->copying.twins, own->listed) = fitcl_new_twin(code, own->listed);
         twin->home = HOME_PRIVATE;
         twin->is_shared = false;
     }
@@ -243,7 +244,7 @@ static instruction *make_map(spreader *self, instruction *done, instruction *pas
     copy_map(self, divided->loop->body);
     fitcl_catch_departures(code, self->map, noted);
     for (const listed_object *own = divided->own_arrays; own; own = own->next)
-        own->listed->notes = NULL;
+        NOTE(self->copying.twins, own->listed) = NULL;
     for (const handover *each = self->handovers; each; each = each->next)
         fitcl_put_slot(code, each->slots, thread, fitcl_get(code, each->held));
     return fitcl_with(code, OP_LESS, fitcl_get(code, noted.way), 0);
@@ -265,7 +266,7 @@ static void repeat_departure(spreader *self, const instruction *at, const instru
         else if (leaves_loop && is_exported(self, at, each->held))
             fitcl_set(code, each->held, each->taken);
     }
-    fitcl_exit(code, fitcl_copy_of(code, at->target));
+    fitcl_exit(code, fitcl_copy_of(&self->copying, at->target));
     fitcl_insert_after(code, branch);
 }
 
@@ -276,7 +277,7 @@ static void copy_fold(spreader *self, const instruction_list *list)
         if (is_left_out(self, at))
             continue;
         if (fitcl_holds_fold(self->divided, at) || fitcl_role(self->divided, at)->is_cheap) {
-            copy_arms(self, at, fitcl_copy_alone(self->code, at), copy_fold);
+            copy_arms(self, at, fitcl_copy_alone(&self->copying, at), copy_fold);
             continue;
         }
         repeat_departure(self, at, at);
@@ -294,7 +295,7 @@ static instruction *make_fold(spreader *self, instruction *done, instruction *co
     for (handover *each = self->handovers; each; each = each->next) {
         each->taken = fitcl_take_slot(code, each->slots, now, each->held->type);
         if (each->origin)
-            ((instruction *)each->origin)->notes = each->taken;
+            NOTE(self->copying.copies, each->origin) = each->taken;
     }
     copy_fold(self, self->divided->loop->body);
     fitcl_close_count(code, now);
@@ -321,14 +322,14 @@ static void make_folds(spreader *self, instruction *done, instruction *passes, i
     instruction *count = fitcl_select(code, is_short, fitcl_convert(code, left, FITCL_I32),
                                       fitcl_int(code, threads));
     instruction *either = fitcl_open(code, OP_IF, failed);
-    make_fold(self, done, count, true)->unrolling = UNROLL_NEVER;
+    make_fold(self, done, count, true)->loop.unrolling = UNROLL_NEVER;
     fitcl_insert_into(code, either->otherwise);
     if (is_fold_light(self->divided)) {
         instruction *split = fitcl_open(code, OP_IF, is_short);
         make_fold(self, done, certain < 0 ? count : fitcl_int(code, certain % threads), false)
-            ->unrolling = certain >= 0 ? UNROLL_WHOLE : 0;
+            ->loop.unrolling = certain >= 0 ? UNROLL_WHOLE : 0;
         fitcl_insert_into(code, split->otherwise);
-        make_fold(self, done, fitcl_int(code, threads), false)->unrolling = UNROLL_WHOLE;
+        make_fold(self, done, fitcl_int(code, threads), false)->loop.unrolling = UNROLL_WHOLE;
     } else {
         make_fold(self, done, count, false);
     }
@@ -370,14 +371,14 @@ static void spread(const loop_facts *facts, const division *divided)
     program *code = facts->code;
     instruction *loop = divided->loop;
     const pass_count *count = divided->count;
-    spreader self = {code, facts, divided, count, .handovers = NULL};
+    spreader self = {code, facts, divided, count, .copying = fitcl_new_copier(code)};
     fitcl_insert_before(code, loop);
     self.whole = fitcl_open(code, OP_BLOCK, NULL);
     for (size_t i = 0; i < count->counter_count; i++)
         self.starts[i] = fitcl_get(code, count->counters[i].write->variable);
     instruction *passes = count_passes(&self);
-    loop->notes = self.whole;
-    count->test->notes = fitcl_integer(code, TYPE_TRUTH, count->goes_on_if);
+    NOTE(self.copying.copies, loop) = self.whole;
+    NOTE(self.copying.copies, count->test) = fitcl_integer(code, TYPE_TRUTH, count->goes_on_if);
     make_rounds(&self, passes);
     set_counters(&self, passes);
     if (count->is_exact)
@@ -390,7 +391,6 @@ void fitcl_spread_loops(program *code, const code_form *form)
     const loop_facts facts = fitcl_study_loops(code);
     division **chosen = fitcl_choose_loops(&facts, form, &(gpu_work){0}, NULL);
     for (object *each = code->objects; each; each = each->next) {
-        each->notes = NULL;
         each->is_shared = each->home == HOME_PRIVATE;
         each->home = each->is_shared ? HOME_LOCAL : each->home;
     }

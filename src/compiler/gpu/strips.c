@@ -137,7 +137,7 @@ static void cut(program *code, walk *self, object *strip)
         count = fitcl_select(code, fitcl_with(code, OP_AT_MOST, after, all), count,
                              fitcl_int(code, rest));
     instruction *pass = fitcl_open_count_to(code, count);
-    pass->list->owner->unrolling = is_unrolled ? UNROLL_WHOLE : 0;
+    pass->list->owner->loop.unrolling = is_unrolled ? UNROLL_WHOLE : 0;
     fitcl_move(body, NULL, pass->list, NULL);
     fitcl_close_count(code, pass);
     fitcl_set(code, done, after);
@@ -167,25 +167,27 @@ void fitcl_find_strips(const program *code, function_traits *traits)
         walk found;
         if (at->op != OP_LOOP || code->gene_type == FITCL_BIT || !find_walk(&found, at))
             continue;
-        traits->fits_window |= suits_window(code, &found, true);
+        traits->fits_window = traits->fits_window || suits_window(code, &found, true);
         traits->fits_strips |= plan_several(code, &found);
     }
 }
 
 void fitcl_cut_strips(program *code, const code_form *form)
 {
+    const mark_table gets_window = NEW_TABLE(code);
     object *window = NULL;
     for (instruction *at = code->body.first, *next; at; at = next) {
         walk found;
         bool walks = at->op == OP_LOOP && find_walk(&found, at);
-        at->is_marked = walks && form->fetches == FETCH_WINDOW && suits_window(code, &found, false);
-        next = at->is_rare || walks ? fitcl_past(at) : fitcl_following(at);
+        NOTE(gets_window, at) =
+            walks && form->fetches == FETCH_WINDOW && suits_window(code, &found, false);
+        next = walks ? fitcl_past(at) : fitcl_following_usual(at);
     }
     for (instruction *at = code->body.first, *next; at; at = next) {
         walk found;
         bool walks = at->op == OP_LOOP && find_walk(&found, at);
-        next = at->is_rare || walks ? fitcl_past(at) : fitcl_following(at);
-        if (walks && at->is_marked) {
+        next = walks ? fitcl_past(at) : fitcl_following_usual(at);
+        if (walks && NOTE(gets_window, at)) {
             plan_window(code, &found);
             window = window ? window : new_strip(code, &found, HOME_LOCAL);
             /* One more than the group, so that its rows and its columns both lie in all banks. */

@@ -125,7 +125,7 @@ static const instruction *value_in_front(const instruction *construct, const var
     const instruction *at = construct->previous;
     while (at && at->variable != total)
         at = at->previous;
-    for (const instruction *set = total->sets; at && set; set = set->next_set)
+    for (const instruction *set = total->sets; at && set; set = set->set.next)
         if (set->position > at->position && set->position < construct->position)
             return NULL;
     return !at || at->op == OP_GET ? at : at->operands[0];
@@ -141,7 +141,7 @@ static void gather(gatherer *self)
     fitcl_insert_before(code, self->construct);
     for (int i = 0; i < count; i++)
         self->terms[i] = fitcl_variable_from(code, neutral(code, self->total->type));
-    for (instruction *set = self->total->sets; set; set = set->next_set) {
+    for (instruction *set = self->total->sets; set; set = set->set.next) {
         if (set->position < self->construct->position || set->position > self->construct->end)
             continue;
         int additions = self->additions[set->position];
@@ -159,6 +159,7 @@ static void gather(gatherer *self)
 /* Stops after the first change, which outdates the positions. */
 static bool gather_one(program *code, int *uses, int *additions)
 {
+    const link_table tried_in = NEW_TABLE(code); /* by variable */
     size_t before = code->instruction_count;
     FOR_EACH_INSTRUCTION (at, code)
         for (size_t i = 0; i < OPERANDS; i++)
@@ -168,10 +169,10 @@ static bool gather_one(program *code, int *uses, int *additions)
         if (!at->body || at->op == OP_LOOP || !at->list->owner || at->list->owner->op != OP_LOOP)
             continue;
         FOR_EACH_WITHIN (set, at) {
-            if (set->op != OP_SET || set->variable->known == at ||
+            if (set->op != OP_SET || NOTE(tried_in, set->variable) == at ||
                 set->variable->life.begin > at->list->owner->position)
                 continue;
-            set->variable->known = at;
+            NOTE(tried_in, set->variable) = at;
             gather(&(gatherer){code, at, set->variable, .uses = uses, .additions = additions});
             if (code->instruction_count != before)
                 return true;
@@ -191,8 +192,8 @@ void fitcl_gather_sums(program *code)
 {
     enum { MOST_GATHERED = 32 };
     for (int i = 0; i < MOST_GATHERED; i++) {
-        if (!gather_one(code, fitcl_take(code->space, code->body.end, sizeof(int)),
-                        fitcl_take(code->space, code->body.end, sizeof(int))))
+        if (!gather_one(code, fitcl_borrow(code->space, code->body.end, sizeof(int)),
+                        fitcl_borrow(code->space, code->body.end, sizeof(int))))
             return;
         fitcl_number(code);
     }
@@ -201,7 +202,7 @@ void fitcl_gather_sums(program *code)
 /* Whether the variable's next SET follows before anything can read this one. */
 static bool is_overwritten(const instruction *set)
 {
-    const instruction *next = set->next_set;
+    const instruction *next = set->set.next;
     if (!next || next->list != set->list)
         return false;
     for (const instruction *at = set->next; at != next; at = fitcl_following(at))
@@ -213,7 +214,7 @@ static bool is_overwritten(const instruction *set)
 void fitcl_merge_steps(program *code)
 {
     for (const variable *each = code->variables; each; each = each->next)
-        for (instruction *set = each->sets; set; set = set->next_set)
+        for (instruction *set = each->sets; set; set = set->set.next)
             if (is_overwritten(set))
                 fitcl_unlink(set);
 }

@@ -64,8 +64,7 @@ static void find_spreads(estimator *self, const division *divided)
            divided->loop->end - divided->loop->position + 1);
     for (int sweep = 0; sweep < 2; sweep++) {
         FOR_EACH_WITHIN (at, divided->loop) {
-            unsigned char *held =
-                at->variable ? &self->variable_spreads[at->variable->number] : NULL;
+            unsigned char *held = at->variable ? &self->variable_spreads[at->variable->id] : NULL;
             unsigned char own = fitcl_counter_at(divided->count, at) ? BY_COUNTER
                                 : held                               ? *held
                                                                      : spreads[at->position];
@@ -133,8 +132,8 @@ static double work_of(estimator *self, const instruction_list *list, view seen)
     for (instruction *at = list ? list->first : NULL; at; at = at->next) {
         if (!is_seen(self, at, seen))
             continue;
-        bool parts = seen == VIEW_SINGLE ? at->lanes.varies
-                                         : seen == VIEW_MAP && self->spreads[at->position];
+        bool parts =
+            seen == VIEW_SINGLE ? at->divides : seen == VIEW_MAP && self->spreads[at->position];
         double work = at->op == OP_LOOP
                           ? work_of_loop(self, at, seen, parts)
                           : work_of(self, at->body, seen) + work_of(self, at->otherwise, seen);
@@ -198,16 +197,16 @@ division **fitcl_choose_loops(const loop_facts *facts, const code_form *form, gp
     const program *code = facts->code;
     estimator self = {facts,
                       form,
-                      fitcl_take(code->space, code->body.end, sizeof(division *)),
-                      fitcl_take(code->space, code->body.end, sizeof(division *)),
-                      .spreads = fitcl_take(code->space, code->body.end, 1),
-                      .variable_spreads = fitcl_take(code->space, code->variable_count + 1, 1)};
+                      fitcl_borrow(code->space, code->body.end, sizeof(division *)),
+                      fitcl_borrow(code->space, code->body.end, sizeof(division *)),
+                      .spreads = fitcl_borrow(code->space, code->body.end, 1),
+                      .variable_spreads = fitcl_borrow(code->space, code->variable_count + 1, 1)};
     work->single = work_of(&self, &code->body, VIEW_SINGLE);
     work->team = work_of(&self, &code->body, VIEW_TEAM);
     work->spread_loops = self.chosen_count;
     for (const instruction *at = report ? code->body.first : NULL; at;
          at = self.chosen[at->position] ? fitcl_past(at) : fitcl_following(at))
-        if (at->op == OP_LOOP && !at->is_implied)
+        if (at->op == OP_LOOP && !at->loop.is_implied)
             report_loop(&self, at, report);
     return self.chosen;
 }

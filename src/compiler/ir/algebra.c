@@ -148,7 +148,7 @@ static instruction *simpler_call(program *code, const instruction *at)
 instruction *fitcl_simpler(program *code, const instruction *at)
 {
     instruction *first = at->operands[0], *second = at->operands[1], *third = at->operands[2];
-    if (at->op == OP_COPY || (at->op == OP_ANY && !first->lanes.varies) ||
+    if (at->op == OP_COPY || (at->op == OP_ANY && !first->varies) ||
         ((at->op == OP_CONVERT || at->op == OP_REINTERPRET) && first->type == at->type))
         return first;
     if (at->op == OP_SELECT)

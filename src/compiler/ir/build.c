@@ -24,7 +24,7 @@ void fitcl_insert_into(program *code, instruction_list *list)
 variable *fitcl_new_variable(program *code, fitcl_type type)
 {
     variable *made = NEW(code->space, variable);
-    *made = (variable){.next = code->variables, .number = ++code->variable_count, .type = type};
+    *made = (variable){.next = code->variables, .id = ++code->variable_count, .type = type};
     return code->variables = made;
 }
 
@@ -32,11 +32,20 @@ object *fitcl_new_object(program *code, const char *name, object_home home)
 {
     object *made = NEW(code->space, object);
     *made = (object){.next = code->objects,
-                     .number = ++code->object_count,
+                     .address = ++code->last_address,
+                     .id = ++code->last_object_id,
                      .name = name,
                      .place = code->place,
                      .home = home};
     return code->objects = made;
+}
+
+object *fitcl_new_twin(program *code, const object *original)
+{
+    object *twin = fitcl_new_object(code, original->name, HOME_PRIVATE), own = *twin;
+    *twin = *original;
+    twin->next = own.next, twin->address = own.address, twin->id = own.id;
+    return twin;
 }
 
 object *fitcl_new_table(program *code, const char *name, const void *image, size_t image_bytes,
@@ -77,9 +86,10 @@ instruction *fitcl_append(program *code, operation op, fitcl_type type, instruct
                           .type = type,
                           .operands = {first, second, third},
                           .place = code->place,
+                          .id = ++code->last_id,
                           .position = (unsigned)code->instruction_count};
-    for (size_t i = 0; i < OPERANDS && op != OP_ANY; i++)
-        made->lanes.varies |= made->operands[i] && made->operands[i]->lanes.varies;
+    for (size_t i = 0; i < OPERANDS && type && op != OP_ANY; i++)
+        made->varies |= made->operands[i] && made->operands[i]->varies;
     if (op == OP_IF || op == OP_BLOCK || op == OP_LOOP)
         made->body = new_list(code, made);
     if (op == OP_IF)
@@ -133,7 +143,7 @@ instruction *fitcl_get(program *code, variable *read)
 {
     instruction *made = fitcl_append(code, OP_GET, read->type, NULL, NULL, NULL);
     made->variable = read;
-    made->lanes.varies = read->lanes.varies;
+    made->varies = read->varies;
     return made;
 }
 
@@ -153,7 +163,7 @@ instruction *fitcl_load(program *code, object *from, fitcl_type type, instructio
 {
     instruction *made = fitcl_append(code, OP_LOAD, type, index, NULL, NULL);
     made->object = from;
-    made->lanes.varies |= from && from->lanes.varies;
+    made->varies |= from && from->varies;
     return made;
 }
 
@@ -180,7 +190,7 @@ instruction *fitcl_guard(program *code, fault_site site, instruction *fails, ins
 instruction *fitcl_append_refusal(program *code, const char *cause)
 {
     instruction *made = fitcl_append(code, OP_REFUSE, TYPE_NONE, NULL, NULL, NULL);
-    made->text = cause;
+    made->refusal.cause = cause;
     return made;
 }
 
@@ -222,7 +232,7 @@ instruction *fitcl_open_count_to(program *code, instruction *count)
 {
     variable *counter = fitcl_variable_from(code, fitcl_int(code, 0));
     instruction *loop = fitcl_open(code, OP_LOOP, NULL), *now = fitcl_get(code, counter);
-    loop->is_implied = true;
+    loop->loop.is_implied = true;
     fitcl_exit_if(code, fitcl_unary(code, OP_NOT, fitcl_binary(code, OP_LESS, now, count)), loop);
     return now;
 }

@@ -12,6 +12,8 @@ void fitcl_insert_into(program *code, instruction_list *list);
 
 variable *fitcl_new_variable(program *code, fitcl_type type);
 object *fitcl_new_object(program *code, const char *name, object_home home);
+/* Another object like it. */
+object *fitcl_new_twin(program *code, const object *original);
 /* A constant of `bytes`, with zeros behind its image. */
 object *fitcl_new_table(program *code, const char *name, const void *image, size_t image_bytes,
                         size_t bytes);
@@ -52,13 +54,17 @@ instruction *fitcl_open_count_to(program *code, instruction *count);
 void fitcl_close_count(program *code, instruction *counter);
 
 /* copy.c. Copies keep their positions until the program is numbered again. */
+typedef struct copier {
+    program *code;
+    link_table copies;          /* the latest of each instruction */
+    SIDE_TABLE(object *) twins; /* to which the copies of an object's accesses go */
+} copier;
+copier fitcl_new_copier(program *code);
 /* The latest copy of an instruction or an address, or else the thing itself. Accepts NULL. */
-instruction *fitcl_copy_of(program *code, instruction *value);
-/* Later copies of its accesses go to a new object. */
-void fitcl_copy_object(program *code, object *original);
+instruction *fitcl_copy_of(const copier *self, instruction *value);
 /* The lists of a construct's copy are empty. */
-instruction *fitcl_copy_alone(program *code, instruction *at);
-void fitcl_copy_list(program *code, const instruction_list *list);
+instruction *fitcl_copy_alone(const copier *self, instruction *at);
+void fitcl_copy_list(const copier *self, const instruction_list *list);
 
 /* state.c. `addresses` has that of each block; the caller alone knows those of functions. */
 void fitcl_declare_state(program *code, const program_state *state);

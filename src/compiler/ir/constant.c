@@ -35,7 +35,7 @@ instruction *fitcl_real(program *code, fitcl_type type, double value)
 
 instruction *fitcl_address(program *code, object *of)
 {
-    instruction *made = fitcl_int(code, of->number);
+    instruction *made = fitcl_int(code, of->address);
     made->object = of;
     return made;
 }

@@ -1,50 +1,46 @@
-/* Copying code. `notes` leads from an instruction or an object to its latest copy. */
+/* Copying code. */
 #include "compiler/ir/build.h"
 
-instruction *fitcl_copy_of(program *code, instruction *value)
+copier fitcl_new_copier(program *code)
 {
-    if (value && fitcl_is_constant(value) && value->object && value->object->notes)
-        return fitcl_address(code, value->object->notes);
-    return value && !fitcl_is_constant(value) && value->notes ? value->notes : value;
+    return (copier){code, NEW_TABLE(code), NEW_TABLE(code)};
 }
 
-void fitcl_copy_object(program *code, object *original)
+instruction *fitcl_copy_of(const copier *self, instruction *value)
 {
-    object *twin = fitcl_new_object(code, original->name, HOME_PRIVATE), *next = twin->next;
-    unsigned number = twin->number;
-    *twin = *original;
-    twin->next = next, twin->number = number, twin->notes = NULL;
-    original->notes = twin;
+    if (value && !fitcl_is_constant(value))
+        return NOTE(self->copies, value) ? NOTE(self->copies, value) : value;
+    object *twin = value && value->object ? NOTE(self->twins, value->object) : NULL;
+    return twin ? fitcl_address(self->code, twin) : value;
 }
 
-instruction *fitcl_copy_alone(program *code, instruction *at)
+instruction *fitcl_copy_alone(const copier *self, instruction *at)
 {
     /* An object has one declaration, which is where it gets its first content. */
     if (at->op == OP_DECLARE)
-        fitcl_copy_object(code, at->object);
-    instruction *made = fitcl_append(code, at->op, at->type, NULL, NULL, NULL), links = *made;
+        NOTE(self->twins, at->object) = fitcl_new_twin(self->code, at->object);
+    instruction *made = fitcl_append(self->code, at->op, at->type, NULL, NULL, NULL), own = *made;
     *made = *at;
-    made->next = links.next, made->previous = links.previous, made->list = links.list;
-    made->body = links.body, made->otherwise = links.otherwise;
-    made->notes = NULL, made->is_marked = false;
-    at->notes = made;
+    made->next = own.next, made->previous = own.previous, made->list = own.list;
+    made->body = own.body, made->otherwise = own.otherwise, made->id = own.id;
+    NOTE(self->copies, at) = made;
     for (size_t i = 0; i < OPERANDS; i++)
-        made->operands[i] = fitcl_copy_of(code, at->operands[i]);
-    if (at->object && at->object->notes)
-        made->object = at->object->notes;
+        made->operands[i] = fitcl_copy_of(self, at->operands[i]);
+    if (at->object && NOTE(self->twins, at->object))
+        made->object = NOTE(self->twins, at->object);
     if (at->op == OP_EXIT)
-        made->target = fitcl_copy_of(code, at->target);
+        made->target = fitcl_copy_of(self, at->target);
     return made;
 }
 
-void fitcl_copy_list(program *code, const instruction_list *list)
+void fitcl_copy_list(const copier *self, const instruction_list *list)
 {
     for (instruction *at = list->first; at; at = at->next) {
-        instruction *made = fitcl_copy_alone(code, at);
+        instruction *made = fitcl_copy_alone(self, at);
         for (size_t arm = 0; at->body && arm < 1U + (at->op == OP_IF); arm++) {
-            fitcl_insert_into(code, arm ? made->otherwise : made->body);
-            fitcl_copy_list(code, arm ? at->otherwise : at->body);
-            fitcl_insert_after(code, made);
+            fitcl_insert_into(self->code, arm ? made->otherwise : made->body);
+            fitcl_copy_list(self, arm ? at->otherwise : at->body);
+            fitcl_insert_after(self->code, made);
         }
     }
 }

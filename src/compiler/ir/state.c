@@ -27,7 +27,8 @@ static size_t room_for(size_t bytes)
 static void list_instances(program *code, object *pool, const state_block *blocks, size_t count)
 {
     instance_list *made = NEW(code->space, instance_list);
-    *made = (instance_list){.count = count, .first_address = pool->number, .least_bytes = SIZE_MAX};
+    *made =
+        (instance_list){.count = count, .first_address = pool->address, .least_bytes = SIZE_MAX};
     for (size_t i = 0; i < count; i++) {
         made->least_bytes = fitcl_min(made->least_bytes, blocks[i].bytes);
         made->most_bytes = fitcl_max(made->most_bytes, blocks[i].bytes);
@@ -53,7 +54,7 @@ static object *new_state_object(program *code, const state_block *blocks, size_t
 {
     const state_block *first = blocks + number;
     object *made = fitcl_new_object(code, first->name ? first->name : "(malloc)", HOME_PRIVATE);
-    made->number = (unsigned)(FIRST_STATE_ADDRESS + number);
+    made->address = (unsigned)(FIRST_STATE_ADDRESS + number);
     made->bytes = first->bytes;
     made->element_bytes = first->element_bytes;
     made->leaf_types = ANY_LEAF_TYPE;
@@ -118,8 +119,9 @@ void fitcl_fill_state(program *code, const program_state *state, const int32_t *
         }
         if (!holder->image)
             holder->image = fitcl_take(code->space, holder->bytes, 1);
-        unsigned char *own = (unsigned char *)holder->image +
-                             fitcl_instance_start(holder, FIRST_STATE_ADDRESS + i - holder->number);
+        unsigned char *own =
+            (unsigned char *)holder->image +
+            fitcl_instance_start(holder, FIRST_STATE_ADDRESS + i - holder->address);
         memcpy(own, block->content, block->bytes);
         write_pointers(code, block, own, addresses, counts_bytes);
         holder->holds_addresses |= block->pointer_count > 0;

@@ -1,6 +1,8 @@
 /* Moving through the tree of instructions, and changing its shape. */
 #include "compiler/ir/ir.h"
 
+#include <string.h>
+
 instruction *fitcl_past(const instruction *at)
 {
     while (!at->next) {
@@ -53,9 +55,16 @@ void fitcl_move(instruction *first, const instruction *stop, instruction_list *l
     }
 }
 
+void fitcl_turn_into(instruction *at, operation op)
+{
+    at->op = op;
+    memset((char *)at + offsetof(instruction, integer), 0,
+           sizeof *at - offsetof(instruction, integer));
+}
+
 void fitcl_replace(instruction *at, instruction *value)
 {
-    at->op = OP_COPY;
+    fitcl_turn_into(at, OP_COPY);
     at->operands[0] = value;
     at->operands[1] = at->operands[2] = NULL;
     at->variable = NULL;
@@ -71,15 +80,14 @@ static unsigned number_list(program *code, instruction_list *list, unsigned posi
     list->loops = loops;
     for (instruction *at = list->first; at; at = at->next) {
         at->position = ++position;
-        at->notes = at->link = NULL;
-        at->is_marked = false;
+        at->id = ++code->last_id;
         if (at->op == OP_SET) {
             variable *set = at->variable;
-            *(set->sets ? &set->cursor->next_set : &set->sets) = at;
-            set->cursor = at;
-            at->next_set = NULL;
+            *(set->sets ? &set->last_set->set.next : &set->sets) = at;
+            set->last_set = at;
+            at->set.next = NULL;
         } else if (at->op == OP_STORE && at->object) {
-            at->next_set = at->object->stores;
+            at->access.earlier_store = at->object->stores;
             at->object->stores = at;
         } else if (at->op == OP_DECLARE) {
             at->object->declaration = at;
@@ -94,21 +102,25 @@ static unsigned number_list(program *code, instruction_list *list, unsigned posi
     return list->end = position + 1;
 }
 
-size_t fitcl_number(program *code)
+void fitcl_number(program *code)
 {
-    for (variable *each = code->variables; each; each = each->next) {
-        each->sets = each->known = each->known_by = NULL;
-        each->successor = NULL;
-        each->is_marked = false;
-    }
-    for (object *each = code->objects; each; each = each->next) {
-        each->declaration = each->stores = each->notes = NULL;
-        each->escapes = each->is_marked = false;
-    }
-    size_t count = number_list(code, &code->body, 0, 0, 0);
+    code->space->lent_bytes = 0;
+    code->last_id = code->last_object_id = 0;
     for (variable *each = code->variables; each; each = each->next)
-        each->cursor = each->sets;
-    return count;
+        each->sets = NULL;
+    for (object *each = code->objects; each; each = each->next) {
+        each->id = ++code->last_object_id;
+        each->declaration = each->stores = NULL;
+    }
+    number_list(code, &code->body, 0, 0, 0);
+}
+
+instruction *fitcl_loop_around(const instruction *at)
+{
+    instruction *outer = at->list->owner;
+    while (outer && outer->op != OP_LOOP)
+        outer = outer->list->owner;
+    return outer;
 }
 
 instruction *fitcl_loop_since(const instruction *at, unsigned position)

@@ -5,6 +5,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 enum { BLOCK_BYTES = 128 << 10, MOST_MEBIBYTES = 1024 };
 
@@ -64,10 +65,15 @@ void fitcl_stop_again(workspace *space)
     longjmp(*space->escape, 1);
 }
 
+static size_t aligned_bytes(size_t count, size_t size)
+{
+    return fitcl_round_up(fitcl_max(fitcl_saturating_multiply(count, size), 1),
+                          _Alignof(max_align_t));
+}
+
 void *fitcl_take(workspace *space, size_t count, size_t size)
 {
-    size_t bytes =
-        fitcl_round_up(fitcl_max(fitcl_saturating_multiply(count, size), 1), sizeof(max_align_t));
+    size_t bytes = aligned_bytes(count, size);
     space->total_bytes = fitcl_saturating_add(space->total_bytes, bytes);
     if (space->total_bytes > (size_t)MOST_MEBIBYTES << 20)
         fitcl_stop(
@@ -84,6 +90,20 @@ void *fitcl_take(workspace *space, size_t count, size_t size)
     }
     space->room_bytes -= bytes;
     return space->room + space->room_bytes;
+}
+
+void *fitcl_borrow(workspace *space, size_t count, size_t size)
+{
+    size_t bytes = aligned_bytes(count, size);
+    /* The loan soon has room for the greediest pass. */
+    if (bytes > space->loan_bytes - space->lent_bytes) {
+        size_t larger = fitcl_saturating_add(bytes, fitcl_max(2 * space->loan_bytes, BLOCK_BYTES));
+        space->loan = fitcl_take(space, larger, 1);
+        space->loan_bytes = larger;
+        space->lent_bytes = 0;
+    }
+    space->lent_bytes += bytes;
+    return memset(space->loan + space->lent_bytes - bytes, 0, bytes);
 }
 
 fitcl_status fitcl_report_stop(const workspace *space, fitcl_error *error)

@@ -17,6 +17,8 @@ typedef struct workspace {
     fitcl_arena arena;
     char *room;
     size_t room_bytes, total_bytes;
+    char *loan; /* what fitcl_borrow hands out, again and again */
+    size_t loan_bytes, lent_bytes;
 
     /* The outcome of fitcl_attempt. */
     jmp_buf *escape;
@@ -38,6 +40,9 @@ _Noreturn void fitcl_stop_again(workspace *space);
 /* Zeroed. Stops when memory runs out. */
 __attribute__((returns_nonnull)) void *fitcl_take(workspace *space, size_t count, size_t size);
 #define NEW(space, T) ((T *)fitcl_take(space, 1, sizeof(T)))
+/* The same for what one pass needs. It lasts until the program is numbered again. */
+__attribute__((returns_nonnull)) void *fitcl_borrow(workspace *space, size_t count, size_t size);
+#define BORROW(space, T) ((T *)fitcl_borrow(space, 1, sizeof(T)))
 
 /* Fills `error` with the cause of the last attempt that failed, behind its place. */
 fitcl_status fitcl_report_stop(const workspace *space, fitcl_error *error);

@@ -13,19 +13,20 @@ enum { MOST_CHOSEN_AMONG = 4 };
 
 typedef struct tenant {
     struct tenant *joined; /* leads towards the one that stands for the arena */
-    object *holder;
+    object *holder;        /* NULL for an object that stays alone */
     unsigned address;
     object *arena;
     size_t start;
 } tenant;
 
-static tenant *tenant_of(program *code, const destination *place)
+typedef SIDE_TABLE(tenant) tenant_table;
+
+static tenant *tenant_of(tenant_table tenants, const destination *place)
 {
-    if (!place->holder->notes) {
-        tenant *made = place->holder->notes = NEW(code->space, tenant);
-        *made = (tenant){.holder = place->holder, .address = place->named->number};
-    }
-    return place->holder->notes;
+    tenant *own = &NOTE(tenants, place->holder);
+    if (!own->holder)
+        *own = (tenant){.holder = place->holder, .address = place->named->address};
+    return own;
 }
 
 static tenant *leader_of(tenant *each)
@@ -35,26 +36,19 @@ static tenant *leader_of(tenant *each)
     return each;
 }
 
-static const instruction *loop_around(const object *each)
-{
-    const instruction *outer = each->declaration ? each->declaration->list->owner : NULL;
-    while (outer && outer->op != OP_LOOP)
-        outer = outer->list->owner;
-    return outer;
-}
-
 /* An arena gets its first content once for all, so its objects have to be made equally often. */
 static bool can_share(const object *first, const object *second)
 {
     return first->home == second->home &&
            (first->home == HOME_CONSTANT ||
             (first->home == HOME_PRIVATE && first->declaration && second->declaration &&
-             first->leaf_types == second->leaf_types && loop_around(first) == loop_around(second)));
+             first->leaf_types == second->leaf_types &&
+             fitcl_loop_around(first->declaration) == fitcl_loop_around(second->declaration)));
 }
 
-static void join_destinations(program *code, const instruction *access)
+static void join_destinations(tenant_table tenants, const instruction *access,
+                              const destinations *all)
 {
-    const destinations *all = access->notes;
     const destination *end = all->items + all->count;
     size_t fewest =
         fitcl_is_constant(access->operands[INDEX]) ? MOST_CHOSEN_AMONG + 1 : FEWEST_MERGED;
@@ -66,7 +60,8 @@ static void join_destinations(program *code, const instruction *access)
                 first = other;
         if (count < fewest)
             continue;
-        tenant *own = leader_of(tenant_of(code, each)), *leader = leader_of(tenant_of(code, first));
+        tenant *own = leader_of(tenant_of(tenants, each)),
+               *leader = leader_of(tenant_of(tenants, first));
         own->joined = own == leader ? NULL : leader;
     }
 }
@@ -132,21 +127,19 @@ static void build_arena(program *code, tenant *const *tenants, size_t count)
 static int by_arena_and_address(const void *first, const void *second)
 {
     tenant *a = *(tenant *const *)first, *b = *(tenant *const *)second;
-    unsigned left = leader_of(a)->holder->number, right = leader_of(b)->holder->number;
+    unsigned left = leader_of(a)->holder->address, right = leader_of(b)->holder->address;
     if (left != right)
         return left < right ? -1 : 1;
     return (a->address > b->address) - (a->address < b->address);
 }
 
-static void build_arenas(program *code)
+static void build_arenas(program *code, tenant_table tenants)
 {
+    tenant **all = fitcl_borrow(code->space, code->last_object_id, sizeof(tenant *));
     size_t count = 0;
     for (const object *each = code->objects; each; each = each->next)
-        count += each->notes != NULL;
-    tenant **all = fitcl_take(code->space, count + 1, sizeof(tenant *)), **next = all;
-    for (const object *each = code->objects; each; each = each->next)
-        if (each->notes)
-            *next++ = each->notes;
+        if (NOTE(tenants, each).holder)
+            all[count++] = &NOTE(tenants, each);
     qsort(all, count, sizeof(tenant *), by_arena_and_address);
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && leader_of(all[end]) == leader_of(all[first]))
@@ -155,33 +148,32 @@ static void build_arenas(program *code)
     }
 }
 
-static void redirect(program *code, instruction *access)
+static void redirect(program *code, tenant_table tenants, instruction *access,
+                     const destinations *all)
 {
-    const tenant *moved = access->object ? access->object->notes : NULL;
-    if (moved) {
+    const tenant *moved = access->object ? &NOTE(tenants, access->object) : NULL;
+    if (moved && moved->arena) {
         fitcl_insert_before(code, access);
         access->object = moved->arena;
         access->operands[INDEX] =
             fitcl_with(code, OP_ADD, access->operands[INDEX],
                        (int64_t)(moved->start / fitcl_width(fitcl_accessed_type(access))));
     }
-    const destinations *all = fitcl_has_open_address(access) ? access->notes : NULL;
-    for (size_t i = 0; all && i < all->count; i++) {
-        moved = all->items[i].holder->notes;
-        if (moved)
+    for (size_t i = 0; i < all->count; i++) {
+        moved = &NOTE(tenants, all->items[i].holder);
+        if (moved->arena)
             all->items[i] = (destination){all->items[i].named, moved->arena, moved->start};
     }
 }
 
-void fitcl_form_arenas(program *code)
+void fitcl_form_arenas(program *code, destination_table reached)
 {
-    for (object *each = code->objects; each; each = each->next)
-        each->notes = NULL;
+    const tenant_table tenants = NEW_TABLE(code);
     FOR_EACH_INSTRUCTION (at, code)
         if ((at->op == OP_LOAD || at->op == OP_STORE) && fitcl_has_open_address(at))
-            join_destinations(code, at);
-    build_arenas(code);
+            join_destinations(tenants, at, &NOTE(reached, at));
+    build_arenas(code, tenants);
     FOR_EACH_INSTRUCTION (at, code)
         if (at->op == OP_LOAD || at->op == OP_STORE)
-            redirect(code, at);
+            redirect(code, tenants, at, &NOTE(reached, at));
 }

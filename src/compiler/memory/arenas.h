@@ -17,11 +17,13 @@ typedef struct destinations {
     bool may_stray;
 } destinations;
 
+typedef SIDE_TABLE(destinations) destination_table;
+
 /* Two swapped buffers are faster with a branch each, which shows that they do not overlap. */
 enum { FEWEST_MERGED = 3 };
 
-/* arenas.c. `notes` leads from each open access to its destinations, which this updates. */
-void fitcl_form_arenas(program *code);
+/* arenas.c: updates the destinations of each open access. */
+void fitcl_form_arenas(program *code, destination_table reached);
 
 /* pools.c: gives each object its size, and makes instances of what a loop allocates and keeps. */
 void fitcl_size_objects(const tracer *trace);

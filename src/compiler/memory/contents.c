@@ -26,9 +26,10 @@ typedef struct contents {
     object *table;
 } contents;
 
-static contents *contents_of(const tracer *self, object *holder)
+static contents *contents_of(const tracer *self, const object *holder)
 {
-    return holder->notes ? holder->notes : (holder->notes = NEW(self->code->space, contents));
+    contents **own = &NOTE(self->contents, holder);
+    return *own ? *own : (*own = BORROW(self->code->space, contents));
 }
 
 static cell wanted_by(const tracer *self, const instruction *access, const object *reached)
@@ -48,7 +49,7 @@ static cell *find_or_add(const tracer *self, cell_list *all, cell wanted)
             return each;
     wanted.next = all->first;
     all->count++;
-    return all->first = memcpy(NEW(self->code->space, cell), &wanted, sizeof wanted);
+    return all->first = memcpy(BORROW(self->code->space, cell), &wanted, sizeof wanted);
 }
 
 void fitcl_trace_store(tracer *self, const instruction *store, object *reached)
@@ -215,9 +216,8 @@ object *fitcl_image_table(const tracer *self, object *holder)
 
 const target *fitcl_stored_targets(const tracer *self, const object *holder)
 {
-    const contents *all = holder->notes;
     knowledge found = {0};
-    for (const cell *each = all ? all->written.first : NULL; each; each = each->next)
+    for (const cell *each = contents_of(self, holder)->written.first; each; each = each->next)
         fitcl_learn(self, &found, &each->held);
     return found.targets;
 }

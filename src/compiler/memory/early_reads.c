@@ -98,7 +98,7 @@ static step *plan(player *self, const instruction *first, step *rest)
                          fitcl_accessed_type(at) == question->type;
         if (!is_access && !at->body && at->op != OP_EXIT)
             continue;
-        step *own = NEW(self->space, step);
+        step *own = BORROW(self->space, step);
         *own = (step){.at = at, .outer = self->inner};
         if (is_access) {
             self->accesses++;
@@ -164,7 +164,7 @@ static void arrive(player *self, step *construct)
         kept->count = self->log.count - construct->start;
         if (kept->count >= kept->room)
             kept->items =
-                fitcl_take(self->space, kept->room = 2 * kept->count + 1, sizeof(uint32_t));
+                fitcl_borrow(self->space, kept->room = 2 * kept->count + 1, sizeof(uint32_t));
         memcpy(kept->items, self->log.items + construct->start, kept->count * sizeof(uint32_t));
         construct->unchanged = self->log.count;
         construct->is_left = true;
@@ -251,9 +251,9 @@ const uint64_t *fitcl_find_early_reads(workspace *space, const read_question *qu
     if (self.length > LONGEST_PLAYED)
         return NULL;
     self.steps_left = question->patience + STEPS_FOR_AN_ELEMENT * self.length;
-    self.written = fitcl_take(space, self.length / 64 + 1, sizeof(uint64_t));
-    self.early = fitcl_take(space, self.length / 64 + 1, sizeof(uint64_t));
-    self.log.items = fitcl_take(space, self.length, sizeof(uint32_t));
+    self.written = fitcl_borrow(space, self.length / 64 + 1, sizeof(uint64_t));
+    self.early = fitcl_borrow(space, self.length / 64 + 1, sizeof(uint64_t));
+    self.log.items = fitcl_borrow(space, self.length, sizeof(uint32_t));
     play(&self, plan(&self, question->first, NULL));
     return self.steps_left ? self.early : NULL;
 }

@@ -2,33 +2,28 @@
  * A global that starts as a data set. If nothing writes it, it is that set, and all individuals
  * share it. Otherwise each gets a copy. Until this has run, it stays in memory.
  */
-#include "base/checked.h"
 #include "compiler/memory/trace.h"
 
 /* The numbers of a struct are copied as words, which the narrowest of them fills. */
 static fitcl_type unit_of(const object *global)
 {
-    static const fitcl_type words[] = {FITCL_I8, FITCL_I16, FITCL_I32, FITCL_I64};
     unsigned leaves = global->leaf_types;
     if (!(leaves & (leaves - 1)))
         return leaves ? (fitcl_type)__builtin_ctz(leaves) : FITCL_I8;
-    size_t narrowest = sizeof(int64_t);
-    for (; leaves; leaves &= leaves - 1)
-        narrowest = fitcl_min(narrowest, fitcl_width((fitcl_type)__builtin_ctz(leaves)));
-    return words[__builtin_ctzl(narrowest)];
+    return fitcl_narrowest_word(leaves);
 }
 
 static void copy_set(program *code, object *global)
 {
     object *set = fitcl_new_object(code, global->name, HOME_DATA);
-    set->slot = global->slot;
+    set->data_set = global->data_set;
     set->bytes = global->bytes;
     set->is_sized = true;
     fitcl_type unit = unit_of(global);
     fitcl_insert_after(code, global->declaration);
     instruction *counter = fitcl_open_count(code, global->bytes / fitcl_width(unit));
     instruction *store = fitcl_store(code, global, counter, fitcl_load(code, set, unit, counter));
-    store->kind = global->leaf_types == 1U << unit ? ACCESS_CHECKED : ACCESS_BYTES;
+    store->access.kind = global->leaf_types == 1U << unit ? ACCESS_CHECKED : ACCESS_BYTES;
     fitcl_close_count(code, counter);
 }
 
@@ -36,8 +31,9 @@ static bool is_written(const tracer *trace, const object *global)
 {
     target direct;
     FOR_EACH_INSTRUCTION (at, trace->code)
-        for (const target *each =
-                 at->op == OP_STORE && at->notes ? fitcl_targets_of(trace, at, &direct) : NULL;
+        for (const target *each = at->op == OP_STORE && fitcl_is_reached(trace, at)
+                                      ? fitcl_targets_of(trace, at, &direct)
+                                      : NULL;
              each; each = each->next)
             if (each->reached == global)
                 return true;
@@ -67,7 +63,7 @@ bool fitcl_share_given(program *code)
     }
     /* What is left of the stores to a data set cannot be reached. */
     FOR_EACH_INSTRUCTION (at, code)
-        if (at->op == OP_STORE && !at->notes && at->position && at->object &&
+        if (at->op == OP_STORE && !fitcl_is_reached(&trace, at) && at->object &&
             at->object->home == HOME_DATA)
             fitcl_unlink(at);
     return true;

@@ -46,24 +46,22 @@ static void fix_value(program *code, const instruction load, instruction *value,
                 fitcl_binary(code, OP_UNEQUAL, now, value), NULL);
 }
 
-/* Marks the open sizes that no test bounds, and the tests that count how often they are met. */
-static bool mark_open_sizes(program *code)
+/* Adds the open sizes that no test bounds, and the tests that count how often they are met. */
+static bool add_open_sizes(program *code, worklist *sizes)
 {
     const bounds_at *known = NULL;
-    FOR_EACH_INSTRUCTION (at, code)
-        if (!known && at->op == OP_DECLARE && !fitcl_is_constant(at->operands[0]))
-            known = fitcl_find_bounds(code);
-    fitcl_number(code);
     FOR_EACH_INSTRUCTION (at, code) {
-        if (!known || at->op != OP_DECLARE || fitcl_is_constant(at->operands[0]) ||
-            fitcl_has_small_bound(at, known))
+        if (at->op != OP_DECLARE || fitcl_is_constant(at->operands[0]))
             continue;
-        at->is_marked = true;
+        known = known ? known : fitcl_find_bounds(code);
+        if (fitcl_has_small_bound(at, known))
+            continue;
+        fitcl_add_work(sizes, at);
         for (instruction *outer = at->list->owner; outer; outer = outer->list->owner) {
             const counted_loop count =
                 outer->op == OP_LOOP ? fitcl_count_loop(outer) : (counted_loop){0};
             if (count.counter && at->object->is_allocated)
-                count.test->operands[0]->is_marked = true;
+                fitcl_add_work(sizes, count.test->operands[0]);
         }
     }
     return known;
@@ -72,20 +70,21 @@ static bool mark_open_sizes(program *code)
 bool fitcl_fix_lengths(program *code, const compile_request *request,
                        const function_interface *interface)
 {
-    if (!request->data_count || !mark_open_sizes(code))
+    worklist sources = {.below = NEW_TABLE(code)};
+    if (!request->data_count || !add_open_sizes(code, &sources))
         return false;
-    fitcl_mark_sources(code);
+    fitcl_add_sources(code, &sources);
     bool changed = false;
     FOR_EACH_INSTRUCTION (at, code) {
-        if (at->op != OP_LOAD || !at->is_marked || !at->object || at->object->home != HOME_DATA ||
-            !fitcl_is_whole(at->type) || !fitcl_is_constant(at->operands[INDEX]))
+        if (at->op != OP_LOAD || !fitcl_has_had(&sources, at) || !at->object ||
+            at->object->home != HOME_DATA || !fitcl_is_whole(at->type) ||
+            !fitcl_is_constant(at->operands[INDEX]))
             continue;
-        const fitcl_data_set *set = &request->data[at->object->slot];
-        instruction *value = first_value(code, at, set, &interface->data[at->object->slot]);
+        const fitcl_data_set *set = &request->data[at->object->data_set];
+        instruction *value = first_value(code, at, set, &interface->data[at->object->data_set]);
         if (value)
             fix_value(code, *at, value, set->name);
         changed |= value != NULL;
     }
-    fitcl_number(code);
     return changed;
 }

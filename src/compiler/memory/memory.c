@@ -12,8 +12,9 @@ typedef struct usage {
     unsigned types; /* bits by fitcl_storage_type */
     bool may_overlap;
 } usage;
+typedef SIDE_TABLE(usage) usage_table;
 
-static void note_access(program *code, const instruction *at)
+static void note_access(program *code, usage_table usages, const instruction *at)
 {
     object *holder = at->object;
     if (at->op == OP_STORE && holder->home == HOME_DATA)
@@ -21,29 +22,28 @@ static void note_access(program *code, const instruction *at)
                    "this writes to the data set `%s`, which all individuals share; copy it to an "
                    "array first",
                    holder->name);
-    usage *used = holder->notes ? holder->notes : (holder->notes = NEW(code->space, usage));
+    usage *used = &NOTE(usages, holder);
     fitcl_type type = fitcl_storage_type(fitcl_accessed_type(at));
     used->types |= 1U << type;
     used->may_overlap |= fitcl_may_overlay(at, holder);
 }
 
-static fitcl_type word_of(size_t width)
+fitcl_type fitcl_narrowest_word(unsigned types)
 {
+    size_t width = sizeof(int64_t);
+    for (; types; types &= types - 1)
+        width = fitcl_min(width, fitcl_width((fitcl_type)__builtin_ctz(types)));
     return width == 1 ? FITCL_I8 : width == 2 ? FITCL_I16 : width == 4 ? FITCL_I32 : FITCL_I64;
 }
 
 /* The type of the array that holds a number of `type`. */
-static fitcl_type kept_as(const object *holder, fitcl_type type)
+static fitcl_type kept_as(const object *holder, const usage *used, fitcl_type type)
 {
-    const usage *used = holder->notes;
     if (fitcl_is_read_only(holder))
         return type == TYPE_TRUTH ? FITCL_U8 : type;
     if (!used->may_overlap || !(used->types & (used->types - 1)))
         return fitcl_array_type(type);
-    size_t narrowest = sizeof(int64_t);
-    for (fitcl_type each = FITCL_F32; each <= TYPE_TRUTH; each++)
-        narrowest = used->types >> each & 1 ? fitcl_min(narrowest, fitcl_width(each)) : narrowest;
-    return word_of(narrowest);
+    return fitcl_narrowest_word(used->types);
 }
 
 static instruction *recast(program *code, instruction *value, fitcl_type type)
@@ -53,9 +53,10 @@ static instruction *recast(program *code, instruction *value, fitcl_type type)
                : fitcl_compute(code, OP_REINTERPRET, type, value, NULL, NULL);
 }
 
-static void rewrite_access(program *code, instruction *at)
+static void rewrite_access(program *code, usage_table usages, instruction *at)
 {
-    fitcl_type type = fitcl_accessed_type(at), kept = kept_as(at->object, type);
+    fitcl_type type = fitcl_accessed_type(at),
+               kept = kept_as(at->object, &NOTE(usages, at->object), type);
     if (kept == type)
         return;
     int64_t parts = (int64_t)(fitcl_width(type) / fitcl_width(kept)),
@@ -86,40 +87,39 @@ static void rewrite_access(program *code, instruction *at)
         fitcl_unlink(at);
 }
 
-/* The genome's `slot` is the type that the function declares its genes to have. */
-static instruction *gene(program *code, const object *genome, instruction *index)
+static instruction *gene(program *code, instruction *index)
 {
     return fitcl_convert(
         code, fitcl_append(code, OP_GENE, fitcl_stored_type(code->gene_type), index, NULL, NULL),
-        (fitcl_type)genome->slot);
+        code->declared_gene);
 }
 
-static void copy_genome(program *code, object *genome)
+static void copy_genome(program *code, usage_table usages, object *genome)
 {
     genome->home = HOME_PRIVATE;
     fitcl_insert_before(code, code->body.first);
     fitcl_declare(code, genome);
     instruction *counter = fitcl_open_count(code, code->genes);
-    note_access(code, fitcl_store(code, genome, counter, gene(code, genome, counter)));
+    note_access(code, usages, fitcl_store(code, genome, counter, gene(code, counter)));
     fitcl_close_count(code, counter);
 }
 
 void fitcl_lay_out_memory(program *code)
 {
+    const usage_table usages = NEW_TABLE(code);
     FOR_EACH_INSTRUCTION (at, code)
         if (at->op == OP_LOAD || at->op == OP_STORE)
-            note_access(code, at);
+            note_access(code, usages, at);
     for (object *each = code->objects; each; each = each->next)
-        if (each->home == HOME_GENOME && each->notes &&
-            (each->stores || ((usage *)each->notes)->types != each->leaf_types))
-            copy_genome(code, each);
+        if (each->home == HOME_GENOME && NOTE(usages, each).types &&
+            (each->stores || NOTE(usages, each).types != each->leaf_types))
+            copy_genome(code, usages, each);
     FOR_EACH_INSTRUCTION (at, code) {
         if (at->op == OP_LOAD && at->object->home == HOME_GENOME) {
             fitcl_insert_before(code, at);
-            fitcl_replace(
-                at, fitcl_convert(code, gene(code, at->object, at->operands[INDEX]), at->type));
+            fitcl_replace(at, fitcl_convert(code, gene(code, at->operands[INDEX]), at->type));
         } else if (at->op == OP_LOAD || at->op == OP_STORE) {
-            rewrite_access(code, at);
+            rewrite_access(code, usages, at);
         }
     }
 }

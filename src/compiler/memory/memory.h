@@ -24,6 +24,10 @@ void fitcl_lay_out_memory(program *code);
 bool fitcl_carry_series(program *code);
 bool fitcl_fill_arrays(program *code);
 
+/* memory.c: the integer that is as wide as the narrowest of `types`, which are bits by fitcl_type.
+ */
+fitcl_type fitcl_narrowest_word(unsigned types);
+
 /* early_reads.c */
 typedef struct read_question {
     const object *array;

@@ -19,7 +19,7 @@ typedef struct reach {
 static int by_object_and_offset(const void *first, const void *second)
 {
     const reach *a = first, *b = second;
-    unsigned left = a->access->object->number, right = b->access->object->number;
+    unsigned left = a->access->object->address, right = b->access->object->address;
     if (left != right)
         return left < right ? -1 : 1;
     if (a->first != b->first)
@@ -63,8 +63,7 @@ static stretch stretch_from(const reach *first, const reach *limit)
 /* Gives the accesses of some types within a stretch an object of their own. */
 static void cut_out(program *code, object *whole, const stretch *from, unsigned types)
 {
-    fitcl_copy_object(code, whole);
-    object *part = whole->notes;
+    object *part = fitcl_new_twin(code, whole);
     part->bytes = from->bytes;
     part->image_bytes =
         fitcl_min(whole->image_bytes - fitcl_min(whole->image_bytes, from->start), part->bytes);
@@ -124,7 +123,7 @@ bool fitcl_partition_objects(program *code)
         if (!may_be_cut(at))
             continue;
         known = known ? known : fitcl_find_bounds(code);
-        all = all ? all : fitcl_take(code->space, code->body.end, sizeof *all);
+        all = all ? all : fitcl_borrow(code->space, code->body.end, sizeof *all);
         all[count++] = reach_of(code, at, known[at->position].operands[INDEX]);
     }
     if (count)

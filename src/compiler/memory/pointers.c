@@ -19,7 +19,7 @@ static run run_of(const destination *place)
     const object *named = place->named;
     return (run){named->instances ? *named->instances
                                   : (instance_list){.count = 1,
-                                                    .first_address = named->number,
+                                                    .first_address = named->address,
                                                     .least_bytes = named->bytes,
                                                     .most_bytes = named->bytes},
                  place->start};
@@ -30,7 +30,7 @@ static bool extend(run *self, const destination *next)
     instance_list *shape = &self->shape;
     size_t pitch = shape->count > 1 ? shape->pitch : next->start - self->start;
     if (shape->places || next->named->instances || next->named->bytes != shape->most_bytes ||
-        next->named->number != shape->first_address + shape->count || next->start < self->start ||
+        next->named->address != shape->first_address + shape->count || next->start < self->start ||
         next->start != self->start + shape->count * pitch)
         return false;
     shape->pitch = pitch;
@@ -78,9 +78,9 @@ static location locate_in_run(program *code, const run *within, instruction *add
 
 /* Among the destinations in `holder`, or with NULL among all. Dead code removes what is not used.
  */
-static location locate(program *code, const instruction *at, const object *holder, size_t width)
+static location locate(program *code, const instruction *at, const destinations *all,
+                       const object *holder, size_t width)
 {
-    const destinations *all = at->notes;
     location found = {fitcl_integer(code, TYPE_TRUTH, 0), NULL, NULL};
     for (const destination *each = all->items, *end = each + all->count; each < end; each++) {
         if (holder && each->holder != holder)
@@ -99,9 +99,9 @@ static location locate(program *code, const instruction *at, const object *holde
 }
 
 /* One guard for all the destinations, which names the pointer. */
-static void guard_length(program *code, const instruction *bound, instruction *length)
+static void guard_length(program *code, const instruction *bound, const destinations *all,
+                         instruction *length)
 {
-    const destinations *all = bound->notes;
     object alike = *all->items->named;
     size_t least = SIZE_MAX, most = 0;
     for (size_t i = 0; i < all->count; i++) {
@@ -109,15 +109,15 @@ static void guard_length(program *code, const instruction *bound, instruction *l
         least = fitcl_min(least, each.shape.least_bytes);
         most = fitcl_max(most, each.shape.most_bytes);
     }
-    alike.name = all->count > 1 && bound->text ? bound->text : alike.name;
+    alike.name = all->count > 1 && bound->bound.pointer ? bound->bound.pointer : alike.name;
     if (least == most) {
         fitcl_guard_bound(code, bound, &alike, most);
         return;
     }
     /* The first test lets the ranges remove the guard where the shortest object would do. */
     instruction *index = fitcl_convert(code, bound->operands[INDEX], FITCL_U32);
-    instruction *shortest = fitcl_integer(code, FITCL_U32, (int64_t)least / bound->integer);
-    size_t width = (size_t)bound->integer;
+    size_t width = bound->bound.step_bytes;
+    instruction *shortest = fitcl_integer(code, FITCL_U32, (int64_t)(least / width));
     fitcl_guard(
         code,
         (fault_site){.kind = FAULT_POINTER,
@@ -128,24 +128,21 @@ static void guard_length(program *code, const instruction *bound, instruction *l
         bound->operands[INDEX]);
 }
 
-static void expand_bound(program *code, instruction *bound)
+static void expand_bound(program *code, instruction *bound, const destinations *all)
 {
-    const destinations *all = bound->notes;
-    const location found = locate(code, bound, NULL, (size_t)bound->integer);
+    const location found = locate(code, bound, all, NULL, bound->bound.step_bytes);
     if (all->may_stray || !all->count)
-        fitcl_guard(code, (fault_site){.kind = FAULT_NULL, .name = bound->text},
+        fitcl_guard(code, (fault_site){.kind = FAULT_NULL, .name = bound->bound.pointer},
                     fitcl_unary(code, OP_NOT, found.is_here), NULL);
     if (all->count == 1 || all->count >= FEWEST_MERGED) {
-        guard_length(code, bound, found.length);
+        guard_length(code, bound, all, found.length);
         return;
     }
     for (size_t i = 0; i < all->count; i++) {
         destinations one = {all->items + i, 1, false};
-        instruction own = *bound;
-        own.notes = &one;
-        const location part = locate(code, &own, NULL, (size_t)bound->integer);
+        const location part = locate(code, bound, &one, NULL, bound->bound.step_bytes);
         fitcl_open(code, OP_IF, part.is_here);
-        guard_length(code, &own, part.length);
+        guard_length(code, bound, &one, part.length);
         fitcl_insert_before(code, bound);
     }
 }
@@ -158,9 +155,8 @@ static bool is_first_in_holder(const destinations *all, size_t index)
     return true;
 }
 
-static void expand_access(program *code, instruction *at)
+static void expand_access(program *code, instruction *at, const destinations *all)
 {
-    const destinations *all = at->notes;
     bool may_be_writable = false, has_one_holder = true;
     for (size_t i = 0; i < all->count; i++) {
         may_be_writable |= all->items[i].holder->home != HOME_DATA;
@@ -172,7 +168,7 @@ static void expand_access(program *code, instruction *at)
         object *holder = all->items[i].holder;
         if (!is_first_in_holder(all, i))
             continue;
-        const location found = locate(code, at, holder, fitcl_width(fitcl_accessed_type(at)));
+        const location found = locate(code, at, all, holder, fitcl_width(fitcl_accessed_type(at)));
         /* The pointers in one array share their targets, so this may never happen. */
         if (!result && may_be_writable && holder->home == HOME_DATA) {
             fitcl_guard(code, (fault_site){.kind = FAULT_DATA_WRITE, .name = holder->name},
@@ -184,8 +180,7 @@ static void expand_access(program *code, instruction *at)
         instruction *index = fitcl_binary(code, OP_ADD, at->operands[INDEX], found.start);
         instruction *access = result ? fitcl_load(code, holder, at->type, index)
                                      : fitcl_store(code, holder, index, at->operands[STORED]);
-        access->kind = at->kind;
-        access->view = at->view;
+        access->access = at->access;
         if (result)
             fitcl_set(code, result, access);
         fitcl_insert_before(code, at);
@@ -196,62 +191,50 @@ static void expand_access(program *code, instruction *at)
 
 static int by_address(const void *first, const void *second)
 {
-    unsigned a = ((const destination *)first)->named->number,
-             b = ((const destination *)second)->named->number;
+    unsigned a = ((const destination *)first)->named->address,
+             b = ((const destination *)second)->named->address;
     return (a > b) - (a < b);
 }
 
 static object *holder_for(const tracer *trace, const instruction *at, object *named)
 {
-    return at->op == OP_LOAD && at->notes && fitcl_reads_image(trace, at, named)
+    return at->op == OP_LOAD && fitcl_is_reached(trace, at) && fitcl_reads_image(trace, at, named)
                ? fitcl_image_table(trace, named)
                : named;
 }
 
-static destinations *list_destinations(const tracer *trace, const instruction *at)
+static void list_destinations(const tracer *trace, const instruction *at, destinations *all)
 {
     const knowledge address = fitcl_knowledge_of(trace, at->operands[ADDRESS]);
-    destinations *all = NEW(trace->code->space, destinations);
     for (const target *each = address.targets; each; each = each->next)
         all->count++;
-    destination *next = all->items = fitcl_take(trace->code->space, all->count + 1, sizeof *next);
+    destination *next = all->items = fitcl_borrow(trace->code->space, all->count + 1, sizeof *next);
     for (const target *each = address.targets; each; each = each->next)
         *next++ = (destination){each->reached, holder_for(trace, at, each->reached), 0};
     qsort(all->items, all->count, sizeof *next, by_address);
     all->may_stray = address.may_stray;
-    return all;
-}
-
-/* Afterwards `notes` leads from each open access to its destinations, and the trace is spent. */
-static void find_destinations(const tracer *trace)
-{
-    program *code = trace->code;
-    destinations **found = fitcl_take(code->space, code->body.end, sizeof(destinations *));
-    FOR_EACH_INSTRUCTION (at, code) {
-        if (fitcl_has_open_address(at))
-            found[at->position] = list_destinations(trace, at);
-        else if (at->op == OP_LOAD)
-            at->object = holder_for(trace, at, at->object);
-    }
-    FOR_EACH_INSTRUCTION (at, code)
-        if (fitcl_has_open_address(at))
-            at->notes = found[at->position];
 }
 
 void fitcl_resolve_pointers(program *code)
 {
-    const tracer trace = fitcl_needs_trace(code) ? fitcl_trace(code) : (tracer){.code = code};
+    const tracer trace = fitcl_needs_trace(code) ? fitcl_trace(code) : fitcl_new_tracer(code);
     fitcl_size_objects(&trace);
-    find_destinations(&trace);
-    fitcl_form_arenas(code);
+    const destination_table reached = NEW_TABLE(code);
+    FOR_EACH_INSTRUCTION (at, code) {
+        if (fitcl_has_open_address(at))
+            list_destinations(&trace, at, &NOTE(reached, at));
+        else if (at->op == OP_LOAD)
+            at->object = holder_for(&trace, at, at->object);
+    }
+    fitcl_form_arenas(code, reached);
     FOR_EACH_INSTRUCTION (at, code) {
         if (!fitcl_has_open_address(at))
             continue;
         fitcl_insert_before(code, at);
         if (at->op == OP_BOUND)
-            expand_bound(code, at);
+            expand_bound(code, at, &NOTE(reached, at));
         else if (at->op != OP_VIEW)
-            expand_access(code, at);
+            expand_access(code, at, &NOTE(reached, at));
         if (at->op != OP_COPY)
             fitcl_unlink(at);
     }

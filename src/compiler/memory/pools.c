@@ -8,14 +8,14 @@
 #include <stdio.h>
 
 /* Notes that pointers to these objects may be kept from position `since` on. */
-static void hold(const target *set, unsigned since)
+static void hold(mark_table outlives, const target *set, unsigned since)
 {
     for (; set; set = set->next) {
         const instruction *made = set->reached->declaration;
         const instruction *loop =
             made && set->reached->is_allocated ? fitcl_loop_since(made, since) : NULL;
         if (loop)
-            set->reached->escapes = true;
+            NOTE(outlives, set->reached) = true;
     }
 }
 
@@ -27,15 +27,15 @@ static void refuse(program *code, instruction *declaration, const char *cause)
     declaration->operands[0] = fitcl_integer(code, FITCL_U64, 0);
     declaration->object->bytes = 0;
     declaration->object->is_sized = true;
-    declaration->object->escapes = false;
 }
 
-static void check_size(program *code, instruction *declaration)
+/* Returns whether it has one. */
+static bool check_size(program *code, instruction *declaration)
 {
     enum { LONGEST_CAUSE = 300 };
     const object *made = declaration->object;
     if (made->is_sized)
-        return;
+        return true;
     if (fitcl_is_constant(declaration->operands[0]))
         fitcl_stop(code->space, FITCL_ERROR_LIMIT, declaration->place,
                    "the size of `%s` is %lld bytes; it must be from 0 to 2 GiB", made->name,
@@ -46,6 +46,7 @@ static void check_size(program *code, instruction *declaration)
              "size that it can need, from constants, n and the shapes of the data",
              made->name);
     refuse(code, declaration, cause);
+    return false;
 }
 
 static void make_pool(program *code, instruction *declaration)
@@ -64,16 +65,16 @@ static void make_pool(program *code, instruction *declaration)
     }
     instance_list *own = NEW(code->space, instance_list);
     *own = (instance_list){.count = fitcl_max(count, 1),
-                           .first_address = code->object_count + 1,
+                           .first_address = code->last_address + 1,
                            .least_bytes = made->bytes,
                            .most_bytes = made->bytes,
                            .pitch = fitcl_round_up(fitcl_max(made->bytes, 1), sizeof(int64_t))};
     made->instances = own;
     made->bytes = fitcl_saturating_multiply(own->count, own->pitch);
-    if (made->bytes > INT32_MAX || code->object_count + own->count > FIRST_STATE_ADDRESS / 2)
+    if (made->bytes > INT32_MAX || code->last_address + own->count > FIRST_STATE_ADDRESS / 2)
         fitcl_stop(code->space, FITCL_ERROR_LIMIT, declaration->place,
                    "this allocates more than 2 GiB in all");
-    code->object_count += (unsigned)own->count;
+    code->last_address += (unsigned)own->count;
 
     fitcl_insert_before(code, code->body.first);
     fitcl_declare(code, made)->position = 0;
@@ -131,24 +132,25 @@ static void size_by_bounds(const tracer *trace, instruction *declaration, size_t
             continue;
         fitcl_insert_before(code, at);
         instruction *fails = fitcl_binary(
-            code, OP_AT_MOST, fitcl_with(code, OP_DIVIDE, fitcl_get(code, bytes), at->integer),
+            code, OP_AT_MOST,
+            fitcl_with(code, OP_DIVIDE, fitcl_get(code, bytes), (int64_t)at->bound.step_bytes),
             fitcl_convert(code, at->operands[INDEX], FITCL_U32));
         if (!at->object)
             fails = fitcl_binary(code, OP_AND, fails,
-                                 fitcl_with(code, OP_EQUAL, at->operands[ADDRESS], made->number));
+                                 fitcl_with(code, OP_EQUAL, at->operands[ADDRESS], made->address));
         fitcl_guard(code,
                     (fault_site){.kind = FAULT_POINTER,
                                  .name = made->name,
-                                 .steps = fitcl_max(made->element_bytes / (size_t)at->integer, 1)},
+                                 .steps = fitcl_max(made->element_bytes / at->bound.step_bytes, 1)},
                     fails, at->operands[INDEX]);
     }
 }
 
-static void find_size(const tracer *trace, instruction *declaration)
+static void find_size(const tracer *trace, instruction *declaration, bool outlives)
 {
     object *made = declaration->object;
     declaration->operands[0] = settled(trace->code, declaration->operands[0], 8);
-    if (!fitcl_is_constant(declaration->operands[0]) && !made->escapes &&
+    if (!fitcl_is_constant(declaration->operands[0]) && !outlives &&
         fitcl_has_small_bound(declaration, trace->bounds))
         size_by_bounds(trace, declaration,
                        (size_t)trace->bounds[declaration->position].operands[0].high);
@@ -160,10 +162,11 @@ static void find_size(const tracer *trace, instruction *declaration)
 void fitcl_size_objects(const tracer *trace)
 {
     program *code = trace->code;
-    for (const variable *each = code->variables; trace->variables && each; each = each->next)
-        hold(trace->variables[each->number].targets, each->life.begin);
+    const mark_table outlives = NEW_TABLE(code); /* the pass of the loop that allocates it */
+    for (const variable *each = code->variables; each; each = each->next)
+        hold(outlives, NOTE(trace->variables, each).targets, each->life.begin);
     for (const object *each = code->objects; each; each = each->next)
-        hold(fitcl_stored_targets(trace, each),
+        hold(outlives, fitcl_stored_targets(trace, each),
              each->declaration && !each->is_allocated ? each->declaration->position : 0);
     FOR_EACH_INSTRUCTION (at, code) {
         if (at->op == OP_EXTENT && fitcl_has_open_address(at))
@@ -171,9 +174,8 @@ void fitcl_size_objects(const tracer *trace)
         if (at->op != OP_DECLARE)
             continue;
         if (!at->object->is_sized)
-            find_size(trace, at);
-        check_size(code, at);
-        if (at->object->escapes)
+            find_size(trace, at, NOTE(outlives, at->object));
+        if (check_size(code, at) && NOTE(outlives, at->object))
             make_pool(code, at);
     }
 }

@@ -109,7 +109,7 @@ progression fitcl_progression_after(const instruction *at, progression a, progre
     if (found.step == 1 && !found.has_floor)
         return ANY_NUMBER;
     found.scalings = scalings_of(a, b);
-    if (at->is_bounded || !found.step)
+    if (at->arithmetic.is_bounded || !found.step)
         return found;
     found.scalings += at->op == OP_MULTIPLY || at->op == OP_SHIFT_LEFT;
     return found.step > LONGEST_STEP || found.scalings > MOST_SCALINGS ? ANY_NUMBER : found;

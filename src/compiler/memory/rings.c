@@ -153,19 +153,19 @@ static void close_ring(program *code, const ring *self)
 
 static ring *list_histories(program *code)
 {
+    const SIDE_TABLE(ring) rings = NEW_TABLE(code);
     ring *all = NULL;
     FOR_EACH_INSTRUCTION (at, code) {
         object *array = fitcl_is_access(at) ? at->object : NULL;
         if (!array || array->home != HOME_PRIVATE || !array->declaration ||
             array->bytes < SMALLEST_HISTORY)
             continue;
-        ring *own = array->notes;
-        if (!own) {
-            own = array->notes = NEW(code->space, ring);
+        ring *own = &NOTE(rings, array);
+        if (!own->array) {
             *own = (ring){all, array, .uses = NULL};
             all = own;
         }
-        use *added = NEW(code->space, use);
+        use *added = BORROW(code->space, use);
         *added = (use){own->uses, at, 0};
         own->uses = added;
     }

@@ -15,15 +15,15 @@ typedef struct stepping {
 
 static bool holds_ints(const instruction *access)
 {
-    return fitcl_accessed_type(access) == FITCL_I32 && access->kind < ACCESS_OVERLAID;
+    return fitcl_accessed_type(access) == FITCL_I32 && access->access.kind < ACCESS_OVERLAID;
 }
 
 /* For a variable that starts as a constant, and takes one step in each pass. */
 static bool find_induction(const instruction *read, const instruction *loop, stepping *found)
 {
     const instruction *start = read->op == OP_GET ? read->variable->sets : NULL;
-    const instruction *next = start ? start->next_set : NULL;
-    if (!next || next->next_set || next->list != loop->body || read->position > next->position ||
+    const instruction *next = start ? start->set.next : NULL;
+    if (!next || next->set.next || next->list != loop->body || read->position > next->position ||
         read->position < loop->position || start->position > loop->position ||
         start->position != read->variable->life.begin || !fitcl_is_constant(start->operands[0]) ||
         fitcl_width(read->type) < sizeof(int32_t))
@@ -86,21 +86,20 @@ static bool may_jump_past(const instruction *declaration, const instruction *loo
 }
 
 /* An array that one loop fills before all reads gets an image, and so becomes a table. */
-static bool fill_at_once(program *code, object *array)
+static bool fill_at_once(program *code, object *array, const instruction *first_load)
 {
-    const instruction *first_load = array->notes;
-    instruction *store = array->stores, *other = store ? store->next_set : NULL;
-    if (!first_load || !store || !array->declaration || array->is_marked ||
+    instruction *store = array->stores, *other = store ? store->access.earlier_store : NULL;
+    if (!first_load || !store || !array->declaration ||
         !play_store(store, first_load->position, NULL) ||
         store->position < array->declaration->position ||
         may_jump_past(array->declaration, store->list->owner) ||
-        (other && (other->next_set || !play_store(other, first_load->position, NULL) ||
+        (other && (other->access.earlier_store || !play_store(other, first_load->position, NULL) ||
                    !lie_apart(store, other))))
         return false;
     int32_t *image = fitcl_take(code->space, array->bytes + 1, 1);
     if (array->image_bytes)
         memcpy(image, array->image, fitcl_min(array->image_bytes, array->bytes));
-    for (; store; store = store->next_set) {
+    for (; store; store = store->access.earlier_store) {
         play_store(store, first_load->position, image);
         fitcl_unlink(store);
     }
@@ -112,15 +111,19 @@ static bool fill_at_once(program *code, object *array)
 
 bool fitcl_fill_row_tables(program *code)
 {
+    const link_table first_loads = NEW_TABLE(code);
+    const mark_table holds_others = NEW_TABLE(code);
     FOR_EACH_INSTRUCTION (at, code) {
         if (at->op != OP_LOAD)
             continue;
-        at->object->notes = at->object->notes ? at->object->notes : at;
-        at->object->is_marked |= !holds_ints(at);
+        if (!NOTE(first_loads, at->object))
+            NOTE(first_loads, at->object) = at;
+        NOTE(holds_others, at->object) |= !holds_ints(at);
     }
     bool changed = false;
     for (object *each = code->objects; each; each = each->next)
-        changed |= each->home == HOME_PRIVATE && fill_at_once(code, each);
+        changed |= each->home == HOME_PRIVATE && !NOTE(holds_others, each) &&
+                   fill_at_once(code, each, NOTE(first_loads, each));
     return changed;
 }
 
@@ -132,13 +135,14 @@ static uint32_t element_of(const object *table, int64_t index)
     return element;
 }
 
-static bool compute_load(program *code, instruction *load, const bounds_at *known)
+/* NULL unless the elements that it may read go in even steps. */
+static instruction *compute_load(program *code, instruction *load, const bounds_at *known)
 {
     linear_sum sum = fitcl_index_as_sum(load, known);
     int64_t stride = 0;
     for (size_t i = 0; i < sum.count; i++) {
         if (!fitcl_is_modest(&sum.terms[i]))
-            return false;
+            return NULL;
         stride = fitcl_common_divisor(sum.terms[i].factor, stride);
     }
     const object *table = load->object;
@@ -147,31 +151,31 @@ static bool compute_load(program *code, instruction *load, const bounds_at *know
     last = index.high < last ? index.high : last;
     if (!stride || table->image_bytes % sizeof(int32_t) ||
         (first += ((sum.constant - first) % stride + stride) % stride) + stride > last)
-        return false;
+        return NULL;
     uint32_t start = element_of(table, first), step = element_of(table, first + stride) - start;
     for (int64_t at = first + stride; at + stride <= last; at += stride)
         if (element_of(table, at + stride) - element_of(table, at) != step)
-            return false;
+            return NULL;
     sum.constant = start + (uint32_t)((sum.constant - first) / stride) * step;
     for (size_t i = 0; i < sum.count; i++)
         sum.terms[i].factor = (uint32_t)(sum.terms[i].factor / stride) * step;
     fitcl_insert_before(code, load);
-    load->notes = fitcl_compute_sum(code, &sum);
-    return true;
+    return fitcl_compute_sum(code, &sum);
 }
 
 bool fitcl_compute_rows(program *code)
 {
+    const link_table computed = NEW_TABLE(code);
     const bounds_at *known = NULL;
     bool changed = false;
     FOR_EACH_INSTRUCTION (at, code) {
         if (at->op != OP_LOAD || at->type != FITCL_I32 || at->object->home != HOME_CONSTANT)
             continue;
         known = known ? known : fitcl_find_bounds(code);
-        changed |= compute_load(code, at, known);
+        changed |= (NOTE(computed, at) = compute_load(code, at, known)) != NULL;
     }
     FOR_EACH_INSTRUCTION (at, code)
-        if (at->op == OP_LOAD && at->notes)
-            fitcl_replace(at, at->notes);
+        if (at->op == OP_LOAD && NOTE(computed, at))
+            fitcl_replace(at, NOTE(computed, at));
     return changed;
 }

@@ -89,15 +89,16 @@ static void forward(program *code, series *self, instruction *load, int64_t offs
     fitcl_replace(load, kept);
 }
 
-static void follow_series(program *code, instruction *loop, const instruction *store)
+static void follow_series(program *code, const instruction *store, mark_table is_followed)
 {
+    instruction *loop = fitcl_loop_around(store);
     series self = {loop, fitcl_count_loop(loop), .sample = store};
     if (self.count.passes <= 0 ||
         (store->list != loop->body && store->list != self.count.test->otherwise) ||
         !find_stores(&self))
         return;
     for (size_t i = 0; i < self.store_count; i++)
-        self.stores[i].at->is_marked = true;
+        NOTE(is_followed, self.stores[i].at) = true;
     int64_t offset;
     FOR_EACH_WITHIN (at, loop)
         if (belongs(&self, at, OP_LOAD) && fitcl_contains(store->list, at) &&
@@ -111,17 +112,17 @@ static bool is_long_store(const instruction *at)
            at->object->bytes >= SMALLEST_SERIES;
 }
 
-/* `notes` leads from an array to its last load. */
 static void drop_late_stores(program *code)
 {
     fitcl_number(code);
+    const link_table last_loads = NEW_TABLE(code);
     FOR_EACH_INSTRUCTION (at, code)
         if (at->op == OP_LOAD)
-            at->object->notes = at;
+            NOTE(last_loads, at->object) = at;
     FOR_EACH_INSTRUCTION (at, code) {
         if (!is_long_store(at))
             continue;
-        const instruction *last = at->object->notes, *loop = fitcl_loop_since(at, 0);
+        const instruction *last = NOTE(last_loads, at->object), *loop = fitcl_loop_since(at, 0);
         if (!last || last->position < (loop ? loop : at)->position)
             fitcl_unlink(at);
     }
@@ -129,14 +130,12 @@ static void drop_late_stores(program *code)
 
 bool fitcl_carry_series(program *code)
 {
+    const mark_table is_followed = NEW_TABLE(code);
     bool has_series = false;
     FOR_EACH_INSTRUCTION (at, code) {
-        if (!is_long_store(at) || at->is_marked || !at->list->loops)
+        if (!is_long_store(at) || NOTE(is_followed, at) || !at->list->loops)
             continue;
-        instruction *loop = at->list->owner;
-        while (loop->op != OP_LOOP)
-            loop = loop->list->owner;
-        follow_series(code, loop, at);
+        follow_series(code, at, is_followed);
         has_series = true;
     }
     if (has_series)

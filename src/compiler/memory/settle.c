@@ -17,12 +17,12 @@ static bool settle_access(const tracer *trace, instruction *at)
     instruction *address = at->operands[ADDRESS];
     const knowledge known = fitcl_knowledge_of(trace, address);
     object *reached = known.targets && !known.targets->next ? known.targets->reached : NULL;
-    if (!reached || !is_unique(reached) || !at->notes)
+    if (!reached || !is_unique(reached) || !fitcl_is_reached(trace, at))
         return false;
     fitcl_insert_before(code, at);
     if (at->op == OP_BOUND && known.may_stray && !known.constant)
-        fitcl_guard(code, (fault_site){.kind = FAULT_NULL, .name = at->text},
-                    fitcl_with(code, OP_UNEQUAL, address, reached->number), NULL);
+        fitcl_guard(code, (fault_site){.kind = FAULT_NULL, .name = at->bound.pointer},
+                    fitcl_with(code, OP_UNEQUAL, address, reached->address), NULL);
     at->object = reached;
     at->operands[ADDRESS] = NULL;
     return true;
@@ -32,21 +32,22 @@ static bool settle_access(const tracer *trace, instruction *at)
 static bool release_objects(const tracer *trace)
 {
     program *code = trace->code;
+    const mark_table is_pointed_to = NEW_TABLE(code);
     bool changed = false;
     FOR_EACH_INSTRUCTION (at, code)
         if (fitcl_has_open_address(at))
             for (const target *each = fitcl_knowledge_of(trace, at->operands[ADDRESS]).targets;
                  each; each = each->next)
-                each->reached->is_marked = true;
+                NOTE(is_pointed_to, each->reached) = true;
     for (object *each = code->objects; each; each = each->next) {
-        changed |= each->is_linked && !each->is_marked;
-        each->is_linked &= each->is_marked;
+        changed |= each->is_linked && !NOTE(is_pointed_to, each);
+        each->is_linked &= NOTE(is_pointed_to, each);
     }
     FOR_EACH_INSTRUCTION (at, code) {
         for (size_t i = 0; i < OPERANDS; i++) {
             const instruction *operand = at->operands[i];
             const object *named = operand && fitcl_is_constant(operand) ? operand->object : NULL;
-            if (!named || named->is_marked || (!is_unique(named) && !named->instances))
+            if (!named || NOTE(is_pointed_to, named) || (!is_unique(named) && !named->instances))
                 continue;
             at->operands[i] = fitcl_int(code, operand->integer);
             changed = true;
@@ -69,12 +70,12 @@ static bool drop_unread_stores(const tracer *trace)
 {
     target direct;
     FOR_EACH_INSTRUCTION (at, trace->code)
-        if (at->op == OP_LOAD && at->notes && !((const knowledge *)at->notes)->constant)
+        if (at->op == OP_LOAD && fitcl_is_reached(trace, at) && !NOTE(trace->values, at).constant)
             for (const target *each = fitcl_targets_of(trace, at, &direct); each; each = each->next)
                 fitcl_note_read(trace, at, each->reached);
     bool changed = false;
     FOR_EACH_INSTRUCTION (at, trace->code) {
-        if (at->op != OP_STORE || !at->notes || is_needed(trace, at))
+        if (at->op != OP_STORE || !fitcl_is_reached(trace, at) || is_needed(trace, at))
             continue;
         fitcl_unlink(at);
         changed = true;
@@ -89,7 +90,7 @@ bool fitcl_settle(program *code)
     const tracer trace = fitcl_trace(code);
     bool changed = drop_unread_stores(&trace);
     FOR_EACH_INSTRUCTION (at, code) {
-        instruction *constant = at->notes ? ((const knowledge *)at->notes)->constant : NULL;
+        instruction *constant = NOTE(trace.values, at).constant;
         if (constant)
             fitcl_replace(at, constant);
         changed |= constant || (fitcl_has_open_address(at) && settle_access(&trace, at));

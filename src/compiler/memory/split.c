@@ -13,7 +13,19 @@ typedef struct cell {
     variable *variable;
 } cell;
 
-static cell *cell_for(program *code, const instruction *access)
+typedef struct usage {
+    cell *cells;
+    unsigned kept_types; /* bits by fitcl_array_type: those that have to stay in memory */
+    bool may_overlap, is_pointed_to;
+} usage;
+
+typedef struct splitter {
+    program *code;
+    SIDE_TABLE(usage) usages;       /* by object */
+    SIDE_TABLE(const cell *) cells; /* by access */
+} splitter;
+
+static cell *cell_for(program *code, usage *used, const instruction *access)
 {
     object *holder = access->object;
     const instruction *index = access->operands[INDEX];
@@ -22,7 +34,7 @@ static cell *cell_for(program *code, const instruction *access)
         (size_t)index->integer >= fitcl_length_of(code, access))
         return NULL;
     size_t offset = (size_t)index->integer * fitcl_width(type), count = 0;
-    for (cell *each = holder->notes; each; each = each->next, count++) {
+    for (cell *each = used->cells; each; each = each->next, count++) {
         fitcl_type held = each->variable->type;
         if (each->offset >= offset + fitcl_width(type) ||
             offset >= each->offset + fitcl_width(held))
@@ -36,49 +48,53 @@ static cell *cell_for(program *code, const instruction *access)
     }
     if (count == MOST_CELLS)
         return NULL;
-    cell *added = NEW(code->space, cell);
-    *added = (cell){holder->notes, offset, fitcl_new_variable(code, type)};
+    cell *added = BORROW(code->space, cell);
+    *added = (cell){used->cells, offset, fitcl_new_variable(code, type)};
     added->variable->name = holder->name;
-    return holder->notes = added;
+    return used->cells = added;
 }
 
-static void note_access(program *code, instruction *at)
+static void note_access(const splitter *self, const instruction *at)
 {
-    object *holder = at->object;
+    usage *used = &NOTE(self->usages, at->object);
     unsigned type = 1U << fitcl_array_type(fitcl_accessed_type(at));
-    holder->is_marked |= fitcl_may_overlay(at, holder);
-    if (!(holder->used_types & type) && !(at->notes = cell_for(code, at)))
-        holder->used_types |= type;
+    used->may_overlap |= fitcl_may_overlay(at, at->object);
+    if (!(used->kept_types & type) && !(NOTE(self->cells, at) = cell_for(self->code, used, at)))
+        used->kept_types |= type;
 }
 
-/* `used_types` gathers the types that have to stay in memory. An object is marked if they may
- * overlap. */
-static void survey(program *code)
+static void survey(const splitter *self)
 {
-    for (object *each = code->objects; each; each = each->next) {
-        each->used_types = 0;
-        each->escapes = each->is_linked || each->unseen || each->is_given;
-    }
-    FOR_EACH_INSTRUCTION (at, code) {
+    FOR_EACH_INSTRUCTION (at, self->code) {
         for (size_t i = 0; i < OPERANDS; i++) {
             const instruction *operand = at->operands[i];
             if (operand && operand->object &&
                 (fitcl_is_constant(operand) || operand->op == OP_DECLARE))
-                operand->object->escapes = true;
+                NOTE(self->usages, operand->object).is_pointed_to = true;
         }
         if (at->op == OP_FETCH)
-            at->object->escapes = true;
+            NOTE(self->usages, at->object).is_pointed_to = true;
         if ((at->op == OP_LOAD || at->op == OP_STORE) && at->object &&
             at->object->home == HOME_PRIVATE)
-            note_access(code, at);
+            note_access(self, at);
     }
 }
 
-/* So a struct's `int n` comes out even where its array of doubles cannot. */
-static bool comes_out(const object *holder, fitcl_type type)
+/* NULL for an object that has to stay as it is. */
+static const usage *usage_of(const splitter *self, const object *holder)
 {
-    return !holder->used_types ||
-           (!holder->is_marked && !(holder->used_types >> fitcl_array_type(type) & 1));
+    if (!holder || holder->home != HOME_PRIVATE || !holder->is_sized || holder->is_linked ||
+        holder->unseen || holder->is_given)
+        return NULL;
+    const usage *used = &NOTE(self->usages, holder);
+    return used->is_pointed_to ? NULL : used;
+}
+
+/* So a struct's `int n` comes out even where its array of doubles cannot. */
+static bool comes_out(const usage *used, fitcl_type type)
+{
+    return !used->kept_types ||
+           (!used->may_overlap && !(used->kept_types >> fitcl_array_type(type) & 1));
 }
 
 static instruction *as_type(program *code, instruction *value, fitcl_type type)
@@ -88,9 +104,8 @@ static instruction *as_type(program *code, instruction *value, fitcl_type type)
         type, value, NULL, NULL);
 }
 
-static void rewrite_access(program *code, instruction *at)
+static void rewrite_access(program *code, instruction *at, variable *own)
 {
-    variable *own = ((const cell *)at->notes)->variable;
     fitcl_insert_before(code, at);
     if (at->op == OP_LOAD) {
         fitcl_replace(at, as_type(code, fitcl_get(code, own), at->type));
@@ -101,44 +116,46 @@ static void rewrite_access(program *code, instruction *at)
 }
 
 /* Returns whether the object is gone, or has become a constant. */
-static bool rewrite_declaration(program *code, instruction *at)
+static bool rewrite_declaration(program *code, instruction *at, const usage *used)
 {
     object *holder = at->object;
     fitcl_insert_before(code, at);
-    for (const cell *own = holder->notes; own; own = own->next) {
+    for (const cell *own = used->cells; own; own = own->next) {
         fitcl_type type = own->variable->type;
-        if (comes_out(holder, type))
+        if (comes_out(used, type))
             fitcl_set(code, own->variable,
                       fitcl_image_element(code, holder, type, own->offset / fitcl_width(type)))
-                ->is_fresh = holder->is_joint;
+                ->set.is_fresh = holder->is_joint;
     }
-    if (!holder->used_types)
+    if (!used->kept_types)
         fitcl_unlink(at);
     else if (!holder->stores && holder->starts_filled && holder->bytes <= 2 * holder->image_bytes)
         holder->home = HOME_CONSTANT;
-    return !holder->used_types || holder->home == HOME_CONSTANT;
+    return !used->kept_types || holder->home == HOME_CONSTANT;
 }
 
 bool fitcl_split_objects(program *code)
 {
-    survey(code);
+    const splitter self = {code, NEW_TABLE(code), NEW_TABLE(code)};
+    survey(&self);
     bool changed = false;
     FOR_EACH_INSTRUCTION (at, code) {
-        const object *holder = at->op >= OP_LOAD && at->op <= OP_STORE ? at->object : NULL;
-        if (!holder || holder->home != HOME_PRIVATE || holder->escapes || !holder->is_sized)
+        const usage *used =
+            at->op >= OP_LOAD && at->op <= OP_STORE ? usage_of(&self, at->object) : NULL;
+        if (!used)
             continue;
         if (at->op == OP_DECLARE) {
-            changed |= rewrite_declaration(code, at);
-        } else if (comes_out(holder, fitcl_accessed_type(at))) {
-            rewrite_access(code, at);
+            changed |= rewrite_declaration(code, at, used);
+        } else if (comes_out(used, fitcl_accessed_type(at))) {
+            rewrite_access(code, at, NOTE(self.cells, at)->variable);
             changed = true;
         }
     }
     /* Later passes need not look at those that are gone. */
     for (object **link = &code->objects; *link;) {
-        const object *each = *link;
-        if (each->home == HOME_PRIVATE && each->is_sized && !each->escapes && !each->used_types)
-            *link = each->next;
+        const usage *used = usage_of(&self, *link);
+        if (used && !used->kept_types)
+            *link = (*link)->next;
         else
             link = &(*link)->next;
     }

@@ -17,7 +17,7 @@ static const target *with_targets(const tracer *self, const target *set, const t
             each = each->next;
         if (each)
             continue;
-        target *made = NEW(self->code->space, target);
+        target *made = BORROW(self->code->space, target);
         *made = (target){set, added->reached};
         set = made;
     }
@@ -49,7 +49,7 @@ bool fitcl_learn(const tracer *self, knowledge *known, const knowledge *added)
 
 static const target *only(const tracer *self, object *reached)
 {
-    target *made = NEW(self->code->space, target);
+    target *made = BORROW(self->code->space, target);
     made->reached = reached;
     return made;
 }
@@ -57,7 +57,7 @@ static const target *only(const tracer *self, object *reached)
 knowledge fitcl_knowledge_of(const tracer *self, const instruction *value)
 {
     if (!fitcl_is_constant(value))
-        return value->notes ? *(const knowledge *)value->notes : (knowledge){0};
+        return NOTE(self->values, value);
     return (knowledge){.is_reached = true,
                        .constant = (instruction *)value,
                        .numbers = fitcl_is_whole(value->type) ? fitcl_progression_of(value->integer)
@@ -89,23 +89,22 @@ footprint fitcl_footprint_of(const tracer *self, const instruction *access)
                        (index.has_floor ? index.step : 1) * width, width};
 }
 
-static instruction *constant_of(const instruction *value)
+static instruction *constant_of(const tracer *self, const instruction *value)
 {
     return !value || fitcl_is_constant(value) ? (instruction *)value
-           : value->notes                     ? ((const knowledge *)value->notes)->constant
-                                              : NULL;
+                                              : NOTE(self->values, value).constant;
 }
 
 /* A clamp of an index leads outside every object, where nothing is reached. */
 static knowledge of_choice(const tracer *self, const instruction *choice)
 {
-    const instruction *condition = constant_of(choice->operands[0]);
+    const instruction *condition = constant_of(self, choice->operands[0]);
     knowledge found = {0};
     for (size_t arm = 1; arm < OPERANDS; arm++) {
         if (condition && (condition->integer != 0) != (arm == 1))
             continue;
         knowledge added = fitcl_knowledge_of(self, choice->operands[arm]);
-        added.numbers = numbers_of(self, choice, choice->is_clamp ? 2 : arm);
+        added.numbers = numbers_of(self, choice, choice->choice.is_clamp ? 2 : arm);
         fitcl_learn(self, &found, &added);
     }
     return found;
@@ -116,14 +115,15 @@ static instruction *computed(const tracer *self, const instruction *at)
     instruction again = *at;
     bool are_constant = true;
     for (size_t i = 0; i < OPERANDS && at->operands[i]; i++) {
-        instruction *constant = again.operands[i] = constant_of(at->operands[i]);
+        instruction *constant = again.operands[i] = constant_of(self, at->operands[i]);
         are_constant &= constant != NULL;
         if (constant && at->type == TYPE_TRUTH && at->op == (constant->integer ? OP_OR : OP_AND))
             return constant;
     }
     if (!are_constant)
         return NULL;
-    return constant_of(at) ? constant_of(at) : fitcl_evaluate_constant(self->code, &again);
+    return constant_of(self, at) ? constant_of(self, at)
+                                 : fitcl_evaluate_constant(self->code, &again);
 }
 
 /* An address is an int32. Other numbers carry it, or a part of it, where they stand for bytes. */
@@ -171,36 +171,33 @@ static void trace(tracer *self, instruction *at)
     if (at->op <= OP_BUILTIN)
         found = of_operation(self, at);
     else if (at->op == OP_GET)
-        found = self->variables[at->variable->number];
+        found = NOTE(self->variables, at->variable);
     else if (at->op == OP_LOAD || at->op == OP_STORE || at->op == OP_VIEW)
         found = follow(self, at);
     else if (at->op == OP_DECLARE)
         found = (knowledge){true, .numbers = ANY_NUMBER, .targets = only(self, at->object)};
     else if (at->op == OP_SET) {
         const knowledge value = fitcl_knowledge_of(self, at->operands[0]);
-        self->changes += fitcl_learn(self, &self->variables[at->variable->number], &value);
+        self->changes += fitcl_learn(self, &NOTE(self->variables, at->variable), &value);
     }
-    if (!at->notes)
-        at->notes = NEW(self->code->space, knowledge);
-    if (at->type)
-        fitcl_learn(self, at->notes, found.is_reached ? &found : &anything);
+    fitcl_learn(self, &NOTE(self->values, at), found.is_reached ? &found : &anything);
 }
 
 static bool sweep(tracer *self, const instruction_list *list);
 
-/* Returns whether what stands behind it can be reached. An exit marks its target. */
+/* Returns whether what stands behind it can be reached. */
 static bool sweep_construct(tracer *self, instruction *at)
 {
     if (at->op == OP_BLOCK)
-        return sweep(self, at->body) || at->is_marked;
+        return sweep(self, at->body) || fitcl_is_reached(self, at);
     if (at->op == OP_LOOP) {
         for (size_t before = SIZE_MAX; before != self->changes;) {
             before = self->changes;
             sweep(self, at->body);
         }
-        return at->is_marked;
+        return fitcl_is_reached(self, at);
     }
-    const instruction *condition = constant_of(at->operands[0]);
+    const instruction *condition = constant_of(self, at->operands[0]);
     bool goes_on = (!condition || condition->integer) && sweep(self, at->body);
     return ((!condition || !condition->integer) && sweep(self, at->otherwise)) || goes_on;
 }
@@ -209,7 +206,7 @@ static bool sweep(tracer *self, const instruction_list *list)
 {
     for (instruction *at = list->first; at; at = at->next) {
         if (at->op == OP_EXIT)
-            at->target->is_marked = true;
+            NOTE(self->values, at->target).is_reached = true;
         if (at->op == OP_EXIT || (at->body && !sweep_construct(self, at)))
             return false;
         if (!at->body)
@@ -226,15 +223,19 @@ bool fitcl_needs_trace(const program *code)
     return code->state_objects != NULL;
 }
 
+tracer fitcl_new_tracer(program *code)
+{
+    return (tracer){code, NULL, NEW_TABLE(code), NEW_TABLE(code), NEW_TABLE(code), 0};
+}
+
 tracer fitcl_trace(program *code)
 {
-    tracer self = {code, fitcl_find_bounds(code),
-                   fitcl_take(code->space, code->variable_count + 1, sizeof(knowledge)), 0};
-    fitcl_number(code);
+    tracer self = fitcl_new_tracer(code);
+    self.bounds = fitcl_find_bounds(code);
     /* One that may be read before it is written starts as zero. */
     for (const variable *each = code->variables; each; each = each->next)
         if (!each->life.begin)
-            self.variables[each->number] =
+            NOTE(self.variables, each) =
                 fitcl_knowledge_of(&self, fitcl_integer(code, each->type, 0));
     for (size_t before = SIZE_MAX; before != self.changes;) {
         before = self.changes;

@@ -38,13 +38,16 @@ typedef struct knowledge {
 typedef struct tracer {
     program *code;
     const bounds_at *bounds;
-    knowledge *variables; /* by number */
+    SIDE_TABLE(knowledge) values; /* a construct counts as reached once an exit leads behind it */
+    SIDE_TABLE(knowledge) variables;
+    SIDE_TABLE(struct contents *) contents; /* by object: see contents.c */
     size_t changes;
 } tracer;
 
-/* trace.c. Afterwards `notes` holds the knowledge of each value, and is NULL where no individual
- * gets. */
+/* trace.c */
 tracer fitcl_trace(program *code);
+/* One that knows nothing. */
+tracer fitcl_new_tracer(program *code);
 /* Whether it has an access through a pointer, an open size, or a setup's state. */
 bool fitcl_needs_trace(const program *code);
 knowledge fitcl_knowledge_of(const tracer *self, const instruction *value);
@@ -53,6 +56,12 @@ bool fitcl_learn(const tracer *self, knowledge *known, const knowledge *added);
 /* `direct` gets the one target of an access that names its object. */
 const target *fitcl_targets_of(const tracer *self, const instruction *access, target *direct);
 footprint fitcl_footprint_of(const tracer *self, const instruction *access);
+
+/* Whether any individual may get there. */
+static inline bool fitcl_is_reached(const tracer *self, const instruction *at)
+{
+    return NOTE(self->values, at).is_reached;
+}
 
 static inline bool fitcl_has_open_address(const instruction *at)
 {
@@ -68,7 +77,7 @@ progression fitcl_progression_from(progression all, int64_t least);
 progression fitcl_progression_after(const instruction *at, progression a, progression b);
 bool fitcl_footprints_meet(footprint a, footprint b);
 
-/* contents.c, which keeps its own in the objects' `notes`. */
+/* contents.c */
 void fitcl_trace_store(tracer *self, const instruction *store, object *reached);
 void fitcl_trace_load(tracer *self, const instruction *load, object *reached, knowledge *into);
 bool fitcl_may_be_written(const tracer *self, const instruction *load, object *reached);

@@ -42,7 +42,7 @@ bool fitcl_check_unseen_writes(program *code)
     if (any) {
         const tracer trace = fitcl_trace(code);
         FOR_EACH_INSTRUCTION (at, code)
-            if (at->op == OP_LOAD && at->notes)
+            if (at->op == OP_LOAD && fitcl_is_reached(&trace, at))
                 check_load(&trace, at);
     }
     for (object *each = code->objects; each; each = each->next)

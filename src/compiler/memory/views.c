@@ -38,7 +38,7 @@ static access_kind kind_by_layout(const instruction *access, const bounds_at *kn
     const object *target = access->object;
     const byte_layout *layout = target->layout;
     if (!layout || !layout->types || !layout->bytes || layout->is_open || target->is_mixed ||
-        access->kind == ACCESS_OVERLAID)
+        access->access.kind == ACCESS_OVERLAID)
         return ACCESS_BYTES;
     const offsets reached = offsets_of(access, known, (int64_t)layout->bytes);
     unsigned wanted = fitcl_array_type(fitcl_accessed_type(access));
@@ -54,7 +54,7 @@ static access_kind kind_by_layout(const instruction *access, const bounds_at *kn
 
 static bool is_in_doubt(const instruction *at)
 {
-    return (at->op == OP_LOAD || at->op == OP_STORE) && at->view &&
+    return (at->op == OP_LOAD || at->op == OP_STORE) && at->access.view &&
            !fitcl_is_plain_view(at, at->object);
 }
 
@@ -65,7 +65,7 @@ void fitcl_check_views(program *code)
         if (!is_in_doubt(at))
             continue;
         known = known ? known : fitcl_find_bounds(code);
-        at->kind = kind_by_layout(at, known);
-        at->view = NULL;
+        at->access.kind = kind_by_layout(at, known);
+        at->access.view = NULL;
     }
 }

@@ -24,43 +24,45 @@ static bool only_computes(const program *code, const instruction_list *arm, unsi
 }
 
 /* Lets the arm run always, and each of its writes keep the old value where it would not have. */
-static void flatten(program *code, instruction *branch, instruction_list *arm)
+static void flatten(program *code, instruction *branch, instruction_list *arm, link_table known_by)
 {
     for (instruction *at = arm->first; at; at = at->next) {
-        at->is_bounded = false;
+        if (fitcl_is_arithmetic(at))
+            at->arithmetic.is_bounded = false;
         /* Keeping the older value would tie each pass of a loop to the one before. */
-        if (at->op != OP_SET || at->is_fresh)
+        if (at->op != OP_SET || at->set.is_fresh)
             continue;
         fitcl_insert_before(code, at);
         instruction *old = fitcl_get(code, at->variable), *value = at->operands[0];
         at->operands[0] = arm == branch->body ? fitcl_select(code, branch->operands[0], value, old)
                                               : fitcl_select(code, branch->operands[0], old, value);
-        at->variable->known_by = NULL;
+        NOTE(known_by, at->variable) = NULL;
     }
     fitcl_move(arm->first, NULL, branch->list, branch);
 }
 
-bool fitcl_tidy_branch(program *code, instruction *branch)
+bool fitcl_tidy_branch(program *code, instruction *branch, link_table known_by)
 {
     unsigned weight = 0;
     if (!only_computes(code, branch->body, &weight) ||
         !only_computes(code, branch->otherwise, &weight))
         return false;
-    flatten(code, branch, branch->body);
-    flatten(code, branch, branch->otherwise);
+    flatten(code, branch, branch->body, known_by);
+    flatten(code, branch, branch->otherwise, known_by);
     fitcl_unlink(branch);
     return true;
 }
 
-/* An exit that leads where the list would go anyway is unlinked and marked. */
+/* An exit that leads where the list would go anyway is unlinked, and loses its target. */
 static bool drop_last_exits(instruction_list *list, const instruction *block)
 {
     instruction *last = list->last;
-    if (!last || last->op == OP_LOOP || last->is_sealed)
+    if (!last || last->op == OP_LOOP || fitcl_is_sealed(last))
         return false;
     if (last->op == OP_EXIT && last->target == block) {
         fitcl_unlink(last);
-        return last->is_marked = true;
+        last->target = NULL;
+        return true;
     }
     bool changed = last->body && drop_last_exits(last->body, block);
     return (last->otherwise && drop_last_exits(last->otherwise, block)) || changed;
@@ -72,15 +74,15 @@ static unsigned depth_of(const instruction *at)
 }
 
 /* `if (c) { ...; return; } rest` becomes `if (c) ... else rest`, which may then become a choice. */
-static bool nest_rest(instruction *block)
+static bool nest_rest(instruction *block, link_table exits)
 {
     instruction *branch = block->body->first,
                 *leaves = branch->op == OP_IF ? branch->body->last : NULL;
     if (!leaves || leaves->op != OP_EXIT || leaves->target != block || leaves->is_optional ||
         depth_of(block) > DEEPEST_RESHAPED)
         return false;
-    for (const instruction *each = block->link; each; each = each->link)
-        if (each != leaves && !each->is_marked && each->position <= branch->end)
+    for (const instruction *each = NOTE(exits, block); each; each = NOTE(exits, each))
+        if (each != leaves && each->target && each->position <= branch->end)
             return false;
     fitcl_unlink(leaves);
     fitcl_move(branch, branch->next, block->list, block);
@@ -88,21 +90,21 @@ static bool nest_rest(instruction *block)
     return true;
 }
 
-/* The block's `link` leads through its exits, from the last to the first. */
-bool fitcl_tidy_block(instruction *block)
+bool fitcl_tidy_block(instruction *block, link_table exits)
 {
-    if (block->is_sealed)
+    if (fitcl_is_sealed(block))
         return false;
     bool changed = block->op == OP_LOOP && !fitcl_falls_through(block->body);
     if (block->op == OP_LOOP && !changed)
         return false;
-    block->op = OP_BLOCK;
+    if (changed)
+        fitcl_turn_into(block, OP_BLOCK);
     changed |= drop_last_exits(block->body, block);
     const instruction *first = NULL;
     size_t count = 0;
-    for (const instruction *each = block->link; each; each = each->link) {
-        first = each->is_marked ? first : each;
-        count += !each->is_marked;
+    for (const instruction *each = NOTE(exits, block); each; each = NOTE(exits, each)) {
+        first = each->target ? each : first;
+        count += each->target != NULL;
     }
     /* What comes before the first exit is run by all, which later passes can then see. */
     while (first && first->list != block->body)
@@ -111,7 +113,7 @@ bool fitcl_tidy_block(instruction *block)
     fitcl_move(block->body->first, first, block->list, block);
     if (!count)
         fitcl_unlink(block);
-    return !count || (count <= MOST_NESTED_EXITS && nest_rest(block)) || changed;
+    return !count || (count <= MOST_NESTED_EXITS && nest_rest(block, exits)) || changed;
 }
 
 void fitcl_unnest_exits(program *code)

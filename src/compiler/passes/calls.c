@@ -38,36 +38,41 @@ static bool is_worth_sealing(const program *code, const instruction *call)
 
 void fitcl_seal_calls(program *code)
 {
-    uint64_t *called = fitcl_take(code->space, code->body.end, sizeof *called),
-             *repeated = fitcl_take(code->space, code->body.end, sizeof *repeated);
+    uint64_t *called = fitcl_borrow(code->space, code->body.end, sizeof *called),
+             *repeated = fitcl_borrow(code->space, code->body.end, sizeof *repeated);
     FOR_EACH_INSTRUCTION (at, code)
-        if (at->op == OP_BLOCK && at->text &&
-            enter(code, called, fitcl_mix(0, (uintptr_t)at->text)))
-            enter(code, repeated, fitcl_mix(0, (uintptr_t)at->text));
+        if (at->op == OP_BLOCK && at->block.function &&
+            enter(code, called, fitcl_mix(0, (uintptr_t)at->block.function)))
+            enter(code, repeated, fitcl_mix(0, (uintptr_t)at->block.function));
     FOR_EACH_INSTRUCTION (at, code) {
-        if (at->op != OP_BLOCK || !at->text || !is_worth_sealing(code, at) ||
-            !enter(code, repeated, fitcl_mix(0, (uintptr_t)at->text)))
+        if (at->op != OP_BLOCK || !at->block.function || !is_worth_sealing(code, at) ||
+            !enter(code, repeated, fitcl_mix(0, (uintptr_t)at->block.function)))
             continue;
         fitcl_insert_before(code, at);
         instruction *seal = fitcl_open(code, OP_BLOCK, NULL);
-        seal->is_sealed = true;
+        seal->block.is_sealed = true;
         fitcl_move(at, at->next, seal->body, NULL);
     }
 }
 
-static uint64_t mark_list(const program *code, const instruction_list *list, uint64_t *seen)
+static uint64_t mark_list(const program *code, const instruction_list *list, uint64_t *seen,
+                          mark_table is_repeat)
 {
     uint64_t hash = 1;
     for (instruction *at = list ? list->first : NULL; at; at = at->next) {
-        uint64_t inner = mark_list(code, at->body, seen);
-        at->is_marked = at->is_sealed && enter(code, seen, inner);
-        hash = fitcl_mix(fitcl_mix(hash, inner), mark_list(code, at->otherwise, seen));
-        hash = fitcl_mix(hash, at->op << 8 | at->type << 1 | at->lanes.varies);
+        uint64_t inner = mark_list(code, at->body, seen, is_repeat);
+        if (fitcl_is_sealed(at))
+            NOTE(is_repeat, at) = enter(code, seen, inner);
+        hash = fitcl_mix(fitcl_mix(hash, inner), mark_list(code, at->otherwise, seen, is_repeat));
+        hash = fitcl_mix(hash, at->op << 8 | at->type << 1 | fitcl_is_individual(at));
     }
     return hash;
 }
 
-void fitcl_mark_repeats(program *code)
+mark_table fitcl_find_repeats(program *code)
 {
-    mark_list(code, &code->body, fitcl_take(code->space, code->body.end, sizeof(uint64_t)));
+    const mark_table is_repeat = NEW_TABLE(code);
+    mark_list(code, &code->body, fitcl_borrow(code->space, code->body.end, sizeof(uint64_t)),
+              is_repeat);
+    return is_repeat;
 }

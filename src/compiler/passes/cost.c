@@ -30,7 +30,7 @@ unsigned fitcl_weight(const instruction *at)
     case OP_REMAINDER:
         if (fitcl_is_whole(at->type))
             return fitcl_is_constant(second) ? 4 : WEIGHT_HEAVY;
-        return at->type == FITCL_F64 && at->lanes.varies ? 2 * WEIGHT_ROOT : WEIGHT_ROOT;
+        return at->type == FITCL_F64 && at->varies ? 2 * WEIGHT_ROOT : WEIGHT_ROOT;
     case OP_BUILTIN:
         /* A small whole power is a few products. */
         if (strcmp(at->builtin->name, "pow") == 0 && fitcl_is_constant(second) &&
@@ -42,7 +42,7 @@ unsigned fitcl_weight(const instruction *at)
     case OP_LOAD:
     case OP_STORE:
     case OP_GENE:
-        return at->operands[INDEX]->lanes.varies ? WEIGHT_ROOT : 1;
+        return at->operands[INDEX]->varies ? WEIGHT_ROOT : 1;
     default:
         return 1;
     }
@@ -53,7 +53,7 @@ unsigned fitcl_weight_from(const instruction *first, unsigned limit)
     unsigned weight = 0;
     for (const instruction *at = first; at && weight < limit; at = at->next) {
         weight +=
-            at->op == OP_LOOP ? limit : fitcl_weight(at) + (at->op == OP_SET && at->lanes.varies);
+            at->op == OP_LOOP ? limit : fitcl_weight(at) + (at->op == OP_SET && at->needs_mask);
         weight +=
             at->body && weight < limit ? fitcl_weight_from(at->body->first, limit - weight) : 0;
         weight += at->otherwise && weight < limit
@@ -66,9 +66,9 @@ unsigned fitcl_weight_from(const instruction *first, unsigned limit)
 bool fitcl_goes_by_lane(const instruction *at)
 {
     bool divides = at->op == OP_DIVIDE || at->op == OP_REMAINDER;
-    return at->lanes.varies && (at->op == OP_BUILTIN ? !at->builtin->replacement
-                                                     : divides && fitcl_is_whole(at->type) &&
-                                                           fitcl_width(at->type) > sizeof(int32_t));
+    return at->varies && (at->op == OP_BUILTIN ? !at->builtin->replacement
+                                               : divides && fitcl_is_whole(at->type) &&
+                                                     fitcl_width(at->type) > sizeof(int32_t));
 }
 
 const instruction *fitcl_either_index(const instruction *access)
@@ -76,19 +76,19 @@ const instruction *fitcl_either_index(const instruction *access)
     const instruction *index = access->operands[INDEX];
     index = index->op == OP_CONVERT ? index->operands[0] : index;
     bool is_either = index->op == OP_SELECT && fitcl_is_whole(index->type) &&
-                     !index->operands[1]->lanes.varies && !index->operands[2]->lanes.varies;
+                     !index->operands[1]->varies && !index->operands[2]->varies;
     return is_either ? index : NULL;
 }
 
 size_t fitcl_choices_of(const instruction *access, size_t vector_bytes)
 {
-    if ((access->op != OP_LOAD && access->op != OP_STORE) || !access->operands[INDEX]->lanes.varies)
+    if ((access->op != OP_LOAD && access->op != OP_STORE) || !access->operands[INDEX]->varies)
         return 0;
     if (fitcl_either_index(access))
         return 2;
     /* Each element costs an operation for a whole vector, and a lookup about one for each lane. */
     const object *array = access->object;
-    return array->lanes.varies && array->bytes <= vector_bytes
+    return array->varies && array->bytes <= vector_bytes
                ? array->bytes / fitcl_width(fitcl_accessed_type(access))
                : 0;
 }
@@ -114,11 +114,11 @@ static cost of_instruction(const instruction *at, size_t vector_bytes)
                                                 : at->type;
     double lanes = (double)vector_bytes /
                    (type && fitcl_width(type) > sizeof(float) ? sizeof(double) : sizeof(float));
-    bool is_lookup = fitcl_is_access(at) && at->operands[INDEX]->lanes.varies;
+    bool is_lookup = fitcl_is_access(at) && at->operands[INDEX]->varies;
     double weight = is_lookup ? 1 : fitcl_weight(at);
     cost found = {.scalar = weight * SCALAR_OPERATION,
                   .vector = (weight + (at->op == OP_SET)) * VECTOR_OPERATION / lanes};
-    if (!at->lanes.varies && !is_lookup)
+    if (!fitcl_is_individual(at) && !is_lookup)
         found.vector = found.scalar / lanes / 2;
     else if (fitcl_choices_of(at, vector_bytes))
         found.vector *= 1.5 * (double)fitcl_choices_of(at, vector_bytes);
@@ -139,7 +139,7 @@ static bool tests_reals(const instruction *test, unsigned depth)
 /* How often a scalar takes the costlier way. A model tests its reals mostly to skip a rare case. */
 static double share_of_work(const instruction *branch)
 {
-    return branch->lanes.varies && tests_reals(branch->operands[0], 8) ? 0.875 : 0.5;
+    return branch->divides && tests_reals(branch->operands[0], 8) ? 0.875 : 0.5;
 }
 
 static cost of_list(const instruction_list *list, size_t vector_bytes)
@@ -149,10 +149,8 @@ static cost of_list(const instruction_list *list, size_t vector_bytes)
     for (const instruction *at = list ? list->first : NULL; at; at = at->next) {
         cost own = of_instruction(at, vector_bytes), body = of_list(at->body, vector_bytes);
         cost otherwise = of_list(at->otherwise, vector_bytes);
-        bool divides = at->lanes.varies;
-        double passes = at->op != OP_LOOP ? 1
-                        : at->integer < 0 ? UNKNOWN_PASSES
-                                          : (double)at->integer;
+        bool divides = at->divides;
+        double passes = fitcl_likely_passes(at);
         note_loss(&total,
                   at->body && divides && at->op != OP_BLOCK
                       ? passes * (body.vector + otherwise.vector) / 4

@@ -1,65 +1,71 @@
 /* Removes what neither a score nor a guard depends on. */
 #include "compiler/passes/passes.h"
 
-static void need(instruction **pending, instruction *at)
+/* Which of an object's stores are needed. */
+typedef enum demand { DEMAND_NONE, DEMAND_NUMBERS, DEMAND_PADDING_TOO } demand;
+
+typedef struct sweeper {
+    worklist needed;
+    mark_table is_read; /* by variable */
+    SIDE_TABLE(demand) demands;
+} sweeper;
+
+void fitcl_add_work(worklist *self, instruction *at)
 {
-    if (!at || fitcl_is_constant(at) || at->is_marked)
+    instruction **below = at && !fitcl_is_constant(at) ? &NOTE(self->below, at) : NULL;
+    if (below && !*below) {
+        *below = self->top ? self->top : at;
+        self->top = at;
+    }
+}
+
+instruction *fitcl_take_work(worklist *self)
+{
+    instruction *at = self->top, *below = at ? NOTE(self->below, at) : NULL;
+    self->top = below == at ? NULL : below;
+    return at;
+}
+
+static void need_stores(sweeper *self, const object *holder, demand wanted)
+{
+    if (NOTE(self->demands, holder) >= wanted)
         return;
-    at->is_marked = true;
-    at->link = *pending;
-    *pending = at;
-}
-
-static void need_writes(instruction **pending, instruction *first, bool *is_done)
-{
-    for (; first && !*is_done; first = first->next_set)
-        need(pending, first);
-    *is_done = true;
-}
-
-static bool is_padding(const instruction *access)
-{
-    return access->kind == ACCESS_PADDING && !fitcl_may_overlay(access, access->object);
-}
-
-/* `is_marked` says that an object's numbers are needed, and `escapes` that its padding is too. */
-static void need_stores(instruction **pending, object *holder, bool with_padding)
-{
-    if (holder->escapes || (holder->is_marked && !with_padding))
-        return;
-    holder->is_marked = true;
-    holder->escapes = with_padding;
-    for (instruction *store = holder->stores; store; store = store->next_set)
-        if (with_padding || !is_padding(store))
-            need(pending, store);
+    NOTE(self->demands, holder) = wanted;
+    for (instruction *store = holder->stores; store; store = store->access.earlier_store)
+        if (wanted == DEMAND_PADDING_TOO || store->access.kind != ACCESS_PADDING ||
+            fitcl_may_overlay(store, holder))
+            fitcl_add_work(&self->needed, store);
 }
 
 static bool may_read_padding(const instruction *load)
 {
-    return load->kind == ACCESS_OVERLAID
+    return load->access.kind == ACCESS_OVERLAID
                ? !fitcl_is_plain_view(load, load->object)
-               : load->kind == ACCESS_PADDING || fitcl_may_overlay(load, load->object);
+               : load->access.kind == ACCESS_PADDING || fitcl_may_overlay(load, load->object);
 }
 
-static void need_sources(instruction **pending, instruction *at)
+static void need_sources(sweeper *self, instruction *at)
 {
-    need(pending, at->list->owner);
+    fitcl_add_work(&self->needed, at->list->owner);
     for (size_t i = 0; i < OPERANDS; i++) {
         instruction *operand = at->operands[i];
-        need(pending, operand);
+        fitcl_add_work(&self->needed, operand);
         /* Whoever holds an address may read through it. */
         if (operand && operand->object &&
             (fitcl_is_constant(operand) || operand->op == OP_DECLARE)) {
-            need(pending, operand->object->declaration);
-            need_stores(pending, operand->object, true);
+            fitcl_add_work(&self->needed, operand->object->declaration);
+            need_stores(self, operand->object, DEMAND_PADDING_TOO);
         }
     }
-    if (at->op == OP_GET)
-        need_writes(pending, at->variable->sets, &at->variable->is_marked);
+    if (at->op == OP_GET && !NOTE(self->is_read, at->variable)) {
+        NOTE(self->is_read, at->variable) = true;
+        for (instruction *set = at->variable->sets; set; set = set->set.next)
+            fitcl_add_work(&self->needed, set);
+    }
     if (at->object)
-        need(pending, at->object->declaration);
+        fitcl_add_work(&self->needed, at->object->declaration);
     if (at->op == OP_LOAD && at->object)
-        need_stores(pending, at->object, may_read_padding(at));
+        need_stores(self, at->object, may_read_padding(at) ? DEMAND_PADDING_TOO : DEMAND_NUMBERS);
 }
 
 static bool has_effect(const instruction *at)
@@ -73,21 +79,19 @@ static bool has_effect(const instruction *at)
 
 bool fitcl_remove_dead_code(program *code)
 {
-    instruction *pending = NULL;
+    sweeper self = {{.below = NEW_TABLE(code)}, NEW_TABLE(code), NEW_TABLE(code)};
     FOR_EACH_INSTRUCTION (at, code)
         if (has_effect(at))
-            need(&pending, at);
-    while (pending) {
-        instruction *at = pending;
-        pending = at->link;
-        need_sources(&pending, at);
-    }
+            fitcl_add_work(&self.needed, at);
+    for (instruction *at; (at = fitcl_take_work(&self.needed));)
+        need_sources(&self, at);
     bool changed = false;
     for (instruction *at = code->body.first; at;) {
-        if (!at->is_marked)
+        bool stays = fitcl_has_had(&self.needed, at);
+        if (!stays)
             fitcl_unlink(at);
-        changed |= !at->is_marked;
-        at = at->is_marked ? fitcl_following(at) : fitcl_past(at);
+        changed |= !stays;
+        at = stays ? fitcl_following(at) : fitcl_past(at);
     }
     return changed;
 }

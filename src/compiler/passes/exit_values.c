@@ -7,11 +7,11 @@
 
 enum { MOST_EXITS = 8, MOST_COPIES = 4 };
 
-static void copy_out(program *code, instruction *loop, variable *inside)
+static void copy_out(program *code, instruction *loop, link_table exits, variable *inside)
 {
     fitcl_insert_before(code, loop);
     variable *left = fitcl_variable_from(code, fitcl_integer(code, inside->type, 0));
-    for (instruction *leaves = loop->link; leaves; leaves = leaves->link) {
+    for (instruction *leaves = NOTE(exits, loop); leaves; leaves = NOTE(exits, leaves)) {
         fitcl_insert_before(code, leaves);
         fitcl_set(code, left, fitcl_get(code, inside));
     }
@@ -19,17 +19,17 @@ static void copy_out(program *code, instruction *loop, variable *inside)
     fitcl_set(code, inside, fitcl_get(code, left));
 }
 
-static void separate_counters(program *code, instruction *loop)
+static void separate_counters(program *code, instruction *loop, link_table exits)
 {
-    size_t exits = 0, copies = 0;
-    for (const instruction *leaves = loop->link; leaves; leaves = leaves->link)
-        exits++;
+    size_t ways = 0, copies = 0;
+    for (const instruction *leaves = NOTE(exits, loop); leaves; leaves = NOTE(exits, leaves))
+        ways++;
     for (const instruction *at = loop->body->first;
-         at && exits <= MOST_EXITS && copies < MOST_COPIES; at = at->next) {
+         at && ways <= MOST_EXITS && copies < MOST_COPIES; at = at->next) {
         const instruction *value = at->op == OP_SET ? at->operands[0] : NULL;
         if (value && value->op == OP_ADD && fitcl_is_whole(value->type) &&
             fitcl_is_constant(value->operands[1]) && at->variable->life.end > loop->end) {
-            copy_out(code, loop, at->variable);
+            copy_out(code, loop, exits, at->variable);
             copies++;
         }
     }
@@ -37,13 +37,11 @@ static void separate_counters(program *code, instruction *loop)
 
 void fitcl_copy_exit_values(program *code)
 {
-    FOR_EACH_INSTRUCTION (at, code) {
-        if (at->op == OP_EXIT) {
-            at->link = at->target->link;
-            at->target->link = at;
-        }
-    }
+    const link_table exits = NEW_TABLE(code);
+    FOR_EACH_INSTRUCTION (at, code)
+        if (at->op == OP_EXIT)
+            fitcl_chain(exits, at->target, at);
     FOR_EACH_INSTRUCTION (at, code)
         if (at->op == OP_LOOP)
-            separate_counters(code, at);
+            separate_counters(code, at, exits);
 }

@@ -5,28 +5,44 @@
  */
 #include "compiler/passes/passes.h"
 
-typedef struct folder {
-    program *code;
-    instruction **seen; /* a hash table of values and guards, chained by `link` */
-    size_t buckets;
-    int64_t writes;        /* counts whatever may have changed memory */
-    int64_t last_anywhere; /* the last of those that may have changed any object */
-    unsigned seal;         /* the position of the sealed block that it is in; or 0 */
-    bool changed;
-} folder;
-
-/* In an object's `notes`. */
 typedef struct last_write {
     int64_t number;
     const instruction *store; /* NULL if it is not known what was written */
 } last_write;
 
+typedef struct folder {
+    program *code;
+    instruction **seen; /* a hash table of values and guards */
+    size_t buckets;
+    link_table next_seen;                            /* in the same bucket */
+    link_table exits;                                /* see fitcl_tidy_block */
+    SIDE_TABLE(const instruction_list *) open_lists; /* of the constructs that it is in */
+    link_table known_by, passed_sets; /* by variable: its last GET or SET, and see fitcl_next_set */
+    SIDE_TABLE(last_write) last_writes; /* by object */
+    SIDE_TABLE(int64_t) versions;       /* by load: equal ones have no write between them */
+    int64_t writes;                     /* counts whatever may have changed memory */
+    int64_t last_anywhere;              /* the last of those that may have changed any object */
+    unsigned seal;                      /* the position of the sealed block that it is in; or 0 */
+    bool changed;
+} folder;
+
 static void fold_list(folder *self, instruction_list *list);
 
-static size_t hash_of(const instruction *at)
+/* Whether an instruction that has been passed has always run by now. */
+static bool is_in_sight(const folder *self, const instruction *at)
 {
-    size_t hash =
-        at->op * 31U + at->type + (size_t)at->integer * 977 + (at->object ? at->object->number : 0);
+    return !at->list->owner || NOTE(self->open_lists, at->list->owner) == at->list;
+}
+
+static int64_t version_of(const folder *self, const instruction *at)
+{
+    return at->op == OP_LOAD ? NOTE(self->versions, at) : 0;
+}
+
+static size_t hash_of(const folder *self, const instruction *at)
+{
+    size_t hash = at->op * 31U + at->type + (size_t)version_of(self, at) * 977 +
+                  (at->object ? at->object->address : 0);
     for (size_t i = 0; i < OPERANDS; i++) {
         const instruction *operand = at->operands[i];
         size_t part = !operand                     ? 0
@@ -37,14 +53,17 @@ static size_t hash_of(const instruction *at)
     return hash >> 20;
 }
 
-static bool are_alike(const instruction *first, const instruction *second)
+static bool are_alike(const folder *self, const instruction *first, const instruction *second)
 {
     for (size_t i = 0; i < OPERANDS; i++)
         if (!fitcl_same(first->operands[i], second->operands[i]))
             return false;
-    return first->op == second->op && first->type == second->type &&
-           first->integer == second->integer && first->object == second->object &&
-           (first->op == OP_GUARD || first->builtin == second->builtin);
+    if (first->op != second->op || first->type != second->type || first->object != second->object)
+        return false;
+    if (first->op == OP_LOAD)
+        return version_of(self, first) == version_of(self, second) &&
+               first->access.view == second->access.view;
+    return (first->op != OP_BUILTIN && first->op != OP_DRAW) || first->builtin == second->builtin;
 }
 
 /* A sealed block computes its own reals, or it would differ from those of the other calls. */
@@ -57,16 +76,16 @@ static bool is_sealed_off(const folder *self, const instruction *value, const in
 /* An equal instruction that has always run by now; otherwise `at` is entered for those to come. */
 static instruction *find_twin(folder *self, instruction *at)
 {
-    instruction **bucket = &self->seen[hash_of(at) % self->buckets];
+    instruction **bucket = &self->seen[hash_of(self, at) % self->buckets];
     for (instruction **link = bucket; *link;) {
-        if (!(*link)->list->is_open)
-            *link = (*link)->link;
-        else if (are_alike(*link, at) && !is_sealed_off(self, at, *link))
+        if (!is_in_sight(self, *link))
+            *link = NOTE(self->next_seen, *link);
+        else if (are_alike(self, *link, at) && !is_sealed_off(self, at, *link))
             return *link;
         else
-            link = &(*link)->link;
+            link = &NOTE(self->next_seen, *link);
     }
-    at->link = *bucket;
+    NOTE(self->next_seen, at) = *bucket;
     *bucket = at;
     return NULL;
 }
@@ -74,38 +93,38 @@ static instruction *find_twin(folder *self, instruction *at)
 /* What the variable was last seen to hold, if no write can have come between. */
 static instruction *known_value(const folder *self, instruction *read)
 {
-    variable *held = read->variable;
-    while (held->cursor && held->cursor->position < read->position)
-        held->cursor = held->cursor->next_set;
-    if (held->known_by && held->known_by->list->is_open &&
-        !is_sealed_off(self, held->known, held->known_by)) {
-        const instruction *loop = fitcl_loop_since(read, held->known_by->position);
-        if (!loop || !held->cursor || held->cursor->position > loop->end)
-            return held->known;
+    const instruction *next = fitcl_next_set(self->passed_sets, read);
+    instruction *source = NOTE(self->known_by, read->variable);
+    instruction *known = source && source->op == OP_SET ? source->operands[0] : source;
+    if (source && is_in_sight(self, source) && !is_sealed_off(self, known, source)) {
+        const instruction *loop = fitcl_loop_since(read, source->position);
+        if (!loop || !next || next->position > loop->end)
+            return known;
     }
-    held->known = held->known_by = read;
+    NOTE(self->known_by, read->variable) = read;
     return NULL;
 }
 
 void fitcl_guard_bound(program *code, const instruction *bound, const object *target, size_t bytes)
 {
-    size_t width = (size_t)bound->integer, count = bytes / width;
+    size_t width = bound->bound.step_bytes, count = bytes / width;
     bool in_elements = target->element_bytes >= width && target->element_bytes % width == 0 &&
                        bytes % target->element_bytes == 0;
     size_t steps = in_elements ? target->element_bytes / width : 1;
-    fitcl_guard_index(
-        code,
-        (fault_site){.kind = target->home == HOME_DATA ? FAULT_DATA : FAULT_INDEX,
-                     .name = target->name[0] == '(' && bound->text ? bound->text : target->name,
-                     .length = (count < INT32_MAX ? count : INT32_MAX) / steps,
-                     .steps = steps},
-        bound->operands[INDEX]);
+    fitcl_guard_index(code,
+                      (fault_site){.kind = target->home == HOME_DATA ? FAULT_DATA : FAULT_INDEX,
+                                   .name = target->name[0] == '(' && bound->bound.pointer
+                                               ? bound->bound.pointer
+                                               : target->name,
+                                   .length = (count < INT32_MAX ? count : INT32_MAX) / steps,
+                                   .steps = steps},
+                      bound->operands[INDEX]);
 }
 
 bool fitcl_apply_view(const instruction *cast, object *target)
 {
     const object before = *target;
-    const byte_layout *view = cast->view;
+    const byte_layout *view = cast->view.layout;
     /* Allocated memory is taken to hold what it is first pointed to as. */
     if (target->is_allocated && !target->leaf_types && !target->layout) {
         target->leaf_types = view->leaf_types;
@@ -116,8 +135,8 @@ bool fitcl_apply_view(const instruction *cast, object *target)
     if (target->is_allocated && !target->layout && !(view->leaf_types & (view->leaf_types - 1)))
         target->leaf_types &= view->leaf_types | 1U << TYPE_NONE;
     target->is_mixed |= target->is_allocated && view != target->layout;
-    target->is_punned |= cast->integer == VIEW_PUNS ||
-                         (cast->integer == VIEW_BEHIND_STRUCT && !target->is_allocated);
+    target->is_punned |= cast->view.kind == VIEW_PUNS ||
+                         (cast->view.kind == VIEW_BEHIND_STRUCT && !target->is_allocated);
     return target->leaf_types != before.leaf_types || target->is_mixed != before.is_mixed ||
            target->is_punned != before.is_punned;
 }
@@ -146,12 +165,10 @@ static void resolve_operands(folder *self, instruction *at)
 static void note_write(folder *self, object *written, const instruction *store)
 {
     self->writes++;
-    if (!written) {
+    if (written)
+        NOTE(self->last_writes, written) = (last_write){self->writes, store};
+    else
         self->last_anywhere = self->writes;
-        return;
-    }
-    written->notes = written->notes ? written->notes : NEW(self->code->space, last_write);
-    *(last_write *)written->notes = (last_write){self->writes, store};
 }
 
 /* What a loop writes may have been written, by an earlier pass, anywhere in it. */
@@ -165,18 +182,19 @@ static void note_writes_in(folder *self, const instruction_list *list)
     }
 }
 
-/* What has just been stored there; or else loads get the same `integer` if no write lies between.
+/* What has just been stored there; or NULL. Notes the version that the load reads.
  */
 static instruction *stored_value(const folder *self, instruction *load)
 {
-    const last_write *last = load->object ? load->object->notes : NULL;
+    const last_write *last = load->object ? &NOTE(self->last_writes, load->object) : NULL;
     bool is_latest = last && last->number > self->last_anywhere;
-    load->integer = fitcl_is_read_only(load->object) ? 0
-                    : !load->object                  ? self->writes
-                    : is_latest                      ? last->number
-                                                     : self->last_anywhere;
+    NOTE(self->versions, load) = fitcl_is_read_only(load->object) ? 0
+                                 : !load->object                  ? self->writes
+                                 : is_latest                      ? last->number
+                                                                  : self->last_anywhere;
     const instruction *store = is_latest ? last->store : NULL;
-    return store && store->list->is_open && !is_sealed_off(self, store->operands[STORED], store) &&
+    return store && is_in_sight(self, store) &&
+                   !is_sealed_off(self, store->operands[STORED], store) &&
                    fitcl_accessed_type(store) == load->type &&
                    fitcl_same(store->operands[INDEX], load->operands[INDEX])
                ? store->operands[STORED]
@@ -225,8 +243,7 @@ static bool fold_effect(folder *self, instruction *at)
         note_write(self, NULL, NULL);
         return true;
     case OP_SET:
-        at->variable->known = at->operands[0];
-        at->variable->known_by = at;
+        NOTE(self->known_by, at->variable) = at;
         return true;
     case OP_BOUND:
         if (!at->object || !at->object->is_sized)
@@ -241,8 +258,7 @@ static bool fold_effect(folder *self, instruction *at)
         return (!self->code->is_unchecked || at->site->kind == FAULT_REFUSAL) &&
                !fitcl_equals(at->operands[FAILS], 0) && !find_twin(self, at);
     case OP_EXIT:
-        at->link = at->target->link;
-        at->target->link = at;
+        fitcl_chain(self->exits, at->target, at);
         return true;
     default:
         return true;
@@ -254,12 +270,14 @@ static void fold_construct(folder *self, instruction *at)
     if (at->op == OP_LOOP)
         note_writes_in(self, at->body);
     unsigned outer = self->seal;
-    self->seal = at->is_sealed ? at->position : outer;
+    self->seal = fitcl_is_sealed(at) ? at->position : outer;
     fold_list(self, at->body);
     self->seal = outer;
     if (at->otherwise)
         fold_list(self, at->otherwise);
-    self->changed |= at->op == OP_IF ? fitcl_tidy_branch(self->code, at) : fitcl_tidy_block(at);
+    NOTE(self->open_lists, at) = NULL;
+    self->changed |= at->op == OP_IF ? fitcl_tidy_branch(self->code, at, self->known_by)
+                                     : fitcl_tidy_block(at, self->exits);
 }
 
 /* Returns the instruction to go on with. */
@@ -289,7 +307,8 @@ static instruction *fold(folder *self, instruction *at)
 
 static void fold_list(folder *self, instruction_list *list)
 {
-    list->is_open = true;
+    if (list->owner)
+        NOTE(self->open_lists, list->owner) = list;
     for (instruction *at = list->first; at; at = fold(self, at)) {
         /* Nothing behind an exit is ever reached. */
         if (!list->owner || !at->previous ||
@@ -300,13 +319,22 @@ static void fold_list(folder *self, instruction_list *list)
         self->changed = true;
         break;
     }
-    list->is_open = false;
 }
 
 bool fitcl_fold(program *code)
 {
-    folder self = {.code = code, .buckets = code->body.end | 1, .writes = 1, .last_anywhere = 1};
-    self.seen = fitcl_take(code->space, self.buckets, sizeof *self.seen);
+    folder self = {.code = code,
+                   .buckets = code->body.end | 1,
+                   .next_seen = NEW_TABLE(code),
+                   .exits = NEW_TABLE(code),
+                   .open_lists = NEW_TABLE(code),
+                   .known_by = NEW_TABLE(code),
+                   .passed_sets = NEW_TABLE(code),
+                   .last_writes = NEW_TABLE(code),
+                   .versions = NEW_TABLE(code),
+                   .writes = 1,
+                   .last_anywhere = 1};
+    self.seen = fitcl_borrow(code->space, self.buckets, sizeof *self.seen);
     /* An object is there even if every path jumps past its declaration, which then goes. */
     FOR_EACH_INSTRUCTION (at, code)
         if (at->op == OP_DECLARE)

@@ -5,28 +5,24 @@
 #include "compiler/passes/passes.h"
 
 /* The position behind which the variable stays as it is for as long as `read` may be repeated. */
-static unsigned steady_since(const instruction *read)
+static unsigned steady_since(link_table passed, const instruction *read)
 {
-    variable *held = read->variable;
-    while (held->cursor && held->cursor->position < read->position) {
-        held->known_by = held->cursor;
-        held->cursor = held->cursor->next_set;
-    }
-    unsigned since = held->known_by ? held->known_by->position : 0;
-    for (const instruction *outer = read->list->owner; outer && held->cursor;
-         outer = outer->list->owner)
-        if (outer->op == OP_LOOP && outer->end >= held->cursor->position)
+    const instruction *next = fitcl_next_set(passed, read), *last = NOTE(passed, read->variable);
+    unsigned since = last ? last->position : 0;
+    for (const instruction *outer = read->list->owner; outer && next; outer = outer->list->owner)
+        if (outer->op == OP_LOOP && outer->end >= next->position)
             return outer->position > since ? outer->position : since;
     return since;
 }
 
 void fitcl_hoist_invariants(program *code)
 {
+    const link_table passed = NEW_TABLE(code);
     for (instruction *at = code->body.first, *next; at; at = next) {
         next = fitcl_following(at);
         if (!at->list->loops || (at->op != OP_GET && !fitcl_is_harmless(code, at)))
             continue;
-        unsigned since = at->op == OP_GET ? steady_since(at) : 0;
+        unsigned since = at->op == OP_GET ? steady_since(passed, at) : 0;
         for (size_t i = 0; i < OPERANDS; i++)
             if (at->operands[i] && at->operands[i]->position > since)
                 since = at->operands[i]->position;

@@ -71,9 +71,9 @@ counted_loop fitcl_count_loop(const instruction *loop)
         return found;
     for (instruction *at = loop->body->first; at != found.test && found.passes < 0; at = at->next) {
         const instruction *start = at->op == OP_GET ? at->variable->sets : NULL;
-        const instruction *next = start ? start->next_set : NULL;
+        const instruction *next = start ? start->set.next : NULL;
         int64_t step;
-        if (!next || next->next_set || next->list != loop->body ||
+        if (!next || next->set.next || next->list != loop->body ||
             start->position > loop->position || start->position != at->variable->life.begin ||
             origin_of(next->operands[0], &step) != at || !step)
             continue;
@@ -119,10 +119,9 @@ static bool joins_walk(walk *self, instruction *read)
     const instruction *counter = self->count.counter;
     int64_t offset;
     if (loop != self->loop || read->list->loops != 1 || !counter || self->count.step != 1 ||
-        counter->lanes.varies || read->position < self->count.test->end ||
+        counter->varies || read->position < self->count.test->end ||
         origin_of(read->operands[INDEX], &offset) != counter)
         return false;
-    read->integer = offset;
     self->lowest = offset < self->lowest ? offset : self->lowest;
     self->highest = offset > self->highest ? offset : self->highest;
     return self->highest - self->lowest <= WIDEST_SPAN;
@@ -132,14 +131,15 @@ static void add_walk_step(program *code, const walk *self, operation op, instruc
 {
     instruction *newest =
         fitcl_with(code, OP_ADD, fitcl_convert(code, counter, FITCL_I32), self->highest);
-    fitcl_append(code, op, TYPE_NONE, newest, NULL, NULL)->integer = self->highest - self->lowest;
+    fitcl_append(code, op, TYPE_NONE, newest, NULL, NULL)->walk.span =
+        (int)(self->highest - self->lowest);
 }
 
 void fitcl_shape_loops(program *code, bool *walks)
 {
     FOR_EACH_INSTRUCTION (at, code)
         if (at->op == OP_LOOP)
-            at->integer = fitcl_count_loop(at).passes;
+            at->loop.passes = fitcl_count_loop(at).passes;
     walk found = {0};
     *walks = false;
     FOR_EACH_INSTRUCTION (at, code)
@@ -147,9 +147,14 @@ void fitcl_shape_loops(program *code, bool *walks)
             return;
     if (!(*walks = found.loop != NULL))
         return;
-    FOR_EACH_INSTRUCTION (at, code) {
-        at->is_near = at == found.loop || (at->op == OP_GENE && at->list->loops);
-        at->integer -= at->is_near && at->op == OP_GENE ? found.lowest : 0;
+    found.loop->loop.is_walk = true;
+    FOR_EACH_WITHIN (at, found.loop) {
+        int64_t offset;
+        if (at->op != OP_GENE)
+            continue;
+        origin_of(at->operands[INDEX], &offset);
+        at->gene.is_near = true;
+        at->gene.distance = (int)(offset - found.lowest);
     }
     fitcl_insert_before(code, found.loop);
     add_walk_step(code, &found, OP_WALK_START, fitcl_get(code, found.count.counter->variable));
@@ -160,8 +165,10 @@ void fitcl_shape_loops(program *code, bool *walks)
 void fitcl_drop_walk(program *code)
 {
     FOR_EACH_INSTRUCTION (at, code) {
-        at->integer = at->op == OP_GENE ? 0 : at->integer;
-        at->is_near = false;
+        if (at->op == OP_GENE)
+            at->gene.is_near = false;
+        if (at->op == OP_LOOP)
+            at->loop.is_walk = false;
         if (at->op == OP_WALK_START || at->op == OP_WALK_ON)
             fitcl_unlink(at);
     }

@@ -44,7 +44,7 @@ static instruction *current_mask(const masker *self)
 static region new_region(masker *self, instruction *construct, instruction *mask)
 {
     variable *held = fitcl_variable_from(self->code, mask);
-    held->lanes.varies = true;
+    held->varies = true;
     return (region){.outer = self->inner, .construct = construct, .mask = held};
 }
 
@@ -95,9 +95,9 @@ static void mask_construct(masker *self, instruction *at)
     region *around = self->inner;
     bool was_busy = !around || around->is_busy;
     unsigned losses = around ? around->losses : 0;
-    if (at->op == OP_IF && at->lanes.varies) {
+    if (at->op == OP_IF && at->divides) {
         mask_branch(self, at);
-    } else if (at->lanes.varies) {
+    } else if (at->divides) {
         region own = new_region(self, at, current_mask(self));
         own.is_busy = was_busy;
         self->inner = &own;
@@ -110,7 +110,7 @@ static void mask_construct(masker *self, instruction *at)
         if (at->otherwise)
             mask_list(self, at->otherwise);
     }
-    at->lanes.varies = false;
+    at->divides = false;
     if (around)
         around->is_busy = was_busy && around->losses == losses;
 }
@@ -129,7 +129,7 @@ static void mask_exit(masker *self, instruction *leaves)
         left->losses++;
     }
     leaves->target = self->inner->construct;
-    leaves->lanes.varies = false;
+    leaves->divides = false;
 }
 
 /* An index that all lanes share, but that none may have wanted. */
@@ -145,8 +145,8 @@ static void choose_element(masker *self, instruction *at)
 {
     program *code = self->code;
     fitcl_type type = fitcl_accessed_type(at);
-    instruction *mask = at->op == OP_STORE && at->lanes.varies ? current_mask(self)
-                                                               : fitcl_integer(code, TYPE_TRUTH, 1);
+    instruction *mask = at->op == OP_STORE && at->needs_mask ? current_mask(self)
+                                                             : fitcl_integer(code, TYPE_TRUTH, 1);
     instruction *chosen = NULL;
     const instruction *either = fitcl_either_index(at);
     for (size_t i = 0; i < fitcl_choices_of(at, self->form->vector_bytes); i++) {
@@ -176,14 +176,14 @@ static void mask_access(masker *self, instruction *at)
     program *code = self->code;
     instruction *index = at->operands[INDEX];
     int64_t length = (int64_t)fitcl_length_of(code, at);
-    if (index->lanes.varies) {
+    if (index->varies) {
         at->operands[INDEX] = fitcl_select(code, current_mask(self), index,
                                            fitcl_int(code, at->op == OP_STORE ? length : 0));
         return;
     }
     if (!self->inner->is_busy)
         at->operands[INDEX] = index = inside(code, at, index);
-    if (at->op == OP_STORE && at->lanes.varies)
+    if (at->op == OP_STORE && at->needs_mask)
         at->operands[STORED] =
             fitcl_select(code, current_mask(self), at->operands[STORED],
                          fitcl_load(code, at->object, fitcl_accessed_type(at), index));
@@ -193,7 +193,7 @@ static void mask_guard(masker *self, instruction *guard)
 {
     program *code = self->code;
     instruction *fails = guard->operands[FAILS];
-    if (fails->lanes.varies) {
+    if (fails->varies) {
         guard->operands[FAILS] = fitcl_binary(code, OP_AND, fails, current_mask(self));
         return;
     }
@@ -207,16 +207,16 @@ static void mask_operands(masker *self, instruction *at)
 {
     program *code = self->code;
     if (fitcl_may_trap(at) &&
-        (at->lanes.varies ? fitcl_width(at->type) > sizeof(int32_t) : !self->inner->is_busy)) {
+        (at->varies ? fitcl_width(at->type) > sizeof(int32_t) : !self->inner->is_busy)) {
         instruction *mask =
-            at->lanes.varies ? current_mask(self) : fitcl_unary(code, OP_ANY, current_mask(self));
+            at->varies ? current_mask(self) : fitcl_unary(code, OP_ANY, current_mask(self));
         at->operands[1] =
             fitcl_select(code, mask, at->operands[1], fitcl_integer(code, at->type, 1));
     }
     for (size_t i = 0; i < OPERANDS && at->op == OP_BUILTIN && fitcl_weight(at) >= WEIGHT_HEAVY;
          i++) {
         instruction *given = at->operands[i];
-        if (given && given->lanes.varies && fitcl_type_is_real(given->type))
+        if (given && given->varies && fitcl_type_is_real(given->type))
             at->operands[i] =
                 fitcl_select(code, current_mask(self), given, fitcl_real(code, given->type, 0.75));
     }
@@ -227,13 +227,13 @@ static void mask_instruction(masker *self, instruction *at)
     program *code = self->code;
     if (at->body)
         mask_construct(self, at);
-    else if (at->op == OP_EXIT && at->lanes.varies)
+    else if (at->op == OP_EXIT && at->divides)
         mask_exit(self, at);
     else if (fitcl_choices_of(at, self->form->vector_bytes))
         choose_element(self, at);
     else if (!self->inner)
         return;
-    else if (at->op == OP_SET && at->lanes.varies)
+    else if (at->op == OP_SET && at->needs_mask)
         at->operands[0] =
             fitcl_select(code, current_mask(self), at->operands[0], fitcl_get(code, at->variable));
     else if (fitcl_is_access(at))

@@ -11,7 +11,7 @@ enum { LONGEST_MESSAGE = 200, HEAVIEST_ARM = 12 };
 
 static bool is_output(const instruction *at)
 {
-    return at->op == OP_PRINT || (at->op == OP_REFUSE && at->integer == OUTPUT_UNKNOWN);
+    return at->op == OP_PRINT || (at->op == OP_REFUSE && at->refusal.is_output);
 }
 
 /* Guards of these kinds have no use for their index. */
@@ -29,29 +29,31 @@ bool fitcl_is_left_for_outside(const instruction *construct)
     return false;
 }
 
-/*
- * Goes backwards, and returns a fault if one is certain from the start of the list. `link` keeps
- * that for the end of each construct, and leads from a fault through the output before it.
- */
-static instruction *find_fault(const instruction_list *list, instruction *fault)
+typedef struct quoter {
+    link_table faults; /* that is certain from the end of a construct */
+    link_table pieces; /* lead from a fault through the output before it */
+    mark_table is_quoted;
+} quoter;
+
+/* Goes backwards, and returns a fault if one is certain from the start of the list. */
+static instruction *find_fault(const quoter *self, const instruction_list *list, instruction *fault)
 {
     for (instruction *at = list->last; at; at = at->previous) {
         if (is_output(at) && fault) {
-            at->link = fault->link;
-            fault->link = at;
-            at->is_marked = true;
-        } else if (always_stops(at) || (fitcl_is_dead_end(at))) {
+            fitcl_chain(self->pieces, fault, at);
+            NOTE(self->is_quoted, at) = true;
+        } else if (always_stops(at) || fitcl_is_dead_end(at)) {
             fault = at;
         } else if (at->op == OP_EXIT) {
-            fault = at->target->link;
+            fault = NOTE(self->faults, at->target);
         } else if (at->op == OP_IF) {
-            instruction *other = find_fault(at->otherwise, fault);
-            fault = find_fault(at->body, fault);
+            instruction *other = find_fault(self, at->otherwise, fault);
+            fault = find_fault(self, at->body, fault);
             fault = other ? fault : NULL;
         } else if (at->body) {
-            at->link = fault;
+            NOTE(self->faults, at) = fault;
             bool may_escape = fault && at->op == OP_LOOP && fitcl_is_left_for_outside(at);
-            fault = find_fault(at->body, may_escape ? NULL : fault);
+            fault = find_fault(self, at->body, may_escape ? NULL : fault);
         }
     }
     return fault;
@@ -59,7 +61,7 @@ static instruction *find_fault(const instruction_list *list, instruction *fault)
 
 instruction *fitcl_rest_of_line(const instruction *print)
 {
-    if (strlen(print->text) && strrchr(print->text, '\0')[-1] == '\n')
+    if (strlen(print->print.format) && strrchr(print->print.format, '\0')[-1] == '\n')
         return (instruction *)print;
     instruction *next = print->next;
     while (next && next->op <= OP_LOAD)
@@ -70,7 +72,7 @@ instruction *fitcl_rest_of_line(const instruction *print)
 bool fitcl_is_warning(const instruction *print)
 {
     const instruction *outer = print->list->owner;
-    while (outer && !(outer->op == OP_IF && outer->lanes.varies))
+    while (outer && !(outer->op == OP_IF && outer->divides))
         outer = outer->list->owner;
     return outer && fitcl_rest_of_line(print);
 }
@@ -109,7 +111,8 @@ static bool is_reportable(const instruction *piece)
 {
     fitcl_type type = piece->operands[0]->type;
     return fitcl_type_is_real(type) ||
-           (type == FITCL_I32 && strchr("diu", piece->text[strlen(piece->text) - 1]));
+           (type == FITCL_I32 &&
+            strchr("diu", piece->print.format[strlen(piece->print.format) - 1]));
 }
 
 static void report_number(program *code, instruction *guard, fault_site *site,
@@ -117,7 +120,7 @@ static void report_number(program *code, instruction *guard, fault_site *site,
 {
     instruction *value = piece->operands[0];
     fitcl_insert_before(code, guard);
-    site->number = strchr(piece->text, 'u') ? FITCL_U32 : FITCL_I32;
+    site->number = strchr(piece->print.format, 'u') ? FITCL_U32 : FITCL_I32;
     if (fitcl_type_is_real(value->type)) {
         site->number = value->type;
         value = fitcl_compute(code, OP_REINTERPRET,
@@ -127,13 +130,13 @@ static void report_number(program *code, instruction *guard, fault_site *site,
     guard->operands[INDEX] = fitcl_convert(code, value, FITCL_I32);
 }
 
-static void quote(program *code, instruction *guard)
+static void quote(program *code, instruction *guard, link_table pieces)
 {
     fault_site *site = NEW(code->space, fault_site);
     quotation *message = NEW(code->space, quotation);
     *site = *guard->site;
     bool was_certain = true;
-    for (instruction *piece = guard->link; piece; piece = piece->link) {
+    for (instruction *piece = NOTE(pieces, guard); piece; piece = NOTE(pieces, piece)) {
         instruction *value = piece->operands[0];
         bool is_certain = fitcl_contains(piece->list, guard);
         add_text(message, is_certain ? "]" : "[", is_certain != was_certain);
@@ -141,7 +144,8 @@ static void quote(program *code, instruction *guard)
         if (piece->op == OP_REFUSE) {
             add_string(message, value, piece->operands[ADDRESS]);
         } else if (!value) {
-            add_text(message, piece->text + (strcmp(piece->text, "%%") == 0), SIZE_MAX);
+            add_text(message, piece->print.format + (strcmp(piece->print.format, "%%") == 0),
+                     SIZE_MAX);
         } else if (site->number || !is_certain || !is_reportable(piece) || is_full(message)) {
             add_text(message, "...", SIZE_MAX);
         } else {
@@ -177,21 +181,24 @@ static void make_guard(program *code, instruction *branch, bool in_body)
 
 bool fitcl_quote_messages(program *code)
 {
-    find_fault(&code->body, NULL);
+    const quoter self = {NEW_TABLE(code), NEW_TABLE(code), NEW_TABLE(code)};
+    find_fault(&self, &code->body, NULL);
     bool changed = false;
     FOR_EACH_INSTRUCTION (at, code)
-        if (always_stops(at) && at->link)
-            quote(code, at);
+        if (always_stops(at) && NOTE(self.pieces, at))
+            quote(code, at, self.pieces);
     FOR_EACH_INSTRUCTION (at, code) {
         changed |= always_stops(at) || is_output(at);
         if (!is_output(at))
             continue;
-        if (!at->is_marked && at->integer == OUTPUT_OF_ERRORS && !code->omitted_output)
+        bool is_quoted = NOTE(self.is_quoted, at),
+             is_for_errors = at->op == OP_PRINT && at->print.is_for_errors;
+        if (!is_quoted && is_for_errors && !code->omitted_output)
             code->omitted_output = at->place;
-        if (at->is_marked || at->integer == OUTPUT_OF_ERRORS)
+        if (is_quoted || is_for_errors)
             fitcl_unlink(at);
         else if (at->op == OP_REFUSE)
-            at->operands[INDEX] = at->operands[ADDRESS] = NULL, at->integer = 0;
+            at->operands[INDEX] = at->operands[ADDRESS] = NULL, at->refusal.is_output = false;
     }
     FOR_EACH_INSTRUCTION (at, code)
         for (int arm = 0; arm < 2 && at->op == OP_IF && !fitcl_is_constant(at->operands[0]); arm++)

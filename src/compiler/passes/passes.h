@@ -49,13 +49,40 @@ void fitcl_add_masks(program *code, const code_form *form);
 /* messages.c: whether an exit in it leads beyond its own end. */
 bool fitcl_is_left_for_outside(const instruction *construct);
 
-/* unroll.c: marks what the marked instructions are computed from, and the constructs around that.
- * False if that includes what no unrolling can tell. */
-bool fitcl_mark_sources(program *code);
+/* dead_code.c: a set of instructions, each of which is taken once. Starts with a new table. */
+typedef struct worklist {
+    link_table below; /* in the stack of those to be taken; the lowest has itself */
+    instruction *top;
+} worklist;
+/* Passes over NULL, constants, and what it has had before. */
+void fitcl_add_work(worklist *self, instruction *at);
+instruction *fitcl_take_work(worklist *self);
+
+static inline bool fitcl_has_had(const worklist *self, const instruction *at)
+{
+    return NOTE(self->below, at) != NULL;
+}
+
+/* Puts `at` first in the list that `chain` leads through from `head`. */
+static inline void fitcl_chain(link_table chain, const instruction *head, instruction *at)
+{
+    NOTE(chain, at) = NOTE(chain, head);
+    NOTE(chain, head) = at;
+}
+
+/* variables.c, for a walk in the order of the text. The tables start empty. */
+/* The first SET of its variable behind `read`. `passed` keeps the last one in front of it. */
+const instruction *fitcl_next_set(link_table passed, const instruction *read);
+/* The last SET that always precedes a GET; or NULL. It has to see each SET too, and returns it. */
+const instruction *fitcl_sure_set(link_table latest, link_table earlier, instruction *at);
+
+/* unroll.c: adds what the instructions are computed from, and the constructs around that. False if
+ * that includes what no unrolling can tell. */
+bool fitcl_add_sources(program *code, worklist *found);
 /* calls.c */
 void fitcl_seal_calls(program *code);
-/* Marks the sealed blocks that look like an earlier one. */
-void fitcl_mark_repeats(program *code);
+/* The sealed blocks that look like an earlier one. */
+mark_table fitcl_find_repeats(program *code);
 /* What an instruction gives a device's compiler to do, without what it contains. */
 size_t fitcl_bulk(const instruction *at);
 
@@ -66,8 +93,9 @@ static inline uint64_t fitcl_mix(uint64_t hash, uint64_t word)
 }
 
 /* branches.c, for fitcl_fold. Each takes a construct whose lists are done, and may unlink it. */
-bool fitcl_tidy_branch(program *code, instruction *branch);
-bool fitcl_tidy_block(instruction *block);
+bool fitcl_tidy_branch(program *code, instruction *branch, link_table known_by);
+/* `exits` leads from the block through its exits, from the last to the first. */
+bool fitcl_tidy_block(instruction *block, link_table exits);
 bool fitcl_falls_through(const instruction_list *list);
 
 /* messages.c. The piece that goes on with the line: `print` if it ends one; NULL if none is sure.
@@ -82,7 +110,7 @@ void fitcl_guard_bound(program *code, const instruction *bound, const object *ta
 /* fold.c: notes what an OP_VIEW tells of an object that it may mean, and returns if that is new. */
 bool fitcl_apply_view(const instruction *cast, object *target);
 
-/* ranges.c: by position, what holds for integers whenever the instruction has run. */
+/* ranges.c: by position, what holds for integers whenever the instruction has run. Borrowed. */
 typedef struct bounds {
     int64_t low, high; /* INT64_MAX stands for all above it too */
 } bounds;
@@ -140,6 +168,11 @@ bool fitcl_find_travel(const instruction *read, bounds *travel);
 /* What every estimate assumes of a loop whose passes cannot be counted. */
 static const double UNKNOWN_PASSES = 16;
 
+static inline double fitcl_likely_passes(const instruction *at)
+{
+    return at->op != OP_LOOP ? 1 : at->loop.passes < 0 ? UNKNOWN_PASSES : (double)at->loop.passes;
+}
+
 /* cost.c: operations, roughly. The count of a list stops at `limit`, which any loop reaches. */
 unsigned fitcl_weight(const instruction *at);
 unsigned fitcl_weight_from(const instruction *first, unsigned limit);
@@ -167,23 +200,22 @@ static inline bool fitcl_is_access(const instruction *at)
 }
 
 /* Whether memcpy or its kin, if the access is theirs, take the object for what it is. */
-static inline bool fitcl_is_plain_view(const instruction *access, const object *target)
+static inline bool fitcl_is_plain_view(const instruction *at, const object *target)
 {
-    return !access->view ||
-           (access->view == target->layout && !target->layout->is_open && !target->is_mixed);
+    const byte_layout *view = at->access.view;
+    return !view || (view == target->layout && !view->is_open && !target->is_mixed);
 }
 
 /* Whether an access may reach bytes of `target` that are also reached as another type. */
-static inline bool fitcl_may_overlay(const instruction *access, const object *target)
+static inline bool fitcl_may_overlay(const instruction *at, const object *target)
 {
-    fitcl_type type = fitcl_storage_type(fitcl_accessed_type(access));
-    if (access->kind >= ACCESS_OVERLAID || target->is_punned ||
-        !fitcl_is_plain_view(access, target))
+    fitcl_type type = fitcl_storage_type(fitcl_accessed_type(at));
+    access_kind kind = at->access.kind;
+    if (kind >= ACCESS_OVERLAID || target->is_punned || !fitcl_is_plain_view(at, target))
         return true;
-    if (access->view || access->kind >= ACCESS_CHECKED)
+    if (at->access.view || kind >= ACCESS_CHECKED)
         return false;
-    return !(target->leaf_types >> type & 1) ||
-           (fitcl_width(type) == 1 && access->kind == ACCESS_TYPED);
+    return !(target->leaf_types >> type & 1) || (fitcl_width(type) == 1 && kind == ACCESS_TYPED);
 }
 
 static inline bool fitcl_is_read_only(const object *read)

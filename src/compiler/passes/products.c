@@ -11,7 +11,7 @@ void fitcl_round_constant_products(program *code)
         if (at->op != OP_FUSED || !fitcl_is_constant(operands[0]) ||
             !fitcl_is_constant(operands[1]))
             continue;
-        at->op = OP_ADD;
+        fitcl_turn_into(at, OP_ADD);
         operands[0] = fitcl_binary(code, OP_MULTIPLY, operands[0], operands[1]);
         operands[1] = operands[2];
         operands[2] = NULL;

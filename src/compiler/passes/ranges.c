@@ -30,11 +30,18 @@ typedef struct fact {
     range *changed, before;
 } fact;
 
+/* Of all the numbers of one type in a constant object, which saves a second look. */
+typedef struct table_range {
+    range all;
+    fitcl_type type;
+} table_range;
+
 typedef struct surveyor {
     program *code;
     bounds_at *noted; /* by position; may be NULL */
     held_range *variables;
     range *values; /* by position */
+    SIDE_TABLE(table_range) tables;
     fact *facts, *spare;
     bool grew, is_settled, applies;
 } surveyor;
@@ -92,7 +99,7 @@ static void narrow(surveyor *self, const instruction *value, range to, unsigned 
     to = (range){greatest(to.low, now->low), least(to.high, now->high)};
     if (to.low > to.high || lies_within(*now, to))
         return;
-    fact *noted = self->spare ? self->spare : NEW(self->code->space, fact);
+    fact *noted = self->spare ? self->spare : BORROW(self->code->space, fact);
     self->spare = noted->earlier;
     *noted = (fact){self->facts, now, *now};
     self->facts = noted;
@@ -260,21 +267,20 @@ static range of_table(surveyor *self, const instruction *load)
     size_t length = load->object ? fitcl_length_of(self->code, load) : 0;
     if (!length || load->object->home != HOME_CONSTANT || length > LONGEST_SCANNED)
         return limits_of(load->type);
-    /* The table's own note saves a second look. */
-    range *all = load->object->notes;
-    if (all && load->object->used_types == load->type)
-        return *all;
-    *(all = load->object->notes = NEW(self->code->space, range)) = nothing;
-    load->object->used_types = load->type;
+    table_range *table = &NOTE(self->tables, load->object);
+    if (table->type == load->type)
+        return table->all;
+    *table = (table_range){nothing, load->type};
     for (size_t i = 0; i < length; i++)
-        *all = joined(*all,
-                      range_of(self, fitcl_image_element(self->code, load->object, load->type, i)));
-    return *all;
+        table->all =
+            joined(table->all,
+                   range_of(self, fitcl_image_element(self->code, load->object, load->type, i)));
+    return table->all;
 }
 
 static range of_variable(surveyor *self, const instruction *read)
 {
-    held_range *held = &self->variables[read->variable->number];
+    held_range *held = &self->variables[read->variable->id];
     const range limits = limits_of(read->type);
     range found = held->all.low > held->all.high ? limits : held->all;
     /* Tests of an earlier read in the same pass still hold, but for what has been written since. */
@@ -314,13 +320,13 @@ static range measure(surveyor *self, instruction *at)
         return limits;
     range found =
         of_arithmetic(at, range_of(self, first), second ? range_of(self, second) : nothing, beyond);
-    at->is_bounded = lies_within(found, limits);
-    return at->is_bounded ? found : limits;
+    at->arithmetic.is_bounded = lies_within(found, limits);
+    return at->arithmetic.is_bounded ? found : limits;
 }
 
 static void note_write(surveyor *self, const instruction *set)
 {
-    held_range *held = &self->variables[set->variable->number];
+    held_range *held = &self->variables[set->variable->id];
     range value = range_of(self, set->operands[0]), limits = limits_of(set->variable->type);
     held->next = joined(held->next, value);
     held->since = joined(held->since, value);
@@ -369,7 +375,7 @@ static void sweep(surveyor *self, const instruction_list *list);
 
 static bool always_leaves(const instruction_list *arm)
 {
-    return !fitcl_falls_through(arm) && !arm->last->is_optional;
+    return !fitcl_falls_through(arm) && !(arm->last->op == OP_EXIT && arm->last->is_optional);
 }
 
 static void sweep_branch(surveyor *self, instruction *branch)
@@ -432,8 +438,8 @@ static void sweep_program(surveyor *self)
     self->grew = false;
     for (const variable *each = self->code->variables; each; each = each->next) {
         /* One that may be read before it is written starts as zero. */
-        self->variables[each->number].next = each->life.begin ? nothing : (range){0, 0};
-        self->variables[each->number].was_read = false;
+        self->variables[each->id].next = each->life.begin ? nothing : (range){0, 0};
+        self->variables[each->id].was_read = false;
     }
     sweep(self, &self->code->body);
 }
@@ -444,15 +450,16 @@ static void survey(program *code, bounds_at *noted)
     surveyor self = {.code = code,
                      .noted = noted,
                      .variables =
-                         fitcl_take(code->space, code->variable_count + 1, sizeof(held_range)),
-                     .values = fitcl_take(code->space, code->body.end, sizeof(range)),
+                         fitcl_borrow(code->space, code->variable_count + 1, sizeof(held_range)),
+                     .values = fitcl_borrow(code->space, code->body.end, sizeof(range)),
+                     .tables = NEW_TABLE(code),
                      .grew = true};
     for (const variable *each = code->variables; each; each = each->next)
-        self.variables[each->number].all = each->life.begin ? nothing : (range){0, 0};
+        self.variables[each->id].all = each->life.begin ? nothing : (range){0, 0};
     for (int sweeps = 0; sweeps < MOST_SWEEPS && self.grew; sweeps++)
         sweep_program(&self);
     for (const variable *each = code->variables; each && self.grew; each = each->next)
-        self.variables[each->number].all = limits_of(each->type);
+        self.variables[each->id].all = limits_of(each->type);
     /* What is written, given ranges that hold, is a range that holds too, and mostly a tighter one.
      */
     self.is_settled = true;
@@ -460,7 +467,7 @@ static void survey(program *code, bounds_at *noted)
         self.applies = sweeps == 2 && !noted;
         sweep_program(&self);
         for (const variable *each = code->variables; each; each = each->next)
-            self.variables[each->number].all = self.variables[each->number].next;
+            self.variables[each->id].all = self.variables[each->id].next;
     }
 }
 
@@ -471,7 +478,7 @@ void fitcl_apply_ranges(program *code)
 
 const bounds_at *fitcl_find_bounds(program *code)
 {
-    bounds_at *noted = fitcl_take(code->space, code->body.end, sizeof *noted);
+    bounds_at *noted = fitcl_borrow(code->space, code->body.end, sizeof *noted);
     survey(code, noted);
     return noted;
 }

@@ -7,7 +7,7 @@
 
 static bool is_division(const instruction *at)
 {
-    return at->op == OP_DIVIDE && at->lanes.varies && fitcl_type_is_real(at->type);
+    return at->op == OP_DIVIDE && at->varies && fitcl_type_is_real(at->type);
 }
 
 /* The divider takes about twice as long as the weight of a division says, while other units are
@@ -15,24 +15,24 @@ static bool is_division(const instruction *at)
 static bool waits_for_divider(const instruction *loop)
 {
     size_t dividing = 0, other = 0;
-    for (const instruction *at = loop; at && at->position <= loop->end; at = fitcl_following(at))
-        if (at->lanes.varies && at->list->loops == loop->body->loops)
+    FOR_EACH_WITHIN (at, loop)
+        if (fitcl_is_individual(at) && at->list->loops == loop->body->loops)
             *(is_division(at) ? &dividing : &other) += fitcl_weight(at);
     return 2 * dividing > other;
 }
 
 void fitcl_mark_reciprocals(program *code)
 {
+    const mark_table waits = NEW_TABLE(code);
     FOR_EACH_INSTRUCTION (at, code) {
-        at->is_marked = at->op == OP_LOOP && waits_for_divider(at);
+        if (at->op == OP_LOOP)
+            NOTE(waits, at) = waits_for_divider(at);
         if (!is_division(at) || !at->list->loops)
             continue;
-        const instruction *loop = at->list->owner, *divisor = at->operands[1];
-        while (loop->op != OP_LOOP)
-            loop = loop->list->owner;
+        const instruction *loop = fitcl_loop_around(at), *divisor = at->operands[1];
         bool is_steady = fitcl_is_constant(divisor)
                              ? divisor->real > 0
-                             : !divisor->lanes.varies || divisor->position < loop->position;
-        at->is_steady = loop->is_marked && is_steady;
+                             : !divisor->varies || divisor->position < loop->position;
+        at->arithmetic.is_steady = NOTE(waits, loop) && is_steady;
     }
 }

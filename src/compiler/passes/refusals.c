@@ -63,21 +63,22 @@ bool fitcl_clear_dead_ends(program *code)
     return changed;
 }
 
-/* Returns whether the end of the list can be reached. An exit marks its target. */
-static bool has_way_through(const instruction_list *list, const instruction **first_refusal)
+/* Returns whether the end of the list can be reached. */
+static bool has_way_through(const instruction_list *list, mark_table is_left,
+                            const instruction **first_refusal)
 {
     for (instruction *at = list->first; at; at = at->next) {
         if (at->op == OP_REFUSE && (!*first_refusal || !list->owner))
             *first_refusal = at;
         if (at->op == OP_EXIT)
-            at->target->is_marked = true;
+            NOTE(is_left, at->target) = true;
         if (at->op == OP_REFUSE || at->op == OP_EXIT)
             return false;
         if (!at->body)
             continue;
-        bool goes_on = has_way_through(at->body, first_refusal) && at->op != OP_LOOP;
-        goes_on |= at->otherwise && has_way_through(at->otherwise, first_refusal);
-        if (!goes_on && !at->is_marked)
+        bool goes_on = has_way_through(at->body, is_left, first_refusal) && at->op != OP_LOOP;
+        goes_on |= at->otherwise && has_way_through(at->otherwise, is_left, first_refusal);
+        if (!goes_on && !NOTE(is_left, at))
             return false;
     }
     return true;
@@ -86,24 +87,26 @@ static bool has_way_through(const instruction_list *list, const instruction **fi
 bool fitcl_settle_refusals(program *code, const function_interface *interface)
 {
     const instruction *first = NULL;
-    if ((!has_way_through(&code->body, &first) || interface->may_run_as_written) && first)
-        fitcl_stop(code->space, FITCL_ERROR_BUILD, first->place, "%s", first->text);
+    const mark_table is_left = NEW_TABLE(code);
+    if ((!has_way_through(&code->body, is_left, &first) || interface->may_run_as_written) && first)
+        fitcl_stop(code->space, FITCL_ERROR_BUILD, first->place, "%s", first->refusal.cause);
     FOR_EACH_INSTRUCTION (at, code) {
         if (at->op != OP_REFUSE)
             continue;
         fitcl_insert_before(code, at);
-        fitcl_guard(code, (fault_site){.kind = FAULT_REFUSAL, .name = at->text},
+        fitcl_guard(code, (fault_site){.kind = FAULT_REFUSAL, .name = at->refusal.cause},
                     fitcl_integer(code, TYPE_TRUTH, 1), NULL);
         fitcl_unlink(at);
     }
-    return fitcl_number(code) && first;
+    fitcl_number(code);
+    return first;
 }
 
 static bool reads_beyond_first(program *code, size_t set)
 {
     FOR_EACH_INSTRUCTION (at, code) {
         if (at->op != OP_LOAD || !at->object || at->object->home != HOME_DATA ||
-            at->object->slot != set)
+            at->object->data_set != set)
             continue;
         const instruction *index = at->operands[INDEX];
         if (!fitcl_equals(index, 0) && !(index->op == OP_ROW && code->rows == 1))
@@ -133,11 +136,11 @@ void fitcl_check_refusals(program *code, const function_interface *interface)
 {
     size_t operations = 0, branches = 0;
     unsigned repeated = 0; /* up to this position */
-    fitcl_mark_repeats(code);
+    const mark_table is_repeat = fitcl_find_repeats(code);
     FOR_EACH_INSTRUCTION (at, code) {
         operations += at->position > repeated;
         branches += at->position > repeated && (at->op == OP_IF || at->op == OP_GUARD);
-        repeated = at->is_marked && at->end > repeated ? at->end : repeated;
+        repeated = NOTE(is_repeat, at) && at->end > repeated ? at->end : repeated;
         if (operations > MOST_OPERATIONS || branches > MOST_BRANCHES)
             fitcl_stop(code->space, FITCL_ERROR_LIMIT, at->place,
                        "with its calls inlined, a function is limited to %d operations and %d "
@@ -145,7 +148,6 @@ void fitcl_check_refusals(program *code, const function_interface *interface)
                        "code into a loop",
                        MOST_OPERATIONS, MOST_BRANCHES);
     }
-    fitcl_number(code);
     if (interface->checks_certain_reads)
         check_certain_reads(&(inspector){code, interface}, code->body.first);
 }

@@ -10,6 +10,6 @@ void fitcl_mark_index_remainders(program *code)
         instruction *index = at->op == OP_GUARD ? at->operands[INDEX] : NULL;
         if (index && index->op == OP_REMAINDER && index->type == FITCL_I32 &&
             fitcl_is_constant(index->operands[1]) && index->operands[1]->integer > 0)
-            index->is_index = true;
+            index->arithmetic.is_index = true;
     }
 }

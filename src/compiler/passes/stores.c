@@ -34,14 +34,15 @@ static instruction *find_join(const instruction *store)
     }
 }
 
-/* The join's `link` leads through its stores. */
-static void merge_like(program *code, instruction *join, const instruction *model)
+/* `stores` leads from the join through its stores. Those that are merged lose their object. */
+static void merge_like(program *code, instruction *join, link_table stores,
+                       const instruction *model)
 {
     object *written = model->object;
     fitcl_type type = fitcl_accessed_type(model);
     size_t count = 0;
     bool shares_index = model->operands[INDEX]->position < join->position;
-    for (const instruction *each = model; each; each = each->link) {
+    for (const instruction *each = model; each; each = NOTE(stores, each)) {
         bool is_like = each->object == written && fitcl_accessed_type(each) == type;
         count += is_like;
         shares_index &= !is_like || each->operands[INDEX] == model->operands[INDEX];
@@ -53,7 +54,7 @@ static void merge_like(program *code, instruction *join, const instruction *mode
     variable *index =
         fitcl_variable_from(code, shares_index ? model->operands[INDEX] : fitcl_int(code, 0));
     variable *value = fitcl_variable_from(code, fitcl_integer(code, type, 0));
-    for (instruction *each = join->link; each; each = each->link) {
+    for (instruction *each = NOTE(stores, join); each; each = NOTE(stores, each)) {
         if (each->object != written || fitcl_accessed_type(each) != type)
             continue;
         fitcl_insert_before(code, each);
@@ -62,7 +63,7 @@ static void merge_like(program *code, instruction *join, const instruction *mode
         if (!shares_index)
             fitcl_set(code, index, each->operands[INDEX]);
         fitcl_unlink(each);
-        each->is_marked = true;
+        each->object = NULL;
     }
     fitcl_insert_after(code, join);
     fitcl_open(code, OP_IF, fitcl_get(code, is_due));
@@ -72,18 +73,18 @@ static void merge_like(program *code, instruction *join, const instruction *mode
 
 bool fitcl_merge_stores(program *code)
 {
+    const link_table stores = NEW_TABLE(code);
     FOR_EACH_INSTRUCTION (at, code) {
         instruction *join =
-            at->op == OP_STORE && at->operands[INDEX]->lanes.varies ? find_join(at) : NULL;
-        if (join) {
-            at->link = join->link;
-            join->link = at;
-        }
+            at->op == OP_STORE && at->operands[INDEX]->varies ? find_join(at) : NULL;
+        if (join)
+            fitcl_chain(stores, join, at);
     }
     size_t before = code->instruction_count;
     FOR_EACH_INSTRUCTION (at, code)
-        for (const instruction *each = at->body ? at->link : NULL; each; each = each->link)
-            if (!each->is_marked)
-                merge_like(code, at, each);
+        for (const instruction *each = at->body ? NOTE(stores, at) : NULL; each;
+             each = NOTE(stores, each))
+            if (each->object)
+                merge_like(code, at, stores, each);
     return code->instruction_count != before;
 }

@@ -64,7 +64,7 @@ bool fitcl_find_travel(const instruction *read, bounds *travel)
         return false;
     *travel = (bounds){0};
     int count = 0;
-    for (const instruction *set = start->next_set; set; set = set->next_set) {
+    for (const instruction *set = start->set.next; set; set = set->set.next) {
         if (is_overwritten(set))
             continue;
         int64_t step = ++count <= MOST_STEPS ? step_of(set, start) : 0;

@@ -11,50 +11,39 @@
 enum { MOST_PASSES = 8, HEAVIEST = 400, MOST_POSITIONS = 6000 };
 enum { COPIES_FOR_SIZES = 32, MOST_POSITIONS_FOR_SIZES = 100000 };
 
-static void need(instruction **pending, instruction *at)
-{
-    if (at && !fitcl_is_constant(at) && !at->is_marked) {
-        at->is_marked = true;
-        at->link = *pending;
-        *pending = at;
-    }
-}
+typedef SIDE_TABLE(int64_t) pass_counts;
 
-bool fitcl_mark_sources(program *code)
+bool fitcl_add_sources(program *code, worklist *found)
 {
-    instruction *pending = NULL;
+    const mark_table has_variable = NEW_TABLE(code), has_object = NEW_TABLE(code);
     bool can_be_told = true;
-    FOR_EACH_INSTRUCTION (at, code)
-        if (at->is_marked)
-            at->link = pending, pending = at;
-    while (pending) {
-        instruction *at = pending, *write = NULL;
-        pending = at->link;
+    for (instruction *at; (at = fitcl_take_work(found));) {
         if (at->op == OP_GENE || at->op == OP_DRAW || at->op == OP_EXTENT ||
             (at->op == OP_LOAD && at->object && at->object->home >= HOME_DATA))
             can_be_told = false;
-        need(&pending, at->list->owner);
+        fitcl_add_work(found, at->list->owner);
         for (size_t i = 0; i < OPERANDS && at->op != OP_IF; i++)
             if (at->op != OP_STORE || i != STORED || fitcl_is_whole(fitcl_accessed_type(at)))
-                need(&pending, at->operands[i]);
-        if (at->op == OP_GET && !at->variable->is_marked)
-            write = at->variable->sets, at->variable->is_marked = true;
-        if (at->op == OP_LOAD && at->object && !at->object->is_marked)
-            write = at->object->stores, at->object->is_marked = true;
-        for (; write; write = write->next_set)
-            need(&pending, write);
+                fitcl_add_work(found, at->operands[i]);
+        instruction *write = NULL;
+        if (at->op == OP_GET && !NOTE(has_variable, at->variable))
+            write = at->variable->sets, NOTE(has_variable, at->variable) = true;
+        if (at->op == OP_LOAD && at->object && !NOTE(has_object, at->object))
+            write = at->object->stores, NOTE(has_object, at->object) = true;
+        for (; write; write = write->op == OP_SET ? write->set.next : write->access.earlier_store)
+            fitcl_add_work(found, write);
     }
     return can_be_told;
 }
 
-/* For each loop that is marked, as many passes as its `integer` says, while the program is short.
+/* As many passes of each loop as `wanted` says, while the program is short.
  */
-static bool write_out(program *code, size_t most_positions)
+static bool write_out(program *code, pass_counts wanted, size_t most_positions)
 {
     size_t positions = code->body.end;
     for (instruction *at = code->body.first; at;) {
-        size_t added = (size_t)at->integer * (at->end - at->position);
-        if (at->op != OP_LOOP || !at->is_marked || positions + added > most_positions) {
+        size_t added = (size_t)NOTE(wanted, at) * (at->end - at->position);
+        if (!NOTE(wanted, at) || positions + added > most_positions) {
             at = fitcl_following(at);
             continue;
         }
@@ -62,12 +51,11 @@ static bool write_out(program *code, size_t most_positions)
         instruction *loop = at;
         at = fitcl_past(loop);
         fitcl_insert_before(code, loop);
-        instruction *whole = loop->notes = fitcl_open(code, OP_BLOCK, NULL);
-        for (int64_t copy = 0; copy < loop->integer; copy++)
-            fitcl_copy_list(code, loop->body);
+        const copier copying = fitcl_new_copier(code);
+        instruction *whole = NOTE(copying.copies, loop) = fitcl_open(code, OP_BLOCK, NULL);
+        for (int64_t copy = 0; copy < NOTE(wanted, loop); copy++)
+            fitcl_copy_list(&copying, loop->body);
         fitcl_move(loop, loop->next, whole->body, NULL);
-        for (object *each = code->objects; each; each = each->next)
-            each->notes = NULL;
     }
     return positions > code->body.end;
 }
@@ -86,17 +74,15 @@ static bool is_kept(const program *code, const instruction *declaration)
 }
 
 /* Constant sizes are the faster ones, but not at the price of a long loop written out. */
-static bool bounds_serve_better(program *code)
+static bool bounds_serve_better(program *code, const worklist *sources)
 {
     bool has_long_loop = false;
     FOR_EACH_INSTRUCTION (at, code)
-        if (at->op == OP_LOOP && at->is_marked)
+        if (at->op == OP_LOOP && fitcl_has_had(sources, at))
             has_long_loop |= (uint64_t)fitcl_count_loop(at).passes > MOST_PASSES;
     if (!has_long_loop)
         return false;
     const bounds_at *known = fitcl_find_bounds(code);
-    for (object *each = code->objects; each; each = each->next)
-        each->notes = NULL;
     FOR_EACH_INSTRUCTION (at, code)
         if (at->op == OP_DECLARE && !fitcl_is_constant(at->operands[0]) &&
             (!fitcl_has_small_bound(at, known) || is_kept(code, at)))
@@ -106,14 +92,17 @@ static bool bounds_serve_better(program *code)
 
 bool fitcl_unroll_for_sizes(program *code)
 {
+    worklist sources = {.below = NEW_TABLE(code)};
     FOR_EACH_INSTRUCTION (at, code)
-        at->is_marked = at->op == OP_DECLARE && !fitcl_is_constant(at->operands[0]);
-    if (!fitcl_mark_sources(code) || bounds_serve_better(code))
+        if (at->op == OP_DECLARE && !fitcl_is_constant(at->operands[0]))
+            fitcl_add_work(&sources, at);
+    if (!fitcl_add_sources(code, &sources) || bounds_serve_better(code, &sources))
         return false;
+    const pass_counts wanted = NEW_TABLE(code);
     FOR_EACH_INSTRUCTION (at, code)
-        if (at->op == OP_LOOP)
-            at->integer = COPIES_FOR_SIZES;
-    return write_out(code, MOST_POSITIONS_FOR_SIZES);
+        if (at->op == OP_LOOP && fitcl_has_had(&sources, at))
+            NOTE(wanted, at) = COPIES_FOR_SIZES;
+    return write_out(code, wanted, MOST_POSITIONS_FOR_SIZES);
 }
 
 /* However long it is, a loop of one pass need only end there. */
@@ -128,6 +117,7 @@ static bool end_single_pass(program *code, instruction *loop, const counted_loop
 
 bool fitcl_unroll_short_loops(program *code)
 {
+    const pass_counts wanted = NEW_TABLE(code);
     bool changed = false;
     FOR_EACH_INSTRUCTION (at, code) {
         const counted_loop count =
@@ -140,8 +130,8 @@ bool fitcl_unroll_short_loops(program *code)
         if (passes < 0 || passes > MOST_PASSES)
             continue;
         unsigned weight = fitcl_weight_from(at->body->first, HEAVIEST);
-        at->is_marked = weight < HEAVIEST && passes * weight <= HEAVIEST;
-        at->integer = passes + 1; /* the last one only leaves */
+        if (weight < HEAVIEST && passes * weight <= HEAVIEST)
+            NOTE(wanted, at) = passes + 1; /* the last one only leaves */
     }
-    return write_out(code, MOST_POSITIONS) || changed;
+    return write_out(code, wanted, MOST_POSITIONS) || changed;
 }

@@ -6,84 +6,104 @@
  */
 #include "compiler/passes/passes.h"
 
-/* `known` is a stack of the writes so far, and `successor` one of the new variables. */
-static void note_read(program *code, const instruction *read)
+const instruction *fitcl_next_set(link_table passed, const instruction *read)
 {
-    variable *old = read->variable;
-    while (old->known && old->known->list->end < read->position)
-        old->known = old->known->link;
-    unsigned begin = old->known ? old->known->position : 0;
+    instruction **last = &NOTE(passed, read->variable);
+    instruction *next = *last ? (*last)->set.next : read->variable->sets;
+    for (; next && next->position < read->position; next = next->set.next)
+        *last = next;
+    return next;
+}
+
+const instruction *fitcl_sure_set(link_table latest, link_table earlier, instruction *at)
+{
+    instruction **top = &NOTE(latest, at->variable);
+    while (*top && (*top)->list->end < at->position)
+        *top = NOTE(earlier, *top);
+    if (at->op == OP_SET) {
+        NOTE(earlier, at) = *top;
+        *top = at;
+    }
+    return *top;
+}
+
+/* One of the new variables that an old one becomes. */
+typedef struct stretch {
+    struct stretch *next;
+    variable *made;
+} stretch;
+
+/* `last` is a stack of the stretches so far. */
+static void note_read(program *code, stretch **last, const instruction *read, unsigned begin)
+{
     const instruction *loop = fitcl_loop_since(read, begin);
     lifetime life = {begin, loop ? loop->end : read->position};
-    variable *merged = NULL;
-    for (; old->successor && old->successor->life.end >= life.begin;
-         old->successor = merged->successor) {
-        merged = old->successor;
-        life.begin = merged->life.begin < life.begin ? merged->life.begin : life.begin;
-        life.end = merged->life.end > life.end ? merged->life.end : life.end;
+    stretch *merged = NULL;
+    for (; *last && (*last)->made->life.end >= life.begin; *last = merged->next) {
+        merged = *last;
+        const lifetime other = merged->made->life;
+        life.begin = other.begin < life.begin ? other.begin : life.begin;
+        life.end = other.end > life.end ? other.end : life.end;
     }
-    merged = merged ? merged : fitcl_new_variable(code, old->type);
-    merged->name = old->name;
-    merged->life = life;
-    merged->successor = old->successor;
-    old->successor = merged;
+    if (!merged) {
+        merged = BORROW(code->space, stretch);
+        *merged = (stretch){*last, fitcl_new_variable(code, read->variable->type)};
+    }
+    merged->made->name = read->variable->name;
+    merged->made->life = life;
+    *last = merged;
 }
 
-static void reverse_successors(variable *old)
+static stretch *reversed(stretch *each)
 {
-    variable *reversed = NULL;
-    for (variable *each = old->successor, *next; each; each = next) {
-        next = each->successor;
-        each->successor = reversed;
-        reversed = each;
+    stretch *first = NULL;
+    for (stretch *next; each; first = each, each = next) {
+        next = each->next;
+        each->next = first;
     }
-    old->successor = reversed;
+    return first;
 }
 
-/* `known` is the one constant that a variable is ever given, unless it is marked. */
-static void note_value(variable *written, instruction *value)
+/* `only` is the one constant that a variable is ever given, or else a SET of it. */
+static void note_value(instruction **only, instruction *set)
 {
-    if (value->op == OP_GET && value->variable == written)
-        return;
-    written->is_marked |=
-        !fitcl_is_constant(value) || (written->known && !fitcl_same(written->known, value));
-    written->known = value;
+    instruction *value = set->operands[0];
+    if (value->op != OP_GET || value->variable != set->variable)
+        *only = fitcl_is_constant(value) && (!*only || fitcl_same(*only, value)) ? value : set;
 }
 
 bool fitcl_separate_variables(program *code)
 {
-    variable *old_ones = code->variables;
+    const variable *old_ones = code->variables;
     code->variables = NULL;
     code->variable_count = 0;
+    const SIDE_TABLE(stretch *) stretches = NEW_TABLE(code); /* by old variable */
+    const link_table latest = NEW_TABLE(code), earlier = NEW_TABLE(code), values = NEW_TABLE(code);
     FOR_EACH_INSTRUCTION (at, code) {
+        const instruction *set = at->variable ? fitcl_sure_set(latest, earlier, at) : NULL;
         if (at->op == OP_GET)
-            note_read(code, at);
-        if (at->op == OP_SET) {
-            at->link = at->variable->known;
-            at->variable->known = at;
-        }
+            note_read(code, &NOTE(stretches, at->variable), at, set ? set->position : 0);
     }
-    for (variable *old = old_ones; old; old = old->next)
-        reverse_successors(old);
-
+    for (const variable *old = old_ones; old; old = old->next)
+        NOTE(stretches, old) = reversed(NOTE(stretches, old));
     bool changed = false;
     FOR_EACH_INSTRUCTION (at, code) {
-        variable *old = at->variable;
-        while (old && old->successor && old->successor->life.end < at->position)
-            old->successor = old->successor->successor;
-        if (old && old->successor && old->successor->life.begin <= at->position) {
-            at->variable = old->successor;
+        stretch **now = at->variable ? &NOTE(stretches, at->variable) : NULL;
+        while (now && *now && (*now)->made->life.end < at->position)
+            *now = (*now)->next;
+        if (now && *now && (*now)->made->life.begin <= at->position) {
+            at->variable = (*now)->made;
             if (at->op == OP_SET)
-                note_value(at->variable, at->operands[0]);
-        } else if (old) {
+                note_value(&NOTE(values, at->variable), at);
+        } else if (now) {
             fitcl_unlink(at);
             changed = true;
         }
     }
     FOR_EACH_INSTRUCTION (at, code) {
-        const variable *read = at->op == OP_GET ? at->variable : NULL;
-        if (read && !read->is_marked && read->known) {
-            fitcl_replace(at, read->known);
+        instruction *only = at->op == OP_GET ? NOTE(values, at->variable) : NULL;
+        if (only && fitcl_is_constant(only)) {
+            fitcl_replace(at, only);
             changed = true;
         }
     }

@@ -78,7 +78,7 @@ operand fitcl_finish_call(parser *state, bool must_return)
     call->result =
         type->kind == KIND_VOID ? (operand){.type = type} : fitcl_new_place(state, type, NULL);
     call->whole = fitcl_open(code, OP_BLOCK, NULL);
-    call->whole->text = call->function->name->text;
+    call->whole->block.function = call->function->name->text;
     state->at = call->function->body;
     fitcl_parse_statement(state);
     fitcl_check_labels(state);

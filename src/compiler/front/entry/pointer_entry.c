@@ -49,7 +49,7 @@ static void bind_genome(front_end *self, const entry_parameter *given)
             self->interface->entry, fitcl_adapter_hint(self));
     self->interface->declared_genes = fitcl_type_in_memory(gene->number);
     object *genome = fitcl_new_object(self->code, fitcl_parameter_name(given), HOME_GENOME);
-    genome->slot = gene->number;
+    self->code->declared_gene = gene->number;
     genome->leaf_types = fitcl_leaf_types(gene);
     genome->element_bytes = fitcl_width(gene->number);
     genome->bytes = self->code->genes * genome->element_bytes;

@@ -175,7 +175,7 @@ void fitcl_describe_data(front_end *self, object *table, size_t set, const token
     described->declared = element;
     described->width = element->kind == KIND_OPAQUE ? (unsigned)element->length : 1;
     described->is_constant = element->space == SPACE_CONSTANT;
-    table->slot = set;
+    table->data_set = set;
     table->element_bytes = fitcl_size_of(fitcl_is_variable_length(row) ? element : row);
     table->leaf_types = element->record ? 0 : fitcl_leaf_types(element);
     if (!given)
@@ -204,10 +204,10 @@ void fitcl_check_room(front_end *self, const object *table, const token *at, con
     size_t room = fitcl_size_of(type);
     if (!room || table->bytes <= room)
         return;
-    size_t width = fitcl_width(self->interface->data[table->slot].element);
+    size_t width = fitcl_width(self->interface->data[table->data_set].element);
     WRONG_SIGNATURE(self, at, "`%s` has room for %zu value%s, but data set %s has %zu", table->name,
-                    room / width, room == width ? "" : "s", self->request->data[table->slot].name,
-                    table->bytes / width);
+                    room / width, room == width ? "" : "s",
+                    self->request->data[table->data_set].name, table->bytes / width);
 }
 
 /* The set takes the place of whatever the object was to start with. */

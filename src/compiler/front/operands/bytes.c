@@ -97,6 +97,6 @@ void fitcl_note_cast(parser *state, operand pointer, const c_type *target)
     bool puns = before && !is_byte(from) && !(from->record && to->record) &&
                 fitcl_leaf_types(from) != fitcl_leaf_types(to);
     instruction *view = fitcl_append(state->code, OP_VIEW, TYPE_NONE, NULL, NULL, pointer.address);
-    view->view = after;
-    view->integer = !puns ? VIEW_PLAIN : from->record ? VIEW_BEHIND_STRUCT : VIEW_PUNS;
+    view->view.layout = after;
+    view->view.kind = !puns ? VIEW_PLAIN : from->record ? VIEW_BEHIND_STRUCT : VIEW_PUNS;
 }

@@ -59,7 +59,8 @@ static instruction *clamped(program *code, instruction *is_beyond, instruction *
                             instruction *integer)
 {
     instruction *choice = fitcl_select(code, is_beyond, limit, integer);
-    choice->is_clamp |= choice->operands[1] == limit;
+    if (choice->op == OP_SELECT && choice->operands[1] == limit)
+        choice->choice.is_clamp = true;
     return choice;
 }
 

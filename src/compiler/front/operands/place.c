@@ -70,15 +70,15 @@ static instruction *reach(parser *state, const operand *place, fitcl_type type, 
     guard_subscripts(state, place->subscripts);
     if (!place->is_inside) {
         instruction *bound = fitcl_append(code, OP_BOUND, TYPE_NONE, index, NULL, place->address);
-        bound->integer = (int64_t)fitcl_width(type);
+        bound->bound.step_bytes = fitcl_width(type);
         const token *name = place->whole ? place->whole : place->name;
-        bound->text = name ? name->text : NULL;
+        bound->bound.pointer = name ? name->text : NULL;
     }
     instruction *access =
         value ? fitcl_store(code, NULL, index, value) : fitcl_load(code, NULL, type, index);
     access->operands[ADDRESS] = place->address;
-    access->kind = place->kind;
-    access->view = place->view;
+    access->access.kind = place->kind;
+    access->access.view = place->view;
     return access;
 }
 

@@ -73,11 +73,11 @@ void fitcl_settle_stored_pointers(parser *state)
         /* The load itself becomes the shift, so that its users need not be found. */
         instruction *load = fitcl_load(code, NULL, FITCL_I32, access->operands[0]);
         load->operands[ADDRESS] = access->operands[ADDRESS];
-        load->kind = access->kind;
-        load->view = access->view;
+        load->access = access->access;
         *access = (instruction){.op = OP_SHIFT_RIGHT,
                                 .type = FITCL_I32,
                                 .operands = {load, fitcl_int(code, each->shift)},
+                                .id = access->id,
                                 .next = access->next,
                                 .previous = load,
                                 .list = access->list,
