@@ -113,6 +113,20 @@ INLINE void plan_differential(recipe *made, dice *state, uint turn, uint genes)
     }
 }
 
+/*
+ * Members that lie apart on a thin set, or on its separate pieces, differ by steps that all leave
+ * it, and a tighter tolerance would only freeze them there. So while there is a tolerance, some
+ * children start beside a good member, which draws the island together until its steps fit.
+ */
+INLINE void plan_gathering(recipe *made, dice *state)
+{
+    made->start = DONOR;
+    made->entrants = 4;
+    made->pull = 1;
+    made->spread = roll_between(state, 0.4f, 1);
+    made->spread /= 1u << roll_below(state, 6);
+}
+
 /* Uniform or line crossover, and for every other child a mutation of any order of magnitude. */
 INLINE void plan_genetic(recipe *made, dice *state, uint turn)
 {
@@ -288,10 +302,12 @@ kernel void breed(BREED_PARAMETERS, REAL low, REAL high, uint differential,
     uint turn = brood.origin + index + brood.last;
     /* A front is never drawn afresh, so it needs mutations, and crossover spreads its finds. */
     differential &= OBJECTIVES == 1 || turn % 8 < 4;
-    if (differential)
-        plan_differential(&made, &state, turn, free_genes);
-    else
+    if (!differential)
         plan_genetic(&made, &state, turn);
+    else if (TOLERANT && all.tolerance && turn % 16 < 2) /* in place of one child of either kind */
+        plan_gathering(&made, &state);
+    else
+        plan_differential(&made, &state, turn, free_genes);
     made.mate = made.plus = made.minus = tournament(&all, index, made.entrants);
     if (differential) {
         made.plus = genome_of(&all, member_at(&all, index, brood.plus));
