@@ -31,6 +31,10 @@ static fitcl_status read_bytes(void *full, size_t full_size, const char *given, 
 fitcl_status fitcl_struct_read(void *full, size_t full_size, const void *given, const char *what,
                                fitcl_error *error)
 {
+    if (given && *(const size_t *)given == full_size) {
+        memcpy(full, given, full_size);
+        return FITCL_OK;
+    }
     memset(full, 0, full_size);
     fitcl_status status =
         given ? read_bytes(full, full_size, given, *(const size_t *)given, what, error) : FITCL_OK;

@@ -24,7 +24,7 @@ enum {
 };
 /* On a CPU, a batch that is shorter than this mostly times the start of its threads. */
 static const double SMALL_BATCH = 4e-4, SAMPLE_SECONDS = 0.01;
-/* A rival that has won before is in the cache. */
+/* A rival that has been built before is in the cache. */
 static const double CACHED_BUILD = 0.02, SHORTEST_BUILD = 0.25;
 /*
  * On a machine that stalls, who finishes first is chance, and a form is kept for good. So it must
@@ -207,9 +207,10 @@ static fitcl_status consider_place(fitcl_evaluator *evaluator, const fitcl_batch
     const bool is_recalled = is_chosen && record->place_due[place] == 0;
     const int builds = !fitcl_place_pipeline(evaluator, FITCL_ON_CPU, count) +
                        (place != FITCL_ON_CPU && !fitcl_place_pipeline(evaluator, place, count));
-    if (evaluator->credit <
-        (is_recalled ? builds * CACHED_BUILD
-                     : builds * price_of_build(evaluator) + USUAL_RUNS * record->seconds))
+    const double price = is_recalled || fitcl_place_is_cached(evaluator, place, count)
+                             ? CACHED_BUILD
+                             : price_of_build(evaluator);
+    if (evaluator->credit < builds * price + (is_recalled ? 0 : USUAL_RUNS * record->seconds))
         return FITCL_OK;
     fitcl_duel self;
     const bool is_open = fitcl_duel_open(&self, evaluator, batch);

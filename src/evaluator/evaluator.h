@@ -18,6 +18,7 @@ typedef enum fitcl_place { FITCL_ON_CPU, FITCL_IN_CALLER, FITCL_PLACES } fitcl_p
 typedef struct fitcl_choices {
     uint64_t classes[FITCL_PLACES]; /* bits: the classes of batches for which a place has won */
     double build_seconds;           /* of one pipeline that is not in the cache */
+    bool is_cached_in_caller[2];    /* each of a worker's `in_caller` has been built before */
 } fitcl_choices;
 
 /* The batches of one class of sizes. */
@@ -235,6 +236,8 @@ bool fitcl_place_is_offered(const fitcl_evaluator *evaluator, fitcl_place place,
 fitcl_pipeline *fitcl_place_pipeline(const fitcl_evaluator *evaluator, fitcl_place place,
                                      size_t count);
 fitcl_pipeline *fitcl_place_open(fitcl_evaluator *evaluator, fitcl_place place, size_t count);
+/* Whether the place's program is in the cache, as far as that is known. */
+bool fitcl_place_is_cached(const fitcl_evaluator *evaluator, fitcl_place place, size_t count);
 /* That of the best place before `end`, or NULL if the devices are better. */
 fitcl_pipeline *fitcl_choose_place(const fitcl_evaluator *evaluator, const fitcl_batch *batch,
                                    unsigned size_class, fitcl_place end);

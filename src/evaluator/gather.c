@@ -107,15 +107,15 @@ static bool all_finite(const char *bytes, size_t size, fitcl_type type)
     enum { BLOCK_WORDS = 16 };
     const uint64_t exponents = type == FITCL_F32 ? 0x7f8000007f800000U : 0x7ff0000000000000U;
     const uint64_t ones = type == FITCL_F32 ? 0x0080000000800000U : 0x0010000000000000U;
-    uint64_t sums = 0, block[BLOCK_WORDS];
-    for (size_t done = 0; done < size; done += sizeof block) {
-        if (size - done >= sizeof block)
-            memcpy(block, bytes + done, sizeof block);
-        else
-            memcpy(memset(block, 0, sizeof block), bytes + done, size - done);
+    uint64_t sums = 0;
+    size_t done = 0;
+    for (; size - done >= BLOCK_WORDS * sizeof sums; done += BLOCK_WORDS * sizeof sums)
         for (size_t i = 0; i < BLOCK_WORDS; i++)
-            sums |= (block[i] & exponents) + ones;
-    }
+            sums |= (FITCL_LOAD_AT(uint64_t, bytes + done, i) & exponents) + ones;
+    for (; size - done >= sizeof sums; done += sizeof sums)
+        sums |= (FITCL_LOAD_AT(uint64_t, bytes + done, 0) & exponents) + ones;
+    if (done < size)
+        sums |= (FITCL_LOAD_AT(uint32_t, bytes + done, 0) & exponents) + ones;
     return !(sums & (exponents + ones));
 }
 

@@ -87,6 +87,13 @@ fitcl_pipeline *fitcl_place_pipeline(const fitcl_evaluator *evaluator, fitcl_pla
                : cpu->in_caller[narrower_lanes(cpu->pipeline, count) > 0];
 }
 
+bool fitcl_place_is_cached(const fitcl_evaluator *evaluator, fitcl_place place, size_t count)
+{
+    const fitcl_pipeline *pipeline = cpu_of(evaluator)->pipeline;
+    return place == FITCL_IN_CALLER && pipeline &&
+           evaluator->choices.is_cached_in_caller[narrower_lanes(pipeline, count) > 0];
+}
+
 static fitcl_status call_up(fitcl_worker *cpu, fitcl_error *error)
 {
     fitcl_evaluator *evaluator = cpu->evaluator;
@@ -114,9 +121,15 @@ static fitcl_status build_in_caller(fitcl_worker *cpu, size_t count, fitcl_error
         port->queues[0].handle
             ? FITCL_OK
             : fitcl_port_open(port, fitcl_device_companion(cpu->device), &quiet, error);
-    return status ? status
-                  : fitcl_worker_propose(cpu, port, &settings, NULL, &cpu->in_caller[lanes > 0],
-                                         error);
+    if (status || (status = fitcl_worker_propose(cpu, port, &settings, NULL,
+                                                 &cpu->in_caller[lanes > 0], error)))
+        return status;
+    bool *is_cached = &cpu->evaluator->choices.is_cached_in_caller[lanes > 0];
+    if (!*is_cached) {
+        *is_cached = true;
+        fitcl_choices_remember(cpu->evaluator);
+    }
+    return FITCL_OK;
 }
 
 fitcl_pipeline *fitcl_place_open(fitcl_evaluator *evaluator, fitcl_place place, size_t count)

@@ -110,6 +110,8 @@ void fitcl_worker_adopt(fitcl_worker *worker, fitcl_pipeline *pipeline)
     /* The caller's thread follows the new form, and has to prove itself again. */
     if (worker->in_caller[0] || worker->in_caller[1]) {
         evaluator->choices.classes[FITCL_IN_CALLER] = 0;
+        memset(evaluator->choices.is_cached_in_caller, 0,
+               sizeof evaluator->choices.is_cached_in_caller);
         memset(evaluator->classes, 0, sizeof evaluator->classes);
     }
     clear_others(worker);

@@ -9,16 +9,11 @@ typedef struct reservation {
     fitcl_status status;
 } reservation;
 
-static void need(reservation *state, fitcl_store *store, size_t bytes, const fitcl_argument *format,
-                 bool on_device, bool on_host)
+static void grow(reservation *state, fitcl_store *store, size_t bytes, const fitcl_argument *format,
+                 bool lacks_device, bool lacks_host)
 {
     const fitcl_slot *slot = state->slot;
     fitcl_port *port = slot->port;
-    bool lacks_device = on_device && (!store->memory || store->bytes < bytes);
-    bool lacks_host = on_host && (!store->host || store->host_bytes < bytes);
-    state->lacking |= lacks_device || lacks_host;
-    if (!state->grow || state->status || !(lacks_device || lacks_host))
-        return;
     bool is_image = format && format->channels;
     /* Ragged batches are never quite the same size twice. */
     if (slot->job->descriptor->ragged && !port->memory_limit && !slot->limits.individuals &&
@@ -32,6 +27,18 @@ static void need(reservation *state, fitcl_store *store, size_t bytes, const fit
         state->status = fitcl_store_reserve(port, store, bytes, format, slot->error);
     if (lacks_host && !state->status)
         state->status = fitcl_store_reserve_host(port, store, bytes, slot->error);
+}
+
+static inline void need(reservation *state, fitcl_store *store, size_t bytes,
+                        const fitcl_argument *format, bool on_device, bool on_host)
+{
+    const bool lacks_device = on_device && (!store->memory || store->bytes < bytes);
+    const bool lacks_host = on_host && (!store->host || store->host_bytes < bytes);
+    if (!lacks_device && !lacks_host)
+        return;
+    state->lacking = true;
+    if (state->grow && !state->status)
+        grow(state, store, bytes, format, lacks_device, lacks_host);
 }
 
 /* `owner` is the slice's own slot, or the other. */

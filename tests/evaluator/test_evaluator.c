@@ -250,6 +250,32 @@ START_TEST(non_finite_scores_are_counted_and_follow_the_policy)
 }
 END_TEST
 
+START_TEST(a_single_non_finite_score_is_found_at_every_place)
+{
+    enum { MOST = 35 };
+    fitcl_error error;
+    fitcl_evaluator *evaluator = fitcl_evaluator_from_function(
+        NULL,
+        FITCL_FUNCTION(.source = _i ? "double fitness(const float *x) { return x[0]; }"
+                                    : "float fitness(const float *x) { return x[0]; }",
+                       .genes = 1),
+        &error);
+    assert_ok(evaluator, error);
+    float genomes[MOST + 1] = {0};
+    double scores[MOST];
+    for (size_t count = 1; count <= MOST; count += count < 3 ? 1 : 16)
+        for (size_t odd = 0; odd <= count; odd++) {
+            genomes[odd] = odd % 2 ? NAN : -INFINITY;
+            const fitcl_batch batch = {
+                .struct_size = sizeof batch, .genomes = genomes, .count = count, .fitness = scores};
+            assert_ok(!fitcl_evaluate(evaluator, &batch, &error), error);
+            ck_assert_uint_eq(fitcl_evaluator_statistics(evaluator)->non_finite, odd < count);
+            genomes[odd] = 0;
+        }
+    fitcl_evaluator_destroy(evaluator);
+}
+END_TEST
+
 START_TEST(scores_are_converted_for_an_array_of_doubles)
 {
     const float genomes[5][2] = {{0.1F, -2}, {NAN, 3}, {7, 7}, {0.1F, -2}, {4, 5}};
@@ -330,6 +356,7 @@ void add_tests(Suite *suite)
     tcase_add_loop_test(results, every_gene_type_reaches_the_kernel, FITCL_F32, FITCL_BIT + 1);
     tcase_add_test(results, a_wrong_batch_is_refused_by_its_cause_and_does_no_harm);
     tcase_add_loop_test(results, non_finite_scores_are_counted_and_follow_the_policy, 0, 3);
+    tcase_add_loop_test(results, a_single_non_finite_score_is_found_at_every_place, 0, 2);
     tcase_add_loop_test(results, scores_are_converted_for_an_array_of_doubles, 0, 2);
     tcase_add_test(results, a_host_callback_turns_results_into_fitness);
     tcase_add_test(results, the_example_places_its_queens);

@@ -218,6 +218,25 @@ START_TEST(the_cpu_is_built_once_that_is_paid_for_and_sooner_where_it_has_won_be
 }
 END_TEST
 
+START_TEST(the_callers_thread_is_soon_tried_for_a_new_size_once_it_is_in_the_cache)
+{
+    setenv("FITCL_CACHE", "on", 1);
+    setenv("XDG_CACHE_HOME", test_temporary("built"), 1);
+    setenv("FITCL_DEVICES", "cpu", 1);
+    cpu_slowdown = 10;
+    for (size_t count = 1; count <= 2; count++) {
+        fitcl_evaluator *evaluator = create(PLAIN, *FITCL_OPTIONS(.seed = 0));
+        const double start = now();
+        double spent = 0;
+        for (builds = 0; !builds && spent < 10; score(evaluator, count, 1))
+            spent = now() - start;
+        ck_assert_msg(count == 1 ? spent > BUILD : spent < 0.05, "%g s", spent);
+        ck_assert_int_eq(last_place, CALLER);
+        fitcl_evaluator_destroy(evaluator);
+    }
+}
+END_TEST
+
 START_TEST(the_cpu_follows_new_data_and_leaves_the_list_of_devices_alone)
 {
     fitcl_evaluator *evaluator = create(PLAIN, PAID());
@@ -423,6 +442,7 @@ void add_tests(Suite *suite)
     tcase_add_test(places, the_default_keeps_up_with_the_better_device_at_every_size);
     tcase_add_test(places,
                    the_cpu_is_built_once_that_is_paid_for_and_sooner_where_it_has_won_before);
+    tcase_add_test(places, the_callers_thread_is_soon_tried_for_a_new_size_once_it_is_in_the_cache);
     tcase_add_test(places, the_cpu_follows_new_data_and_leaves_the_list_of_devices_alone);
     tcase_add_test(places, submitted_batches_may_take_the_cpus_threads_and_buffers_stay_on_the_gpu);
     tcase_add_test(places, a_cpu_that_has_become_busy_gives_its_batches_back);
