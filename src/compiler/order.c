@@ -12,6 +12,7 @@ enum { MOST_ROUNDS = 24, MOST_UNROLLINGS = 8, MOST_SETTLINGS = 6, MOST_DIMENSION
 /* Checks and numbers what a pass has left, and shows it if that was asked for. */
 static void finish(program *code, const compile_request *request, const char *pass)
 {
+    fitcl_number(code);
     fitcl_verify(code, pass);
     const char *wanted = request->shown_pass;
     if (!wanted || (strcmp(wanted, pass) != 0 && strcmp(wanted, "all") != 0))
@@ -31,32 +32,36 @@ static void renew_lifetimes(program *code, const compile_request *request)
     }
 }
 
+/* Checking would take a third of the time, so simplify() leaves that to its end. */
+static bool run(program *code, const compile_request *request, const char *name,
+                bool (*pass)(program *code))
+{
+    size_t made = code->instruction_count;
+    bool changed = pass(code);
+    if (request->shown_pass)
+        finish(code, request, name);
+    else if (changed || made != code->instruction_count || pass == fitcl_separate_variables)
+        fitcl_number(code);
+    return changed;
+}
+
 /* Each of these opens ways for the others: a constant index lets a struct be split, and so on. */
 static void simplify(program *code, const compile_request *request, const char *after)
 {
-    static const struct {
-        const char *name;
-        bool (*run)(program *code);
-    } passes[] = {{"fold", fitcl_fold},
-                  {"refusals", fitcl_clear_dead_ends},
-                  {"dead_code", fitcl_remove_dead_code},
-                  {"split", fitcl_split_objects},
-                  {"variables", fitcl_separate_variables}};
     finish(code, request, after);
-    bool changed = true;
-    for (int round = 0; changed && round < MOST_ROUNDS; round++) {
-        changed = false;
-        for (size_t i = 0; i < sizeof passes / sizeof *passes; i++) {
-            changed |= passes[i].run(code);
-            /* Checking takes a third of the time, so a long program is spared most of it. */
-            if (code->has_seals && !request->shown_pass)
-                fitcl_number(code);
-            else
-                finish(code, request, passes[i].name);
+    bool has_folded = true, has_split = true;
+    for (int round = 0; (has_folded || has_split) && round < MOST_ROUNDS; round++) {
+        has_folded = run(code, request, "fold", fitcl_fold);
+        has_folded |= run(code, request, "refusals", fitcl_clear_dead_ends);
+        has_folded |= run(code, request, "dead_code", fitcl_remove_dead_code);
+        if (has_folded || has_split) {
+            has_split = run(code, request, "split", fitcl_split_objects);
+            has_split |= run(code, request, "variables", fitcl_separate_variables);
         }
     }
-    if (changed)
+    if (has_folded || has_split)
         renew_lifetimes(code, request);
+    fitcl_verify(code, "simplify");
 }
 
 /* What one round settles may make an index constant, and so tell the next more. */
@@ -124,8 +129,8 @@ void fitcl_run_shared_passes(program *code, const compile_request *request,
     bool has_pointers = fitcl_needs_trace(code);
     fitcl_resolve_pointers(code);
     simplify(code, request, "pointers");
-    fitcl_check_views(code);
-    simplify(code, request, "views");
+    if (fitcl_check_views(code))
+        simplify(code, request, "views");
     if (fitcl_partition_objects(code))
         simplify(code, request, "partition");
     fitcl_lay_out_memory(code);
@@ -208,7 +213,7 @@ static void run_gpu_passes(program *code, const compile_request *request, const 
 static void reject_at_guards(program *code, const compile_request *request,
                              const function_interface *interface, const code_form *form)
 {
-    if (!request->rejects || !fitcl_may_reject(code))
+    if (!request->rejects || !fitcl_first_rejection(code))
         return;
     /* Exits would part interleaved individuals, which is worth it only if some stop on purpose. */
     if (form->kind == FORM_INTERLEAVED && !fitcl_has_guard(code, FAULT_EXIT)) {

@@ -7,7 +7,7 @@
 enum { OPERATIONS_IN_FLIGHT = 8 };
 
 typedef struct timer {
-    size_t *values, *variables; /* the step at which each is ready, by position and by number */
+    size_t *values, *variables; /* the step at which each is ready, by position and by id */
 } timer;
 
 /* Runs through a loop once. Returns the step at which its last value is ready. */

@@ -300,6 +300,9 @@ START_TEST(the_program_is_shown_after_the_pass_that_is_named)
     ck_assert_msg(strstr(shown.errors, "after spread:\n") == shown.errors, "%.200s", shown.errors);
     assert_contains(shown.errors, "  meet\n");
     assert_contains(shown.errors, ": double = call sqrt t");
+    assert_contains(shown.errors, "  local slots.");
+    assert_contains(shown.errors, " is_apart\n");
+    assert_contains(shown.errors, " passes=70");
     ck_assert_ptr_null(strstr(shown.errors, "after fold"));
 }
 END_TEST
@@ -315,7 +318,8 @@ void add_tests(Suite *suite)
                         2 * FITCL_COUNT_OF(miscounted));
     tcase_add_loop_test(forms, a_team_meets_the_fault_that_comes_first, 0,
                         FITCL_COUNT_OF(faulty_loops));
-    tcase_add_test(forms, the_program_is_shown_after_the_pass_that_is_named);
+    tcase_add_test(test_case(suite, "shown", ""),
+                   the_program_is_shown_after_the_pass_that_is_named);
     TCase *threads = test_case(suite, "threads", "vendors");
     tcase_add_loop_test(threads, a_thread_gets_its_genes_and_arrays_in_the_way_that_suits_them, 0,
                         FITCL_COUNT_OF(walks));

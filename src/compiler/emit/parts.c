@@ -99,9 +99,7 @@ static void pass_values(program *code)
     const SIDE_TABLE(variable *) carriers = NEW_TABLE(code); /* that take values out of blocks */
     FOR_EACH_INSTRUCTION (at, code) {
         for (size_t i = 0; i < OPERANDS && at->op != OP_COPY; i++) {
-            instruction *value = at->operands[i];
-            while (value && value->op == OP_COPY)
-                at->operands[i] = value = value->operands[0];
+            instruction *value = at->operands[i] = fitcl_original(at->operands[i]);
             if (!value || fitcl_is_constant(value) || fitcl_contains(value->list, at))
                 continue;
             if (!NOTE(carriers, value)) {
@@ -128,6 +126,7 @@ bool fitcl_cut_parts(program *code)
         return false;
     close_list(code, &code->body);
     pass_values(code);
+    fitcl_number(code);
     fitcl_verify(code, "parts");
     return true;
 }

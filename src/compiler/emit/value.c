@@ -54,16 +54,9 @@ void fitcl_print_constant(printer *self, const instruction *constant)
               (uint64_t)constant->integer);
 }
 
-static const instruction *original_of(const instruction *value)
-{
-    while (value->op == OP_COPY)
-        value = value->operands[0];
-    return value;
-}
-
 void fitcl_print_operand(printer *self, const instruction *value, bool as_varying)
 {
-    value = original_of(value);
+    value = fitcl_original(value);
     bool spreads = fitcl_is_vector(self, as_varying) && !value->varies;
     if (spreads) {
         PRINT(self, "(");
@@ -165,7 +158,7 @@ static bool only_scales(const instruction *at)
 {
     if (at->op != OP_DIVIDE || !fitcl_type_is_real(at->type))
         return false;
-    const instruction *divisor = original_of(at->operands[1]);
+    const instruction *divisor = fitcl_original(at->operands[1]);
     int exponent, limit = at->type == FITCL_F32 ? -FLT_MIN_EXP : -DBL_MIN_EXP;
     return divisor->op == OP_CONSTANT && fabs(frexp(divisor->real, &exponent)) == 0.5 &&
            abs(exponent) <= limit;
@@ -177,7 +170,7 @@ static void print_arithmetic(printer *self, const instruction *at)
     if (self->form->is_for_gpu && only_scales(at)) {
         fitcl_print_operand(self, at->operands[0], false);
         PRINT(self, " * ");
-        print_real(self, at->type, 1 / original_of(at->operands[1])->real);
+        print_real(self, at->type, 1 / fitcl_original(at->operands[1])->real);
         return;
     }
     const char *function =

@@ -120,6 +120,7 @@ typedef struct parser {
     bool is_linked;   /* all files have been read */
     bool awaits_link; /* the initialiser at hand names what another file may define */
     struct late_value *late_values;
+    mark_table is_folded; /* by object: a `const` number that was used outside all functions */
     const program_state *first_state; /* may be NULL */
     frame *frame;
     instruction_list *prologue; /* gives each individual its file-scope and static variables */

@@ -272,6 +272,7 @@ void fitcl_read_unit(front_end *self)
     size_t count = self->tokens.count + 1;
     self->state = (parser){.space = space,
                            .code = self->code,
+                           .is_folded = NEW_TABLE(self->code),
                            .first = self->tokens.items,
                            .at = self->tokens.items,
                            .language = &self->language,

@@ -25,7 +25,7 @@ typedef struct array_role {
 typedef struct divider {
     const loop_facts *facts;
     division *made;
-    const char **variable_causes; /* by number */
+    const char **variable_causes; /* by id */
     array_role *arrays;           /* that the loop stores to */
     unsigned skipped_until;       /* by an exit of the fold */
     const char *skip_cause;
@@ -125,7 +125,7 @@ static void find_carried(divider *self)
         if (at->op == OP_SET && !counter) {
             const char **cause = &self->variable_causes[at->variable->id];
             made->map_sets[at->variable->id] = true;
-            if (!*cause && fitcl_is_live(live, at->variable))
+            if (!*cause && fitcl_has_bit(live, at->variable->id))
                 *cause = phrase(self, "", at->variable->name, " is carried from pass to pass");
         }
         if (at->op == OP_STORE && !role_of_array(self, at->object)) {
@@ -170,7 +170,7 @@ static void fold_exit(divider *self, const instruction *leaves, const char *caus
 {
     const uint64_t *live = self->facts->live.at_end[leaves->target->position];
     for (const variable *each = self->facts->code->variables; each; each = each->next)
-        if (self->made->map_sets[each->id] && fitcl_is_live(live, each))
+        if (self->made->map_sets[each->id] && fitcl_has_bit(live, each->id))
             blame(self, &self->variable_causes[each->id], cause);
 }
 

@@ -7,16 +7,11 @@
 
 #include "compiler/gpu/gpu.h"
 
-/* liveness.c: the variables whose values may yet be read, as bits by their numbers. */
+/* liveness.c: the variables whose values may yet be read, as bits by their ids. */
 typedef struct liveness {
     uint64_t **at_start, **at_end; /* by position: of a loop's pass, and of a loop or a block */
 } liveness;
 liveness fitcl_find_liveness(program *code);
-
-static inline bool fitcl_is_live(const uint64_t *set, const variable *held)
-{
-    return set[held->id / 64] >> held->id % 64 & 1;
-}
 
 /* counters.c */
 enum { MOST_COUNTERS = 8 };
@@ -79,7 +74,7 @@ typedef struct division {
     const pass_count *count;
     pass_role *roles;          /* by position, from that of the loop on */
     unsigned variable_count;   /* that the program had */
-    bool *map_sets;            /* by number: the variables that the map writes, counters aside */
+    bool *map_sets;            /* by id: the variables that the map writes, counters aside */
     listed_object *own_arrays; /* of which each thread needs one for itself */
     bool has_guards;           /* in the map */
     bool leaves_early;         /* by an exit, or by a guard of the fold */

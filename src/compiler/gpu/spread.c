@@ -194,7 +194,7 @@ static void leave_beyond_bounds(const spreader *self)
 static bool is_exported(const spreader *self, const instruction *leaves, const variable *held)
 {
     return held->id <= self->divided->variable_count && self->divided->map_sets[held->id] &&
-           fitcl_is_live(self->facts->live.at_end[leaves->target->position], held);
+           fitcl_has_bit(self->facts->live.at_end[leaves->target->position], held->id);
 }
 
 static bool leaves_from_map(const spreader *self, const instruction *at)

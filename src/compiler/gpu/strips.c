@@ -36,7 +36,7 @@ static int64_t first_gene(walk *self, const instruction *read)
     if (stride < 1 || stride > LONGEST_STRIDE || (self->stride && stride != self->stride))
         return -1;
     self->stride = stride;
-    return factor * self->count.counter->variable->sets->operands[0]->integer + sum.constant;
+    return factor * self->count.start + sum.constant;
 }
 
 static bool find_walk(walk *self, instruction *loop)

@@ -181,9 +181,12 @@ static inline bool fitcl_is_constant(const instruction *value)
     return value->op == OP_CONSTANT;
 }
 
-static inline bool fitcl_is_pure(const instruction *at)
+/* What a value is another name for, or else the value itself. Accepts NULL. */
+static inline instruction *fitcl_original(const instruction *value)
 {
-    return at->op <= OP_ANY;
+    while (value && value->op == OP_COPY)
+        value = value->operands[0];
+    return (instruction *)value;
 }
 
 /* Nothing behind it is reached. Output that is refused may yet turn out to lead to a fault. */

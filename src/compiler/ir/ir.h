@@ -81,8 +81,8 @@ instruction *fitcl_loop_around(const instruction *at);
 /* The outermost loop around `at` that does not reach back to `position`; NULL if there is none. */
 instruction *fitcl_loop_since(const instruction *at, unsigned position);
 
-/* verify.c: stops where a pass has broken the rules above. */
-void fitcl_verify(program *code, const char *pass);
+/* verify.c: stops where a pass has left a numbered program that breaks the rules above. */
+void fitcl_verify(const program *code, const char *pass);
 
 /* show.c: appends a numbered program. */
 void fitcl_show_program(const program *code, fitcl_text *text);

@@ -47,7 +47,7 @@ typedef struct footprint {
     int64_t first, last, step, width;
 } footprint;
 
-/* A write to a global by a function that the entry does not call. */
+/* A write to a global or static by the rest of the program. */
 typedef struct unseen_write {
     const struct unseen_write *next;
     footprint bytes;
@@ -113,7 +113,6 @@ typedef struct object {
     unsigned id;
     instruction *declaration, *stores; /* the last store comes first */
 
-    bool is_folded; /* a `const` number whose value was used outside all functions */
 } object;
 
 /* What each array of an object takes in scratch memory: whole cache lines, and at least one. */

@@ -146,6 +146,7 @@ static void show_list(fitcl_text *text, const instruction_list *list, int indent
 void fitcl_show_program(const program *code, fitcl_text *text)
 {
     for (const object *each = code->objects; each; each = each->next)
-        show_object(text, each);
+        if (each->bytes || each->declaration)
+            show_object(text, each);
     show_list(text, &code->body, 2);
 }

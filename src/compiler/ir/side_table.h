@@ -20,16 +20,10 @@ typedef struct side_table {
     size_t page_count;
 } side_table;
 
-/* `note` only carries the type. */
-#define SIDE_TABLE(T)                                                                              \
-    union {                                                                                        \
-        side_table *table;                                                                         \
-        __typeof__(T) *note;                                                                       \
-    }
-#define NEW_TABLE(code)                                                                            \
-    {                                                                                              \
-        fitcl_new_side_table((code)->space)                                                        \
-    }
+/* clang-format off */
+#define SIDE_TABLE(T) union { side_table *table; __typeof__(T) *note; /* for its type */ }
+#define NEW_TABLE(code) {fitcl_new_side_table((code)->space)}
+/* clang-format on */
 #define NOTE(of, key)                                                                              \
     (*(__typeof__((of).note))fitcl_note((of).table, (key)->id, sizeof(__typeof__(*(of).note))))
 

@@ -48,9 +48,8 @@ static const char *complaint_about(const instruction *at)
     return NULL;
 }
 
-void fitcl_verify(program *code, const char *pass)
+void fitcl_verify(const program *code, const char *pass)
 {
-    fitcl_number(code);
     FOR_EACH_INSTRUCTION (at, code) {
         const char *complaint = complaint_about(at);
         if (complaint)

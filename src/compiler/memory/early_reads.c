@@ -71,8 +71,7 @@ static bool plan_construct(player *self, step *own)
     unsigned target_before = self->outermost_target;
     self->outermost_target = UINT_MAX;
     self->inner = own;
-    own->count = at->op == OP_LOOP ? fitcl_count_loop(at) : own->count;
-    const counted_loop count = own->count;
+    const counted_loop count = own->count = fitcl_count_loop(at);
     own->count.counter = NULL;
     own->otherwise = plan(self,
                           count.passes > 0 ? count.test->body->first
@@ -197,7 +196,7 @@ static bool play(player *self, step *first);
 static void play_passes(player *self, step *loop)
 {
     const counted_loop *count = &loop->count;
-    loop->value = count->counter->variable->sets->operands[0]->integer;
+    loop->value = count->start;
     /* Where no index depends on the counter, the other passes do as the first. */
     for (int64_t pass = 0; pass < (loop->is_counter_used ? count->passes : 1); pass++) {
         if (!spend(self, 1) || !play(self, loop->body))

@@ -58,8 +58,7 @@ static bool add_open_sizes(program *code, worklist *sizes)
             continue;
         fitcl_add_work(sizes, at);
         for (instruction *outer = at->list->owner; outer; outer = outer->list->owner) {
-            const counted_loop count =
-                outer->op == OP_LOOP ? fitcl_count_loop(outer) : (counted_loop){0};
+            const counted_loop count = fitcl_count_loop(outer);
             if (count.counter && at->object->is_allocated)
                 fitcl_add_work(sizes, count.test->operands[0]);
         }

@@ -46,7 +46,7 @@ static fitcl_type kept_as(const object *holder, const usage *used, fitcl_type ty
     return fitcl_narrowest_word(used->types);
 }
 
-static instruction *recast(program *code, instruction *value, fitcl_type type)
+instruction *fitcl_recast(program *code, instruction *value, fitcl_type type)
 {
     return fitcl_type_is_real(type) == fitcl_type_is_real(value->type)
                ? fitcl_convert(code, value, type)
@@ -66,7 +66,7 @@ static void rewrite_access(program *code, usage_table usages, instruction *at)
     fitcl_insert_before(code, at);
     instruction *first = fitcl_with(code, OP_MULTIPLY, at->operands[INDEX], parts);
     instruction *value = at->op == OP_LOAD ? fitcl_integer(code, whole, 0)
-                                           : recast(code, at->operands[STORED], whole);
+                                           : fitcl_recast(code, at->operands[STORED], whole);
     for (int64_t part = 0; part < parts; part++) {
         instruction *index = fitcl_with(code, OP_ADD, first, part);
         if (at->op == OP_STORE) {
@@ -82,7 +82,7 @@ static void rewrite_access(program *code, usage_table usages, instruction *at)
             fitcl_with(code, OP_SHIFT_LEFT, fitcl_convert(code, read, whole), part * bits));
     }
     if (at->op == OP_LOAD)
-        fitcl_replace(at, recast(code, value, type));
+        fitcl_replace(at, fitcl_recast(code, value, type));
     else
         fitcl_unlink(at);
 }

@@ -13,20 +13,21 @@ bool fitcl_share_given(program *code);
 bool fitcl_fix_lengths(program *code, const compile_request *request,
                        const function_interface *interface);
 bool fitcl_settle(program *code);
+bool fitcl_check_views(program *code);
 bool fitcl_partition_objects(program *code);
 bool fitcl_fill_row_tables(program *code);
 bool fitcl_compute_rows(program *code);
-bool fitcl_form_rings(program *code);
-void fitcl_resolve_pointers(program *code);
-void fitcl_check_views(program *code);
-void fitcl_lay_out_memory(program *code);
-/* These two return whether they changed anything. */
 bool fitcl_carry_series(program *code);
+bool fitcl_form_rings(program *code);
 bool fitcl_fill_arrays(program *code);
+void fitcl_resolve_pointers(program *code);
+void fitcl_lay_out_memory(program *code);
 
 /* memory.c: the integer that is as wide as the narrowest of `types`, which are bits by fitcl_type.
  */
 fitcl_type fitcl_narrowest_word(unsigned types);
+/* The same bits as another type, in which integers may differ in their width. */
+instruction *fitcl_recast(program *code, instruction *value, fitcl_type type);
 
 /* early_reads.c */
 typedef struct read_question {
@@ -39,10 +40,5 @@ typedef struct read_question {
 } read_question;
 /* A bit for each element that the code may read before it writes it; NULL if that took too long. */
 const uint64_t *fitcl_find_early_reads(workspace *space, const read_question *question);
-
-static inline bool fitcl_has_bit(const uint64_t *bits, size_t index)
-{
-    return bits[index / 64] >> index % 64 & 1;
-}
 
 #endif

@@ -53,8 +53,8 @@ static void make_pool(program *code, instruction *declaration)
 {
     object *made = declaration->object;
     size_t count = 1;
-    for (const instruction *outer = declaration->list->owner; outer; outer = outer->list->owner) {
-        int64_t passes = outer->op == OP_LOOP ? fitcl_count_loop(outer).passes : 1;
+    for (const instruction *outer = declaration; (outer = fitcl_loop_around(outer));) {
+        int64_t passes = fitcl_count_loop(outer).passes;
         if (passes < 0) {
             refuse(code, declaration,
                    "it is not known how often this allocates; use a `for` with constant bounds, or "

@@ -55,7 +55,7 @@ static bool find_row(ring *self, use *each, const bounds_at *known)
 /* The rows up to the first pass's keep their places, and start as the array does. */
 static int64_t first_rows(const ring *self)
 {
-    return self->count.counter->variable->sets->operands[0]->integer + self->window.high + 1;
+    return self->count.start + self->window.high + 1;
 }
 
 static bool find_window(ring *self, const bounds_at *known)
@@ -162,7 +162,7 @@ static ring *list_histories(program *code)
             continue;
         ring *own = &NOTE(rings, array);
         if (!own->array) {
-            *own = (ring){all, array, .uses = NULL};
+            *own = (ring){.next = all, .array = array};
             all = own;
         }
         use *added = BORROW(code->space, use);

@@ -68,8 +68,7 @@ static void forward(program *code, series *self, instruction *load, int64_t offs
         return;
     }
     source = last_store(self, offset + self->factor * self->count.step, UINT32_MAX);
-    int64_t first =
-        offset + self->factor * self->count.counter->variable->sets->operands[0]->integer;
+    int64_t first = offset + self->factor * self->count.start;
     if (!source || (size_t)first >= fitcl_length_of(code, load))
         return;
     if (!source->carried) {

@@ -97,21 +97,14 @@ static bool comes_out(const usage *used, fitcl_type type)
            (!used->may_overlap && !(used->kept_types >> fitcl_array_type(type) & 1));
 }
 
-static instruction *as_type(program *code, instruction *value, fitcl_type type)
-{
-    return fitcl_compute(
-        code, fitcl_is_whole(type) && fitcl_is_whole(value->type) ? OP_CONVERT : OP_REINTERPRET,
-        type, value, NULL, NULL);
-}
-
 static void rewrite_access(program *code, instruction *at, variable *own)
 {
     fitcl_insert_before(code, at);
     if (at->op == OP_LOAD) {
-        fitcl_replace(at, as_type(code, fitcl_get(code, own), at->type));
+        fitcl_replace(at, fitcl_recast(code, fitcl_get(code, own), at->type));
         return;
     }
-    fitcl_set(code, own, as_type(code, at->operands[STORED], own->type));
+    fitcl_set(code, own, fitcl_recast(code, at->operands[STORED], own->type));
     fitcl_unlink(at);
 }
 

@@ -58,7 +58,7 @@ static bool is_in_doubt(const instruction *at)
            !fitcl_is_plain_view(at, at->object);
 }
 
-void fitcl_check_views(program *code)
+bool fitcl_check_views(program *code)
 {
     const bounds_at *known = NULL;
     FOR_EACH_INSTRUCTION (at, code) {
@@ -68,4 +68,5 @@ void fitcl_check_views(program *code)
         at->access.kind = kind_by_layout(at, known);
         at->access.view = NULL;
     }
+    return known;
 }

@@ -144,9 +144,7 @@ bool fitcl_apply_view(const instruction *cast, object *target)
 static void resolve_operands(folder *self, instruction *at)
 {
     for (size_t i = 0; i < OPERANDS; i++) {
-        instruction *operand = at->operands[i];
-        while (operand && operand->op == OP_COPY)
-            operand = operand->operands[0];
+        instruction *operand = fitcl_original(at->operands[i]);
         /* What is allocated in a loop may be several objects: see pointers.c. */
         if (operand && operand->op == OP_DECLARE && !operand->list->loops)
             operand = fitcl_address(self->code, operand->object);

@@ -61,7 +61,8 @@ static int64_t passes_of(const instruction *test, instruction *next, int64_t sta
 
 counted_loop fitcl_count_loop(const instruction *loop)
 {
-    counted_loop found = {.test = loop->body->first, .passes = -1};
+    counted_loop found = {.test = loop && loop->op == OP_LOOP ? loop->body->first : NULL,
+                          .passes = -1};
     while (found.test && (found.test->op <= OP_GET || found.test->op >= OP_WALK_START) &&
            !found.test->body)
         found.test = found.test->next;
@@ -83,7 +84,8 @@ counted_loop fitcl_count_loop(const instruction *loop)
                 ? passes_of(found.test->operands[0], next->operands[0], start->operands[0]->integer)
                 : -1;
         if (!found.counter || passes >= 0)
-            found = (counted_loop){at, found.test, step, passes};
+            found = (counted_loop){at, found.test, step, passes,
+                                   passes < 0 ? 0 : start->operands[0]->integer};
     }
     return found;
 }

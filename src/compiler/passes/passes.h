@@ -46,9 +46,6 @@ void fitcl_add_masks(program *code, const code_form *form);
 
 /* What several passes need. */
 
-/* messages.c: whether an exit in it leads beyond its own end. */
-bool fitcl_is_left_for_outside(const instruction *construct);
-
 /* dead_code.c: a set of instructions, each of which is taken once. Starts with a new table. */
 typedef struct worklist {
     link_table below; /* in the stack of those to be taken; the lowest has itself */
@@ -79,6 +76,7 @@ const instruction *fitcl_sure_set(link_table latest, link_table earlier, instruc
 /* unroll.c: adds what the instructions are computed from, and the constructs around that. False if
  * that includes what no unrolling can tell. */
 bool fitcl_add_sources(program *code, worklist *found);
+
 /* calls.c */
 void fitcl_seal_calls(program *code);
 /* The sealed blocks that look like an earlier one. */
@@ -92,22 +90,27 @@ static inline uint64_t fitcl_mix(uint64_t hash, uint64_t word)
     return hash ^ hash >> 32;
 }
 
+static inline bool fitcl_has_bit(const uint64_t *bits, size_t index)
+{
+    return bits[index / 64] >> index % 64 & 1;
+}
+
 /* branches.c, for fitcl_fold. Each takes a construct whose lists are done, and may unlink it. */
 bool fitcl_tidy_branch(program *code, instruction *branch, link_table known_by);
 /* `exits` leads from the block through its exits, from the last to the first. */
 bool fitcl_tidy_block(instruction *block, link_table exits);
 bool fitcl_falls_through(const instruction_list *list);
 
-/* messages.c. The piece that goes on with the line: `print` if it ends one; NULL if none is sure.
- */
+/* messages.c: whether an exit in it leads beyond its own end. */
+bool fitcl_is_left_for_outside(const instruction *construct);
+/* The piece that goes on with the line: `print` if it ends one; NULL if none is sure. */
 instruction *fitcl_rest_of_line(const instruction *print);
 /* Part of a whole line that only some individuals print, which the lanes can do in turn. */
 bool fitcl_is_warning(const instruction *print);
 
 /* fold.c: replaces an OP_BOUND by a guard for an object, or one of its instances, of `bytes`. */
 void fitcl_guard_bound(program *code, const instruction *bound, const object *target, size_t bytes);
-
-/* fold.c: notes what an OP_VIEW tells of an object that it may mean, and returns if that is new. */
+/* Notes what an OP_VIEW tells of an object that it may mean, and returns if that is new. */
 bool fitcl_apply_view(const instruction *cast, object *target);
 
 /* ranges.c: by position, what holds for integers whenever the instruction has run. Borrowed. */
@@ -155,7 +158,9 @@ typedef struct counted_loop {
     instruction *test;    /* the IF that leaves the loop */
     int64_t step;
     int64_t passes; /* at most; -1 where that is not known */
+    int64_t start;  /* of the counter, where the passes are known */
 } counted_loop;
+/* Takes NULL and other instructions for loops that do not count. */
 counted_loop fitcl_count_loop(const instruction *loop);
 
 bool fitcl_has_one_exit(const instruction *loop);
@@ -229,11 +234,11 @@ static inline bool fitcl_is_harmless(const program *code, const instruction *at)
     if (at->op == OP_GENE || (at->op == OP_LOAD && fitcl_is_read_only(at->object)))
         return fitcl_is_constant(at->operands[INDEX]) &&
                (size_t)at->operands[INDEX]->integer < fitcl_length_of(code, at);
-    return fitcl_is_pure(at) && !fitcl_may_trap(at);
+    return at->op <= OP_ANY && !fitcl_may_trap(at);
 }
 
-/* rejection.c. Whether there are guards that reject an individual, others, or one of a kind. */
-bool fitcl_may_reject(const program *code);
+/* rejection.c. The first guard that rejects an individual; whether there are others, or a kind. */
+instruction *fitcl_first_rejection(const program *code);
 bool fitcl_may_fail_batch(const program *code);
 bool fitcl_has_guard(const program *code, fault_kind kind);
 /* Guards the start of a term() against an earlier row's fault, if a row might not end. */

@@ -397,17 +397,14 @@ static void sweep_branch(surveyor *self, instruction *branch)
 /* A counter that goes in steps, or up to `!=`, stops short of where its test alone would put it. */
 static void assume_passes(surveyor *self, const counted_loop *count)
 {
-    wide first = count->counter->variable->sets->operands[0]->integer,
-         last = first + (wide)(count->passes - 1) * count->step;
+    wide first = count->start, last = first + (wide)(count->passes - 1) * count->step;
     narrow(self, count->counter, (range){least(first, last), greatest(first, last)}, 0);
 }
 
 static void sweep(surveyor *self, const instruction_list *list)
 {
     const fact *before = self->facts;
-    const counted_loop count = list->owner && list->owner->op == OP_LOOP
-                                   ? fitcl_count_loop(list->owner)
-                                   : (counted_loop){0};
+    const counted_loop count = fitcl_count_loop(list->owner);
     for (instruction *at = list->first; at; at = at->next) {
         if (at->op == OP_IF) {
             sweep_branch(self, at);

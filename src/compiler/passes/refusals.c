@@ -28,7 +28,7 @@ static void check_guard(const inspector *self, const instruction *guard)
 static bool check_certain_reads(const inspector *self, const instruction *first)
 {
     for (const instruction *at = first; at; at = at->next) {
-        const counted_loop count = at->op == OP_LOOP ? fitcl_count_loop(at) : (counted_loop){0};
+        const counted_loop count = fitcl_count_loop(at);
         if (at->op == OP_GUARD)
             check_guard(self, at);
         else if (at->body && (count.passes < 1 || !check_certain_reads(self, count.test->next)))

@@ -33,17 +33,12 @@ bool fitcl_has_guard(const program *code, fault_kind kind)
     return false;
 }
 
-static instruction *first_rejection(const program *code)
+instruction *fitcl_first_rejection(const program *code)
 {
     FOR_EACH_INSTRUCTION (at, code)
         if (rejects_individual(at))
             return at;
     return NULL;
-}
-
-bool fitcl_may_reject(const program *code)
-{
-    return first_rejection(code) != NULL;
 }
 
 /* Each row that does not end takes seconds. */
@@ -61,7 +56,7 @@ bool fitcl_skip_rows_behind_fault(program *code, const function_interface *inter
 void fitcl_leave_at_guards(program *code, const function_interface *interface)
 {
     /* What comes before the first such guard is run by all, and so stays interleaved. */
-    instruction *first = first_rejection(code);
+    instruction *first = fitcl_first_rejection(code);
     while (first && first->list->owner)
         first = first->list->owner;
     if (!first)

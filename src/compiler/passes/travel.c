@@ -36,10 +36,8 @@ static int64_t steps_before(const instruction *step, const instruction *start,
 {
     int64_t runs = 1, to_come = read->position < step->position;
     bool is_shared = false;
-    for (const instruction *loop = step->list->owner; loop && loop->position > start->position;
-         loop = loop->list->owner) {
-        if (loop->op != OP_LOOP)
-            continue;
+    for (const instruction *loop = step;
+         (loop = fitcl_loop_around(loop)) && loop->position > start->position;) {
         const counted_loop count = fitcl_count_loop(loop);
         if (count.passes < 0)
             return -1;

@@ -120,8 +120,7 @@ bool fitcl_unroll_short_loops(program *code)
     const pass_counts wanted = NEW_TABLE(code);
     bool changed = false;
     FOR_EACH_INSTRUCTION (at, code) {
-        const counted_loop count =
-            at->op == OP_LOOP ? fitcl_count_loop(at) : (counted_loop){.passes = -1};
+        const counted_loop count = fitcl_count_loop(at);
         int64_t passes = count.passes;
         if (end_single_pass(code, at, &count)) {
             changed = true;

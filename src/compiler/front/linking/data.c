@@ -53,7 +53,8 @@ static void define_global(front_end *self, size_t set)
             "`%s` cannot take a data set, which holds numbers or structs without pointers; fill "
             "it in a setup",
             global->name->text);
-    if (global->kind == SYMBOL_OPERAND && global->operand.address->object->is_folded)
+    if (global->kind == SYMBOL_OPERAND &&
+        NOTE(self->state.is_folded, global->operand.address->object))
         WRONG_SIGNATURE(
             self, global->name,
             "`%s` cannot take a data set, since a declaration outside the functions is computed "

@@ -166,7 +166,7 @@ operand fitcl_value_of(parser *state, operand given)
     }
     operand value = {.type = type, .name = given.name};
     if (given.constant && !state->frame)
-        given.address->object->is_folded = true;
+        NOTE(state->is_folded, given.address->object) = true;
     if (type->kind == KIND_NUMBER)
         value.value =
             given.constant ? given.constant : reach(state, &given, type->number, given.value, NULL);
