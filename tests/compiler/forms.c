@@ -123,3 +123,37 @@ void assert_scores_as_gcc(const fitcl_function *function, int form, const char *
     free(genomes);
     fitcl_evaluator_destroy(evaluator);
 }
+
+size_t line_of_column(size_t column)
+{
+    return 100 * (column + 1);
+}
+
+const char *write_columns(column_list columns)
+{
+    fitcl_text text = {0};
+    fitcl_text_printf(&text,
+                      "#include <math.h>\n#include <stdint.h>\n#include <stdlib.h>\n"
+                      "#include <string.h>\n#define FIT_COLUMNS %zu\n",
+                      columns.count);
+    for (size_t i = 0; i < columns.count; i++)
+        fitcl_text_printf(&text,
+                          "#line %zu\ndouble f%zu(const double *x, int n, int a, int b, int c) {"
+                          "enum { column = %zu }; { %s %s\n%s } }\n",
+                          line_of_column(i), i, i, columns.opening, columns.bodies[i],
+                          columns.closing);
+    fitcl_text_printf(&text, "void fitness(const double *x, int n, double *s) {\n"
+                             "int a = x[0] + 4, b = x[1] + 4, c = x[2] + 4;\n");
+    for (size_t i = 0; i < columns.count; i++)
+        fitcl_text_printf(&text, "s[%zu] = f%zu(x, n, a, b, c);\n", i, i);
+    fitcl_text_printf(&text, "}\n");
+    const char *path = test_write_text("columns.c", text.data);
+    fitcl_text_free(&text);
+    return path;
+}
+
+void assert_columns_as_gcc(column_list columns, size_t genes, int form)
+{
+    assert_scores_as_gcc(FITCL_FUNCTION(.path = write_columns(columns), .genes = genes), form,
+                         "fitness(x, n, s)");
+}

@@ -19,4 +19,20 @@ fitcl_evaluator *evaluator_in_form(const fitcl_function *function, int form,
  */
 void assert_scores_as_gcc(const fitcl_function *function, int form, const char *call);
 
+/* Functions of `x`, `n`, their `column`, and the integers `a`, `b` and `c` from 0 to 11. */
+typedef struct column_list {
+    const char *const *bodies;
+    size_t count;
+    const char *opening, *closing; /* around each body */
+} column_list;
+
+#define COLUMNS(list, opening, closing)                                                            \
+    ((column_list){list, sizeof(list) / sizeof *(list), opening, closing})
+
+/* A kernel takes far longer to build than to run, so small cases share one as its columns. */
+const char *write_columns(column_list columns);
+/* Where a body starts in that file, which is named columns.c. */
+size_t line_of_column(size_t column);
+void assert_columns_as_gcc(column_list columns, size_t genes, int form);
+
 #endif

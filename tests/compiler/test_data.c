@@ -14,16 +14,6 @@ static void assert_scores(fitcl_evaluator *evaluator, double first, double secon
     free(scores);
 }
 
-static void assert_faults(fitcl_evaluator *evaluator, double gene, const char *cause)
-{
-    fitcl_error error;
-    ck_assert_int_eq(
-        fitcl_evaluate(evaluator,
-                       FITCL_BATCH(.genomes = &gene, .count = 1, .fitness = &(double){0}), &error),
-        FITCL_ERROR_FAULT);
-    assert_contains(error.message, cause);
-}
-
 static fitcl_data_set set_of(const char *name)
 {
     static const struct {
@@ -162,7 +152,7 @@ START_TEST(an_integer_that_gives_a_size_cannot_be_replaced)
     assert_ok(!fitcl_evaluator_set_data(evaluator, "shift", &(int){7}, sizeof(int), &error), error);
     assert_scores(evaluator, 8, 10);
     assert_ok(!fitcl_evaluator_set_data(evaluator, "k", &(int){3}, sizeof(int), &error), error);
-    assert_faults(evaluator, 1, "follows from the 2 in data set k");
+    assert_faults(evaluator, &(double){1}, 1, "follows from the 2 in data set k");
     fitcl_evaluator_destroy(evaluator);
 }
 END_TEST
@@ -173,7 +163,7 @@ START_TEST(an_array_ends_where_its_values_do)
     fitcl_data_set sets[4];
     const fitcl_function function = function_of(&given, sets);
     fitcl_evaluator *evaluator = evaluator_in_form(&function, EIGHT_LANES, NULL);
-    assert_faults(evaluator, 3, "`t`, which has length 3");
+    assert_faults(evaluator, &(double){3}, 1, "`t`, which has length 3");
     fitcl_evaluator_destroy(evaluator);
 }
 END_TEST

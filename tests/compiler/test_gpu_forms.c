@@ -5,13 +5,14 @@
 
 #include <stdio.h>
 
-enum { GENES = 70, ANY_SIZE = 1000, LARGE = 1000000 };
+enum { GENES = 70, ANY_SIZE = 1000, LARGE = 1000000, SHAPES_AT_ONCE = 7 };
 
 typedef struct shape {
     const char *body; /* whose loop of interest stands in its first line */
     const char *verdict;
 } shape;
 
+#define READ_A "s += a[(int)fabs(x[2]) * 7] + a[n - 1];"
 #define IN_ORDER "spread, with a part done in order because "
 static const shape shapes[] = {
     {"for (int j = 0; j < n; j++) s += sqrt(fabs(x[j]));", IN_ORDER "`s` is carried"},
@@ -31,9 +32,9 @@ static const shape shapes[] = {
     {"double t; for (int j = 0; j < n; j++) { if (x[j] > 2) t = sqrt(x[j]) / 7; "
      "else t = 1 / (x[j] - 3) / 5; s += t; }",
      IN_ORDER "`s` is carried"},
-    {"for (int j = 0; j < n; j++) a[n - 1 - j] = 1 / (x[j] + 9);", "spread\n"},
+    {"for (int j = 0; j < n; j++) a[n - 1 - j] = 1 / (x[j] + 9);" READ_A, "spread\n"},
     {"for (int j = 0; j < 35; j++)\nfor (int r = 0; r < 2; r++) a[r * 35 + j] = 1 / (x[j] + 9 + "
-     "r);",
+     "r);" READ_A,
      "spread\n"},
     {"for (int j = 0; j < n; j++) { double own[12];\n"
      "for (int i = 0; i < 12; i++) own[i] = x[j] / (i + 1);\ns += own[(int)fabs(x[j])]; }",
@@ -55,9 +56,9 @@ static const shape shapes[] = {
     {"for (int j = 0; j < n; j++) { if (j > k + 50) break; k = x[j]; "
      "s += sqrt(x[j] + 5) / 3 + 100 / (60 - j); }",
      IN_ORDER},
-    {"for (int j = 0; j < n; j++) a[(int)(sqrt(x[j] + 5) / 3 * 9)] += 1;",
+    {"for (int j = 0; j < n; j++) a[(int)(sqrt(x[j] + 5) / 3 * 9)] += 1;" READ_A,
      IN_ORDER "several passes may reach the same element of `a`"},
-    {"for (int j = 1; j < n; j++) a[j] = sqrt(fabs(a[j - 1] + x[j]));",
+    {"for (int j = 1; j < n; j++) a[j] = sqrt(fabs(a[j - 1] + x[j]));" READ_A,
      "not spread: several passes may reach the same element of `a`"},
     {"for (int j = 0; j < n; j++) s = sqrt(fabs(s + x[j]));",
      "not spread: `s` is carried from pass to pass"},
@@ -68,39 +69,41 @@ static const shape shapes[] = {
      "not spread: an inner loop might never end"},
 };
 
-static const char *source_of(const char *body)
+static column_list loops_of(const char *const *bodies, size_t count)
 {
-    fitcl_text text = {0};
-    fitcl_text_printf(&text,
-                      "#include <math.h>\n#include <stdlib.h>\n"
-                      "double fitness(const double *x, int n) {\n"
-                      "double s = 0, a[%d] = {0}; int k = 0;\n%s\n"
-                      "return s + k%s;\n}\n",
-                      GENES, body,
-                      strstr(body, "a[") ? " + a[(int)fabs(x[2]) * 7] + a[n - 1]" : "");
-    const char *path = test_write_text("shape.c", text.data);
-    fitcl_text_free(&text);
-    return path;
+    return (column_list){bodies, count, "double s = 0, a[70] = {0}; int k = 0;", "return s + k;"};
 }
 
-static void assert_plan(const fitcl_function *function, size_t count, const char *part)
+static const char *source_of(const char *body)
 {
-    char plan[4000];
+    return write_columns(loops_of(&body, 1));
+}
+
+/* It lasts until the next call. */
+static const char *plan_of(const char *path, size_t count)
+{
+    static char plan[8000];
     unsetenv("FITCL_TEAM");
-    fitcl_evaluator *evaluator = evaluator_for(function, true);
+    fitcl_evaluator *evaluator = evaluator_for(FITCL_FUNCTION(.path = path, .genes = GENES), true);
     fitcl_evaluator_describe(evaluator, count, plan, sizeof plan);
-    assert_contains(plan, part);
     fitcl_evaluator_destroy(evaluator);
+    return plan;
 }
 
 START_TEST(the_plan_says_what_becomes_of_a_loop_and_a_team_scores_it)
 {
-    const fitcl_function *function =
-        FITCL_FUNCTION(.path = source_of(shapes[_i].body), .genes = GENES);
-    char line[200];
-    snprintf(line, sizeof line, "shape.c:5: %s", shapes[_i].verdict);
-    assert_plan(function, ANY_SIZE, line);
-    assert_scores_as_gcc(function, IN_TEAM, "*s = fitness(x, n)");
+    const shape *first = shapes + (size_t)_i * SHAPES_AT_ONCE;
+    const char *bodies[SHAPES_AT_ONCE];
+    size_t count = fitcl_min(SHAPES_AT_ONCE, (size_t)(shapes + FITCL_COUNT_OF(shapes) - first));
+    for (size_t i = 0; i < count; i++)
+        bodies[i] = first[i].body;
+    const char *plan = plan_of(write_columns(loops_of(bodies, count)), ANY_SIZE);
+    for (size_t i = 0; i < count; i++) {
+        char line[200];
+        snprintf(line, sizeof line, "columns.c:%zu: %s", line_of_column(i), first[i].verdict);
+        assert_contains(plan, line);
+    }
+    assert_columns_as_gcc(loops_of(bodies, count), GENES, IN_TEAM);
 }
 END_TEST
 
@@ -116,7 +119,7 @@ static const char *const miscounted[] = {
     "for (int j = 0; j < 100; j++, c += 16) b[c] = b[c] / 3 + x[j % 4] * j; "
     "for (int j = 0; j < 256; j++) s += b[j] * j;",
     "unsigned c = 0; for (int j = 0; j < 8193; j++, c += 1 << 20) "
-    "if (c < 70) a[c] = a[c] / 3 + j; s = a[0];",
+    "if (c < 70) a[c] = a[c] / 3 + j; s = a[0];" READ_A,
     "for (int j = 0; j < n; j++) { int m = x[j] > 7 ? 2e9 : 3; if (m > 100 || s > 1e9) break; "
     "double v = 1; for (int i = 0; i < m; i++) v = sqrt(v + x[0] + 4); s += v; }",
     "float b[4096]; for (int j = 0; j < 4096; j++) b[j] = x[0] + j; "
@@ -125,9 +128,7 @@ static const char *const miscounted[] = {
 
 START_TEST(a_loop_that_only_seems_to_count_keeps_its_meaning)
 {
-    const char *path = source_of(miscounted[_i / 2]);
-    assert_scores_as_gcc(FITCL_FUNCTION(.path = path, .genes = GENES), _i % 2 ? IN_TEAM : ON_GPU,
-                         "*s = fitness(x, n)");
+    assert_columns_as_gcc(loops_of(miscounted, FITCL_COUNT_OF(miscounted)), GENES, _i);
 }
 END_TEST
 
@@ -154,14 +155,7 @@ START_TEST(a_team_meets_the_fault_that_comes_first)
         faulty_loops[_i].body);
     fitcl_evaluator *evaluator =
         evaluator_in_form(FITCL_FUNCTION(.source = source, .genes = 4), IN_TEAM, NULL);
-    double score;
-    fitcl_error error;
-    ck_assert_int_eq(fitcl_evaluate(evaluator,
-                                    FITCL_BATCH(.genomes = faulty_loops[_i].genome, .count = 1,
-                                                .fitness = &score),
-                                    &error),
-                     FITCL_ERROR_FAULT);
-    assert_contains(error.message, faulty_loops[_i].fault);
+    assert_faults(evaluator, faulty_loops[_i].genome, 1, faulty_loops[_i].fault);
     fitcl_evaluator_destroy(evaluator);
 }
 END_TEST
@@ -182,10 +176,9 @@ static const struct {
 
 START_TEST(a_thread_gets_its_genes_and_arrays_in_the_way_that_suits_them)
 {
-    const fitcl_function *function =
-        FITCL_FUNCTION(.path = source_of(walks[_i].body), .genes = GENES);
-    assert_plan(function, LARGE, walks[_i].setting);
-    assert_scores_as_gcc(function, ON_GPU, "*s = fitness(x, n)");
+    const char *plan = plan_of(source_of(walks[_i].body), LARGE);
+    assert_contains(plan, walks[_i].setting);
+    assert_columns_as_gcc(loops_of(&walks[_i].body, 1), GENES, ON_GPU);
 }
 END_TEST
 
@@ -234,18 +227,13 @@ START_TEST(a_loop_ends_after_a_guard_has_failed)
                                  "    while (x[j]) j++;\n"
                                  "    return sum + j;\n"
                                  "}\n";
-    int genomes[3][40], scores[3];
+    int genomes[3][40];
     memset(genomes, 1, sizeof genomes);
     genomes[0][5] = genomes[2][39] = 0;
     fitcl_evaluator *evaluator =
         evaluator_in_form(FITCL_FUNCTION(.source = source, .genes = 40), _i, NULL);
-    fitcl_error error;
-    ck_assert_int_eq(fitcl_evaluate(evaluator,
-                                    FITCL_BATCH(.genomes = genomes, .count = 3, .fitness = scores),
-                                    &error),
-                     FITCL_ERROR_FAULT);
-    assert_contains(error.message,
-                    ":4: index 40 is outside `x`, which has length 40, for individual 1");
+    assert_faults(evaluator, genomes, 3,
+                  ":4: index 40 is outside `x`, which has length 40, for individual 1");
     fitcl_evaluator_destroy(evaluator);
 }
 END_TEST
@@ -282,11 +270,11 @@ END_TEST
 
 START_TEST(an_array_in_a_short_loop_is_initialised_in_each_pass)
 {
-    const char *path = source_of("for (int pass = 0; pass < 3; pass++) {\n"
-                                 "double w[3] = {10, 20, 30}; int seen[2] = {0};\n"
-                                 "w[(int)fabs(x[pass]) % 3] += 1 + seen[x[pass] > 2]++;\n"
-                                 "s = 2 * s + w[0] + w[1] + w[2] + seen[0]; }");
-    assert_scores_as_gcc(FITCL_FUNCTION(.path = path, .genes = GENES), _i, "*s = fitness(x, n)");
+    const char *body = "for (int pass = 0; pass < 3; pass++) {\n"
+                       "double w[3] = {10, 20, 30}; int seen[2] = {0};\n"
+                       "w[(int)fabs(x[pass]) % 3] += 1 + seen[x[pass] > 2]++;\n"
+                       "s = 2 * s + w[0] + w[1] + w[2] + seen[0]; }";
+    assert_columns_as_gcc(loops_of(&body, 1), GENES, _i);
 }
 END_TEST
 
@@ -311,11 +299,10 @@ void add_tests(Suite *suite)
 {
     TCase *forms = test_case(suite, "forms", "");
     tcase_add_loop_test(forms, the_plan_says_what_becomes_of_a_loop_and_a_team_scores_it, 0,
-                        FITCL_COUNT_OF(shapes));
+                        (FITCL_COUNT_OF(shapes) + SHAPES_AT_ONCE - 1) / SHAPES_AT_ONCE);
     tcase_add_loop_test(forms, large_tables_and_arrays_go_to_global_memory, ON_GPU, FORMS);
     tcase_add_loop_test(forms, an_array_in_a_short_loop_is_initialised_in_each_pass, 0, FORMS);
-    tcase_add_loop_test(forms, a_loop_that_only_seems_to_count_keeps_its_meaning, 0,
-                        2 * FITCL_COUNT_OF(miscounted));
+    tcase_add_loop_test(forms, a_loop_that_only_seems_to_count_keeps_its_meaning, ON_GPU, FORMS);
     tcase_add_loop_test(forms, a_team_meets_the_fault_that_comes_first, 0,
                         FITCL_COUNT_OF(faulty_loops));
     tcase_add_test(test_case(suite, "shown", ""),

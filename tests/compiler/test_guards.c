@@ -174,19 +174,16 @@ START_TEST(a_failed_guard_touches_no_memory)
                                  "    return seen[1] + 2 * seen[3];\n"
                                  "}\n";
     int genomes[5][3] = {{0, 1, 2}, {3, 3, 99}, {1, -1, 99}, {3, 2, 1}, {0, 2, 1000}};
-    int scores[5] = {0};
     fitcl_evaluator *evaluator =
         evaluator_for(FITCL_FUNCTION(.source = source, .genes = 3, .lanes = 4), false);
-    const fitcl_batch *batch = FITCL_BATCH(.genomes = genomes, .count = 5, .fitness = scores);
-    fitcl_error error;
-    ck_assert_int_eq(fitcl_evaluate(evaluator, batch, &error), FITCL_ERROR_FAULT);
-    assert_contains(error.message,
-                    ":4: index 1000 is outside `seen`, which has length 4, for individual 4 ");
+    assert_faults(evaluator, genomes, 5,
+                  ":4: index 1000 is outside `seen`, which has length 4, for individual 4 ");
     genomes[4][2] = 0;
-    assert_ok(!fitcl_evaluate(evaluator, batch, &error), error);
+    int *scores = scores_of(evaluator, genomes, 5);
     static const int expected[] = {1, -1, 1, 3, -2};
     for (size_t i = 0; i < 5; i++)
         ck_assert_int_eq(scores[i], expected[i]);
+    free(scores);
     fitcl_evaluator_destroy(evaluator);
 }
 END_TEST
@@ -221,16 +218,13 @@ START_TEST(a_message_before_a_fault_is_quoted_and_costs_no_form)
         evaluator_in_form(FITCL_FUNCTION(.source = messages, .genes = 2), _i, NULL);
     if (_i == IN_TEAM)
         assert_contains(fitcl_evaluator_device_statistics(evaluator, 0)->reason, "a team of");
-    double genomes[COUNT][2] = {[9] = {0, 3}}, scores[COUNT];
-    const fitcl_batch *batch = FITCL_BATCH(.genomes = genomes, .count = COUNT, .fitness = scores);
-    fitcl_error error;
-    assert_ok(!fitcl_evaluate(evaluator, batch, &error), error);
+    double genomes[COUNT][2] = {[9] = {0, 3}}, *scores = scores_of(evaluator, genomes, COUNT);
     ck_assert_double_eq(scores[9], 3 * 780);
     for (size_t i = 0; i < FITCL_COUNT_OF(quoted); i++) {
         genomes[9][0]++;
-        ck_assert_int_eq(fitcl_evaluate(evaluator, batch, &error), FITCL_ERROR_FAULT);
-        assert_contains(error.message, quoted[i]);
+        assert_faults(evaluator, genomes, COUNT, quoted[i]);
     }
+    free(scores);
     fitcl_evaluator_destroy(evaluator);
 }
 END_TEST
@@ -241,13 +235,6 @@ START_TEST(a_message_before_a_dropped_guard_costs_no_form_either)
         FITCL_FUNCTION(.source = messages, .genes = 2, .unchecked = true), EIGHT_LANES, NULL));
 }
 END_TEST
-
-static fitcl_status score_one(fitcl_evaluator *evaluator, const int *genes, int *score,
-                              fitcl_error *error)
-{
-    return fitcl_evaluate(evaluator, FITCL_BATCH(.genomes = genes, .count = 1, .fitness = score),
-                          error);
-}
 
 /* The first loop takes x[0] passes, and the last is proved to end. */
 START_TEST(a_loop_that_may_not_end_fails_behind_its_limit)
@@ -261,14 +248,12 @@ START_TEST(a_loop_that_may_not_end_fails_behind_its_limit)
         "return sum; }";
     fitcl_evaluator *evaluator =
         evaluator_in_form(FITCL_FUNCTION(.source = source, .genes = 3), _i, NULL);
-    fitcl_error error;
-    int score;
-    ck_assert_int_eq(score_one(evaluator, (int[]){101, 5, 0}, &score, &error), FITCL_ERROR_FAULT);
-    assert_contains(error.message, "source:3: the loop has not ended after 100 passes");
-    ck_assert_int_eq(score_one(evaluator, (int[]){0, 4, 0}, &score, &error), FITCL_ERROR_FAULT);
-    assert_contains(error.message, "source:4: the loop has not ended");
-    assert_ok(!score_one(evaluator, (int[]){100, 5, 1000}, &score, &error), error);
-    ck_assert_int_eq(score, 800);
+    assert_faults(evaluator, (int[]){101, 5, 0}, 1,
+                  "source:3: the loop has not ended after 100 passes");
+    assert_faults(evaluator, (int[]){0, 4, 0}, 1, "source:4: the loop has not ended");
+    int *score = scores_of(evaluator, (int[]){100, 5, 1000}, 1);
+    ck_assert_int_eq(*score, 800);
+    free(score);
     fitcl_evaluator_destroy(evaluator);
 }
 END_TEST

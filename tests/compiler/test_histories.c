@@ -1,6 +1,4 @@
 /* Tables of rows and histories of rows, of which the passes keep as little as they can. */
-#include "base/checked.h"
-#include "base/text.h"
 #include "forms.h"
 
 #include <string.h>
@@ -50,29 +48,11 @@ static const char *const bodies[] = {
     "for (int t = 0; t < T; t++) { s += v[a]; v[t % 12] += t; } u[(int)x[1] + 4] = 5; s += u[a];",
 };
 
-static const char *write_program(const char *const *columns, size_t count)
-{
-    fitcl_text text = {0};
-    fitcl_text_printf(&text, "#include <stdlib.h>\n#define FIT_COLUMNS %zu\n", count);
-    fitcl_text_printf(&text, "enum { T = 41, K = 10 };\n");
-    for (size_t i = 0; i < count; i++)
-        fitcl_text_printf(&text,
-                          "double f%zu(const double *x, int a) { double s = 0; %s return s; }\n", i,
-                          columns[i]);
-    fitcl_text_printf(&text, "void fitness(const double *x, int n, double *s) {\n");
-    for (size_t i = 0; i < count; i++)
-        fitcl_text_printf(&text, "s[%zu] = f%zu(x, x[0] + 4);\n", i, i);
-    fitcl_text_printf(&text, "}\n");
-    const char *path = test_write_text("histories.c", text.data);
-    fitcl_text_free(&text);
-    return path;
-}
+#define HISTORIES(list) COLUMNS(list, "enum { T = 41, K = 10 }; double s = 0;", "return s;")
 
 START_TEST(histories_score_as_under_gcc)
 {
-    assert_scores_as_gcc(
-        FITCL_FUNCTION(.path = write_program(bodies, FITCL_COUNT_OF(bodies)), .genes = 4), _i,
-        "fitness(x, n, s)");
+    assert_columns_as_gcc(HISTORIES(bodies), 4, _i);
 }
 END_TEST
 
@@ -86,11 +66,11 @@ START_TEST(a_history_keeps_two_rows_whose_cells_a_team_shares)
     setenv("FITCL_VARIANT", "gpu", 1);
     setenv("FITCL_TEAM", "32", 1);
     setenv("FITCL_SHOW_IR", "loops", 1);
-    test_process shown =
-        RUN_FITCL("plan", "--fitness", write_program(diffusion, 1), "--genes", "4", "--size", "9");
+    test_process shown = RUN_FITCL("plan", "--fitness", write_columns(HISTORIES(diffusion)),
+                                   "--genes", "4", "--size", "9");
     assert_contains(shown.errors, "[] 160\n");
     ck_assert_ptr_null(strstr(shown.errors, "guard"));
-    assert_contains(shown.output, "histories.c:5: spread\n");
+    assert_contains(shown.output, "columns.c:101: spread\n");
 }
 END_TEST
 

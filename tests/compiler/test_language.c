@@ -26,12 +26,8 @@ START_TEST(a_cast_to_a_type_whose_alignment_the_pointer_lacks_is_a_fault)
         evaluator_in_form(FITCL_FUNCTION(.source = source, .genes = 1), ONE_LANE, NULL);
     double genomes[] = {2, 1}, *scores = scores_of(evaluator, genomes, 1);
     ck_assert_double_eq(*scores, 3 + 2 * 256);
-    fitcl_error error;
-    ck_assert_int_eq(
-        fitcl_evaluate(evaluator,
-                       FITCL_BATCH(.genomes = genomes + 1, .count = 1, .fitness = scores), &error),
-        FITCL_ERROR_FAULT);
-    assert_contains(error.message, ":2: a pointer is cast to a type whose alignment of 2 it lacks");
+    assert_faults(evaluator, genomes + 1, 1,
+                  ":2: a pointer is cast to a type whose alignment of 2 it lacks");
     free(scores);
     fitcl_evaluator_destroy(evaluator);
 }

@@ -6,91 +6,43 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
-/* Each is the body of a function of the genes `x`, and of `a`, `b` and `c` from 0 to 11. */
-typedef const char *const bodies[];
+static const char *const corner_cases[] = {
+    /* A loop is counted only if nothing in its test wraps round. */
+    "size_t i = 0; for (; i < SIZE_MAX; i++) if (i > a + 10) break; return i;",
+    "double s = 0; for (size_t i = -1; i + 1 < 20; i++) s += i == SIZE_MAX ? 99 : x[i & 3];"
+    "return s;",
+    "int s = 0; for (int i = 13; (unsigned)i > -2L; i--) { if (i < -9 - a) break; s += i < -5; "
+    "}"
+    "return s;",
+    "double s = 1; for (int i = INT32_MAX; (int)(i + 1u) > INT32_MAX - 20; i--) s += x[i & 3];"
+    "return s;",
+    "int s = 0; for (long i = 15; i > -5; i = (unsigned)(i - 1)) { s += a; if (i > 99) break; }"
+    "return s;",
+    /* An array is there behind a jump past its declaration. */
+    "goto on; int t[4]; on: t[a & 3] = b; t[(a + 1) & 3] = c; return t[a & 3];",
+    "switch (1) { case 0:; int t[5] = {1}; break;"
+    "case 1: t[a % 5] = b; t[(a + 1) % 5] = c; int *p = t; return p[a % 5]; }",
+    /* A union keeps addresses, and integers that look like NaN. */
+    "union { float f; const double *p; } u; u.f = a; double r = u.f; u.p = x;"
+    "return r + u.p[b & 3];",
+    "union { unsigned k; const double *p; } u; if (a & 1) u.k = a; else u.p = x;"
+    "return a & 1 ? u.k : u.p[b & 3];",
+    "union { float f; uint32_t k; } u = {.k = 0x7f800001}; if (a & 1) u.f = b; return u.k;",
+    "union { double f; int64_t k; } u; u.f = b; if (a & 1) u.k = -2; return u.k;",
+    /* NaN and other special numbers keep their bits in constants and tables. */
+    "static const double t[3] = {1, NAN, 2}; return t[a % 3] > 1;",
+    "static const float t[12] = {NAN, -NAN, INFINITY, -INFINITY, -0.0f, 1e-45f};"
+    "uint32_t k; memcpy(&k, &(float){t[a]}, 4); return k;",
+    "static const double t[12] = {NAN, -NAN, INFINITY, -INFINITY, -0.0, 1e-310};"
+    "uint64_t k; memcpy(&k, &(double){t[a]}, 8); return k >> 32;",
+    "static const union { uint64_t k; double f; } t[2] = {{0x7ff80000000007a2}, {-2}};"
+    "uint64_t k; memcpy(&k, &(double){b & 1 ? t[a & 1].f : t[0].f}, 8); return (uint32_t)k;",
+    "float f = a & 1 ? NAN : b & 1 ? -NAN : c; uint32_t k; memcpy(&k, &f, 4); return k;",
+};
 
-static const char *write_columns(bodies columns, size_t count)
+START_TEST(corner_cases_score_as_under_gcc)
 {
-    fitcl_text text = {0};
-    fitcl_text_printf(
-        &text,
-        "#include <math.h>\n#include <stdint.h>\n#include <string.h>\n#define FIT_COLUMNS %zu\n",
-        count);
-    for (size_t i = 0; i < count; i++)
-        fitcl_text_printf(&text, "double f%zu(const double *x, int a, int b, int c) { %s }\n", i,
-                          columns[i]);
-    fitcl_text_printf(&text, "void fitness(const double *x, int n, double *s) {\n"
-                             "int a = x[0] + 4, b = x[1] + 4, c = x[2] + 4;\n");
-    for (size_t i = 0; i < count; i++)
-        fitcl_text_printf(&text, "s[%zu] = f%zu(x, a, b, c);\n", i, i);
-    fitcl_text_printf(&text, "}\n");
-    const char *path = test_write_text("columns.c", text.data);
-    fitcl_text_free(&text);
-    return path;
-}
-
-static void assert_columns_as_gcc(bodies columns, size_t count, int form)
-{
-    assert_scores_as_gcc(FITCL_FUNCTION(.path = write_columns(columns, count), .genes = 4), form,
-                         "fitness(x, n, s)");
-}
-
-START_TEST(a_loop_is_counted_only_if_nothing_in_its_test_wraps_round)
-{
-    static bodies loops = {
-        "size_t i = 0; for (; i < SIZE_MAX; i++) if (i > a + 10) break; return i;",
-        "double s = 0; for (size_t i = -1; i + 1 < 20; i++) s += i == SIZE_MAX ? 99 : x[i & 3];"
-        "return s;",
-        "int s = 0; for (int i = 13; (unsigned)i > -2L; i--) { if (i < -9 - a) break; s += i < -5; "
-        "}"
-        "return s;",
-        "double s = 1; for (int i = INT32_MAX; (int)(i + 1u) > INT32_MAX - 20; i--) s += x[i & 3];"
-        "return s;",
-        "int s = 0; for (long i = 15; i > -5; i = (unsigned)(i - 1)) { s += a; if (i > 99) break; }"
-        "return s;",
-    };
-    assert_columns_as_gcc(loops, FITCL_COUNT_OF(loops), _i);
-}
-END_TEST
-
-START_TEST(an_array_is_there_behind_a_jump_past_its_declaration)
-{
-    static bodies jumps = {
-        "goto on; int t[4]; on: t[a & 3] = b; t[(a + 1) & 3] = c; return t[a & 3];",
-        "switch (1) { case 0:; int t[5] = {1}; break;"
-        "case 1: t[a % 5] = b; t[(a + 1) % 5] = c; int *p = t; return p[a % 5]; }",
-    };
-    assert_columns_as_gcc(jumps, FITCL_COUNT_OF(jumps), _i);
-}
-END_TEST
-
-START_TEST(a_union_keeps_addresses_and_integers_that_look_like_nan)
-{
-    static bodies unions = {
-        "union { float f; const double *p; } u; u.f = a; double r = u.f; u.p = x;"
-        "return r + u.p[b & 3];",
-        "union { unsigned k; const double *p; } u; if (a & 1) u.k = a; else u.p = x;"
-        "return a & 1 ? u.k : u.p[b & 3];",
-        "union { float f; uint32_t k; } u = {.k = 0x7f800001}; if (a & 1) u.f = b; return u.k;",
-        "union { double f; int64_t k; } u; u.f = b; if (a & 1) u.k = -2; return u.k;",
-    };
-    assert_columns_as_gcc(unions, FITCL_COUNT_OF(unions), _i);
-}
-END_TEST
-
-START_TEST(nan_and_other_special_numbers_keep_their_bits_in_constants_and_tables)
-{
-    static bodies numbers = {
-        "static const double t[3] = {1, NAN, 2}; return t[a % 3] > 1;",
-        "static const float t[12] = {NAN, -NAN, INFINITY, -INFINITY, -0.0f, 1e-45f};"
-        "uint32_t k; memcpy(&k, &(float){t[a]}, 4); return k;",
-        "static const double t[12] = {NAN, -NAN, INFINITY, -INFINITY, -0.0, 1e-310};"
-        "uint64_t k; memcpy(&k, &(double){t[a]}, 8); return k >> 32;",
-        "static const union { uint64_t k; double f; } t[2] = {{0x7ff80000000007a2}, {-2}};"
-        "uint64_t k; memcpy(&k, &(double){b & 1 ? t[a & 1].f : t[0].f}, 8); return (uint32_t)k;",
-        "float f = a & 1 ? NAN : b & 1 ? -NAN : c; uint32_t k; memcpy(&k, &f, 4); return k;",
-    };
-    assert_columns_as_gcc(numbers, FITCL_COUNT_OF(numbers), _i);
+    assert_columns_as_gcc(COLUMNS(corner_cases, "", ""), 4, _i);
 }
 END_TEST
 
@@ -110,7 +62,7 @@ START_TEST(a_pointer_is_traced_however_late_it_becomes_known)
             SHORTEST + i);
         chains[i] = texts[i].data;
     }
-    assert_columns_as_gcc(chains, CHAINS, EIGHT_LANES);
+    assert_columns_as_gcc(COLUMNS(chains, "", ""), 4, EIGHT_LANES);
     for (int i = 0; i < CHAINS; i++)
         fitcl_text_free(&texts[i]);
 }
@@ -133,13 +85,7 @@ START_TEST(pointers_to_data_and_to_arrays_may_share_a_struct)
     assert_scores_as_gcc(function, _i, "*s = fitness(x, n, d[0])");
 
     fitcl_evaluator *evaluator = evaluator_in_form(function, _i, NULL);
-    double genome[] = {100, 1, 1}, score;
-    fitcl_error error;
-    ck_assert_int_eq(fitcl_evaluate(evaluator,
-                                    FITCL_BATCH(.genomes = genome, .count = 1, .fitness = &score),
-                                    &error),
-                     FITCL_ERROR_FAULT);
-    ck_assert_msg(strstr(error.message, "layers.c:6: the data set `t`"), "%s", error.message);
+    assert_faults(evaluator, (double[]){100, 1, 1}, 1, "layers.c:6: the data set `t`");
     fitcl_evaluator_destroy(evaluator);
 }
 END_TEST
@@ -259,14 +205,8 @@ START_TEST(a_helper_that_is_called_from_many_places_is_printed_a_few_times)
     ck_assert_int_lt(strtol(found.output, NULL, 10), 16);
 
     fitcl_evaluator *evaluator = evaluator_in_form(function, _i, NULL);
-    double genomes[3][4] = {[2] = {0, 0, 0, -1e7}}, scores[3];
-    fitcl_error error;
-    ck_assert_int_eq(fitcl_evaluate(evaluator,
-                                    FITCL_BATCH(.genomes = genomes, .count = 3, .fitness = scores),
-                                    &error),
-                     FITCL_ERROR_FAULT);
-    assert_contains(error.message,
-                    "calls.c:9: index 10 is outside `u`, which has length 5, for individual 2");
+    assert_faults(evaluator, (double[3][4]){[2] = {0, 0, 0, -1e7}}, 3,
+                  "calls.c:9: index 10 is outside `u`, which has length 5, for individual 2");
     fitcl_evaluator_destroy(evaluator);
 }
 END_TEST
@@ -317,41 +257,6 @@ START_TEST(the_log_names_the_line_that_costs_the_vectors)
 }
 END_TEST
 
-START_TEST(a_function_that_is_too_long_to_optimise_may_print)
-{
-    static const char source[] =
-        "#include <stdio.h>\n#define FIVE(step) step step step step step\n"
-        "int fitness(const int *x) { int s = 0, seen[2] = {0}; if (*x < 0) printf(\"%d\\n\", *x);\n"
-        "FIVE(FIVE(FIVE(FIVE(FIVE(if (s < *x) seen[s++ & 1]++; if (s > *x) seen[s & 1]--;)))))\n"
-        "return seen[0]; }";
-    fitcl_evaluator *evaluator =
-        evaluator_in_form(FITCL_FUNCTION(.source = source, .genes = 1), ONE_LANE, NULL);
-    if (runs_cpu_form(evaluator))
-        assert_contains(fitcl_evaluator_device_statistics(evaluator, 0)->reason, "to optimise");
-    int *scores = scores_of(evaluator, &(int){2001}, 1);
-    ck_assert_int_eq(*scores, 1001);
-    free(scores);
-    fitcl_evaluator_destroy(evaluator);
-}
-END_TEST
-
-START_TEST(a_long_function_may_print_in_a_helper)
-{
-    static const char source[] =
-        "#include <stdio.h>\nstatic double step(double v, double k) {\n"
-        "for (int i = 0; i < 20; i++) { v = v / 2 + k; if (v > 1e9) printf(\"%d\\n\", i); }\n"
-        "return v; }\ndouble fitness(const double *x) { return step(step(x[0], 1), x[1]); }";
-    ck_assert(!setenv("FITCL_PARTS", "1", 1));
-    fitcl_evaluator *evaluator =
-        evaluator_in_form(FITCL_FUNCTION(.source = source, .genes = 2), ONE_LANE, NULL);
-    ck_assert(!unsetenv("FITCL_PARTS"));
-    double *scores = scores_of(evaluator, (double[]){2, 3}, 1);
-    ck_assert_double_eq(*scores, 6 - 0x1p-18);
-    free(scores);
-    fitcl_evaluator_destroy(evaluator);
-}
-END_TEST
-
 void add_tests(Suite *suite)
 {
     TCase *routines = test_case(suite, "routines", "vendors");
@@ -359,23 +264,12 @@ void add_tests(Suite *suite)
                         EIGHT_LANES, IN_TEAM);
     tcase_add_loop_test(test_case(suite, "notices", ""),
                         the_log_names_the_line_that_costs_the_vectors, 0, 6);
-    tcase_add_test(test_case(suite, "unoptimised", "slow"),
-                   a_function_that_is_too_long_to_optimise_may_print);
-    tcase_add_test(test_case(suite, "printing", ""), a_long_function_may_print_in_a_helper);
     TCase *large = test_case(suite, "large arrays", "");
     tcase_add_loop_test(large, arrays_of_megabytes_keep_every_form, ONE_LANE, FORMS);
     tcase_add_test(large, a_memory_limit_keeps_large_arrays_on_the_stack);
     tcase_add_test(large, scratch_memory_does_not_grow_with_the_population);
     TCase *edges = test_case(suite, "edges", "");
-    tcase_add_loop_test(edges, a_loop_is_counted_only_if_nothing_in_its_test_wraps_round,
-                        EIGHT_LANES, FORMS);
-    tcase_add_loop_test(edges, an_array_is_there_behind_a_jump_past_its_declaration, EIGHT_LANES,
-                        IN_TEAM);
-    tcase_add_loop_test(edges, a_union_keeps_addresses_and_integers_that_look_like_nan, EIGHT_LANES,
-                        IN_TEAM);
-    tcase_add_loop_test(edges,
-                        nan_and_other_special_numbers_keep_their_bits_in_constants_and_tables,
-                        ONE_LANE, IN_TEAM);
+    tcase_add_loop_test(edges, corner_cases_score_as_under_gcc, ONE_LANE, FORMS);
     tcase_add_test(edges, a_pointer_is_traced_however_late_it_becomes_known);
     tcase_add_loop_test(edges, pointers_to_data_and_to_arrays_may_share_a_struct, EIGHT_LANES,
                         FORMS);

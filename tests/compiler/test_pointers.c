@@ -5,20 +5,6 @@
 
 #include <stdio.h>
 
-/* A function of the genes `x`, and of `a` and `b` from 0 to 11, which starts in line 3. */
-static const char *write_body(const char *body)
-{
-    fitcl_text text = {0};
-    fitcl_text_printf(&text,
-                      "#include <stdlib.h>\n"
-                      "double fitness(const double *x, int n) { int a = x[0] + 4, b = x[1] + 4;\n"
-                      "%s }\n",
-                      body);
-    const char *path = test_write_text("body.c", text.data);
-    fitcl_text_free(&text);
-    return path;
-}
-
 static const char *const sound_bodies[] = {
     /* Sizes that only have a bound. */
     "double s = 0; for (int k = 1; k < 300; k++) { double *t = malloc(k * sizeof *t);"
@@ -26,16 +12,6 @@ static const char *const sound_bodies[] = {
     "int k = 1 + (a & 7); double t[k][k], *u = calloc(k + 1, sizeof *u);"
     "for (int i = 0; i < k * k; i++) t[i / k][i % k] = i; u[b % k] = 1;"
     "return t[b % k][k - 1] + sizeof t + u[k] + u[0];",
-    /* A header, and arrays of its own type and of another behind it. */
-    "struct h { int n; int *counts; double *w; } *p = malloc(sizeof *p + 12 * 4 + 12 * 8);"
-    "p->n = 12, p->counts = (int *)(p + 1), p->w = (double *)(p->counts + 12);"
-    "double *t = malloc(p->n * sizeof *t), s = 0;"
-    "for (int i = 0; i < p->n; i++) p->counts[i] = i, p->w[i] = x[i & 3], t[i] = b;"
-    "p->counts[a & 7]++; for (int i = 0; i < p->n; i++) s += p->counts[i] * p->w[i] + t[i];"
-    "return s;",
-    /* A store that goes back from the arrays into the header. */
-    "int *p = malloc(9 * sizeof *p), **held = malloc(sizeof *held); *held = p + 1; p[0] = 5;"
-    "for (int i = 7; i >= -1 + (a & 1); i--) (*held)[i] = i + b; return p[0] + p[8];",
     /* Rows that are filled anew in each pass, beside some that are not. */
     "double s = 0, kept[9] = {4, 5}, other[9] = {6}, third[9] = {0, 7}; for (int k = 0; k < 20; "
     "k++) {"
@@ -53,12 +29,24 @@ static const char *const sound_bodies[] = {
     "100 * p[(sum >> 29) + 4] + 1000 * (bit >= 0 && bit < 16 ? p[bit] : 0);",
 };
 
+/* Apart from the others, since a cast may change how all pointers are stored. */
+static const char *const bodies_with_headers[] = {
+    /* A header, and arrays of its own type and of another behind it. */
+    "struct h { int n; int *counts; double *w; } *p = malloc(sizeof *p + 12 * 4 + 12 * 8);"
+    "p->n = 12, p->counts = (int *)(p + 1), p->w = (double *)(p->counts + 12);"
+    "double *t = malloc(p->n * sizeof *t), s = 0;"
+    "for (int i = 0; i < p->n; i++) p->counts[i] = i, p->w[i] = x[i & 3], t[i] = b;"
+    "p->counts[a & 7]++; for (int i = 0; i < p->n; i++) s += p->counts[i] * p->w[i] + t[i];"
+    "return s;",
+    /* A store that goes back from the arrays into the header. */
+    "int *p = malloc(9 * sizeof *p), **held = malloc(sizeof *held); *held = p + 1; p[0] = 5;"
+    "for (int i = 7; i >= -1 + (a & 1); i--) (*held)[i] = i + b; return p[0] + p[8];",
+};
+
 START_TEST(pointers_and_sizes_give_gccs_scores)
 {
-    const char *body = sound_bodies[_i / 2];
-    assert_scores_as_gcc(FITCL_FUNCTION(.path = write_body(body), .genes = 4),
-                         (int[]){EIGHT_LANES, ON_GPU, EIGHT_LANES, IN_TEAM}[_i % 4],
-                         "*s = fitness(x, n)");
+    assert_columns_as_gcc(COLUMNS(sound_bodies, "", ""), 4, _i);
+    assert_columns_as_gcc(COLUMNS(bodies_with_headers, "", ""), 4, _i);
 }
 END_TEST
 
@@ -68,33 +56,34 @@ static const struct {
 } faulty_bodies[] = {
     {"double *rows[6]; for (int k = 0; k < 6; k++) rows[k] = calloc(6, 8); rows[0][0] = 1;"
      "return rows[a % 6][b];",
-     "body.c:3: index 6 is outside `rows`, which has length 6"},
+     "index 6 is outside `rows`, which has length 6"},
     {"double u[9] = {1}, v[6] = {2}, w[9] = {3}, *all[] = {u, w, v}, *p = all[a % 3]; return p[b];",
-     "body.c:3: index 6 is outside `p`"},
+     "index 6 is outside `p`"},
     {"double u[9] = {1}, v[9] = {2}, w[9] = {3}, *all[6] = {u, v, w}, *p = all[a % 6]; return "
      "p[b];",
-     "body.c:3: the pointer `p` is null"},
-    {"int *t = calloc(1 + (a & 7), sizeof *t); t[0] = 1; return t[b];",
-     "body.c:3: index 6 is outside `t`"},
+     "the pointer `p` is null"},
+    {"int *t = calloc(1 + (a & 7), sizeof *t); t[0] = 1; return t[b];", "index 6 is outside `t`"},
     {"double t[60] = {1}, *p = t, s = 0; for (int i = 0; i < 60; i++) { p += a == 5; s += *p; }"
      "return s;",
-     "body.c:3: index 60 is outside `t`"},
+     "index 60 is outside `t`"},
     {"double t[60] = {1}, *p = t, s = a; for (int i = 0; s += *p, i < 60; i++) p++; return s;",
-     "body.c:3: index 60 is outside `t`"},
+     "index 60 is outside `t`"},
 };
 
 START_TEST(a_pointer_keeps_the_bounds_of_its_own_object)
 {
-    fitcl_evaluator *evaluator = evaluator_in_form(
-        FITCL_FUNCTION(.path = write_body(faulty_bodies[_i / 2].body), .genes = 2),
-        _i % 2 ? ON_GPU : EIGHT_LANES, NULL);
-    double genome[] = {1, 2}, score;
-    fitcl_error error;
-    ck_assert_int_eq(fitcl_evaluate(evaluator,
-                                    FITCL_BATCH(.genomes = genome, .count = 1, .fitness = &score),
-                                    &error),
-                     FITCL_ERROR_FAULT);
-    ck_assert_msg(strstr(error.message, faulty_bodies[_i / 2].message), "%s", error.message);
+    const char *bodies[FITCL_COUNT_OF(faulty_bodies)];
+    for (size_t i = 0; i < FITCL_COUNT_OF(bodies); i++)
+        bodies[i] = faulty_bodies[i].body;
+    const char *path = write_columns(COLUMNS(bodies, "if (c != column) return 0;", ""));
+    fitcl_evaluator *evaluator =
+        evaluator_in_form(FITCL_FUNCTION(.path = path, .genes = 3), _i, NULL);
+    for (size_t i = 0; i < FITCL_COUNT_OF(bodies); i++) {
+        char cause[200];
+        snprintf(cause, sizeof cause, "columns.c:%zu: %s", line_of_column(i),
+                 faulty_bodies[i].message);
+        assert_faults(evaluator, (double[]){1, 2, (double)i - 4}, 1, cause);
+    }
     fitcl_evaluator_destroy(evaluator);
 }
 END_TEST
@@ -110,8 +99,8 @@ START_TEST(many_accesses_to_many_rows_stay_on_vectors)
         fitcl_text_printf(&body, "p[%d] = p[%d] / 4 + q[%d] / 2 + x[%d];", i % 3, (i + 1) % 3,
                           (i + 2) % 3, i % 4);
     fitcl_text_printf(&body, "} return rows[a %% 8][b %% 3];");
-    assert_scores_as_gcc(FITCL_FUNCTION(.path = write_body(body.data), .genes = 4), EIGHT_LANES,
-                         "*s = fitness(x, n)");
+    const char *const only[] = {body.data};
+    assert_columns_as_gcc(COLUMNS(only, "", ""), 4, EIGHT_LANES);
     fitcl_text_free(&body);
 }
 END_TEST
@@ -119,9 +108,8 @@ END_TEST
 void add_tests(Suite *suite)
 {
     TCase *pointers = test_case(suite, "pointers", "");
-    tcase_add_loop_test(pointers, pointers_and_sizes_give_gccs_scores, 0,
-                        2 * FITCL_COUNT_OF(sound_bodies));
-    tcase_add_loop_test(pointers, a_pointer_keeps_the_bounds_of_its_own_object, 0,
-                        2 * FITCL_COUNT_OF(faulty_bodies));
+    tcase_add_loop_test(pointers, pointers_and_sizes_give_gccs_scores, EIGHT_LANES, FORMS);
+    tcase_add_loop_test(pointers, a_pointer_keeps_the_bounds_of_its_own_object, EIGHT_LANES,
+                        IN_TEAM);
     tcase_add_test(pointers, many_accesses_to_many_rows_stay_on_vectors);
 }

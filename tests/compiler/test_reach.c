@@ -156,14 +156,8 @@ static void assert_second_fails(const char *source, int form, bool unchecked, co
 {
     fitcl_evaluator *evaluator = evaluator_in_form(
         FITCL_FUNCTION(.source = source, .genes = 2, .unchecked = unchecked), form, NULL);
-    double genomes[] = {1, 2, 3, 7, 2, 1}, scores[3];
-    fitcl_error error;
-    ck_assert_int_eq(fitcl_evaluate(evaluator,
-                                    FITCL_BATCH(.genomes = genomes, .count = 3, .fitness = scores),
-                                    &error),
-                     FITCL_ERROR_FAULT);
-    assert_contains(error.message, message);
-    assert_contains(error.message, "individual 1 ");
+    const char *whole = assert_faults(evaluator, (double[]){1, 2, 3, 7, 2, 1}, 3, message);
+    assert_contains(whole, "individual 1 ");
     fitcl_evaluator_destroy(evaluator);
 }
 

@@ -4,17 +4,23 @@
 #include "compiler/compiler.h"
 #include "support.h"
 
-static fitcl_status compile(const char *source, fitcl_error *error)
+static fitcl_status compile_for(const char *source, machine_kind machine, fitcl_error *error)
 {
     compilation compiled = {0};
     fitcl_text text = {0};
     fitcl_text_printf(&text, "#line 1 \"user.c\"\n%s", source);
-    const compile_request request = {.source = text.data, .path = "user.c", .genes = 4};
+    const compile_request request = {
+        .source = text.data, .path = "user.c", .genes = 4, .machine = machine};
     fitcl_status status = fitcl_compile(&compiled, &request, error);
     ck_assert_msg(!compiled.as_written[0], "%s", compiled.as_written);
     fitcl_compilation_free(&compiled);
     fitcl_text_free(&text);
     return status;
+}
+
+static fitcl_status compile(const char *source, fitcl_error *error)
+{
+    return compile_for(source, MACHINE_HOST, error);
 }
 
 #define ENTRY "double fitness(const double *x, int n) {"
@@ -77,6 +83,122 @@ START_TEST(what_the_entry_never_reaches_is_ignored)
             "int main(void) { long double v = gsl_rng_get(generator); hook(); }\n",
             &error),
         error);
+}
+END_TEST
+
+#define USING(value) "\n" ENTRY "return " value "; }"
+#define CHARACTERS(sign, least, high)                                                              \
+    "#include <limits.h>\n#if defined __CHAR_UNSIGNED__ == " sign " || '\\xc8' != " high           \
+    "\n#error\n#endif\n"                                                                           \
+    "_Static_assert(CHAR_MIN == " least " && (char)200 == " high " && '\\310' == " high            \
+    " && (__typeof__(*\"a\"))200 == " high " && (signed char)200 == -56, \"\");" USING("0")
+
+START_TEST(a_plain_char_follows_the_machine)
+{
+    fitcl_error error;
+    assert_ok(!compile_for(CHARACTERS("0", "0", "200"), MACHINE_AARCH64, &error), error);
+    assert_ok(!compile_for(CHARACTERS("1", "-128", "-56"), MACHINE_X86_64, &error), error);
+}
+END_TEST
+
+/* The message gives line 2. */
+static const struct {
+    const char *source, *cause;
+} unknown[] = {
+    {"struct r { char c; int i; } __attribute__((packed));" USING("sizeof(struct r)"),
+     "packed struct (line 1)"},
+    {"typedef struct r R; struct __attribute__((__packed__)) r { char c; int i; };\nR v = {1, "
+     "2};" USING("v.i"),
+     "packed struct"},
+    {"\n" ENTRY "_Pragma(\"pack(1)\") struct s { char c; int i; }; return sizeof(struct s); }",
+     "packed struct"},
+    {"struct r { int i; char c; } __attribute__((packed));" USING("sizeof(struct r)"),
+     "packed struct"},
+    {"struct r { char c; int i __attribute__((packed)); };" USING("sizeof(struct r)"),
+     "packed struct"},
+    {"#pragma pack(1)\nstruct r { int a : 20, b : 20, c : 24; };" ENTRY
+     "return sizeof(struct r); }",
+     "packed struct"},
+    {"struct r { int i; } __attribute__((scalar_storage_order(\"big-endian\")));" USING(
+         "sizeof(struct r)"),
+     "`scalar_storage_order`"},
+    {"\ntypedef int v4 __attribute__((__vector_size__(16)));" ENTRY "return sizeof(v4); }",
+     "`__vector_size__`"},
+    {"\ntypedef int ti __attribute__((mode(TI))); ti v;" USING("v"), "`mode`"},
+    {"void f(int *p) {}" ENTRY "\nint k __attribute__((cleanup(f))); return 0; }", "`cleanup`"},
+    {"int g; void start(void)\n__attribute__((cold, __constructor__)); void start(void) { g = 1; "
+     "}" USING("g"),
+     "`g`"},
+    {"int a = 1;\nextern int b __attribute__((alias(\"a\")));" USING("b"), "`alias`"},
+    {"\ndouble sin(double) __asm__(\"cos\");" USING("sin(*x)"), "`asm` label"},
+    {"int f(void) __attribute__((weak));" USING("f != 0"), "`weak`"},
+    {"\n__attribute__((optimize(\"Ofast\"))) int f(int);\nint f(int k) { return k; }" USING("f(1)"),
+     "`optimize`"},
+    {"int g;\nint g [[novel]] = 3;" USING("g"), "`novel`"},
+    {"\n__attribute__((novel)) int abs(int k) { return 7; }" USING("abs(1)"), "`novel`"},
+    {"\n#pragma GCC optimize(\"fast-math\")" USING("*x"), "#pragma GCC optimize"},
+    {"\n#pragma scalar_storage_order big-endian" USING("*x"), "#pragma scalar_storage_order"},
+    {ENTRY "\n_Pragma(\"novel\") return 0; }", "#pragma novel"},
+    {ENTRY "\n__asm__ volatile(\"\" ::: \"memory\"); return 0; }", "assembly"},
+    {USING("__builtin_cpu_supports(\"avx\")"), "`__builtin_cpu_supports`"},
+    {USING("(unsigned __int128)1"), "-U__SIZEOF_INT128__"},
+    {USING("-9223372036854775808"), "128 bits"},
+    {USING("printf(\"a\")"), "result"},
+    {"#include <absent.h>\n#if VERSION > 1\n#define N 1\n#else\n#define N 2\n#endif" USING("N"),
+     "<absent.h> may define VERSION"},
+    {"#include <unistd.h>\n#ifdef _POSIX_VERSION\nint abs(int k) { return 1; }\n#endif" USING(
+         "abs(2)"),
+     "<unistd.h> may define"},
+    {"#include <absent.h>\n#ifndef ABSENT_SIZE\n#define ABSENT_SIZE 2\n#endif" USING("ABSENT_SIZE"),
+     "may define"},
+    {"#include <absent.h>\n#ifdef WIDE\n#define W\n#endif\n" ENTRY
+     "\n#ifdef W\nn++;\n#endif\nreturn n; }",
+     "may define WIDE"},
+    {"\n#if __INCLUDE_LEVEL__\n#define N 1\n#endif" USING("N"), "lacks gcc's macro"},
+    {"\n#if __has_builtin(__builtin_novel)\n#define N 1\n#endif" USING("N"), "whether gcc has"},
+    {ENTRY "\nprintf(\"gene %g\n\", x[0]);\nreturn 0; }", "string is not closed"},
+    {ENTRY "\nreturn 0; /* }", "a comment"},
+    {"\n#include <vector>" USING("0"), "C++"},
+    {"\nusing namespace std;" USING("abs(*x)"), "C++"},
+    {USING("std::abs(*x)"), "C++"},
+    {"\nvoid f(double &v) { v++; }" USING("0"), "C++"},
+    {"\ndouble fitness(x, n) double *x; int n; { return *x; }", "K&R"},
+    {"int g;\nint f(void) { int a[2] = {[0 ... 1] = g++}; return *a; }" USING("f()"), "range"},
+    {"\nf(k) int k; { return k; }" USING("f(1)"), "K&R"},
+};
+
+START_TEST(what_is_not_understood_is_refused_with_its_line)
+{
+    fitcl_error error;
+    ck_assert_msg(compile(unknown[_i].source, &error), "%s", unknown[_i].source);
+    assert_contains(error.message, "user.c:2:");
+    assert_contains(error.message, unknown[_i].cause);
+}
+END_TEST
+
+static const char *const tolerated[] = {
+    "#pragma pack(1)\nstruct r { char c; int i; } header;\n#pragma pack()" USING("*x"),
+    "typedef int v4 __attribute__((vector_size(16))); struct s f(v4 v) { return 0; }" USING("*x"),
+    "double (*hook)(int) = missing, other = sqrt(2) + missing;" USING("sqrt(*x)"),
+    "int g; __attribute__((constructor)) void f(void) { g = 1; } const int k = 2;" USING("k"),
+    "int main(void) {\n#pragma novel\n__asm__(\"nop\"); return __builtin_novel(); }" USING("*x"),
+    "#pragma GCC push_options\n#pragma GCC optimize(\"Ofast\")\nint f(void) { return 1; }\n"
+    "#pragma GCC pop_options" USING("*x"),
+    "int old(n) char n; { return n; } double n = 1;" USING("*x"),
+    "#include <absent.h>\n#ifndef N\n#define N 3\n#endif\n#if VERSION < 2\n#error\n#endif\n"
+    "int main(void) {\n#ifdef LOUD\nshout();\n#endif\n}\n#undef OFF\n#ifdef OFF\n#undef "
+    "N\n#endif" USING("N"),
+    "#include <absent.h>\n_Static_assert(sizeof(absent_type) == 4, \"\");" USING("*x"),
+    "#if 0\nit's\n#endif\n#warning don't" USING("*x"),
+    /* These need their headers in gcc, but always worked here. */
+    USING(
+        "M_PI + INT_MAX + DBL_MAX + UINT64_C(1) + (bool)true + !NULL + (*x > 0 ? NAN : HUGE_VAL)"),
+};
+
+START_TEST(what_cannot_affect_the_entry_is_no_obstacle)
+{
+    fitcl_error error;
+    assert_ok(!compile(tolerated[_i], &error), error);
 }
 END_TEST
 
@@ -168,6 +290,12 @@ void add_tests(Suite *suite)
     tcase_add_loop_test(refusals, a_refusal_gives_the_file_the_line_and_a_remedy, 0,
                         FITCL_COUNT_OF(refused));
     tcase_add_test(refusals, what_the_entry_never_reaches_is_ignored);
+    TCase *reading = test_case(suite, "reading", "");
+    tcase_add_test(reading, a_plain_char_follows_the_machine);
+    tcase_add_loop_test(reading, what_is_not_understood_is_refused_with_its_line, 0,
+                        FITCL_COUNT_OF(unknown));
+    tcase_add_loop_test(reading, what_cannot_affect_the_entry_is_no_obstacle, 0,
+                        FITCL_COUNT_OF(tolerated));
     TCase *sizes = test_case(suite, "sizes", "");
     tcase_add_loop_test(sizes, a_long_source_compiles, 0, FITCL_COUNT_OF(long_sources));
     tcase_add_loop_test(sizes, a_source_beyond_the_limits_is_refused, 0,

@@ -122,19 +122,11 @@ START_TEST(code_that_cannot_run_still_fails_the_batch)
     fitcl_evaluator *evaluator =
         evaluator_in_form(FITCL_FUNCTION(.source = source, .genes = 3), _i, REPLACING(-128));
     const int genomes[][3] = {{1, 0, 2}, {1, 1, 9}, {0, 0, 3}, {0, 1, 1}};
-    int8_t scores[4];
-    fitcl_error error;
-    ck_assert_int_eq(fitcl_evaluate(evaluator,
-                                    FITCL_BATCH(.genomes = genomes, .count = 4, .fitness = scores),
-                                    &error),
-                     FITCL_ERROR_FAULT);
-    assert_contains(error.message, "fopen");
-    assert_contains(error.message, "individual 3");
-    assert_ok(!fitcl_evaluate(evaluator,
-                              FITCL_BATCH(.genomes = genomes, .count = 3, .fitness = scores),
-                              &error),
-              error);
+    const char *message = assert_faults(evaluator, genomes, 4, "fopen");
+    assert_contains(message, "individual 3");
+    int8_t *scores = scores_of(evaluator, genomes, 3);
     ck_assert(scores[0] == 11 && scores[1] == -128 && scores[2] == 15 && faults_of(evaluator) == 1);
+    free(scores);
     /* These stop before they get that far. */
     int8_t *stopped = scores_of(evaluator, (const int[][3]){{0, 2, 1}, {0, 3, 1}}, 2);
     ck_assert(stopped[0] == -128 && stopped[1] == -128);

@@ -13,17 +13,35 @@ fitcl_evaluator *evaluator_for(const fitcl_function *function, bool gpu)
     return evaluator;
 }
 
-void *scores_of(fitcl_evaluator *evaluator, const void *genomes, size_t count)
+static void *room_for_scores(const fitcl_evaluator *evaluator, size_t count)
 {
     const fitcl_statistics *shape = fitcl_evaluator_statistics(evaluator);
-    void *scores =
-        test_poisoned(count * shape->fitness_columns, fitcl_type_bytes(shape->fitness_type, 1));
+    return test_poisoned(count * shape->fitness_columns, fitcl_type_bytes(shape->fitness_type, 1));
+}
+
+void *scores_of(fitcl_evaluator *evaluator, const void *genomes, size_t count)
+{
+    void *scores = room_for_scores(evaluator, count);
     fitcl_error error;
     assert_ok(!fitcl_evaluate(evaluator,
                               FITCL_BATCH(.genomes = genomes, .count = count, .fitness = scores),
                               &error),
               error);
     return scores;
+}
+
+const char *assert_faults(fitcl_evaluator *evaluator, const void *genomes, size_t count,
+                          const char *cause)
+{
+    static fitcl_error error;
+    void *scores = room_for_scores(evaluator, count);
+    fitcl_status status = fitcl_evaluate(
+        evaluator, FITCL_BATCH(.genomes = genomes, .count = count, .fitness = scores), &error);
+    free(scores);
+    ck_assert_msg(status == FITCL_ERROR_FAULT, "no fault for \"%s\": %s", cause,
+                  status ? error.message : "it scores");
+    assert_contains(error.message, cause);
+    return error.message;
 }
 
 bool runs_cpu_form(const fitcl_evaluator *evaluator)

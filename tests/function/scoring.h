@@ -8,6 +8,9 @@
 fitcl_evaluator *evaluator_for(const fitcl_function *function, bool gpu);
 /* The caller frees the scores. */
 void *scores_of(fitcl_evaluator *evaluator, const void *genomes, size_t count);
+/* The evaluation must end in a fault that names `cause`. The message lasts until the next call. */
+const char *assert_faults(fitcl_evaluator *evaluator, const void *genomes, size_t count,
+                          const char *cause);
 /* Creates an evaluator, scores, and destroys it. A CPU must use vectors unless `lanes` is 1. */
 void *score_once(const fitcl_function *function, bool gpu, const void *genomes, size_t count);
 /* Whether the first device runs the CPU form; the environment may ask for the other. */

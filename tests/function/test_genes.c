@@ -139,14 +139,8 @@ START_TEST(a_lookup_in_lanes_reaches_each_element_and_nothing_else)
         evaluator_for(FITCL_FUNCTION(.source = looking, .gene_type = FITCL_I32, .genes = GENES,
                                      .data = FITCL_DATA_SETS({"t", FITCL_F32, table, 2, 3})),
                       false);
-    for (size_t outside = GENES; outside < COUNT; outside++) {
-        fitcl_error error;
-        ck_assert_int_eq(fitcl_evaluate(evaluator,
-                                        FITCL_BATCH(.genomes = genomes + outside * GENES,
-                                                    .count = 1, .fitness = (float[COLUMNS]){0}),
-                                        &error),
-                         FITCL_ERROR_FAULT);
-    }
+    for (size_t outside = GENES; outside < COUNT; outside++)
+        assert_faults(evaluator, genomes + outside * GENES, 1, "outside");
     float *scores = scores_of(evaluator, genomes, GENES);
     for (int k = 0; k < GENES; k++) {
         float gene = (float)genomes[k * GENES + k];

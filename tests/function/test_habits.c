@@ -140,20 +140,12 @@ END_TEST
 
 START_TEST(a_null_pointer_to_a_struct_is_named_and_not_its_member)
 {
-    fitcl_error error;
-    fitcl_evaluator *evaluator = fitcl_evaluator_from_function(
-        NULL,
+    fitcl_evaluator *evaluator = evaluator_for(
         FITCL_FUNCTION(.source = "static struct city { struct { float east; } place; } *cities;"
                                  "float fitness(const float *x) { return cities[1].place.east; }",
                        .genes = 1),
-        &error);
-    assert_ok(evaluator, error);
-    float gene = 0, score;
-    ck_assert_int_eq(fitcl_evaluate(evaluator,
-                                    FITCL_BATCH(.genomes = &gene, .count = 1, .fitness = &score),
-                                    &error),
-                     FITCL_ERROR_FAULT);
-    assert_contains(error.message, "the pointer `cities` is null");
+        false);
+    assert_faults(evaluator, &(float){0}, 1, "the pointer `cities` is null");
     fitcl_evaluator_destroy(evaluator);
 }
 END_TEST
