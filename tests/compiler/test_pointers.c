@@ -27,6 +27,11 @@ static const char *const sound_bodies[] = {
     "for (int i = 0; i < 30 + k; i++) h = h * 33 + b, bit *= 2, sum += 0x61c88647;"
     "p[0] = 7, p[1] = 8, p[2] = b; return p[((int)h >> 29) + 4] + 10 * p[(k << 29 >> 29) + 4] +"
     "100 * p[(sum >> 29) + 4] + 1000 * (bit >= 0 && bit < 16 ? p[bit] : 0);",
+    /* Two buffers that change places until each individual stops. */
+    "double f[20], g[21], *u = f, *v = g; for (int i = 0; i < 20; i++) f[i] = g[i] = x[i & 3];"
+    "for (int k = 0; k < 30; k++) { for (int i = 1; i < 20; i++) v[i] = u[i - 1] / 2 + k;"
+    "if (k == a + 2) break; double *w = u; u = v, v = w; if (k > b) break; }"
+    "return u[19] + 64 * v[b] + 4096 * (u == f);",
 };
 
 /* Apart from the others, since a cast may change how all pointers are stored. */

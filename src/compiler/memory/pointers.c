@@ -164,10 +164,15 @@ static void expand_access(program *code, instruction *at, const destinations *al
     }
     variable *result =
         at->op == OP_LOAD ? fitcl_variable_from(code, fitcl_integer(code, at->type, 0)) : NULL;
+    instruction *choice = NULL;
     for (size_t i = 0; i < all->count; i++) {
         object *holder = all->items[i].holder;
         if (!is_first_in_holder(all, i))
             continue;
+        /* Of the two arms of one branch, the device's compiler makes a choice of the address. */
+        const bool is_other_arm = choice && all->count == 2 && !all->may_stray;
+        if (is_other_arm)
+            fitcl_insert_into(code, choice->otherwise);
         const location found = locate(code, at, all, holder, fitcl_width(fitcl_accessed_type(at)));
         /* The pointers in one array share their targets, so this may never happen. */
         if (!result && may_be_writable && holder->home == HOME_DATA) {
@@ -175,8 +180,9 @@ static void expand_access(program *code, instruction *at, const destinations *al
                         found.is_here, NULL);
             continue;
         }
-        fitcl_open(code, OP_IF,
-                   has_one_holder ? fitcl_integer(code, TYPE_TRUTH, 1) : found.is_here);
+        if (!is_other_arm)
+            choice = fitcl_open(
+                code, OP_IF, has_one_holder ? fitcl_integer(code, TYPE_TRUTH, 1) : found.is_here);
         instruction *index = fitcl_binary(code, OP_ADD, at->operands[INDEX], found.start);
         instruction *access = result ? fitcl_load(code, holder, at->type, index)
                                      : fitcl_store(code, holder, index, at->operands[STORED]);

@@ -1,7 +1,7 @@
 /*
  * Keeps a loop's counter apart from the value that it leaves behind. In a search or an insertion
  * sort, all individuals that are still in the loop have the same counter, so its elements are plain
- * loads. Only where each one stopped differs.
+ * loads. Only where each one stopped differs. The same holds for two pointers that each pass swaps.
  */
 #include "compiler/passes/passes.h"
 
@@ -19,6 +19,12 @@ static void copy_out(program *code, instruction *loop, link_table exits, variabl
     fitcl_set(code, inside, fitcl_get(code, left));
 }
 
+static bool moves_alike(const instruction *value)
+{
+    return fitcl_is_whole(value->type) &&
+           (value->op == OP_GET || (value->op == OP_ADD && fitcl_is_constant(value->operands[1])));
+}
+
 static void separate_counters(program *code, instruction *loop, link_table exits)
 {
     size_t ways = 0, copies = 0;
@@ -26,9 +32,8 @@ static void separate_counters(program *code, instruction *loop, link_table exits
         ways++;
     for (const instruction *at = loop->body->first;
          at && ways <= MOST_EXITS && copies < MOST_COPIES; at = at->next) {
-        const instruction *value = at->op == OP_SET ? at->operands[0] : NULL;
-        if (value && value->op == OP_ADD && fitcl_is_whole(value->type) &&
-            fitcl_is_constant(value->operands[1]) && at->variable->life.end > loop->end) {
+        if (at->op == OP_SET && moves_alike(at->operands[0]) &&
+            at->variable->life.end > loop->end) {
             copy_out(code, loop, exits, at->variable);
             copies++;
         }
