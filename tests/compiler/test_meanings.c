@@ -196,39 +196,22 @@ static void assert_means_the_same(const meaning *rows, size_t count)
     fitcl_text_free(&text);
 }
 
-START_TEST(macros_and_directives_mean_what_they_mean_to_gcc)
-{
-    assert_means_the_same(of_macros, FITCL_COUNT_OF(of_macros));
-}
-END_TEST
+/* Each is a program, in which a row may use what the rows above it declare. */
+static const struct {
+    const meaning *rows;
+    size_t count;
+} subjects[] = {
+    {of_macros, FITCL_COUNT_OF(of_macros)},
+    {of_attributes, FITCL_COUNT_OF(of_attributes)},
+    {of_language, FITCL_COUNT_OF(of_language)},
+    {of_order, FITCL_COUNT_OF(of_order)},
+    {of_initializers, FITCL_COUNT_OF(of_initializers)},
+    {of_library, FITCL_COUNT_OF(of_library)},
+};
 
-START_TEST(attributes_mean_what_they_mean_to_gcc)
+START_TEST(each_construct_means_what_it_means_to_gcc)
 {
-    assert_means_the_same(of_attributes, FITCL_COUNT_OF(of_attributes));
-}
-END_TEST
-
-START_TEST(literals_scopes_and_built_ins_mean_what_they_mean_to_gcc)
-{
-    assert_means_the_same(of_language, FITCL_COUNT_OF(of_language));
-}
-END_TEST
-
-START_TEST(calls_are_made_in_the_order_of_gcc)
-{
-    assert_means_the_same(of_order, FITCL_COUNT_OF(of_order));
-}
-END_TEST
-
-START_TEST(initializers_mean_what_they_mean_to_gcc)
-{
-    assert_means_the_same(of_initializers, FITCL_COUNT_OF(of_initializers));
-}
-END_TEST
-
-START_TEST(strings_and_searches_give_what_the_c_library_gives)
-{
-    assert_means_the_same(of_library, FITCL_COUNT_OF(of_library));
+    assert_means_the_same(subjects[_i].rows, subjects[_i].count);
 }
 END_TEST
 
@@ -315,12 +298,8 @@ END_TEST
 void add_tests(Suite *suite)
 {
     TCase *values = test_case(suite, "values", "");
-    tcase_add_test(values, macros_and_directives_mean_what_they_mean_to_gcc);
-    tcase_add_test(values, attributes_mean_what_they_mean_to_gcc);
-    tcase_add_test(values, literals_scopes_and_built_ins_mean_what_they_mean_to_gcc);
-    tcase_add_test(values, calls_are_made_in_the_order_of_gcc);
-    tcase_add_test(values, initializers_mean_what_they_mean_to_gcc);
-    tcase_add_test(values, strings_and_searches_give_what_the_c_library_gives);
+    tcase_add_loop_test(values, each_construct_means_what_it_means_to_gcc, 0,
+                        FITCL_COUNT_OF(subjects));
     tcase_add_loop_test(values, a_stored_pointer_can_be_read_as_another_type, 0,
                         FITCL_COUNT_OF(of_stored_pointers));
     tcase_add_test(values, each_number_of_the_headers_has_its_value_and_type);

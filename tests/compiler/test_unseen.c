@@ -138,6 +138,7 @@ static const char *const shared_helpers[] = {
     TABLE "void put(void) { t[1] = 3; }" STEP("put()"),
     TABLE GET STEP("get()[1] = 3"),
     TABLE STEP("{ if (0) for (;;) {} t[1] = 3; }"),
+    TABLE STEP("if (0.5) if (\"a\") t[1] = 3"),
     TABLE STEP("if (0) k++; else t[1] = 3"),
     "double step(int first, int k) { static double t[9]; if (first) t[1] = 3; return t[k]; }",
     "double step(int first, int k) { static double t = 1; if (first) t = 3; return t * k; }",
