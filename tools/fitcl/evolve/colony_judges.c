@@ -2,6 +2,7 @@
 #include "evolve/colony.h"
 
 #include "base/checked.h"
+#include "base/type.h"
 
 /* These are explained with the kernels. */
 enum { TALLY_BYTES = 48, RANGE_BYTES = 32, FAN = 8 };
@@ -18,7 +19,7 @@ static contest_rules rules_of(const colony *self)
         .cost_mask = order->maximize ? UINT64_MAX : 0,
         .overload = ranking_least_overload(order),
         .bytes = (cl_uint)fitcl_type_bytes(type, 1),
-        .real = type == FITCL_F32 || type == FITCL_F64,
+        .real = fitcl_type_is_real(type),
         .has_sign = type == FITCL_I8 || type == FITCL_I16 || type == FITCL_I32 || type == FITCL_I64,
         .columns = (cl_uint)order->columns,
         .constrained = order->constrained,
@@ -82,9 +83,9 @@ fitcl_status colony_add_judges(colony *self, fitcl_error *error)
         cl_kernel *kernel;
         bool wanted, in_groups;
     } kernels[] = {
-        {"compete", &self->compete, !front, true},
+        {"compete", &self->compete, !front && self->parts > 1, true},
         {"conclude", &self->conclude, true, true},
-        {"immigrate", &self->immigrate, true, true},
+        {"immigrate", &self->immigrate, self->plan->state->settings.islands > 1, true},
         {"enlist", &self->front[FRONT_ENLIST], front, false},
         {"survey", &self->front[FRONT_SURVEY], front, true},
         {"locate", &self->front[FRONT_LOCATE], front, false},

@@ -25,7 +25,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { LARGEST_TEAM = 32, GPU_LANES = 4, MOST_DEFINES = 20 };
+enum { LARGEST_TEAM = 32, GPU_LANES = 4, MOST_DEFINES = 22 };
 
 static fitcl_status add_operator(colony *self, const char *name, cl_kernel *kernel,
                                  fitcl_error *error)
@@ -65,6 +65,8 @@ static fitcl_status build_program(colony *self, const evolve_state *state, const
         {"OBJECTIVES", .value = (int64_t)state->settings.objectives},
         {"CONSTRAINTS", .value = (int64_t)state->settings.constraints},
         {"TOLERANT", .value = is_tolerant(state)},
+        {"IN_PARTS", .value = self->parts > 1},
+        {"MIGRATES", .value = state->settings.islands > 1},
         {"SCORE", .text = fitcl_type_kernel_name(reckons ? state->score_type : FITCL_F32)},
         {"NUMBER", .text = wide ? "double" : "float"},
         {"WIDE_NUMBERS", .value = wide},

@@ -111,6 +111,7 @@ kernel void conclude(FRONT_PARAMETERS)
     home->leader = standings[first];
 }
 
+#if MIGRATES
 /* One group for each island, after `brood.last`. */
 kernel void immigrate(FRONT_PARAMETERS)
 {
@@ -119,3 +120,4 @@ kernel void immigrate(FRONT_PARAMETERS)
     if (get_local_id(0) == 0)
         standings[member] = islands[number].migrant;
 }
+#endif

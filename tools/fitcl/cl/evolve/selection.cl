@@ -4,7 +4,8 @@
  *
  * `conclude` is one group of JUDGES work-items for each island. For a large island `compete` comes
  * first, with several groups that each leave a tally of their part. Ties go to the lower index, so
- * the parts do not change the result.
+ * the parts do not change the result. IN_PARTS and MIGRATES leave out what a run never launches,
+ * since PoCL compiles every kernel of a program that goes into the cache.
  *
  * On a thin, curved set, such as an equality leaves, nearly every step from a feasible member is
  * infeasible, and members would stay wherever they first touch it. So while feasible children are
@@ -77,6 +78,7 @@ INLINE void hold_contests(const contest_rules *rules, global const uchar *scores
     }
 }
 
+#if IN_PARTS
 kernel void compete(SELECTION_PARAMETERS)
 {
     local tally pool[JUDGES];
@@ -92,6 +94,7 @@ kernel void compete(SELECTION_PARAMETERS)
     if (get_local_id(0) == 0)
         tallies[get_group_id(0)] = sum;
 }
+#endif
 
 /* Counts who is ahead of each member, but for those that an earlier count has ruled out. */
 INLINE void find_median(global const standing *standings, uint count, global standing *median)
@@ -140,10 +143,10 @@ kernel void conclude(SELECTION_PARAMETERS)
     ulong generation = brood.last + 1;
     bool open = !has_reached_target(home, &brood), fresh = starts_afresh(home, &brood);
     tally sum = EMPTY_TALLY;
-    if (open && rules.parts == 1)
+    if (open && !IN_PARTS)
         hold_contests(&rules, scores, standings, home, first, first, first + brood.size, generation,
                       fresh, &sum);
-    for (uint part = judge; rules.parts > 1 && part < rules.parts; part += JUDGES) {
+    for (uint part = judge; IN_PARTS && part < rules.parts; part += JUDGES) {
         tally other = tallies[number * rules.parts + part];
         add_tally(&sum, &other);
     }
@@ -169,6 +172,7 @@ kernel void conclude(SELECTION_PARAMETERS)
                     champion, brood.elements);
 }
 
+#if MIGRATES
 /* One group for each island, after `brood.last`. The migrant counts as born then. */
 kernel void immigrate(SELECTION_PARAMETERS)
 {
@@ -180,3 +184,4 @@ kernel void immigrate(SELECTION_PARAMETERS)
     if (get_local_id(0) == 0)
         standings[member] = islands[number].migrant;
 }
+#endif
