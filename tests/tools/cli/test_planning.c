@@ -1,4 +1,5 @@
 /* fitcl occupancy, fitcl plan and fitcl tune. */
+#include "base/element.h"
 #include "cli/random_population.h"
 #include "problems/symbolic.h"
 #include "support.h"
@@ -90,19 +91,33 @@ START_TEST(random_genomes_are_valid)
     ck_assert_mem_ne(tours, tours + 20, 20 * sizeof *tours);
     population_free(&drawn);
 
-    drawn = draw((problem){.gene_type = FITCL_I8, .genes = 200, .low = -2.5, .high = 1}, 1);
-    seen = 0;
-    for (size_t at = 0; at < 200; at++)
-        seen |= 1U << (((int8_t *)drawn.genomes)[at] + 4);
-    ck_assert_uint_eq(seen, 0x3c);
-    population_free(&drawn);
-
     drawn = draw((problem){.genome = GENOME_BITS, .gene_type = FITCL_BIT, .genes = 35}, 50);
     seen = 0;
     for (size_t at = 0; at < 50; at++)
         seen |= ((uint32_t *)drawn.genomes)[2 * at + 1];
     ck_assert_uint_eq(seen, 7);
     population_free(&drawn);
+}
+END_TEST
+
+START_TEST(random_integers_of_any_width_fill_their_bounds)
+{
+    static const fitcl_type TYPES[] = {FITCL_I8, FITCL_I16, FITCL_I32, FITCL_I64};
+    problem subject = {.gene_type = TYPES[_i], .genes = 200, .low = -2.5, .high = 1};
+    population_file drawn = draw(subject, 1);
+    unsigned seen = 0;
+    for (size_t at = 0; at < 200; at++) {
+        double gene = fitcl_element_value(TYPES[_i], drawn.genomes, at);
+        ck_assert(gene >= -2 && gene <= 1);
+        seen |= 1U << (int)(gene + 2);
+    }
+    ck_assert_uint_eq(seen, 15);
+    population_free(&drawn);
+
+    fitcl_error error;
+    subject.high = (double)(UINT64_C(1) << (8 * fitcl_type_bytes(TYPES[_i], 1) - 1));
+    ck_assert_int_eq(population_draw(&drawn, &subject, 1, 3, &error), FITCL_ERROR_INVALID);
+    assert_contains(error.message, "--bounds go beyond");
 }
 END_TEST
 
@@ -134,5 +149,6 @@ void add_tests(Suite *suite)
     tcase_add_test(tests, plan_names_each_device_and_its_reasons);
     tcase_add_test(tests, tune_lists_its_trials);
     tcase_add_test(tests, random_genomes_are_valid);
+    tcase_add_loop_test(tests, random_integers_of_any_width_fill_their_bounds, 0, 4);
     tcase_add_test(tests, random_programs_are_well_formed);
 }

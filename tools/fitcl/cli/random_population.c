@@ -1,6 +1,8 @@
 #include "cli/random_population.h"
 
 #include "base/checked.h"
+#include "base/element.h"
+#include "base/type.h"
 #include "problems/symbolic.h"
 
 #include <math.h>
@@ -13,36 +15,15 @@ enum {
     PROGRAM_GENES = (1 + 3 * PROGRAM_TERMS) * SYMBOLIC_GENES_PER_INSTRUCTION,
 };
 
-/* Integers wrap into the type. */
-static void store_gene(void *genome, fitcl_type type, size_t gene, double value)
-{
-    size_t bytes = fitcl_type_bytes(type, 1);
-    if (type == FITCL_F64)
-        ((double *)genome)[gene] = value;
-    else if (type == FITCL_F32)
-        ((float *)genome)[gene] = (float)value;
-    else if (bytes == sizeof(uint8_t))
-        ((uint8_t *)genome)[gene] = (uint8_t)(int64_t)value;
-    else if (bytes == sizeof(uint16_t))
-        ((uint16_t *)genome)[gene] = (uint16_t)(int64_t)value;
-    else
-        ((uint32_t *)genome)[gene] = (uint32_t)(int64_t)value;
-}
-
-static bool has_real_genes(const problem *subject)
-{
-    return subject->gene_type == FITCL_F32 || subject->gene_type == FITCL_F64;
-}
-
 static void draw_numbers(const problem *subject, fitcl_random *random, void *genome)
 {
-    bool real = has_real_genes(subject);
+    bool real = fitcl_type_is_real(subject->gene_type);
     double low = real ? subject->low : ceil(subject->low);
     double high = real ? subject->high : floor(subject->high) + 1;
     for (size_t gene = 0; gene < subject->genes; gene++) {
         double share = fitcl_random_uniform(random);
         double value = low * (1 - share) + high * share;
-        store_gene(genome, subject->gene_type, gene, real ? value : floor(value));
+        fitcl_element_store(subject->gene_type, genome, gene, real ? value : floor(value));
     }
 }
 
@@ -62,7 +43,7 @@ static void draw_permutation(const problem *subject, fitcl_random *random, char 
     for (size_t gene = 0; gene < subject->genes; gene++) {
         size_t other = fitcl_random_below(random, (uint32_t)gene + 1);
         memmove(genome + gene * bytes, genome + other * bytes, bytes);
-        store_gene(genome, subject->gene_type, other, (double)gene);
+        fitcl_element_store(subject->gene_type, genome, other, (double)gene);
     }
 }
 
@@ -105,7 +86,9 @@ static fitcl_status check_bounds(const problem *subject, fitcl_error *error)
     if (subject->low == subject->high)
         return fitcl_fail(error, FITCL_ERROR_INVALID,
                           "the range of the genes is not known: give --bounds LOW,HIGH");
-    if (!has_real_genes(subject) && (subject->low < INT32_MIN || subject->high > UINT32_MAX))
+    uint64_t gene;
+    if (!fitcl_element_store(subject->gene_type, &gene, 0, ceil(subject->low)) ||
+        !fitcl_element_store(subject->gene_type, &gene, 0, floor(subject->high)))
         return fitcl_fail(error, FITCL_ERROR_INVALID, "--bounds go beyond what %s genes hold",
                           fitcl_type_name(subject->gene_type));
     return FITCL_OK;
