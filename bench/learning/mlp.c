@@ -3,7 +3,6 @@
  * of two ways: one product on all its threads, or one per network from OpenMP's threads. Its sums,
  * finished in double precision, check fitcl's scores.
  */
-#include "problems/mlp.h"
 #include "learning.h"
 
 #include <cblas.h>
@@ -87,7 +86,7 @@ void bench_mlp(size_t inputs, size_t hidden, double floor)
     evaluation runs[2];
     for (size_t i = 0; i < methods; i++) {
         fitcl_error error;
-        mlp_set_method(&mlp, i == 0 ? MLP_BY_DEVICE : MLP_PRODUCT_STAGE);
+        mlp.request.forces_product = i == 1;
         runs[i] = (evaluation){
             problem_evaluator(&mlp, NULL, &error),
             *FITCL_BATCH(.genomes = data.genomes, .count = NETWORKS, .fitness = errors[i])};

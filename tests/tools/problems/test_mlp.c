@@ -1,13 +1,11 @@
 #include "fixtures.h"
-#include "problems/mlp.h"
 
 #include <math.h>
 
 typedef struct mlp_case {
     size_t rows, inputs, hidden;
     fitcl_type precision;
-    bool gpu_variant;
-    mlp_method method;
+    bool gpu_variant, forces_product;
 } mlp_case;
 
 static double reference_error(const table_problem *self, const void *genome)
@@ -35,7 +33,7 @@ static void check_networks(mlp_case test, size_t count)
     table_problem_open(&self, (problem_request){.name = "mlp", .hidden = test.hidden}, test.rows,
                        test.inputs, test.precision);
     ck_assert_uint_eq(self.problem.genes, test.hidden * (test.inputs + 2) + 1);
-    mlp_set_method(&self.problem, test.method);
+    self.problem.request.forces_product = test.forces_product;
     table_problem_start(&self, FITCL_OPTIONS(.force_gpu_variant = test.gpu_variant));
 
     size_t genes = self.problem.genes + 3, stride = fitcl_type_bytes(test.precision, genes);
@@ -54,22 +52,20 @@ static void check_networks(mlp_case test, size_t count)
 
 START_TEST(networks_match_plain_c_for_any_split)
 {
-    check_networks((mlp_case){2501, 5, 13, FITCL_F32, false, MLP_BY_DEVICE}, 41);
+    check_networks((mlp_case){2501, 5, 13, FITCL_F32, false, false}, 41);
 }
 END_TEST
 
 START_TEST(a_small_network_matches_plain_c)
 {
-    check_networks((mlp_case){1027, 2, 1, FITCL_F32, false, MLP_BY_DEVICE}, 1);
+    check_networks((mlp_case){1027, 2, 1, FITCL_F32, false, false}, 1);
 }
 END_TEST
 
 static const mlp_case FORMS[] = {
-    {1, 5, 13, FITCL_F32, false, MLP_BY_DEVICE},
-    {333, 19, 24, FITCL_F64, false, MLP_BY_DEVICE},
-    {2051, 5, 13, FITCL_F32, true, MLP_BY_DEVICE},
-    {333, 70, 9, FITCL_F64, true, MLP_BY_DEVICE},
-    {1101, 5, 13, FITCL_F32, true, MLP_PRODUCT_STAGE},
+    {1, 5, 13, FITCL_F32, false, false},   {333, 19, 24, FITCL_F64, false, false},
+    {2051, 5, 13, FITCL_F32, true, false}, {333, 70, 9, FITCL_F64, true, false},
+    {1101, 5, 13, FITCL_F32, true, true},
 };
 
 START_TEST(every_form_matches_plain_c)

@@ -183,31 +183,21 @@ static fitcl_status check_sample(const eval_job *job, fitcl_error *error)
     return FITCL_OK;
 }
 
-static void print_scores(FILE *stream, const fitcl_batch *batch, const fitcl_statistics *shape)
-{
-    size_t columns = shape->fitness_columns;
-    for (size_t index = 0; index < batch->count * columns && !ferror(stream); index++) {
-        fputs(number_format(shape->fitness_type, batch->fitness, index).text, stream);
-        fputc((index + 1) % columns ? '\t' : '\n', stream);
-    }
-}
-
 static fitcl_status write_scores(const eval_job *job, fitcl_error *error)
 {
     const fitcl_statistics *shape = fitcl_evaluator_statistics(job->evaluator);
+    fitcl_type type = shape->fitness_type;
+    size_t rows = job->batch.count, columns = shape->fitness_columns;
     if (npy_is_name(job->output_path)) {
-        npy_array array = npy_vector(shape->fitness_type, job->batch.fitness,
-                                     job->batch.count * shape->fitness_columns);
-        array.rank = shape->fitness_columns > 1 ? 2 : 1;
-        array.shape[0] = job->batch.count;
-        array.shape[1] = shape->fitness_columns;
+        npy_array array = columns > 1 ? npy_matrix(type, job->batch.fitness, rows, columns)
+                                      : npy_vector(type, job->batch.fitness, rows);
         return npy_write(job->output_path, &array, error);
     }
     output_file file;
     fitcl_status status = output_open(&file, job->output_path, error);
     if (status)
         return status;
-    print_scores(file.stream, &job->batch, shape);
+    number_print_rows(file.stream, type, job->batch.fitness, rows, columns, '\t');
     return output_commit(&file, error);
 }
 

@@ -2,6 +2,7 @@
 #include "cli/evolve_job.h"
 
 #include "base/checked.h"
+#include "base/type.h"
 #include "evolve/checkpoint.h"
 #include "formats/npy.h"
 #include "problems/fitness_file.h"
@@ -217,7 +218,7 @@ static bool resume_run(evolve_job *job)
                      job->resume);
     if (!call->genes && !call->problem.genes)
         call->genes = state->genes;
-    bool real = state->gene_type == FITCL_F32 || state->gene_type == FITCL_F64;
+    bool real = fitcl_type_is_real(state->gene_type);
     if (!call->precision && real)
         call->precision = state->gene_type;
     bool permutes =

@@ -247,8 +247,9 @@ int evolve_job_report(evolve_job *job)
         failed |= write_file(job, job->front_path, print_front);
         failed |= write_file(job, job->plot, print_plot);
         failed |= write_stats(job);
-        best_print_scores(stdout, state, job->lists_front ? job->found.scores : state->best_score,
-                          job->lists_front ? job->found.count : 1);
+        number_print_rows(stdout, state->score_type,
+                          job->lists_front ? job->found.scores : state->best_score,
+                          job->lists_front ? job->found.count : 1, state->columns, '\t');
     }
     front_free(&job->found);
     return failed;

@@ -1,5 +1,6 @@
 #include "cli/population.h"
 
+#include "base/type.h"
 #include "formats/npy.h"
 #include "formats/scanner.h"
 #include "formats/table.h"
@@ -9,11 +10,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-
-static bool is_real(fitcl_type type)
-{
-    return type == FITCL_F32 || type == FITCL_F64;
-}
 
 static number_table permutation_table(const char *name, uint32_t *order, size_t rows, size_t genes)
 {
@@ -167,7 +163,7 @@ static fitcl_status fit_to_problem(number_table *table, problem *target, size_t 
     fitcl_status status = check_width(table, genes, error);
     if (status)
         return status;
-    if (!precision && table->from_npy && is_real(table->type) && !target->declares_genes)
+    if (!precision && table->from_npy && fitcl_type_is_real(table->type) && !target->declares_genes)
         precision = table->type;
     fitcl_error cause;
     status = problem_shape(target, table->columns, precision, &cause);
@@ -222,7 +218,8 @@ fitcl_status population_read(population_file *self, const char *path, problem *t
                    : read_programs(self, path, target, precision, error);
     if (genes && target->genes && genes != target->genes)
         return problem_shape(target, genes, precision, error);
-    bool follows_precision = precision && is_real(target->gene_type) && !target->request.gene_type;
+    bool follows_precision =
+        precision && fitcl_type_is_real(target->gene_type) && !target->request.gene_type;
     request.text_type = follows_precision ? precision : target->gene_type;
     request.columns = genes ? genes : target->genes;
     request.population = true;

@@ -1,4 +1,4 @@
-/* Genomes and scores, as `fitcl eval` reads and prints them. Failed writes show in ferror. */
+/* Genomes, as `fitcl eval` reads them. Failed writes show in ferror. */
 #ifndef EVOLVE_BEST_H
 #define EVOLVE_BEST_H
 
@@ -14,6 +14,5 @@ typedef enum best_form {
 
 fitcl_status best_print_genomes(FILE *stream, const problem *subject, const evolve_state *state,
                                 void *genomes, size_t count, best_form form, fitcl_error *error);
-void best_print_scores(FILE *stream, const evolve_state *state, const void *scores, size_t count);
 
 #endif

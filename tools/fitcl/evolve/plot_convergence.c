@@ -1,6 +1,7 @@
 #include "evolve/plot.h"
 
 #include "base/checked.h"
+#include "base/type.h"
 
 #include <math.h>
 #include <string.h>
@@ -94,7 +95,7 @@ void plot_convergence(FILE *file, plot_box box, const evolve_state *state, const
                         ranking_objective(order, state->median)};
     double target = state->goal.target;
     self.across = plot_axis_over(0, (double)state->generation, TICKS, 1, false);
-    self.up = score_axis(&self, target, order->type != FITCL_F32 && order->type != FITCL_F64);
+    self.up = score_axis(&self, target, !fitcl_type_is_real(order->type));
 
     plot_axes(file, box, self.across, self.up, "generation", NULL);
     double x = draw_legend_entry(&self, box.left, "stroke=\"" PLOT_BEST "\"", "best so far");

@@ -3,6 +3,7 @@
 
 #include "base/checked.h"
 #include "base/element.h"
+#include "base/type.h"
 
 #include <math.h>
 
@@ -53,7 +54,7 @@ static plot_axis axis_of(const picture *self, size_t objective, int ticks)
     if (low > 0 && 3 * small > count)
         return plot_axis_over(log10(low), log10(high), ticks, 1, true);
     fitcl_type type = self->state->score_type;
-    bool whole = (type != FITCL_F32 && type != FITCL_F64) || low == high;
+    bool whole = !fitcl_type_is_real(type) || low == high;
     double least_step = fmax(fmax(fabs(low), fabs(high)) * 1e-7, whole ? 1 : 1e-300);
     return plot_axis_over(low, high, ticks, least_step, false);
 }

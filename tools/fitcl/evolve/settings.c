@@ -2,6 +2,7 @@
 #include "evolve/evolve.h"
 
 #include "base/checked.h"
+#include "base/type.h"
 #include "problems/instances.h"
 #include "problems/symbolic.h"
 
@@ -28,15 +29,10 @@ static size_t default_size(const problem *subject, size_t genome_bytes)
     return size;
 }
 
-static bool is_real(fitcl_type type)
-{
-    return type == FITCL_F32 || type == FITCL_F64;
-}
-
 /* What a gene can hold while it is bred. Integers go through floats, and reals through sums. */
 static void gene_range(fitcl_type type, double *least, double *most)
 {
-    bool real = is_real(type);
+    bool real = fitcl_type_is_real(type);
     bool is_unsigned =
         type == FITCL_U8 || type == FITCL_U16 || type == FITCL_U32 || type == FITCL_U64;
     int bits = 8 * (int)fitcl_type_bytes(type, 1) - !is_unsigned;
@@ -78,16 +74,16 @@ static fitcl_status fit_bounds(evolve_settings *settings, fitcl_type type, fitcl
 static fitcl_status fit_variable(variable *self, fitcl_type type, fitcl_error *cause)
 {
     if (self->kind == VARIABLE_UNSTATED)
-        self->kind = is_real(type) ? VARIABLE_REAL : VARIABLE_INTEGER;
+        self->kind = fitcl_type_is_real(type) ? VARIABLE_REAL : VARIABLE_INTEGER;
     bool integer = self->kind == VARIABLE_INTEGER;
-    if (!integer && !is_real(type))
+    if (!integer && !fitcl_type_is_real(type))
         return input_fail(cause, "the genes are of type %s, so the kind must be integer",
                           fitcl_type_name(type));
     if (integer && (self->low != floor(self->low) || self->high != floor(self->high)))
         return input_fail(cause, "the bounds of an integer must be whole numbers");
     double least, most;
     gene_range(type, &least, &most);
-    if (integer && is_real(type)) {
+    if (integer && fitcl_type_is_real(type)) {
         most = type == FITCL_F32 ? 0x1p23 : 0x1p52;
         least = -most;
     } else if (self->kind == VARIABLE_LOG) {
@@ -124,7 +120,8 @@ variable evolve_variable(const evolve_state *state, size_t gene)
                ? settings->variables[gene]
                : (variable){.low = settings->low,
                             .high = settings->high,
-                            .kind = is_real(state->gene_type) ? VARIABLE_REAL : VARIABLE_INTEGER};
+                            .kind = fitcl_type_is_real(state->gene_type) ? VARIABLE_REAL
+                                                                         : VARIABLE_INTEGER};
 }
 
 static fitcl_status check_size(const evolve_state *state, fitcl_error *error)

@@ -1,5 +1,8 @@
 #include "evolve/standing.h"
 
+#include "base/element.h"
+#include "base/type.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -14,31 +17,11 @@ static uint64_t key_of_real(double value)
     return !isfinite(value) ? STANDING_NON_FINITE : bits & SIGN ? ~bits : bits | SIGN;
 }
 
-static inline __attribute__((always_inline)) uint64_t key_at(fitcl_type type, const void *scores,
-                                                             size_t index)
+static inline uint64_t key_at(fitcl_type type, const void *scores, size_t index)
 {
-    switch (type) {
-    case FITCL_F32:
-        return key_of_real(((const float *)scores)[index]);
-    case FITCL_F64:
-        return key_of_real(((const double *)scores)[index]);
-    case FITCL_I8:
-        return key_of_real(((const int8_t *)scores)[index]);
-    case FITCL_U8:
-        return key_of_real(((const uint8_t *)scores)[index]);
-    case FITCL_I16:
-        return key_of_real(((const int16_t *)scores)[index]);
-    case FITCL_U16:
-        return key_of_real(((const uint16_t *)scores)[index]);
-    case FITCL_I32:
-        return key_of_real(((const int32_t *)scores)[index]);
-    case FITCL_U32:
-        return key_of_real(((const uint32_t *)scores)[index]);
-    case FITCL_I64:
-        return ((const uint64_t *)scores)[index] ^ SIGN;
-    default:
-        return ((const uint64_t *)scores)[index];
-    }
+    if (type == FITCL_I64 || type == FITCL_U64)
+        return ((const uint64_t *)scores)[index] ^ (type == FITCL_I64 ? SIGN : 0);
+    return key_of_real(fitcl_element_value(type, scores, index));
 }
 
 /* A long double holds every 64-bit integer and every double. */
@@ -63,7 +46,7 @@ uint64_t ranking_cost(const ranking *self, const void *scores, size_t index)
 static standing rank_one(const ranking *self, const void *scores, size_t first)
 {
     uint64_t objective = key_at(self->type, scores, first), checked = objective;
-    if (self->type == FITCL_F32 || self->type == FITCL_F64) {
+    if (fitcl_type_is_real(self->type)) {
         for (size_t column = 1; column < self->columns && checked != STANDING_NON_FINITE; column++)
             checked = key_at(self->type, scores, first + column);
         if (checked == STANDING_NON_FINITE)

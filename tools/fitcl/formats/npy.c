@@ -246,6 +246,12 @@ npy_array npy_vector(fitcl_type type, const void *values, size_t count)
     return (npy_array){KINDS[type], fitcl_type_bytes(type, 1), 1, {count}, count, (void *)values};
 }
 
+npy_array npy_matrix(fitcl_type type, const void *values, size_t rows, size_t columns)
+{
+    return (npy_array){KINDS[type],   fitcl_type_bytes(type, 1), 2, {rows, columns}, rows * columns,
+                       (void *)values};
+}
+
 void npy_print(FILE *stream, const npy_array *self)
 {
     enum { PREFIX_BYTES = MAGIC_BYTES + 4 };

@@ -27,8 +27,9 @@ void npy_free(npy_array *self);
 
 /* FITCL_U8 for bool; FITCL_TYPE_DEFAULT where fitcl has no such type, as for float16. */
 fitcl_type npy_type(const npy_array *self);
-/* A one-dimensional array that borrows `values`, for writing. Not for FITCL_BIT. */
+/* Arrays that borrow `values`, for writing. Not for FITCL_BIT. */
 npy_array npy_vector(fitcl_type type, const void *values, size_t count);
+npy_array npy_matrix(fitcl_type type, const void *values, size_t rows, size_t columns);
 
 /* Writes to the stream of an output_file, whose commit reports any failure. */
 void npy_print(FILE *stream, const npy_array *self);

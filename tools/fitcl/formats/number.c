@@ -5,7 +5,6 @@
 #include <inttypes.h>
 #include <locale.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -188,4 +187,13 @@ number_text number_format(fitcl_type type, const void *values, size_t index)
     else
         return format_real(value, type == FITCL_F32);
     return result;
+}
+
+void number_print_rows(FILE *stream, fitcl_type type, const void *values, size_t rows,
+                       size_t columns, char separator)
+{
+    for (size_t index = 0; index < rows * columns && !ferror(stream); index++) {
+        fputs(number_format(type, values, index).text, stream);
+        fputc((index + 1) % columns ? separator : '\n', stream);
+    }
 }

@@ -6,6 +6,7 @@
 #include "formats/span.h"
 
 #include <fitcl/base.h>
+#include <stdio.h>
 
 /*
  * Each parser takes the whole span or fails. A real is decimal, with `point` ('.' or ',') before
@@ -36,5 +37,8 @@ typedef struct number_text {
     char text[32];
 } number_text;
 number_text number_format(fitcl_type type, const void *values, size_t index);
+/* A line for each row. Rows of bits must be printed one at a time, as each starts a new word. */
+void number_print_rows(FILE *stream, fitcl_type type, const void *values, size_t rows,
+                       size_t columns, char separator);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/element.h"
 #include "base/text.h"
+#include "base/type.h"
 #include "formats/number.h"
 #include "formats/span.h"
 #include "function/inspect.h"
@@ -315,10 +316,10 @@ void fitness_file_set_precision(problem *self, fitcl_type precision)
 fitcl_status fitness_file_permute(problem *self, size_t genes, fitcl_error *error)
 {
     fitcl_type type = self->gene_type;
-    if (!self->request.gene_type && (type == FITCL_F32 || type == FITCL_F64))
+    if (!self->request.gene_type && fitcl_type_is_real(type))
         type = FITCL_I32; /* the function gets them converted */
     uint64_t last;
-    if (type == FITCL_F32 || type == FITCL_F64 || type == FITCL_BIT)
+    if (fitcl_type_is_real(type) || type == FITCL_BIT)
         return fitcl_fail(error, FITCL_ERROR_INVALID,
                           "--permutation needs integer genes: leave out --gene-type");
     if (genes && !fitcl_element_store(type, &last, 0, (double)(genes - 1)))

@@ -1,10 +1,7 @@
-#include "problems/mlp.h"
-
+/* A network with one tanh layer, fitted to a table. Genes: W1 (a row per unit), b1, w2, b2. */
 #include "base/checked.h"
 #include "mlp.cl.h"
 #include "problems/row_blocks.h"
-
-#include <stdlib.h>
 
 enum {
     MOST_GENES = 1 << 28,
@@ -14,24 +11,16 @@ enum {
     CPU_VECTORS = 2,
 };
 
-typedef struct network {
-    problem_samples samples;
-    mlp_method method;
-} network;
-
 static fitcl_status open_network(problem *self, fitcl_error *error)
 {
     size_t hidden = self->request.hidden;
     if (hidden == 0)
         return fitcl_fail(error, FITCL_ERROR_INVALID,
                           "problem mlp needs --hidden H, the number of hidden units");
-    network *state = self->state = calloc(1, sizeof *state);
-    if (!state)
-        return fitcl_fail(error, FITCL_ERROR_MEMORY, "out of host memory");
-    fitcl_status status = problem_samples_load(self, true, &state->samples, error);
+    fitcl_status status = problem_samples_open(self, true, error);
     if (status)
         return status;
-    size_t inputs = state->samples.features;
+    size_t inputs = ((const problem_samples *)self->state)->features;
     if (inputs == 0)
         return fitcl_fail(error, FITCL_ERROR_FILE,
                           "%s: problem mlp needs a numeric column besides the target",
@@ -43,24 +32,9 @@ static fitcl_status open_network(problem *self, fitcl_error *error)
                           inputs, MOST_GENES);
     problem_fingerprint(self, &hidden, sizeof hidden);
     self->genome = GENOME_REALS;
-    self->gene_type = FITCL_F64;
     self->low = -2;
     self->high = 2;
-    self->has_perfect_score = true;
     return FITCL_OK;
-}
-
-static void close_network(problem *self)
-{
-    network *state = self->state;
-    if (state)
-        problem_samples_free(&state->samples);
-    free(state);
-}
-
-void mlp_set_method(problem *self, mlp_method method)
-{
-    ((network *)self->state)->method = method;
 }
 
 /* As many sums as leave registers for the inputs and a weight. */
@@ -72,15 +46,14 @@ static int64_t tile_units(const fitcl_device_info *device)
 static fitcl_status build_stages(fitcl_target *target, const problem *self,
                                  const row_blocks *blocks, bool from_product, fitcl_error *error)
 {
-    const network *state = self->state;
+    const problem_samples *samples = self->state;
     fitcl_argument inputs = blocks->table;
     inputs.name = "right";
     inputs.buffer = "table";
-    const fitcl_stage product =
-        FITCL_PRODUCT(FITCL_ARGUMENTS(FITCL_ARG("left", FITCL_GENOMES), inputs,
-                                      FITCL_ARG("product", FITCL_SCRATCH, .buffer = "hidden_sums")),
-                      .rows = self->request.hidden, .inner = state->samples.features,
-                      .columns = blocks->padded_rows);
+    const fitcl_stage product = FITCL_PRODUCT(
+        FITCL_ARGUMENTS(FITCL_ARG("left", FITCL_GENOMES), inputs,
+                        FITCL_ARG("product", FITCL_SCRATCH, .buffer = "hidden_sums")),
+        .rows = self->request.hidden, .inner = samples->features, .columns = blocks->padded_rows);
     const fitcl_argument arguments[] = {
         FITCL_ARG("genomes", FITCL_GENOMES),
         FITCL_ARG("stride", FITCL_GENOME_STRIDE),
@@ -98,14 +71,14 @@ static fitcl_status build_stages(fitcl_target *target, const problem *self,
 static fitcl_status build(fitcl_target *target, const problem *self, bool from_product,
                           fitcl_error *error)
 {
-    const network *state = self->state;
+    const problem_samples *samples = self->state;
     const row_blocks_request request = {
-        .samples = &state->samples,
+        .samples = samples,
         .precision = self->gene_type,
         .cpu_vectors = CPU_VECTORS,
         .column_major = from_product,
         .source = mlp_cl,
-        .defines = FITCL_DEFINES({"INPUTS", .value = (int64_t)state->samples.features},
+        .defines = FITCL_DEFINES({"INPUTS", .value = (int64_t)samples->features},
                                  {"HIDDEN", .value = (int64_t)self->request.hidden},
                                  {"TILE_UNITS", .value = tile_units(fitcl_target_device(target))},
                                  {"FROM_PRODUCT", .value = from_product})};
@@ -120,7 +93,7 @@ static fitcl_status build(fitcl_target *target, const problem *self, bool from_p
 /* On a CPU the lane kernel beats CLBlast, as it never stores the hidden layer. */
 static bool product_pays(const problem *self, const fitcl_device_info *device)
 {
-    const problem_samples *samples = &((const network *)self->state)->samples;
+    const problem_samples *samples = self->state;
     return fitcl_product_available() && device->type != FITCL_DEVICE_CPU &&
            samples->features >= LEAST_PRODUCT_INPUTS &&
            fitcl_saturating_multiply(self->request.hidden, samples->rows) <= MOST_PRODUCT_SUMS;
@@ -129,9 +102,8 @@ static bool product_pays(const problem *self, const fitcl_device_info *device)
 static fitcl_status specialize(fitcl_target *target, void *user, fitcl_error *error)
 {
     const problem *self = user;
-    mlp_method method = ((const network *)self->state)->method;
-    if (method != MLP_BY_DEVICE)
-        return build(target, self, method == MLP_PRODUCT_STAGE, error);
+    if (self->request.forces_product)
+        return build(target, self, true, error);
     /* The product may fail where the lane kernel does not, as under a small memory limit. */
     if (product_pays(self, fitcl_target_device(target)) && !build(target, self, true, NULL))
         return FITCL_OK;
@@ -144,6 +116,6 @@ const problem_kind mlp_problem = {
     .genome = "W1 (H rows), b1, w2, b2; tanh",
     .columns = "squared error",
     .open = open_network,
-    .close = close_network,
+    .close = problem_samples_close,
     .specialize = specialize,
 };

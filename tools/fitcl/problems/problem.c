@@ -1,6 +1,7 @@
 #include "problems/problem.h"
 
 #include "base/checked.h"
+#include "base/type.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -95,7 +96,7 @@ fitcl_status problem_shape(problem *self, size_t genes, fitcl_type precision, fi
         if (genes)
             self->genes = genes;
     }
-    bool real = self->gene_type == FITCL_F32 || self->gene_type == FITCL_F64;
+    bool real = fitcl_type_is_real(self->gene_type);
     if (!precision && self->lacks_fp64 && self->gene_type == FITCL_F64) {
         problem_note(self, "%s works in f32 here, as no device has fp64", self->kind->name);
         precision = FITCL_F32;

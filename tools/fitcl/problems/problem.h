@@ -34,6 +34,7 @@ typedef struct problem_request {
     const char *column;
     size_t index; /* from 1 */
     size_t hidden;
+    bool forces_product; /* for mlp's first layer, whatever the device; no flag sets it */
     size_t objectives;
     const char *fitness; /* a file, in place of `name` */
     const char *const *further_files, *const *defines, *const *folders;

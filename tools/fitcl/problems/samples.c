@@ -64,10 +64,13 @@ static fitcl_status read_table(const problem *self, number_table *table, fitcl_e
     return table_convert(table, FITCL_F64, error);
 }
 
-fitcl_status problem_samples_load(problem *self, bool with_target, problem_samples *samples,
-                                  fitcl_error *error)
+fitcl_status problem_samples_open(problem *self, bool with_target, fitcl_error *error)
 {
-    *samples = (problem_samples){0};
+    self->gene_type = FITCL_F64;
+    self->has_perfect_score = true;
+    problem_samples *samples = self->state = calloc(1, sizeof *samples);
+    if (!samples)
+        return input_fail_memory(self->request.instance, error);
     number_table table;
     fitcl_status status = read_table(self, &table, error);
     size_t target = status ? 0 : table.columns;
@@ -84,12 +87,15 @@ fitcl_status problem_samples_load(problem *self, bool with_target, problem_sampl
     return status;
 }
 
-void problem_samples_free(problem_samples *samples)
+void problem_samples_close(problem *self)
 {
+    problem_samples *samples = self->state;
+    if (!samples)
+        return;
     for (size_t i = 0; samples->names && i < samples->features; i++)
         free(samples->names[i]);
     free(samples->names);
     free(samples->inputs);
     free(samples->targets);
-    *samples = (problem_samples){0};
+    free(samples);
 }

@@ -9,17 +9,18 @@ typedef struct problem_samples {
     double *inputs;        /* rows x features: the columns but the target, in the file's order */
     double *targets;       /* one per row; NULL without a target */
     char **names;          /* of the features; NULL when the table has no header */
+    bool names_are_words;  /* so that a program can call the features by them */
 } problem_samples;
 
 /* A request with the problem's notes, and with what the command line says of that file. */
 table_request problem_table_request(const problem *self, const char *path);
 
 /*
- * Reads request.instance and sets the problem's fingerprint. The target is request.column, a
- * number from 1 or a name; by default the last numeric column. Free it, also after a failure.
+ * Makes the samples of request.instance the problem's state, and sets its fingerprint and its
+ * default of f64. The target is request.column, a number from 1 or a name; by default the last
+ * numeric column.
  */
-fitcl_status problem_samples_load(problem *self, bool with_target, problem_samples *samples,
-                                  fitcl_error *error);
-void problem_samples_free(problem_samples *samples);
+fitcl_status problem_samples_open(problem *self, bool with_target, fitcl_error *error);
+void problem_samples_close(problem *self);
 
 #endif

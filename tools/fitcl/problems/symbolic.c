@@ -11,42 +11,25 @@ enum {
     MOST_FEATURES = 1 << 24, /* a float32 gene counts exactly up to here */
 };
 
-typedef struct regression {
-    problem_samples samples;
-    bool named; /* whether programs call the features by the table's header */
-} regression;
-
 static fitcl_status open_regression(problem *self, fitcl_error *error)
 {
-    regression *state = self->state = calloc(1, sizeof *state);
-    if (!state)
-        return fitcl_fail(error, FITCL_ERROR_MEMORY, "out of host memory");
-    fitcl_status status = problem_samples_load(self, true, &state->samples, error);
+    fitcl_status status = problem_samples_open(self, true, error);
     if (status)
         return status;
-    if (state->samples.features > MOST_FEATURES)
+    problem_samples *samples = self->state;
+    if (samples->features > MOST_FEATURES)
         return fitcl_fail(error, FITCL_ERROR_LIMIT, "%s has %zu features; the most is %d",
-                          self->request.instance, state->samples.features, MOST_FEATURES);
-    state->named = symbolic_mend_names(self, state->samples.names, state->samples.features);
+                          self->request.instance, samples->features, MOST_FEATURES);
+    samples->names_are_words = symbolic_mend_names(self, samples->names, samples->features);
     self->genome = GENOME_PROGRAM;
-    self->gene_type = FITCL_F64;
-    self->has_perfect_score = true;
     return FITCL_OK;
-}
-
-static void close_regression(problem *self)
-{
-    regression *state = self->state;
-    if (state)
-        problem_samples_free(&state->samples);
-    free(state);
 }
 
 symbolic_variables symbolic_variables_of(const problem *self)
 {
-    const regression *state = self->state;
-    return (symbolic_variables){state->samples.features,
-                                state->named ? (const char *const *)state->samples.names : NULL};
+    const problem_samples *samples = self->state;
+    return (symbolic_variables){
+        samples->features, samples->names_are_words ? (const char *const *)samples->names : NULL};
 }
 
 static fitcl_status build_stages(fitcl_target *target, const row_blocks *blocks, size_t features,
@@ -90,8 +73,8 @@ static const fitcl_define DEFINES[] = {
 static fitcl_status specialize(fitcl_target *target, void *user, fitcl_error *error)
 {
     const problem *self = user;
-    const regression *state = self->state;
-    const row_blocks_request request = {.samples = &state->samples,
+    const problem_samples *samples = self->state;
+    const row_blocks_request request = {.samples = samples,
                                         .precision = self->gene_type,
                                         .cpu_vectors = CPU_VECTORS,
                                         .source = symbolic_cl,
@@ -102,7 +85,7 @@ static fitcl_status specialize(fitcl_target *target, void *user, fitcl_error *er
     blocks.work.private_bytes =
         fitcl_type_bytes(self->gene_type, (SYMBOLIC_MAX_DEPTH + 1) * blocks.lanes);
     if (!status)
-        status = build_stages(target, &blocks, state->samples.features, error);
+        status = build_stages(target, &blocks, samples->features, error);
     row_blocks_close(&blocks);
     return status;
 }
@@ -113,6 +96,6 @@ const problem_kind symbolic_problem = {
     .genome = "ragged postfix program",
     .columns = "squared error",
     .open = open_regression,
-    .close = close_regression,
+    .close = problem_samples_close,
     .specialize = specialize,
 };

@@ -25,12 +25,8 @@ static value_range range_of(const double *values, size_t count, size_t stride)
 static fitcl_status open_table(problem *self, bool with_target, fitcl_error *error)
 {
     self->genome = GENOME_REALS;
-    self->gene_type = FITCL_F64;
-    self->has_perfect_score = true;
-    problem_samples *samples = self->state = calloc(1, sizeof *samples);
-    if (!samples)
-        return fitcl_fail(error, FITCL_ERROR_MEMORY, "out of memory");
-    fitcl_status status = problem_samples_load(self, with_target, samples, error);
+    fitcl_status status = problem_samples_open(self, with_target, error);
+    const problem_samples *samples = self->state;
     if (!status && samples->rows * fitcl_max(samples->features, 1) > INT32_MAX)
         return fitcl_fail(error, FITCL_ERROR_LIMIT, "%s: the limit is 2^31 - 1 numbers",
                           self->request.instance);
@@ -131,13 +127,6 @@ static fitcl_evaluator *create_kmeans(const problem *self, const fitcl_options *
     return problem_compile(self, options, kmeans_c, data, error);
 }
 
-static void close_table(problem *self)
-{
-    if (self->state)
-        problem_samples_free(self->state);
-    free(self->state);
-}
-
 const problem_kind linear_problem = {
     .name = "linear",
     .instance = "table (--column K)",
@@ -145,7 +134,7 @@ const problem_kind linear_problem = {
     .columns = "squared error",
     .open = open_linear,
     .evaluator = create_linear,
-    .close = close_table,
+    .close = problem_samples_close,
 };
 
 const problem_kind kmeans_problem = {
@@ -156,5 +145,5 @@ const problem_kind kmeans_problem = {
     .open = open_kmeans,
     .shape = check_centroids,
     .evaluator = create_kmeans,
-    .close = close_table,
+    .close = problem_samples_close,
 };
