@@ -13,7 +13,7 @@ compiler_sources = files(
   'compiler/front/name.c', 'compiler/front/tolerance.c',
   'compiler/front/keyword.c', 'compiler/front/linking/agreement.c',
   'compiler/front/linking/first_state.c', 'compiler/front/linking/link.c',
-  'compiler/front/linking/writers.c', 'compiler/front/literal.c',
+  'compiler/front/linking/skim.c', 'compiler/front/linking/writers.c', 'compiler/front/literal.c',
   'compiler/front/operands/aggregate.c', 'compiler/front/operands/bytes.c',
   'compiler/front/operands/conversion.c', 'compiler/front/operands/identity.c',
   'compiler/front/operands/operator.c', 'compiler/front/operands/place.c',

@@ -154,6 +154,21 @@ START_TEST(a_write_that_only_main_reaches_in_a_shared_helper_is_refused)
 }
 END_TEST
 
+START_TEST(a_write_that_only_a_call_without_a_genome_reaches_is_refused)
+{
+    fitcl_error error;
+    const char *body = "x ? t[k] : (t[1] = 3)";
+    assert_ok(!compile(TABLE, body, "int main(void) { double g[1]; fitness(&g[0]); }", &error),
+              error);
+    ck_assert_int_eq(
+        compile(TABLE, body,
+                _i ? "int main(void) { fitness(0); }" : "int main(void) { fitness(NULL); }",
+                &error),
+        FITCL_ERROR_BUILD);
+    assert_contains(error.message, "`t` is read here, but is written by main() at m.c:2");
+}
+END_TEST
+
 START_TEST(an_address_that_many_results_pass_on_is_followed_once)
 {
     fitcl_text rest = {0};
@@ -184,6 +199,7 @@ void add_tests(Suite *suite)
                         FITCL_COUNT_OF(cases));
     tcase_add_loop_test(unseen, a_write_that_only_main_reaches_in_a_shared_helper_is_refused, 0,
                         FITCL_COUNT_OF(shared_helpers));
+    tcase_add_loop_test(unseen, a_write_that_only_a_call_without_a_genome_reaches_is_refused, 0, 2);
     tcase_add_test(unseen, an_address_that_many_results_pass_on_is_followed_once);
     tcase_add_test(unseen, a_blank_global_that_another_file_would_fill_is_refused);
 }

@@ -4,7 +4,7 @@
  * works on files, so this goes by tokens: it follows a variable's name through its subscripts and
  * members, and its address into local pointers, parameters and results.
  */
-#include "compiler/front/parser.h"
+#include "compiler/front/linking/skim.h"
 #include "compiler/memory/trace.h"
 
 #include <string.h>
@@ -180,13 +180,6 @@ static void pass_address(const reader *self, const token *name, size_t number, p
     }
 }
 
-static bool starts_initializer(const token *brace)
-{
-    while (fitcl_token_is(brace, "{"))
-        brace--;
-    return fitcl_token_among(brace, "= ,");
-}
-
 /* A table of zeros is sure to be waiting for more, and a number's address has no other use. */
 static void keep_address(const reader *self, const token *at, part given)
 {
@@ -236,7 +229,7 @@ static void follow_address(const reader *self, const token *at, part given)
         }
         if (depth >= 0)
             continue;
-        if (fitcl_token_is(at, "{") && starts_initializer(at))
+        if (fitcl_token_is(at, "{") && fitcl_starts_initializer(at))
             keep_address(self, at, given);
         if (!fitcl_token_is(at, "(") || fitcl_token_among(at - 1, "if while for switch sizeof"))
             return;
@@ -254,14 +247,6 @@ static void follow_address(const reader *self, const token *at, part given)
             return;
         depth = 0, commas = 0;
     }
-}
-
-static bool is_prefix(const token *at, const char *sign)
-{
-    return fitcl_token_is(at, sign) &&
-           (fitcl_token_among(at - 1, "return else do") ||
-            (at[-1].kind == TOKEN_SYMBOL && !fitcl_token_is(at - 1, "]") &&
-             (!fitcl_token_is(at - 1, ")") || sign[0] == '*' || fitcl_token_is(at - 2, "*"))));
 }
 
 /* The tokens from `first` up to `next`, which stand for a part or for its address. */
@@ -292,7 +277,8 @@ static bool widen(use *at)
         at->next++;
         return true;
     }
-    if (is_prefix(before, "*") && (at->is_address || (at->used.type && at->used.type->base))) {
+    if (fitcl_is_prefix(before, "*") &&
+        (at->is_address || (at->used.type && at->used.type->base))) {
         if (!at->is_address && fitcl_token_among(at->next, "++ --"))
             at->next++;
         at->used = at->is_address ? at->used : element_of(at->used);
@@ -320,7 +306,7 @@ static void read_use(const reader *self, const token *name, const token *next, p
     bool is_assigned = fitcl_token_among(at.next, ASSIGNING);
     if (!at.is_address && (is_assigned || fitcl_token_among(at.first - 1, "++ --")))
         note_write(self, &at.used, name);
-    else if (at.is_address ? !is_assigned : is_prefix(at.first - 1, "&"))
+    else if (at.is_address ? !is_assigned : fitcl_is_prefix(at.first - 1, "&"))
         follow_address(self, at.first - 1, at.used);
     else if (!at.is_address && at.used.type && at.used.type->kind == KIND_POINTER)
         follow_address(self, at.first - 1, element_of(at.used));
@@ -340,10 +326,11 @@ static const summary *summary_of(parser *state, search *whole, const symbol *fun
     return *known;
 }
 
-/* A function that the entry calls too may take other branches here. The entry itself does not. */
+/* A function that the entry calls too may take other branches here, and so may the entry. */
 static void read_mention(const reader *self, const token *name, const symbol *function)
 {
-    if (function == self->whole->entry || !(function->is_read || returns_pointer(function)))
+    if (function == self->whole->entry ? !fitcl_passes_no_genome(name)
+                                       : !(function->is_read || returns_pointer(function)))
         return;
     const summary *called = summary_of(self->state, self->whole, function, self->writer);
     for (const result *each = called->results; each && fitcl_token_is(name + 1, "(");
@@ -386,24 +373,11 @@ static bool starts_declaration(const reader *self, const token *at)
            (fitcl_starts_type(self->state, at) || next->kind == TOKEN_NAME);
 }
 
-/* The name that a declarator declares, which is its last before any bracket of a length. */
-static const token *declared_name(const token *at)
-{
-    const token *name = NULL;
-    for (; at->kind != TOKEN_END && !fitcl_token_among(at, ", ; = [ )"); at++) {
-        if (fitcl_token_is(at, "{") || (fitcl_token_is(at, "(") && !fitcl_token_is(at + 1, "*")))
-            at = fitcl_behind(at) - 1;
-        else if (at->kind == TOKEN_NAME)
-            name = at;
-    }
-    return name;
-}
-
 static void declare(reader *self, const token *at, const token *scope_end, size_t parameter,
                     part given)
 {
     for (size_t number = 0;; number++, at++) {
-        const token *name = declared_name(at);
+        const token *name = fitcl_declared_name(at);
         if (name && !fitcl_token_is(name + 1, "(")) {
             local *added = NEW(self->state->space, local);
             *added =
@@ -417,37 +391,6 @@ static void declare(reader *self, const token *at, const token *scope_end, size_
     }
 }
 
-static const token *end_of_scope(const token *at)
-{
-    bool is_in_for = fitcl_token_is(at - 1, "(");
-    at = is_in_for ? fitcl_behind(at - 1) : at;
-    if (is_in_for && fitcl_token_is(at, "{"))
-        return fitcl_behind(at);
-    while (at->kind != TOKEN_END && !fitcl_token_among(at, is_in_for ? "; }" : "}"))
-        at = fitcl_behind(at);
-    return at;
-}
-
-/* The last token of `if (0) ...`, as a macro may leave it, or some token within. Otherwise `at`. */
-static const token *pass_disabled(parser *state, const token *at)
-{
-    if (!fitcl_token_is(at, "if") || !fitcl_token_is(at + 1, "("))
-        return at;
-    const token *end = fitcl_behind(at + 1);
-    for (const token *each = at + 1; each < end; each++)
-        if (each->kind == TOKEN_NAME)
-            return at;
-    token *condition = fitcl_take(state->space, (size_t)(end - at), sizeof *condition);
-    memcpy(condition, at + 1, (size_t)(end - at - 1) * sizeof *condition);
-    condition[end - at - 1] = (token){.text = "", .place = at->place};
-    int64_t holds;
-    if (!fitcl_evaluate_condition(state->space, condition, state->language, &holds) || holds)
-        return at;
-    while (end->kind != TOKEN_END && !fitcl_token_among(end, "; { }"))
-        end = fitcl_behind(end);
-    return fitcl_token_is(end, "{") ? fitcl_behind(end) - 1 : end;
-}
-
 static void read_function(reader self, size_t parameter, part given)
 {
     const token *at = self.function->body, *end = fitcl_behind(at);
@@ -456,11 +399,11 @@ static void read_function(reader self, size_t parameter, part given)
     fitcl_descend(self.state);
     declare(&self, self.function->operand.type->parameters + 1, end, parameter, given);
     for (at++; at < end; at++) {
-        at = pass_disabled(self.state, at);
+        at = fitcl_pass_disabled(self.state, at);
         bool starts_statement = fitcl_token_among(at - 1, "{ ; }") ||
                                 (fitcl_token_is(at - 1, "(") && fitcl_token_is(at - 2, "for"));
         if (starts_statement && starts_declaration(&self, at))
-            declare(&self, at, end_of_scope(at), SIZE_MAX, given);
+            declare(&self, at, fitcl_end_of_scope(at), SIZE_MAX, given);
         else if (at->kind == TOKEN_NAME && !fitcl_token_among(at - 1, ". ->"))
             read_name(&self, at);
     }
