@@ -97,11 +97,11 @@ static void show_object(fitcl_text *text, const object *shown)
     fitcl_text_printf(text, "  %s %s.%u", homes[shown->home], shown->name, shown->address);
     NUMBER(*shown, bytes), FLAG(*shown, starts_filled), NUMBER(*shown, image_bytes),
         FLAG(*shown, is_given), NUMBER(*shown, data_set);
-    FLAG(*shown, is_allocated), FLAG(*shown, is_mixed), FLAG(*shown, is_punned),
-        FLAG(*shown, is_joint), FLAG(*shown, unseen);
+    NUMBER(*shown, leaf_types), FLAG(*shown, is_allocated), FLAG(*shown, is_mixed),
+        FLAG(*shown, is_punned), FLAG(*shown, is_joint), FLAG(*shown, unseen);
     FLAG(*shown, holds_addresses), FLAG(*shown, is_linked), FLAG(*shown, instances);
     FLAG(*shown, varies), FLAG(*shown, is_shared), FLAG(*shown, is_listed), NUMBER(*shown, offset),
-        NUMBER(*shown, pitch);
+        NUMBER(*shown, pitch), NUMBER(*shown, used_types);
     fitcl_text_printf(text, "\n");
 }
 
