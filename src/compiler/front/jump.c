@@ -41,12 +41,13 @@ void fitcl_parse_goto(parser *state)
 /* What holds `jump` in the list that is being filled. */
 static instruction *holder_of(parser *state, instruction *jump)
 {
+    const source_place *place = jump->place;
     instruction *at = jump;
     while (at && at->list != state->code->into)
         at = at->list->owner;
     state->is_mistake |= !at;
     if (!at)
-        fitcl_stop(state->space, FITCL_ERROR_BUILD, jump->place,
+        fitcl_stop(state->space, FITCL_ERROR_BUILD, place,
                    "a `goto` into a loop, a branch or another case is not supported; put its label "
                    "behind that statement, or use a flag");
     return at;

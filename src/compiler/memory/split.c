@@ -66,6 +66,9 @@ static void note_access(const splitter *self, const instruction *at)
 static void survey(const splitter *self)
 {
     FOR_EACH_INSTRUCTION (at, self->code) {
+        if ((at->op == OP_LOAD || at->op == OP_STORE) && at->object &&
+            at->object->home == HOME_PRIVATE)
+            note_access(self, at);
         for (size_t i = 0; i < OPERANDS; i++) {
             const instruction *operand = at->operands[i];
             if (operand && operand->object &&
@@ -74,9 +77,6 @@ static void survey(const splitter *self)
         }
         if (at->op == OP_FETCH)
             NOTE(self->usages, at->object).is_pointed_to = true;
-        if ((at->op == OP_LOAD || at->op == OP_STORE) && at->object &&
-            at->object->home == HOME_PRIVATE)
-            note_access(self, at);
     }
 }
 

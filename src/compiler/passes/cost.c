@@ -152,7 +152,7 @@ static cost of_list(const instruction_list *list, size_t vector_bytes)
         bool divides = at->divides;
         double passes = fitcl_likely_passes(at);
         note_loss(&total,
-                  at->body && divides && at->op != OP_BLOCK
+                  divides && (at->op == OP_IF || at->op == OP_LOOP)
                       ? passes * (body.vector + otherwise.vector) / 4
                       : own.vector - own.scalar,
                   at->place);

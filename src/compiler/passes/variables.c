@@ -81,7 +81,7 @@ bool fitcl_separate_variables(program *code)
     const link_table latest = NEW_TABLE(code), earlier = NEW_TABLE(code), values = NEW_TABLE(code);
     FOR_EACH_INSTRUCTION (at, code) {
         const instruction *set = at->variable ? fitcl_sure_set(latest, earlier, at) : NULL;
-        if (at->op == OP_GET)
+        if (at->variable && at->op == OP_GET)
             note_read(code, &NOTE(stretches, at->variable), at, set ? set->position : 0);
     }
     for (const variable *old = old_ones; old; old = old->next)
@@ -101,7 +101,7 @@ bool fitcl_separate_variables(program *code)
         }
     }
     FOR_EACH_INSTRUCTION (at, code) {
-        instruction *only = at->op == OP_GET ? NOTE(values, at->variable) : NULL;
+        instruction *only = at->op == OP_GET && at->variable ? NOTE(values, at->variable) : NULL;
         if (only && fitcl_is_constant(only)) {
             fitcl_replace(at, only);
             changed = true;
