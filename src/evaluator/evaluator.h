@@ -125,6 +125,12 @@ static inline fitcl_pipeline *fitcl_given_pipeline(const fitcl_worker *worker, c
     return port == &worker->port || port == &worker->callers_port ? job->pipeline : NULL;
 }
 
+static inline void fitcl_worker_record_memory(fitcl_worker *worker)
+{
+    worker->statistics.allocations = worker->port.allocations;
+    worker->statistics.allocated_bytes = worker->port.allocated_bytes;
+}
+
 /* Of the listed devices. */
 static inline size_t fitcl_workers_in_use(const fitcl_evaluator *evaluator)
 {

@@ -221,8 +221,7 @@ fitcl_status fitcl_enqueued_finish(fitcl_evaluator *evaluator, fitcl_error *erro
         statistics->individuals += worker->statistics.individuals = worker->enqueued_individuals;
         statistics->chunks += worker->statistics.chunks = worker->enqueued_slices;
         worker->statistics.seconds = worker->statistics.transfer_seconds = 0;
-        worker->statistics.allocations = worker->port.allocations;
-        worker->statistics.allocated_bytes = worker->port.allocated_bytes;
+        fitcl_worker_record_memory(worker);
         worker->enqueued_individuals = worker->enqueued_slices = 0;
         worker->has_enqueued = false;
     }

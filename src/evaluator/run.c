@@ -103,8 +103,7 @@ static void record_statistics(fitcl_evaluator *evaluator, const fitcl_job *job)
         worker->statistics.chunks = share->slices;
         worker->statistics.seconds = share->seconds;
         worker->statistics.transfer_seconds = share->transfer_seconds;
-        worker->statistics.allocations = worker->port.allocations;
-        worker->statistics.allocated_bytes = worker->port.allocated_bytes;
+        fitcl_worker_record_memory(worker);
         if (share->failed && !job->status)
             note_failure(worker, share);
         else if (share->slices && !share->failed)

@@ -94,8 +94,7 @@ void fitcl_worker_use(fitcl_worker *worker, fitcl_pipeline *pipeline)
     worker->scorer.wave = pipeline->least_wave;
     worker->statistics.lanes = pipeline->lanes;
     worker->statistics.reason = pipeline->reason;
-    worker->statistics.allocations = worker->port.allocations;
-    worker->statistics.allocated_bytes = worker->port.allocated_bytes;
+    fitcl_worker_record_memory(worker);
     evaluator->result_type = pipeline->fitness->argument.type;
     evaluator->result_columns = pipeline->fitness->columns;
     evaluator->statistics.lanes = 0;

@@ -84,7 +84,8 @@ static void try_settings(fitcl_search *self, const fitcl_settings *wanted)
         challenge(self, trial, built);
     else
         fitcl_pipeline_discard(built);
-    self->count += isfinite(trial->seconds);
+    if (isfinite(trial->seconds))
+        self->count++;
 }
 
 /* `base` with one change. Unless held, other settings at their preferred value follow it. */
