@@ -74,7 +74,8 @@ fitcl_status fitcl_builder_make(builder *self, const char *made)
     if (self->arena.failed)
         return fitcl_fail_memory(self->error);
     fitcl_text output = {0};
-    const int code = fitcl_run_program(self->arguments, NULL, 0, &output);
+    self->ending = -1;
+    const int code = fitcl_run_program(self->arguments, NULL, 0, &output, &self->ending);
     fitcl_status status = FITCL_OK;
     if (code)
         status =
@@ -82,7 +83,7 @@ fitcl_status fitcl_builder_make(builder *self, const char *made)
                        "%s needs a C compiler, but `%s` cannot be run: %s; install gcc, or name "
                        "a compiler in the variable CC",
                        self->purpose, *self->arguments, strerror(code));
-    else if (access(made, F_OK))
+    else if (self->ending > 0 || access(made, F_OK))
         status = fail_build(self, output.data ? output.data : "");
     fitcl_text_free(&output);
     return status;
@@ -102,7 +103,8 @@ static bool add_file(fitcl_cache_key *key, const char *path)
 
 /*
  * The preprocessed text covers the system's headers. With its macros, it also tells the compiler's
- * version and the CPU. The source itself gives the numbers of the lines.
+ * version and the CPU. The source itself gives the numbers of the lines. An argument such as
+ * @flags stands for those in that file.
  */
 static bool find_key(const builder *self, const char *source, fitcl_cache_key *key)
 {
@@ -110,6 +112,8 @@ static bool find_key(const builder *self, const char *source, fitcl_cache_key *k
     for (size_t i = 0; i < self->argument_count; i++) {
         const char *word = self->arguments[i], *folder = strstr(word, self->folder);
         fitcl_cache_key_add_string(key, folder ? folder + strlen(self->folder) : word);
+        if (*word == '@')
+            add_file(key, word + 1);
         ADD_ARGUMENTS(&quiet, word);
     }
     const char *preprocessed = fitcl_builder_phrase(&quiet, "%s.i", source);
@@ -130,8 +134,9 @@ fitcl_status fitcl_builder_compile(builder *self, const char *source, const char
     if (has_key && fitcl_cache_load(key, "native", &bytes)) {
         self->argument_count = self->compiler_words;
         status = fitcl_builder_write(self, made, bytes.data, bytes.length);
-    } else if (!(status = fitcl_builder_make(self, made)) && has_key &&
+    } else if (!(status = fitcl_builder_make(self, made)) && has_key && self->ending == 0 &&
                !fitcl_file_read(made, INT32_MAX, &bytes, NULL)) {
+        /* Only after a known success, since a compiler that is killed leaves half a file. */
         fitcl_cache_store(key, "native", bytes.data, bytes.length);
     }
     fitcl_text_free(&bytes);

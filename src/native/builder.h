@@ -18,6 +18,7 @@ typedef struct builder {
     /* The words of $CC stay in front. */
     const char *arguments[MOST_ARGUMENTS];
     size_t compiler_words, argument_count;
+    int ending; /* of the compiler's last run, as waitpid has it; -1 if that is not known */
 } builder;
 
 /* Makes a folder unless one is given. Only after a success does the builder need to be closed. */

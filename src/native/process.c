@@ -64,7 +64,7 @@ static void keep(fitcl_text *output, char *bytes, size_t count)
 }
 
 /* The pipe may never end, since a daemon or a fork of the host can have inherited it. */
-static void follow(pid_t child, int printed, fitcl_text *output)
+static void follow(pid_t child, int printed, fitcl_text *output, int *ending)
 {
     for (bool has_ended = false;;) {
         char bytes[1 << 14];
@@ -78,14 +78,14 @@ static void follow(pid_t child, int printed, fitcl_text *output)
         else if (!count)
             break;
         else
-            has_ended = waitpid(child, NULL, WNOHANG) != 0;
+            has_ended = waitpid(child, ending, WNOHANG) != 0;
     }
-    while (waitpid(child, NULL, 0) < 0 && errno == EINTR)
+    while (waitpid(child, ending, 0) < 0 && errno == EINTR)
         ;
 }
 
 int fitcl_run_program(const char *const *arguments, const int *files, size_t file_count,
-                      fitcl_text *output)
+                      fitcl_text *output, int *ending)
 {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC))
@@ -96,7 +96,7 @@ int fitcl_run_program(const char *const *arguments, const int *files, size_t fil
         reading < 0 || writing < 0 ? EMFILE : spawn(&child, arguments, writing, files, file_count);
     close(writing);
     if (!code)
-        follow(child, reading, output);
+        follow(child, reading, output, ending);
     close(reading);
     return code;
 }

@@ -7,11 +7,11 @@
 /*
  * Runs `arguments[0]` from the PATH, with no input, and waits for it. `files` become its
  * descriptors from 3 on. What it prints is appended to `output`; of a flood, that keeps the start
- * and the end. Returns why it did not start, as an errno. Its status is lost if the host ignores
- * SIGCHLD, so callers go by what it has made.
+ * and the end. Returns why it did not start, as an errno. `ending` may be NULL, and gets the
+ * status of waitpid. It stays as it is if the host ignores SIGCHLD or reaps the child itself.
  */
 int fitcl_run_program(const char *const *arguments, const int *files, size_t file_count,
-                      fitcl_text *output);
+                      fitcl_text *output, int *ending);
 
 /* In a host that has closed its standard input, a new file would be in the way of a child's own. */
 int fitcl_move_descriptor_up(int descriptor);

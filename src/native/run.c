@@ -18,8 +18,9 @@ fitcl_status fitcl_native_run(native_program *self, const char **arguments, fitc
                                               sizeof(guest_report));
     const int files[] = {self->guest.descriptor, self->library.descriptor,
                          self->question.descriptor, self->answer.descriptor};
-    int code = has_files ? fitcl_run_program(arguments, files, FITCL_COUNT_OF(files), &self->output)
-                         : errno;
+    int code = has_files
+                   ? fitcl_run_program(arguments, files, FITCL_COUNT_OF(files), &self->output, NULL)
+                   : errno;
     arguments[0] = NULL;
     if (code || !fitcl_memory_file_map(&self->answer))
         return fitcl_fail(error, FITCL_ERROR_FILE, "%s cannot be run: %s", self->purpose,

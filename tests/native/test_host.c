@@ -207,12 +207,35 @@ START_TEST(only_what_has_changed_is_compiled_again)
 }
 END_TEST
 
+/* The compiler dies while it writes the file that the pattern names. */
+static const char *const halved_files[] = {"*/0.o", "*/guest"};
+
+START_TEST(a_killed_compiler_leaves_nothing_in_the_cache)
+{
+    enter_folder();
+    setenv("FITCL_CACHE", "on", true);
+    setenv("XDG_CACHE_HOME", test_temporary("cache"), true);
+    test_write_text("dying-cc", "gcc \"$@\" || exit\n"
+                                "for made; do :; done\n"
+                                "case $made in $HALVED) truncate -s 200 $made; kill -9 $$; esac\n");
+    setenv("CC", "sh dying-cc", true);
+    setenv("HALVED", halved_files[_i], true);
+    fitcl_error error;
+    ck_assert_int_eq(try_setup(SCALED, "setup", &error), FITCL_ERROR_BUILD);
+    assert_contains(error.message, "cannot build the files for the setup");
+    unsetenv("HALVED");
+    assert_ok(!try_setup(SCALED, "setup", &error), error);
+}
+END_TEST
+
 void add_tests(Suite *suite)
 {
     TCase *setups = test_case(suite, "setups", "");
     tcase_add_loop_test(setups, a_failure_names_its_cause_and_leaves_nothing, 0,
                         sizeof failures / sizeof *failures);
     tcase_add_test(setups, a_state_serves_without_a_compiler);
+    tcase_add_loop_test(setups, a_killed_compiler_leaves_nothing_in_the_cache, 0,
+                        sizeof halved_files / sizeof *halved_files);
     tcase_add_test(test_case(suite, "daemon", "threads"), threads_of_a_daemon_run_setups_at_once);
     TCase *command = test_case(suite, "command", "");
     tcase_add_test(command, odd_names_stay_names_and_the_setup_runs_once);
