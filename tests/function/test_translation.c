@@ -85,6 +85,8 @@ static const struct example {
       {HEAD "{ x++; }\n} int later(void) { return 1; }", "source:3: fitness() ends without"},
       {BODY("") "fit_real term(fit_genome g, int row) { return 0; }", "both fitness() and term()"},
       {"fit_real fitness(fit_genome g) { return 0; }", "no parameter for t"},
+      {"constant float t[3] = {0}; fit_real fitness(fit_genome g) { return dot(t[0], t[1]); }",
+       "no parameter for t"},
       {"fit_real fitness(fit_genome g, global int *t, global int *u) {}", "none for `u`"},
       {"\nfit_real fitness(fit_genome g, const float *t) {}", "source:2: the parameter `t`"},
       {"fit_real term(fit_genome g, global const float *t) {}", "must be `int row`"},

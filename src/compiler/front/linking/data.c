@@ -24,6 +24,9 @@ bool fitcl_can_be_data(const front_end *self, const c_type *element)
 /* A variable, also one that is only declared; or NULL. */
 static symbol *global_named(front_end *self, const char *name)
 {
+    /* As written, the global would keep its own values. */
+    if (self->language.may_run_as_written)
+        return NULL;
     parser *state = &self->state;
     symbol *found = fitcl_find_definition(state, name);
     for (symbol *each = *fitcl_bucket_of(state, name); !found && each; each = each->in_bucket)
@@ -269,8 +272,9 @@ void fitcl_match_data(front_end *self)
         WRONG_SIGNATURE(
             self, name,
             "%s() takes %zu data set%s but is given %zu: there is no parameter for %s that points "
-            "to numbers or structs, and no global of that name",
-            name->text, taken, taken == 1 ? "" : "s", given, spare);
+            "to numbers or structs%s",
+            name->text, taken, taken == 1 ? "" : "s", given, spare,
+            self->language.may_run_as_written ? "" : ", and no global of that name");
     if (interface->by_rows && !given)
         WRONG_SIGNATURE(self, name, "%s() needs a data set, whose rows it is reduced over%s",
                         name->text, fitcl_adapter_hint(self));
