@@ -59,6 +59,8 @@ static const struct example {
         {"float f(float v, global float4 *odd, int2 *none) { return v; }\n" BODY(
              "x = f(x, 0, NULL);"),
          NULL},
+        {"float blank, scale = 1; void reset(void) { scale = 2; }\n" BODY("x = blank + scale;"),
+         NULL},
         {BODY("x += printf(\"%d\", t[0]);"), NULL},
         {BODY("x += (long long)x;"), "128 bits"},
         {BODY("x += __builtin_abs(t[0]);"), "`__builtin_abs`"},

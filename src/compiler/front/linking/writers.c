@@ -428,7 +428,8 @@ static void suspect_blanks(parser *state)
 
 void fitcl_find_unseen_writes(parser *state, const symbol *entry)
 {
-    if (state->first_state)
+    /* OpenCL C is no part of a larger program, and has neither of the remedies. */
+    if (state->first_state || state->language->may_run_as_written)
         return;
     search whole = {entry,
                     .summaries = fitcl_take(state->space, state->bucket_count, sizeof(summary *))};
