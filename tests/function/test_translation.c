@@ -116,13 +116,17 @@ END_TEST
 
 START_TEST(a_wrong_interface_is_explained)
 {
+    fitcl_error outcome;
     for (const struct example *at = mistakes; at < mistakes + sizeof mistakes / sizeof *mistakes;
          at++) {
-        fitcl_error outcome;
         ck_assert_msg(translate((fitcl_function){.source = at->source}, &outcome), "%s",
                       at->source);
         assert_contains(outcome.message, at->words);
     }
+    ck_assert(
+        translate((fitcl_function){.source = BODY(""), .data = FITCL_LIST(one_set, 0)}, &outcome));
+    ck_assert_str_eq(outcome.message,
+                     "source:1: fitness() takes 1 data set but is given 0: there is none for `t`");
 }
 END_TEST
 

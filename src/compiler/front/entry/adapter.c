@@ -47,6 +47,9 @@ static void append_call(const front_end *self, const entry_parameter *genome, fi
 
 const char *fitcl_adapter_hint(front_end *self)
 {
+    /* Plain C cannot make a fit_genome. */
+    if (self->parameters->type && self->parameters->type->kind == KIND_GENOME)
+        return "";
     const entry_parameter *genome = likely_genome(self);
     bool is_named = fitcl_token_is(self->entry->name, "fitness");
     fitcl_text call = {0};
