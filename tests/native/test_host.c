@@ -167,7 +167,7 @@ END_TEST
 static size_t score_three_files(const char *expected)
 {
     test_write_text("calls", "");
-    const test_process process = run_line("eval --fitness a.c --fitness b.c --fitness c.c "
+    const test_process process = run_line("eval --fitness a.c b.c --fitness c.c "
                                           "--setup setup --population one.csv",
                                           NULL);
     ck_assert_msg(!process.status, "%s", process.errors);

@@ -35,6 +35,10 @@ static const symbol *find_built_in(parser *state, const token **name)
 
 static _Noreturn void reject_unknown(parser *state, const token *name)
 {
+    if (fitcl_token_is(name, "errno"))
+        fitcl_reject(state, name,
+                     "fitcl's functions do not set `errno`; test their results, or put its use "
+                     "under `#ifndef FIT_PLAIN_C`");
     if (state->headers && fitcl_header_may_declare(state->headers, name))
         fitcl_reject(state, name,
                      "`%.100s` is not declared%s, unless in a header that fitcl does not read",

@@ -6,6 +6,7 @@
 #include "formats/span.h"
 #include "problems/fitness_file.h"
 
+#include <fnmatch.h>
 #include <limits.h>
 #include <string.h>
 
@@ -81,7 +82,12 @@ static fitcl_status take_flag(parser *self, const char *argument, fitcl_error *e
         /* A value may start with one dash, as negative numbers and "-" do. */
         if (!flag->on && !value && *self->next && strncmp(*self->next, "--", 2) != 0)
             value = *self->next++;
-        return store(self, cursor, value, error);
+        fitcl_status status = store(self, cursor, value, error);
+        /* A shell's pattern gives all files of a program behind one flag. */
+        while (!status && flag->list == &self->call->fitness && *self->next &&
+               !fnmatch("[!-]*.c", *self->next, 0))
+            status = store(self, cursor, *self->next++, error);
+        return status;
     }
     return fitcl_fail(error, FITCL_ERROR_INVALID, "unknown flag %s%s",
                       span_show((text_span){argument, length}).text, guess.text);
@@ -231,8 +237,8 @@ bool cli_parse(cli_call *call, const cli_flag *flags)
              "give dtlz2 M objectives in place of 3, or evolve the first M columns of --fitness",
              .count = &request->objectives, .minimum = 1),
         FLAG("--fitness", "FILE",
-             "take your own fitness function, in C or OpenCL C, in place of --problem; give it "
-             "once for each file of a C program",
+             "take your own fitness function, in C or OpenCL C, in place of --problem; the further "
+             ".c files of a program may follow",
              .list = &call->fitness, .input = true),
         FLAG("-D", "NAME[=VALUE]", "define a macro in all those files", .list = &call->defines),
         FLAG("-I", "FOLDER", "look for their headers in this folder too", .list = &call->folders),

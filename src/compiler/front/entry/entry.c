@@ -249,7 +249,8 @@ void fitcl_read_body(front_end *self)
         fitcl_stop(code->space, FITCL_ERROR_BUILD, &self->refusal.place, "%s",
                    self->refusal.reason);
     if (self->request->unreadable)
-        fitcl_stop(code->space, FITCL_ERROR_BUILD, NULL, "%s; use a define or an #include",
+        fitcl_stop(code->space, FITCL_ERROR_BUILD, NULL,
+                   "%s; give a macro in `defines`, and a header by #include",
                    self->request->unreadable);
     if (!self->entry->body)
         fitcl_reject(&self->state, self->entry->name, "%s() has no body here", interface->entry);

@@ -211,6 +211,8 @@ static void return_address(const reader *self, part given)
 /* Goes outwards from an address behind `at`, to the call, assignment or `return` that takes it. */
 static void follow_address(const reader *self, const token *at, part given)
 {
+    if (!given.global)
+        return;
     size_t commas = 0;
     for (int depth = 0; at > self->function->body && !fitcl_token_among(at, "; sizeof"); at--) {
         depth += fitcl_token_among(at, ") ] }") - fitcl_token_among(at, "( [ {");

@@ -166,8 +166,10 @@ void fitcl_follow_include(preprocessor *state, const token *header, const token 
     else if (!*name)
         fitcl_refuse(refusal, header, "an #include of a macro is not supported; name the file");
     else if (header->kind == TOKEN_QUOTED && !is_standard(state, name))
-        fitcl_refuse(refusal, header, "the header %s was not found; put it beside the source",
-                     header->text);
+        fitcl_refuse(
+            refusal, header,
+            "the header %s was not found; name its folder with -I, or with `include` in Python",
+            header->text);
     else if (!strpbrk(name, "./"))
         fitcl_refuse(refusal, header, "<%s> belongs to C++, " ONLY_C, name);
     for (section *each = state->sections; each; each = each->next) {
