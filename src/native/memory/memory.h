@@ -2,8 +2,8 @@
 #ifndef FITCL_NATIVE_MEMORY_MEMORY_H
 #define FITCL_NATIVE_MEMORY_MEMORY_H
 
-#include "native/memory/families.h"
 #include "native/guest/protocol.h"
+#include "native/memory/families.h"
 #include "native/symbols.h"
 
 /* A variable, a function, a literal or an allocation. */

@@ -318,7 +318,7 @@ fitcl_status fitness_file_permute(problem *self, size_t genes, fitcl_error *erro
     fitcl_type type = self->gene_type;
     if (!self->request.gene_type && fitcl_type_is_real(type))
         type = FITCL_I32; /* the function gets them converted */
-    uint64_t last;
+    uint64_t last = 0;
     if (fitcl_type_is_real(type) || type == FITCL_BIT)
         return fitcl_fail(error, FITCL_ERROR_INVALID,
                           "--permutation needs integer genes: leave out --gene-type");
