@@ -36,7 +36,6 @@ typedef uint fit_one_word;
 #define FIT_BLOCK_BYTES 128
 #define FIT_WINDOW_BLOCKS 4
 #define FIT_WINDOW_HINTS 16
-#define FIT_BLOCKS_AHEAD 2
 /* A walk prefetches a small pack as a whole, and a large one a little ahead in each row. */
 #define FIT_PACK_IS_SMALL (FIT_GENES <= 65536 * 8 / FIT_GENE_BITS / FIT_LANES)
 #if FIT_LOADS == FIT_LOAD_WHOLE
@@ -140,19 +139,15 @@ FIT_INLINE void fit_transpose_quads(global const uchar **rows, ulong offset, fit
 #endif
 }
 
-/* The first cache awaits too few lines at a time to keep up with a light function. */
-FIT_INLINE void fit_prefetch_line(ulong address, uint far)
-{
-    FIT_PREFETCH(address, FIT_FIRST_CACHE);
-    if (FIT_LIGHT)
-        FIT_PREFETCH(address + far, FIT_SECOND_CACHE);
-}
-
 FIT_INLINE void fit_prefetch(ulong address, uint bytes)
 {
 #pragma unroll
-    for (uint line = 0; line < bytes; line += FIT_LINE_BYTES)
-        fit_prefetch_line(address + line, FIT_FAR_IN_PACKS);
+    for (uint line = 0; line < bytes; line += FIT_LINE_BYTES) {
+        FIT_PREFETCH(address + line, FIT_FIRST_CACHE);
+        /* The first cache awaits too few lines at a time to keep up with a light function. */
+        if (FIT_LIGHT)
+            FIT_PREFETCH(address + line + FIT_FAR_IN_PACKS, FIT_SECOND_CACHE);
+    }
 }
 
 FIT_INLINE ulong fit_next_pack(fit_genome g)
@@ -285,9 +280,10 @@ FIT_INLINE int fit_look_ahead(fit_genome g, int j)
     for (uint line = 0; line < share; line += FIT_LINE_BYTES) {
         ulong place = (ulong)(uint)j * share + line, run = place / FIT_BLOCK_BYTES;
         ulong row = (ulong)g->first + run % FIT_LANES * g->slice.stride * sizeof(FIT_STORED);
-        ulong address =
-            row + (run / FIT_LANES + FIT_BLOCKS_AHEAD) * FIT_BLOCK_BYTES + place % FIT_BLOCK_BYTES;
-        fit_prefetch_line(address, FIT_FAR_IN_ROW);
+        ulong address = row + (run / FIT_LANES + 1) * FIT_BLOCK_BYTES + place % FIT_BLOCK_BYTES;
+        /* The first cache has room for only one more block of each row. */
+        FIT_PREFETCH(address, FIT_FIRST_CACHE);
+        FIT_PREFETCH(address + FIT_FAR_IN_ROW, FIT_SECOND_CACHE);
     }
 #endif
     return j;
