@@ -240,11 +240,10 @@ static int launch(const char *transports, char **argv)
                             "--mca",
                             "btl_tcp_if_include",
                             "lo",
-                            "--mca",
-                            "oob_tcp_if_include",
-                            "lo",
                             "--use-hwthread-cpus"};
-    size_t count = 18;
+    size_t count = 15;
+    /* Open MPI 5 would find no interface at all if this were a flag, and ignores the variable. */
+    setenv("OMPI_MCA_oob_tcp_if_include", "lo", true);
     if (geteuid() == 0)
         line[count++] = "--allow-run-as-root";
     for (; *argv && count + 1 < sizeof line / sizeof *line; argv++)

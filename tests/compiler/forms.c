@@ -49,6 +49,7 @@ static const char *build_with_gcc(const fitcl_function *function, const char *ca
                                          "gcc",
                                          "-std=gnu11",
                                          "-w",
+                                         "-fpermissive",
                                          "-ffp-contract=off",
                                          "-shared",
                                          "-fPIC",

@@ -49,19 +49,11 @@ END_TEST
 /* `arguments` start with the ranks and their program. */
 static test_process run_mpi(const char *const *arguments, const char *input)
 {
-    const char *line[64] = {"mpirun",
-                            "--oversubscribe",
-                            "--bind-to",
-                            "none",
-                            "--timeout",
-                            "280",
-                            "--mca",
-                            "btl",
-                            "self,vader",
-                            "--mca",
-                            "oob_tcp_if_include",
-                            "lo"};
-    size_t count = 12;
+    const char *line[64] = {"mpirun", "--oversubscribe", "--bind-to", "none",      "--timeout",
+                            "280",    "--mca",           "btl",       "self,vader"};
+    size_t count = 9;
+    /* Open MPI 5 would find no interface at all if this were a flag, and ignores the variable. */
+    setenv("OMPI_MCA_oob_tcp_if_include", "lo", true);
     if (geteuid() == 0)
         line[count++] = "--allow-run-as-root";
     while (*arguments)

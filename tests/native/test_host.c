@@ -81,6 +81,16 @@ START_TEST(a_failure_names_its_cause_and_leaves_nothing)
 }
 END_TEST
 
+START_TEST(old_c_builds_under_new_compilers)
+{
+    fitcl_error error;
+    assert_ok(!try_setup("static count; void setup(void) { double *p = &count; count = later(); }"
+                         "int later(void) { return 2; }" ENTRY,
+                         "setup", &error),
+              error);
+}
+END_TEST
+
 static void *run_in_thread(void *error)
 {
     return try_setup(SCALED, "setup", error) ? error : NULL;
@@ -233,6 +243,7 @@ void add_tests(Suite *suite)
     TCase *setups = test_case(suite, "setups", "");
     tcase_add_loop_test(setups, a_failure_names_its_cause_and_leaves_nothing, 0,
                         sizeof failures / sizeof *failures);
+    tcase_add_test(setups, old_c_builds_under_new_compilers);
     tcase_add_test(setups, a_state_serves_without_a_compiler);
     tcase_add_loop_test(setups, a_killed_compiler_leaves_nothing_in_the_cache, 0,
                         sizeof halved_files / sizeof *halved_files);
