@@ -104,7 +104,7 @@ static void *compile_quietly(void *argument)
     for (size_t i; (i = units->next++) < units->count;)
         if (!(units->is_made[i] = !compile_unit(&own, i)))
             units->next = units->count;
-    fitcl_builder_close(&own, false, FITCL_OK);
+    fitcl_arena_free(&own.arena);
     return NULL;
 }
 
@@ -185,15 +185,13 @@ fitcl_status fitcl_build_library(native_program *self, const compile_request *re
     builder work = {.purpose = self->purpose, .logger = self->logger, .error = error};
     fitcl_status status = fitcl_builder_open(&work);
     return status ? status
-                  : fitcl_builder_close(&work, true,
-                                        build_library(&work, request, interface->precision,
-                                                      addition, &self->library));
+                  : fitcl_builder_close(&work, build_library(&work, request, interface->precision,
+                                                             addition, &self->library));
 }
 
 fitcl_status fitcl_build_guest(native_program *self, const char *task, fitcl_error *error)
 {
     builder work = {.purpose = self->purpose, .logger = self->logger, .error = error};
     fitcl_status status = fitcl_builder_open(&work);
-    return status ? status
-                  : fitcl_builder_close(&work, true, build_guest(&work, task, &self->guest));
+    return status ? status : fitcl_builder_close(&work, build_guest(&work, task, &self->guest));
 }

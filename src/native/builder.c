@@ -120,7 +120,7 @@ static bool find_key(const builder *self, const char *source, fitcl_cache_key *k
     ADD_ARGUMENTS(&quiet, "-E", "-P", "-dD");
     const bool is_found = !fitcl_builder_make(&quiet, preprocessed) &&
                           add_file(key, preprocessed) && add_file(key, source);
-    fitcl_builder_close(&quiet, false, FITCL_OK);
+    fitcl_arena_free(&quiet.arena);
     return is_found;
 }
 
@@ -178,14 +178,14 @@ fitcl_status fitcl_builder_open(builder *self)
 {
     choose_compiler(self);
     fitcl_status status = self->folder ? FITCL_OK : make_folder(self);
-    return status ? fitcl_builder_close(self, false, status) : FITCL_OK;
+    return status ? fitcl_builder_close(self, status) : FITCL_OK;
 }
 
-fitcl_status fitcl_builder_close(builder *self, bool with_folder, fitcl_status status)
+fitcl_status fitcl_builder_close(builder *self, fitcl_status status)
 {
     if (status && self->arena.failed)
         status = fitcl_fail_memory(self->error);
-    if (with_folder)
+    if (self->folder)
         nftw(self->folder, remove_entry, 2, FTW_DEPTH | FTW_PHYS);
     fitcl_arena_free(&self->arena);
     return status;

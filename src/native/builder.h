@@ -23,8 +23,8 @@ typedef struct builder {
 
 /* Makes a folder unless one is given. Only after a success does the builder need to be closed. */
 fitcl_status fitcl_builder_open(builder *self);
-/* Removes the folder if `with_folder` is set, and returns `status`. */
-fitcl_status fitcl_builder_close(builder *self, bool with_folder, fitcl_status status);
+/* Removes the folder, and returns `status`. With a borrowed folder, free only the arena instead. */
+fitcl_status fitcl_builder_close(builder *self, fitcl_status status);
 
 /* Formats a string that lasts until then. It is empty if memory has run out. */
 __attribute__((format(printf, 2, 3))) const char *fitcl_builder_phrase(builder *self,
